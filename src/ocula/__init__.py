@@ -1,0 +1,1 @@
+"""Checked, reproducible scientific pictures from a request in plain words."""

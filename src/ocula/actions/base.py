@@ -1,0 +1,47 @@
+"""What an action is: parameters, a description, preconditions, an effect and phrasings."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ocula.analysis.workspace import Workspace
+from ocula.state.base import Document, State
+
+
+@dataclass(frozen=True)
+class Outcome:
+    state: State
+    says: str
+    """What was done, with each default that was chosen, in sentences for the reply."""
+    warnings: Sequence[str] = ()
+    values: dict[str, Any] = field(default_factory=dict)
+    """The numbers that answer a question, by plain names."""
+    files: dict[str, Callable[[Path], Path]] = field(default_factory=dict)
+    """Extra files by role, each made in a given folder once the turn is kept."""
+
+
+REGISTRY: dict[str, type["Action"]] = {}
+
+
+class Action(Document):
+    """One typed change or question. A subclass's docstring is its one-line description."""
+
+    action: ClassVar[str]
+    """The name in journals and JSON: the class's own, in snake case."""
+    applies_to: ClassVar[type[State]] = State
+    words: ClassVar[tuple[str, ...]] = ()
+    """What users call this action; the interpreter takes its vocabulary from here."""
+    examples: ClassVar[tuple[str, ...]] = ()
+    """Requests that lead to this action. A class with none is only a base for others."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.action = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", cls.__name__).lower()
+        if vars(cls).get("examples") and REGISTRY.setdefault(cls.action, cls) is not cls:
+            raise TypeError(f"Two actions are named {cls.action}")
+
+    def apply(self, state: Any, workspace: Workspace, /) -> Outcome:
+        """The effect on `state`, an `applies_to`. Raises `Refusal`, and has no side effects."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Numbers computed from data: summaries, statistics and defaults derived from them."""

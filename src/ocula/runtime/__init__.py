@@ -1,0 +1,1 @@
+"""What is particular to one machine: OpenGL, R, downloads and the sandbox."""

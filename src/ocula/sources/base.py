@@ -1,0 +1,82 @@
+"""The one interface behind which every volume and mesh format stands."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from numpy.typing import NDArray
+
+from ocula.sources.grid import Grid, Region
+
+if TYPE_CHECKING:
+    import pyvista as pv
+
+
+@dataclass(frozen=True)
+class Field:
+    """One named quantity. A microscope's channel is a field too."""
+
+    name: str
+    dtype: str
+    """The NumPy type that `read` returns, after unpacking."""
+    samples: int
+    """Voxels, or a mesh's points or cells, in one time step."""
+    grid: Grid | None
+    """Where the samples lie; None on a mesh. Fields of one file may have different grids."""
+    components: int = 1
+    units: str = ""
+    long_name: str = ""
+    """The file's own words for it, such as "Sea Surface Temperature"."""
+    location: Literal["point", "cell"] = "point"
+    """On a grid, a cell field's samples lie at the cells' centres, and `grid` says where."""
+    role: Literal["value", "channel", "labels", "rgb"] = "value"
+    """Only what the file or its table of names declares; labels are also found by analysis."""
+    labels: Mapping[int, str] = field(default_factory=dict)
+    range: tuple[float, float] | None = None
+    """Where a header gives it and can be trusted; a vector's is that of its magnitude."""
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    format: str
+    fields: tuple[Field, ...]
+    """Never empty; the one to show by default comes first."""
+    times: tuple[float, ...] = (0.0,)
+    time_labels: tuple[str, ...] = ()
+    """A date or a value with units for each step, where the file has them."""
+    levels: int = 1
+    notes: tuple[str, ...] = ()
+    """What the user should be told, such as gaps in a series or an assumed spacing."""
+
+    @property
+    def kind(self) -> Literal["volume", "mesh"]:
+        return "volume" if self.fields[0].grid else "mesh"
+
+
+class Source(Protocol):
+    """A volume or mesh. Every failure is an `OculaError` that names the file and the cause."""
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Every file that the data comes from, for its fingerprint."""
+
+    def describe(self) -> Description:
+        """What is in it, from headers alone wherever the format allows."""
+
+    def read(
+        self, field: str, time: int = 0, region: Region | None = None, level: int = 0
+    ) -> NDArray[Any]:
+        """One field's values in native byte order, unpacked, with NaN for missing ones.
+
+        Indexed z, y, x on a grid (a 2-D field has one z), or by point or cell on a mesh;
+        a vector's components come last. The array may be read-only.
+        """
+
+    def mesh(self, time: int = 0) -> "pv.DataSet":
+        """A mesh's points and cells, with no arrays. Not for fields that have a grid."""
+
+    def pyvista_file(self, field: str, time: int = 0) -> Path | None:
+        """A file from which `pyvista.read` alone gives this field, under its name, with the
+        same values in the same places; None where there is none."""
