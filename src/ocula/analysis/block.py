@@ -1,0 +1,114 @@
+"""One selection's values in memory, with where they lie."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ocula.analysis.summary import Summary, label_counts, looks_like_labels, summarize
+from ocula.sources.base import Field, Source
+from ocula.sources.grid import Grid
+from ocula.state.layers import Selection
+
+if TYPE_CHECKING:
+    import pyvista as pv
+
+
+class Block:
+    """Nothing is read or computed until it is asked for."""
+
+    def __init__(self, source: Source, field: Field, selection: Selection) -> None:
+        self.source = source
+        self.field = field
+        self.selection = selection
+        self.grid: Grid | None = field.grid
+        if field.grid and selection.region:
+            self.grid = field.grid.cropped(selection.region)
+
+    @property
+    def bytes(self) -> int:
+        samples = self.grid.samples if self.grid else self.field.samples
+        return samples * self.field.components * np.dtype(self.field.dtype).itemsize
+
+    @property
+    def name(self) -> str:
+        """What `values` are: the field, or a vector's magnitude or component."""
+        component = self.selection.component
+        if component is not None:
+            return f"{self.field.name} {'xyz'[component] if component < 3 else component}"
+        return self.field.name + (" magnitude" if self.field.components > 1 else "")
+
+    @property
+    def caption(self) -> str:
+        return self.name + (f" ({self.field.units})" if self.field.units else "")
+
+    @cached_property
+    def stored(self) -> NDArray[Any]:
+        """The values as read, with all their components."""
+        return self.source.read(self.field.name, self.selection.time, self.selection.region)
+
+    @cached_property
+    def values(self) -> NDArray[Any]:
+        """One number a sample; NaN where a mesh's sample lies outside its crop."""
+        values = self.scalars
+        if self.selection.box:
+            mesh = self.mesh if self.field.location == "point" else self.mesh.cell_centers()
+            low, high = np.transpose(self.selection.box)
+            inside = ((mesh.points >= low) & (mesh.points <= high)).all(axis=1)
+            return np.where(inside, values, np.nan)
+        return values
+
+    @cached_property
+    def scalars(self) -> NDArray[Any]:
+        if self.field.components == 1:
+            return self.stored
+        if self.selection.component is not None:
+            return np.ascontiguousarray(self.stored[..., self.selection.component])
+        return np.asarray(np.linalg.norm(self.stored, axis=-1))
+
+    @cached_property
+    def mesh(self) -> "pv.DataSet":
+        return self.source.mesh(self.selection.time)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarize(self.values)
+
+    @cached_property
+    def is_labels(self) -> bool:
+        if self.field.role != "value" or self.field.components > 1 or self.grid is None:
+            return self.field.role == "labels"
+        # Judged on the whole field: a crop of a scan can be as plain as a label map.
+        whole = self.values
+        if self.selection.region:
+            whole = self.source.read(self.field.name, self.selection.time)
+        return not self.field.units and looks_like_labels(whole)
+
+    @cached_property
+    def labels(self) -> dict[int, int]:
+        """The number of samples of each label present; zero is the background."""
+        return label_counts(self.values)
+
+    @property
+    def flat_axis(self) -> int | None:
+        """The axis along which a 2-D field has one sample."""
+        if self.grid is None or min(self.grid.shape) > 1:
+            return None
+        return 2 - self.grid.shape[::-1].index(1)
+
+    @cached_property
+    def bounds(self) -> NDArray[np.float64]:
+        """The lowest and the highest world corner."""
+        if self.grid:
+            corners = self.grid.corners
+            return np.array([corners.min(axis=0), corners.max(axis=0)])
+        return np.array(self.selection.box or self.mesh.bounds, dtype=float).reshape(3, 2).T
+
+    @property
+    def length_units(self) -> str:
+        """The unit of distance, where all axes share one."""
+        if self.grid is None:
+            return ""
+        units = {u for u, n in zip(self.grid.units, self.grid.shape, strict=True) if n > 1}
+        return units.pop() if len(units) == 1 else ""

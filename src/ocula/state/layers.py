@@ -1,0 +1,123 @@
+"""The things that a scene draws, each from its own data."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ocula.state.base import Color, Document, Opacity
+
+Axis = Literal["x", "y", "z"]
+AXES: tuple[Axis, Axis, Axis] = ("x", "y", "z")
+Vector = tuple[float, float, float]
+Range = tuple[float, float]
+
+
+class Selection(Document):
+    """One field of one source, at one time step, within one region."""
+
+    source: str
+    field: str
+    component: int | None = None
+    """Of a vector field; None is its magnitude."""
+    time: int = 0
+    region: tuple[tuple[int, int], tuple[int, int], tuple[int, int]] | None = None
+    """A grid's crop: half-open index ranges in x, y, z order."""
+    box: tuple[Range, Range, Range] | None = None
+    """A mesh's crop, in world coordinates."""
+
+
+class BaseLayer(Document):
+    kind: str
+    id: int
+    name: str | None = None
+    data: Selection
+    visible: bool = True
+    opacity: Opacity = 1.0
+    color: Color | None = None
+    """One plain colour; on a slice or a volume, the colour that the values fade up to."""
+    colormap: str | None = None
+    color_by: Selection | None = None
+    """The field that the colormap shows, where that is not the layer's own."""
+    color_range: Range | None = None
+    """None follows the data."""
+    log_scale: bool = False
+    style: Literal["surface", "wireframe", "edges", "points"] = "surface"
+
+    @property
+    def coloring(self) -> Selection:
+        return self.color_by or self.data
+
+    @property
+    def title(self) -> str:
+        return self.name or self.kind
+
+
+class Isosurface(BaseLayer):
+    kind: Literal["isosurface"] = "isosurface"
+    value: float
+
+
+class Isovolume(BaseLayer):
+    kind: Literal["isovolume"] = "isovolume"
+    range: Range
+    whole_cells: bool = False
+    """A threshold keeps whole cells, where an isovolume cuts through them."""
+
+
+class Slice(BaseLayer):
+    """A plane of the grid (`axis` and `index`), or any plane (`normal` and `origin`)."""
+
+    kind: Literal["slice"] = "slice"
+    axis: Axis | None = None
+    index: int | None = None
+    normal: Vector | None = None
+    origin: Vector | None = None
+
+
+class Volume(BaseLayer):
+    kind: Literal["volume"] = "volume"
+    blend: Literal["composite", "maximum"] = "composite"
+    transfer: tuple[tuple[float, Opacity], ...] | None = None
+    """Opacity at ascending values; None is derived from the data."""
+
+
+class Label(BaseLayer):
+    kind: Literal["label"] = "label"
+    value: int
+
+    @property
+    def title(self) -> str:
+        return self.name or f"label {self.value}"
+
+
+class Labels(BaseLayer):
+    """All the labels of a field that has too many for a layer each."""
+
+    kind: Literal["labels"] = "labels"
+    excluded: tuple[int, ...] = ()
+
+
+class Surface(BaseLayer):
+    """The outside of a mesh or a grid."""
+
+    kind: Literal["surface"] = "surface"
+
+
+class Streamlines(BaseLayer):
+    kind: Literal["streamlines"] = "streamlines"
+    count: int
+    scale: float = 1.0
+    seed: Vector | None = None
+    """The point around which lines start; None spreads them through the flow."""
+
+
+class Glyphs(BaseLayer):
+    kind: Literal["glyphs"] = "glyphs"
+    count: int
+    scale: float = 1.0
+
+
+Layer = Annotated[
+    Isosurface | Isovolume | Slice | Volume | Label | Labels | Surface | Streamlines | Glyphs,
+    Field(discriminator="kind"),
+]

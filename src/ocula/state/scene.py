@@ -1,0 +1,102 @@
+"""A picture of volumes and meshes: data, layers, camera and annotations."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import Field
+
+from ocula.errors import Refusal
+from ocula.state.base import Document, Page, State
+from ocula.state.layers import Layer, Selection, Vector
+
+
+class Raw(Document):
+    """How to read a file that has no header."""
+
+    shape: tuple[int, int, int]
+    dtype: str
+    offset: int = 0
+
+
+class Correction(Document):
+    """What the user knows about a source better than its header does."""
+
+    raw: Raw | None = None
+    spacing: Vector | None = None
+    length_units: str | None = None
+    field_units: dict[str, str] = Field(default_factory=dict)
+
+
+class Plane(Document):
+    """A clip: what lies on the side that `normal` points to is cut away."""
+
+    origin: Vector
+    normal: Vector
+    layers: tuple[int, ...] | None = None
+    """None clips every layer, later ones too."""
+
+
+class Camera(Document):
+    """Where the viewer stands. What is None follows from what is drawn."""
+
+    vertical: Vector | None = None
+    """Which way is up in the data; the named views and turning are about this."""
+    direction: Vector | None = None
+    """From the target towards the viewer."""
+    up: Vector | None = None
+    target: Vector | None = None
+    distance: float | None = None
+    zoom: float = 1.0
+    subject: tuple[int, ...] = ()
+    """The layers to frame; all of them when empty."""
+    projection: Literal["perspective", "parallel"] | None = None
+
+
+class Annotations(Document):
+    """What is drawn around the data. None shows a thing only where it means something."""
+
+    colorbar: bool = True
+    colorbar_title: str | None = None
+    legend: bool | None = None
+    scalebar: bool = False
+    scalebar_length: float | None = None
+    timestamp: bool | None = None
+    axes: bool | None = None
+    outline: bool | None = None
+    grid: bool = False
+
+
+class Scene(State):
+    page: Page = Field(default_factory=lambda: Page(width=1024, height=768, unit="px", dpi=96))
+    data: Selection | None = None
+    """The data last chosen; None while a folder is open and no dataset is."""
+    corrections: dict[str, Correction] = Field(default_factory=dict)
+    layers: tuple[Layer, ...] = ()
+    focus: tuple[int, ...] = ()
+    """The layers last spoken of: what "it" means."""
+    clips: tuple[Plane, ...] = ()
+    exaggeration: float | None = None
+    """How many times z is stretched; None stretches only where the axes' units differ."""
+    camera: Camera = Field(default_factory=Camera)
+    annotations: Annotations = Field(default_factory=Annotations)
+
+    @property
+    def chosen(self) -> Selection:
+        if self.data is None:
+            raise Refusal('No dataset is open yet. Try "list the datasets", then "open" one.')
+        return self.data
+
+    @property
+    def shown(self) -> tuple[Layer, ...]:
+        return tuple(layer for layer in self.layers if layer.visible)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        used = [self.data, *(d for layer in self.layers for d in (layer.data, layer.color_by))]
+        return tuple(dict.fromkeys(data.source for data in used if data))
+
+    def with_layers(self, changed: Iterable[Layer]) -> "Scene":
+        """The scene with these layers replaced, or added where their ids are new, and in focus."""
+        by_id = {layer.id: layer for layer in changed}
+        layers = {layer.id: layer for layer in self.layers} | by_id
+        return self.but(layers=tuple(layers.values()), focus=tuple(by_id))
