@@ -55,6 +55,18 @@ class Description:
         return "volume" if self.fields[0].grid else "mesh"
 
 
+@dataclass(frozen=True)
+class RawLayout:
+    """How a file with no header is laid out; x varies fastest."""
+
+    shape: tuple[int, int, int]
+    """In x, y, z order."""
+    dtype: str
+    """A NumPy type, with a byte order where it is not little-endian: "uint8", ">u2"."""
+    offset: int = 0
+    """Bytes to skip before the first sample."""
+
+
 class Source(Protocol):
     """A volume or mesh. Every failure is an `OculaError` that names the file and the cause."""
 

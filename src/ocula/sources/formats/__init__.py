@@ -1,0 +1,1 @@
+"""One module for each format; `open_source` imports them on use."""

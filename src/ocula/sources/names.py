@@ -1,0 +1,80 @@
+"""What a file's name says about it."""
+
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["table", "collection", "data"]
+
+READERS = {
+    "vtk_xml.VtkXml": (".vti", ".vtr", ".vts", ".vtu", ".vtp"),
+    "vtk_legacy.LegacyVtk": (".vtk",),
+    "pvd.Pvd": (".pvd",),
+    "exodus.Exodus": (".ex2", ".exo", ".e", ".exii"),
+    "nifti.Nifti": (".nii", ".nii.gz"),
+    "nrrd.Nrrd": (".nrrd", ".nhdr"),
+    "metaimage.MetaImage": (".mha", ".mhd"),
+    "dicom.Dicom": (".dcm", ".dicom", ".ima"),
+    "mrc.Mrc": (".mrc", ".map", ".ccp4", ".rec", ".mrcs", ".mrc.gz", ".map.gz"),
+    "tiff.Tiff": (".tif", ".tiff", ".ome.tif", ".ome.tiff", ".btf", ".lsm"),
+    "netcdf.NetCdf": (".nc", ".nc4", ".cdf", ".netcdf"),
+    "hdf5.Hdf5": (".h5", ".hdf5", ".hdf", ".he5"),
+    "npy.Npy": (".npy",),
+    "raw.Raw": (".raw",),
+}
+"""Each reader, as module and class inside `formats`, with its suffixes."""
+DATA_SUFFIXES = {suffix: reader for reader, suffixes in READERS.items() for suffix in suffixes}
+TABLE_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".parquet"} | {
+    text + packing
+    for text in (".csv", ".tsv", ".tab", ".txt")
+    for packing in ("", ".gz", ".bz2", ".xz", ".zip")
+}
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, and whole where it is a known double one such as `.nii.gz`."""
+    double = "".join(path.suffixes[-2:]).lower()
+    return double if double in DATA_SUFFIXES or double in TABLE_SUFFIXES else path.suffix.lower()
+
+
+def stem_of(path: Path) -> str:
+    return path.name if path.is_dir() else path.name[: len(path.name) - len(suffix_of(path))]
+
+
+def is_dicom(path: Path) -> bool:
+    """By its suffix or, as scanners often give none, by its signature."""
+    suffix = suffix_of(path)
+    if suffix in DATA_SUFFIXES or suffix in TABLE_SUFFIXES:
+        return suffix in READERS["dicom.Dicom"]
+    if not path.is_file() or path.name.upper() == "DICOMDIR":
+        return False
+    try:
+        with path.open("rb") as file:
+            return file.read(132)[128:] == b"DICM"
+    except OSError:
+        return False
+
+
+def visible_entries(folder: Path) -> list[Path]:
+    """What a folder holds, in order and without hidden files; nothing if it is unreadable."""
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError:
+        return []
+
+
+def is_dicom_folder(folder: Path) -> bool:
+    """Whether it holds DICOM files, and these outnumber any other volumes beside them."""
+    entries = visible_entries(folder)
+    others = sum(suffix_of(path) in DATA_SUFFIXES and not is_dicom(path) for path in entries)
+    found = 0
+    for path in entries:
+        found += is_dicom(path)
+        if found > others:
+            return True
+    return False
+
+
+def kind_of(path: Path) -> Kind:
+    if path.is_dir():
+        return "data" if is_dicom_folder(path) else "collection"
+    return "table" if suffix_of(path) in TABLE_SUFFIXES else "data"

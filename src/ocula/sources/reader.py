@@ -1,0 +1,191 @@
+"""What all local formats share: checks, limits, plain errors and one time step held in memory."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ocula.errors import OculaError
+from ocula.sources.base import Description, Field
+from ocula.sources.grid import Grid, Region
+from ocula.sources.labels import find_label_table, read_label_table
+from ocula.sources.names import stem_of
+from ocula.sources.samples import sample_note
+from ocula.wording import byte_size, listing, plural
+
+if TYPE_CHECKING:
+    import pyvista as pv
+
+NO_SPACING = "The file gives no spacing, so samples are taken to be 1 apart."
+
+
+class Reader(ABC):
+    """A `Source` for a local file. A format supplies `_describe` and `_load`, and reports a fault
+    in the file by raising any exception whose message is the cause."""
+
+    format: ClassVar[str]
+
+    def __init__(self, path: Path, memory: int) -> None:
+        self.path = path
+        self.memory = memory
+        self._files = [path]
+        self._held: dict[str, NDArray[Any]] = {}
+        self._held_time = 0
+
+    @abstractmethod
+    def _describe(self) -> Description: ...
+
+    @abstractmethod
+    def _load(self, field: Field, time: int) -> NDArray[Any]:
+        """All of a field's values in z, y, x, component order, in any shape of the right size."""
+
+    def _mesh(self, time: int) -> "pv.DataSet":
+        raise OculaError(f"{self.path.name} is a volume on a grid, not a mesh.")
+
+    def _pyvista_file(self, field: Field, time: int) -> Path | None:
+        return None
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        self.describe()
+        return tuple(dict.fromkeys(self._files))
+
+    def describe(self) -> Description:
+        return self._description
+
+    def read(
+        self, field: str, time: int = 0, region: Region | None = None, level: int = 0
+    ) -> NDArray[Any]:
+        found = self._field(field)
+        self._check_time(time)
+        if level != 0:
+            raise OculaError(f"{self.path.name} has only level 0, its full resolution.")
+        window = self._window(found, region)
+        if time != self._held_time:
+            self._held, self._held_time = {}, time
+        if field not in self._held:
+            size = found.samples * found.components * np.dtype(found.dtype).itemsize
+            self._check_memory(size, f"The field {field} of {self.path.name}")
+            if size + sum(held.nbytes for held in self._held.values()) > self.memory:
+                self._held = {}
+            with self._failures():
+                self._held[field] = _shaped(self._load(found, time), found)
+        return self._held[field][window]
+
+    def mesh(self, time: int = 0) -> "pv.DataSet":
+        self._check_time(time)
+        with self._failures():
+            return self._mesh(time)
+
+    def pyvista_file(self, field: str, time: int = 0) -> Path | None:
+        found = self._field(field)
+        self._check_time(time)
+        with self._failures():
+            return self._pyvista_file(found, time)
+
+    @cached_property
+    def _description(self) -> Description:
+        with self._failures():
+            if self.path.is_file() and self.path.stat().st_size == 0:
+                raise ValueError("the file is empty")
+            description = self._describe()
+            if not description.fields:
+                raise ValueError("it holds no numeric data on two or more axes")
+        if (note := sample_note(self.path)) and note not in description.notes:
+            description = replace(description, notes=(note, *description.notes))
+        return self._with_labels(description)
+
+    def _with_labels(self, description: Description) -> Description:
+        table = find_label_table(self.path)
+        scalars = [field for field in description.fields if field.components == 1]
+        if table is None or not scalars:
+            return description
+        self._files.append(table)
+        whole = [field for field in scalars if np.dtype(field.dtype).kind in "iu"]
+        target = next((f for f in scalars if "label" in f.name.lower()), (whole or scalars)[0])
+        named = replace(target, role="labels", labels=read_label_table(table))
+        fields = tuple(named if field is target else field for field in description.fields)
+        return replace(description, fields=fields)
+
+    def _described(self, *fields: Field, **more: Any) -> Description:
+        return Description(stem_of(self.path), self.format, fields, **more)
+
+    def _field(self, name: str) -> Field:
+        fields = {field.name: field for field in self.describe().fields}
+        if name not in fields:
+            raise OculaError(f"{self.path.name} has no field {name!r}; it has {listing(fields)}.")
+        return fields[name]
+
+    def _check_time(self, time: int) -> None:
+        count = len(self.describe().times)
+        if not 0 <= time < count:
+            raise OculaError(
+                f"{self.path.name} has {plural(count, 'time step')}, counted from 0; "
+                f"there is no step {time}."
+            )
+
+    def _window(self, field: Field, region: Region | None) -> tuple[slice, ...]:
+        if region is None:
+            return ()
+        if field.grid is None:
+            raise OculaError(f"{self.path.name} is a mesh, which has no ranges of indices.")
+        for axis, (start, stop), count in zip("xyz", region, field.grid.shape, strict=True):
+            if not 0 <= start < stop <= count:
+                raise OculaError(
+                    f"The {axis} range {start} to {stop} is not within 0 to {count} "
+                    f"in {self.path.name}."
+                )
+        return tuple(slice(*span) for span in reversed(region))
+
+    def _check_memory(self, size: int, what: str) -> None:
+        if size > self.memory:
+            raise OculaError(
+                f"{what} needs {byte_size(size)} of memory, over the limit of "
+                f"{byte_size(self.memory)}. Raise the limit with --memory if the machine has room."
+            )
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except OculaError:
+            raise
+        except MemoryError as error:
+            raise OculaError(f"There is not enough memory to read {self.path.name}.") from error
+        except Exception as error:
+            # The format libraries meet a damaged file with nearly every kind of exception.
+            cause = str(getattr(error, "strerror", None) or error).strip().rstrip(".")
+            raise OculaError(
+                f"Cannot read {self.path.name} as {self.format}: {cause or 'it is damaged'}."
+            ) from error
+
+
+def on_grid(name: str, dtype: DTypeLike, grid: Grid, **more: Any) -> Field:
+    return Field(name, usable_type(dtype), grid.samples, grid, **more)
+
+
+def usable_type(stored: DTypeLike) -> str:
+    """The type in which stored values are handed out: one that VTK can draw."""
+    dtype = np.dtype(stored)
+    if dtype.kind == "b":
+        return "uint8"
+    if dtype.kind == "f":
+        return "float32" if dtype.itemsize <= 4 else "float64"
+    if dtype.kind in "iu":
+        return dtype.name
+    kind = "complex numbers" if dtype.kind == "c" else f"of the type {dtype}"
+    raise ValueError(f"its values are {kind}, and only real numbers can be drawn")
+
+
+def _shaped(values: NDArray[Any], field: Field) -> NDArray[Any]:
+    shape = field.grid.shape[::-1] if field.grid else (-1,)
+    components = (field.components,) if field.components > 1 else ()
+    values = np.ascontiguousarray(values, dtype=field.dtype).reshape(*shape, *components)
+    values.flags.writeable = False
+    return values
