@@ -24,10 +24,10 @@ class Document(BaseModel):
 def _hex_color(color: str) -> str:
     if re.fullmatch(r"#[0-9a-fA-F]{6}", color):
         return color.lower()
-    from matplotlib.colors import CSS4_COLORS, to_hex
+    from ocula.state.colors import COLOR_NAMES, to_hex
 
     name = color.lower().replace(" ", "")
-    if name in CSS4_COLORS or re.fullmatch(r"#[0-9a-f]{3}", name):
+    if name in COLOR_NAMES or re.fullmatch(r"#[0-9a-f]{3}", name):
         return to_hex(name)
     raise ValueError(f"{color!r} is not a colour; give a CSS name such as ivory, or #rrggbb")
 

@@ -1,0 +1,1 @@
+"""Applies actions: checks them, keeps what they did, and takes turns back."""

@@ -1,0 +1,113 @@
+"""One turn in the making: what was applied, what was refused and what was not understood."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from ocula.actions.base import Action, Outcome
+from ocula.actions.common import Travel, Undo
+from ocula.analysis.workspace import Workspace
+from ocula.engine.timeline import Timeline
+from ocula.errors import OculaError, Refusal
+from ocula.wording import plural
+
+Status = Literal["done", "partial", "unclear", "failed"]
+
+
+class Unclear(OculaError):
+    """Words that could mean several things, or nothing here; the message asks or explains."""
+
+
+@dataclass(frozen=True)
+class Step:
+    action: Action
+    outcome: Outcome | None
+    error: str = ""
+
+
+class Draft:
+    """Nothing here is kept until the study keeps it."""
+
+    def __init__(self, timeline: Timeline, workspace: Workspace) -> None:
+        self.timeline = timeline
+        self.workspace = workspace
+        self.state: Any = timeline.present
+        self.steps: list[Step] = []
+        self.unused: list[str] = []
+        self.notes: list[str] = []
+        self.objections: list[str] = []
+        self._refused = False
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [step.outcome for step in self.steps if step.outcome]
+
+    @property
+    def status(self) -> Status:
+        if self.outcomes:
+            return "partial" if self.unused or self._refused else "done"
+        return "failed" if self._refused else "unclear"
+
+    def apply(self, action: Action) -> Outcome:
+        """Raises `OculaError` if the action is refused; call it within `clause`."""
+        try:
+            outcome = self._outcome(action)
+        except OculaError as error:
+            self.steps.append(Step(action, None, str(error)))
+            raise
+        self.steps.append(Step(action, outcome))
+        self.state = outcome.state
+        return outcome
+
+    @contextmanager
+    def clause(self, words: str = "") -> Iterator[None]:
+        """All or nothing. If an action is refused or has a bad parameter, or the block raises
+        `Unclear`, what the block did is taken back, and `words` are unused."""
+        state, timeline, steps, notes = self.state, self.timeline, len(self.steps), len(self.notes)
+        try:
+            yield
+        except (OculaError, ValidationError) as error:
+            self.state, self.timeline = state, timeline
+            self.steps[steps:] = [step for step in self.steps[steps:] if not step.outcome]
+            del self.notes[notes:]
+            self._refused |= not isinstance(error, Unclear)
+            self.skip(words, explain(error))
+
+    def skip(self, words: str, why: str = "") -> None:
+        """Own up to words that were not carried out."""
+        if words and words not in self.unused:
+            self.unused.append(words)
+        if why and why not in self.objections:
+            self.objections.append(why)
+
+    def note(self, sentence: str) -> None:
+        """Say how something was read, such as a typo or a near miss."""
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def _outcome(self, action: Action) -> Outcome:
+        if isinstance(action, Travel):
+            back = isinstance(action, Undo)
+            steps = -action.steps if back else action.steps
+            self.timeline = self.timeline.advanced(self.state).moved(steps)
+            says = f"{'Undid' if back else 'Redid'} {plural(action.steps, 'turn')}."
+            return Outcome(self.timeline.present, says)
+        if not isinstance(self.state, action.applies_to):
+            raise Refusal(
+                f"{type(action).__name__} acts on a {action.applies_to.__name__.lower()}, "
+                f"and this study is of a {type(self.state).__name__.lower()}."
+            )
+        return action.apply(self.state, self.workspace)
+
+
+def explain(error: OculaError | ValidationError) -> str:
+    if isinstance(error, OculaError):
+        return str(error)
+    first = error.errors()[0]
+    name = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "value")
+    problem = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    given = "" if isinstance(first["input"], dict) else f" {first['input']!r}"
+    return f"The {name.replace('_', ' ')}{given} will not do: {problem}."
