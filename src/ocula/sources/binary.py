@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from io import BufferedIOBase
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -67,6 +68,21 @@ def inflate_block(
                 raise ValueError(f"{path.name} holds more data than the header says")
     if filled < len(target):
         raise ValueError(f"{path.name} holds less data than the header says")
+    return native(values).reshape(shape)
+
+
+def stream_block(
+    stream: BufferedIOBase, dtype: DTypeLike, shape: Sequence[int], skip: int = 0
+) -> NDArray[Any]:
+    """Fill one array from a decompressing stream, a little at a time, after `skip` bytes."""
+    values = np.empty(prod(shape), dtype)
+    target = values.view(np.uint8).data
+    stream.seek(skip)
+    for start in range(0, len(target), _CHUNK):
+        piece = target[start : start + _CHUNK]
+        if stream.readinto(piece) < len(piece):
+            raise EOFError
+    stream.read(1)  # A stream's checksum is tested only on reading past its end.
     return native(values).reshape(shape)
 
 

@@ -1,7 +1,9 @@
 """What all local formats share: checks, limits, plain errors and one time step held in memory."""
 
+import logging
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -23,6 +25,9 @@ if TYPE_CHECKING:
     import pyvista as pv
 
 NO_SPACING = "The file gives no spacing, so samples are taken to be 1 apart."
+MOST_STEPS = 10**6
+INTENSITY = "intensity"
+"""The name of a scan's one field, where its format has no names."""
 
 
 class Reader(ABC):
@@ -153,7 +158,8 @@ class Reader(ABC):
     @contextmanager
     def _failures(self) -> Iterator[None]:
         try:
-            yield
+            with warnings.catch_warnings(action="ignore"):
+                yield
         except OculaError:
             raise
         except MemoryError as error:
@@ -161,9 +167,27 @@ class Reader(ABC):
         except Exception as error:
             # The format libraries meet a damaged file with nearly every kind of exception.
             cause = str(getattr(error, "strerror", None) or error).strip().rstrip(".")
+            if isinstance(error, EOFError):
+                cause = "the file is truncated"
             raise OculaError(
                 f"Cannot read {self.path.name} as {self.format}: {cause or 'it is damaged'}."
             ) from error
+
+
+@contextmanager
+def captured_log(library: str) -> Iterator[list[logging.LogRecord]]:
+    """What a library would have printed about a file."""
+    records: list[logging.LogRecord] = []
+
+    def keep(record: logging.LogRecord) -> bool:
+        records.append(record)
+        return False
+
+    logging.getLogger(library).addFilter(keep)
+    try:
+        yield records
+    finally:
+        logging.getLogger(library).removeFilter(keep)
 
 
 def on_grid(name: str, dtype: DTypeLike, grid: Grid, **more: Any) -> Field:
@@ -181,6 +205,20 @@ def usable_type(stored: DTypeLike) -> str:
         return dtype.name
     kind = "complex numbers" if dtype.kind == "c" else f"of the type {dtype}"
     raise ValueError(f"its values are {kind}, and only real numbers can be drawn")
+
+
+def counted(steps: int) -> tuple[float, ...]:
+    """Times for a file that has steps but no clock."""
+    if steps > MOST_STEPS:
+        raise ValueError(f"it claims {steps:,} time steps, over the limit of {MOST_STEPS:,}")
+    return tuple(map(float, range(steps)))
+
+
+def clocked(times: Iterable[float], units: str) -> dict[str, Any]:
+    """A description's times, labelled where they have a unit and there are several."""
+    times = tuple(times)
+    labels = tuple(f"{time:.7g} {units}" for time in times) if units and len(times) > 1 else ()
+    return {"times": times, "time_labels": labels}
 
 
 def _shaped(values: NDArray[Any], field: Field) -> NDArray[Any]:

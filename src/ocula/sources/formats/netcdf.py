@@ -1,0 +1,228 @@
+"""NetCDF, classic and 4, by the CF conventions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+from netCDF4 import default_fillvals
+from numpy.typing import NDArray
+
+from ocula.sources.base import Description, Field
+from ocula.sources.binary import ANY_RATIO, check_holds
+from ocula.sources.formats.netcdf_axes import Axis, clock_of, grid_of, is_numeric, read_axis
+from ocula.sources.formats.netcdf_file import attributes_of, open_netcdf
+from ocula.sources.packing import Packing, declared_packing
+from ocula.sources.reader import Reader, on_grid
+from ocula.wording import listing
+
+_FLAT = Axis("", 1)
+_MOST_MEMBERS = 256
+_SLAB_BYTES = 2**24
+_LONGEST_AXIS = 10**8
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """Which of a variable's dimensions is which, by position."""
+
+    variable: str
+    axes: tuple[Axis, ...]
+    space: tuple[int | None, ...]
+    """x, y and z."""
+    time: int | None
+    stored: np.dtype[Any]
+    packing: Packing
+    fixed: dict[int, int]
+    """The index along each further dimension, such as an ensemble's members."""
+
+    @property
+    def xyz(self) -> list[Axis]:
+        return [_FLAT if place is None else self.axes[place] for place in self.space]
+
+    @property
+    def clock(self) -> Axis:
+        return _FLAT if self.time is None else self.axes[self.time]
+
+
+class NetCdf(Reader):
+    format = "NetCDF"
+
+    def _describe(self) -> Description:
+        self._layouts: dict[str, _Layout] = {}
+        self._axes: dict[tuple[str, str], Axis] = {}
+        fields, left_out = [], []
+        with open_netcdf(self.path) as file:
+            for name, variable in _data_variables(file):
+                try:
+                    fields += self._fields(name, variable)
+                except ValueError as error:
+                    left_out.append(f"{name} ({error})")
+        if left_out and not fields:
+            raise ValueError(f"no variable can be drawn: {listing(left_out, most=3)}")
+        if not fields:
+            return self._described()
+        fields.sort(key=self._rank)
+        first = self._layouts[fields[0].name]
+        for field in list(fields):
+            clock = self._layouts[field.name].clock
+            if clock.size > 1 and clock is not first.clock:
+                fields.remove(field)
+                left_out.append(f"{field.name} (it has other times than {fields[0].name})")
+        notes = []
+        if bare := [axis.name for axis in first.xyz if axis.size > 1 and axis.line is None]:
+            notes.append(
+                f"The file has no single row of coordinates along {listing(bare)}, so samples "
+                "are taken to be 1 apart, and to weigh the same."
+            )
+        if left_out:
+            notes.append(f"Left out: {listing(left_out, most=5)}.")
+        return self._described(*fields, notes=tuple(notes), **clock_of(first.clock))
+
+    def _rank(self, field: Field) -> tuple[bool, bool, int]:
+        """What fills space and time comes before sections, masks and cell areas."""
+        layout = self._layouts[field.name]
+        is_section = any(axis.direction == "t" for axis in layout.xyz)
+        return is_section, layout.clock.size == 1, -sum(axis.size > 1 for axis in layout.xyz)
+
+    def _axis(self, dimension: Any) -> Axis:
+        key = dimension.group().path, dimension.name
+        if len(dimension) > _LONGEST_AXIS:
+            raise ValueError(f"its header claims {len(dimension):,} samples along {key[1]}")
+        if key not in self._axes:
+            self._axes[key] = read_axis(dimension)
+        return self._axes[key]
+
+    def _fields(self, name: str, variable: Any) -> list[Field]:
+        check_holds(self.path, prod(variable.shape) * variable.dtype.itemsize, ANY_RATIO)
+        axes = tuple(map(self._axis, variable.get_dims()))
+        space, time = _places(axes)
+        further = [place for place in range(len(axes)) if place not in (*space, time)]
+        if prod(axes[place].size for place in further) > _MOST_MEMBERS:
+            raise ValueError(f"it has over {_MOST_MEMBERS} members beside space and time")
+        said = attributes_of(variable)
+        stored = variable.dtype.newbyteorder("=")
+        if str(said.get("_Unsigned")).lower() == "true" and stored.kind == "i":
+            stored = np.dtype(f"u{stored.itemsize}")
+        layout = _Layout(name, axes, space, time, stored, _packing(variable, stored), {})
+        labels = _flags(said)
+        field = on_grid(
+            name,
+            layout.packing.dtype(stored),
+            grid_of(*layout.xyz),
+            units=str(said.get("units", "")).strip(),
+            long_name=str(said.get("long_name") or said.get("standard_name", "")).strip(),
+            role="labels" if labels else "value",
+            labels=labels,
+        )
+        fields = []
+        for indices in product(*(range(axes[place].size) for place in further)):
+            fixed = dict(zip(further, indices, strict=True))
+            members = [_member(axes[p], index) for p, index in fixed.items() if axes[p].size > 1]
+            fields.append(
+                replace(field, name=f"{name} ({', '.join(members)})" if members else name)
+            )
+            self._layouts[fields[-1].name] = replace(layout, fixed=fixed)
+        return fields
+
+    def _load(self, field: Field, time: int) -> NDArray[Any]:
+        layout = self._layouts[field.name]
+        window: list[Any] = [layout.fixed.get(p, slice(None)) for p in range(len(layout.axes))]
+        if layout.time is not None:
+            window[layout.time] = layout.clock.order[time] if layout.clock.size > 1 else 0
+        zyx = [place for place in layout.space[::-1] if place is not None]
+        values = np.empty([layout.axes[place].size for place in zyx], field.dtype)
+        # The result, seen with its axes in the file's order, is filled a slab at a time.
+        target = values.transpose(np.argsort(zyx))
+        outer, *inner = sorted(zyx)
+        destinations = np.argsort(layout.axes[outer].order)
+        with open_netcdf(self.path) as file:
+            variable = file[layout.variable]
+            chunks = variable.chunking()
+            chunk = chunks[outer] if isinstance(chunks, list) else 1
+            rows = max(_SLAB_BYTES // (target[0].nbytes * chunk), 1) * chunk
+            for start in range(0, len(target), rows):
+                window[outer] = slice(start, start + rows)
+                slab = variable[tuple(window)].astype(layout.stored, copy=False)
+                for position, place in enumerate(inner, start=1):
+                    if (np.diff(order := layout.axes[place].order) < 0).any():
+                        slab = slab.take(order, axis=position)
+                target[destinations[window[outer]]] = layout.packing.unpack(slab)
+        return values
+
+
+def _data_variables(group: Any) -> Iterator[tuple[str, Any]]:
+    """Numeric variables on two or more axes, apart from coordinates and their cells' edges."""
+    auxiliary = {
+        word
+        for item in (group, *group.variables.values())
+        for key, value in attributes_of(item).items()
+        if key in ("bounds", "climatology", "coordinates")
+        for word in str(value).split()
+    }
+    for name, variable in group.variables.items():
+        is_edges = name.endswith(("_bnds", "_bounds"))
+        is_wide = sum(size > 1 for size in variable.shape) >= 2 and 0 not in variable.shape
+        if is_numeric(variable) and is_wide and name not in auxiliary and not is_edges:
+            yield f"{group.path}/{name}".lstrip("/"), variable
+    for child in group.groups.values():
+        yield from _data_variables(child)
+
+
+def _places(axes: tuple[Axis, ...]) -> tuple[tuple[int | None, ...], int | None]:
+    """The dimensions that are x, y and z, and time. Unnamed ones are taken in the order t, z, y, x."""
+    places: dict[str, int] = {a.direction: place for place, a in enumerate(axes) if a.direction}
+    if "t" in places and sum(a.size > 1 for p, a in enumerate(axes) if p != places["t"]) < 2:
+        del places["t"]
+    spare = [p for p, axis in enumerate(axes) if p not in places.values() and axis.size > 1]
+    for direction in "xyzt":
+        is_member = spare and direction in "zt" and _is_member(axes[spare[-1]])
+        if spare and direction not in places and not is_member:
+            places[direction] = spare.pop()
+    return tuple(places.get(direction) for direction in "xyz"), places.get("t")
+
+
+def _is_member(axis: Axis) -> bool:
+    words = (
+        "member",
+        "ensemble",
+        "realization",
+        "number",
+        "channel",
+        "band",
+        "component",
+        "expver",
+    )
+    return axis.name.lower() == "c" or axis.name.lower().startswith(words)
+
+
+def _member(axis: Axis, index: int) -> str:
+    return f"{axis.name} {index if axis.line is None else format(axis.line[index], '.10g')}"
+
+
+def _packing(variable: Any, stored: np.dtype[Any]) -> Packing:
+    """With the library's default fill, which marks what was never written where none is declared."""
+    packing = declared_packing(attributes_of(variable), stored)
+    # The default of a byte or an unsigned type is too likely a value.
+    if "_FillValue" in variable.ncattrs() or stored.kind == "u" or stored.itemsize == 1:
+        return packing
+    default = stored.type(default_fillvals[stored.str[1:]])
+    if stored.kind == "i" and packing == Packing() and not _holds(variable, default):
+        return packing
+    return replace(packing, missing=(*packing.missing, default))
+
+
+def _holds(variable: Any, value: Any) -> bool:
+    """Asked so that whole numbers stay whole. A large variable is assumed to, and is not read."""
+    size = prod(variable.shape) * variable.dtype.itemsize
+    return size > 4 * _SLAB_BYTES or bool((variable[:] == value).any())
+
+
+def _flags(said: dict[str, Any]) -> dict[int, str]:
+    values, meanings = np.ravel(said.get("flag_values", ())), str(said.get("flag_meanings", ""))
+    names = [word.replace("_", " ") for word in meanings.split()]
+    if values.dtype.kind not in "iuf" or len(values) != len(names):
+        return {}
+    return dict(zip(map(int, values), names, strict=True))

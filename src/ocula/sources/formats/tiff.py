@@ -1,0 +1,195 @@
+"""TIFF stacks: plain, ImageJ and OME-TIFF. Each channel is a field."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tifffile
+from numpy.typing import NDArray
+
+from ocula.sources.base import Description, Field
+from ocula.sources.binary import ANY_RATIO, check_holds, read_block
+from ocula.sources.formats.tiff_metadata import Calibration, calibrations
+from ocula.sources.geometry import stepped
+from ocula.sources.grid import Grid
+from ocula.sources.reader import (
+    INTENSITY,
+    NO_SPACING,
+    Reader,
+    captured_log,
+    clocked,
+    counted,
+    on_grid,
+)
+
+_COLOUR = (tifffile.PHOTOMETRIC.RGB, tifffile.PHOTOMETRIC.YCBCR)
+_DAMAGE = re.compile(r"invalid (page )?offset|corrupt|missing|failed to (read|reshape)", re.I)
+_MOST_CHANNELS = 4096
+
+
+@dataclass(frozen=True)
+class _Stack:
+    series: int
+    axes: str
+    """Letters of TZCYX, with S for the red, green and blue of a colour image."""
+    shape: tuple[int, ...]
+    channel: int = 0
+
+    def size(self, axis: str) -> int:
+        return self.shape[self.axes.index(axis)] if axis in self.axes else 1
+
+
+class Tiff(Reader):
+    format = "TIFF"
+
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
+        """tifffile logs damage and carries on, with fewer pages or with zeros. Raise instead."""
+        with captured_log("tifffile") as log, tifffile.TiffFile(self.path) as tiff:
+            try:
+                yield tiff
+            finally:
+                for record in log:
+                    said = re.sub(r"<.*?> ?", "", record.getMessage())
+                    if record.levelno >= logging.WARNING and _DAMAGE.search(said):
+                        raise ValueError(f"it is damaged or truncated ({said})")
+
+    def _describe(self) -> Description:
+        self._stacks: dict[str, _Stack] = {}
+        fields: list[Field] = []
+        notes: list[str] = []
+        with self._open() as tiff:
+            found = _series(tiff)
+            known = calibrations(tiff)
+            for index, series in enumerate(found):
+                self._check(series)
+                stack, guessed = _stack(index, series)
+                grid, assumed = _grid(stack, known[index])
+                if not index:
+                    steps, notes = stack.size("T"), guessed + assumed
+                title = (series.name or f"image {index + 1}") if index else ""
+                if stack.size("T") not in (1, steps):
+                    notes.append(f"Left out: {title}, which has another number of time steps.")
+                    continue
+                fields += self._fields(stack, title, series.dtype, grid, known[index].channels)
+        interval, unit = known[0].interval, known[0].time_unit
+        times = [step * (interval or 1) for step in counted(steps)]
+        clock = clocked(times, unit if interval else "")
+        return self._described(*fields, notes=tuple(notes), **clock)
+
+    def _check(self, series: Any) -> None:
+        if series.dtype is None:
+            raise ValueError("its type of pixel is not supported")
+        if series.dataoffset is not None:
+            check_holds(self.path, series.dataoffset + series.nbytes)
+            return
+        check_holds(self.path, series.nbytes, ANY_RATIO)
+        for page in series if series.is_multifile else (series[-1],):
+            if page is None:
+                raise ValueError("some of its planes are missing")
+            path = Path(page.parent.filehandle.path)
+            ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))
+            check_holds(path, max(ends))
+            if not path.samefile(self.path):
+                self._files.append(path)
+        if series.keyframe.compression == tifffile.COMPRESSION.NONE and not series.is_multifile:
+            check_holds(self.path, series.size * series.keyframe.bitspersample // 8)
+
+    def _fields(
+        self, stack: _Stack, title: str, dtype: Any, grid: Grid, names: tuple[str, ...]
+    ) -> Iterator[Field]:
+        count, is_colour = stack.size("C"), "S" in stack.axes
+        if count > _MOST_CHANNELS:
+            raise ValueError(f"it claims {count:,} channels, over the limit of {_MOST_CHANNELS:,}")
+        for channel in range(count):
+            given = names[channel].strip() if len(names) == count else ""
+            alone = "colour" if is_colour else INTENSITY
+            name = f"{title} {given or (f'channel {channel + 1}' if count > 1 else alone)}".strip()
+            if name in self._stacks:
+                name = f"{name} ({len(self._stacks) + 1})"
+            self._stacks[name] = replace(stack, channel=channel)
+            role = "rgb" if is_colour else "channel" if count > 1 or given else "value"
+            yield on_grid(name, dtype, grid, components=3 if is_colour else 1, role=role)
+
+    def _load(self, field: Field, time: int) -> NDArray[Any]:
+        stack = self._stacks[field.name]
+        time = min(time, stack.size("T") - 1)
+        chosen = {"T": time, "C": stack.channel}
+        window = [
+            slice(chosen[axis], chosen[axis] + 1) if axis in chosen else slice(None)
+            for axis in stack.axes
+        ]
+        with self._open() as tiff:
+            series = _series(tiff)[stack.series]
+            dtype = series.dtype.newbyteorder(tiff.byteorder)
+            if series.dataoffset is None:
+                values = _decoded(tiff, series, stack.shape, window)
+            elif series.size == field.samples:
+                values = read_block(self.path, dtype, stack.shape, series.dataoffset)
+            else:
+                whole = np.memmap(self.path, dtype, "r", series.dataoffset, stack.shape)
+                values = whole[tuple(window)]
+        values = values.transpose([stack.axes.index(a) for a in "TCZYXS" if a in stack.axes])
+        return values[..., :3] if "S" in stack.axes else values
+
+
+def _series(tiff: Any) -> list[Any]:
+    """The file's images. Planes that were appended one by one are one stack."""
+    found = list(tiff.series)
+    if not found:
+        raise ValueError("it holds no images, and may be truncated")
+    first = found[0]
+    alike = all(len(s) == 1 and (s.shape, s.dtype) == (first.shape, first.dtype) for s in found)
+    if len(found) == 1 or not alike or first.kind == "ome" or first.size != first.keyframe.size:
+        return found
+    pages, page = [series[0] for series in found], first.keyframe
+    return [tifffile.TiffPageSeries(pages, (len(pages), *page.shape), page.dtype, "I" + page.axes)]
+
+
+def _stack(index: int, series: Any) -> tuple[_Stack, list[str]]:
+    """Axes that the file does not name are taken as z, then time, then channel, from the last."""
+    kept = [(a, n) for a, n in zip(series.axes, series.shape, strict=True) if n > 1 or a in "YX"]
+    letters, shape = [axis for axis, _ in kept], tuple(size for _, size in kept)
+    if "S" in letters and series.keyframe.photometric not in _COLOUR:
+        letters[letters.index("S")] = "C" if "C" not in letters else "Q"
+    unnamed = [place for place, axis in enumerate(letters) if axis not in "TZCYXS"]
+    free = [axis for axis in "ZTC" if axis not in letters]
+    if len(unnamed) > len(free) or not {"X", "Y"} <= set(letters):
+        raise ValueError(f"its axes, {series.axes}, are not space, time and channel")
+    for place, axis in zip(unnamed[::-1], free, strict=False):
+        letters[place] = axis
+    words = {"T": "time", "C": "channel", "S": "colour"}
+    order = ", ".join(words.get(axis, axis.lower()) for axis in letters)
+    is_guess = any(letters[place] != "Z" for place in unnamed)
+    notes = [f"The file does not name its axes; they are taken to be {order}."] * is_guess
+    return _Stack(index, "".join(letters), shape), notes
+
+
+def _grid(stack: _Stack, known: Calibration) -> tuple[Grid, list[str]]:
+    dx, dy, dz = known.spacing
+    notes = []
+    if not dx:
+        notes = [NO_SPACING]
+    elif not dz and stack.size("Z") > 1:
+        notes = ["The file gives no distance between planes, so it is taken to be a pixel's width."]
+    spacing = [dx, dy or dx, dz or dx] if dx else [1.0, 1.0, 1.0]
+    unit = known.unit if dx else ""
+    grid = stepped([stack.size(axis) for axis in "XYZ"], np.diag(spacing))
+    return replace(grid, units=(unit, unit, unit), frame="image"), notes
+
+
+def _decoded(tiff: Any, series: Any, shape: tuple[int, ...], window: list[slice]) -> NDArray[Any]:
+    """Decode only the pages that the window takes in."""
+    outer = next(n for n in range(len(shape)) if prod(shape[n:]) == series.keyframe.size)
+    numbers = np.arange(prod(shape[:outer])).reshape(shape[:outer])[(*window[:outer], ...)]
+    wanted = numbers.ravel().tolist()
+    if any(series[number] is None for number in wanted):
+        raise ValueError("some of its planes are missing")
+    values: NDArray[Any] = tiff.asarray(key=wanted, series=series)
+    return values.reshape(*numbers.shape, *shape[outer:])[(..., *window[outer:])]
