@@ -1,10 +1,12 @@
 """Volumes, meshes and tables on disk. Importing this loads no format's library."""
 
 from ocula.sources.base import Description, Field, RawLayout, Source
+from ocula.sources.fingerprints import fingerprint
 from ocula.sources.grid import Grid, Region
 from ocula.sources.names import kind_of
 from ocula.sources.opening import locate, open_source
 from ocula.sources.samples import SAMPLES
+from ocula.sources.snapshots import snapshot
 
 __all__ = [
     "SAMPLES",
@@ -14,7 +16,9 @@ __all__ = [
     "RawLayout",
     "Region",
     "Source",
+    "fingerprint",
     "kind_of",
     "locate",
     "open_source",
+    "snapshot",
 ]
