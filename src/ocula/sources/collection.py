@@ -62,9 +62,9 @@ class Collection:
         """The datasets that fit best: one where that is clear, and none where nothing fits."""
         typed = text.strip(" \"'`?!.").casefold()
         # A member of a series is not listed, but can be asked for by its whole name.
-        for spelling in (lambda e: e.name, lambda e: e.path.name):
-            if exact := [entry for entry in self._entries if spelling(entry).casefold() == typed]:
-                return exact
+        exact = [entry for entry in self._entries if entry.name.casefold() == typed]
+        if exact := exact or [e for e in self._entries if e.path.name.casefold() == typed]:
+            return exact
         asked = [word for word in _words(text) if word not in _FILLER] or _words(text)
         scores = {entry: self._score(asked, entry) for entry in self.datasets}
         best = max(scores.values(), default=())
@@ -113,7 +113,8 @@ class Collection:
     def _search(self) -> dict[Path, list[Path]]:
         """Each file or DICOM folder that could be a dataset, with the files that belong to it."""
         owned: dict[Path, list[Path]] = {}
-        waiting, seen = deque([(self.folder, 0)]), set()
+        waiting = deque([(self.folder, 0)])
+        seen: set[Path] = set()
         while waiting and len(seen) < MOST_FOLDERS:
             folder, depth = waiting.popleft()
             if folder.resolve() in seen:
@@ -161,7 +162,9 @@ def _parts(path: Path, sidecars: list[Path]) -> list[Path]:
             header = path.read_text(errors="replace") if path.stat().st_size < 2**20 else ""
             names = re.findall(r"^(?:ElementDataFile *=|data ?file:) *(.*\S)", header, re.M)
     parts = [path.parent / name.replace("\\", "/") for name in names]
-    table = find_label_table(path, [s for s in sidecars if s.name[:1].lower() == path.name[:1].lower()])
+    table = find_label_table(
+        path, [s for s in sidecars if s.name[:1].lower() == path.name[:1].lower()]
+    )
     return [part for part in (*parts, table) if part and part != path]
 
 
@@ -182,7 +185,9 @@ def _words(text: str) -> list[str]:
     """Parted at case and digits too, in the singular, and with no leading zeros."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", text)
     words = re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
-    return [(w.lstrip("0") or "0") if len(w) < 4 or w.isdigit() else w.removesuffix("s") for w in words]
+    return [
+        (w.lstrip("0") or "0") if len(w) < 4 or w.isdigit() else w.removesuffix("s") for w in words
+    ]
 
 
 def _likeness(asked: str, own: str) -> int:

@@ -32,7 +32,7 @@ def fingerprint(files: Iterable[Path]) -> str:
 def _digest(path: Path) -> str:
     hasher: Any = xxhash.xxh3_128
     with path.open("rb") as file:
-        return hashlib.file_digest(file, hasher).hexdigest()
+        return str(hashlib.file_digest(file, hasher).hexdigest())
 
 
 def _remembered(path: Path) -> str:

@@ -8,10 +8,12 @@ from pathlib import Path
 from ocula.errors import OculaError
 from ocula.settings import load_settings
 from ocula.sources.atomic import write_once
+from ocula.sources.tables.samples import TABLE_SAMPLES, write_sample
 from ocula.wording import listing
 
 # The number changes whenever a sample does, so that a stale copy is not used.
 _FOLDER = "ocula-samples-1"
+_TABLES = "tables"
 _SYNTHETIC = "This sample is synthetic: it is computed, not measured."
 _FROG_ORGANS = (
     "blood", "brain", "duodenum", "eye retina", "eye white", "heart", "ileum", "kidney",
@@ -39,21 +41,24 @@ _SAMPLES = {
     "cells": _Sample("cells.ome.tif", "A synthetic fluorescence stack of nuclei and membranes"),
     "ocean": _Sample("ocean.nc", "A synthetic year of monthly sea surface temperature"),
 }
-SAMPLES = {name: sample.summary for name, sample in _SAMPLES.items()}
+SAMPLES = {name: sample.summary for name, sample in _SAMPLES.items()} | TABLE_SAMPLES
 
 
 def sample_path(name: str) -> Path:
     """The sample's file in the cache, written on first use."""
-    folder = load_settings().cache / _FOLDER / name
+    folder = load_settings().cache / _FOLDER
     if name in _SAMPLES:
-        return write_once(folder / _SAMPLES[name].file, partial(_write, name))
+        return write_once(folder / name / _SAMPLES[name].file, partial(_write, name))
+    if name in TABLE_SAMPLES:
+        return write_once(folder / _TABLES / f"{name}.csv", _write_tables)
     raise OculaError(f"There is no sample {name!r}; the samples are {listing(SAMPLES)}.")
 
 
 def sample_note(path: Path) -> str:
     """Where a sample comes from; empty for any other file."""
-    sample = _SAMPLES.get(path.parent.name)
-    return sample.note if sample and path.parent.parent.name == _FOLDER else ""
+    if path.parent.parent.name != _FOLDER:
+        return ""
+    return _SAMPLES[path.parent.name].note if path.parent.name in _SAMPLES else _SYNTHETIC
 
 
 def _write(name: str, path: Path) -> None:
@@ -63,6 +68,12 @@ def _write(name: str, path: Path) -> None:
         from ocula.sources.synthetic import WRITERS
 
         WRITERS[name](path)
+
+
+def _write_tables(path: Path) -> None:
+    """All of them, side by side, so that one can be joined to another by name."""
+    for name in TABLE_SAMPLES:
+        write_sample(name, path.with_name(f"{name}.csv"))
 
 
 def _write_frog(path: Path) -> None:

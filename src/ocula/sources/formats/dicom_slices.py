@@ -170,4 +170,4 @@ def pixels(image: Any, piece: Slice) -> NDArray[Any]:
     values: NDArray[Any] = getattr(imagecodecs, codec)(packed).astype(piece.series.dtype)
     # The codecs know no sign, so it is carried up from the highest stored bit.
     spare = 8 * values.itemsize - piece.series.bits
-    return values << spare >> spare
+    return np.asarray(values << spare >> spare)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ocula.sources.base import Description, Field
 from ocula.sources.binary import ANY_RATIO, check_holds, companion
 from ocula.sources.formats.bare import Axes
-from ocula.sources.geometry import decimal
+from ocula.sources.geometry import decimal, unit_symbol
 from ocula.sources.packing import Packing, declared_packing
 from ocula.sources.reader import NO_SPACING, Reader, counted, on_grid
 from ocula.wording import listing
@@ -84,7 +84,7 @@ class Hdf5(Reader):
             packing.dtype(dataset.dtype),
             grid,
             components=axes.components,
-            units=_text(attributes, "units", "Units", "unit"),
+            units=unit_symbol(_text(attributes, "units", "Units", "unit")),
             long_name=_text(attributes, "long_name"),
         )
 

@@ -97,7 +97,7 @@ class MetaImage(Reader):
         return read_block(self._data, self._dtype, self._shape[1:], start)
 
     def _pyvista_file(self, field: Field, time: int) -> Path | None:
-        """VTK's reader ignores the direction of the axes, and has no time and no 64-bit integers."""
+        """VTK's reader ignores the axes' directions, and has no time and no 64-bit integers."""
         upright = field.grid is not None and np.array_equal(field.grid.axes, np.eye(3))
         simple = self._shape[0] == 1 and self._dtype.str[1:] not in ("i8", "u8")
         plain = "LONG" not in self._header["ElementType"] and self.path.suffix.islower()

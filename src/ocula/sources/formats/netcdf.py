@@ -172,7 +172,7 @@ def _data_variables(group: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _places(axes: tuple[Axis, ...]) -> tuple[tuple[int | None, ...], int | None]:
-    """The dimensions that are x, y and z, and time. Unnamed ones are taken in the order t, z, y, x."""
+    """Which dimensions are x, y, z and time. Unnamed ones are taken to be t, z, y, x."""
     places: dict[str, int] = {a.direction: place for place, a in enumerate(axes) if a.direction}
     if "t" in places and sum(a.size > 1 for p, a in enumerate(axes) if p != places["t"]) < 2:
         del places["t"]
@@ -203,7 +203,7 @@ def _member(axis: Axis, index: int) -> str:
 
 
 def _packing(variable: Any, stored: np.dtype[Any]) -> Packing:
-    """With the library's default fill, which marks what was never written where none is declared."""
+    """Where no fill is declared, the library's default marks what was never written."""
     packing = declared_packing(attributes_of(variable), stored)
     # The default of a byte or an unsigned type is too likely a value.
     if "_FillValue" in variable.ncattrs() or stored.kind == "u" or stored.itemsize == 1:

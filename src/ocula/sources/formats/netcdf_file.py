@@ -11,7 +11,7 @@ from ocula.sources.binary import check_holds
 
 
 def open_netcdf(path: Path) -> Any:
-    """The file with its values as stored. Refuses a truncated one, whose lost end reads as zeros."""
+    """With values as stored. Refuses a truncated file, whose lost end would read as zeros."""
     with path.open("rb") as start:
         if not start.read(4).startswith((b"CDF", b"\x89HDF")):
             raise ValueError("it does not begin as such a file does; is its suffix right?")

@@ -22,6 +22,7 @@ _TIME_UNITS = {"sec": "s", "msec": "ms", "usec": "µs", "hz": "Hz", "ppm": "ppm"
 
 class Nifti(Reader):
     format = "NIfTI"
+    _stored: Any
 
     def _describe(self) -> Description:
         with captured_log("nibabel.global"):
@@ -29,10 +30,9 @@ class Nifti(Reader):
                 image: Any = nibabel.load(self.path)
             except nibabel.filebasedimages.ImageFileError as error:
                 raise ValueError("it is truncated, or its suffix is not right") from error
-        if not isinstance(image, nibabel.Nifti1Image):
+        if isinstance(image, nibabel.Cifti2Image):
             raise ValueError("it holds values on a brain surface (CIFTI), not a volume")
-        header: Any = image.header
-        self._stored: Any = image.dataobj
+        header, self._stored = image.header, image.dataobj
         self._shape = nx, ny, nz, steps, components = (*image.shape, 1, 1, 1, 1)[:5]
         if prod(image.shape[5:]) > 1:
             raise ValueError(f"it has {len(image.shape)} axes, and at most 5 can be read")

@@ -147,4 +147,4 @@ def _grid(header: dict[str, Any], spatial: list[int]) -> tuple[Grid, tuple[str, 
 
 def _segments(header: dict[str, Any]) -> dict[int, str]:
     found = (re.fullmatch(r"(Segment\d+)_LabelValue", key) for key in header)
-    return {int(header[key[0]]): header.get(f"{key[1]}_Name", key[1]) for key in found if key}
+    return {int(header[key[0]]): str(header.get(f"{key[1]}_Name", key[1])) for key in found if key}

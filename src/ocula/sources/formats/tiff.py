@@ -184,12 +184,14 @@ def _grid(stack: _Stack, known: Calibration) -> tuple[Grid, list[str]]:
     return replace(grid, units=(unit, unit, unit), frame="image"), notes
 
 
-def _decoded(tiff: Any, series: Any, shape: tuple[int, ...], window: list[slice]) -> NDArray[Any]:
+def _decoded(tiff: Any, series: Any, shape: tuple[int, ...], window: list[Any]) -> NDArray[Any]:
     """Decode only the pages that the window takes in."""
     outer = next(n for n in range(len(shape)) if prod(shape[n:]) == series.keyframe.size)
-    numbers = np.arange(prod(shape[:outer])).reshape(shape[:outer])[(*window[:outer], ...)]
+    numbers = np.arange(prod(shape[:outer])).reshape(shape[:outer])[tuple(window[:outer])]
     wanted = numbers.ravel().tolist()
     if any(series[number] is None for number in wanted):
         raise ValueError("some of its planes are missing")
     values: NDArray[Any] = tiff.asarray(key=wanted, series=series)
-    return values.reshape(*numbers.shape, *shape[outer:])[(..., *window[outer:])]
+    return values.reshape(*numbers.shape, *shape[outer:])[
+        tuple([slice(None)] * outer + window[outer:])
+    ]
