@@ -33,7 +33,7 @@ def read_passages(path: Path) -> list[Passage]:
     opening, *parts = re.split(r"^#+ +(.*)$", text, flags=re.MULTILINE)
     passages = list(_blocks(opening))
     for heading, body in zip(parts[::2], parts[1::2], strict=True):
-        blocks = list(_blocks(body))
+        blocks = list(_blocks(body.strip()))
         passages += [Passage(heading, " ".join(b.text for b in blocks), True), *blocks]
     return [passage for passage in passages if passage.text]
 

@@ -91,7 +91,7 @@ class Dicom(Reader):
             except Exception as error:
                 raise ValueError(f"{path.name} is damaged or truncated ({error})") from error
             if not found and path == self.path:
-                raise ValueError("it holds no image, or is truncated")
+                raise ValueError("it holds no image")
             private |= dicom_slices.identifiers(header)
             imageless += not found
             for piece in found:
@@ -100,7 +100,7 @@ class Dicom(Reader):
                     slices[key] = piece
         if not slices:
             raise ValueError("none of its files holds an image")
-        note = f"Left out: {plural(imageless, 'file')} with no image (a report, or truncated)."
+        note = f"Left out: {plural(imageless, 'file')} with no image, such as a report."
         return list(slices.values()), private, [note] if imageless else []
 
     def _rank(self, stack: list[Slice]) -> tuple[bool, int, int]:

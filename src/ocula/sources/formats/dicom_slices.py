@@ -79,6 +79,9 @@ def words_of(text: str) -> set[str]:
 def slices_of(path: Path, header: Any) -> Iterator[Slice]:
     """None for a file with no image, such as a report."""
     if not all(header.get(keyword) for keyword in ("Rows", "Columns", "BitsAllocated")):
+        kind = header.get("SOPClassUID")
+        if not kind or "Image Storage" in kind.name or "SeriesInstanceUID" not in header:
+            raise ValueError("its header ends too soon")
         return
     frames = int(header.get("NumberOfFrames") or 1)
     bits = frames * header.Rows * header.Columns * header.get("SamplesPerPixel", 1)

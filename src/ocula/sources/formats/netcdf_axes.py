@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.sources.formats.netcdf_file import attributes_of
-from ocula.sources.geometry import decimal, per_axis, rectilinear, unit_symbol
+from ocula.sources.geometry import decimal, is_monotonic, per_axis, rectilinear, unit_symbol
 from ocula.sources.grid import Grid
 from ocula.sources.packing import declared_packing
 from ocula.sources.reader import clocked, counted
@@ -57,7 +57,7 @@ def read_axis(dimension: Any) -> Axis:
     direction = degrees or _by_name(letter)
     direction = direction or ("t" if " since " in units else "z" if positive or is_pressure else "")
     direction = direction or _by_name(name) or _by_name(standard)
-    if degrees == "x" and np.abs(np.diff(line.astype(float))).max(initial=0) > 180:
+    if degrees == "x" and not is_monotonic(line) and is_monotonic(_unwrapped(line)):
         line = _unwrapped(line)
     is_depth = "depth" in f"{name} {standard}".lower() and not (line < 0).all()
     is_usable = np.isfinite(line).all() and (direction == "t" or len(np.unique(line)) == len(line))
@@ -101,7 +101,7 @@ def _geographic(name: str, standard: str, units: str) -> Direction:
 def _unwrapped(longitudes: NDArray[Any]) -> NDArray[Any]:
     """Continuous across the date line or the prime meridian, and within -180 to 360."""
     line = np.unwrap(longitudes.astype(float), period=360)
-    line += 360 * int(line.min() < -180) - 360 * int(line.max() > 360)
+    line += 360 * int(line.min(initial=0) < -180) - 360 * int(line.max(initial=0) > 360)
     return line.astype(np.result_type(longitudes, np.float32))
 
 
