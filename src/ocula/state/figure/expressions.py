@@ -34,6 +34,7 @@ _ARITY: dict[str, tuple[int, int]] = {
     "in": (2, _MANY),
     "round": (1, 2),
     "count": (0, 1),
+    "rank": (0, 1),
 }
 
 
@@ -51,6 +52,7 @@ class Call(Document):
     `in` tests its first argument against the rest. An aggregate is taken over the whole table, or
     over each group where the step has groups, and leaves missing values out; `ci95` is the half
     width of the mean's 95% t interval. `quantile` takes a fraction, `format` a count of decimals.
+    `rank` of nothing is the row's number. `number` reads text such as "12/340" as a number.
     """
 
     op: Operator

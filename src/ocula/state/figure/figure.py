@@ -28,7 +28,6 @@ class Defaults(Document):
     title: str | None = None
     millimetres: tuple[float, float] = DEFAULT_PAGE.millimetres
     """The size that suits this panel."""
-    theme: Theme = Theme()
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
 

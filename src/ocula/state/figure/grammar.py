@@ -1,6 +1,6 @@
 """The grammar of graphics, in ggplot2's own words."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -28,12 +28,13 @@ Parameter = Literal[
 ]  # fmt: skip
 
 Part = Literal[
+    "marks",
     "points", "lines", "bars", "boxes", "violins", "density", "tiles", "circles", "mean", "median",
     "error_bars", "band", "fit", "correlation", "labels", "values", "counts", "brackets",
     "thresholds", "reference_lines", "highlight", "ellipses", "dendrogram", "annotation",
     "risk_table", "censoring", "p_value", "outliers", "rug", "contours", "text", "extra",
 ]  # fmt: skip
-"""What a user calls a piece of a plot, to show, hide or restyle it."""
+"""What a user calls a piece of a plot, to show, hide or restyle it. `marks` is its main one."""
 
 Shape = Literal[
     "circle", "square", "triangle", "diamond", "cross", "plus", "asterisk", "circle open",
@@ -131,6 +132,8 @@ class Tally(Document):
 
 
 class Theme(Document):
+    FONT_SIZE: ClassVar[float] = 10
+
     name: ThemeName | None = None
     grid: Grid | None = None
     border: bool | None = None

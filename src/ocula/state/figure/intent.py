@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ocula.state.base import Color, Document, Opacity
 from ocula.state.figure.expressions import Expression
-from ocula.state.figure.grammar import Facets, Layer, LineType, Part, Scale, Shape
+from ocula.state.figure.grammar import Facets, Layer, LineType, Part, Scale, Shape, Theme
 from ocula.state.figure.recipes import ErrorKind, Recipe
 from ocula.state.figure.steps import Correction, Filter, Method, Step, Test
 
@@ -37,7 +37,7 @@ class Colors(Document):
 
 
 class Ordering(Document):
-    how: Literal["natural", "listed", "value", "count", "alphabetical", "table"]
+    how: Literal["default", "natural", "listed", "value", "count", "alphabetical", "table"]
     levels: tuple[str, ...] = ()
     by: str | None = None
     descending: bool = False
@@ -99,6 +99,8 @@ class Intent(Document):
     recipe: Recipe | None = None
     preparation: tuple[Step, ...] = ()
     """Steps that bring the table into the recipe's shape, such as stacking wide columns."""
+    series: str | None = None
+    """The column that tells stacked measurements apart; the plot must show it somewhere."""
     late_filters: tuple[Filter, ...] = ()
     """Filters on columns that the recipe makes; each runs as soon as its columns exist."""
     mapping: dict[Role, str | None] = Field(default_factory=dict)
@@ -120,6 +122,11 @@ class Intent(Document):
     highlights: tuple[Highlight, ...] = ()
     texts: tuple[Text, ...] = ()
     layers: tuple[Layer, ...] = ()
+    titles: dict[str, str] = Field(default_factory=dict)
+    """Other names for columns, as readers see them."""
+    relabelled: dict[str, str] = Field(default_factory=dict)
+    """Other names for the categories that the recipe makes, such as "Up"."""
+    theme: Theme = Theme()
     counts_in: Literal["title", "subtitle", "legend"] | None = None
     subtitle: str | None = None
     caption: str | None = None

@@ -94,6 +94,14 @@ class Differential(Document):
     effect_threshold: float | None = None
     p_threshold: float | None = None
 
+    @property
+    def cutoff(self) -> float:
+        return self.p_threshold or 0.05
+
+    @property
+    def effect_cutoff(self) -> float:
+        return 1 if self.effect_threshold is None else self.effect_threshold
+
 
 class Enrichment(Document):
     kind: Literal["enrichment"] = "enrichment"
@@ -114,6 +122,10 @@ class Manhattan(Document):
     p: str
     p_threshold: float | None = None
     suggestive: float | None = None
+
+    @property
+    def cutoff(self) -> float:
+        return self.p_threshold or 5e-8
 
 
 class Quantiles(Document):

@@ -116,6 +116,8 @@ class Order(Document):
     levels: tuple[Scalar, ...] = ()
     by: Expression | None = None
     descending: bool = False
+    natural: bool = False
+    """Alphabetical, with numbers by their size."""
 
 
 class Cluster(Document):

@@ -1,0 +1,29 @@
+# Drawn once by the warm R, so that no later figure pays for loading what this one touches.
+library(ggplot2)
+library(dplyr, warn.conflicts = FALSE)
+for (name in c("tidyr", "forcats", "stringr", "patchwork", "jsonlite", "parallel")) loadNamespace(name)
+
+file <- tempfile()
+writeLines(c("x,y,g", "1,2.5,a", "2,1.5,b", "3,4,a"), file)
+data <- readr::read_csv(file, col_types = readr::cols(g = "c", .default = "d"), progress = FALSE) |>
+  filter(x > 0) |>
+  mutate(g = factor(case_when(g == "a" ~ "A", .default = "B"))) |>
+  arrange(desc(y))
+readr::write_csv(summarise(group_by(data, g), y = mean(y)), file)
+
+p <- ggplot(data, aes(x, y, colour = g)) +
+  geom_point() +
+  geom_hline(yintercept = 2) +
+  ggrepel::geom_text_repel(aes(label = g), max.iter = 1, show.legend = FALSE) +
+  scale_colour_manual(values = c("red", "blue")) +
+  labs(title = "Title") +
+  theme_classic() +
+  theme(plot.title = element_text(face = "bold"))
+ggsave(file, p, device = ragg::agg_png, width = 3, height = 2, dpi = 72)
+
+for (device in list(svglite::svglite, grDevices::cairo_pdf)) {
+  device(file)
+  grid::grid.text("Text")
+  grDevices::dev.off()
+}
+unlink(file)
