@@ -33,3 +33,11 @@ def byte_size(count: float) -> str:
             return f"{number(round(count, 1))} {unit}"
         count /= 1024
     return f"{number(round(count, 1))} PiB"
+
+
+def point(coordinates: Iterable[float]) -> str:
+    return f"({', '.join(map(number, coordinates))})"
+
+
+def dimensions(sizes: Iterable[float]) -> str:
+    return " × ".join(map(number, sizes))

@@ -1,0 +1,36 @@
+"""The typed actions, by their class names: `ocula.actions.SetBackground(color="white")`."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ocula.actions.base import Action
+
+_FAMILIES = ("common", "scene", "figure")
+
+
+def _definitions() -> Iterator[type["Action"]]:
+    """A family is imported only when the search reaches it: the figure's needs pandas."""
+    from ocula.actions.base import REGISTRY
+
+    for family in _FAMILIES:
+        import_module(f"{__name__}.{family}")
+        yield from list(REGISTRY.values())
+
+
+def _named(action: str) -> type["Action"] | None:
+    return next((found for found in _definitions() if found.action == action), None)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__all__":
+        return __dir__()
+    for found in _definitions() if name[0].isupper() else ():
+        if found.__name__ == name:
+            return found
+    raise AttributeError(f"There is no action {name}")
+
+
+def __dir__() -> list[str]:
+    return sorted({found.__name__ for found in _definitions()})

@@ -14,6 +14,9 @@ from ocula.state.layers import Selection
 if TYPE_CHECKING:
     import pyvista as pv
 
+UNNAMED = {"metaimage", "imagefile", "imagescalars", "scalars", "values", "data"}
+"""What writers call an array that was given no name."""
+
 
 class Block:
     """Nothing is read or computed until it is asked for."""
@@ -41,7 +44,20 @@ class Block:
 
     @property
     def caption(self) -> str:
-        return self.name + (f" ({self.field.units})" if self.field.units else "")
+        name = self.name
+        if self.field.long_name:
+            name = name.replace(self.field.name, self.field.long_name, 1)
+        elif name.lower().strip("_") in UNNAMED:
+            name = "intensity" if self.is_scan else "value"
+        return name + (f" ({self.field.units})" if self.field.units else "")
+
+    @property
+    def is_scan(self) -> bool:
+        """An image of something, which people expect in grey, rather than a computed field."""
+        if self.grid is None or self.field.components > 1 or self.grid.frame == "geographic":
+            return False
+        is_whole = np.dtype(self.field.dtype).kind in "iu"
+        return is_whole or bool(self.grid.frame) or self.source.describe().format == "MRC"
 
     @cached_property
     def stored(self) -> NDArray[Any]:
@@ -104,6 +120,14 @@ class Block:
             corners = self.grid.corners
             return np.array([corners.min(axis=0), corners.max(axis=0)])
         return np.array(self.selection.box or self.mesh.bounds, dtype=float).reshape(3, 2).T
+
+    @property
+    def center(self) -> NDArray[np.float64]:
+        return np.asarray(self.bounds.mean(axis=0))
+
+    @property
+    def diagonal(self) -> float:
+        return float(np.linalg.norm(self.bounds[1] - self.bounds[0])) or 1.0
 
     @property
     def length_units(self) -> str:

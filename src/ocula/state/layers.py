@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ocula.state.base import Color, Document, Opacity
+from ocula.wording import number, span
 
 Axis = Literal["x", "y", "z"]
 AXES: tuple[Axis, Axis, Axis] = ("x", "y", "z")
@@ -48,30 +49,45 @@ class BaseLayer(Document):
         return self.color_by or self.data
 
     @property
+    def noun(self) -> str:
+        return self.kind
+
+    @property
     def title(self) -> str:
-        return self.name or self.kind
+        return self.name or self.noun
 
 
 class Isosurface(BaseLayer):
     kind: Literal["isosurface"] = "isosurface"
     value: float
 
+    @property
+    def noun(self) -> str:
+        return f"isosurface at {number(self.value)}"
+
 
 class Isovolume(BaseLayer):
     kind: Literal["isovolume"] = "isovolume"
     range: Range
-    whole_cells: bool = False
-    """A threshold keeps whole cells, where an isovolume cuts through them."""
+
+    @property
+    def noun(self) -> str:
+        return f"isovolume from {span(*self.range)}"
 
 
 class Slice(BaseLayer):
-    """A plane of the grid (`axis` and `index`), or any plane (`normal` and `origin`)."""
+    """A plane of the grid (`axis` and `index`), or any plane (`normal` and `origin`).
+    A mesh has no indices, so there `axis` only names the normal."""
 
     kind: Literal["slice"] = "slice"
     axis: Axis | None = None
     index: int | None = None
     normal: Vector | None = None
     origin: Vector | None = None
+
+    @property
+    def noun(self) -> str:
+        return f"{self.axis or 'oblique'} slice"
 
 
 class Volume(BaseLayer):
@@ -80,14 +96,18 @@ class Volume(BaseLayer):
     transfer: tuple[tuple[float, Opacity], ...] | None = None
     """Opacity at ascending values; None is derived from the data."""
 
+    @property
+    def noun(self) -> str:
+        return "maximum projection" if self.blend == "maximum" else "volume rendering"
+
 
 class Label(BaseLayer):
     kind: Literal["label"] = "label"
     value: int
 
     @property
-    def title(self) -> str:
-        return self.name or f"label {self.value}"
+    def noun(self) -> str:
+        return f"label {self.value}"
 
 
 class Labels(BaseLayer):

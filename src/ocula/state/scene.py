@@ -1,6 +1,6 @@
 """A picture of volumes and meshes: data, layers, camera and annotations."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from pydantic import Field
@@ -74,6 +74,8 @@ class Scene(State):
     layers: tuple[Layer, ...] = ()
     focus: tuple[int, ...] = ()
     """The layers last spoken of: what "it" means."""
+    stand_ins: tuple[int, ...] = ()
+    """Layers that nobody asked for, shown so that there is a picture until somebody does."""
     clips: tuple[Plane, ...] = ()
     exaggeration: float | None = None
     """How many times z is stretched; None stretches only where the axes' units differ."""
@@ -99,4 +101,18 @@ class Scene(State):
         """The scene with these layers replaced, or added where their ids are new, and in focus."""
         by_id = {layer.id: layer for layer in changed}
         layers = {layer.id: layer for layer in self.layers} | by_id
-        return self.but(layers=tuple(layers.values()), focus=tuple(by_id))
+        stand_ins = () if by_id.keys() & self.stand_ins else self.stand_ins
+        return self.but(layers=tuple(layers.values()), focus=tuple(by_id), stand_ins=stand_ins)
+
+    def without(self, ids: Collection[int]) -> "Scene":
+        def kept(some: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(one for one in some if one not in ids)
+
+        clips = (c.but(layers=kept(c.layers)) if c.layers else c for c in self.clips)
+        return self.but(
+            layers=tuple(layer for layer in self.layers if layer.id not in ids),
+            focus=kept(self.focus),
+            stand_ins=kept(self.stand_ins),
+            clips=tuple(clip for clip in clips if clip.layers != ()),
+            camera=self.camera.but(subject=kept(self.camera.subject)),
+        )

@@ -1,0 +1,65 @@
+"""What every new layer goes through: its data is chosen, its look set, and it joins the scene."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from ocula.actions.base import Outcome
+from ocula.actions.scene.base import OnData, titles
+from ocula.actions.scene.style import Styling
+from ocula.analysis.block import Block
+from ocula.analysis.coloring import SURFACE_COLORS
+from ocula.analysis.workspace import Workspace
+from ocula.errors import Refusal
+from ocula.state.colors import lightness
+from ocula.state.layers import BaseLayer, Layer, Selection
+from ocula.state.scene import Scene
+from ocula.wording import listing
+
+MOST_LAYERS = 200
+_LOOK = {*BaseLayer.model_fields, "transfer", "count", "scale"} - {"kind", "data"}
+
+
+class AddLayer(Styling, OnData):
+    def build(self, scene: Scene, block: Block) -> tuple[Sequence[Layer], str]:
+        """The new layers, with any id, and what they are in words."""
+        raise NotImplementedError
+
+    def choose(self, scene: Scene, workspace: Workspace) -> Selection:
+        return self.select(scene, workspace)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        data = self.choose(scene, workspace)
+        ids = count(max((layer.id for layer in scene.layers), default=0) + 1)
+        before = scene.without(scene.stand_ins)
+        built, what = self.build(before, workspace.load(scene, data))
+        layers, says, is_new = [], [], False
+        for layer in built:
+            old = next((old for old in before.layers if _shape(old) == _shape(layer)), None)
+            is_new |= old is None
+            layer = old.but(visible=True) if old else layer.but(id=next(ids))
+            layer, says = self.styled(layer, scene, workspace)
+            layers.append(layer)
+        after = before.with_layers(layers).but(data=layers[-1].data)
+        if len(after.layers) > MOST_LAYERS:
+            raise Refusal(f"A scene can have {MOST_LAYERS} layers; remove some first.")
+        said = f"{'Added' if is_new else 'Showed'} {what}{', ' * bool(says)}{listing(says)}."
+        if stand_ins := [layer for layer in scene.layers if layer.id in scene.stand_ins]:
+            said += f" It takes the place of {titles(stand_ins)}."
+        return Outcome(after, said)
+
+
+def _shape(layer: Layer) -> dict[str, Any]:
+    """Asking again for what is there restyles it, and does not draw it twice."""
+    return {name: value for name, value in layer if name not in _LOOK}
+
+
+def unused_color(scene: Scene, palette: Sequence[str] = SURFACE_COLORS) -> str:
+    used = [layer.color for layer in scene.layers]
+    behind = lightness(scene.background)
+    return min(palette, key=lambda color: (used.count(color), abs(lightness(color) - behind) < 0.1))
+
+
+def require_depth(block: Block, what: str) -> None:
+    if block.flat_axis is not None:
+        raise Refusal(f'{block.name} is 2-D, so it has no {what}; "show it" draws it as a map.')

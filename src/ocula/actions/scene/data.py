@@ -1,0 +1,299 @@
+"""Which data is drawn: dataset, field, time and region, and corrections to its header."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, PositiveFloat
+
+from ocula.actions.base import Outcome
+from ocula.actions.scene.base import OnData, SceneAction, checked_step, titles
+from ocula.analysis.block import Block
+from ocula.analysis.coloring import default_colormap
+from ocula.analysis.levels import default_isovalue
+from ocula.analysis.workspace import Workspace
+from ocula.errors import Refusal
+from ocula.sources import Description
+from ocula.state.layers import AXES, Layer, Selection, Slice
+from ocula.state.scene import Correction, Scene
+from ocula.wording import dimensions, listing, number, span
+
+Ends = tuple[float | None, float | None]
+
+
+class OpenDataset(OnData):
+    """Open another dataset of the folder, in place of the one that is open."""
+
+    words = ("open", "load", "read")
+    examples = ("open the tooth",)
+
+    source: str
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        data = self.select(scene, workspace)
+        if scene.sources != (data.source,):
+            scene = Scene(
+                corrections=scene.corrections, page=scene.page, background=scene.background
+            )
+        name = workspace.describe(scene, data.source).name
+        return Outcome(scene.but(data=data), f"Opened {name}.")
+
+
+class SelectField(OnData):
+    """Choose a field, channel or vector component. Layers of the last one follow."""
+
+    words = ("field", "variable", "array", "channel", "quantity", "scalar", "scalar field")
+    examples = ("switch to the pressure",)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        data = self.select(scene, workspace)
+        block = workspace.load(scene, data)
+        followers = [
+            layer
+            for layer in scene.layers
+            if layer.data == scene.data != data
+            and layer.kind in ("slice", "surface", "volume", "isosurface", "isovolume")
+        ]
+        moved = [_following(layer, workspace.load(scene, layer.data), block) for layer in followers]
+        says = f"Chose {block.name}" + f", for {titles(moved)}" * bool(moved) + "."
+        layers = {layer.id: layer for layer in (*scene.layers, *moved)}
+        return Outcome(scene.but(data=data, layers=tuple(layers.values())), says)
+
+
+def _following(layer: Layer, old: Block, new: Block) -> Layer:
+    """What was chosen for the old field's values is chosen afresh."""
+    layer = layer.but(data=new.selection)
+    if layer.color_by is None:
+        layer = layer.but(color_range=None, log_scale=False)
+        if layer.colormap == default_colormap(old, layer.kind):
+            layer = layer.but(colormap=default_colormap(new, layer.kind))
+    if layer.kind == "slice" and old.grid and new.grid and old.grid.shape != new.grid.shape:
+        index = new.grid.shape[AXES.index(layer.axis)] // 2 if layer.axis else None
+        return layer.but(index=index)
+    if layer.kind == "isosurface":
+        return layer.but(value=default_isovalue(new))
+    if layer.kind == "isovolume":
+        return layer.but(range=(default_isovalue(new), new.summary.max))
+    return layer.but(transfer=None) if layer.kind == "volume" else layer
+
+
+def reselected(
+    scene: Scene, change: Callable[[Selection], Selection], ids: tuple[int, ...] | None = None
+) -> Scene:
+    """With a change to each use of the chosen dataset, or to those of some layers."""
+
+    def changed(data: Selection | None) -> Selection | None:
+        return change(data) if data and data.source == scene.chosen.source else data
+
+    layers = (
+        layer.but(data=changed(layer.data), color_by=changed(layer.color_by))
+        if ids is None or layer.id in ids
+        else layer
+        for layer in scene.layers
+    )
+    return scene.but(data=changed(scene.chosen), layers=tuple(layers))
+
+
+class SetTime(SceneAction):
+    """Go to a time step: by its number, its time, its date, or some steps on."""
+
+    words = ("time step", "timestep", "step", "frame", "time point", "timepoint", "snapshot")
+    examples = ("go to the last time step", "next time step")
+
+    step: int | None = None
+    """Counted from 0; -1 is the last."""
+    value: float | None = None
+    date: str | None = None
+    """The start of an ISO date, such as 2001-07."""
+    by: int | None = None
+    layers: tuple[int, ...] | None = None
+    """Without any, every layer of the chosen dataset."""
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        description = workspace.describe(scene, scene.chosen.source)
+        step = self._step(description, scene.chosen.time)
+        step = checked_step(step, scene, workspace, scene.chosen.source)
+        last = len(description.times) - 1
+        says = f"Went to time step {step} of 0–{last} ({time_label(description, step)})."
+        return Outcome(reselected(scene, lambda data: data.but(time=step), self.layers), says)
+
+    def _step(self, description: Description, now: int) -> int:
+        times, labels = description.times, description.time_labels
+        if len(times) == 1:
+            raise Refusal(f"{description.name} has only one time step.")
+        if self.by is not None:
+            if not 0 <= now + self.by < len(times):
+                raise Refusal(f"This is step {now}, and the steps run from 0 to {len(times) - 1}.")
+            return now + self.by
+        if self.date is not None:
+            steps = [step for step, label in enumerate(labels) if label.startswith(self.date)]
+        elif self.value is not None:
+            steps = np.flatnonzero(np.isclose(times, self.value, 1e-4, 0)).tolist()
+        else:
+            return self.step or 0
+        if not steps:
+            known = [time_label(description, step) for step in range(len(times))]
+            there = listing(known) if len(known) < 9 else f"from {known[0]} to {known[-1]}"
+            raise Refusal(f"No step has that time; the steps are {there}.")
+        return steps[0]
+
+
+def time_label(description: Description, step: int) -> str:
+    labels = description.time_labels
+    return labels[step] if labels else f"t = {number(description.times[step])}"
+
+
+class Crop(SceneAction):
+    """Keep only a box of the data, both ends included. With no range, all of it again."""
+
+    words = ("crop", "subset", "subvolume", "sub volume", "region of interest", "roi", "trim")
+    examples = ("crop x from 20 to 100", "crop to the middle half")
+
+    x: Ends | None = None
+    y: Ends | None = None
+    z: Ends | None = None
+    unit: Literal["index", "world", "fraction"] = "index"
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        ranges = {axis: ends for axis, ends in enumerate((self.x, self.y, self.z)) if ends}
+        whole = workspace.load(scene, scene.chosen.but(region=None, box=None))
+        if not ranges:
+            scene = reselected(scene, lambda data: data.but(region=None, box=None))
+            return Outcome(scene, "The whole of the data is shown again.")
+        if whole.grid is None:
+            box = list(scene.chosen.box or whole.bounds.T.tolist())
+            for axis, ends in ranges.items():
+                box[axis] = self._world(axis, ends, whole)
+            sides = listing(f"{a} from {span(*ends)}" for a, ends in zip(AXES, box, strict=True))
+            return Outcome(reselected(scene, lambda d: d.but(box=box)), f"Cropped to {sides}.")
+
+        region, grid = list(scene.chosen.region or whole.grid.whole), whole.grid
+        for axis, ends in ranges.items():
+            own, first, last = self._indices(axis, ends, whole)
+            region[own] = first, last + 1
+
+        def cropped(data: Selection) -> Selection:
+            own = workspace.field(scene, data).grid
+            return data.but(region=region) if own and own.shape == grid.shape else data
+
+        after = reselected(scene, cropped)
+        strays = [layer for layer in map(_back_inside, after.layers) if layer]
+        sides = listing(f"{a} {start}–{stop - 1}" for a, (start, stop) in zip(AXES, region, strict=True))
+        says = f"Cropped to the indices {sides}: {dimensions(b - a for a, b in region)} samples."
+        says += f" Moved {titles(strays)} to the middle of that." * bool(strays)
+        return Outcome(after.with_layers(strays).but(focus=scene.focus), says)
+
+    def _world(self, axis: int, ends: Ends, whole: Block) -> tuple[float, float]:
+        least, most = whole.bounds[:, axis].tolist()
+        if self.unit == "fraction":
+            ends = tuple(e if e is None else least + e * (most - least) for e in ends)  # type: ignore[assignment]
+        elif whole.grid and whole.grid.frame == "geographic" and axis == 0:
+            ends = _longitudes(ends, least, most)
+        low, high = least if ends[0] is None else ends[0], most if ends[1] is None else ends[1]
+        low, high = (low, high) if None in ends else sorted((low, high))
+        if low >= most or high <= least or low == high:
+            raise Refusal(f"That leaves nothing: {AXES[axis]} runs from {span(least, most)}.")
+        return max(low, least), min(high, most)
+
+    def _indices(self, axis: int, ends: Ends, whole: Block) -> tuple[int, int, int]:
+        """The grid's own axis, and the first and last index along it."""
+        grid = whole.grid
+        assert grid
+        if self.unit == "index":
+            low, high = ends[0] or 0, grid.shape[axis] - 1 if ends[1] is None else ends[1]
+            low, high = (low, high) if None in ends else sorted((low, high))
+            # One past the end is how programmers say "to the end".
+            if not 0 <= low <= min(high, grid.shape[axis] - 1) or high > grid.shape[axis]:
+                raise Refusal(f"The {AXES[axis]} indices run from 0 to {grid.shape[axis] - 1}.")
+        else:
+            points = np.tile(whole.center, (2, 1))
+            points[:, axis] = self._world(axis, ends, whole)
+            axis = int(np.abs(np.array(grid.axes)[:, axis]).argmax())
+            low, high = np.sort(grid.to_index(points)[:, axis]).round(6)
+        first, last = max(int(np.ceil(low)), 0), min(int(high), grid.shape[axis] - 1)
+        if first > last:
+            raise Refusal(f"No sample lies within that range of {AXES[axis]}.")
+        return axis, first, last
+
+
+def _longitudes(ends: Ends, least: float, most: float) -> Ends:
+    """The same meridians, in the grid's own convention."""
+    middle = 180 if most > 180 else 0
+    west, east = (e if e is None or abs(e - middle) <= 180 else e - 360 * np.sign(e - middle) for e in ends)
+    if None not in (*ends, west, east) and (ends[0] < ends[1]) != (west < east):  # type: ignore[operator]
+        if ends[0] > 0 > ends[1]:  # type: ignore[operator]
+            return west, east
+        raise Refusal(
+            f"That range crosses the edge of this map, whose longitudes run from "
+            f"{span(least, most)}; crop to one side of it."
+        )
+    return west, east
+
+
+def _back_inside(layer: Layer) -> Layer | None:
+    if isinstance(layer, Slice) and layer.axis and layer.index is not None and layer.data.region:
+        start, stop = layer.data.region[AXES.index(layer.axis)]
+        if not start <= layer.index < stop:
+            return layer.but(index=(start + stop) // 2)
+    return None
+
+
+def _corrected(scene: Scene, **changes: object) -> Scene:
+    source = scene.chosen.source
+    correction = scene.corrections.get(source, Correction()).but(**changes)
+    return scene.but(corrections=scene.corrections | {source: correction})
+
+
+class SetSpacing(SceneAction):
+    """Correct the distance between samples, where the file has it wrong or not at all."""
+
+    words = (
+        "spacing", "voxel size", "voxel spacing", "pixel size", "pixel spacing", "grid spacing",
+        "voxel dimensions", "cell size",
+    )  # fmt: skip
+    examples = ("the spacing is 1.6, 1.6, 1.5 mm",)
+
+    x: PositiveFloat | None = None
+    y: PositiveFloat | None = None
+    z: PositiveFloat | None = None
+    units: str | None = Field(default=None, max_length=40)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        grid = workspace.field(scene, scene.chosen).grid
+        if grid is None or grid.coordinates:
+            raise Refusal("This data gives each point its own position, so it has no spacing.")
+        given = self.x, self.y, self.z
+        if self.units and grid.units[0] not in ("", self.units) and None in given:
+            raise Refusal(f"The other axes are in {grid.units[0]}; give all three in {self.units}.")
+        spacing = tuple(new or old for new, old in zip(given, grid.spacing, strict=True))
+        units = self.units or grid.units[0]
+        scene = _corrected(scene, spacing=spacing, **({"length_units": units} if self.units else {}))
+        return Outcome(scene, f"The spacing is now {dimensions(spacing)} {units}".rstrip() + ".")
+
+
+class SetUnits(OnData):
+    """Say which units the lengths or the values are in. No number is converted."""
+
+    words = ("units", "unit")
+    examples = ("the lengths are in mm", "the values are in HU")
+
+    length: str | None = Field(default=None, max_length=40)
+    values: str | None = Field(default=None, max_length=40)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        data = self.select(scene, workspace)
+        field, after, says, warnings = workspace.field(scene, data), scene.but(data=data), [], []
+        old_length = workspace.load(scene, data).length_units
+        if self.length:
+            after = _corrected(after, length_units=self.length)
+            says.append(f"Lengths are in {self.length}.")
+        if self.values:
+            known = scene.corrections.get(data.source, Correction()).field_units
+            after = _corrected(after, field_units=known | {field.name: self.values})
+            says.append(f"{field.name} is in {self.values}.")
+        if not says:
+            raise Refusal("Say the units of the lengths or of the values.")
+        for old, new in ((old_length, self.length), (field.units, self.values)):
+            if old and new and old != new:
+                warnings.append(f"{new} replaces {old} as a label only; no number was converted.")
+        return Outcome(after.but(data=scene.data), " ".join(says), warnings)

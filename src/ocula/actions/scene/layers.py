@@ -1,0 +1,119 @@
+"""Which layers there are: the default picture, and showing, hiding and removing."""
+
+from dataclasses import replace
+from typing import Any
+
+from ocula.actions.base import Outcome
+from ocula.actions.scene.adding import AddLayer
+from ocula.actions.scene.base import OnData, OnLayers, SceneAction, titles
+from ocula.actions.scene.slices import AddSlice
+from ocula.actions.scene.style import Styling
+from ocula.actions.scene.surfaces import AddLabels, AddSurface
+from ocula.actions.scene.volumes import AddVolume
+from ocula.analysis.block import Block
+from ocula.analysis.coloring import CHANNEL_COLORS
+from ocula.analysis.viewpoint import slice_plane, vector
+from ocula.analysis.workspace import Workspace
+from ocula.state.layers import Slice
+from ocula.state.scene import Scene
+
+
+class ShowData(Styling, OnData):
+    """Draw the data in the way that suits it."""
+
+    examples = ("show it",)
+
+    stand_in: bool = False
+    """Only until a layer is asked for, which then takes its place."""
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        data = self.select(scene, workspace)
+        says, ids = [], []
+        for action in self._actions(scene, workspace, workspace.load(scene, data)):
+            outcome = action.apply(scene, workspace)
+            assert isinstance(outcome.state, Scene)
+            scene, says, ids = outcome.state, [*says, outcome.says], [*ids, *outcome.state.focus]
+        scene = scene.but(data=data, focus=tuple(ids), stand_ins=tuple(ids) * self.stand_in)
+        return replace(outcome, state=scene, says=" ".join(says))
+
+    def _actions(self, scene: Scene, workspace: Workspace, block: Block) -> list[AddLayer]:
+        given: dict[str, Any] = self.model_dump(exclude={"stand_in"}, exclude_defaults=True)
+        under = scene.without(scene.stand_ins).shown
+        slices = [layer for layer in under if isinstance(layer, Slice)]
+        if slices and len(slices) == len(under) and slices[0].data != block.selection:
+            return [self._over(layer, given, scene, workspace, block) for layer in slices]
+        fields = workspace.describe(scene, block.selection.source).fields
+        channels = [field.name for field in fields if field.role == "channel"]
+        kind: type[AddLayer] = AddVolume
+        if block.flat_axis is not None or block.field.role == "rgb":
+            kind = AddSlice
+        elif block.is_labels:
+            kind = AddLabels
+        elif block.grid is None or self.style not in (None, "surface"):
+            kind = AddSurface
+        is_plain = not (self.field or self.color or self.colormap)
+        if block.field.name in channels and len(channels) > 1 and is_plain:
+            pairs = zip(channels, CHANNEL_COLORS, strict=False)
+            return [kind(**given, field=name, color=color) for name, color in pairs]
+        return [kind(**given)]
+
+    def _over(
+        self, layer: Slice, given: dict[str, Any], scene: Scene, workspace: Workspace, block: Block
+    ) -> AddSlice:
+        """The same plane of this data, through which the slice beneath still shows."""
+        beneath = workspace.load(scene, layer.data)
+        origin, normal = map(vector, slice_plane(layer, beneath))
+        same_grid = layer.axis and beneath.field.grid == block.field.grid
+        place = {"axis": layer.axis} if same_grid else {"normal": normal}
+        look: dict[str, Any] = {"opacity": 0.5}
+        if not (block.is_labels or self.color or self.colormap):
+            look = {"color": CHANNEL_COLORS[1]}
+        return AddSlice(**(look | given | place), origin=origin)
+
+
+class ShowLayer(OnLayers):
+    """Show layers that were hidden."""
+
+    examples = ("show the isosurface again",)
+
+    only: bool = False
+    """Hide all the others."""
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        targets = self.targets(scene)
+        others = [layer for layer in scene.shown if layer not in targets] * self.only
+        scene = scene.with_layers(layer.but(visible=False) for layer in others)
+        scene = scene.with_layers(layer.but(visible=True) for layer in targets)
+        return Outcome(scene, f"Showed {titles(targets)}{f' and hid {titles(others)}' * bool(others)}.")
+
+
+class HideLayer(OnLayers):
+    """Hide layers, and keep them for later."""
+
+    examples = ("hide the slice",)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        targets = self.targets(scene)
+        hidden = scene.with_layers(layer.but(visible=False) for layer in targets)
+        return Outcome(hidden, f"Hid {titles(targets)}.")
+
+
+class RemoveLayer(OnLayers):
+    """Take layers out of the scene."""
+
+    examples = ("remove the second slice",)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        targets = self.targets(scene)
+        return Outcome(scene.without({one.id for one in targets}), f"Removed {titles(targets)}.")
+
+
+class Reset(SceneAction):
+    """Start again with an empty scene. The data and its corrections stay."""
+
+    examples = ("start over",)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        data = scene.data and scene.data.but(region=None, box=None)
+        fresh = Scene(data=data, corrections=scene.corrections, page=scene.page)
+        return Outcome(fresh, "Cleared the scene.")

@@ -1,0 +1,228 @@
+"""Planes through the data: slices, and clips that cut one side away."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from ocula.actions.base import Outcome
+from ocula.actions.scene.adding import AddLayer
+from ocula.actions.scene.base import OnLayers, SceneAction, require_values, titles
+from ocula.analysis.block import Block
+from ocula.analysis.coloring import default_colormap
+from ocula.analysis.viewpoint import ANATOMICAL_PLANES, Array, Compass, Side, unit, vector
+from ocula.analysis.workspace import Workspace
+from ocula.errors import Refusal
+from ocula.state.layers import AXES, Layer, Slice, Vector
+from ocula.state.scene import Plane, Scene
+from ocula.wording import number, point, quantity, span
+
+MOST_CLIPS = 6
+PlaneName = Literal["x", "y", "z", "sagittal", "coronal", "axial"]
+
+
+class Placing(SceneAction):
+    """Where a plane lies. Without any of these, through the middle."""
+
+    index: int | None = None
+    """Along the whole grid, counted from 0; -1 is the last."""
+    position: float | None = None
+    """In world coordinates."""
+    fraction: float | None = Field(default=None, ge=0, le=1)
+    """Of the way through the data."""
+    normal: Vector | None = None
+    origin: Vector | None = None
+
+    @property
+    def is_placed(self) -> bool:
+        return (self.index, self.position, self.fraction, self.origin) != (None,) * 4
+
+    def placed(self, layer: Slice, plane: PlaneName | None, block: Block) -> Slice:
+        if plane is None or block.grid is None:
+            along = ANATOMICAL_PLANES.get(plane or "", plane)
+            normal = np.eye(3)[AXES.index(along)] if along else self.direction(layer.normal)
+            origin = vector(self.point(normal, block))
+            return layer.but(axis=along, index=None, normal=vector(normal), origin=origin)
+        axis, index = self._grid_plane(plane, block)
+        return layer.but(axis=AXES[axis], index=index, normal=None, origin=None)
+
+    def direction(self, otherwise: Vector | None) -> Array:
+        normal = self.normal or otherwise or (0, 0, 1)
+        if not any(normal):
+            raise Refusal("A plane's normal cannot be zero; try 1, 1, 0.")
+        return unit(normal)
+
+    def point(self, normal: Array, block: Block) -> Array:
+        """A point of the plane with this normal."""
+        corners = np.stack(np.meshgrid(*block.bounds.T), axis=-1).reshape(-1, 3)
+        low, high = (corners @ normal).min(), (corners @ normal).max()
+        if self.index is not None:
+            raise Refusal("This plane has no grid to count along; give a position or a percentage.")
+        place = low + (high - low) * (0.5 if self.fraction is None else self.fraction)
+        place = place if self.position is None else self.position
+        place = place if self.origin is None else normal @ self.origin
+        if not low - 1e-6 * block.diagonal <= place <= high + 1e-6 * block.diagonal:
+            raise Refusal(
+                f"{number(place)} is outside the data, which along that axis runs from "
+                f"{span(low, high, block.length_units)}."
+            )
+        centered = block.center + normal * (place - normal @ block.center)
+        return np.asarray(centered if self.origin is None else self.origin, dtype=float)
+
+    def _grid_plane(self, plane: PlaneName, block: Block) -> tuple[int, int]:
+        grid = block.field.grid
+        assert grid
+        world = axis = AXES.index(ANATOMICAL_PLANES.get(plane, plane))
+        if plane in ANATOMICAL_PLANES or self.position is not None:
+            axis = int(np.abs(np.array(grid.axes)[:, world]).argmax())
+        first, stop = (block.selection.region or grid.whole)[axis]
+        index = (first + stop) // 2
+        if self.index is not None:
+            index = self.index if self.index != -1 else stop - 1
+        elif self.fraction is not None:
+            index = round(first + self.fraction * (stop - 1 - first))
+        elif self.origin is not None:
+            index = round(grid.to_index(self.origin)[axis])
+        elif self.position is not None:
+            through = np.where(np.arange(3) == world, self.position, block.center)
+            index = round(grid.to_index(through)[axis])
+        if not first <= index < stop:
+            extent = span(*block.bounds[:, world], grid.units[world])
+            raise Refusal(
+                f"That is outside the {'crop' if block.selection.region else 'data'}: the "
+                f"{AXES[axis]} slices run from {first} to {stop - 1}, at positions {extent}."
+            )
+        return axis, index
+
+
+def whereabouts(layer: Slice, block: Block) -> str:
+    grid = block.field.grid
+    if layer.axis is None or layer.index is None or grid is None:
+        assert layer.origin and layer.normal
+        if layer.axis:
+            return f"at {layer.axis} = {number(layer.origin[AXES.index(layer.axis)])}"
+        return f"through {point(layer.origin)} with the normal {point(layer.normal)}"
+    axis = AXES.index(layer.axis)
+    world = int(np.abs(grid.axes[axis]).argmax())
+    middle = np.where(np.arange(3) == axis, layer.index, (np.array(grid.shape) - 1) / 2)
+    place = quantity(grid.to_world(middle)[world], grid.units[world])
+    return f"at index {layer.index} of 0–{grid.shape[axis] - 1} ({AXES[world]} = {place})"
+
+
+class AddSlice(Placing, AddLayer):
+    """Draw a plane through the data: along an axis, all three, or at any angle."""
+
+    words = (
+        "slice", "cross section", "section", "cut plane", "cutting plane", "plane", "slice plane",
+        "crosssection", "optical section", "reslice",
+    )  # fmt: skip
+    examples = ("axial slice 40", "three orthogonal slices", "slice with normal 1, 1, 0")
+
+    axis: PlaneName | Literal["orthogonal"] | None = None
+    """Anatomical names follow the world's axes, and x, y and z the grid's."""
+
+    def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
+        require_values(block, varied=False)
+        has_own_colors = block.is_labels or block.field.role == "rgb"
+        colormap = None if has_own_colors else default_colormap(block, "slice")
+        layer = Slice(id=0, data=block.selection, colormap=colormap)
+        if block.flat_axis is not None:
+            flat = AXES[block.flat_axis]
+            if self.normal or ANATOMICAL_PLANES.get(self.axis or "", self.axis or flat) != flat:
+                raise Refusal(f"{block.name} is 2-D; a line profile gives a section through it.")
+            return [self.placed(layer, flat, block)], f"a flat picture of {block.name}"
+        if self.axis == "orthogonal":
+            planes: list[Layer] = [self.placed(layer, axis, block) for axis in AXES]
+            return planes, f"three orthogonal slices of {block.name}"
+        layer = self.placed(layer, None if self.normal else self.axis or "axial", block)
+        kind = self.axis if self.axis in ANATOMICAL_PLANES else layer.axis or "oblique"
+        article = "an" if kind[0] in "aox" else "a"
+        return [layer], f"{article} {kind} slice of {block.name} {whereabouts(layer, block)}"
+
+
+class MoveSlice(Placing, OnLayers):
+    """Move a slice, or turn it to another axis."""
+
+    kinds = ("slice",)
+    examples = ("move the slice to 60", "next slice")
+
+    axis: PlaneName | None = None
+    by: int | None = None
+    """Slices along its axis; off a grid's axes, hundredths of the data's size."""
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        moved, says = [], []
+        for layer in self.targets(scene):
+            assert isinstance(layer, Slice)
+            block = workspace.load(scene, layer.data)
+            plane = None if self.normal else self.axis or layer.axis
+            moved.append(self._placing(layer, block).placed(layer, plane, block).but(visible=True))
+            says.append(f"The {moved[-1].noun} is now {whereabouts(moved[-1], block)}.")
+        return Outcome(scene.with_layers(moved), " ".join(says))
+
+    def _placing(self, layer: Slice, block: Block) -> Placing:
+        if self.by is None:
+            return self
+        if layer.index is not None:
+            # Stepping off the start must not wrap round to the end.
+            return Placing(index=layer.index + self.by if layer.index + self.by >= 0 else -2)
+        step = np.multiply(layer.normal or 0, self.by * block.diagonal / 100)
+        return Placing(origin=vector(np.add(layer.origin or 0, step)))
+
+
+class Clip(Placing):
+    """Cut away what lies on one side of a plane, to see inside."""
+
+    words = ("clip", "clipping plane", "clip plane", "cutaway", "cut away", "clipping")
+    examples = ("clip away the front half", "clip at x = 64")
+
+    side: Side | None = None
+    """The side that is cut away, as is that of `normal`. Without either, the viewer's."""
+    layers: tuple[int, ...] | None = None
+    """Without any, every layer."""
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        if self.layers and set(self.layers) - {layer.id for layer in scene.layers}:
+            raise Refusal("There is no such layer to clip.")
+        compass, block = Compass(scene, workspace), workspace.load(scene, scene.chosen)
+        toward = compass.viewpoint().direction
+        nearest = np.sign(toward) * (np.arange(3) == np.abs(toward).argmax())
+        normal = self.direction(vector(compass.side(self.side) if self.side else nearest))
+        origin = self._origin(normal, block)
+        plane = Plane(origin=vector(origin), normal=vector(normal), layers=self.layers)
+        others = [c for c in scene.clips if (c.normal, c.layers) != (plane.normal, plane.layers)]
+        for other in others:
+            opposed = normal @ other.normal < -0.999
+            if opposed and normal @ (origin - other.origin) <= 0:
+                others = [clip for clip in others if clip is not other]
+        if len(others) >= MOST_CLIPS:
+            raise Refusal(f'A scene can have {MOST_CLIPS} clips; "remove the clips" first.')
+        axis = int(np.abs(normal).argmax())
+        where = f"beyond the plane through {point(origin)} with the normal {point(normal)}"
+        if abs(normal[axis]) == 1:
+            place = quantity(origin[axis], block.length_units)
+            where = f"where {AXES[axis]} {'>' if normal[axis] > 0 else '<'} {place}"
+        chosen = [layer for layer in scene.layers if layer.id in (self.layers or ())]
+        says = f"Cut away {titles(chosen) or 'everything'} {where}."
+        return Outcome(scene.but(clips=(*others, plane)), says)
+
+    def _origin(self, normal: Array, block: Block) -> Array:
+        axis = int(np.abs(normal).argmax())
+        if abs(normal[axis]) != 1:
+            return self.point(normal, block)
+        if self.index is None or block.field.grid is None:
+            return self.point(np.abs(normal), block)
+        own, index = self._grid_plane(list(ANATOMICAL_PLANES)[axis], block)  # type: ignore[arg-type]
+        middle = block.field.grid.to_index(block.center)
+        return block.field.grid.to_world(np.where(np.arange(3) == own, index, middle))
+
+
+class Unclip(SceneAction):
+    """Take away every clip."""
+
+    examples = ("remove the clip",)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        if not scene.clips:
+            raise Refusal("Nothing is clipped.")
+        return Outcome(scene.but(clips=()), "Removed the clipping.")

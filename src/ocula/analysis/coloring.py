@@ -1,0 +1,98 @@
+"""Which colours suit a field, and over which range."""
+
+from colorsys import hsv_to_rgb
+from difflib import get_close_matches
+from functools import cache
+
+import numpy as np
+
+from ocula.analysis.block import Block
+from ocula.errors import Refusal
+from ocula.state.layers import Layer, Range
+from ocula.wording import listing, span
+
+SURFACE_COLORS = ("#d9b88f", "#4f9bd9", "#d95f4f", "#57b38a", "#9b7fd0", "#e6c229", "#e58fb8")
+CHANNEL_COLORS = ("#22cc44", "#e040e0", "#20b8e8", "#f0c020")
+"""Green with magenta first: unlike green with red, everyone can tell them apart."""
+DIVERGING = {"coolwarm", "RdBu", "bwr", "seismic", "RdYlBu", "BrBG", "PiYG", "PuOr", "Spectral"}
+_LABEL_COLORS = (
+    "#d62728", "#f4a6c0", "#ff7f0e", "#1f77b4", "#9edae5", "#a01a58", "#bcbd22", "#7b4fb0",
+    "#2ca02c", "#8c564b", "#6baed6", "#f2c80f", "#d9cfb8", "#17a398", "#ffbb78", "#393b79",
+    "#98df8a", "#c5b0d5", "#7f7f7f", "#e377c2",
+)  # fmt: skip
+_MOST_DECADES = 6
+
+
+def label_color(value: int) -> str:
+    """The same for a label in every picture, and far from those of its neighbours in number."""
+    if 0 < value <= len(_LABEL_COLORS):
+        return _LABEL_COLORS[value - 1]
+    parts = hsv_to_rgb(value * 0.618034 % 1, 0.45 + value % 3 * 0.2, 0.95 - value % 2 * 0.25)
+    return "#" + "".join(f"{round(255 * part):02x}" for part in parts)
+
+
+def is_signed(block: Block) -> bool:
+    low, high = block.summary.robust_range
+    return not block.is_scan and min(-low, high) > 0.1 * max(-low, high)
+
+
+def default_colormap(block: Block, kind: str) -> str:
+    if is_signed(block):
+        return "coolwarm"
+    if block.is_scan and kind in ("slice", "maximum"):
+        return "gray"
+    return "copper" if block.is_scan and kind == "volume" else "viridis"
+
+
+def color_range(layer: Layer, block: Block) -> Range:
+    """The values at the two ends of a layer's colours; `block` is what colours it."""
+    if layer.color_range:
+        return layer.color_range
+    summary = block.summary
+    if summary.empty:
+        return 0.0, 1.0
+    low, high = summary.robust_range
+    if layer.kind == "isovolume" and layer.color_by is None:
+        low, high = layer.range
+    if layer.log_scale and summary.max > 0:
+        positive = summary.sample[summary.sample > 0]
+        least = summary.min if summary.min > 0 else float(positive.min(initial=summary.max))
+        low, high = max(least, summary.max / 10**_MOST_DECADES), summary.max
+        return (low, high) if low < high else (high / 10, high)
+    if (layer.colormap or "").removesuffix("_r") in DIVERGING and is_signed(block):
+        return -max(-low, high), max(-low, high)
+    return (low, high) if low < high else (low - max(abs(low), 1), high + max(abs(low), 1))
+
+
+def range_notes(layer: Layer, block: Block) -> list[str]:
+    """What the colours leave out."""
+    summary, (low, high) = block.summary, color_range(layer, block)
+    notes = []
+    if layer.log_scale and summary.min <= 0:
+        count = np.count_nonzero(block.values <= 0)
+        notes.append(
+            f"A log scale cannot show zero or less: {count:,} such values take the lowest colour."
+        )
+    elif not layer.color_range and layer.kind != "isovolume":
+        if low > summary.min or high < summary.max:
+            notes.append(
+                f"The colours span {span(low, high)}, leaving out a few extreme values; "
+                f"{block.name} runs from {span(summary.min, summary.max)}."
+            )
+    return notes
+
+
+@cache
+def colormap_names() -> dict[str, str]:
+    """Matplotlib's names, by their lower case."""
+    from matplotlib import colormaps
+
+    return {name.lower(): name for name in colormaps}
+
+
+def find_colormap(name: str) -> str:
+    known = colormap_names()
+    if found := known.get(name.lower().replace("grey", "gray")) or known.get(name.lower()):
+        return found
+    near = get_close_matches(name.lower(), known, 3) or ["viridis", "magma", "gray", "coolwarm"]
+    raise Refusal(f"There is no colormap {name}. Try {listing((known[n] for n in near), 'or')}.")

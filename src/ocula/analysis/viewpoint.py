@@ -1,0 +1,156 @@
+"""Which way is up and forward in a scene, and from where it is seen."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ocula.analysis.block import Block
+from ocula.analysis.workspace import Workspace
+from ocula.state.layers import AXES, Axis, Layer, Slice, Vector
+from ocula.state.scene import Scene
+
+Array = NDArray[np.float64]
+Side = Literal[
+    "+x", "-x", "+y", "-y", "+z", "-z", "top", "bottom", "front", "back", "left", "right"
+]
+ANATOMICAL_PLANES: dict[str, Axis] = {"sagittal": "x", "coronal": "y", "axial": "z"}
+X, Y, Z = np.eye(3)
+_SHEET = 0.02
+_STRETCHED_HEIGHT = 0.3
+
+
+def unit(direction: ArrayLike) -> Array:
+    return np.asarray(direction, dtype=float) / np.linalg.norm(np.asarray(direction, dtype=float))
+
+
+def vector(values: ArrayLike) -> Vector:
+    x, y, z = (float(f"{part:.10g}") + 0.0 for part in np.asarray(values, dtype=float))
+    return x, y, z
+
+
+def turned(direction: ArrayLike, about: ArrayLike, degrees: float) -> Array:
+    """Anticlockwise, seen from the tip of `about`."""
+    v, axis, angle = np.asarray(direction, dtype=float), unit(about), np.radians(degrees)
+    along = axis * (axis @ v)
+    return np.round(along + (v - along) * np.cos(angle) + np.cross(axis, v) * np.sin(angle), 12)
+
+
+def slice_plane(layer: Slice, block: Block) -> tuple[Array, Array]:
+    """A point of the slice, and its normal."""
+    grid = block.field.grid
+    if layer.normal or grid is None:
+        return np.array(layer.origin), unit(layer.normal or Z)
+    axis = AXES.index(layer.axis or "z")
+    index = grid.to_index(block.center)
+    index[axis] = layer.index or 0
+    axes = np.roll(np.array(grid.axes), -axis, axis=0)
+    return grid.to_world(index), unit(np.cross(axes[1], axes[2]))
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    direction: Array
+    """From the target towards the viewer."""
+    up: Array
+    """Of the picture; at right angles to `direction`."""
+    is_face_on: bool = False
+
+    @property
+    def right(self) -> Array:
+        return np.asarray(np.cross(self.up, self.direction))
+
+
+class Compass:
+    """The named sides of a scene."""
+
+    def __init__(self, scene: Scene, workspace: Workspace) -> None:
+        self._scene, self._workspace = scene, workspace
+        self.block = workspace.load(scene, scene.shown[0].data if scene.shown else scene.chosen)
+        self.frame = self.block.grid.frame if self.block.grid else None
+        self.is_anatomical = self.frame in ("RAS", "LPS")
+        self.vertical = unit(scene.camera.vertical or Z)
+        if abs(self.vertical[2]) > 0.5:
+            self.front = Y if self.frame == "RAS" or self.vertical[2] < 0 else -Y
+            self.front = -Y if self.frame == "LPS" else self.front
+        else:
+            self.front = -Z if self.vertical[1] < 0 else Z
+        self.front = unit(self.front - self.vertical * (self.front @ self.vertical))
+        self.right = np.cross(self.vertical, self.front)
+
+    def side(self, name: Side) -> Array:
+        if name[0] in "+-":
+            return np.asarray(np.eye(3)["xyz".index(name[1])] * (1 if name[0] == "+" else -1))
+        # A patient's right is their own, and lies on the viewer's left.
+        right = -self.right if self.is_anatomical else self.right
+        ways = {"top": self.vertical, "front": self.front, "right": right}
+        opposite = {"bottom": "top", "back": "front", "left": "right"}
+        return np.asarray(ways[name] if name in ways else -ways[opposite[name]])
+
+    def looking_from(self, direction: ArrayLike, up: ArrayLike | None = None) -> Viewpoint:
+        """Upright, or with the given `up` where that is not along the line of sight."""
+        direction = unit(direction)
+        level = self.front if self.is_anatomical else -self.front
+        level = -Y if self.frame == "image" and direction[2] < 0 else level
+        for wanted in (self.vertical if up is None else unit(up), self.vertical, level):
+            if abs(wanted @ direction) < 0.999:
+                break
+        return Viewpoint(direction, unit(wanted - direction * (wanted @ direction)))
+
+    def corner(self, azimuth: float = 35, elevation: float = 22) -> Viewpoint:
+        raised = turned(self.front, self.right, -elevation)
+        return self.looking_from(turned(raised, self.vertical, azimuth))
+
+    def facing(self, normal: Array) -> Viewpoint:
+        """Square on to a plane, from the side on which its field's people look at it."""
+        from_below = self.is_anatomical or self.frame == "image"
+        top = -self.vertical if from_below else self.vertical
+        usual = max((top, self.front, self.right), key=lambda side: abs(side @ normal))
+        square = self.looking_from(usual)
+        view = self.looking_from(normal if usual @ normal >= 0 else -normal, square.up)
+        if self.block.grid and self.block.grid.frame != "geographic":
+            # A tilted scan's rows stay level, as a viewer would show them.
+            axes = np.array(self.block.grid.axes)
+            row = max([*axes, *-axes], key=lambda axis: axis @ view.up)
+            view = self.looking_from(view.direction, row) if row @ view.up > 0.9 else view
+        return Viewpoint(view.direction, view.up, is_face_on=True)
+
+    def viewpoint(self) -> Viewpoint:
+        camera = self._scene.camera
+        normal = self._common_normal()
+        if camera.direction:
+            view = self.looking_from(camera.direction, camera.up)
+            is_face_on = normal is not None and abs(normal @ view.direction) > 0.999
+            return Viewpoint(view.direction, view.up, is_face_on)
+        if normal is not None:
+            return self.facing(normal)
+        width, depth, height = (self.block.bounds[1] - self.block.bounds[0]) * self.stretch()
+        is_slab = abs(height) < 0.5 * min(width, depth) and abs(self.vertical[2]) > 0.5
+        return self.corner(25, 45) if is_slab else self.corner()
+
+    def stretch(self) -> Array:
+        """How each axis is scaled for display: heights and depths that would not be seen."""
+        grid, factor = self.block.grid, self._scene.exaggeration
+        if factor is None and grid and grid.shape[2] > 1 and self.frame in (None, "geographic"):
+            *sides, height = self.block.bounds[1] - self.block.bounds[0]
+            if grid.units[2] != grid.units[0] or height < _SHEET * min(sides):
+                factor = float(f"{_STRETCHED_HEIGHT * max(sides) / height:.1g}") if height else 1
+        return np.array([1, 1, (factor or 1) * (-1 if grid and grid.z_down else 1)], dtype=float)
+
+    def _common_normal(self) -> Array | None:
+        """That of the plane in which everything shown lies, if there is one."""
+        normals = [self._normal(layer) for layer in self._scene.shown]
+        first = normals[0] if normals else None
+        if first is None or any(n is None or abs(n @ first) < 0.999 for n in normals):
+            return None
+        places = {(s.data, s.index, s.origin) for s in self._scene.shown if isinstance(s, Slice)}
+        is_stack = len(places) > len({data for data, _, _ in places})
+        return None if is_stack else first
+
+    def _normal(self, layer: Layer) -> Array | None:
+        block = self._workspace.load(self._scene, layer.data)
+        if isinstance(layer, Slice):
+            return slice_plane(layer, block)[1]
+        sides = block.bounds[1] - block.bounds[0]
+        return np.eye(3)[sides.argmin()] if sides.min() == 0 else None
