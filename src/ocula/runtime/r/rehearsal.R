@@ -21,9 +21,11 @@ p <- ggplot(data, aes(x, y, colour = g)) +
   theme(plot.title = element_text(face = "bold"))
 ggsave(file, p, device = ragg::agg_png, width = 3, height = 2, dpi = 72)
 
-for (device in list(svglite::svglite, grDevices::cairo_pdf)) {
-  device(file)
-  grid::grid.text("Text")
-  grDevices::dev.off()
-}
+svglite::svglite(file)
+grid::grid.text("Text")
+grDevices::dev.off()
+
+# No text here: Pango would start its font thread, and every fork would wait for it for ever.
+grDevices::cairo_pdf(file)
+grDevices::dev.off()
 unlink(file)
