@@ -54,6 +54,9 @@ class Description:
     def kind(self) -> Literal["volume", "mesh"]:
         return "volume" if self.fields[0].grid else "mesh"
 
+    def time_label(self, step: int) -> str:
+        return self.time_labels[step] if self.time_labels else f"t = {self.times[step]:.6g}"
+
 
 @dataclass(frozen=True)
 class RawLayout:
