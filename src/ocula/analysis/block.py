@@ -43,12 +43,15 @@ class Block:
         return self.field.name + (" magnitude" if self.field.components > 1 else "")
 
     @property
+    def short_name(self) -> str:
+        is_unnamed = self.name.lower().strip("_") in UNNAMED
+        return ("intensity" if self.is_scan else "value") if is_unnamed else self.name
+
+    @property
     def caption(self) -> str:
-        name = self.name
+        name = self.short_name
         if self.field.long_name:
-            name = name.replace(self.field.name, self.field.long_name, 1)
-        elif name.lower().strip("_") in UNNAMED:
-            name = "intensity" if self.is_scan else "value"
+            name = self.name.replace(self.field.name, self.field.long_name, 1)
         return name + (f" ({self.field.units})" if self.field.units else "")
 
     @property

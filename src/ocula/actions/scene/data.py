@@ -114,7 +114,7 @@ class SetTime(SceneAction):
         step = self._step(description, scene.chosen.time)
         step = checked_step(step, scene, workspace, scene.chosen.source)
         last = len(description.times) - 1
-        says = f"Went to time step {step} of 0–{last} ({time_label(description, step)})."
+        says = f"Went to time step {step} of 0–{last} ({description.time_label(step)})."
         return Outcome(reselected(scene, lambda data: data.but(time=step), self.layers), says)
 
     def _step(self, description: Description, now: int) -> int:
@@ -132,15 +132,10 @@ class SetTime(SceneAction):
         else:
             return self.step or 0
         if not steps:
-            known = [time_label(description, step) for step in range(len(times))]
+            known = [description.time_label(step) for step in range(len(times))]
             there = listing(known) if len(known) < 9 else f"from {known[0]} to {known[-1]}"
             raise Refusal(f"No step has that time; the steps are {there}.")
         return steps[0]
-
-
-def time_label(description: Description, step: int) -> str:
-    labels = description.time_labels
-    return labels[step] if labels else f"t = {number(description.times[step])}"
 
 
 class Crop(SceneAction):

@@ -1,0 +1,20 @@
+"""A scene as a picture, and as the PyVista script that draws it."""
+
+from ocula.analysis.workspace import Workspace
+from ocula.drawing import Drawing
+from ocula.state.scene import Scene
+
+
+def draw(scene: Scene, workspace: Workspace, preview: bool = False) -> Drawing:
+    """A preview is small and not anti-aliased: for checks and thumbnails."""
+    load_opengl()
+    from ocula.render.picture import draw
+
+    return draw(scene, workspace, preview)
+
+
+def load_opengl() -> None:
+    """Call this before importing any module here that draws."""
+    from ocula.runtime.opengl import ensure_opengl
+
+    ensure_opengl()

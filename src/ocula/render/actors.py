@@ -1,0 +1,228 @@
+"""Each layer put on the stage in its colours."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+
+from ocula.analysis.block import Block
+from ocula.analysis.coloring import color_range, label_color, range_notes
+from ocula.analysis.levels import STEPS_ACROSS, Transfer, default_transfer
+from ocula.analysis.viewpoint import Array, slice_plane
+from ocula.render.datasets import PV, Datasets, is_image
+from ocula.render.geometry import clips_of, shape_of
+from ocula.render.script import Term, rounded, value
+from ocula.render.shipped import shapes, volumes
+from ocula.state.colors import lightness, mix
+from ocula.state.layers import Layer, Range, Slice, Volume
+from ocula.wording import plural
+
+_PALETTE = 60
+_FRAMING_POINTS = 4000
+
+
+@dataclass(frozen=True)
+class Key:
+    """What a colour bar shows."""
+
+    title: str
+    colors: Term
+    range: Range
+    is_log: bool
+
+
+@dataclass
+class Actors:
+    datasets: Datasets
+    plotter: Term
+    scale: Array
+    keys: dict[tuple[Any, ...], Key] = field(default_factory=dict)
+    extents: dict[int, Array] = field(default_factory=dict)
+    """Points that span each layer that has anything to show."""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def add_all(self) -> None:
+        groups: dict[Any, list[Layer]] = {}
+        for layer in self.datasets.scene.shown:
+            groups.setdefault(self._group(layer, groups), []).append(layer)
+        for layers in groups.values():
+            self.datasets.script.comment(" and ".join(one.title for one in layers).capitalize())
+            if isinstance(layers[0], Volume):
+                self._add_volumes([one for one in layers if isinstance(one, Volume)])
+            else:
+                self._add_shape(layers[0])
+
+    def _group(self, layer: Layer, groups: dict[Any, list[Layer]]) -> Any:
+        """Volumes on one grid are cast together, so that each hides what lies behind it."""
+        block = self.datasets.block(layer.data)
+        if isinstance(layer, Volume) and is_image(block) and not block.is_labels:
+            key = block.grid, layer.blend, tuple(clips_of(layer, self.datasets))
+            return key if len(groups.get(key, ())) < 4 else layer.id
+        return layer.id
+
+    def _add_shape(self, layer: Layer) -> None:
+        script, block = self.datasets.script, self.datasets.block(layer.coloring)
+        shape = shape_of(layer, self.datasets)
+        if not value(shape).n_cells:
+            self.warnings.append(f"The {layer.title} is empty here, so it is not in the picture.")
+            return
+        self.extents[layer.id] = _spanning_points(value(shape))
+        is_flat = isinstance(layer, Slice) or block.flat_axis is not None
+        beneath = self._slices_beneath(layer)
+        if layer.color_by and layer.colormap:
+            data = self.datasets.scalars(layer.color_by)
+            shape = script.let("painted", script.shipped(shapes.painted)(shape, data, block.name))
+        if not is_flat and self._is_mirrored(block, layer):
+            shape = shape.extract_surface(algorithm="dataset_surface").flip_faces()
+        if block.is_labels and not (layer.color or layer.colormap):
+            palette = [label_color(v + 1) for v in range(min(max(block.labels, default=1), _PALETTE))]
+            paint = script.shipped(shapes.with_label_colors)
+            behind = "#00000000" if beneath else "#101010"
+            shape = script.let("painted", paint(shape, block.name, palette, behind))
+            look: dict[str, Any] = {"scalars": "colors", "rgb": True}
+        elif block.field.role == "rgb" and not layer.color:
+            look = {"scalars": block.field.name, "rgb": True}
+        elif layer.colormap or isinstance(layer, Slice):
+            colors = self._colors(layer, block, fading=bool(beneath and layer.color))
+            look = {"scalars": block.name, "cmap": colors, "show_scalar_bar": False}
+        else:
+            look = {"color": layer.color}
+        look |= {"opacity": layer.opacity if layer.opacity < 1 else None}
+        added = self.plotter.add_mesh(shape, **look, **_finish(layer, is_flat))
+        if beneath or (is_flat and not isinstance(layer, Slice)):
+            mapper = script.new("overlay", added).mapper
+            script.do(mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters(0, -200 * (beneath + 1)))
+        else:
+            script.do(added)
+
+    def _is_mirrored(self, block: Block, layer: Layer) -> bool:
+        """A mirror turns faces inside out, and they would be lit from within."""
+        by_grid = block.grid and layer.kind == "isosurface" and np.linalg.det(block.grid.axes) < 0
+        return bool(by_grid) != (self.scale.prod() < 0)
+
+    def _slices_beneath(self, layer: Layer) -> int:
+        """How many earlier slices lie in the same plane as this one."""
+        shown = self.datasets.scene.shown
+        slices = [one for one in shown[: shown.index(layer) + 1] if isinstance(one, Slice)]
+        if not isinstance(layer, Slice):
+            return 0
+        *earlier, (origin, normal) = (slice_plane(s, self.datasets.block(s.data)) for s in slices)
+        near = 1e-4 * self.datasets.block(layer.data).diagonal
+        return sum(abs(n @ normal) > 0.9999 and abs((o - origin) @ normal) < near for o, n in earlier)
+
+    def _colors(self, layer: Layer, block: Block, fading: bool = False) -> Term:
+        script, limits = self.datasets.script, color_range(layer, block)
+        cmap: Any = layer.colormap
+        if layer.color:
+            is_solid = isinstance(layer, Volume) and layer.blend == "composite"
+            dark = mix(layer.color, "#000000", 0.35 if is_solid else 1)
+            cmap = script.imported(LinearSegmentedColormap).from_list("ramp", [dark, layer.color])
+        ends = rounded(limits) if len(set(rounded(limits))) == 2 and not layer.log_scale else limits
+        table = PV.LookupTable(cmap, scalar_range=ends, log_scale=layer.log_scale or None)
+        key = block.caption, layer.color, layer.colormap, ends, layer.log_scale
+        if key not in self.keys:
+            colors = script.new("colors", table)
+            if block.summary.missing or layer.color_by:
+                script.set(colors, "nan_color", "#808080")
+                script.set(colors, "nan_opacity", 1 if layer.color_by else 0)
+            self.keys[key] = Key(block.caption, colors, limits, layer.log_scale)
+            self.notes += range_notes(layer, block)
+        if block.summary.missing and not layer.coloring.box:
+            count = plural(block.summary.missing, "missing value")
+            self.notes.append(f"{block.name} has {count}, left transparent.")
+        if not fading:
+            return self.keys[key].colors
+        ramp = script.imported(LinearSegmentedColormap).from_list
+        veil = ramp("veil", [f"{layer.color}00", f"{layer.color}ff"])
+        return script.new("veil", PV.LookupTable(veil, scalar_range=ends))
+
+    def _add_volumes(self, layers: list[Volume]) -> None:
+        script, channels = self.datasets.script, []
+        for layer in layers:
+            block, image = self.datasets.block(layer.data), self.datasets.image(layer.data)
+            if not is_image(block):
+                self.notes.append(f"{block.name} was resampled to an even grid for ray casting.")
+            if block.summary.empty or block.summary.constant:
+                self.warnings.append(f"{block.name} does not vary here, so it has no volume.")
+                continue
+            curve = transfer_of(layer, block)
+            strength = layer.opacity ** (1 if layer.blend == "maximum" else 2)
+            faded = [(level, float(f"{opacity * strength:.3g}")) for level, opacity in curve]
+            opacities = script.new("opacities", Term(str(faded), faded.copy, call=()))
+            is_plain = block.is_labels and not layer.color
+            colors = self._label_table(block) if is_plain else self._colors(layer, block)
+            channels.append((image, block.name, colors, opacities))
+            self.extents[layer.id] = _visible_points(value(image), block.name, curve)
+        if not channels:
+            return
+        size = float(np.linalg.norm((block.bounds[1] - block.bounds[0]) * self.scale))
+        finest = float(np.abs(np.multiply(value(image).spacing, self.scale)).min())
+        depth, step = rounded([size / STEPS_ACROSS, np.clip(0.7 * finest, size / 700, size / 250)], 3)
+        added = script.shipped(volumes.add_volume)(
+            self.plotter, channels, depth=depth, step=step,
+            maximum=layer.blend == "maximum" or None, labels=block.is_labels or None,
+        )  # fmt: skip
+        volume = script.new("volume", added)
+        for normal, origin in clips_of(layer, self.datasets):
+            plane = rounded(normal / self.scale), rounded(origin * self.scale)
+            script.do(script.shipped(volumes.clip_volume)(volume, *plane))
+
+    def _label_table(self, block: Block) -> Term:
+        most = max(block.labels, default=1)
+        palette = [label_color(label + 1) for label in range(min(most, 256))]
+        cmap = self.datasets.script.imported(ListedColormap)(palette)
+        table = PV.LookupTable(cmap, n_values=len(palette), scalar_range=(0.5, most + 0.5))
+        return self.datasets.script.new("colors", table)
+
+
+def transfer_of(layer: Volume, block: Block) -> Transfer:
+    if layer.transfer:
+        return layer.transfer
+    if block.is_labels:
+        return (0.4, 0.0), (0.6, 0.4)
+    if layer.blend == "maximum":
+        low, high = color_range(layer, block)
+        return ((low, 0.0), (high, 1.0)) if layer.color else ((low, 1.0), (high, 1.0))
+    return default_transfer(block)
+
+
+def _finish(layer: Layer, is_flat: bool) -> dict[str, Any]:
+    finish: dict[str, Any] = {"lighting": False}
+    if not is_flat and layer.style in ("surface", "edges"):
+        finish = {"smooth_shading": True, "ambient": 0.12, "specular": 0.2, "specular_power": 30}
+        finish |= {"split_sharp_edges": True} if layer.kind == "surface" else {}
+    if layer.style == "edges":
+        dark = lightness(layer.color or "#808080") < 0.25
+        return finish | {"show_edges": True, "edge_color": "#b0b0b0" if dark else "#303030"}
+    if layer.style != "surface":
+        return finish | {"style": layer.style, "point_size": 3 if layer.style == "points" else None}
+    return finish | ({"line_width": 2} if is_flat and layer.kind == "isosurface" else {})
+
+
+def _spanning_points(shape: Any) -> Array:
+    points = np.asarray(shape.points if not hasattr(shape, "direction_matrix") else _corners(shape))
+    extremes = points[np.concatenate([points.argmin(axis=0), points.argmax(axis=0)])]
+    return np.concatenate([points[:: 1 + len(points) // _FRAMING_POINTS], extremes], dtype=float)
+
+
+def _corners(image: Any) -> Array:
+    indices = np.stack(np.meshgrid(*np.reshape(image.extent, (3, 2))), axis=-1).reshape(-1, 3)
+    return _placed(image, indices)
+
+
+def _placed(image: Any, indices: Array) -> Array:
+    matrix = image.index_to_physical_matrix
+    return np.asarray(indices @ matrix[:3, :3].T + matrix[:3, 3])
+
+
+def _visible_points(image: Any, name: str, curve: Transfer) -> Array:
+    steps = -(-np.array(image.dimensions) // 48)
+    values = np.asarray(image[name]).reshape(image.dimensions[::-1])
+    coarse = values[:: steps[2], :: steps[1], :: steps[0]]
+    places = np.argwhere(np.interp(coarse, *zip(*curve, strict=True)) > 0)[:, ::-1] * steps
+    if len(places) < 20:
+        return _corners(image)
+    around = np.concatenate([places - steps, places + steps])
+    return _placed(image, around.clip(0, np.array(image.dimensions) - 1) + image.offset)

@@ -1,0 +1,198 @@
+"""Titles, colour bars, legends and scales: which a scene has, and where each goes."""
+
+import textwrap
+from functools import cached_property
+
+import numpy as np
+from matplotlib.ticker import LogLocator, MaxNLocator
+
+from ocula.analysis.coloring import label_color
+from ocula.analysis.viewpoint import Compass
+from ocula.render.actors import Actors, Key
+from ocula.render.datasets import PV
+from ocula.render.framing import Room, Shot
+from ocula.render.script import rounded
+from ocula.render.shipped import overlays
+from ocula.state.colors import lightness, mix
+from ocula.state.layers import Isosurface, Isovolume, Layer
+from ocula.wording import number, quantity, span
+
+MOST_COLOR_BARS = 4
+MOST_ENTRIES = 30
+_LETTER = 0.6
+"""A letter's usual width, as a share of the font's size."""
+_SIDES = {"RAS": "RAS", "LPS": "LPS", "geographic": "ENZ"}
+
+
+class Overlay:
+    def __init__(self, actors: Actors, compass: Compass, pixels: tuple[int, int]) -> None:
+        self.actors, self.compass = actors, compass
+        self.scene, self.script = actors.datasets.scene, actors.datasets.script
+        self.asked = self.scene.annotations
+        self.width, self.height = pixels
+        self.size = max(6, round(min(self.height, 0.85 * self.width) / 44))
+        self.line = self.size / self.height
+        self.ink = "#1a1a1a" if lightness(self.scene.background) > 0.45 else "#f0f0f0"
+        self.keys = list(actors.keys.values())[:MOST_COLOR_BARS] if self.asked.colorbar else []
+
+    @cached_property
+    def title(self) -> list[str]:
+        letters = int(0.94 * self.width / (1.45 * self.size * _LETTER))
+        return textwrap.wrap(self.scene.title or "", max(letters, 8))
+
+    @cached_property
+    def stamp(self) -> str:
+        description = self.compass.block.source.describe()
+        steps = {
+            layer.data.time: None
+            for layer in self.scene.shown
+            if layer.data.source == self.compass.block.selection.source
+        }
+        parts = [description.time_label(step) for step in steps]
+        is_wanted = len(description.times) > 1 if self.asked.timestamp is None else self.asked.timestamp
+        parts = [" and ".join(parts)] * is_wanted
+        stretch = abs(self.actors.scale[2] / self.actors.scale[0])
+        return "\n".join(parts + [f"vertical × {number(stretch)}"] * (not np.isclose(stretch, 1)))
+
+    @cached_property
+    def entries(self) -> list[tuple[str, str]]:
+        shown = [layer for layer in self.scene.shown if layer.id in self.actors.extents]
+        entries = list(dict.fromkeys(entry for layer in shown for entry in self._entries(layer)))
+        is_needed = len(entries) > 1 or any(layer.kind == "label" and layer.name for layer in shown)
+        is_needed &= not all(name.startswith("label ") for name, _ in entries) or len(entries) < 11
+        if not (is_needed if self.asked.legend is None else self.asked.legend):
+            return []
+        if len(entries) > MOST_ENTRIES:
+            self.actors.notes.append(f"The legend has room for {MOST_ENTRIES} of the entries.")
+        return entries[:MOST_ENTRIES]
+
+    def _entries(self, layer: Layer) -> list[tuple[str, str]]:
+        block = self.actors.datasets.block(layer.data)
+        if block.is_labels and layer.kind in ("slice", "volume") and not layer.color:
+            names = block.field.labels
+            return [(names[v], label_color(v)) for v in block.labels if v in names]
+        if not layer.color or layer.kind in ("slice", "volume"):
+            return []
+        name = layer.title
+        if isinstance(layer, Isosurface) and not layer.name:
+            name = f"{block.short_name} = {quantity(layer.value, block.field.units)}"
+        elif isinstance(layer, Isovolume) and not layer.name:
+            name = f"{block.short_name} {span(*layer.range, block.field.units)}"
+        return [(textwrap.shorten(name, 40, placeholder="…"), layer.color)]
+
+    @cached_property
+    def has_axes(self) -> bool:
+        return self.compass.is_anatomical if self.asked.axes is None else self.asked.axes
+
+    @cached_property
+    def legend_size(self) -> int:
+        return max(5, min(round(0.92 * self.size), int(0.55 * self.height / len(self.entries))))
+
+    @cached_property
+    def room(self) -> Room:
+        top = 0.97 - self.line * (1.9 * len(self.title) + 1.3 * len(self.stamp.splitlines()))
+        bottom = 0.03 + self.line * (4.2 if self.keys else 2 * self.asked.scalebar)
+        right = 0.97
+        if self.entries:
+            letters = max(len(name) for name, _ in self.entries)
+            right -= min(0.4, (2.5 + letters * _LETTER * 0.92) * self.legend_size / self.width)
+        inset = 3.5 * self.line * self.asked.grid
+        return Room(0.03 + inset, right - inset, bottom + inset, max(top - inset, bottom + 0.25))
+
+    def add_boxes(self) -> None:
+        """What lies in the scene's own space."""
+        bounds = rounded(self.compass.block.bounds.T.ravel())
+        plotter, faint = self.actors.plotter, mix(self.ink, self.scene.background, 0.5)
+        if self.has_outline:
+            box = PV.Box(bounds).outline()
+            self.script.do(plotter.add_mesh(box, color=faint, line_width=max(1, self.size // 14)))
+
+    @cached_property
+    def has_outline(self) -> bool:
+        """By default, where the box is all that would show where things are."""
+        if self.asked.outline is not None:
+            return self.asked.outline
+        floating = {layer.kind for layer in self.scene.shown} <= {"streamlines", "glyphs"}
+        return floating and self.compass.block.flat_axis is None
+
+    def add_marks(self, shot: Shot) -> None:
+        script, plotter, size, ink = self.script, self.actors.plotter, self.size, self.ink
+        top = 0.975
+        for lines, scale, x, align in (
+            (self.title, 1.45, 0.5, "center"),
+            (self.stamp.splitlines(), 1, 0.025, "left"),
+        ):
+            for text in lines:
+                y = round(top - 0.65 * scale * self.line, 3)
+                write = script.shipped(overlays.add_text)
+                script.do(write(plotter, text, x, y, round(scale * size), ink, align))
+                top -= 1.3 * scale * self.line
+        self._add_color_bars()
+        if self.entries:
+            place = round(self.room.right + 0.01, 3), round((self.room.bottom + self.room.top) / 2, 3)
+            legend = script.shipped(overlays.add_legend)
+            script.do(legend(plotter, self.entries, *place, self.legend_size, ink))
+        if self.asked.scalebar:
+            self._add_scale_bar(shot)
+        if self.has_axes:
+            x, y, z = _SIDES.get(self.compass.frame or "", "XYZ")
+            corner = (0, 0, round(8 * size / self.width, 3), round(8 * self.line, 3))
+            script.do(plotter.add_axes(xlabel=x, ylabel=y, zlabel=z, color=ink, viewport=corner))
+        if self.asked.grid:
+            self._add_grid()
+
+    def _add_color_bars(self) -> None:
+        if len(self.actors.keys) > len(self.keys) > 0:
+            self.actors.notes.append(f"There is room for {MOST_COLOR_BARS} of the colour bars.")
+        left, right = 0.03 + 0.12 * self.has_axes, 0.97 - 0.2 * self.asked.scalebar
+        share = min(0.5, (right - left) / max(len(self.keys), 1))
+        start = np.clip(0.5 - share * len(self.keys) / 2, left, right - share * len(self.keys))
+        for place, key in enumerate(self.keys):
+            ends = (start + share * (place + part) for part in (0.1, 0.9))
+            box = (*(round(float(end), 3) for end in ends), round(0.02 + 2 * self.line, 3))
+            title = self.asked.colorbar_title if place == 0 else None
+            ticks = _ticks(key, 0.8 * share * self.width / self.size)
+            bar = self.script.shipped(overlays.add_color_bar)
+            self.script.do(
+                bar(self.actors.plotter, key.colors, title or key.title, ticks, box, self.size, self.ink)
+            )
+
+    def _add_scale_bar(self, shot: Shot) -> None:
+        across = 2 * shot.half_height * self.width / self.height / self.actors.scale[0]
+        steps = 10.0 ** np.floor(np.log10(0.18 * across)) * np.array([1, 2, 5])
+        length = self.asked.scalebar_length or float(f"{steps[steps <= 0.18 * across].max():.1g}")
+        if length > 0.9 * across:
+            self.actors.warnings.append("The scale bar is longer than the picture is wide.")
+        text = quantity(length, self.compass.block.length_units)
+        bar = self.script.shipped(overlays.add_scale_bar)
+        place = 0.96, round(0.02 + 1.5 * self.line, 3)
+        self.script.do(bar(self.actors.plotter, length, text, *place, self.size, self.ink))
+
+    def _add_grid(self) -> None:
+        block = self.compass.block
+        units = block.grid.units if block.grid else ("", "", "")
+        names = ("longitude", "latitude", "z") if self.compass.frame == "geographic" else "xyz"
+        titles = {
+            f"{axis}title": name + f" ({unit})" * bool(unit)
+            for axis, name, unit in zip("xyz", names, units, strict=True)
+        }
+        shown = rounded(np.sort(block.bounds * self.actors.scale, axis=0).T.ravel())
+        grid = self.actors.plotter.show_grid(
+            bounds=shown, axes_ranges=rounded(block.bounds.T.ravel()), color=self.ink, bold=False,
+            font_size=round(0.8 * self.size), fmt="{0:.4g}", use_3d_text=False, **titles,
+        )  # fmt: skip
+        self.script.do(grid)
+
+
+def _ticks(key: Key, ems: float) -> list[float]:
+    """Round values, as many as fit along a bar so many times the font's size."""
+    low, high = key.range
+    for most in (5, 4, 3, 2):
+        found = MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
+        if key.is_log and high / low > 30:
+            found = LogLocator(numticks=most + 2).tick_values(low, high)
+        slack = 1e-9 * (0 if key.is_log else high - low)
+        ticks = [float(f"{t:.7g}") + 0.0 for t in found if low - slack <= t <= high + slack]
+        if sum(len(f"{tick:.7g}") + 2 for tick in ticks) * _LETTER < ems:
+            break
+    return ticks if len(ticks) > 1 else [float(f"{end:.3g}") for end in key.range]

@@ -1,0 +1,152 @@
+"""A selection as a PyVista dataset, and as the lines of a script that load it."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyvista as pv
+
+from ocula.analysis.block import Block
+from ocula.analysis.workspace import Workspace
+from ocula.errors import OculaError
+from ocula.render.script import Script, Term, value
+from ocula.render.shipped import shapes
+from ocula.sources import Grid
+from ocula.state.layers import Selection
+from ocula.state.scene import Scene
+
+PV = Term("pv", lambda: pv)
+_SUFFIXES = {"ImageData": "vti", "RectilinearGrid": "vtr", "StructuredGrid": "vts", "PolyData": "vtp"}
+
+
+@dataclass
+class Datasets:
+    scene: Scene
+    workspace: Workspace
+    script: Script
+    companions: dict[str, Any] = field(default_factory=dict)
+    """What only Ocula can read, by the name of the file that is saved beside the script."""
+    _loaded: dict[Selection, Term] = field(default_factory=dict)
+
+    def block(self, data: Selection) -> Block:
+        return self.workspace.load(self.scene, data)
+
+    def scalars(self, data: Selection) -> Term:
+        """With the block's values, under its name."""
+        block, loaded = self.block(data), self._load(data.but(component=None))
+        if block.field.components == 1 or block.field.role == "rgb":
+            return loaded
+        derive = self.script.shipped(shapes.with_scalar)
+        term = derive(loaded, block.field.name, block.name, component=data.component)
+        return self.script.let(block.name, term)
+
+    def at_points(self, data: Selection) -> Term:
+        block, loaded = self.block(data), self.scalars(data)
+        if block.grid or block.field.location == "point":
+            return loaded
+        return self.script.let("at_points", loaded.cell_data_to_point_data())
+
+    def image(self, data: Selection) -> Term:
+        """On an even grid."""
+        block, loaded = self.block(data), self.scalars(data)
+        if is_image(block):
+            return loaded
+        resample = self.script.shipped(shapes.resampled)
+        return self.script.let("even", resample(loaded, block.name, labels=block.is_labels or None))
+
+    def _load(self, data: Selection) -> Term:
+        if data not in self._loaded:
+            block = self.block(data)
+            path = block.source.pyvista_file(data.field, data.time)
+            is_plain = block.field.components != 2 and not self._has_gaps(block)
+            loaded = self._read(block, path) if path and is_plain else self._copy(block)
+            if data.box:
+                bounds = [end for ends in data.box for end in ends]
+                loaded = self.script.let("cropped", loaded.clip_box(bounds, invert=False))
+            self._loaded[data] = loaded
+        return self._loaded[data]
+
+    def _has_gaps(self, block: Block) -> bool:
+        whole = block.selection.but(box=None)
+        return np.dtype(block.field.dtype).kind == "f" and self.block(whole).summary.missing > 0
+
+    def _read(self, block: Block, path: Path) -> Term:
+        """The script reads the file itself; here its values are in memory already."""
+        data, script = block.selection, self.script
+        own = next(f for f in block.source.describe().fields if f.name == data.field)
+        whole = Block(block.source, own, data.but(region=None, box=None))
+        code = PV.read(str(path))
+        read = Term(code._code, partial(dataset_of, whole), repr(whole.selection), code._call)
+        loaded = script.let(block.source.describe().name, read)
+        if block.field.grid and own.grid and block.field.grid.spacing != own.grid.spacing:
+            respace = script.shipped(shapes.respaced)
+            loaded = script.let("corrected", respace(loaded, block.field.grid.spacing))
+        if data.region:
+            voi = [end for start, stop in data.region for end in (start, stop - 1)]
+            loaded = script.let("cropped", loaded.extract_subset(voi))
+        return loaded
+
+    def _copy(self, block: Block) -> Term:
+        made = dataset_of(block)
+        suffix = _SUFFIXES.get(type(made).__name__, "vtu")
+        name = f"scene_data{f'_{len(self.companions) + 1}' * bool(self.companions)}.{suffix}"
+        key = repr((block.selection.but(box=None), block.grid))
+        term = Term(f'pv.read(HERE / "{name}")', lambda: made, key)
+        loaded = self.script.let(block.source.describe().name, term)
+        self.companions[name] = value(loaded)
+        return loaded
+
+
+def is_image(block: Block) -> bool:
+    return block.grid is not None and not _is_uneven(block.grid)
+
+
+def _is_uneven(grid: Grid) -> bool:
+    """Positions written with few digits are uneven by far less than anyone could see."""
+    return any(
+        np.abs(grid.offsets(axis) - np.arange(count) * step).max() > 1e-3 * step
+        for axis, (count, step) in enumerate(zip(grid.shape, grid.spacing, strict=True))
+    )
+
+
+def dataset_of(block: Block) -> Any:
+    """It shares the block's memory. A grid's samples are its points, even those of cells."""
+    values = block.stored.reshape(-1, block.field.components)
+    if values.dtype.kind == "f" and block.summary.missing:
+        values = np.where(np.isfinite(values), values, np.nan)
+    if block.field.components == 2:
+        values = np.pad(values, ((0, 0), (0, 1)))
+    data = _points_of(block.grid) if block.grid else block.mesh.copy(deep=False)
+    arrays = data.point_data if block.grid or block.field.location == "point" else data.cell_data
+    arrays[block.field.name] = values[:, 0] if block.field.components == 1 else values
+    return data
+
+
+def _points_of(grid: Grid) -> Any:
+    axes = np.transpose(grid.axes)
+    if not _is_uneven(grid):
+        return pv.ImageData(
+            dimensions=grid.shape, spacing=grid.spacing, origin=grid.origin, direction_matrix=axes
+        )
+    if np.array_equal(axes, np.eye(3)):
+        return pv.RectilinearGrid(*(grid.origin[axis] + grid.offsets(axis) for axis in range(3)))
+    indices = np.indices(grid.shape[::-1]).reshape(3, -1)[::-1].T
+    lattice = pv.StructuredGrid()
+    lattice.points, lattice.dimensions = grid.to_world(indices), grid.shape
+    return lattice
+
+
+def save(data: Any, path: Path) -> None:
+    """Several times quicker than PyVista's own, which deflates and then encodes as text."""
+    from vtkmodules.vtkIOXML import vtkXMLDataSetWriter
+
+    writer = vtkXMLDataSetWriter()
+    writer.SetInputData(data)
+    writer.SetFileName(str(path))
+    writer.SetCompressorTypeToLZ4()
+    writer.SetEncodeAppendedData(False)
+    writer.SetHeaderTypeToUInt64()
+    if not writer.Write():
+        raise OculaError(f"Cannot write {path}.")

@@ -1,0 +1,147 @@
+"""The shape that each kind of layer has, before it is given a colour."""
+
+import numpy as np
+
+from ocula.analysis.block import Block
+from ocula.render.datasets import Datasets, is_image
+from ocula.render.script import Term, rounded, value
+from ocula.render.shipped import shapes
+from ocula.state.layers import (
+    AXES,
+    Glyphs,
+    Isosurface,
+    Isovolume,
+    Label,
+    Labels,
+    Layer,
+    Slice,
+    Streamlines,
+    Vector,
+)
+
+Clips = list[tuple[Vector, Vector]]
+_SURFACE = {"algorithm": "dataset_surface"}
+
+
+def clips_of(layer: Layer, datasets: Datasets) -> Clips:
+    """The normal and origin of each plane that cuts this layer."""
+    planes = datasets.scene.clips
+    return [(p.normal, p.origin) for p in planes if layer.id in (p.layers or [layer.id])]
+
+
+def shape_of(layer: Layer, datasets: Datasets) -> Term:
+    block, script = datasets.block(layer.data), datasets.script
+    clips = clips_of(layer, datasets)
+    match layer:
+        case Isovolume():
+            return script.let(layer.kind, _isovolume(layer, block, datasets, clips))
+        case Isosurface():
+            shape = _isosurface(layer, block, datasets)
+        case Slice():
+            shape = _slice(layer, block, datasets)
+        case Label() | Labels():
+            shown = [layer.value] if isinstance(layer, Label) else _included(layer, block)
+            skin = script.shipped(shapes.label_surface)
+            shape = skin(datasets.image(layer.data), block.name, shown)
+        case Streamlines():
+            shape = _streamlines(layer, block, datasets)
+        case Glyphs():
+            shape = _glyphs(layer, block, datasets)
+        case _:
+            return script.let(layer.kind, _outside(datasets.scalars(layer.data), datasets, clips))
+    shape = script.let(layer.name or ("section" if layer.kind == "slice" else layer.kind), shape)
+    return _clipped(shape, datasets, clips)
+
+
+def _clipped(shape: Term, datasets: Datasets, clips: Clips) -> Term:
+    for normal, origin in clips:
+        if value(shape).n_cells:
+            shape = datasets.script.let("clipped", shape.clip(normal, origin))
+    return shape
+
+
+def _outside(data: Term, datasets: Datasets, clips: Clips) -> Term:
+    """Clipped while it is still solid, so that the cut shows what is inside."""
+    return _clipped(data, datasets, clips).extract_surface(**_SURFACE)
+
+
+def _included(layer: Labels, block: Block) -> list[int]:
+    return [label for label in block.labels if label not in layer.excluded] or [-1]
+
+
+def _isosurface(layer: Isosurface, block: Block, datasets: Datasets) -> Term:
+    is_solid_image = is_image(block) and block.flat_axis is None
+    surface = datasets.at_points(layer.data).contour(
+        [layer.value],
+        scalars=block.name,
+        method="flying_edges" if is_solid_image else None,
+        compute_normals=is_solid_image or None,
+    )
+    has_gaps = block.summary.missing and not layer.data.box
+    return datasets.script.shipped(shapes.without_gaps)(surface) if has_gaps else surface
+
+
+def _isovolume(layer: Isovolume, block: Block, datasets: Datasets, clips: Clips) -> Term:
+    script, (low, high) = datasets.script, layer.range
+    if block.is_labels and block.flat_axis is None:
+        labels = [label for label in block.labels if low <= label <= high] or [-1]
+        skin = script.shipped(shapes.label_surface)(datasets.image(layer.data), block.name, labels)
+        return _clipped(skin, datasets, clips)
+    if block.summary.missing or (block.grid is None and block.field.location == "cell"):
+        kept = datasets.scalars(layer.data).threshold(
+            layer.range, scalars=block.name, all_scalars=True
+        )
+        return _outside(script.let("kept", kept), datasets, clips)
+    if np.dtype(block.field.dtype).kind in "iu":
+        # Whole numbers at the ends belong inside, and a surface through them would be ragged.
+        low, high = float(np.ceil(low)) - 0.5, float(np.floor(high)) + 0.5
+    solid = script.shipped(shapes.isovolume)
+    return solid(datasets.scalars(layer.data), block.name, low, high, *clips)
+
+
+def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
+    data = datasets.scalars(layer.data)
+    as_cells = block.is_labels or block.summary.missing > 0
+    if block.grid is None or layer.axis is None or layer.index is None:
+        if block.is_labels and is_image(block):
+            data = data.points_to_cells(copy=False)
+        elif block.is_labels:
+            data = data.point_data_to_cell_data(categorical=True)
+        return data.slice(layer.normal, layer.origin)
+    axis = AXES.index(layer.axis)
+    voi = [end for count in block.grid.shape for end in (0, count - 1)]
+    start = layer.data.region[axis][0] if layer.data.region else 0
+    voi[2 * axis] = voi[2 * axis + 1] = layer.index - start
+    if is_image(block):
+        plane = data if block.flat_axis is not None else data.extract_subset(voi, rebase_coordinates=False)
+        return plane.points_to_cells() if as_cells else plane
+    plane = data.cast_to_structured_grid() if hasattr(value(data), "cast_to_structured_grid") else data
+    plane = plane.extract_subset(voi)
+    return plane.point_data_to_cell_data(categorical=True) if block.is_labels else plane
+
+
+def _streamlines(layer: Streamlines, block: Block, datasets: Datasets) -> Term:
+    script, data, vectors = datasets.script, datasets.at_points(layer.data), block.field.name
+    length, radius, spread = (rounded([block.diagonal * s], 2)[0] for s in (1.5, 0.0018 * layer.scale, 0.06))
+    if layer.seed:
+        seeds = script.shipped(shapes.ball_of_points)(layer.seed, spread, layer.count)
+    else:
+        seeds = script.shipped(shapes.lively_points)(data, vectors, layer.count, bias=_bias(block))
+    lines = data.streamlines_from_source(
+        script.let("seeds", seeds), vectors, max_length=length, compute_vorticity=False
+    )
+    lines = script.let("lines", lines)
+    return lines.tube(radius=radius, n_sides=8) if value(lines).n_cells else lines
+
+
+def _glyphs(layer: Glyphs, block: Block, datasets: Datasets) -> Term:
+    script, data, vectors = datasets.script, datasets.at_points(layer.data), block.field.name
+    points = script.shipped(shapes.lively_points)(data, vectors, layer.count, bias=_bias(block))
+    length = rounded([0.07 * block.diagonal * layer.scale], 2)[0]
+    return script.shipped(shapes.arrows)(script.let("points", points), vectors, length)
+
+
+def _bias(block: Block) -> int:
+    """Where most of the box is still, as around a vessel, marks belong with what moves."""
+    sample = block.summary.sample
+    return 3 if sample[int(0.9 * len(sample))] < 0.05 * block.summary.max else 1

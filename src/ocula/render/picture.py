@@ -1,0 +1,81 @@
+"""One still picture of a scene, checked, with its script."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from ocula.analysis.coloring import color_range
+from ocula.analysis.workspace import Workspace
+from ocula.drawing import Drawing
+from ocula.render import checks, datasets
+from ocula.render.actors import transfer_of
+from ocula.render.script import Term
+from ocula.render.stage import Pixels, Stage, staged
+from ocula.state.layers import Layer, Volume
+from ocula.state.scene import Scene
+from ocula.wording import number
+
+PREVIEW_SIDE = 320
+_DOCSTRING = """Draws scene.png, beside this file. Needs only PyVista.
+
+To look around, pass off_screen=False below, and end with plotter.show().
+"""
+
+
+def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
+    width, height = scene.page.pixels
+    shrink = min(1.0, PREVIEW_SIDE / max(width, height)) if preview else 1
+    size = max(round(width * shrink), 16), max(round(height * shrink), 16)
+    with staged(scene, workspace, size, smooth=not preview) as stage:
+        stage.aim()
+        stage.annotate()
+        pixels = stage.pixels()
+        warnings = [*stage.actors.warnings, *_looked_at(stage, pixels, workspace)]
+    stage.script.say(stage.plotter.screenshot(Term('HERE / "scene.png"', Path)))
+    png, script = _png(pixels, scene.page.dpi), stage.script.text(_DOCSTRING)
+    companions = stage.datasets.companions
+
+    def write(folder: Path) -> dict[str, Path]:
+        files = {"image": folder / "scene.png", "script": folder / "scene.py"}
+        files["image"].write_bytes(png)
+        files["script"].write_text(script, encoding="utf-8")
+        for name, data in companions.items():
+            files[Path(name).stem.removeprefix("scene_")] = folder / name
+            datasets.save(data, folder / name)
+        return files
+
+    notes = [*dict.fromkeys(stage.actors.notes), *checks.hidden_within(scene)]
+    if (stretch := abs(stage.compass.stretch()[2])) != 1 and scene.exaggeration is None:
+        notes.append(f"The vertical is stretched {number(stretch)} times, so that it can be seen.")
+    layers = [_resolved(layer, stage) for layer in scene.layers]
+    resolved = {"camera": stage.camera, "layers": layers}
+    return Drawing(scene, png, write, notes, warnings, resolved=resolved)
+
+
+def _looked_at(stage: Stage, pixels: Pixels, workspace: Workspace) -> list[str]:
+    scene, room, overlay = stage.scene, stage.overlay.room, stage.overlay
+    if overlay.has_outline or overlay.asked.grid or overlay.has_axes:
+        if not stage.actors.extents:
+            return checks.look_at(pixels[:1, :1], scene)
+    height, width, _ = pixels.shape
+    left = max(room.left, 8 * overlay.size / width * overlay.has_axes)
+    rows = slice(round((1 - room.top) * height), round((1 - room.bottom) * height))
+    return checks.look_at(pixels[rows, round(left * width) : round(room.right * width)], scene)
+
+
+def _resolved(layer: Layer, stage: Stage) -> dict[str, Any]:
+    if not layer.visible:
+        return {}
+    block = stage.datasets.block(layer.coloring)
+    found: dict[str, Any] = {"color_range": color_range(layer, block)} if layer.colormap else {}
+    if isinstance(layer, Volume) and layer.id in stage.actors.extents:
+        found["transfer"] = transfer_of(layer, block)
+    return found
+
+
+def _png(pixels: Pixels, dpi: int) -> bytes:
+    buffer = BytesIO()
+    Image.fromarray(pixels).save(buffer, "PNG", dpi=(dpi, dpi), compress_level=3)
+    return buffer.getvalue()

@@ -1,0 +1,157 @@
+"""Calls that are made and written down at once, so that a script cannot differ from its picture."""
+
+import builtins
+import inspect
+import keyword
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+_WIDTH = 92
+
+
+class Term:
+    """Stands for an object. Getting an attribute of it or calling it gives another term."""
+
+    def __init__(
+        self, code: str, compute: Callable[[], Any], key: str = "", call: tuple[str, ...] = ()
+    ) -> None:
+        self._code, self._compute = code, compute
+        self._key = key or code
+        """The code with every variable spelled out: equal keys have equal values."""
+        self._call = call
+        """The callee and each argument, for breaking a long line."""
+
+    def __getattr__(self, name: str) -> "Term":
+        if name.startswith("_"):
+            raise AttributeError(name)
+        code, key = f"{self._code}.{name}", f"{self._key}.{name}"
+        return Term(code, lambda: getattr(self._compute(), name), key)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "Term":
+        """Keyword arguments that are None are left out."""
+        named = {name: arg for name, arg in kwargs.items() if arg is not None}
+
+        def written(part: str) -> list[str]:
+            rest = (f"{name}={_source(arg, part)}" for name, arg in named.items())
+            return [*(_source(arg, part) for arg in args), *rest]
+
+        def compute() -> Any:
+            return self._compute()(*value(args), **{n: value(arg) for n, arg in named.items()})
+
+        code, key = (f"{getattr(self, p)}({', '.join(written(p))})" for p in ("_code", "_key"))
+        return Term(code, compute, key, (self._code, *written("_code")))
+
+
+def value(thing: Any) -> Any:
+    """What a term stands for; lists and tuples may hold terms."""
+    if isinstance(thing, Term):
+        return thing._compute()
+    return type(thing)(map(value, thing)) if isinstance(thing, list | tuple) else thing
+
+
+def _source(thing: Any, part: str = "_code") -> str:
+    if isinstance(thing, Term):
+        return str(getattr(thing, part))
+    if isinstance(thing, list | tuple):
+        items = ", ".join(_source(item, part) for item in thing)
+        return f"[{items}]" if isinstance(thing, list) else f"({items}{',' * (len(thing) == 1)})"
+    if isinstance(thing, str):
+        text = repr(thing)
+        return text if '"' in thing else f'"{text[1:-1]}"'
+    if isinstance(thing, float):
+        return repr(float(thing)).removesuffix(".0")
+    if thing is None or isinstance(thing, int):
+        return repr(thing)
+    raise TypeError(f"A script cannot spell a {type(thing).__name__}")
+
+
+def rounded(numbers: Any, digits: int = 6) -> tuple[float, ...]:
+    """As few digits as a person would write; zero beside the largest is zero."""
+    numbers = np.asarray(numbers, dtype=float)
+    largest = np.abs(numbers).max()
+    places = digits - 1 - int(np.floor(np.log10(largest))) if largest else 0
+    return tuple(round(number, places) + 0.0 for number in numbers.tolist())
+
+
+class Script:
+    def __init__(self, earlier: dict[str, Any]) -> None:
+        self._earlier = earlier
+        self.computed: dict[str, Any] = {}
+        """The values of `let`, by key: the next script's `earlier`."""
+        self._variables: dict[str, Term] = {}
+        self._imports = {"from pathlib import Path", "import pyvista as pv"}
+        self._functions: dict[str, str] = {}
+        self._names = {*dir(builtins), *keyword.kwlist, "np", "pv"}
+        self._lines: list[str] = []
+
+    def imported(self, thing: Any) -> Term:
+        self._imports.add(f"from {thing.__module__} import {thing.__name__}")
+        return Term(thing.__name__, lambda: thing)
+
+    def shipped(self, function: Callable[..., Any]) -> Term:
+        """A function whose source goes into the script, with the imports and functions it uses."""
+        source = self._functions.setdefault(function.__name__, inspect.getsource(function))
+        module = inspect.getmodule(function)
+        self._names |= set(vars(module))
+        used = set(re.findall(r"\w+", source))
+        for line in re.findall(r"^(?:from|import) .*", inspect.getsource(module), re.M):  # type: ignore[arg-type]
+            if line.split()[-1] in used:
+                self._imports.add(line)
+        for name in used - self._functions.keys():
+            other = vars(module).get(name)
+            if inspect.isfunction(other) and other.__module__ == function.__module__:
+                self.shipped(other)
+        return Term(function.__name__, lambda: function)
+
+    def let(self, name: str, term: Term) -> Term:
+        """A variable for something that never changes, and so is computed only once."""
+        if term._key not in self._variables:
+            known = term._key in self._earlier
+            made = self.computed[term._key] = self._earlier[term._key] if known else value(term)
+            self._variables[term._key] = self._declare(name, term, made)
+        return self._variables[term._key]
+
+    def new(self, name: str, term: Term) -> Term:
+        """A variable for something that is made afresh for each picture."""
+        return self._declare(name, term, value(term))
+
+    def do(self, term: Term) -> Any:
+        self.say(term)
+        return value(term)
+
+    def set(self, owner: Term, attribute: str, to: Any) -> None:
+        self._lines.append(f"{owner._code}.{attribute} = {_source(to)}")
+        setattr(value(owner), attribute, value(to))
+
+    def say(self, term: Term, lead: str = "") -> None:
+        """Write a statement without carrying it out."""
+        lines = [lead + term._code]
+        if len(lines[0]) > _WIDTH and term._call:
+            lines = [f"{lead}{term._call[0]}(", "   "]
+            for argument in term._call[1:]:
+                if len(lines[-1]) + len(argument) + 2 > _WIDTH and lines[-1].strip():
+                    lines.append("   ")
+                lines[-1] += f" {argument},"
+            lines.append(")")
+        self._lines += lines
+
+    def comment(self, text: str) -> None:
+        self._lines += ["", "# " + "".join(c if c.isprintable() else " " for c in text)]
+
+    def text(self, docstring: str) -> str:
+        standard = sorted(line for line in self._imports if "pathlib" in line)
+        others = sorted(self._imports - {*standard}, key=lambda line: (line[0] == "f", line))
+        head = [f'"""{docstring}"""', *standard, "\n".join(others), "HERE = Path(__file__).parent"]
+        parts = ["\n\n".join(head), *self._functions.values(), "\n".join(self._lines)]
+        return "\n\n\n".join(part.strip("\n") for part in parts) + "\n"
+
+    def _declare(self, wanted: str, term: Term, made: Any) -> Term:
+        stem = re.sub(r"[^a-z0-9]+", "_", wanted.lower()).strip("_")[:30]
+        stem = stem if stem[:1].isalpha() else f"data_{stem}".strip("_")
+        name = next(n for n in (stem, *(f"{stem}_{i}" for i in range(2, 999))) if n not in self._names)
+        self._names.add(name)
+        self.say(term, f"{name} = ")
+        return Term(name, lambda: made, term._key)
