@@ -57,14 +57,20 @@ class Grammar:
         self.words: set[str] = set()
 
     def rule(
-        self, category: str, pattern: str, build: Callable[..., Any] | None = None, /, **slots: Any
+        self,
+        category: str,
+        pattern: str,
+        build: Callable[..., Any] | None = None,
+        /,
+        cost: float = 0,
+        **slots: Any,
     ) -> None:
         """A way to say a category, for use in other patterns. It may not start with itself.
 
         Its value is its slots (`slots` gives defaults), or what `build` makes of them as keyword
         arguments; where `build` returns None there is no match.
         """
-        self.rules[category].append(self._rule(pattern, build, slots, 0))
+        self.rules[category].append(self._rule(pattern, build, slots, cost))
 
     def phrase(
         self,
@@ -85,10 +91,13 @@ class Grammar:
         self.words |= pattern.words
         return _Rule(pattern, build, slots, cost)
 
-    def parse(self, request: str, names: Lexicon | None = None) -> list[Phrase]:
-        """Phrases that cover the whole request. `names` is the open data's vocabulary."""
+    def parse(
+        self, request: str, names: Lexicon | None = None, typed: list[Token] | None = None
+    ) -> list[Phrase]:
+        """Phrases that cover the whole request, or these of its tokens. `names` is the open
+        data's vocabulary."""
         lexicons = [names or Lexicon(), self.lexicon]
-        typed = tokenize(request)
+        typed = tokenize(request) if typed is None else typed
         tokens = mend(typed, self.words | self.lexicon.words | lexicons[0].words)
         chart = _Chart(self, lexicons, request, tokens)
 
