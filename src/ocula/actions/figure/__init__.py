@@ -3,15 +3,155 @@
 Columns and categories are given in the user's words; each action finds the table's own.
 """
 
-from ocula.actions.figure.charts import *  # noqa: F403
-from ocula.actions.figure.columns import *  # noqa: F403
-from ocula.actions.figure.look import *  # noqa: F403
-from ocula.actions.figure.marks import *  # noqa: F403
-from ocula.actions.figure.matrices import *  # noqa: F403
-from ocula.actions.figure.overlays import *  # noqa: F403
-from ocula.actions.figure.panels import *  # noqa: F403
-from ocula.actions.figure.questions import *  # noqa: F403
-from ocula.actions.figure.results import *  # noqa: F403
-from ocula.actions.figure.rows import *  # noqa: F403
-from ocula.actions.figure.suggest import *  # noqa: F403
-from ocula.actions.figure.tables import *  # noqa: F403
+from ocula.actions.figure.charts import (
+    PlotBar,
+    PlotBox,
+    PlotDensity,
+    PlotHistogram,
+    PlotLine,
+    PlotMeans,
+    PlotPie,
+    PlotRaincloud,
+    PlotRidgeline,
+    PlotScatter,
+    PlotStrip,
+    PlotViolin,
+)
+from ocula.actions.figure.columns import (
+    BinColumn,
+    CategorizeRows,
+    ClusterRows,
+    DeriveColumn,
+    RecodeValues,
+    RenameColumn,
+    TransformColumn,
+)
+from ocula.actions.figure.look import (
+    SetAxis,
+    SetCaption,
+    SetCoordinates,
+    SetLegend,
+    SetSubtitle,
+    SetTheme,
+)
+from ocula.actions.figure.marks import (
+    MapColumn,
+    OrderLevels,
+    SetColors,
+    SetErrorBars,
+    SetFacets,
+    ShowPart,
+    StylePart,
+)
+from ocula.actions.figure.matrices import PlotCorrelation, PlotHeatmap, PlotPca, PlotVenn
+from ocula.actions.figure.overlays import (
+    AddCorrelation,
+    AddFit,
+    AddGeom,
+    AddReferenceLine,
+    AddText,
+    CompareGroups,
+    HighlightPoints,
+    LabelPoints,
+    ShowCounts,
+)
+from ocula.actions.figure.panels import AddPanel, ArrangePanels, RemovePanel, SelectPanel
+from ocula.actions.figure.questions import (
+    CountRows,
+    DescribeTable,
+    GetColumnStatistics,
+    GetCorrelation,
+)
+from ocula.actions.figure.results import (
+    PlotEnrichment,
+    PlotForest,
+    PlotMa,
+    PlotManhattan,
+    PlotQq,
+    PlotSurvival,
+    PlotVolcano,
+    SetThresholds,
+)
+from ocula.actions.figure.rows import ClearSteps, FilterRows, KeepTop, SortRows
+from ocula.actions.figure.suggest import PlotTable
+from ocula.actions.figure.tables import (
+    ChooseSheet,
+    JoinTable,
+    PivotLonger,
+    PivotWider,
+    SummarizeRows,
+)
+
+__all__ = [
+    "AddCorrelation",
+    "AddFit",
+    "AddGeom",
+    "AddPanel",
+    "AddReferenceLine",
+    "AddText",
+    "ArrangePanels",
+    "BinColumn",
+    "CategorizeRows",
+    "ChooseSheet",
+    "ClearSteps",
+    "ClusterRows",
+    "CompareGroups",
+    "CountRows",
+    "DeriveColumn",
+    "DescribeTable",
+    "FilterRows",
+    "GetColumnStatistics",
+    "GetCorrelation",
+    "HighlightPoints",
+    "JoinTable",
+    "KeepTop",
+    "LabelPoints",
+    "MapColumn",
+    "OrderLevels",
+    "PivotLonger",
+    "PivotWider",
+    "PlotBar",
+    "PlotBox",
+    "PlotCorrelation",
+    "PlotDensity",
+    "PlotEnrichment",
+    "PlotForest",
+    "PlotHeatmap",
+    "PlotHistogram",
+    "PlotLine",
+    "PlotMa",
+    "PlotManhattan",
+    "PlotMeans",
+    "PlotPca",
+    "PlotPie",
+    "PlotQq",
+    "PlotRaincloud",
+    "PlotRidgeline",
+    "PlotScatter",
+    "PlotStrip",
+    "PlotSurvival",
+    "PlotTable",
+    "PlotVenn",
+    "PlotViolin",
+    "PlotVolcano",
+    "RecodeValues",
+    "RemovePanel",
+    "RenameColumn",
+    "SelectPanel",
+    "SetAxis",
+    "SetCaption",
+    "SetColors",
+    "SetCoordinates",
+    "SetErrorBars",
+    "SetFacets",
+    "SetLegend",
+    "SetSubtitle",
+    "SetTheme",
+    "SetThresholds",
+    "ShowCounts",
+    "ShowPart",
+    "SortRows",
+    "StylePart",
+    "SummarizeRows",
+    "TransformColumn",
+]

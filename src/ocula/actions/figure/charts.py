@@ -24,21 +24,6 @@ from ocula.state.figure.intent import Role
 from ocula.state.figure.recipes import BarLayout, ErrorKind, Statistic
 from ocula.wording import listing
 
-__all__ = [
-    "PlotBar",
-    "PlotBox",
-    "PlotDensity",
-    "PlotHistogram",
-    "PlotLine",
-    "PlotMeans",
-    "PlotPie",
-    "PlotRaincloud",
-    "PlotRidgeline",
-    "PlotScatter",
-    "PlotStrip",
-    "PlotViolin",
-]
-
 
 class Plot(FigureAction):
     color: str | None = None
@@ -71,7 +56,11 @@ class PlotScatter(Plot):
                 numbers = listing(data.named("number")) or "none"
                 raise Refusal(f"A scatter plot needs two columns. The numeric ones: {numbers}.")
             x, shape = x or free[0], shape if shape.value else Shape(free[-1])
-        others: dict[Role, str | None] = {"color": self.color, "size": self.size, "shape": self.shape}
+        others: dict[Role, str | None] = {
+            "color": self.color,
+            "size": self.size,
+            "shape": self.shape,
+        }
         mapping = {role: grouping(edit, text, shape) for role, text in others.items()}
         return start(edit, recipes.Scatter(), {"x": x, "y": shape.value, **mapping}, shape)
 
@@ -100,7 +89,9 @@ class PlotLine(Plot):
             shape = only_measurement(edit, "line plot", [x])
         recipe = recipes.Line(**self.options(edit, recipes.Line, not self.y, "statistic", "area"))
         color, group = grouping(edit, self.color, shape), grouping(edit, self.group, shape)
-        says = start(edit, recipe, {"x": x, "y": shape.value, "color": color, "group": group}, shape)
+        says = start(
+            edit, recipe, {"x": x, "y": shape.value, "color": color, "group": group}, shape
+        )
         _set_error(edit, self.error)
         return says
 
@@ -222,7 +213,9 @@ class PlotPie(FigureAction):
             value = value or mapping.get("y")
         choices = data.groupings or data.named("text")
         if category is None and len(choices) != 1:
-            raise Refusal(f"Which column should the slices be: {listing(choices or data.named(), 'or')}?")
+            raise Refusal(
+                f"Which column should the slices be: {listing(choices or data.named(), 'or')}?"
+            )
         category = category or choices[0]
         if value is None and len(data.named("number")) == 1 and not data.repeats([category]):
             value = data.named("number")[0]

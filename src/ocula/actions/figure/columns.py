@@ -14,16 +14,6 @@ from ocula.state.figure.expressions import columns_in, in_words, level_text
 from ocula.state.figure.steps import Case, Categorize, Cluster, Derive, Recode, Rename
 from ocula.wording import listing, number, plural
 
-__all__ = [
-    "BinColumn",
-    "CategorizeRows",
-    "ClusterRows",
-    "DeriveColumn",
-    "RecodeValues",
-    "RenameColumn",
-    "TransformColumn",
-]
-
 MAX_BINS = 100
 
 
@@ -169,7 +159,9 @@ class BinColumn(FigureAction):
             steps = range(int(low // self.width) + 1, int(high // self.width) + 1)
             return [step * self.width for step in steps]
         shares = [i / count for i in range(1, count)]
-        cuts = values.quantile(shares) if self.quantiles else [low + s * (high - low) for s in shares]
+        cuts = (
+            values.quantile(shares) if self.quantiles else [low + s * (high - low) for s in shares]
+        )
         return sorted({float(f"{cut:.12g}") for cut in cuts if cut > low})
 
 
@@ -243,7 +235,9 @@ class ClusterRows(FigureAction):
     name: str = Field(default="cluster", min_length=1)
 
     def change(self, edit: Edit) -> str:
-        columns = [edit.column(n, number=True) for n in columns_named(edit, self.columns or ["all"])]
+        columns = [
+            edit.column(n, number=True) for n in columns_named(edit, self.columns or ["all"])
+        ]
         step = Cluster(name=self.name, columns=tuple(columns), count=self.count)
         counts = _counts(edit.add_step(step, columns), self.name)
         return f"Clustered the rows on z-scores of {listing(columns, most=6)} (Ward's method): {counts}."

@@ -55,7 +55,7 @@ class Edit:
         self.columns: dict[str, ColumnInfo] = columns_of(figure, workspace)
         self.notes: list[str] = []
         self.warnings: list[str] = []
-        self._stated = figure.defaults
+        self._stated, self._before = figure.defaults, figure.intent
 
     @property
     def intent(self) -> Intent:
@@ -99,7 +99,9 @@ class Edit:
             return self.prepared
         if not isinstance(step, Filter):
             made = listing(name for name in needed if name not in self.data)
-            raise Refusal(f"The plot itself works out {made}, so it can be filtered but not changed.")
+            raise Refusal(
+                f"The plot itself works out {made}, so it can be filtered but not changed."
+            )
         self.update(late_filters=(*self.intent.late_filters, step))
         return self.prepared
 
@@ -107,7 +109,9 @@ class Edit:
         """The column that the plot shows in this role, whether the user or the recipe chose it."""
         aesthetics = ("fill", "color") if role == "color" else (role,)
         layers = self.figure.layers
-        return next((one.mapping[a] for one in layers for a in aesthetics if a in one.mapping), None)
+        return next(
+            (one.mapping[a] for one in layers for a in aesthetics if a in one.mapping), None
+        )
 
     def is_ordered(self, column: str) -> bool:
         """Whether the plot shows this column as categories."""
@@ -190,7 +194,9 @@ class Edit:
             column = self.holder(names)
             return column, call("in", col(column), *(self.level(column, name) for name in names))
         if absent := wanted.keys() - {level.casefold() for level in found[column]}:
-            self.warnings.append(f"Not in {column}: {listing(sorted(map(wanted.__getitem__, absent)))}.")
+            self.warnings.append(
+                f"Not in {column}: {listing(sorted(map(wanted.__getitem__, absent)))}."
+            )
         return column, call("in", col(column), *found[column])
 
     def resolve(self, expression: Expression) -> Expression:
@@ -216,5 +222,11 @@ class Edit:
         before, after = self._stated, figure.defaults
         notes = [note for note in after.notes if note not in before.notes]
         warnings = [warning for warning in after.warnings if warning not in before.warnings]
+        warnings += [absent for absent in after.absent if absent not in before.absent]
+        old = self._before
+        same_plot = old.recipe == figure.intent.recipe and (old.mapping.get("x"), old.mapping.get("y")) == (
+            figure.intent.mapping.get("x"), figure.intent.mapping.get("y"))
+        if same_plot and (unmet := [one for one in after.absent if one not in before.absent]):
+            raise Refusal(" ".join(unmet))
         sentences = dict.fromkeys([says, *self.notes, *notes])
         return Outcome(figure, " ".join(filter(None, sentences)), [*self.warnings, *warnings])

@@ -11,8 +11,6 @@ from ocula.state.figure.grammar import Grid, LegendPlace, Scale, Theme, ThemeNam
 from ocula.state.figure.intent import Role
 from ocula.wording import listing
 
-__all__ = ["SetAxis", "SetCaption", "SetCoordinates", "SetLegend", "SetSubtitle", "SetTheme"]
-
 _Points = Field(default=None, gt=0, le=100)
 
 

@@ -18,16 +18,6 @@ from ocula.state.figure.intent import Colors, Ordering, Role, Style
 from ocula.state.figure.recipes import Bar, ErrorKind, Line
 from ocula.wording import listing
 
-__all__ = [
-    "MapColumn",
-    "OrderLevels",
-    "SetColors",
-    "SetErrorBars",
-    "SetFacets",
-    "ShowPart",
-    "StylePart",
-]
-
 _FIELDS: dict[str | None, dict[Role, str]] = {
     "volcano": {"x": "effect", "y": "p"},
     "ma": {"x": "mean", "y": "effect"},
@@ -76,7 +66,11 @@ class MapColumn(FigureAction):
             column = column or edit.column(self.column, edit.columns)
             if not edit.columns[column].made:
                 edit.amend("recipe", **{field: column})
-        elif role == ("x" if sideways else "y") and current_shape(edit).value and edit.kind != "heatmap":
+        elif (
+            role == ("x" if sideways else "y")
+            and current_shape(edit).value
+            and edit.kind != "heatmap"
+        ):
             column = self._swap_values(edit, role, self.column)
         else:
             column = edit.column(self.column)
@@ -155,14 +149,20 @@ class SetColors(FigureAction):
     midpoint: float | None = None
 
     def change(self, edit: Edit) -> str:
-        if len(self.colors) == 1 and not self.levels and edit.kind not in ("heatmap", "correlation"):
+        if (
+            len(self.colors) == 1
+            and not self.levels
+            and edit.kind not in ("heatmap", "correlation")
+        ):
             return StylePart(color=self.colors[0]).change(edit)
         colors = edit.intent.colors
         if self.palette or self.colors:
             palette = find_palette(self.palette) if self.palette else None
             colors = Colors(palette=palette, sequence=self.colors, midpoint=colors.midpoint)
         levels = self._levels(edit)
-        edit.update(colors=colors.but(levels=colors.levels | levels, **self.given("reverse", "midpoint")))
+        edit.update(
+            colors=colors.but(levels=colors.levels | levels, **self.given("reverse", "midpoint"))
+        )
         _unpaint(edit)
         if levels:
             return f"Coloured {listing(f'{level} {color}' for level, color in levels.items())}."
@@ -180,7 +180,9 @@ class SetColors(FigureAction):
                 edit.one(text, match_levels(text, classes), "class", classes): color
                 for text, color in wanted.items()
             }
-        column = edit.holder(list(wanted), [edit.intent.mapping.get("color"), shown, edit.shown("x")])
+        column = edit.holder(
+            list(wanted), [edit.intent.mapping.get("color"), shown, edit.shown("x")]
+        )
         if column != shown:
             edit.merge("mapping", {"color": column})
         return {edit.level_name(column, text): color for text, color in wanted.items()}
@@ -287,7 +289,9 @@ class OrderLevels(FigureAction):
     examples = ("order the boxes by median", "order the stages III, II, I")
 
     column: str | None = None
-    how: Literal["natural", "listed", "value", "count", "alphabetical", "table", "reverse"] = "value"
+    how: Literal["natural", "listed", "value", "count", "alphabetical", "table", "reverse"] = (
+        "value"
+    )
     levels: tuple[Scalar, ...] = ()
     """These come first, in this order."""
     by: str | None = None
@@ -296,7 +300,9 @@ class OrderLevels(FigureAction):
 
     def change(self, edit: Edit) -> str:
         shown = [edit.shown("x"), edit.shown("y"), edit.shown("color")]
-        column = edit.maybe(self.column) or (edit.holder(self.levels, shown) if self.levels else None)
+        column = edit.maybe(self.column) or (
+            edit.holder(self.levels, shown) if self.levels else None
+        )
         column = column or next((name for name in shown if name and edit.is_ordered(name)), None)
         if column is None:
             raise Refusal("The plot has no categories to put in order; name a column.")

@@ -26,8 +26,6 @@ from ocula.state.figure.intent import Role
 from ocula.state.figure.steps import Derive, Distance, Filter, Linkage, Method, Step, Widen
 from ocula.wording import listing
 
-__all__ = ["PlotCorrelation", "PlotHeatmap", "PlotPca", "PlotVenn"]
-
 
 def _numbers(edit: Edit, texts: Names, least: int, plot: str, alike: bool = True) -> list[str]:
     data = edit.data
@@ -74,7 +72,9 @@ class PlotHeatmap(Plot):
     def change(self, edit: Edit) -> str:
         names = ("scale", "cluster", "top", "log", "distance", "linkage")
         intent, old = edit.intent, edit.intent.recipe
-        if isinstance(old, recipes.Heatmap) and not (self.columns or self.x or self.y or self.value):
+        if isinstance(old, recipes.Heatmap) and not (
+            self.columns or self.x or self.y or self.value
+        ):
             edit.update(recipe=old.but(**self.given(*names)))
             if self.color:
                 edit.merge("mapping", {"color": edit.column(self.color, edit.prepared.named())})
@@ -86,7 +86,11 @@ class PlotHeatmap(Plot):
         recipe = recipes.Heatmap(
             value=shape.value, names=symbols if named else None, **self.given(*names)
         )
-        mapping: dict[Role, str | None] = {"x": x, "y": y, "color": grouping(edit, self.color, shape)}
+        mapping: dict[Role, str | None] = {
+            "x": x,
+            "y": y,
+            "color": grouping(edit, self.color, shape),
+        }
         same = edit.kind == "heatmap" and (x, y) == (intent.mapping["x"], intent.mapping["y"])
         return start(edit, recipe, mapping, Shape(shape.value, shape.preparation), same)
 

@@ -25,18 +25,6 @@ from ocula.state.figure.intent import (
 from ocula.state.figure.steps import Correction, Method, Test
 from ocula.wording import listing, number
 
-__all__ = [
-    "AddCorrelation",
-    "AddFit",
-    "AddGeom",
-    "AddReferenceLine",
-    "AddText",
-    "CompareGroups",
-    "HighlightPoints",
-    "LabelPoints",
-    "ShowCounts",
-]
-
 
 def _restyle(edit: Edit, part: Part, **changes: object) -> None:
     if changes:
@@ -276,7 +264,9 @@ class AddGeom(FigureAction):
     words = ("layer", "geom")
     examples = ("add a layer of steps",)
 
-    geom: Literal["point", "line", "path", "step", "area", "errorbar", "linerange", "ribbon", "text"]
+    geom: Literal[
+        "point", "line", "path", "step", "area", "errorbar", "linerange", "ribbon", "text"
+    ]
     mapping: dict[Aesthetic, str] = Field(default_factory=dict)
     color: Color | None = None
     size: float | None = Field(default=None, gt=0, le=100)

@@ -14,8 +14,6 @@ from ocula.state.figure.intent import Intent
 from ocula.state.figure.steps import Filter, Sort, Summarize, Top, Widen
 from ocula.wording import listing
 
-__all__ = ["AddPanel", "ArrangePanels", "RemovePanel", "SelectPanel"]
-
 
 def _place(edit: Edit, letter: str) -> int:
     letters = list(ascii_uppercase[: len(edit.figure.panels)])
@@ -37,7 +35,9 @@ class AddPanel(FigureAction):
         figure, intent = edit.figure, edit.intent
         source = find_table(edit, self.table) if self.table else figure.source
         sheet = find_sheet(edit, source, self.sheet) if self.sheet else None
-        panel = Panel(source=source, sheet=sheet, intent=Intent(theme=intent.theme.but(legend=None)))
+        panel = Panel(
+            source=source, sheet=sheet, intent=Intent(theme=intent.theme.but(legend=None))
+        )
         if not self.table and not self.sheet:
             whole = takewhile(lambda step: not isinstance(step, Summarize | Widen), intent.steps)
             steps = tuple(step for step in whole if not isinstance(step, Filter | Top | Sort))
@@ -100,7 +100,9 @@ class ArrangePanels(FigureAction):
     def change(self, edit: Edit) -> str:
         figure, changes = edit.figure, self.given("columns", "title", "lowercase", "shared_legend")
         if self.rows and not self.columns:
-            changes["columns"] = MAX_PANELS if self.rows == 1 else -(-len(figure.panels) // self.rows)
+            changes["columns"] = (
+                MAX_PANELS if self.rows == 1 else -(-len(figure.panels) // self.rows)
+            )
         edit.figure = figure.but(layout=figure.layout.but(**changes))
         columns, rows = edit.figure.grid
         return f"Arranged the panels {columns} across and {rows} down."

@@ -13,8 +13,6 @@ from ocula.state.figure.expressions import columns_in, in_words, level_text
 from ocula.state.figure.steps import Filter, Method
 from ocula.wording import listing, number, plural
 
-__all__ = ["CountRows", "DescribeTable", "GetColumnStatistics", "GetCorrelation"]
-
 MAX_GROUPS = 200
 
 
@@ -64,7 +62,9 @@ class DescribeTable(Question):
 
     def answer(self, edit: Edit) -> Outcome:
         data, which = self.rows(edit)
-        lines = [f"The table has {plural(len(data), 'row')}{which} and {plural(len(data.types), 'column')}:"]
+        lines = [
+            f"The table has {plural(len(data), 'row')}{which} and {plural(len(data.types), 'column')}:"
+        ]
         for name in data.named()[:60]:
             cells = data[name]
             if data.is_category(name):
@@ -76,7 +76,9 @@ class DescribeTable(Question):
             missing = f"; {int(cells.isna().sum()):,} missing" if cells.hasnans else ""
             lines.append(f"- {name} ({data.types[name]}): {holds}{missing}")
         columns = [{"name": name, "type": kind} for name, kind in data.types.items()]
-        return Outcome(edit.figure, "\n".join(lines), values={"rows": len(data), "columns": columns})
+        return Outcome(
+            edit.figure, "\n".join(lines), values={"rows": len(data), "columns": columns}
+        )
 
 
 class GetColumnStatistics(Question):
@@ -109,7 +111,9 @@ class GetColumnStatistics(Question):
 
 def _statistics(cells: Any) -> dict[str, float]:
     finite = cells[cells.abs() < float("inf")]
-    found = {name: getattr(finite, name)() for name in ("mean", "median", "std", "min", "max", "sum")}
+    found = {
+        name: getattr(finite, name)() for name in ("mean", "median", "std", "min", "max", "sum")
+    }
     known = {name.replace("std", "sd"): float(v) for name, v in found.items() if v == v}
     return known | {"count": len(finite), "missing": len(cells) - len(finite)}
 
@@ -143,7 +147,9 @@ class CountRows(Question):
         says = plural(values["count"], f"different {distinct} value" if distinct else "row") + which
         if by:
             values["groups"] = {name: count(rows) for name, rows in _groups(data, by).items()}
-            says += ": " + listing((f"{name} {n:,}" for name, n in values["groups"].items()), most=50)
+            says += ": " + listing(
+                (f"{name} {n:,}" for name, n in values["groups"].items()), most=50
+            )
         return Outcome(edit.figure, f"{says}.", values=values)
 
 
@@ -166,7 +172,11 @@ class GetCorrelation(Question):
         one, other = data[x][both], data[y][both]
         if len(one) < 3 or min(one.nunique(), other.nunique()) < 2:
             raise Refusal(f"A correlation needs three rows or more, in which {x} and {y} vary.")
-        tests = {"pearson": stats.pearsonr, "spearman": stats.spearmanr, "kendall": stats.kendalltau}
+        tests = {
+            "pearson": stats.pearsonr,
+            "spearman": stats.spearmanr,
+            "kendall": stats.kendalltau,
+        }
         r, p = map(float, tests[self.method](one, other))
         says = (
             f"{self.method.title()}'s correlation of {x} and {y}{which} is {r:.3f}"

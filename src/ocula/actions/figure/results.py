@@ -17,17 +17,6 @@ from ocula.state.figure.intent import Role
 from ocula.state.figure.steps import Case, Categorize
 from ocula.wording import listing, number
 
-__all__ = [
-    "PlotEnrichment",
-    "PlotForest",
-    "PlotMa",
-    "PlotManhattan",
-    "PlotQq",
-    "PlotSurvival",
-    "PlotVolcano",
-    "SetThresholds",
-]
-
 _TEXT: tuple[Meaning, ...] = ("term", "chromosome", "event", "ratio", "hits")
 
 
@@ -61,7 +50,9 @@ def _need(edit: Edit, found: str | None, plot: str, what: str) -> str:
     return found
 
 
-def _begin(edit: Edit, recipe: Any, mapping: dict[Role, str | None], shape: Shape | None = None) -> str:
+def _begin(
+    edit: Edit, recipe: Any, mapping: dict[Role, str | None], shape: Shape | None = None
+) -> str:
     return start(edit, recipe, mapping, shape, edit.kind == recipe.kind)
 
 
@@ -127,7 +118,9 @@ class SetThresholds(FigureAction):
         elif isinstance(recipe, recipes.Manhattan) and self.effect is None:
             changes |= self.given("suggestive")
         else:
-            raise Refusal("This plot has no such threshold. A filter or a reference line may serve.")
+            raise Refusal(
+                "This plot has no such threshold. A filter or a reference line may serve."
+            )
         edit.update(recipe=recipe.but(**changes))
         return "Set the thresholds."
 
@@ -181,7 +174,9 @@ class PlotManhattan(FigureAction):
             "p": "a column of p-values",
         }
         found: dict[str, Any] = {
-            name: _need(edit, _find(edit, getattr(self, name), name, name), "A Manhattan plot", what)
+            name: _need(
+                edit, _find(edit, getattr(self, name), name, name), "A Manhattan plot", what
+            )
             for name, what in wanted.items()
         }
         old = dict(edit.intent.recipe or {}) if edit.kind == "manhattan" else {}
@@ -260,7 +255,9 @@ def _halves(data: Data, column: str) -> Categorize:
         raise Refusal(f"{column} does not split the rows into groups.")
     median = float(data[column].median())
     low = Case(when=call("<=", col(column), median), label=f"≤ {number(median)}")
-    return Categorize(name=data.fresh(f"{column}_group"), cases=(low,), otherwise=f"> {number(median)}")
+    return Categorize(
+        name=data.fresh(f"{column}_group"), cases=(low,), otherwise=f"> {number(median)}"
+    )
 
 
 class PlotForest(Plot):
@@ -286,6 +283,10 @@ class PlotForest(Plot):
         _need(edit, se or (low and high), plot, "confidence limits or a standard error")
         term = edit.maybe(self.term, data.named()) or data.identifier
         term = _need(edit, term or next(iter(data.named("text")), None), plot, "a column of names")
-        ratio = bool(usual_column("ratio_estimate", [estimate])) if self.ratio is None else self.ratio
-        recipe = recipes.Forest(term=term, estimate=estimate, low=low, high=high, se=se, ratio=ratio)
+        ratio = (
+            bool(usual_column("ratio_estimate", [estimate])) if self.ratio is None else self.ratio
+        )
+        recipe = recipes.Forest(
+            term=term, estimate=estimate, low=low, high=high, se=se, ratio=ratio
+        )
         return _begin(edit, recipe, {"color": edit.maybe(self.color, data.named())})

@@ -14,8 +14,6 @@ from ocula.state.figure.intent import Intent
 from ocula.state.figure.steps import Filter, Sort, Top
 from ocula.wording import listing, plural, span
 
-__all__ = ["ClearSteps", "FilterRows", "KeepTop", "SortRows"]
-
 
 class FilterRows(FigureAction):
     """Keeps the rows for which a condition holds, or that have one of `values` in some column."""
@@ -98,7 +96,11 @@ class SortRows(FigureAction):
 
     def change(self, edit: Edit) -> str:
         by = edit.maybe(self.by)
-        axes = (edit.shown("x"), edit.shown("y"), edit.shown("color") if edit.kind == "pie" else None)
+        axes = (
+            edit.shown("x"),
+            edit.shown("y"),
+            edit.shown("color") if edit.kind == "pie" else None,
+        )
         if by is None or any(name and edit.is_ordered(name) for name in axes):
             return OrderLevels(how="value", by=by, descending=self.descending).change(edit)
         edit.add_step(Sort(by=(col(by),), descending=self.descending), [by])
@@ -126,7 +128,9 @@ class KeepTop(FigureAction):
             edit.update(recipe=recipe.but(top=self.count))
             return f"Kept the top {self.count}."
         of = edit.maybe(self.of)
-        group = mapping.get("color" if edit.kind == "pie" else "y" if edit.kind == "ridgeline" else "x")
+        group = mapping.get(
+            "color" if edit.kind == "pie" else "y" if edit.kind == "ridgeline" else "x"
+        )
         grouped = isinstance(recipe, recipes.Bar | recipes.Pie | recipes.Distribution)
         if of is None and grouped and group and edit.prepared.repeats([group]):
             of = group
@@ -144,7 +148,9 @@ class KeepTop(FigureAction):
             edit.update(recipe=recipe.but(top=len(edit.data)))
         what = f"{self.count} values of {of}" if of else plural(self.count, "row")
         each = f" in each {listing(within)}" if within else ""
-        return f"Kept the {what} with the {'largest' if largest else 'smallest'} {in_words(by)}{each}."
+        return (
+            f"Kept the {what} with the {'largest' if largest else 'smallest'} {in_words(by)}{each}."
+        )
 
     def _measure(self, edit: Edit, of: str | None) -> Expression:
         if self.by is not None:

@@ -196,7 +196,9 @@ def start(
             recipe=recipe, mapping=kept | named, preparation=shape.preparation, series=shape.series
         )
     )
-    edit.columns |= columns_of(edit.figure.but(steps=(*old.steps, *shape.preparation)), edit.workspace)
+    edit.columns |= columns_of(
+        edit.figure.but(steps=(*old.steps, *shape.preparation)), edit.workspace
+    )
     return f"Drew {_article(NAMES[recipe.kind])}."
 
 
@@ -210,5 +212,3 @@ def _recall_filters(edit: Edit) -> None:
 
 def _article(name: str) -> str:
     return f"an {name}" if name.startswith(("MA", "e")) else f"a {name}"
-
-

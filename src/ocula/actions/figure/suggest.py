@@ -11,8 +11,6 @@ from ocula.errors import Refusal
 from ocula.ggplot.recipes import compose
 from ocula.wording import listing
 
-__all__ = ["PlotTable"]
-
 Choice = tuple[FigureAction, str]
 
 

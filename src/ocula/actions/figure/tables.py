@@ -13,8 +13,6 @@ from ocula.state.figure.recipes import Statistic
 from ocula.state.figure.steps import Join, Step, Summarize, Widen
 from ocula.wording import listing, plural
 
-__all__ = ["ChooseSheet", "JoinTable", "PivotLonger", "PivotWider", "SummarizeRows"]
-
 
 def find_table(edit: Edit, name: str) -> str:
     """A table's path: as it is given, or by its name among the files beside the first table."""
@@ -101,8 +99,12 @@ class JoinTable(FigureAction):
         ]
         share, left, right = max(pairs, key=lambda pair: pair[0], default=(0, "", ""))
         if not share:
-            raise Refusal(f"No column of {title} ({listing(other.named())}) matches one of this table's.")
-        edit.update(steps=(*edit.intent.steps, Join(source=source, sheet=sheet, left=left, right=right)))
+            raise Refusal(
+                f"No column of {title} ({listing(other.named())}) matches one of this table's."
+            )
+        edit.update(
+            steps=(*edit.intent.steps, Join(source=source, sheet=sheet, left=left, right=right))
+        )
         if unmatched := int((~data[left].isin(other[right].dropna())).sum()):
             edit.warnings.append(f"{plural(unmatched, 'row')} found no match in {title}.")
         added = listing(name for name in edit.data.named() if name not in data)
@@ -139,7 +141,9 @@ class PivotLonger(FigureAction):
 
     def change(self, edit: Edit) -> str:
         data = edit.data
-        columns = [edit.column(name, number=True) for name in columns_named(edit, self.columns or ("all",))]
+        columns = [
+            edit.column(name, number=True) for name in columns_named(edit, self.columns or ("all",))
+        ]
         step = stack(data, columns).but(**self.given("names_to", "values_to"))
         names = [step.names_to, step.values_to, *(n for n in data.named() if n not in columns)]
         if len(set(names)) < len(names):

@@ -146,6 +146,8 @@ class _Evaluation:
                 parts = _text(self.of(first)).str.extract(r"^([^/]*)(?:/(.*))?$")
                 above, below = (pd.to_numeric(parts[i], errors="coerce") for i in (0, 1))
                 return above.astype("float64") / below.astype("float64").fillna(1)
+            case "level":
+                return self.frame[in_words(first)].cat.codes + 1
             case "percent":
                 return self.number(first).map("{:.0%}".format)
             case _:

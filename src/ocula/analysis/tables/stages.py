@@ -9,7 +9,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.state.figure import Panel
 from ocula.state.figure.steps import ESTIMATES, Step
 
-_REMEMBERED = 48
+_REMEMBERED = 160
 _MEMORY: WeakKeyDictionary[Workspace, dict[tuple[str | None, ...], Data]] = WeakKeyDictionary()
 
 

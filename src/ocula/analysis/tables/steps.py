@@ -14,6 +14,7 @@ from ocula.state.figure.expressions import call, level_text
 
 MAX_CELLS = 30_000_000
 MAX_CLUSTERED = 5000
+MAX_COMPONENTS = 10
 
 
 def follow(step: s.Step, data: Data, read: Callable[[str, str | None], Data]) -> Any:
@@ -55,6 +56,12 @@ def follow(step: s.Step, data: Data, read: Callable[[str, str | None], Data]) ->
             lengths = frame.groupby(step.chromosome)[step.position].max().astype("float64")
             starts = frame[step.chromosome].map(lengths.cumsum() - lengths).astype("float64")
             return _with(frame, step.name, starts + frame[step.position])
+        case s.Components():
+            return _components(step, frame)
+        case s.Correlate():
+            return _correlations(step, frame)
+        case s.Seriate():
+            return frame  # R orders the levels, and no request depends on that order
     raise ValueError(f"Only R carries out {step.step}")
 
 
@@ -141,3 +148,31 @@ def _clusters(step: s.Cluster, frame: Any) -> Any:
         raise Refusal("Clustering needs columns that vary and have no missing values.")
     found = pd.factorize(fcluster(linkage(scaled, "ward"), step.count, "maxclust"))[0]
     return [f"Cluster {number + 1}" for number in found]
+
+
+def _components(step: s.Components, frame: Any) -> Any:
+    """`attrs["variance"]` holds each component's share of the variance."""
+    rows, values = frame, frame[list(step.columns)]
+    if step.long:
+        sample, feature, value = step.long
+        rows = frame.drop_duplicates(sample)[[sample, *step.keep]]
+        values = frame.pivot(index=sample, columns=feature, values=value).loc[rows[sample]]
+    matrix = values.dropna(axis=1).to_numpy("float64")
+    matrix = matrix[:, matrix.std(axis=0) > 0]
+    if len(matrix) < 3 or matrix.shape[1] < 2:
+        raise Refusal("A PCA needs three samples or more, and two measurements that vary.")
+    matrix = (matrix - matrix.mean(axis=0)) / (matrix.std(axis=0, ddof=1) if step.scale else 1)
+    left, lengths, _ = np.linalg.svd(matrix, full_matrices=False)
+    for place, scores in enumerate((left * lengths).T[:MAX_COMPONENTS]):
+        # A component's sign is arbitrary; the script chooses it in the same way.
+        rows = _with(rows, f"PC{place + 1}", scores * np.sign(scores[np.abs(scores).argmax()]))
+    rows.attrs["variance"] = (lengths**2 / (lengths**2).sum()).tolist()
+    return rows
+
+
+def _correlations(step: s.Correlate, frame: Any) -> Any:
+    names = list(step.columns)
+    rows = frame.groupby(list(step.by))[names] if step.by else frame[names]
+    matrix = rows.corr(step.method).rename_axis(index=[*step.by, "variable_1"])
+    long = matrix.rename_axis(columns="variable_2").stack().rename("r").reset_index()
+    return long.astype(dict.fromkeys(("variable_1", "variable_2"), pd.CategoricalDtype(names)))

@@ -21,7 +21,7 @@ Aggregate = Literal[
     "mean", "median", "sum", "min", "max", "sd", "var", "se", "ci95", "quantile", "count", "first"
 ]
 Across = Literal["row_mean", "row_sum", "row_min", "row_max", "coalesce", "paste"]
-Other = Literal["if_else", "qbeta", "number", "format", "percent"]
+Other = Literal["if_else", "qbeta", "number", "format", "percent", "level"]
 Operator = Literal[Arithmetic, Comparison, Logic, TextTest, Function, Aggregate, Across, Other]
 
 AGGREGATES = frozenset(get_args(Aggregate))
@@ -53,6 +53,7 @@ class Call(Document):
     over each group where the step has groups, and leaves missing values out; `ci95` is the half
     width of the mean's 95% t interval. `quantile` takes a fraction, `format` a count of decimals.
     `rank` of nothing is the row's number. `number` reads text such as "12/340" as a number.
+    `level` is a category's place in its order, from 1.
     """
 
     op: Operator

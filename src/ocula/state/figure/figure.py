@@ -30,6 +30,8 @@ class Defaults(Document):
     """The size that suits this panel."""
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()
+    """A sentence for each thing that was asked for and that this kind of plot cannot show."""
 
 
 class Panel(Document):

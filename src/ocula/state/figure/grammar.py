@@ -12,19 +12,20 @@ Geom = Literal[
     "point", "line", "path", "step", "area", "col", "tile", "boxplot", "violin", "histogram",
     "density", "density_ridges", "slab", "smooth", "errorbar", "linerange", "ribbon", "segment",
     "hline", "vline", "abline", "text", "text_repel", "label_repel", "rug", "bin_2d", "density_2d",
-    "ellipse", "venn",
+    "ellipse", "polygon",
 ]  # fmt: skip
 
 Aesthetic = Literal[
     "x", "y", "color", "fill", "size", "shape", "alpha", "linetype", "label", "group",
     "xmin", "xmax", "ymin", "ymax", "xend", "yend", "xintercept", "yintercept", "vjust", "hjust",
-    "angle",
+    "angle", "ink",
 ]  # fmt: skip
+"""`ink` is a column that holds the colours themselves."""
 
 Parameter = Literal[
     Aesthetic, "linewidth", "width", "height", "stroke", "fontface", "bins", "binwidth", "boundary",
     "method", "degree", "se", "slope", "intercept", "scale", "trim", "adjust", "outliers", "notch",
-    "justification", "level", "sets", "density", "orientation", "key_glyph", "show.legend",
+    "justification", "level", "density", "orientation", "key_glyph", "show.legend", "closed",
 ]  # fmt: skip
 
 Part = Literal[
@@ -72,6 +73,8 @@ class Layer(Document):
     """How many of the figure's steps this layer's data goes through, if not all of them."""
     steps: tuple[Step, ...] = ()
     """Further steps for this layer alone."""
+    raster: bool = False
+    """Whether PDF and SVG hold it as an image, which keeps them small."""
 
 
 class Scale(Document):
@@ -98,6 +101,8 @@ class Scale(Document):
     """The colour or shape of each level."""
     gradient: tuple[Color, ...] | None = None
     midpoint: float | None = None
+    sizes: tuple[float, float] | None = None
+    """Of the smallest and the largest point."""
 
 
 class Facets(Document):
@@ -121,6 +126,9 @@ class Facets(Document):
 class Coordinates(Document):
     kind: Literal["cartesian", "flip", "polar", "pie", "equal"] = "cartesian"
     hole: float = Field(default=0, ge=0, lt=1)
+    axis_lines: bool = True
+    room: tuple[float, float] | None = None
+    """Millimetres to the left of the panel and below it, for layers that are drawn outside."""
 
 
 class Tally(Document):
@@ -129,6 +137,7 @@ class Tally(Document):
     column: str
     levels: tuple[str, ...]
     place: Literal["title", "subtitle"] = "subtitle"
+    text: str = ""
 
 
 class Theme(Document):
@@ -155,6 +164,7 @@ class Repairs(Document):
 
     millimetres: tuple[float, float] | None = None
     tick_angle: float | None = None
+    strip_size: float | None = None
     x_tick_size: float | None = None
     y_tick_size: float | None = None
     thin: tuple[Literal["x", "y"], ...] = ()

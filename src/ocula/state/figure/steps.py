@@ -244,6 +244,33 @@ class GroupTest(Document):
     """The aggregate of each group that the brackets clear; otherwise its largest value."""
     free: bool = False
     """Whether each facet has an axis of its own."""
+    compact: bool = False
+    """Whether each facet leaves out the categories that it lacks."""
+    mirrored: bool = False
+    """Whether the categories run backwards along the axis."""
+
+
+class Corners(Document):
+    """The four corners (bracket, x, y) of each bracket of an earlier `GroupTest`."""
+
+    step: Literal["corners"] = "corners"
+
+
+class Overlaps(Document):
+    """Counts the items in each region of a Venn diagram, and places the region (x, y)."""
+
+    step: Literal["overlaps"] = "overlaps"
+    shape: Literal["flags", "lists", "long"]
+    columns: tuple[str, ...]
+    sets: tuple[str, ...]
+    by: tuple[str, ...] = ()
+
+
+class Outlines(Document):
+    """Points (set, x, y) round each set of a Venn diagram, and the place for its name."""
+
+    step: Literal["outlines"] = "outlines"
+    sets: tuple[str, ...]
 
 
 Step = Annotated[
@@ -270,20 +297,23 @@ Step = Annotated[
     | AtRisk
     | LogRank
     | CorrelationTest
-    | GroupTest,
+    | GroupTest
+    | Corners
+    | Overlaps
+    | Outlines,
     Field(discriminator="step"),
 ]
 
 ESTIMATES = (
-    Seriate,
     Branches,
-    Components,
-    Correlate,
     KaplanMeier,
     Stairs,
     AtRisk,
     LogRank,
     CorrelationTest,
     GroupTest,
+    Corners,
+    Overlaps,
+    Outlines,
 )
 """The steps that only R carries out. The others are also followed in Python, to check requests."""

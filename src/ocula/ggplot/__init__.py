@@ -1,0 +1,1 @@
+"""From a figure to an R script, run and checked."""
