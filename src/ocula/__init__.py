@@ -1,1 +1,39 @@
-"""Checked, reproducible scientific pictures from a request in plain words."""
+"""Checked, reproducible scientific pictures from a request in plain words.
+
+The names in `__all__` are public. Every other module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ocula import actions
+    from ocula.errors import OculaError
+    from ocula.study.opening import open, resume
+    from ocula.study.study import Study
+    from ocula.study.turn import Turn
+
+__all__ = ["OculaError", "Study", "Turn", "actions", "open", "resume"]
+
+_HOMES = {
+    "OculaError": "errors",
+    "Study": "study.study",
+    "Turn": "study.turn",
+    "open": "study.opening",
+    "resume": "study.opening",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Each is imported on first use, so that `ocula --help` imports none."""
+    if name == "actions":
+        return import_module("ocula.actions")
+    if name == "__version__":
+        return import_module("importlib.metadata").version("ocula")
+    if name in _HOMES:
+        return getattr(import_module(f"ocula.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'ocula' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -42,6 +42,16 @@ class Action(Document):
         if vars(cls).get("examples") and REGISTRY.setdefault(cls.action, cls) is not cls:
             raise TypeError(f"Two actions are named {cls.action}")
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Those that were given, as JSON."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+    @property
+    def call(self) -> str:
+        given = ", ".join(f"{name}={value!r}" for name, value in self.parameters.items())
+        return f"{type(self).__name__}({given})"
+
     def apply(self, state: Any, workspace: Workspace, /) -> Outcome:
         """The effect on `state`, an `applies_to`. Raises `Refusal`, and has no side effects."""
         raise NotImplementedError

@@ -7,8 +7,9 @@ from functools import cache
 import numpy as np
 
 from ocula.analysis.block import Block
+from ocula.analysis.levels import thresholds
 from ocula.errors import Refusal
-from ocula.state.layers import Layer, Range
+from ocula.state.layers import Layer, Range, Volume
 from ocula.wording import listing, span
 
 SURFACE_COLORS = ("#d9b88f", "#4f9bd9", "#d95f4f", "#57b38a", "#9b7fd0", "#e6c229", "#e58fb8")
@@ -41,7 +42,7 @@ def default_colormap(block: Block, kind: str) -> str:
         return "coolwarm"
     if block.is_scan and kind in ("slice", "maximum"):
         return "gray"
-    return "copper" if block.is_scan and kind == "volume" else "viridis"
+    return "pink" if block.is_scan and kind == "volume" else "viridis"
 
 
 def color_range(layer: Layer, block: Block) -> Range:
@@ -54,6 +55,13 @@ def color_range(layer: Layer, block: Block) -> Range:
     low, high = summary.robust_range
     if layer.kind == "isovolume" and layer.color_by is None:
         low, high = layer.range
+    if _is_cast_scan(layer, block):
+        # What is transparent needs no colours, and the brightest specks need none of their own.
+        first, second = thresholds(summary.sample, low, high)
+        dense = summary.sample[summary.sample >= second]
+        bright = float(np.quantile(dense, 0.9)) if dense.size else high
+        low = max(low, first - 0.3 * (bright - first))
+        high = bright if bright > low else high
     if layer.log_scale and summary.max > 0:
         positive = summary.sample[summary.sample > 0]
         least = summary.min if summary.min > 0 else float(positive.min(initial=summary.max))
@@ -62,6 +70,11 @@ def color_range(layer: Layer, block: Block) -> Range:
     if (layer.colormap or "").removesuffix("_r") in DIVERGING and is_signed(block):
         return -max(-low, high), max(-low, high)
     return (low, high) if low < high else (low - max(abs(low), 1), high + max(abs(low), 1))
+
+
+def _is_cast_scan(layer: Layer, block: Block) -> bool:
+    is_cast = isinstance(layer, Volume) and layer.blend == "composite" and not layer.transfer
+    return is_cast and block.is_scan and not block.summary.constant
 
 
 def range_notes(layer: Layer, block: Block) -> list[str]:
@@ -73,7 +86,7 @@ def range_notes(layer: Layer, block: Block) -> list[str]:
         notes.append(
             f"A log scale cannot show zero or less: {count:,} such values take the lowest colour."
         )
-    elif not layer.color_range and layer.kind != "isovolume":
+    elif not layer.color_range and layer.kind != "isovolume" and not _is_cast_scan(layer, block):
         if low > summary.min or high < summary.max:
             notes.append(
                 f"The colours span {span(low, high)}, leaving out a few extreme values; "

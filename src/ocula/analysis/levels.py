@@ -29,26 +29,23 @@ def default_isovalue(block: Block) -> float:
     low, high = block.summary.robust_range
     first, second = thresholds(block.summary.sample, low, high)
     value = first if block.is_scan and (low >= 0 or block.field.units == "HU") else second
-    return _rounded(value, high - low) if low < value < high else (low + high) / 2
+    return _rounded(value, (high - low) / 10) if low < value < high else (low + high) / 2
 
 
 def default_transfer(block: Block) -> Transfer:
     """Clear at the background, a veil for what is near it, and solid for what stands out."""
     low, high = block.summary.robust_range
-    coarse = _coarse(block)
+    sample, coarse = block.summary.sample, _coarse(block)
     background = _background(block, coarse)
-    sample = block.summary.sample
-    if block.is_scan or background - low < 0.15 * (high - low):
-        floor = low if block.is_scan and not _is_signed(low, high, background) else background
-        return _rising(sample, coarse, floor, high, block.is_scan)
-    below = tuple((-v, a) for v, a in _rising(-sample, -coarse, -background, -low, False))[::-1]
-    if high - background < 0.15 * (high - low):
-        return below
-    return below + _rising(sample, coarse, background, high, False)
-
-
-def _is_signed(low: float, high: float, background: float) -> bool:
-    return low < 0 and abs(background) < 0.15 * (high - low) < -low
+    if block.is_scan:
+        is_signed = low < 0 and abs(background) < 0.15 * (high - low) < -low
+        return _rising(sample, coarse, background if is_signed else low, high, solid=True)
+    below, above = background - low, high - background
+    falling: Transfer = ()
+    if below > 0.4 * above:
+        mirrored = _rising(-sample, -coarse, -background, -low, solid=False)
+        falling = tuple((-value, opacity) for value, opacity in reversed(mirrored))
+    return falling + (_rising(sample, coarse, background, high, False) if above > 0.4 * below else ())
 
 
 def _rising(
@@ -57,10 +54,20 @@ def _rising(
     first, second = thresholds(sample, low, high)
     if not low < first < second < high:
         first, second = low + (high - low) / 3, high - (high - low) / 3
-    ramp = min(first - low, second - first, high - second) / 4
-    veil = _opacity((coarse > first) & (coarse <= second), 0.45 if solid else 0.6)
-    core = max(_opacity(coarse > second, 5.0 if solid else 2.0), min(3 * veil, 0.9))
-    points = [(first - ramp, 0.0), (first + ramp, veil), (second - ramp, veil)]
+    ramp = min(first - low, second - first, high - second) / (5 if solid else 3)
+    veil = _opacity((coarse > first) & (coarse <= second), 0.5 if solid else 0.9)
+    core = max(_opacity(coarse > second, 10 if solid else 2.5), min(3 * veil, 0.9))
+    counts, _ = np.histogram(sample, 6, (first, second))
+    if not solid:
+        points = [(first - ramp, 0.0), (first + ramp, veil), (second - ramp, veil)]
+    elif counts[-1] > 0.6 * counts[1:].max() and counts.argmax() > 0:
+        # No valley at the second threshold: this is one material, as a brain is in an MRI.
+        core = 0.85
+        points = [(first, 0.0), ((first + second) / 2, 0.7)]
+    else:
+        # A denser shell lets the outer material's shape be seen, like that of a glass.
+        points = [(first - ramp, 0.0), (first, min(0.25, 10 * veil)), (first + ramp, veil)]
+        points.append((second - ramp, veil))
     points += [(second + ramp, core), (high, min(1.5 * core, 0.95))]
     return tuple((_rounded(value, ramp), float(f"{opacity:.2g}")) for value, opacity in points)
 
@@ -89,5 +96,5 @@ def _background(block: Block, coarse: NDArray[np.float64]) -> float:
 
 
 def _rounded(value: float, scale: float) -> float:
-    """To about a hundredth of `scale`."""
-    return round(float(value), 2 - int(np.floor(np.log10(scale))))
+    """To about a tenth of `scale`."""
+    return round(float(value), 1 - int(np.floor(np.log10(scale))))

@@ -12,7 +12,7 @@ from ocula.actions.common import Travel, Undo
 from ocula.analysis.workspace import Workspace
 from ocula.engine.timeline import Timeline
 from ocula.errors import OculaError, Refusal
-from ocula.wording import plural
+from ocula.wording import listing, plural
 
 Status = Literal["done", "partial", "unclear", "failed"]
 
@@ -27,12 +27,17 @@ class Step:
     outcome: Outcome | None
     error: str = ""
 
+    def to_json(self) -> dict[str, Any]:
+        result = {"result": self.outcome.says} if self.outcome else {"error": self.error}
+        named = {"action": self.action.action, "ok": self.outcome is not None}
+        return named | {"parameters": self.action.parameters} | result
+
 
 class Draft:
     """Nothing here is kept until the study keeps it."""
 
     def __init__(self, timeline: Timeline, workspace: Workspace) -> None:
-        self.timeline = timeline
+        self._start = self.timeline = timeline
         self.workspace = workspace
         self.state: Any = timeline.present
         self.steps: list[Step] = []
@@ -50,6 +55,12 @@ class Draft:
         if self.outcomes:
             return "partial" if self.unused or self._refused else "done"
         return "failed" if self._refused else "unclear"
+
+    @property
+    def apology(self) -> str:
+        """What was not done, and why."""
+        words = listing(f'"{words}"' for words in self.unused)
+        return " ".join([*self.objections, *[f"Not carried out: {words}."] * bool(words)])
 
     def apply(self, action: Action) -> Outcome:
         """Raises `OculaError` if the action is refused; call it within `clause`."""
@@ -75,6 +86,13 @@ class Draft:
             del self.notes[notes:]
             self._refused |= not isinstance(error, Unclear)
             self.skip(words, explain(error))
+
+    def abandon(self, words: str, why: str) -> None:
+        """Take the whole turn back: what it came to could not be drawn."""
+        self.timeline, self.state, self._refused = self._start, self._start.present, True
+        self.steps = [Step(step.action, None, step.error or why) for step in self.steps]
+        self.notes, self.unused = [], []
+        self.skip(words, why)
 
     def skip(self, words: str, why: str = "") -> None:
         """Own up to words that were not carried out."""

@@ -18,9 +18,16 @@ class Timeline:
 
     def advanced(self, state: State) -> "Timeline":
         """With `state` as the present. A change forgets what could have been redone."""
-        if dict(state, revision=0) == dict(self.present, revision=0):
+        if state.looks_like(self.present):
             return self
+        state = state.but(revision=max(earlier.revision for earlier in self.states) + 1)
         return Timeline((*self.states[: self.place + 1], state), self.place + 1)
+
+    def restored(self, state: State, place: int, count: int) -> "Timeline":
+        """As it was after a turn that left `state` at `place` among `count` states."""
+        states = [*self.states, *[state] * count][:count]
+        states[place] = state
+        return Timeline(tuple(states), place)
 
     def moved(self, steps: int) -> "Timeline":
         verb, room = (

@@ -2,6 +2,7 @@
 
 import textwrap
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator
@@ -19,6 +20,8 @@ from ocula.wording import number, quantity, span
 
 MOST_COLOR_BARS = 4
 MOST_ENTRIES = 30
+AXES_SIZE = 10
+"""The side of the orientation marker, in font sizes."""
 _LETTER = 0.6
 """A letter's usual width, as a share of the font's size."""
 _SIDES = {"RAS": "RAS", "LPS": "LPS", "geographic": "ENZ"}
@@ -33,6 +36,8 @@ class Overlay:
         self.size = max(6, round(min(self.height, 0.85 * self.width) / 44))
         self.line = self.size / self.height
         self.ink = "#1a1a1a" if lightness(self.scene.background) > 0.45 else "#f0f0f0"
+        self.boxes: list[Any] = []
+        """The outline's and the grid's actors, which lie among the data."""
         self.keys = list(actors.keys.values())[:MOST_COLOR_BARS] if self.asked.colorbar else []
 
     @cached_property
@@ -78,7 +83,7 @@ class Overlay:
             name = f"{block.short_name} = {quantity(layer.value, block.field.units)}"
         elif isinstance(layer, Isovolume) and not layer.name:
             name = f"{block.short_name} {span(*layer.range, block.field.units)}"
-        return [(textwrap.shorten(name, 40, placeholder="…"), layer.color)]
+        return [(textwrap.shorten(name.replace("_", " "), 40, placeholder="…"), layer.color)]
 
     @cached_property
     def has_axes(self) -> bool:
@@ -105,15 +110,17 @@ class Overlay:
         plotter, faint = self.actors.plotter, mix(self.ink, self.scene.background, 0.5)
         if self.has_outline:
             box = PV.Box(bounds).outline()
-            self.script.do(plotter.add_mesh(box, color=faint, line_width=max(1, self.size // 14)))
+            lines = plotter.add_mesh(box, color=faint, line_width=max(1, self.size // 14))
+            self.boxes.append(self.script.do(lines))
 
     @cached_property
     def has_outline(self) -> bool:
         """By default, where the box is all that would show where things are."""
         if self.asked.outline is not None:
             return self.asked.outline
-        floating = {layer.kind for layer in self.scene.shown} <= {"streamlines", "glyphs"}
-        return floating and self.compass.block.flat_axis is None
+        block, kinds = self.compass.block, {layer.kind for layer in self.scene.shown}
+        is_floating = kinds <= {"streamlines", "glyphs", "volume"} and not block.is_scan
+        return bool(kinds) and is_floating and block.flat_axis is None
 
     def add_marks(self, shot: Shot) -> None:
         script, plotter, size, ink = self.script, self.actors.plotter, self.size, self.ink
@@ -136,7 +143,7 @@ class Overlay:
             self._add_scale_bar(shot)
         if self.has_axes:
             x, y, z = _SIDES.get(self.compass.frame or "", "XYZ")
-            corner = (0, 0, round(8 * size / self.width, 3), round(8 * self.line, 3))
+            corner = (0, 0, round(AXES_SIZE * size / self.width, 3), round(AXES_SIZE * self.line, 3))
             script.do(plotter.add_axes(xlabel=x, ylabel=y, zlabel=z, color=ink, viewport=corner))
         if self.asked.grid:
             self._add_grid()
@@ -144,7 +151,7 @@ class Overlay:
     def _add_color_bars(self) -> None:
         if len(self.actors.keys) > len(self.keys) > 0:
             self.actors.notes.append(f"There is room for {MOST_COLOR_BARS} of the colour bars.")
-        left, right = 0.03 + 0.12 * self.has_axes, 0.97 - 0.2 * self.asked.scalebar
+        left, right = 0.03 + 0.15 * self.has_axes, 0.97 - 0.2 * self.asked.scalebar
         share = min(0.5, (right - left) / max(len(self.keys), 1))
         start = np.clip(0.5 - share * len(self.keys) / 2, left, right - share * len(self.keys))
         for place, key in enumerate(self.keys):
@@ -181,7 +188,7 @@ class Overlay:
             bounds=shown, axes_ranges=rounded(block.bounds.T.ravel()), color=self.ink, bold=False,
             font_size=round(0.8 * self.size), fmt="{0:.4g}", use_3d_text=False, **titles,
         )  # fmt: skip
-        self.script.do(grid)
+        self.boxes.append(self.script.do(grid))
 
 
 def _ticks(key: Key, ems: float) -> list[float]:

@@ -3,6 +3,7 @@
 from itertools import permutations
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL.ImageColor import getrgb
 
 from ocula.render.stage import Pixels
@@ -13,14 +14,20 @@ _VISIBLE = 8
 """The least difference, out of 255, that is seen as one."""
 
 
+def drawn(pixels: Pixels, scene: Scene) -> NDArray[np.bool_]:
+    differences = np.abs(pixels.astype(np.int16) - np.array(getrgb(scene.background), np.int16))
+    return np.asarray((differences >= _VISIBLE).any(axis=-1))
+
+
 def look_at(pixels: Pixels, scene: Scene) -> list[str]:
     """Warnings about the part of a picture that holds only the data."""
     step = 1 + min(pixels.shape[:2]) // 300
     pixels = pixels[::step, ::step]
-    drawn = np.abs(pixels.astype(np.int16) - getrgb(scene.background)).max(axis=-1) >= _VISIBLE
-    if drawn.mean() < 1e-4:
+    mask = drawn(pixels, scene)
+    if not mask.any() or mask.mean() < 1e-4:
         return [f"The picture is blank: {_likely_cause(scene)}."]
-    inner = drawn[1:-1, 1:-1] & drawn[:-2, 1:-1] & drawn[2:, 1:-1] & drawn[1:-1, :-2] & drawn[1:-1, 2:]
+    # Edges blend with the background, so they do not count as a second colour.
+    inner = mask[1:-1, 1:-1] & mask[:-2, 1:-1] & mask[2:, 1:-1] & mask[1:-1, :-2] & mask[1:-1, 2:]
     if inner.mean() > 0.1 and np.ptp(pixels[1:-1, 1:-1][inner], axis=0).max() < _VISIBLE:
         return ["The picture is one flat colour; try another slice, range or view."]
     return []

@@ -11,6 +11,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
 from ocula.render import checks, datasets
 from ocula.render.actors import transfer_of
+from ocula.render.annotations import AXES_SIZE
 from ocula.render.script import Term
 from ocula.render.stage import Pixels, Stage, staged
 from ocula.state.layers import Layer, Volume
@@ -18,6 +19,7 @@ from ocula.state.scene import Scene
 from ocula.wording import number
 
 PREVIEW_SIDE = 320
+_MORE_THAN_A_BOX = 0.05
 _DOCSTRING = """Draws scene.png, beside this file. Needs only PyVista.
 
 To look around, pass off_screen=False below, and end with plotter.show().
@@ -32,7 +34,7 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
         stage.aim()
         stage.annotate()
         pixels = stage.pixels()
-        warnings = [*stage.actors.warnings, *_looked_at(stage, pixels, workspace)]
+        warnings = [*stage.actors.warnings, *_looked_at(stage, pixels)]
     stage.script.say(stage.plotter.screenshot(Term('HERE / "scene.png"', Path)))
     png, script = _png(pixels, scene.page.dpi), stage.script.text(_DOCSTRING)
     companions = stage.datasets.companions
@@ -54,15 +56,18 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
     return Drawing(scene, png, write, notes, warnings, resolved=resolved)
 
 
-def _looked_at(stage: Stage, pixels: Pixels, workspace: Workspace) -> list[str]:
+def _looked_at(stage: Stage, pixels: Pixels) -> list[str]:
+    """Only the data is judged: not the annotations around it, nor a box drawn about it."""
     scene, room, overlay = stage.scene, stage.overlay.room, stage.overlay
-    if overlay.has_outline or overlay.asked.grid or overlay.has_axes:
-        if not stage.actors.extents:
-            return checks.look_at(pixels[:1, :1], scene)
     height, width, _ = pixels.shape
-    left = max(room.left, 8 * overlay.size / width * overlay.has_axes)
+    left = max(room.left, AXES_SIZE * overlay.size / width * overlay.has_axes)
     rows = slice(round((1 - room.top) * height), round((1 - room.bottom) * height))
-    return checks.look_at(pixels[rows, round(left * width) : round(room.right * width)], scene)
+    window = rows, slice(round(left * width), round(room.right * width))
+    if overlay.boxes and checks.drawn(pixels[window], scene).mean() < _MORE_THAN_A_BOX:
+        for box in overlay.boxes:
+            box.SetVisibility(False)
+        pixels = stage.pixels()
+    return checks.look_at(pixels[window], scene)
 
 
 def _resolved(layer: Layer, stage: Stage) -> dict[str, Any]:

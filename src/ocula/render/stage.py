@@ -99,8 +99,12 @@ def staged(
     scene: Scene, workspace: Workspace, size: tuple[int, int], smooth: bool = True
 ) -> Iterator[Stage]:
     script = Script(workspace.geometry)
-    plotter = script.new("plotter", PV.Plotter(off_screen=True, window_size=size))
+    # Each light is paid for at every step of every ray, so volumes get one and not the usual five.
+    lighting = "none" if any(layer.kind == "volume" for layer in scene.shown) else None
+    plotter = script.new("plotter", PV.Plotter(off_screen=True, window_size=size, lighting=lighting))
     try:
+        if lighting:
+            script.do(plotter.add_light(PV.Light(light_type="headlight")))
         script.set(plotter, "background_color", scene.background)
         has_edges = any(layer.kind != "volume" for layer in scene.shown)
         if not (smooth and (has_edges or scene.annotations.outline or scene.annotations.grid)):

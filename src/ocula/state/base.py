@@ -64,3 +64,6 @@ class State(Document):
     title: str | None = None
     background: Color = "#ffffff"
     page: Page
+
+    def looks_like(self, other: "State") -> bool:
+        return dict(self, revision=0) == dict(other, revision=0)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ocula.actions.base import Outcome
 from ocula.actions.scene.adding import AddLayer
 from ocula.actions.scene.base import OnData, OnLayers, SceneAction, titles
@@ -51,6 +53,9 @@ class ShowData(Styling, OnData):
             kind = AddLabels
         elif block.grid is None or self.style not in (None, "surface"):
             kind = AddSurface
+        if kind is AddSurface and not (self.color or self.color_by or self.style):
+            if _hides_its_field(block):
+                return [AddSurface(**given | {"opacity": 0.12}), AddSlice(**given, axis="y")]
         is_plain = not (self.field or self.color or self.colormap)
         if block.field.name in channels and len(channels) > 1 and is_plain:
             pairs = zip(channels, CHANNEL_COLORS, strict=False)
@@ -69,6 +74,16 @@ class ShowData(Styling, OnData):
         if not (block.is_labels or self.color or self.colormap):
             look = {"color": CHANNEL_COLORS[1]}
         return AddSlice(**(look | given | place), origin=origin)
+
+
+def _hides_its_field(block: Block) -> bool:
+    """Whether a solid mesh's outside has much the same value all over."""
+    skin = block.mesh.extract_surface(algorithm="dataset_surface")
+    if block.summary.constant or skin.n_points > 0.9 * block.mesh.n_points:
+        return False
+    ids = "vtkOriginalPointIds" if block.field.location == "point" else "vtkOriginalCellIds"
+    low, high = np.nanquantile(block.scalars[skin[ids]], [0.25, 0.75])
+    return bool(high - low < 0.05 * (block.summary.max - block.summary.min))
 
 
 class ShowLayer(OnLayers):

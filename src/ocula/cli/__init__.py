@@ -1,0 +1,14 @@
+"""The command line. Nothing heavy is imported until a command runs."""
+
+import gc
+
+
+def main() -> None:
+    # Importing VTK makes a great many objects that last, and collecting would only walk them.
+    gc.set_threshold(200_000, 20, 20)
+    from ocula.cli.commands import app
+
+    try:
+        app(prog_name="ocula")
+    finally:
+        gc.freeze()

@@ -1,0 +1,231 @@
+"""The commands. Each only passes its arguments on and prints what comes back."""
+
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import ocula
+from ocula.cli import options, output
+from ocula.cli.options import Continue, Dtype, Json, Memory, Offset, Out, Shape, Size, Source, StudyId
+from ocula.errors import OculaError
+
+if TYPE_CHECKING:
+    from ocula.study.study import Study
+
+app = typer.Typer(
+    help="Checked, reproducible scientific pictures from a request in plain words.",
+    epilog='Try: ocula ask sample:frog "show the skeleton and the organs"',
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"ocula {ocula.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _begin(
+    source: str,
+    study: str | None,
+    size: str | None,
+    memory: str | None,
+    shape: str | None,
+    dtype: str | None,
+    offset: int,
+) -> "Study":
+    pixels, limit, layout = options.size_of(size), options.memory_of(memory), options.shape_of(shape)
+    if study is None:
+        return ocula.open(source, size=pixels, memory=limit, shape=layout, dtype=dtype, offset=offset)
+    from ocula.sources import locate
+
+    earlier = ocula.resume(study, memory=limit)
+    if locate(source).resolve() != Path(earlier._record.source).resolve():
+        raise OculaError(f"The study {earlier.id} is of {earlier._record.source}, not {source}.")
+    if pixels and pixels != earlier._timeline.present.page.pixels:
+        resize = ocula.actions.SetSize(width=pixels[0], height=pixels[1], unit="px")
+        if (turn := earlier.apply(resize)).status != "done":
+            raise OculaError(turn.reply.splitlines()[0])
+    return earlier
+
+
+@app.command()
+def ask(
+    source: Source,
+    requests: Annotated[list[str], typer.Argument(metavar="REQUEST...", help="One turn each.")],
+    out: Out = None,
+    as_json: Json = False,
+    study: Continue = None,
+    size: Size = None,
+    memory: Memory = None,
+    shape: Shape = None,
+    dtype: Dtype = None,
+    offset: Offset = 0,
+) -> None:
+    """Ask for a picture, and write it with its script."""
+    with output.reporting(as_json):
+        opened, turns = _begin(source, study, size, memory, shape, dtype, offset), []
+        for number, request in enumerate(requests, start=1):
+            turns.append(opened._ask(request, preview=number < len(requests)))
+            if not as_json:
+                output.show_turn(turns[-1])
+        output.conclude(opened, turns, out, as_json)
+
+
+@app.command()
+def chat(
+    source: Source,
+    out: Out = None,
+    as_json: Json = False,
+    study: Continue = None,
+    size: Size = None,
+    memory: Memory = None,
+    shape: Shape = None,
+    dtype: Dtype = None,
+    offset: Offset = 0,
+) -> None:
+    """Work on a picture in a conversation."""
+    with output.reporting(as_json):
+        opened, turns = _begin(source, study, size, memory, shape, dtype, offset), []
+        is_typed = sys.stdin.isatty() and not as_json
+        if is_typed:
+            with suppress(ImportError):
+                import readline  # noqa: F401  (gives `input` line editing and history)
+            output.say('Say what you would like to see. "undo" takes a turn back; "quit" ends.\n')
+        with suppress(EOFError, KeyboardInterrupt):
+            while (request := input("> " * is_typed).strip()).lower() not in ("quit", "exit", "bye"):
+                if request:
+                    turns.append(opened.ask(request))
+                    if not as_json:
+                        output.show_turn(turns[-1], echo=not is_typed)
+                    if is_typed and turns[-1]._png:
+                        output.say(f"Image: {output.write_files(opened, out)['image']}\n")
+        output.conclude(opened, turns, out, as_json)
+
+
+@app.command()
+def info(
+    source: Source,
+    as_json: Json = False,
+    memory: Memory = None,
+    shape: Shape = None,
+    dtype: Dtype = None,
+    offset: Offset = 0,
+) -> None:
+    """Say what a file or folder holds."""
+    with output.reporting(as_json):
+        from ocula.study.media import about
+
+        opened = _begin(source, None, None, memory, shape, dtype, offset)
+        facts, text = about(opened._timeline.present, opened._workspace)
+        output.show_json(facts) if as_json else output.say(text)
+
+
+@app.command()
+def history(
+    study: Annotated[str | None, typer.Argument(help="List this study's turns.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the studies, or the turns of one."""
+    with output.reporting(as_json):
+        from ocula.settings import load_settings
+        from ocula.store.journal import Journal
+
+        journal = Journal(load_settings().home)
+        if study is None:
+            studies = journal.studies()
+            rows = (
+                f"{s['study']}  {s['updated'][:16].replace('T', ' ')}  {Path(s['source']).name}"
+                f"  [{s['turns']}] {s['request'][:60]}"
+                for s in studies
+            )
+            text = "\n".join(rows) or "There are no studies yet; `ocula ask` starts one."
+            output.show_json({"studies": studies}) if as_json else output.say(text)
+            return
+        record = journal.study(study)
+        turns = journal.turns(record.id)
+        if as_json:
+            kept = ("state", "fingerprints", "versions", "files")
+            whole = [turn.turn | {name: getattr(turn, name) for name in kept} for turn in turns]
+            output.show_json({"study": record.id, "source": record.source, "turns": whole})
+        for turn in turns if not as_json else ():
+            output.show_turn(ocula.Turn(**turn.turn))
+
+
+@app.command()
+def replay(
+    study: StudyId, out: Out = None, as_json: Json = False, size: Size = None, memory: Memory = None
+) -> None:
+    """Apply a study's actions again, and say if its data has changed."""
+    with output.reporting(as_json):
+        from ocula.settings import load_settings
+        from ocula.study.replay import Replay
+
+        pixels, turns = options.size_of(size), []
+        again = Replay(study, load_settings(memory=options.memory_of(memory)))
+        for turn in again.turns():
+            turns.append(turn)
+            if not as_json:
+                output.show_turn(turn)
+        if pixels:
+            resize = ocula.actions.SetSize(width=pixels[0], height=pixels[1], unit="px")
+            turns.append(again.study.apply(resize))
+        output.conclude(again.study, turns, out, as_json)
+
+
+@app.command()
+def export(study: StudyId, out: Out = None, as_json: Json = False, memory: Memory = None) -> None:
+    """Write a study's picture, its script and an HTML report."""
+    with output.reporting(as_json):
+        from ocula.settings import load_settings
+        from ocula.study.replay import Replay
+        from ocula.study.report import write_page
+
+        again = Replay(study, load_settings(memory=options.memory_of(memory)))
+        report = (out or Path("ocula-out", again.study.id)) / "report.html"
+        warnings = write_page(again, report)
+        files = output.write_files(again.study, out) | {"report": report}
+        for warning in warnings:
+            typer.secho(f"Warning: {warning}", fg="yellow", err=True)
+        if as_json:
+            output.show_json({"study": again.study.id, "files": files, "warnings": warnings})
+        else:
+            output.show_files(files)
+
+
+@app.command()
+def doctor(
+    install: Annotated[
+        bool, typer.Option("--install", help="Fetch now what would be fetched on first use.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Say what works on this machine, and how to mend what does not."""
+    with output.reporting(as_json):
+        from ocula.runtime import doctor
+
+        if install:
+            doctor.install()
+        checks = doctor.checks()
+        if as_json:
+            output.show_json({"checks": [asdict(check) for check in checks]})
+        for check in checks if not as_json else ():
+            typer.secho("ok  " if check.ok else "no  ", fg="green" if check.ok else "yellow", nl=False)
+            output.say(f"{check.name}: {check.detail}" + f"\n    {check.fix}" * (not check.ok))

@@ -1,0 +1,65 @@
+"""The arguments and options that commands share."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Source = Annotated[
+    str, typer.Argument(help="A file, a folder, or sample:NAME (try sample:frog).", show_default=False)
+]
+StudyId = Annotated[
+    str, typer.Argument(metavar="STUDY", help='An id from `ocula history`, or "last".')
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Where files go; by default, ocula-out/STUDY.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Continue = Annotated[
+    str | None, typer.Option("--study", metavar="ID", help='Continue an earlier study, or "last".')
+]
+Size = Annotated[str | None, typer.Option(metavar="1024x768", help="The picture's size in pixels.")]
+Memory = Annotated[
+    str | None, typer.Option(metavar="4GiB", help="The most decoded data to hold at once.")
+]
+Shape = Annotated[
+    str | None, typer.Option(metavar="64x64x64", help="Of a raw file: samples along x, y and z.")
+]
+Dtype = Annotated[
+    str | None, typer.Option(metavar="uint8", help="Of a raw file: a NumPy type; >u2 is big-endian.")
+]
+Offset = Annotated[int, typer.Option(min=0, metavar="BYTES", help="Of a raw file: bytes to skip.")]
+
+
+def _whole_numbers(text: str, option: str, example: str, counts: tuple[int, ...]) -> list[int]:
+    parts = re.split(r"\s*[x×,]\s*|\s+", text.strip().lower())
+    if len(parts) not in counts or not all(re.fullmatch(r"[1-9]\d{0,17}", part) for part in parts):
+        raise typer.BadParameter(f"write it like {example}.", param_hint=option)
+    return [int(part) for part in parts]
+
+
+def size_of(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    width, height = _whole_numbers(text, "--size", "1024x768", (2,))
+    return width, height
+
+
+def shape_of(text: str | None) -> tuple[int, int, int] | None:
+    if text is None:
+        return None
+    x, y, z, *_ = *_whole_numbers(text, "--shape", "64x64x64", (2, 3)), 1
+    return x, y, z
+
+
+def memory_of(text: str | None) -> int | None:
+    from pydantic import ByteSize, TypeAdapter, ValidationError
+
+    try:
+        size = text and TypeAdapter(ByteSize).validate_python(text)
+    except ValidationError:
+        size = 0
+    if text is not None and not size:
+        raise typer.BadParameter("write it like 4GiB or 500MB.", param_hint="--memory")
+    return int(size) if size else None

@@ -1,0 +1,91 @@
+"""What commands print, and the status with which they end."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from ocula.errors import OculaError
+
+if TYPE_CHECKING:
+    from ocula.study.study import Study
+    from ocula.study.turn import Turn
+
+_COLORS = {"done": "green", "partial": "yellow", "unclear": "yellow", "failed": "red"}
+
+
+@contextmanager
+def reporting(as_json: bool = False) -> Iterator[None]:
+    """A failure ends the command with its cause and no traceback."""
+    try:
+        yield
+    except (typer.Exit, typer.Abort, typer.BadParameter, BrokenPipeError):
+        raise
+    except Exception as error:
+        if os.environ.get("OCULA_DEBUG"):
+            raise
+        message = str(error)
+        if not isinstance(error, OculaError):
+            message = (
+                f"Ocula met a fault of its own ({type(error).__name__}: {error}). Finished turns "
+                "are kept; OCULA_DEBUG=1 shows the details."
+            )
+        if as_json:
+            show_json({"error": message})
+        typer.secho(f"Error: {_printable(message)}", fg="red", err=True)
+        raise typer.Exit(1) from None
+
+
+def _printable(text: str) -> str:
+    """Names from a file must not drive the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def say(text: str) -> None:
+    typer.echo(_printable(text))
+
+
+def show_json(document: dict[str, Any]) -> None:
+    # A round trip turns NaN and infinity, which JSON lacks, into null.
+    plain = json.loads(json.dumps(document, default=str), parse_constant=lambda _: None)
+    typer.echo(json.dumps(plain, indent=2))
+
+
+def show_turn(turn: "Turn", echo: bool = True) -> None:
+    if echo:
+        typer.secho(f"> {_printable(turn.request)}", bold=True)
+    typer.secho(f"[{turn.status}] ", fg=_COLORS[turn.status], nl=False)
+    say(turn.reply)
+    for warning in turn.warnings:
+        typer.secho(f"Warning: {_printable(warning)}", fg="yellow")
+    typer.echo()
+
+
+def write_files(study: "Study", out: Path | None) -> dict[str, Path]:
+    from ocula.study.files import write_all
+
+    files = write_all(study, out or Path("ocula-out", study.id))
+    study._note_files(files)
+    return files
+
+
+def show_files(files: dict[str, Path]) -> None:
+    for role, path in files.items():
+        say(f"{role.replace('_', ' ').capitalize():<10} {path}")
+
+
+def conclude(study: "Study", turns: Sequence["Turn"], out: Path | None, as_json: bool) -> None:
+    files = write_files(study, out)
+    failed = next((turn for turn in turns if turn.status == "failed"), None)
+    if as_json:
+        document = {"study": study.id, "turns": [turn.to_json() for turn in turns]}
+        document |= {study._record.kind: study.state, "files": files}  # type: ignore[dict-item]
+        show_json(document | ({"error": failed.reply.splitlines()[0]} if failed else {}))
+    else:
+        show_files(files)
+        say(f"{'Study':<10} {study.id}")
+    raise typer.Exit(1 if failed else 3 * any(turn.status != "done" for turn in turns))

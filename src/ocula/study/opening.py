@@ -1,0 +1,84 @@
+"""Starting a study, and taking one up again."""
+
+import os
+from pathlib import Path
+
+from ocula import sources
+from ocula.analysis.workspace import Workspace
+from ocula.errors import OculaError
+from ocula.settings import Settings, load_settings
+from ocula.state.base import State
+from ocula.state.layers import Selection
+from ocula.state.scene import Correction, Raw, Scene
+from ocula.store.journal import Journal, StudyRecord
+from ocula.study import media
+from ocula.study.study import Study
+
+Shape = tuple[int, int, int]
+
+
+def open(
+    source: object,
+    *,
+    size: tuple[int, int] | None = None,
+    memory: int | str | None = None,
+    shape: Shape | None = None,
+    dtype: str | None = None,
+    offset: int = 0,
+) -> Study:
+    """Start a study of a file, a folder, `sample:NAME`, an array (indexed z, y, x), an xarray
+    object, a PyVista mesh or a DataFrame.
+
+    `size` is the picture's, in pixels, and `memory` the most decoded data to hold ("4GiB").
+    `shape` (x, y, z), `dtype` and `offset` describe a raw file.
+    """
+    settings = load_settings(memory=memory)
+    folder = None
+    if isinstance(source, str | os.PathLike):
+        path = sources.locate(os.fspath(source))
+        folder = path if sources.kind_of(path) == "collection" else path.parent
+    else:
+        path = sources.snapshot(source, settings.home / "data")
+    workspace = Workspace(settings, folder)
+    start = first_state(path, workspace, shape, dtype, offset)
+    if size:
+        from ocula.actions.common import SetSize
+
+        start = SetSize(width=size[0], height=size[1], unit="px").apply(start, workspace).state
+    document = start.model_dump(mode="json")
+    record = StudyRecord(str(path), folder and str(folder), media.kind_of(start), document)
+    return Study(record, workspace)
+
+
+def first_state(
+    path: Path, workspace: Workspace, shape: Shape | None, dtype: str | None, offset: int
+) -> State:
+    """Empty, once the data's header has been found to be sound."""
+    if bool(shape) != bool(dtype) or (offset and not shape):
+        raise OculaError("A raw file needs both: --shape 64x64x64 --dtype uint8.")
+    kind = "data" if shape else sources.kind_of(path)
+    if kind == "collection":
+        return Scene()
+    if kind == "table":
+        from ocula.state.figure import Figure
+
+        workspace.table(str(path))
+        return Figure(source=str(path))
+    scene = Scene()
+    if shape and dtype:
+        raw = Raw(shape=shape, dtype=dtype, offset=offset)
+        scene = Scene(corrections={str(path): Correction(raw=raw)})
+    field = workspace.describe(scene, str(path)).fields[0]
+    return scene.but(data=Selection(source=str(path), field=field.name))
+
+
+def resume(study: str, *, memory: int | str | None = None) -> Study:
+    """Go on with an earlier study, by its id; "last" is the one most recently worked on."""
+    settings = load_settings(memory=memory)
+    journal = Journal(settings.home)
+    record = journal.study(study)
+    return Study(record, workspace_of(record, settings), journal.turns(record.id))
+
+
+def workspace_of(record: StudyRecord, settings: Settings) -> Workspace:
+    return Workspace(settings, Path(record.folder) if record.folder else None)

@@ -1,0 +1,43 @@
+"""A study's actions applied again, to the data as it is now. No word is interpreted."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ocula import actions
+from ocula.engine.draft import Draft
+from ocula.errors import OculaError
+from ocula.settings import Settings
+from ocula.store.journal import Journal, TurnRecord
+from ocula.study.opening import workspace_of
+from ocula.study.study import Study
+from ocula.study.turn import Turn
+
+
+class Replay:
+    """The journal is only read."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        journal = Journal(settings.home)
+        self.record = journal.study(name)
+        self.recorded = journal.turns(self.record.id)
+        self.study = Study(self.record, workspace_of(self.record, settings))
+        self.study._journal = None
+
+    def turns(self, previews: bool = True) -> Iterator[Turn]:
+        for number, old in enumerate(self.recorded, start=1):
+            for source, mark in old.fingerprints.items():
+                self.study._known.setdefault(source, mark)
+            preview = previews and number < len(self.recorded)
+            yield self.study._take(old.turn["request"], partial(_repeat, old), preview)
+
+
+def _repeat(old: TurnRecord, draft: Draft) -> None:
+    steps = [step for step in old.turn["actions"] if step["ok"]]
+    with draft.clause(old.turn["request"]):
+        for step in steps:
+            definition = actions._named(step["action"])
+            if definition is None:
+                raise OculaError(f"This version of Ocula has no action {step['action']}.")
+            draft.apply(definition(**step["parameters"]))
+    for words in old.turn["unused"]:
+        draft.skip(words)
