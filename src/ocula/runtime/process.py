@@ -49,7 +49,12 @@ class Process:
     """Standard output and standard error arrive as one stream, through `read`."""
 
     def __init__(
-        self, command: Sequence[str], *, folder: Path, environment: Mapping[str, str], limits: Limits
+        self,
+        command: Sequence[str],
+        *,
+        folder: Path,
+        environment: Mapping[str, str],
+        limits: Limits,
     ) -> None:
         self._folder = folder
         self._limits = limits

@@ -54,7 +54,8 @@ MANAGED_R = Environment(
 _WHERE = "writeLines(c('', '<libraries>', R.home(), .libPaths()))"
 _FIT = (
     "stopifnot(packageVersion('ggplot2') >= '4.0.0', capabilities('cairo'));"
-    "for (name in commandArgs(TRUE)) loadNamespace(name)"
+    "for (name in commandArgs(TRUE)) loadNamespace(name);"
+    "cat('<versions>R', format(getRversion()), 'with ggplot2', format(packageVersion('ggplot2')))"
 )
 _UTF8 = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 
@@ -84,6 +85,12 @@ def require_r() -> Installation:
     return _managed_r()
 
 
+def versions(r: Installation) -> str:
+    """Those of R and ggplot2; empty unless every package loads."""
+    output = _output([*r.command, "-e", _FIT, *PACKAGES], r.environment) or ""
+    return output.partition("<versions>")[2].strip()
+
+
 def _managed_r() -> Installation:
     prefix = MANAGED_R.prefix
     if sys.platform == "win32":
@@ -102,7 +109,7 @@ def _machine_r() -> Installation | None:
     # Installing, updating or removing a package changes its library's time.
     if not answer or answer["stamps"] != stamps(answer["folders"]):
         folders = _folders(rscript)
-        fit = bool(folders) and _has_packages(_installation(rscript, folders))
+        fit = bool(folders and versions(_installation(rscript, folders)))
         answer = {"folders": folders, "stamps": stamps(folders), "fit": fit}
         memo.remember(answer)
     return _installation(rscript, answer["folders"]) if answer["fit"] else None
@@ -114,16 +121,12 @@ def _folders(rscript: Path) -> list[str]:
     return output.partition("<libraries>")[2].strip().splitlines()
 
 
-def _has_packages(r: Installation) -> bool:
-    return _output([*r.command, "-e", _FIT, *PACKAGES], r.environment) is not None
-
-
 def _output(command: list[str], environment: dict[str, str] | None) -> str | None:
     try:
         done = subprocess.run(
             command,
             env=environment,
-            cwd=Path.home(),  # not the data's folder, where R would run any .Rprofile
+            cwd=Path(__file__).parent,  # not the data's folder, where R would run any .Rprofile
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=120,

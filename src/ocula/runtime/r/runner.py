@@ -7,6 +7,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from ocula.errors import OculaError
@@ -50,9 +51,13 @@ class Runner:
         if script.parent.parent != self._wings():
             raise ValueError(f"{script} is not in a work_folder()")
         if not _CAN_FORK:
+            _say_unconfined(get_sandbox().obstacle)
             return self._run_cold(script, seconds)
         with self._turn:
-            return self._started().run(script, seconds)
+            warm = self._started()
+            if not warm.sandbox.confines:
+                _say_unconfined(warm.sandbox.obstacle)
+            return warm.run(script, seconds)
 
     def close(self) -> None:
         if self._warm:
@@ -93,6 +98,14 @@ class Runner:
         if status == 0:
             return RResult(True, output, "")
         return RResult(False, output, output[max(output.rfind("Error"), 0) :].strip())
+
+
+@cache
+def _say_unconfined(obstacle: str) -> None:
+    print(
+        f"R runs without a sandbox: {obstacle.rstrip('.')}. `ocula doctor` says more.",
+        file=sys.stderr,
+    )
 
 
 RUNNER = Runner(Limits())

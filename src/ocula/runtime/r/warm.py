@@ -4,7 +4,6 @@ import json
 import secrets
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -48,8 +47,8 @@ class WarmR:
     """
 
     def __init__(self, r: Installation, sandbox: Sandbox, wings: Path, limits: Limits) -> None:
-        self._confined = sandbox.confines
-        self._stage = Path(tempfile.mkdtemp(dir=wings.parent)) if self._confined else wings
+        self.sandbox = sandbox
+        self._stage = Path(tempfile.mkdtemp(dir=wings.parent)) if self.sandbox.confines else wings
         self._scratch = Path(tempfile.mkdtemp(dir=self._stage))
         scratch = str(wings / self._scratch.name)
         command = [*r.command, str(_HERE / "server.R"), str(_HERE / "rehearsal.R")]
@@ -89,11 +88,11 @@ class WarmR:
 
     def close(self) -> None:
         self._process.end()
-        shutil.rmtree(self._stage if self._confined else self._scratch, ignore_errors=True)
+        shutil.rmtree(self._stage if self.sandbox.confines else self._scratch, ignore_errors=True)
 
     @contextmanager
     def _staged(self, folder: Path) -> Iterator[None]:
-        if not self._confined:
+        if not self.sandbox.confines:
             yield
             return
         staged = folder.rename(self._stage / folder.name)

@@ -19,7 +19,9 @@ def read_parquet(path: Path, notes: list[str]) -> pd.DataFrame:
         table = file.read()
     # pandas stores its row names last.
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-    named = sorted(zip(table.column_names, table.columns, strict=True), key=lambda pair: pair[0] not in index)
+    named = sorted(
+        zip(table.column_names, table.columns, strict=True), key=lambda pair: pair[0] not in index
+    )
     if nested := [repr(name) for name, column in named if not _is_flat(column.type)]:
         notes.append(f"Left out {listing(nested)}, whose cells are lists, records or bytes.")
     named = [(name, column) for name, column in named if _is_flat(column.type)]

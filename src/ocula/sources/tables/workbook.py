@@ -26,7 +26,9 @@ def read_workbook(
             shown = [sheet.name for sheet in listed if sheet.visible == SheetVisibleEnum.Visible]
             sheet = _first_with_a_table(book, shown)
             if others := [repr(name) for name in names if name != sheet.name]:
-                notes.append(f"Read the sheet {sheet.name!r}; the workbook also has {listing(others)}.")
+                notes.append(
+                    f"Read the sheet {sheet.name!r}; the workbook also has {listing(others)}."
+                )
         else:
             sheet = book.get_sheet_by_name(_named(wanted, names))
         return Cells(_rows(sheet)), names, sheet.name
