@@ -6,10 +6,10 @@ The case format is in requests/figure/README.md.
 """
 
 import argparse
-import colorsys
 import json
 import math
 from collections import Counter
+from colorsys import rgb_to_hls
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
@@ -23,6 +23,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.engine.draft import Draft
 from ocula.engine.timeline import Timeline
 from ocula.errors import OculaError
+from ocula.ggplot.recipes import MAIN_PARTS, compose
 from ocula.settings import Settings
 from ocula.state.figure import Figure, Panel
 from ocula.state.figure import steps as s
@@ -33,6 +34,7 @@ from ocula.state.figure.intent import Labelling
 BATCHES = Path(__file__).parent / "requests" / "figure"
 ROW = "(row)"
 ROLES = ("x", "y", "color", "size", "shape", "alpha", "linetype", "group")
+PLAIN_COLORS = ("red", "orange", "green", "blue", "purple", "grey")
 FOUND = {
     "effect", "p", "mean", "term", "count", "ratio", "total", "chromosome", "position", "column",
     "against", "time", "event", "event_values", "estimate", "low", "high", "se", "value", "names",
@@ -103,7 +105,7 @@ class View:
                 self.stages.append(follow(step, last, lambda *t: data_after(workspace, *t)))
         self._data()
         self._plot()
-        self._overlays()
+        self._overlays(workspace)
         self._look()
 
     def put(self, key: str, asked: Any, otherwise: Any = None) -> None:
@@ -119,21 +121,23 @@ class View:
         picked = frame[Data(frame).evaluate(either).fillna(False)]
         return Rows(frozenset(picked[ROW]), self.table, frame[ROW])
 
-    def column(self, name: str | None) -> Cells | None:
-        if name is None:
-            return None
-        frame, origin = self.last(ROW, name), name
+    def origin(self, name: str) -> str:
+        """A column's name in the table, whatever the steps went on to call it."""
         for step in reversed(self.own):
-            if isinstance(step, s.Rename) and step.name == origin:
-                origin = step.column
-            elif isinstance(step, s.Summarize) and origin in step.values:
-                if not (used := columns_in(step.values[origin])):
-                    return None
-                origin = used[0]
-            elif isinstance(step, s.Lengthen) and origin in (step.names_to, step.values_to):
-                origin = "(names)" if origin == step.names_to else "(values)"
-            elif isinstance(step, s.Derive) and step.name == origin in columns_in(step.value):
-                origin = f"{origin}, transformed"
+            if isinstance(step, s.Rename) and step.name == name:
+                name = step.column
+            elif isinstance(step, s.Summarize) and name in step.values:
+                name = next(iter(columns_in(step.values[name])), "")
+            elif isinstance(step, s.Lengthen) and name in (step.names_to, step.values_to):
+                name = "(names)" if name == step.names_to else "(values)"
+            elif isinstance(step, s.Derive) and step.name == name in columns_in(step.value):
+                name = f"{name}, transformed"
+        return name
+
+    def column(self, name: str | None) -> Cells | None:
+        if not (name and (origin := self.origin(name))):
+            return None
+        frame = self.last(ROW, name)
         return Cells(origin, None if frame is None else frame.set_index(ROW)[name], self.table)
 
     def drawn(self, role: str) -> str | None:
@@ -162,7 +166,7 @@ class View:
             if name != "kind":
                 key = {"stacked": "piled", "shape": "sets"}.get(name, name)
                 value = set(value) if name == "columns" else value
-                self.put(key, None if value == default else value, value)
+                self.put(key, None if value in (default, "both") else value, value)
         if self.kind in ("volcano", "ma", "manhattan"):
             usual = {"p_threshold": 5e-8 if self.kind == "manhattan" else 0.05}
             for key, value in (usual | {"effect_threshold": 1}).items():
@@ -188,9 +192,12 @@ class View:
         self.put(
             "horizontal", (flipped and not swap) or None, self.panel.coordinates.kind == "flip"
         )
+        if self.kind == "bar":
+            self.put("layout", self.asked["layout"], "grouped" if self.asked["y"] else "stacked")
         self.put("circular", intent.polar or self.asked.get("circular"), False)
         facets, shown = intent.facets or Facets(), self.panel.facets or Facets()
-        self.put("facets", set(facets.by) or None, set(shown.by))
+        own_by, by = ({self.origin(name) for name in one.by} for one in (facets, shown))
+        self.put("facets", own_by or None, by)
         for name in ("rows", "columns", "scales", "ncol", "nrow"):
             self.put(f"facets.{name}", getattr(facets, name) or None, getattr(shown, name))
         for role in ("x", "y", "color"):
@@ -213,10 +220,14 @@ class View:
         levels = None if frame is None else list(Data(frame).levels(name))
         self.put("order", levels if order and not ranked else None, levels)
 
-    def _overlays(self) -> None:
-        intent, layers = self.intent, self.panel.layers
+    def _overlays(self, workspace: Workspace) -> None:
+        intent = self.intent
+        plain = compose(Figure(**dict(self.panel.but(intent=intent.but(parts={})))), workspace)
+        usual_parts, parts = ({one.part for one in of.layers} for of in (plain, self.panel))
         for part in get_args(Part):
-            self.put(f"{part}.shown", intent.parts.get(part), any(a.part == part for a in layers))
+            asked = intent.parts.get(part)
+            self.put(f"{part}.shown", None if asked == (part in usual_parts) else asked)
+            self.seen[f"{part}.shown"] = part in parts or intent.parts.get(part, part == "outliers")
         for part, style in intent.styles.items():
             for name, value in dict(style).items():
                 if value is not None:
@@ -288,20 +299,15 @@ class View:
 
     def key(self, key: str) -> str:
         """`marks` is the main part of whichever plot this is."""
-        from ocula.ggplot.recipes import MAIN_PARTS
-
         return key.replace("marks.", f"{MAIN_PARTS.get(self.kind or '', 'marks')}.")
 
 
 def same_color(wanted: str, got: str) -> bool:
-    """A hex colour is exact; a name allows any shade that a reader would call by it."""
-    (h1, l1, s1), (h2, l2, s2) = (
-        colorsys.rgb_to_hls(*(part / 255 for part in getrgb(color)[:3])) for color in (wanted, got)
-    )
-    if wanted.startswith("#"):
-        return getrgb(wanted) == getrgb(got)
-    hue = max(s1, s2) < 0.15 or (min(s1, s2) >= 0.15 and abs((h1 - h2 + 0.5) % 1 - 0.5) < 0.07)
-    return hue and abs(l1 - l2) < 0.27
+    """Plain "red" allows any shade that goes by it; "firebrick" or a hex colour is exact."""
+    (hue, light, rich), own = (rgb_to_hls(*np.divide(getrgb(c), 255)) for c in (wanted, got))
+    alike = rich < 0.15 or abs((hue - own[0] + 0.5) % 1 - 0.5) < 0.07
+    near = alike and (rich < 0.15) == (own[2] < 0.15) and abs(light - own[1]) < 0.27
+    return near if wanted in PLAIN_COLORS else getrgb(wanted) == getrgb(got)
 
 
 def fits(wanted: Any, got: Any, before: Any = None) -> bool:
@@ -341,7 +347,7 @@ _FOLLOWS = {
     "facets.ncol": ("facets.rows", "facets.columns"), "palette": ("colors",),
     "colors": ("palette",), "color": ("colors", "color_title", "points.color"),
     "sorted": ("order",), "order": ("sorted",), "bins": ("bin_width",), "x": ("x_title",),
-    "y": ("y_title",), "rows": ("order",), "error_bars.kind": ("mean.shown", "band.shown"),
+    "y": ("y_title",), "rows": ("order", "sorted"), "error_bars.kind": ("mean.shown", "band.shown"),
     "labels.top": ("labels.by",), "fit.method": ("fit.per_group",),
 }  # fmt: skip
 """What may change along with a thing that was asked for."""

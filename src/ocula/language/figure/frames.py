@@ -1,0 +1,249 @@
+"""Giving each detail to the thing that it describes: "red" to the points, "log" to an axis."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ocula.language.figure.cues import ROWS, following, preceding
+from ocula.language.figure.items import Item
+
+
+def _kinds(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_STYLE = _kinds("color size factor thickness breadth opacity fade shape line_type width face jitter vague_size")
+_TYPE = _kinds("size factor face typeface vague_size")
+_ROWS = frozenset(ROWS)
+_DATA = _ROWS | {"column", "noun", "top"}
+
+ACCEPTS: dict[str, frozenset[str]] = {
+    "plot": frozenset(),
+    "part": _STYLE | _kinds("error place"),
+    "line": _STYLE | _kinds("lie number at condition statistic text threshold_of fold column"),
+    "fit": _STYLE | _kinds("per_group band error"),
+    "association": _kinds("method place"),
+    "errors": _STYLE | _kinds("error"),
+    "test": _kinds("levels reference column noun"),
+    "label": _DATA | _STYLE | _kinds("paint boxed angle text statistic"),
+    "highlight": _DATA | _kinds("color paint size factor shape statistic"),
+    "note": _kinds("text place at color"),
+    "counts": _kinds("class noun place"),
+    "facet": _kinds("scales ncol nrow shape_of_grid abreast lie"),
+    "panels": _kinds("ncol nrow shape_of_grid abreast arrangement lie scales"),
+    "sort": _kinds("column levels statistic direction reverse noun extreme first last"),
+    "filter": _DATA | _kinds("range"),
+    "threshold": _kinds("condition number fold column at"),
+    "scheme": _kinds("palette colors color paint reverse midpoint range transform"),
+    "axis": _TYPE
+    | _kinds("text transform range low high limits breaks interval angle reverse lie bound")
+    | _kinds("percent number"),
+    "legend": _TYPE | _kinds("text place lie"),
+    "title": _TYPE | _kinds("text place"),
+    "subtitle": _kinds("text"),
+    "caption": _kinds("text"),
+    "grid": _kinds("lie"),
+    "border": _kinds("color"),
+    "font": _TYPE | _kinds("color"),
+    "background": _kinds("color"),
+    "ask": _DATA | _kinds("statistic method extreme error aim"),
+}
+"""The details that each kind of subject can have."""
+
+_HOMES = {
+    "part": _STYLE,
+    "axis": _kinds("transform range low high limits breaks interval angle percent"),
+    "scheme": _kinds("palette colors paint midpoint"),
+    "errors": _kinds("error"),
+    "association": _kinds("method"),
+    "facet": _kinds("scales"),
+    "panels": _kinds("ncol nrow shape_of_grid abreast arrangement"),
+    "sort": _kinds("direction reverse first last"),
+    "font": _kinds("typeface"),
+    "filter": _kinds("top missing search bound"),
+    "plot": _kinds("column noun levels condition class fold statistic option cluster scaling aim coding rebin lie"),
+}
+_HOME = {kind: head for head, kinds in _HOMES.items() for kind in kinds}
+"""Where a detail goes when no subject is named."""
+_SHARED = _STYLE | _kinds("transform place angle typeface")
+
+
+@dataclass(eq=False)
+class Frame:
+    """A subject with its details. What is read from it counts as carried out."""
+
+    kind: str
+    head: Item | None = None
+    items: list[Item] = field(default_factory=list)
+
+    @property
+    def value(self) -> Any:
+        return self.head.value if self.head else None
+
+    @property
+    def negated(self) -> bool:
+        return self.head is not None and self.head.negated
+
+    @property
+    def everything(self) -> list[Item]:
+        return [*([self.head] if self.head else []), *self.items]
+
+    def find(self, *kinds: str) -> list[Item]:
+        return [item for item in self.items if item.kind in kinds and not item.used]
+
+    def has(self, *kinds: str) -> bool:
+        return any(item.kind in kinds for item in self.items)
+
+    def take_all(self, *kinds: str) -> list[Item]:
+        """Negated ones too."""
+        found = self.find(*kinds)
+        for item in found:
+            item.used = True
+        return found
+
+    def take(self, kind: str, default: Any = None) -> Any:
+        """The first value of this kind. A second that differs is left unused."""
+        found = [item for item in self.find(kind) if not item.negated]
+        for item in self.find(kind):
+            item.used = bool(found) and (item.negated != (item.value == found[0].value))
+        return found[0].value if found else default
+
+    def denies(self, kind: str) -> bool:
+        found = [item for item in self.find(kind) if item.negated]
+        for item in found:
+            item.used = True
+        return bool(found)
+
+
+def gather(items: list[Item]) -> list[Frame]:
+    frames = {item: Frame(item.kind, item) for item in items if item.kind in ACCEPTS}
+    homes: dict[tuple[str, int], Frame] = {}
+    owners: dict[Item, Frame] = {}
+    for at, item in enumerate(items):
+        if item in frames:
+            continue
+        last = items[at - 1] if at else None
+        if last in owners and last and _continues(last, item):
+            owner = owners[last]
+        elif head := _subject(items, item, frames):
+            owner = frames[head]
+        else:
+            kind = _home(item)
+            place = (kind, 0 if kind in ("plot", "filter", "scheme", "panels") else item.sentence)
+            owner = homes.setdefault(place if kind in ACCEPTS else (kind, item.start), Frame(kind))
+        owner.items.append(item)
+        owners[item] = owner
+    _share(items, frames)
+    found = [*frames.values(), *homes.values()]
+    return sorted(found, key=lambda frame: frame.everything[0].start)
+
+
+def _home(item: Item) -> str:
+    if (item.kind in _ROWS and (item.only or item.negated) and item.role != "replaced"):
+        return "filter"
+    return _HOME.get(item.kind, item.kind)
+
+
+def _continues(last: Item, item: Item) -> bool:
+    alike = last.kind == item.kind or (last.kind in _ROWS and item.kind in _ROWS)
+    if not alike or item.kind not in _DATA | {"number", "at"} or item.verb or item.role != last.role:
+        return False
+    same = (item.link, item.only, item.negated) == (last.link, last.only, last.negated)
+    return item.gap in (",", "and", "or") and same
+
+
+def _accepts(head: Item, item: Item) -> bool:
+    if item.kind not in ACCEPTS.get(head.kind, ()):
+        return False
+    if item.kind == "column" and item.role and head.kind != "ask":
+        return False
+    if head.kind == "line" and item.kind == "column":
+        return item.link in ("", "of") or item.link == "at"
+    if head.kind == "test" and item.kind in ("column", "noun"):
+        return item.link in ("by", "between") and (item.kind == "column" or "pair" in head.text.lower())
+    if head.kind == "part" and item.kind == "error":
+        return head.value in ("mean", "median")
+    if head.kind == "part" and item.kind == "place":
+        return bool(head.value != "marks")
+    return True
+
+
+def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item | None:
+    def first(heads: Iterable[Item]) -> Item | None:
+        for head in heads:
+            if head.kind == "plot" and not head.role:
+                return None
+            if _accepts(head, item):
+                return head
+        return None
+
+    if head := _described(items, item):
+        return head
+    if head := first(preceding(items, item)):
+        return head
+    data = item.kind in _DATA
+    pointed = (one for one in following(items, item) if one.link in ("for", "on", "to", "of", "in", "as", "over"))
+    if not data and (head := first(pointed)):
+        return head
+    earlier = list(preceding(items, item, whole_sentence=True))
+    if data:
+        heads = [one for one in earlier if one in frames][:1]
+        wanting = [one for one in heads if not frames[one].has(*_DATA - {"noun"}) and one.kind in ("filter", "threshold", "ask")]
+        inside = item.gap == "(" or (item.gap and item.link in ("where", "with", "vs") and not item.verb and item.kind != "column")
+        listed = [one for one in heads if one.kind in ("sort", "test") and item.kind == "levels" and not item.only and not item.negated]
+        return first(heads if inside or (heads and heads[0].kind == "ask") else wanting + listed)
+    if head := first(one for one in earlier if not one.negated):
+        return head
+    if item.refers or (item.kind not in _HOME and item.kind != "number"):
+        before = reversed(items[: items.index(item)])
+        return first(following(items, item)) or first(one for one in before if not one.negated)
+    return None
+
+
+def _described(items: list[Item], item: Item) -> Item | None:
+    """The subject that this is an adjective of, as in "a thin, dashed red line"."""
+    earlier = next(preceding(items, item), None)
+    for later in following(items, item, whole_sentence=True):
+        listed = later.gap in (",", "and") and later.kind in _STYLE | {"lie"} and item.kind in _STYLE | {"lie"}
+        opens = not (earlier and earlier.kind in ACCEPTS and _accepts(earlier, item))
+        if later.link or later.verb or (later.gap and not (listed and opens)):
+            return None
+        if later.kind in ACCEPTS:
+            participle = later.text.lower().endswith("ed")
+            data = item.kind in _DATA and later.kind != "threshold"
+            return later if _accepts(later, item) and (participle or not data) else None
+    return None
+
+
+def _share(items: list[Item], frames: dict[Item, Frame]) -> None:
+    """ "No legend or grid" denies both; "title and axis titles bold" makes both bold."""
+    for one, other in _coordinated(items, frames):
+        assert one.head
+        assert other.head
+        stated = any(item.start > other.head.start for item in other.items)
+        if one.negated and not one.has(*_DATA) and not stated and not other.head.refers:
+            other.head.negated = other.head.negated or other.head.role != "new"
+    for one, other in reversed(list(_coordinated(items, frames))):
+        assert one.head
+        assert other.head
+        if not one.items and one.kind != "plot" and one.head.role != "new" and not one.head.optional and one.head.mood != "add":
+            shared = (item for item in other.items if item.start > other.head.start)
+            one.items += [_copy(item) for item in shared if item.kind in _SHARED & ACCEPTS[one.kind]]
+            one.head.negated |= other.negated and other.head.end > other.head.start + len(other.head.text)
+
+
+def _coordinated(items: list[Item], frames: dict[Item, Frame]) -> Iterator[tuple[Frame, Frame]]:
+    heads = [item for item in items if item in frames]
+    for at, (one, other) in enumerate(zip(heads, heads[1:], strict=False)):
+        between = items[items.index(one) + 1 : items.index(other) + 1]
+        opener = between[0]
+        if opener.verb or opener.link or other.sentence != one.sentence or other.kind == "plot":
+            continue
+        adjectives = all(item in frames[other].items for item in between[:-1])
+        closes = opener.gap in ("and", "or") or any(h.gap in ("and", "or") for h in heads[at + 2 : at + 4])
+        if adjectives and opener.gap in (",", "and", "or") and closes and other.kind not in ("sort", "facet", "filter", "highlight"):
+            yield frames[one], frames[other]
+
+
+def _copy(item: Item) -> Item:
+    return Item(item.kind, item.value, item.text, item.start, item.end, negated=item.negated)

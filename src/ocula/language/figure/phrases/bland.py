@@ -1,0 +1,54 @@
+"""Words that ask for nothing."""
+
+from ocula.language.figure.phrases.base import Phrasebook
+
+_FILLER = """
+i i'd i'm we we'd me us you can could would will may might should must shall need needs want wants
+like love prefer wish let let's lets do does did so now next first finally lastly additionally
+furthermore moreover afterwards ok okay hi hey hello thanks thank thx pls plz kindly actually maybe
+perhaps really very quite again instead too there here which what how whether why sure ensure
+ensuring possible some any all whole entire full different various respective respectively
+corresponding specific specifically particular certain given following above same existing current
+provided attached available new resulting result results final data dataset table file csv
+spreadsheet dataframe matrix input information figure figures fig plots charts graphs picture image
+visualization visualizations diagram graphic ggplot ggplot2 showing shown displaying displayed
+visualizing visualized illustrating illustrates depicting depicts plotted plotting drawn placed
+positioned located used uses making setting created mapping maps aligned align appear appears
+visible value values level levels amount amounts one single individual simple simply quick quickly
+basic standard typical usual regular ordinary plain appropriate appropriately suitable suitably proper
+properly relevant meaningful sensible reasonable accordingly automatically directly together
+clearly easily e.g i.e etc such example namely about around approximately roughly overall general
+statistically significantly well itself themselves still already back up out down it's that's
+there's yes yeah oops sorry hmm wait fine great good better more additional extra also further
+scale scales scaled coordinates layout area section side sides way version type kind form
+repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
+expressed measured observed expected requirements specifications details styling step
+steps task goal instructions processing preparation continuous discrete categorical
+numeric numerical save export output pdf png svg main go goes looks looking stand
+overplotting clutter known called outside been become becomes get gets come comes
+"""
+_PRAISE = """
+clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
+polished clear informative descriptive attractive appealing aesthetic aesthetics aesthetically
+pleasing visually publication publishable ready quality journal paper manuscript thesis talk poster
+presentation slide slides scientific academic style styled theme design appearance fitting suited
+uncluttered crisp sleek easy consistent
+"""
+VAGUE = """
+expression group groups category categories class classes status condition conditions treatment
+treatments cohort population study trial experiment analysis differential rna seq rnaseq deseq2 deseq
+edger limma seurat topgo gwas genome genomic clinical cancer tumor disease drug score scores measure
+measurement measurements metric metrics activity response effect effects abundance replicate
+replicates set sets list lists stage types biological outcome outcomes years year days months
+weeks hours time timepoints factor factors arm arms id ids identifier identifiers estimate estimates
+"""
+
+
+def add_phrases(book: Phrasebook) -> None:
+    book.words("filler", _FILLER, cost=1.013)
+    book.say("filler", "make sure [that] | be sure to | how about | go ahead | as well | in addition | if possible | after that")
+    book.say("filler", "(don't|dont | do not | not|no|non | without|avoid) overlap|overlapping|overlaps | of each other | for me")
+    book.say("vague", "<about>", cost=1.03)
+    book.words("praise", _PRAISE, cost=1.014)
+    book.say("praise", "high quality | easy to read|interpret | publication quality|ready")
+    book.words("vague", VAGUE, cost=1.02)

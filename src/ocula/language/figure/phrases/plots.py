@@ -1,0 +1,219 @@
+"""Kinds of plot, their options, and the roles that columns play in them."""
+
+from ocula.actions import figure as actions
+from ocula.actions.base import REGISTRY
+from ocula.language.figure.phrases.base import Phrasebook
+
+PLOTS = {
+    action.removeprefix("plot_"): kind
+    for action, kind in REGISTRY.items()
+    if action.startswith("plot_") and kind is not actions.PlotTable
+}
+"""The action for each kind of recipe."""
+
+_MORE_NAMES = {
+    "scatter": "scattergram | scatterplots | bubble|point|xy|(x y) <chart>",
+    "line": "line|spaghetti|trajectory|profile|area|slope <chart> | lineplot|timecourse|spaghetti"
+    " | growth curve|curves",
+    "bar": "bar|column|waterfall|count|frequency <chart> | barchart|barplots|bargraph|lollipops",
+    "means": "pointrange | dot and whisker",
+    "pie": "piechart|doughnut | ring <chart>",
+    "histogram": "hist|histograms | frequency distribution",
+    "density": "[kernel] density [estimate|estimates|curves|distribution|distributions] | densities",
+    "box": "boxplots | box <chart> | box [and] whisker|whiskers",
+    "violin": "violinplot",
+    "raincloud": "rainclouds",
+    "strip": "stripchart|stripplot|dotplot | jitter|jittered|swarm|sina|strip|dot <chart> | bee swarm",
+    "ridgeline": "ridgelines|ridgeplot | ridge [line] <chart>",
+    "heatmap": "heatmaps | heat maps | tile <chart>",
+    "correlation": "correlation|correlations (heatmap|matrix | heat map) | pairwise correlations"
+    " | (heatmap|matrix | heat map) of [pairwise] correlation|correlations | corrplot",
+    "pca": "principal component|components [analysis]",
+    "enrichment": "go|kegg|gsea|(gene ontology) [term|terms] (enrichment [analysis|results] | <chart>)"
+    " | [pathway|functional] enrichment [analysis|results] | enriched",
+    "qq": "qqplot | q q | quantile quantile",
+    "ma": "ma | mean difference <chart>",
+    "survival": "km|(kaplan meier) [survival] [curve|curves|estimate|estimates|analysis]"
+    " | [overall] survival [curves|analysis|probability|function]",
+}  # fmt: skip
+
+_ELSEWHERE = {"bars", "violins", "means", "mean and sd", "mean and sem", "mean with error bars"}
+_ELSEWHERE |= {"distribution", "overlap"}
+"""Names of plots that as often mean something else, and have phrases of their own."""
+
+NOUNS = """gene feature transcript protein patient subject participant individual people person
+    women men sample row observation record entry entries case snp variant marker hit loci locus term
+    pathway mouse mice animal variable column item process processes cell subgroup"""
+
+
+def add_phrases(book: Phrasebook) -> None:
+    book.rule("chart", "plot|plots|chart|charts|graph|graphs|diagram|diagrams|map")
+    for kind, action in PLOTS.items():
+        for name in set(action.words) - _ELSEWHERE:
+            book.lexicon.add("plot", name, kind)
+    book.category("plot", _MORE_NAMES)
+    book.build("plot", "<value:plot> [style] [<chart>]", cost=0.98)
+    book.say("plot", "heatmap of <method> correlation|correlations", "correlation", cost=0.5)
+    book.each(
+        "aim",
+        {
+            "distribution": "distribution|distributions|distributed|spread",
+            "relation": "relationship|relationships|relation|association|associated|relate|relates"
+            "|related|correlate|correlates|correlated|depends",
+            "change": "trend|trends|trajectory|trajectories|dynamics|evolution|evolves|evolve",
+            "overlap": "overlap|overlaps|intersection|intersections",
+        },
+    )
+    nouns = "|".join(f"{noun}|{noun}s" for noun in NOUNS.split() if noun not in ("women", "men"))
+    book.rule("noun", f"[go] {nouns} [name|names]")
+    book.say("noun", "<noun>", cost=0.992)
+    book.category(
+        "statistic",
+        {
+            "mean": "mean|means|average|averages|averaged|avg | on average",
+            "median": "median|medians",
+            "sum": "sum|sums|summed|total|totals",
+            "count": "count|counts|counting|frequency|frequencies|tally | [total] number|numbers of"
+            " | how many",
+            "max": "max|maximum",
+            "min": "min|minimum",
+            "share": "proportion|proportions|percentage|percentages|percent|fraction|fractions"
+            "|share|shares|composition|proportional|proportionally|rate|rates"
+            " | relative frequency|frequencies | 100 %|percent",
+        },
+    )
+    book.build("statistic", "[group] <value:statistic> [value|values]")
+    _add_options(book)
+    _add_roles(book)
+
+
+def _add_options(book: Phrasebook) -> None:
+    def option(name: str, pattern: str, value: object = True) -> None:
+        book.say("option", pattern, {name: value})
+
+    def number(name: str, pattern: str) -> None:
+        book.build("option", pattern, lambda n: {name: n})
+
+    option("layout", "stacked|stack|stacking|stacks [on top of (each other | one another)]", "stacked")
+    option(
+        "layout",
+        "grouped !(by | according to) | dodge|dodged|unstacked|unstack | clustered &(bar|column <chart>)",
+        "grouped",
+    )
+    option("layout", "[stacked|stack|scaled|normalized|normalize|sum|sums|add|adds|fill] [up] to 100 [%|percent]", "proportional")
+    option("stacked", "overlapping|overlaid|overlayed|superimposed &<plot>", False)
+    option("circular", "circular|radial|polar [coordinates|coordinate|layout] | coord_polar | in circle")
+    option("notch", "notch|notched|notches")
+    option("cumulative", "cumulative [incidence|events|event|mortality]")
+    option("area", "(fill|filled|shade|shaded) area [under|below|beneath [line|lines|curve]]")
+    number("bins", "<n:count> bins|breaks|buckets | [number of] bins [=|:|to|of] <n:count>")
+    number(
+        "bin_width",
+        "(binwidth | bin|bins width|size | bins of width|size) [=|:|to|of|is] <n:amount>"
+        " | <n:number> <unit> [wide] bins | bins [of|are|every] <n:amount> wide | bins of <n:number> <unit>",
+    )
+    book.each("rebin", {2: "more|finer|narrower|smaller bins", 0.5: "fewer|less|wider|coarser|bigger bins"})
+    book.settings("option", "triangle", {"lower": "lower triangle|half", "upper": "upper triangle|half", "full": "full matrix"})
+    book.settings("option", "against", {"normal": "normal [distribution|quantiles] | normality", "uniform": "uniform [distribution]"})
+    book.lexicon.update("component", {f"pc{n}": n for n in range(1, 21)})
+    book.rule("component", "pc|component <n:count>", lambda n: n)
+    book.build(
+        "option",
+        "[components|pcs] <one:component> vs|versus|against|and <other:component>"
+        " | [principal] components|pcs <one:count> and|vs|versus <other:count>",
+        lambda one, other: {"components": (min(one, other), max(one, other))},
+    )
+    option("components", "first two [principal] components|pcs", (1, 2))
+    _add_matrix_options(book)
+    book.rule("happening", "event|events|death|deaths|dead|died|deceased|relapse|recurrence|failure")
+    book.rule("spared", "censored|censoring|alive | no event")
+    book.rule("means", "=|:|is|means|meaning|indicates|indicating|marks|denotes|as|for|being")
+    book.build(
+        "coding",
+        "[<column:column> [=|:|is|of]] ['('] [<any_level> <means> <spared> ,|and|;]"
+        " <event:any_level> <means> [patient] <happening> [occurred]"
+        " [,|and|; <any_level> [<means>] <spared>]"
+        " | <happening> is|=|: [coded [as]] [<column:column> [=]] <event:any_level>",
+        lambda event, column=None: (column, event),
+    )
+
+
+def _add_matrix_options(book: Phrasebook) -> None:
+    book.category(
+        "sides",
+        {
+            "both": "[both] (rows|genes|row and columns|samples|column | columns|samples and rows|genes)"
+            " | both [axes|dimensions]",
+            "rows": "rows|row|genes|gene",
+            "columns": "columns|column|samples|sample",
+        },
+    )
+    book.rule("clustering", "[hierarchical|hierarchically|unsupervised] cluster|clustered|clustering")
+    book.build(
+        "cluster",
+        "<clustering> [on|of|by|for] [only] <value:sides> [only] | <value:sides> <clustering>",
+    )
+    book.say("cluster", "<clustering>", "both")
+    book.rule("scaling", "scale|scaled|scaling|standardize|standardized|normalize|normalized|normalization"
+              " | zscore|zscores|zscored | z score|scores|scored|scoring [normalization|normalized|scaled]")
+    book.build(
+        "scaling",
+        "<scaling> [values|data|expression] [by|per|across|within|for|of] [each] <value:sides>"
+        " | <value:sides> [wise] <scaling>",
+    )
+    book.say("scaling", "!(scale !(data|values|variables|columns|<numeric>)) <scaling>", "any")
+    book.say("scaling", "unscaled | raw values", "none")
+    book.settings(
+        "option",
+        "linkage",
+        {
+            "ward": "ward|ward.d2|ward.d [linkage|method]",
+            **{name: f"{name} linkage" for name in ("complete", "average", "single")},
+        },
+    )
+    book.settings(
+        "option",
+        "distance",
+        {
+            "euclidean": "euclidean [distance]",
+            "manhattan": "manhattan distance",
+            "correlation": "[pearson] correlation [based] distance",
+        },
+    )
+
+
+def _add_roles(book: Phrasebook) -> None:
+    book.rule("marks", "point|points|dot|dots|marker|markers|bubble|bubbles|symbol|symbols")
+    book.each(
+        "role",
+        {
+            "color": "color|colors|colored|coloring|fill|filled|hue|paint|painted|recolor|shade|shaded"
+            " [code|coded|coding|aesthetic]",
+            "size": "size|sizes|sized | [<marks>] area &(by|is|proportional|represents|shows)",
+            "shape": "shape|shapes|shaped",
+            "alpha": "alpha|opacity",
+            "linetype": "linetype|linetypes | line type|types|style|styles",
+            "group": "[one|separate|individual|thin] line|lines|trajectory|trajectories (per | for each|every | by &<noun>)"
+            " | each line (is|represents|shows|representing|showing|for)"
+            " | individual &(<noun> lines|trajectories|curves)",
+            "category": "[one] bar|bars|box|boxes|violin|slice|ridge (per | for each|every)"
+            " | each bar|box|violin|slice|ridge [should] (is|represent|represents|shows|representing|for"
+            " | corresponds to | stands for)",
+            "value": "[bar|bars] length|lengths|height|heights [of [each] bar|bars] !([is|of|=|:|to] <number>)",
+            "time": "[survival|(follow up)] time [column|variable] &(is|=|: <column>) | as [survival|(follow up)] time [column|variable]",
+            "event": "as event|status|censoring [column|variable|indicator] | event|censoring column|variable|indicator",
+            "rows": "as|in|on|for|down rows",
+            "columns": "as|in|on|for|across columns",
+        },
+    )
+    book.say("role", "transparency|translucency", "transparency")
+    book.say("role", "width|widths|thickness|linewidth|weight|lwd", "width", cost=1.016)
+    book.say("role", "outline|outlines|outlined|edge|edges|stroke [color]", "outline")
+    book.say(
+        "filler",
+        "each|every|one <marks>|row|tile|cell [should] (is|represents|represent|representing|per|for"
+        " | corresponds to | stands for) [one|single|individual|each] <noun>",
+    )
+    book.say("distinct", "different|distinct|separate|unique|own|contrasting color|colors")
+    book.say("plain", "one|single|same|uniform color [for all]")
+    book.say("split", "split|splitting|separate|separated|separately|separating|divided|divide|stratify|stratified | broken|break down")

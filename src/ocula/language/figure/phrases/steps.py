@@ -1,0 +1,191 @@
+"""What is done to the table, and what is asked of it."""
+
+from ocula.language.figure.phrases.base import Phrasebook
+
+
+def add_phrases(book: Phrasebook) -> None:
+    _add_rows(book)
+    _add_columns(book)
+    _add_tables(book)
+    book.say(
+        "ask",
+        "what|what's|whats|which !<is> | what is|are|was|were | which is|are | tell me [about]"
+        " | is|are there | does|do &(<column> | <noun>)",
+        cost=1.012,
+    )
+    book.say(
+        "describe",
+        "describe|summarize|summary|overview [of] [this] table|data|dataset|file|columns | describe"
+        " | what|which columns|variables [are|do|does] [there|available|i|we|it|this] [have]"
+        " | list [all] columns|variables | column names | what's|(what is) in [this] table|data|file|dataset"
+        " | tell me about [this] table|data|dataset|file",
+    )
+    book.say("statistic", "[summary|descriptive] statistics|stats | summary", "all", cost=1.016)
+
+
+def _add_rows(book: Phrasebook) -> None:
+    book.say(
+        "filter",
+        "filter|filtered|filtering|subset|subsetted|restrict|restricted|restricting|retain|select|selecting"
+        " [down] | keep|keeping | focus|focusing|focused|zoom [in] on | limit|limited [it|data|plot|<noun>] to",
+    )
+    book.say("only", "only|just|solely|exclusively|alone | nothing but")
+    book.say(
+        "unfilter",
+        "(remove|clear|drop|reset|lift) [all|that|this] filter|filters|filtering | unfilter|unfiltered"
+        " | all [of] <noun>|data again | (go back to | back to | use) all|full|whole [of] <noun>|data|dataset|table [again] &($|.|,)"
+        " | bring back all|other <noun>|data",
+    )
+    book.say("restart", "start over|again|afresh | start from scratch | reset [everything|all] &($|.|,) | clear everything")
+    book.build("top", "top|best|leading|first <value:count>")
+    book.say("top", "top &(<noun> | <class> | <extreme>)", 10)
+    book.build("bottom", "bottom|worst <value:count>")
+    book.each(
+        "extreme",
+        {
+            "largest": "highest|largest|biggest|greatest|longest|oldest|most | most highly",
+            "smallest": "lowest|smallest|shortest|least|fewest|youngest",
+            "significant": "most [statistically|highly] significant|significantly | strongest|significance",
+            "variable": "most [highly] variable|varying | highly variable | [highest|largest|greatest] variance|variability",
+            "common": "most common|frequent|numerous | commonest",
+        },
+    )
+    book.category(
+        "class",
+        {
+            "Up": "up [regulated|regulation] | upregulated|overexpressed|induced|upregulation | over expressed",
+            "Down": "down [regulated|regulation] | downregulated|underexpressed|repressed|downregulation",
+            "Not significant": "(not|non) [statistically] significant|sig | nonsignificant|insignificant|ns|n.s|unchanged"
+            " | not differentially expressed",
+            "significant": "[statistically | genome wide] significant | sig|deg|degs|de | differentially expressed|regulated",
+        },
+    )
+    book.rule("classes", "[significantly|significant] <one:class> [<noun>|ones]", lambda one: (one,))
+    book.rule(
+        "classes",
+        "[significantly|significant] <one:class> and|or|/ [most|significantly] <other:class> [<noun>|ones]",
+        lambda one, other: (one, other),
+    )
+    book.rule("classes", "[in|from|for] each|both|either direction|directions|side|sides", lambda: ("Up", "Down"))
+    book.build("class", "<value:classes>", lambda value: value, cost=0.993)
+    book.say("sort", "sort|sorted|sorting|order|ordered|ordering|reorder|reordered|rank|ranked|arrange|arranged|rearrange")
+    high = "high|highest|largest|large|biggest|most|greatest|tallest|longest|oldest"
+    low = "low|lowest|smallest|small|least|fewest|shortest|youngest"
+    first = "(first | on|at top|left)"
+    book.each(
+        "direction",
+        {
+            "descending": f"descending|decreasing|desc | [from] {high} to {low} | {high} [one|ones|bar|value|values] [is|are] {first}",
+            "ascending": f"ascending|increasing|asc | [from] {low} to {high} | {low} [one|ones|bar|value|values] [is|are] {first}",
+            "alphabetical": "alphabetical|alphabetically | by name | a to z",
+            "natural": "natural|naturally|numerically|numerical|numeric|chronological|logical &order | naturally|numerically",
+            "table": "(original|file|table|input|same) order [as in file|table|data] | order of appearance"
+            " | as [they appear] in file|table",
+        },
+    )
+    book.say("first", "first", cost=1.01)
+    book.say("last", "last", cost=1.01)
+
+
+def _add_columns(book: Phrasebook) -> None:
+    book.rule("name", "<name:quoted> | !(that|which|for|with|by|to|from|of|as|based|is|in|called|named|and|where) <name:word>", lambda name: str(name))
+    book.rule("field", "column|variable|field|factor|feature|metric|category")
+    book.rule("sort_of", "new|derived|categorical|binary|grouping|numeric|calculated|additional")
+    book.rule("naming", "called|named | (call|name) it|this|that|result [<field>]")
+    book.rule("makes", "create|add|make|define|calculate|compute|derive|generate|mutate|creating|calculating")
+    book.build(
+        "define",
+        "[<makes>] {<sort_of>} <field> [,] <naming> <value:name>"
+        " | [<makes>] <sort_of> {<sort_of>} <field> [,|:] <value:name>"
+        " | <makes> <field> [,|:] <value:name>",
+        cost=0.1,
+    )
+    book.build("define", "<naming> <value:name> | <makes> [new] <value:name> <field> !<chart>", cost=0.5)
+    book.build(
+        "define",
+        "<makes> !(<plot>|<column>|<statistic>|<chart>|it) <value:name> &(=|:|as|from | by dividing|subtracting|taking | where|that|which)"
+        " | [let] !(<column>|x|y|n|r|p|fill|color|size|alpha|shape|title) <value:name> &(=|be <measure>)",
+        cost=0.9,
+    )
+    book.say("define", "[<makes>] <sort_of> {<sort_of>} <field> | <makes> <field> !<chart>", "")
+    book.say("define", "categorize|categorizes|categorizing|classify|classifies|classifying|dichotomize|flag|define|defined", "")
+    book.say("otherwise", "otherwise|else | everything|everyone else | [all] others|rest|remainder | [all] other|remaining <noun>|<marks>|ones")
+    book.say("bin", "bin|binned|binning|cut|discretize|bucket|bucketed")
+    quantiles = {"halves": 2, "tertiles": 3, "tertile": 3, "terciles": 3, "quartiles": 4, "quartile": 4}
+    book.lexicon.update("quantiles", quantiles | {"quintiles": 5, "quintile": 5, "deciles": 10})
+    book.rule("bins", "groups|bins|categories|classes|intervals|ranges|bands|brackets|levels")
+    book.build("cuts", "<n:quantiles> [groups]", lambda n: {"count": n, "quantiles": True})
+    book.build(
+        "cuts",
+        "<n:count> (equal|equally size|sized | quantile) <bins> | <n:count> quantiles",
+        lambda n: {"count": n, "quantiles": True},
+    )
+    book.build("cuts", "into <n:count> [equal [width]] <bins>|clusters | <n:count> clusters", lambda n: {"count": n})
+    book.say(
+        "cuts",
+        "median split|cutoff | (split|cut|dichotomized|divided) at|by|on median"
+        " | above and|or|vs|versus|/ below median | below and|or|vs|versus|/ above median",
+        {"count": 2, "quantiles": True},
+    )
+    book.say("cuts", "decade|decades", {"width": 10})
+    book.build(
+        "cuts",
+        "<n:number> <unit> groups|intervals|bands|brackets|ranges | <bins> of <n:amount>",
+        lambda n: {"width": n},
+        cost=1.01,
+    )
+    book.build(
+        "cuts",
+        "(above|over and|or|vs|versus|/ below|under | below|under and|or|vs|versus|/ above|over) <n:amount>",
+        lambda n: {"breaks": (n,)},
+    )
+    book.say("high_low", "high and|or|vs|versus|/ low | low and|or|vs|versus|/ high")
+    book.say("recode", "recode|recoded|relabel|relabeled|rename|renamed|replace|coded")
+    book.rule("transforms", "transform|transformed|transformation|transforming")
+    book.build(
+        "transformation",
+        "[take|apply] <op:function> (<transforms> | '(' <word> + <offset:number> ')' [<transforms>])"
+        " | take|apply <op:logarithm> &(of|to) | <op:logarithm> &(values|data|counts|expression|them|it|cpm)",
+        lambda op, offset=0: (op, offset),
+        cost=0.9,
+    )
+    book.build("offset", "(pseudocount | pseudo count) [of|=] <value:number> | adding|add|plus|+ <value:number> [first]")
+
+
+def _add_tables(book: Phrasebook) -> None:
+    book.build("file", "<value:file>", cost=0.9)
+    book.say("join", "join|joined|joining|merge|merged|merging | left join")
+    book.build("sheet", "sheet|worksheet|tab [called|named] <value:name> | !<ordinal> <value:name> sheet|worksheet", cost=0.5)
+    book.build("sheet", "sheet|worksheet <n:count> | <n:ordinal> sheet|worksheet|tab", lambda n: str(n))
+    book.each(
+        "pivot",
+        {
+            "longer": "pivot longer | pivot_longer|melt|gather|unpivot | [to|into] long|tidy format|form | to long",
+            "wider": "pivot wider | pivot_wider | to|into wide [format|form]",
+            "": "pivot|pivoted|reshape|reshaped|reshaping",
+        },
+    )
+    book.each("role", {"names": "names from | names_from", "values": "values from | values_from"})
+    book.say("summarize", "summarize|aggregate|aggregated|collapse|summarized")
+
+    book.lexicon.update("letter", {letter: letter.upper() for letter in "abcdefghijkl"})
+    book.build("panel", "[new] panel|subplot ['('] <value:letter> [')'] | '(' <value:letter> ')'")
+    book.build("panel", "<value:letter> &(:|')')", cost=0.994)
+    book.build("panel", "<n:ordinal> panel|subplot", lambda n: chr(64 + n) if n < 13 else None)
+    book.say(
+        "panel",
+        "(another|new|extra|additional) panel|subplot | add panel|subplot !(<letter>|for|per)"
+        " | (next to | beside|alongside) it|this|that | as panel",
+        "",
+    )
+    book.say("panels", "[<count>|multi] panel|paneled [figure|plot] | [<count>|both] panels|subplots")
+    book.build("ncol", "<value:count> columns|cols|column|(per row) !<chart> | ncol [=] <value:count>", cost=1.001)
+    book.build("nrow", "<value:count> rows|row | nrow [=] <value:count>")
+    book.say("ncol", "single column !(<chart>|width|figure) | stacked|stack [them] vertically | vertically stacked"
+             " | one above|below|under other|another | above each other", 1)
+    book.say("nrow", "single row", 1)
+    book.say("abreast", "side by side | next to (each other | one another)")
+    book.build("shape_of_grid", "<rows:count> x|by <columns:count> grid|layout", lambda rows, columns: (rows, columns))
+    book.say("arrangement", "share|shared|common|single|one|collect legend|legends", {"shared_legend": True})
+    book.say("arrangement", "(lowercase | lower case) [panel] [letters|labels|tags]", {"lowercase": True})
+    book.say("filler", "labeled|lettered|tagged a and|, b [and|, c] [and|, d]")

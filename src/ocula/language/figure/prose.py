@@ -1,0 +1,157 @@
+"""Telling instructions from what surrounds them: titles as typed, glosses and reasons."""
+
+from itertools import groupby, pairwise
+
+from ocula.language.figure.items import Item, without, words_of
+
+_NAMERS = ("title", "subtitle", "caption", "note")
+_STYLES = frozenset(
+    ["face", "place", "factor", "change", "font", "size", "number", "color", "dropped", "role", "angle",
+     "rotate", "typeface", "praise", "lie", "pronoun", "vague_size", "thickness", "drop", "counts",
+     "statistic", "transform", "limits", "range", "interval", "breaks", "page", "low", "high"]
+)  # fmt: skip
+_OPENERS = frozenset(
+    ["title", "subtitle", "caption", "axis", "legend", "theme", "grid", "font", "role", "drop", "only",
+     "filter", "facet", "label", "highlight", "sort", "page", "palette", "face", "transform", "fit",
+     "background", "panel", "flip", "line", "lie", "paint", "place", "rotate", "part", "errors"]
+)  # fmt: skip
+_IDLE_IN_REASONS = frozenset(
+    ["unknown", "vague", "noun", "aim", "class", "part", "levels", "statistic", "extreme", "column",
+     "highlight", "factor", "place", "ask", "change", "split", "drop", "transformation", "label"]
+)  # fmt: skip
+_ENDS_ASIDE = frozenset(
+    ["plot", "only", "filter", "facet", "sort", "ask", "transform", "top", "define", "theme", "title"]
+)
+
+
+def take_verbatim(request: str, items: list[Item]) -> list[Item]:
+    """After "title" and its like, words that are not about style are the text itself."""
+    items = list(items)
+    at = 0
+    while at + 1 < len(items):
+        namer, first = items[at], items[at + 1]
+        at += 1
+        if not _names_something(namer, items[at - 2] if at > 1 else None, first):
+            continue
+        if first.quoted:
+            first.kind, first.value, first.notes = "text", first.words, []
+            continue
+        run = _run_of_text(items[at:])
+        if _is_text(request, namer, run):
+            lead = request[namer.end : run[0].start].split()
+            keep = lead[-1:] if lead and lead[-1] in ("The", "A", "An", "My", "Our", "-") else []
+            text = " ".join([*keep, words_of(request, run)]).replace("- ", "-", keep == ["-"])
+            text += ")" * (text.count("(") > text.count(")"))
+            first.kind, first.value, first.text, first.end, first.notes = "text", text, text, run[-1].end, []
+            del items[at + 1 : at + len(run)]
+    return items
+
+
+def _names_something(namer: Item, before: Item | None, first: Item) -> bool:
+    if first.sentence != namer.sentence or first.gap not in ("", "(") and not first.quoted:
+        return False
+    if before and before.kind == "drop" and namer.glued:
+        return False
+    if namer.kind == "axis":
+        labelled = before is not None and before.kind == "label" and namer.glued
+        return labelled or namer.value[1] in ("title", "labels") or (first.kind == "text")
+    return namer.kind in _NAMERS or (namer.kind == "legend" and namer.value[1] == "title")
+
+
+def _run_of_text(items: list[Item]) -> list[Item]:
+    run = items[:1]
+    for item in items[1:]:
+        joins = item.gap in (",", "and") or item.link in ("with", "in", "on", "at") and item.kind != "column"
+        if item.sentence != run[0].sentence or (joins and (item.verb or item.kind in _OPENERS)):
+            break
+        if item.gap in (",", "and") and item.kind in ("filler", "pronoun", "number") and item.text.islower():
+            break
+        run.append(item)
+    return run
+
+
+def _is_text(request: str, namer: Item, run: list[Item]) -> bool:
+    telling = [item for item in run if item.kind != "filler" or item.text[:1].isupper()]
+    if not telling or any(item.kind == "text" for item in run):
+        return False
+    first, between = telling[0], request[namer.end : run[0].start]
+    capital = first.text[:1].isupper() and first.kind not in ("typeface", "face")
+    if first.kind in _STYLES and not capital:
+        numbered = first.kind in ("number", "statistic", "transform") and len(run) > 1
+        return numbered and (":" in between or namer.text.lower().endswith("ed"))
+    if first.kind in ("axis", "legend", "title") and not capital:
+        return False
+    return capital or run[0].link in ("", "is", "to", "as")
+
+
+def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
+    """Without descriptions of the table and reasons; and those of them that held unknown words."""
+    gone: list[Item] = []
+    passed = []
+    for _, own in groupby(items, key=lambda item: item.sentence):
+        sentence = list(own)
+        for stretch, idle in _asides(sentence):
+            for item in idle:
+                item.optional = True
+                item.link = "said" if item.kind == "column" and stretch[0].value != "why" else item.link
+            gone += [item for item in idle if item.kind != "column"]
+            if any(item.kind == "unknown" for item in idle):
+                passed.append(words_of(request, stretch))
+        gone += _glosses(sentence)
+    for item in gone:
+        item.link = ""
+    return without(items, gone), passed
+
+
+def _asides(sentence: list[Item]) -> list[tuple[list[Item], list[Item]]]:
+    found = []
+    for at, item in enumerate(sentence):
+        explains = at == 0 and _explains_column(sentence)
+        if item.kind != "aside" and not explains:
+            continue
+        stretch, reason = [item], item.value == "why"
+        for later in sentence[at + 1 :]:
+            fresh = later.gap in (",", "and")
+            acts = later.verb and (fresh or not reason)
+            if acts or later.kind in _ENDS_ASIDE or (fresh and later.kind in _OPENERS and reason):
+                break
+            if fresh and later.kind in ("role", "label", "highlight", "drop") and later.text.islower():
+                break
+            stretch.append(later)
+        idle = [one for one in stretch if one is item or not reason or one.kind in _IDLE_IN_REASONS]
+        found.append((stretch, [one for one in idle if one.kind != "coding"]))
+    return found
+
+
+def _explains_column(sentence: list[Item]) -> bool:
+    """As in "qc_metric is a measure of sample quality"."""
+    telling = [item for item in sentence if item.kind not in ("filler", "noun")]
+    if len(telling) < 2 or telling[0].kind != "column" or any(item.mood for item in sentence):
+        return False
+    described = ("unknown", "vague", "column", "levels", "noun", "filler", "praise", "statistic", "number")
+    rest = sentence[sentence.index(telling[0]) + 1 :]
+    return rest[0].link == "is" and all(item.kind in described for item in rest)
+
+
+def _glosses(sentence: list[Item]) -> list[Item]:
+    """The words that a bracketed column name explains, as in "tumour diameter (tsize)"."""
+    found: list[Item] = []
+    for at, (before, item) in enumerate(pairwise(sentence)):
+        closed = at + 2 == len(sentence) or sentence[at + 2].gap
+        if item.gap != "(" or item.kind != "column" or not closed or item.link:
+            continue
+        run = [before]
+        while run[0].glued and at - len(run) >= 0 and len(run) < 3:
+            run.insert(0, sentence[at - len(run)])
+        while run and run[0].kind not in ("unknown", "vague", "column", "noun"):
+            del run[0]
+        if run and all(one.kind in ("unknown", "vague", "column", "noun", "filler") for one in run):
+            item.link, item.gap, item.verb, item.clause = run[0].link, run[0].gap, run[0].verb, run[0].clause
+            for later in sentence[at + 2 :]:
+                later.clause -= 2
+            if at + 2 < len(sentence) and sentence[at + 2].gap == ")":
+                sentence[at + 2].gap = ""
+            for one in run:
+                one.gap = one.verb = ""
+            found += run
+    return found

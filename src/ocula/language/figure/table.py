@@ -1,0 +1,157 @@
+"""What the interpreter knows of the open table and its plot."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ocula.actions.figure.shaping import family, has_genes_in_rows
+from ocula.analysis.tables import ColumnInfo, columns_of, match_columns, match_levels, stages_of
+from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column
+from ocula.engine.draft import Draft, Unclear
+from ocula.language.figure.phrases.formulas import Levels
+from ocula.state.figure import Column, Expression, Figure, call, col
+from ocula.state.figure.expressions import Scalar
+from ocula.wording import listing
+
+_YES = {"true", "yes", "y", "1"}
+_NO = {"false", "no", "n", "0"}
+_FEATURES = ("gene", "feature", "transcript", "protein", "snp", "variant", "marker", "term")
+
+
+class Table:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.ties: dict[str, tuple[str, ...]] = {}
+        """Words that fit several columns, as "expression" may."""
+        self.made: list[str] = []
+        """The columns that this request has defined."""
+        self._read: tuple[Figure, dict[str, ColumnInfo]] | None = None
+
+    @property
+    def figure(self) -> Figure:
+        figure: Figure = self.draft.state
+        return figure
+
+    @property
+    def columns(self) -> dict[str, ColumnInfo]:
+        if self._read is None or self._read[0] is not self.figure:
+            self._read = self.figure, columns_of(self.figure, self.draft.workspace)
+        return self._read[1]
+
+    @property
+    def data(self) -> Any:
+        return stages_of(self.figure, self.draft.workspace)[0]
+
+    @property
+    def kind(self) -> str | None:
+        recipe = self.figure.intent.recipe
+        return recipe.kind if recipe else None
+
+    @property
+    def is_matrix(self) -> bool:
+        return has_genes_in_rows(self.data)
+
+    @property
+    def family(self) -> list[str]:
+        return family(self.data)
+
+    def usual(self, *meanings: Meaning) -> str | None:
+        found = (usual_column(meaning, self.data.named()) for meaning in meanings)
+        return next(filter(None, found), None)
+
+    def shown(self, role: str) -> str | None:
+        aesthetics = ("fill", "color") if role == "color" else (role,)
+        drawn = (a for layer in self.figure.layers for key, a in layer.mapping.items() if key in aesthetics)
+        return self.figure.intent.mapping.get(role) or next(drawn, None)  # type: ignore[call-overload,no-any-return]
+
+    def draws(self, part: str) -> bool:
+        return any(layer.part == part for layer in self.figure.layers)
+
+    def is_number(self, name: str) -> bool:
+        names = self.ties.get(name, (name,))
+        return all(one in self.columns and self.columns[one].type == "number" for one in names)
+
+    def is_measure(self, value: Expression | str) -> bool:
+        """Whether this holds measurements, rather than categories or their codes."""
+        if not isinstance(value, Column | str):
+            return True
+        name = value if isinstance(value, str) else value.column
+        names = self.ties.get(name, (name,))
+        return self.is_number(name) and not all(self.columns[one].category for one in names)
+
+    def distinct(self, name: str) -> int:
+        return self.columns[name].data.distinct(name) if name in self.columns else 0
+
+    def is_p(self, name: str) -> bool:
+        return self.is_number(name) and is_p_value(name)
+
+    def noun_column(self, noun: str) -> str | None:
+        """The column that names the patients, genes or terms."""
+        texts = self.data.named("text")
+        word = {"mice": "mouse", "people": "patient", "loci": "snp"}.get(noun, noun)
+        match = match_columns(word, texts)
+        if len(match.names) == 1 and match.how != "typo":
+            return match.names[0]
+        lists_features = self.is_matrix or self.usual("p", "adjusted_p", "effect")
+        return self.data.identifier if key(word).startswith(_FEATURES) and lists_features else None
+
+    def holder(self, levels: Levels) -> tuple[str, tuple[Scalar, ...]]:
+        """The column that these categories are of; one that the plot shows comes first."""
+        shown = [*reversed(self.made), self.shown("color"), self.shown("x")]
+        names = [name for name in shown if name in levels.holders] or list(levels.holders)
+        name = min(names, key=lambda name: len(levels.holders[name]))
+        return str(name), tuple(dict.fromkeys(levels.holders[str(name)]))
+
+    def rows_in(self, levels: Levels) -> Expression:
+        name, values = self.holder(levels)
+        where = call("in", col(name), *values)
+        return call("not", where) if levels.excluded else where
+
+    def yes_of(self, name: str) -> Scalar | None:
+        """The value that means "yes", if this is a yes/no column."""
+        if name not in self.columns or self.distinct(name) > 2:
+            return None
+        levels = {text.lower(): value for text, value in self.columns[name].data.levels(name).items()}
+        return next((levels[text] for text in levels if text in _YES), None) if levels.keys() <= _YES | _NO else None
+
+    def own_classes(self, classes: Iterable[str]) -> Levels | None:
+        """The table's own categories for "up", "down" or "significant", if it has any."""
+        for name in [*reversed(self.made), *self.data.groupings]:
+            if name not in self.columns or not self.columns[name].category:
+                continue
+            levels, yes = self.columns[name].data.levels(name), self.yes_of(name)
+            if "signif" in name.lower() and yes is not None:
+                others = tuple(value for value in levels.values() if value != yes)
+                spelt = {"significant": (yes,), "Not significant": others}
+                found = [spelt.get(one, ()) for one in classes]
+            else:
+                found = [tuple(map(levels.get, _class_levels(one, list(levels)))) for one in classes]  # type: ignore[arg-type]
+            if all(found):
+                return Levels({name: tuple(value for values in found for value in values)})
+        return None
+
+    def rows_of_class(self, classes: tuple[str, ...]) -> Expression:
+        """Significant, up or down: by the plot's thresholds, the table's own call, or custom."""
+        if self.kind not in ("volcano", "ma") and (own := self.own_classes(classes)):
+            return self.rows_in(own)
+        recipe = self.figure.intent.recipe
+        p = getattr(recipe, "p", None) or self.usual("adjusted_p", "p")
+        if p is None:
+            raise Unclear(f"No column says what is significant. There are: {listing(self.columns)}.")
+        usual = 5e-8 if self.usual("position") and self.usual("chromosome") else 0.05
+        passes = call("<", col(p), getattr(recipe, "cutoff", usual))
+        effect = getattr(recipe, "effect", None) or self.usual("effect")
+        least = getattr(recipe, "effect_cutoff", 0)
+        if effect is None and {"Up", "Down"} & set(classes):
+            raise Unclear("No column of fold changes says which are up and which are down.")
+        either = call("and", passes, call(">", call("abs", col(effect)), least)) if least and effect else passes
+        rows: dict[str, Expression] = {"significant": either, "Not significant": call("not", either)}
+        if effect:
+            rows["Up"] = call("and", passes, call(">", col(effect), least))
+            rows["Down"] = call("and", passes, call("<", col(effect), -least))
+        return rows[classes[0]] if len(classes) == 1 else call("or", *map(rows.__getitem__, classes))
+
+
+def _class_levels(name: str, levels: list[str]) -> tuple[str, ...]:
+    spellings = {"Up": ("Upregulated",), "Down": ("Downregulated",), "Not significant": ("NS", "Non-significant")}
+    matches = (match_levels(text, levels) for text in (name, *spellings.get(name, ())))
+    return next((match.names for match in matches if match.how in ("exact", "spelling")), ())
