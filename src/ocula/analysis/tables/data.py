@@ -66,6 +66,11 @@ class Data:
     def is_number(self, column: str) -> bool:
         return self.types[column] == "number"
 
+    def is_timed(self, column: str) -> bool:
+        """Whether a column of dates has times of day."""
+        cells = self[column].dropna()
+        return bool((cells != cells.dt.normalize()).any())
+
     def is_category(self, column: str) -> bool:
         """Text, yes or no, or a few whole numbers that recur, as codes for sex or grade do."""
         if self.types[column] in ("text", "boolean"):

@@ -77,7 +77,7 @@ def group(
     levels = (level for name in c.by for level in c.data.levels(name))
     cryptic = ("true", "false", "yes", "no")
     if any(level.lower() in cryptic or not any(map(str.isalpha, level)) for level in levels):
-        c.facets = c.facets.but(named=True)
+        c.facets = c.facets.but(named=True, titles={name: c.name(name) for name in c.by})
 
 
 def place_series(c: Composer, color: str | None, *shown: str | None) -> str | None:
@@ -103,7 +103,7 @@ def measure(c: Composer, axis: Axis, column: str, log: bool | None = None, **set
     c.require(column)
     asked = c.asked(axis)
     if c.data.types[column] == "date":
-        c.scale(axis, kind="date", title=c.name(column))
+        c.scale(axis, kind="date", timed=c.data.is_timed(column), title=c.name(column))
         return
     transform = asked.transform or ("log10" if log else None)
     if transform is None and log is None and _suits_log(c, axis):

@@ -119,6 +119,8 @@ def level_counts(c: Composer, column: str) -> dict[str, int]:
 def _graded(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[str, Any]:
     asked, kind = c.intent.colors, c.data.types[column]
     settings: dict[str, Any] = {"kind": "date" if kind == "date" else "continuous"}
+    if kind == "date":
+        settings["timed"] = c.data.is_timed(column)
     if aesthetic in ("shape", "linetype"):
         raise Refusal(f"{column} is a measurement, and a {aesthetic} needs categories.")
     role: Any = "color" if aesthetic == "fill" else aesthetic

@@ -190,7 +190,9 @@ def brackets(
         value=y, group=group, test=test, pairs=tuple(pairs), subject=asked.subject,
         correction=asked.correction, stars=asked.stars, hide_ns=asked.hide_ns, within=within,
         by=c.by, log=is_log(c, "y"), top=top, free=scales in ("free", "free_y"),
-        compact=scales in ("free", "free_x"), mirrored=c.flipped,
+        compact=scales in ("free", "free_x"), dodged_backwards=c.flipped,
+        mirrored=c.flipped != (c.asked("x").transform == "reverse"),
+        from_zero=any(layer.part == "bars" for layer in c.layers),
     )  # fmt: skip
     c.covered |= {"brackets", "p_value"}
     c.scale("y", expand=((c.scales["y"].expand or (0.05,))[0], 0.09))

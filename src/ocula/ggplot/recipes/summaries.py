@@ -109,7 +109,7 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
         c.draw("errorbar", "error_bars", ends, position=position, steps=with_interval(c, summary), **look)
     if y and summary and c.wants("points") and not stacked:
         spread = Position(
-            kind="jitterdodge" if split else "jitter", width=DODGE, jitter=0.15, reverse=c.flipped
+            kind="jitterdodge" if split else "jitter", width=DODGE * bool(split), jitter=0.15, reverse=c.flipped
         )
         rows: Mapping = {"x": x, "y": y, "group": split}
         c.draw("point", "points", rows, after=raw, position=spread, size=c.mark(1), alpha=0.5, shape="circle small")

@@ -53,9 +53,9 @@ LegendPlace = Literal[
 
 
 class Position(Document):
-    kind: Literal["jitter", "dodge", "jitterdodge", "stack", "nudge"]
+    kind: Literal["jitter", "dodge", "jitterdodge", "stack"]
     width: float = 0
-    """How far groups are spread side by side, or how far everything is nudged."""
+    """How far groups are spread side by side; for `jitter`, how far all are moved aside."""
     jitter: float = 0
     middle: bool = False
     """Whether stacked text sits in the middle of its segment."""
@@ -82,6 +82,8 @@ class Scale(Document):
 
     title: str | None = None
     kind: Literal["continuous", "discrete", "date"] | None = None
+    timed: bool | None = None
+    """Whether the dates have times of day."""
     transform: Transform | None = None
     low: float | None = None
     high: float | None = None
@@ -116,6 +118,8 @@ class Facets(Document):
     nrow: int | None = Field(default=None, gt=0)
     named: bool = False
     """Whether a strip reads "sex: 1" rather than "1"."""
+    titles: dict[str, str] = Field(default_factory=dict)
+    """How the columns read in such strips."""
     proportional: bool = False
 
     @property

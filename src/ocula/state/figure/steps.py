@@ -248,6 +248,9 @@ class GroupTest(Document):
     """Whether each facet leaves out the categories that it lacks."""
     mirrored: bool = False
     """Whether the categories run backwards along the axis."""
+    dodged_backwards: bool = False
+    from_zero: bool = False
+    """Whether the axis reaches down to zero, as it does for bars."""
 
 
 class Corners(Document):
@@ -303,6 +306,8 @@ Step = Annotated[
     | Outlines,
     Field(discriminator="step"),
 ]
+
+TESTS = (LogRank, CorrelationTest, GroupTest)
 
 ESTIMATES = (
     Branches,

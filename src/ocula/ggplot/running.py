@@ -1,0 +1,75 @@
+"""Runs a figure's script in R: once to draw and measure it, and once for its other files."""
+
+import json
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from ocula.errors import OculaError
+from ocula.ggplot.csv_files import FORMULA, saved
+from ocula.ggplot.script import Script, drawn_panels
+from ocula.ggplot.syntax import Code, call, literal, text
+from ocula.runtime.r import run_r, work_folder
+from ocula.state.figure import Figure
+
+_HARNESS = Path(__file__).with_name("harness.R")
+_SECONDS, _CELLS_A_SECOND = 120, 20_000
+_PREVIEW_DPI = 100
+
+
+def render(script: Script, figure: Figure, preview: bool) -> tuple[bytes, dict[str, Any]]:
+    """The PNG, and what `harness.R` measured."""
+    page = figure.page
+    dpi = min(page.dpi, _PREVIEW_DPI) if preview else page.dpi
+    inspection = call(
+        "inspect",
+        '"plotting.R"',
+        tests=f"as.character({literal(script.tests)})",
+        family=text(figure.theme.font or "sans"),
+        pixels=literal([max(1, round(side * dpi / page.dpi)) for side in page.pixels]),
+        dpi=str(dpi),
+        background=text(figure.background),
+    )
+    with _ran(script, [inspection]) as folder:
+        measured = json.loads((folder / "measured.json").read_text("utf-8"))
+        return (folder / "picture.png").read_bytes(), measured
+
+
+def export(script: Script, figure: Figure, png: bytes, folder: Path) -> dict[str, Path]:
+    stem, tables = script.stem, dict[str, Code]()
+    current = min(len(script.plotted), len([p for p in figure.panels[: figure.layout.place + 1] if p.layers])) - 1
+    tables["table"] = script.plotted[max(current, 0)]
+    if len(drawn_panels(figure)) > 1:
+        tables |= {f"table_{a}": own for a, own in zip(ascii_lowercase, script.plotted, strict=False)}
+    if script.tests:
+        places = literal(["x", "y", "xmin", "xmax", "tip", "line"])
+        tables["tests"] = f"select({call('bind_rows', *script.tests)}, !any_of({places}))"
+    names = {"pdf": f"{stem}.pdf", "svg": f"{stem}.svg"}
+    names |= {role: f"{stem}_{role}.csv" for role in tables}
+    work = ['source("plotting.R", encoding = "UTF-8")', script.saving["pdf"], script.saving["svg"]]
+    work += [call("save_table", own, text(names[role]), text(FORMULA)) for role, own in tables.items()]
+    written = {"image": folder / f"{stem}.png", "script": folder / f"{stem}.R"}
+    with _ran(script, work) as made:
+        names |= {file.removeprefix(f"{stem}_").removesuffix(".csv"): file for file in script.inputs}
+        written |= {role: Path(shutil.copyfile(made / file, folder / file)) for role, file in names.items()}
+    written["image"].write_bytes(png)
+    written["script"].write_text(script.whole, encoding="utf-8")
+    return written
+
+
+@contextmanager
+def _ran(script: Script, work: Sequence[Code]) -> Iterator[Path]:
+    with work_folder() as folder:
+        for file, data in script.inputs.items():
+            shutil.copyfile(saved(data), folder / file)
+        (folder / "plotting.R").write_text(script.plotting, encoding="utf-8")
+        job = folder / "job.R"
+        job.write_text("\n".join([_HARNESS.read_text("utf-8"), *work]), encoding="utf-8")
+        cells = sum(data.frame.size for data in script.inputs.values())
+        result = run_r(job, seconds=_SECONDS + cells / _CELLS_A_SECOND)
+        if not result.ok:
+            raise OculaError(f"R could not draw this figure: {' '.join(result.error.split())}")
+        yield folder
