@@ -1,7 +1,7 @@
 """Words that only make sense with a neighbour: "colour … by sex", "size … 3", "no …", "top 5 …"."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ocula.actions.figure.edit import SERIES_WORDS
@@ -36,8 +36,14 @@ class Ranking:
 
 
 def bind(items: list[Item], table: Table) -> list[Item]:
+    for last, item in zip([None, *items], items, strict=False):
+        opens = last is None or last.sentence != item.sentence or last.kind == "filler" or item.gap == "and"
+        if item.kind == "ask" and not opens and not item.text.lower().startswith("what"):
+            item.kind = "filler"
+        elif item.kind == "per_group" and not any(one.kind == "fit" for one in items):
+            item.kind = "filler" if not item.value else "vague"
     items = without(items, [item for item in items if _is_idle(item, items)])
-    for step in (_nouns, _rankings, _pass_links, _numbers, _roles, _negations, _lists):
+    for step in (_nouns, _rankings, _tallies, _pass_links, _numbers, _roles, _scales, _negations, _lists):
         step(items, table)
         items = without(items, [item for item in items if item.used])
     return items
@@ -82,7 +88,7 @@ def _nouns(items: list[Item], table: Table) -> None:
                 item.kind, item.value = "column", col(str(name))
             elif item.kind == "noun" or not table.is_measure(item.value):
                 item.kind, item.notes = "noun", []
-                item.value = name or (word if word in SERIES_WORDS else None)
+                item.value = name or (word.removesuffix("name") if word in SERIES_WORDS else None)
         elif item.kind == "part" and item.value == "points":
             picked = after is not None and after.kind in ROWS and after.link != "for"
             named = before is not None and before.kind in ("label", "highlight", "top", "class", "extreme", "each")
@@ -235,6 +241,11 @@ def _roles(items: list[Item], table: Table) -> None:
         bound = (behind or ahead) if looks_back and not (ahead and ahead.link in _BY) else ahead
         if not bound and behind and (item.link or item.glued) and not _is_styled(items, item):
             bound = behind if item.link != "with" else None
+        if not bound and item.link == "is" and item.kind == "role":
+            # "Sorted by age, which also sets the bars' length" gives one column two parts.
+            earlier = next(preceding(items, item, whole_sentence=True), None)
+            if earlier and earlier.kind == "column":
+                item.kind, item.value, item.role, item.link = "column", earlier.value, role, ""
         if bound is None:
             continue
         if bound.kind == "noun":
@@ -329,3 +340,57 @@ def _lists(items: list[Item], table: Table) -> None:
                 after.role = item.role
                 if after.kind == "noun" and after.value:
                     after.kind, after.value = "column", col(after.value)
+
+
+def _tallies(items: list[Item], table: Table) -> None:
+    """A statistic with no column is a part of the plot: "add the mean", "counts in the title"."""
+    for item in items:
+        if item.kind not in ("statistic", "counts"):
+            continue
+        later = list(following(items, item, whole_sentence=True))
+        own = [one for one in later if one.clause == item.clause]
+        before = next(preceding(items, item), None)
+        place = next((one for one in later if one.kind in ("title", "subtitle", "legend") and one.link in ("in", "to", "as")), None)
+        spread = table.planned in ("box", "violin", "raincloud", "strip", "ridgeline")
+        counted = item.kind == "counts" or item.value == "count"
+        added = item.mood in ("add", "show") or item.link == "with" or (before is not None and before.kind in ("drop", "highlight", "label"))
+        if counted and (place or item.kind == "counts" or (added and (spread or table.planned in ("volcano", "ma")))):
+            item.kind, item.about = "counts", place.kind if place else None
+            for one in own:
+                one.used |= one.link == "each" or one.kind == "part" or one is place
+            if place:
+                place.used = True
+        elif item.value in ("count", "share") and added and table.planned in ("bar", "pie") and not any(one.kind in ("column", "levels", "axis") for one in own) and item.text[-1] == "s" and not (before and before.kind == "label"):
+            item.kind, item.value = "part", "values"
+        elif any(one.kind == "axis" for one in [*own, *preceding(items, item)]) and item.value == "share" and "percent" in item.text:
+            item.kind, item.value = "percent", True
+        elif item.value in ("mean", "median") and spread and not (before and before.kind in ("sort", "line")) and item.link != "by":
+            if any(one.kind == "sort" for one in preceding(items, item)) or (own and own[0].kind == "column" and not added):
+                continue
+            if any(one.kind == "line" and one.value != "" or one.kind == "lie" for one in preceding(items, item)) or item.link == "at":
+                continue
+            item.kind, item.role = "part", "new"
+            if before and before.kind == "highlight":
+                before.used = True
+            for one in own:
+                one.used |= one.link == "each" or one.kind == "line" or (one.kind == "part" and one.value == "points")
+
+
+def _scales(items: list[Item], table: Table) -> None:
+    """A scale may be said of a column: "baseMean on a log scale", "the age axis"."""
+    for item in list(items):
+        if item.kind in ("log_log", "scale_x"):
+            which = "both" if item.kind == "log_log" else item.value
+            items.insert(items.index(item) + 1, replace(item, kind="transform", value="log10", link="", gap="", verb=""))
+            item.kind, item.value = "axis", (which, "")
+        elif item.kind == "role" and item.value == "outline" and not item.used:
+            near = [*list(preceding(items, item))[:1], *following(items, item)]
+            if color := next((one for one in near if one.kind == "color"), None):
+                color.role, item.used = "outline", True
+        elif item.kind in ("transform", "limits") or (item.kind == "axis" and item.value[0] == "any"):
+            before, after = next(preceding(items, item, item.gap == "("), None), next(following(items, item), None)
+            if after and isinstance(after.value, Column) and after.link in ("for", "of", "on", "to"):
+                item.about, after.optional = after.value.column, True
+            elif before and isinstance(before.value, Column) and (item.link in ("on", "in", "") and not item.verb):
+                item.about = before.value.column
+                before.optional |= before.value.column in table.on_show and not any(one.kind == "plot" for one in items)

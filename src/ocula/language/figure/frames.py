@@ -21,18 +21,18 @@ ACCEPTS: dict[str, frozenset[str]] = {
     "plot": frozenset(),
     "part": _STYLE | _kinds("error place"),
     "line": _STYLE | _kinds("lie number at condition statistic text threshold_of fold column"),
-    "fit": _STYLE | _kinds("per_group band error"),
+    "fit": _STYLE | _kinds("per_group band error column"),
     "association": _kinds("method place"),
     "errors": _STYLE | _kinds("error"),
     "test": _kinds("levels reference column noun"),
     "label": _DATA | _STYLE | _kinds("paint boxed angle text statistic"),
     "highlight": _DATA | _kinds("color paint size factor shape statistic"),
-    "note": _kinds("text place at color"),
+    "note": _kinds("text place at color range"),
     "counts": _kinds("class noun place"),
     "facet": _kinds("scales ncol nrow shape_of_grid abreast lie"),
     "panels": _kinds("ncol nrow shape_of_grid abreast arrangement lie scales"),
     "sort": _kinds("column levels statistic direction reverse noun extreme first last"),
-    "filter": _DATA | _kinds("range"),
+    "filter": _ROWS | _kinds("column noun range"),
     "threshold": _kinds("condition number fold column at"),
     "scheme": _kinds("palette colors color paint reverse midpoint range transform"),
     "axis": _TYPE
@@ -46,7 +46,9 @@ ACCEPTS: dict[str, frozenset[str]] = {
     "border": _kinds("color"),
     "font": _TYPE | _kinds("color"),
     "background": _kinds("color"),
-    "ask": _DATA | _kinds("statistic method extreme error aim"),
+    "transformation": _kinds("column offset"),
+    "summarize": _kinds("column noun statistic"),
+    "unfilter": _kinds("column"),
 }
 """The details that each kind of subject can have."""
 
@@ -60,7 +62,7 @@ _HOMES = {
     "panels": _kinds("ncol nrow shape_of_grid abreast arrangement"),
     "sort": _kinds("direction reverse first last"),
     "font": _kinds("typeface"),
-    "filter": _kinds("top missing search bound"),
+    "filter": _kinds("missing search bound"),
     "plot": _kinds("column noun levels condition class fold statistic option cluster scaling aim coding rebin lie"),
 }
 _HOME = {kind: head for head, kinds in _HOMES.items() for kind in kinds}
@@ -133,6 +135,8 @@ def gather(items: list[Item]) -> list[Frame]:
             owner = homes.setdefault(place if kind in ACCEPTS else (kind, item.start), Frame(kind))
         owner.items.append(item)
         owners[item] = owner
+        if item.kind == "top" and owner.head:
+            item.role = "owned"
     _share(items, frames)
     found = [*frames.values(), *homes.values()]
     return sorted(found, key=lambda frame: frame.everything[0].start)
@@ -155,8 +159,10 @@ def _continues(last: Item, item: Item) -> bool:
 def _accepts(head: Item, item: Item) -> bool:
     if item.kind not in ACCEPTS.get(head.kind, ()):
         return False
-    if item.kind == "column" and item.role and head.kind != "ask":
+    if item.kind in ("column", "levels", "condition") and item.role:
         return False
+    if head.kind == "fit" and item.kind == "column":
+        return item.link in ("each", "by")
     if head.kind == "line" and item.kind == "column":
         return item.link in ("", "of") or item.link == "at"
     if head.kind == "test" and item.kind in ("column", "noun"):
@@ -188,10 +194,10 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
     earlier = list(preceding(items, item, whole_sentence=True))
     if data:
         heads = [one for one in earlier if one in frames][:1]
-        wanting = [one for one in heads if not frames[one].has(*_DATA - {"noun"}) and one.kind in ("filter", "threshold", "ask")]
+        wanting = [one for one in heads if not frames[one].has(*_DATA - {"noun"}) and one.kind in ("filter", "threshold")]
         inside = item.gap == "(" or (item.gap and item.link in ("where", "with", "vs") and not item.verb and item.kind != "column")
         listed = [one for one in heads if one.kind in ("sort", "test") and item.kind == "levels" and not item.only and not item.negated]
-        return first(heads if inside or (heads and heads[0].kind == "ask") else wanting + listed)
+        return first(heads if inside else wanting + listed)
     if head := first(one for one in earlier if not one.negated):
         return head
     if item.refers or (item.kind not in _HOME and item.kind != "number"):

@@ -19,6 +19,7 @@ _BULLET = re.compile(
     r"^[ \t]*(?:(?:step )?\d+[.):]|[-*•#]+)[ \t]|(?:(?<=[.:;,] )|(?<=and ))\(?\d[.)] (?=[^\W\d])|\*\*(?=\w)|(?<=[\w:])\*\*(?!\d)",
     re.MULTILINE | re.IGNORECASE,
 )
+_QUOTATION = re.compile(r"""  "[^"]*" | “[^”]*” | `[^`]*` | ['‘](?:[^'’]|\w['’]\w)*['’]  """, re.VERBOSE)
 _SUBSCRIPTS = str.maketrans("₀₁₂", "012")
 _STRONG_LINKS = ("by", "each", "vs")
 
@@ -47,6 +48,8 @@ class Item:
     """Whether it was said in passing, so that nothing is lost if it goes unused."""
     refers: bool = False
     """Whether a pronoun leads up to it."""
+    about: str | None = None
+    """The column or place that it was said of."""
     used: bool = False
     notes: list[str] = field(default_factory=list)
 
@@ -56,7 +59,7 @@ class Item:
 
     @property
     def quoted(self) -> bool:
-        return len(self.text) > 1 and self.text[0] in "\"'“‘`" and self.text[-1] in "\"'”’`"
+        return bool(_QUOTATION.fullmatch(self.text))
 
     @property
     def words(self) -> str:

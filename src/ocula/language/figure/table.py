@@ -1,16 +1,22 @@
 """What the interpreter knows of the open table and its plot."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from ocula.actions import figure as actions
 from ocula.actions.figure.shaping import family, has_genes_in_rows
-from ocula.analysis.tables import ColumnInfo, columns_of, match_columns, match_levels, stages_of
+from ocula.analysis.tables import ColumnInfo, columns_of, match_columns, match_levels, readable, stages_of
+from ocula.analysis.tables.names import in_sentence
 from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure.phrases.formulas import Levels
-from ocula.state.figure import Column, Expression, Figure, call, col
-from ocula.state.figure.expressions import Scalar
+from ocula.state.figure import Call, Column, Expression, Figure, call, col
+from ocula.state.figure.expressions import Scalar, columns_in, in_words
+from ocula.state.figure.steps import Filter, Lengthen
 from ocula.wording import listing
+
+if TYPE_CHECKING:
+    from ocula.language.figure.items import Item
 
 _YES = {"true", "yes", "y", "1"}
 _NO = {"false", "no", "n", "0"}
@@ -24,6 +30,11 @@ class Table:
         """Words that fit several columns, as "expression" may."""
         self.made: list[str] = []
         """The columns that this request has defined."""
+        self.planned: str | None = None
+        """The kind of plot that there will be once this request is carried out."""
+        self.items: list[Item] = []
+        """What is being carried out; `all_items` has the other panels' too."""
+        self.all_items: list[Item] = []
         self._read: tuple[Figure, dict[str, ColumnInfo]] | None = None
 
     @property
@@ -62,6 +73,96 @@ class Table:
         aesthetics = ("fill", "color") if role == "color" else (role,)
         drawn = (a for layer in self.figure.layers for key, a in layer.mapping.items() if key in aesthetics)
         return self.figure.intent.mapping.get(role) or next(drawn, None)  # type: ignore[call-overload,no-any-return]
+
+    @property
+    def is_stacked(self) -> bool:
+        return any(isinstance(step, Lengthen) for step in self.figure.intent.steps)
+
+    @property
+    def is_enrichment(self) -> bool:
+        return bool(self.usual("term") and self.usual("adjusted_p", "p") and not self.usual("effect"))
+
+    @property
+    def is_graded(self) -> bool:
+        name = self.shown("color")
+        return name is not None and self.is_measure(name)
+
+    @property
+    def time(self) -> str | None:
+        return next(iter(self.data.named("date")), None) or self.usual("time")
+
+    @property
+    def on_show(self) -> list[str]:
+        """The columns that the plot shows in any way."""
+        figure, intent = self.figure, self.figure.intent
+        own = (value for value in dict(intent.recipe or {}).values() if isinstance(value, str))
+        stacked = (name for step in intent.preparation if isinstance(step, Lengthen) for name in step.columns)
+        names = [*intent.mapping.values(), *own, *stacked, *(figure.facets.by if figure.facets else ())]
+        return [name for name in dict.fromkeys(names) if name and name in self.columns]
+
+    @property
+    def fitting_title(self) -> str | None:
+        x, y = (self.figure.intent.mapping.get(axis) for axis in ("x", "y"))
+        if not (x and y):
+            return readable(x) if x else None
+        return f"{readable(y)} {'against' if self.is_measure(x) else 'by'} {in_sentence(readable(x))}"
+
+    def seen_as(self, role: str) -> str:
+        """A flipped plot's x runs up the page."""
+        flipped = self.figure.coordinates.kind == "flip"
+        return {"x": "y", "y": "x"}.get(role, role) if flipped else role
+
+    def role_of(self, name: str) -> str | None:
+        """Where readers see this column."""
+        intent = self.figure.intent
+        own = {"effect": "y" if self.kind == "ma" else "x", "mean": "x", "time": "x", "p": "p", "ratio": "x"}
+        roles = [own[field] for field, value in dict(intent.recipe or {}).items() if value == name and field in own]
+        roles += [role for role, value in intent.mapping.items() if value == name]
+        roles += ["facet"] * bool(intent.facets and name in intent.facets.by)
+        return self.seen_as(roles[0]) if roles else None
+
+    def is_category_axis(self, axis: str) -> bool:
+        scale = self.figure.scales.get(self.seen_as(axis))  # type: ignore[call-overload]
+        return scale is not None and scale.kind == "discrete"
+
+    def opacity_of(self, part: str) -> float:
+        layers = (layer for layer in self.figure.layers if layer.part == part)
+        alpha = next((layer.parameters.get("alpha") for layer in layers), None)
+        return alpha if isinstance(alpha, float) else 1
+
+    def draws_groups(self, item: "Item") -> bool:
+        """Whether "each group" can mean the groups that the plot has."""
+        grouped = any(not self.is_measure(name) for name in self.on_show)
+        return grouped and key(item.text) in ("group", "groups", "category", "categories")
+
+    def names_features(self, name: str) -> bool:
+        """Whether this column's values are the genes of a matrix, which can be plotted."""
+        return (self.is_matrix or self.is_stacked) and self.distinct(name) > 12
+
+    def no_column(self, words: str) -> str:
+        return f"There is no column “{words}”. There are: {listing(self.data.named(), most=30)}."
+
+    def name_of(self, value: Expression) -> str:
+        """A column's name. A formula is first made into a column."""
+        if isinstance(value, Column):
+            return value.column
+        if (name := in_words(self.untied(value))) not in self.columns:
+            self.draft.apply(actions.DeriveColumn(name=name, value=self.untied(value)))
+        return name
+
+    def untied(self, value: Expression) -> Expression:
+        """Of several columns that a word fits, a formula means the one on show."""
+        if isinstance(value, Column):
+            shown = [name for name in self.ties.get(value.column, ()) if name in self.on_show]
+            return col(shown[0]) if len(shown) == 1 else value
+        return call(value.op, *map(self.untied, value.args)) if isinstance(value, Call) else value
+
+    def is_refiltering(self, where: Expression) -> bool:
+        """Whether these rows are asked for in place of those that an earlier filter kept."""
+        names = columns_in(where)
+        steps = (step for step in self.figure.intent.steps if isinstance(step, Filter))
+        earlier = any(columns_in(step.keep) == names for step in steps)
+        return earlier and all(name in self.data for name in names) and not self.data.count(where)
 
     def draws(self, part: str) -> bool:
         return any(layer.part == part for layer in self.figure.layers)

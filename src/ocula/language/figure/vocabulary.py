@@ -213,6 +213,8 @@ class Vocabulary:
 def _near_level(said: str, words: list[str], levels: list[str]) -> Match:
     numbered = [text for text in levels if re.fullmatch(rf"(?i)chr{re.escape(said)}", text)]
     match = Match(tuple(numbered), "spelling") if numbered else match_levels(said, levels)
+    if not match.names and len(words) > 1 and len(key(said)) > 5:
+        return Match(tuple(text for text in levels if key(text).startswith(key(said))), "part")
     if match.names and len(words) > 1 and match.how == "part":
         strays = (word for word in words if word in _terms() and word[:3] not in key(match.names[0]))
         return Match() if any(strays) else match

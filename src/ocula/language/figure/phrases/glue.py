@@ -70,6 +70,11 @@ def add_phrases(book: Phrasebook) -> None:
         " | this will|should help",
         "why",
     )
+    book.say(
+        "likeness",
+        "(similar to | like | matching | resembling | in style of | based on)"
+        " [attached|provided] (reference|example|attached) image|picture|figure|plot",
+    )
     book.rule("table", "data|dataset|table|file|csv|spreadsheet|dataframe|matrix | data set|frame")
     book.say(
         "aside",

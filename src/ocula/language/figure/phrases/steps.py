@@ -1,6 +1,11 @@
 """What is done to the table, and what is asked of it."""
 
+import re
+from typing import Any
+
 from ocula.language.figure.phrases.base import Phrasebook
+from ocula.language.figure.phrases.formulas import Holders
+from ocula.state.figure import Column
 
 
 def add_phrases(book: Phrasebook) -> None:
@@ -140,7 +145,7 @@ def _add_columns(book: Phrasebook) -> None:
         lambda n: {"breaks": (n,)},
     )
     book.say("high_low", "high and|or|vs|versus|/ low | low and|or|vs|versus|/ high")
-    book.say("recode", "recode|recoded|relabel|relabeled|rename|renamed|replace|coded")
+    _add_names(book)
     book.rule("transforms", "transform|transformed|transformation|transforming")
     book.build(
         "transformation",
@@ -152,8 +157,44 @@ def _add_columns(book: Phrasebook) -> None:
     book.build("offset", "(pseudocount | pseudo count) [of|=] <value:number> | adding|add|plus|+ <value:number> [first]")
 
 
+def _add_names(book: Phrasebook) -> None:
+    book.rule("recode", "recode|recoded|relabel|relabeled|rename|renamed|replace|coded|change|label|call")
+    book.rule("becomes", "=|is|are|means|as|to|with|:|→|for | - > | = > | stands for | should be|read")
+    book.rule("new_name", "<name:quoted>", lambda name: name)
+    book.rule(
+        "new_name",
+        "!(<color>|<quoted>|<plot>|<column>|first|last|left|right|reference|<happening>|<spared>|'('|,|.) <name:text> &($|,|.|;|and|then|')'|/)",
+        lambda name: str(name) if len(name.split()) <= 4 and not re.search(r"[,;()]|\b(and|then)\b|\.$", name) else None,
+        cost=-0.5,
+    )
+    book.rule("renamed", "<old:any_level> <becomes> <new:new_name>", lambda old, new: (old, new))
+    book.build(
+        "recoding",
+        "[<cue:recode>] [<column:column> [values|levels|labels] [is coded [as] | so [that]] [:|,|where]] ['('] <+pairs:renamed>"
+        " {(,|;|/|and | , and) [<column>] <+pairs:renamed>} [')']",
+        _recoding,
+    )
+    book.build(
+        "renaming",
+        "rename|relabel [column] <column:column> [column] to|as <name:new_name>",
+        lambda column, name: (column.column, name),
+    )
+
+
+def _recoding(pairs: tuple[tuple[Holders, str], ...], column: Column | None = None, cue: object = None) -> Any:
+    """The column if it was named, and the new names by the columns that they could be for."""
+    names = [name for name in pairs[0][0] if all(name in old for old, _ in pairs)]
+    names = [name for name in names if column is None or name == column.column]
+    coded = bool(names) and not isinstance(pairs[0][0][names[0]][0], str)
+    if not names or not (cue is not None or len(pairs) > 1 or (coded and column)):
+        return None
+    labels = {name: [(value, new) for old, new in pairs for value in old[name]] for name in names}
+    return column and column.column, labels, column is not None
+
+
 def _add_tables(book: Phrasebook) -> None:
     book.build("file", "<value:file>", cost=0.9)
+    book.say("companion", "[sample] metadata [file|table|sheet] | sample sheet|table|information|info|annotation|annotations", "metadata", cost=1.02)
     book.say("join", "join|joined|joining|merge|merged|merging | left join")
     book.build("sheet", "sheet|worksheet|tab [called|named] <value:name> | !<ordinal> <value:name> sheet|worksheet", cost=0.5)
     book.build("sheet", "sheet|worksheet <n:count> | <n:ordinal> sheet|worksheet|tab", lambda n: str(n))

@@ -1,0 +1,77 @@
+"""From each subject and its details to actions.
+
+An act is a generator. Each action is applied as it is yielded, so what follows sees its effect.
+"""
+
+from collections.abc import Callable, Iterator
+
+from ocula.actions.base import Action
+from ocula.language.figure.acts import colors, look, overlays, plots, questions, rows, styles
+from ocula.language.figure.frames import Frame
+from ocula.language.figure.table import Table
+
+Act = Callable[[Frame, Table], Iterator[Action]]
+
+ACTS: dict[str, Act] = {
+    "unfilter": rows.unfilter,
+    "filter": rows.keep,
+    "summarize": rows.summarize,
+    "plot": plots.plot,
+    "transformation": rows.transform,
+    "facet": look.facet,
+    "top": rows.top,
+    "threshold": overlays.threshold,
+    "role": colors.unmap,
+    "plain": colors.plain,
+    "distinct": colors.distinct,
+    "flip": look.flip,
+    "fit": overlays.fit,
+    "errors": overlays.errors,
+    "band": overlays.band,
+    "association": overlays.association,
+    "test": overlays.test,
+    "label": overlays.label,
+    "highlight": overlays.highlight,
+    "scheme": colors.scheme,
+    "line": styles.line,
+    "part": styles.part,
+    "note": overlays.note,
+    "sort": rows.sort,
+    "axis": look.axis,
+    "theme": look.theme,
+    "font": look.font,
+    "legend": look.legend,
+    "title": look.title,
+    "subtitle": look.small_print,
+    "caption": look.small_print,
+    "counts": overlays.counts,
+    "grid": look.grid,
+    "border": look.border,
+    "background": look.background,
+    "panels": look.panels,
+    "page": look.page,
+    "stature": look.page,
+    "praise": look.praise,
+    "describe": questions.describe,
+    "ask": questions.answer,
+}
+"""In the order in which they are carried out."""
+
+
+def in_order(frames: list[Frame], table: Table) -> list[Frame]:
+    """With one frame for the plot, one for its test and one for its page."""
+    merged: dict[str, Frame] = {}
+    others = []
+    for frame in frames:
+        if frame.kind in ("plot", "test", "page", "panels", "association", "sort") and not (frame.negated and frame.kind not in ("plot", "test")):
+            merged.setdefault(frame.kind, Frame(frame.kind)).items += frame.everything
+        else:
+            others.append(frame)
+    wants_plot = table.kind is None and any(item.mood in ("draw", "show") for item in table.items)
+    if wants_plot and not any(frame.kind in ("ask", "describe", "unknown") for frame in frames):
+        merged.setdefault("plot", Frame("plot"))
+    for frame in merged.values():
+        frame.items.sort(key=lambda item: item.start)
+    order = list(ACTS)
+    known = (frame for frame in [*merged.values(), *others] if frame.kind in ACTS)
+    return sorted(known, key=lambda frame: order.index(frame.kind))

@@ -1,0 +1,137 @@
+"""The columns that a request gives a plot, by the part that each plays."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ocula.actions import figure as actions
+from ocula.actions.base import Action
+from ocula.actions.figure.edit import SERIES_WORDS
+from ocula.engine.draft import Unclear
+from ocula.language.figure.frames import Frame
+from ocula.language.figure.items import Item
+from ocula.language.figure.table import Table
+from ocula.state.figure import Call, Column, Expression, call
+from ocula.state.figure.steps import Case
+
+_GROUPING = ("by", "each", "over")
+_OWN_LOGARITHM = ("volcano", "manhattan", "qq", "enrichment")
+
+
+@dataclass
+class Member:
+    name: str
+    link: str
+    measure: bool
+    optional: bool = False
+
+
+class Cast:
+    def __init__(self, frame: Frame, table: Table, kind: str | None) -> None:
+        self.frame, self.table, self.kind = frame, table, kind
+        self.roles: dict[str, list[str]] = defaultdict(list)
+        self.free: list[Member] = []
+
+    def gather(self, shares: bool) -> Iterator[Action]:
+        """Reads the columns, with the filters that their categories imply."""
+        for item in self.frame.find("column", "levels", "noun", "condition"):
+            if item.kind == "column" and item.link != "said" and not item.negated:
+                self._add(item, self._name(item.value), self.table.is_measure(item.value))
+            elif item.kind == "noun" and item.value and not item.negated:
+                if item.link in ("each", "by") or (item.link == "over" and self.table.is_matrix):
+                    self._add(item, item.value, False, optional=True)
+            elif item.kind == "levels" and item.role != "replaced":
+                yield from self._levels(item, shares)
+            elif item.kind == "condition" and (item.link == "by" or item.role):
+                case = Case(when=item.value, label=item.text)
+                other = Case(when=call("not", item.value), label=f"not {item.text}")
+                name = self.table.data.fresh("group")
+                yield actions.CategorizeRows(name=name, cases=(case, other))
+                self._add(item, name, False)
+        self._drop_ties()
+        named = {name for names in self.roles.values() for name in names}
+        placed = {name for role, names in self.roles.items() if role != "color" for name in names}
+        self.free = [one for one in self.free if one.name not in placed and not (one.optional and one.name in named)]
+
+    def _drop_ties(self) -> None:
+        """In "the expression of TP53", "expression" names no further columns."""
+        names = [*(one.name for one in self.free), *(n for own in self.roles.values() for n in own)]
+        for word, tied in self.table.ties.items():
+            if meant := [name for name in names if name in tied]:
+                self.free = [one for one in self.free if one.name != word]
+                for own in (own for own in self.roles.values() if word in own):
+                    own[:] = dict.fromkeys([*(name for name in own if name != word), *meant])
+
+    def _name(self, value: Expression) -> str:
+        if self.kind in _OWN_LOGARITHM and isinstance(value, Call) and value.op in ("negate", "log10"):
+            inner = value.args[0]
+            inner = inner.args[0] if isinstance(inner, Call) and inner.op == "log10" else inner
+            if isinstance(inner, Column) and self.table.is_p(inner.column):
+                return inner.column
+        return self.table.name_of(value)
+
+    def _add(self, item: Item, name: str, measure: bool, optional: bool = False) -> None:
+        item.used = True
+        if item.role and item.role != "age":
+            self.roles[item.role] += [name] * (name not in self.roles[item.role])
+        elif old := next((one for one in self.free if one.name == name), None):
+            old.optional &= optional or item.optional
+            old.link = item.link if item.link in (*_GROUPING, "vs") else old.link
+        else:
+            self.free.append(Member(name, item.link, measure, optional or (item.optional and not item.link)))
+
+    def _levels(self, item: Item, shares: bool) -> Iterator[Action]:
+        table = self.table
+        name, values = table.holder(item.value)
+        if table.names_features(name) and self.kind not in ("volcano", "ma", "pca"):
+            for value in values:
+                self._add(item, str(value), True)
+            if self.kind == "scatter" and item.value.pairs:
+                self.free[-1].link = "vs"
+            return
+        counted = shares and item.link == "of"
+        if len(values) > 1 or counted or item.role or item.link in ("by", "vs") and table.distinct(name) == 2 and False:
+            weak = item.link in ("in", "for", "with", "where") and not item.role and len(values) < table.distinct(name)
+            self._add(item, name, False, optional=weak)
+            if not (item.role or counted or weak) and self.free:
+                self.free[-1].link = self.free[-1].link if item.link == "of" else "by"
+        item.used = True
+        if len(values) < table.distinct(name) and not (counted and len(values) == 1):
+            yield actions.FilterRows(where=table.rows_in(item.value))
+
+    def role(self, *names: str) -> str | None:
+        """The column in one of these roles, which is then spoken for."""
+        found = next((self.roles[name] for name in names if self.roles[name]), None)
+        return found.pop(0) if found else None
+
+    def all_in(self, *names: str) -> list[str]:
+        return [column for name in names for column in self.roles.pop(name, [])]
+
+    def pick(self, *members: Member) -> list[str]:
+        self.free = [one for one in self.free if one not in members]
+        return [one.name for one in members]
+
+    def values(self) -> list[str]:
+        """The measurements. In "age by score", the score makes groups."""
+        measures = [one for one in self.free if one.measure]
+        plain = [one for one in measures if one.link not in _GROUPING]
+        return self.pick(*(plain or measures[:1]))
+
+    def group(self, needed: bool = True) -> str | None:
+        """The next column that makes groups; one that was said in passing only if `needed`."""
+        firm = [one for one in self.free if not one.optional]
+        found = firm or (self.free if needed else [])
+        return self.pick(found[0])[0] if found else self.role("split")
+
+    def coded_value(self) -> list[str]:
+        """With no measurement, a column of numeric codes may be the values."""
+        codes = [one for one in self.free if self.table.is_number(one.name) and one.link not in _GROUPING]
+        return self.pick(*codes[:1])
+
+    def series(self) -> bool:
+        return any(one.name in SERIES_WORDS and one.name not in self.table.columns for one in self.free)
+
+    def check(self) -> None:
+        left = [one.name for one in self.free if not one.optional and one.name not in self.table.on_show]
+        if left:
+            raise Unclear(f"It is not clear what part {left[0]} plays in the plot; say x, y, colour or facet.")

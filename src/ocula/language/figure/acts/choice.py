@@ -1,0 +1,82 @@
+"""Which plot is meant, where a request names several kinds or a loose one."""
+
+from collections.abc import Iterator
+
+from ocula.language.figure.items import Item
+from ocula.language.figure.table import Table
+from ocula.state.figure.grammar import Part
+
+SPREADS = ("box", "violin", "raincloud", "strip", "ridgeline")
+AS_PART: dict[str, Part] = {
+    "box": "boxes", "violin": "violins", "strip": "points", "scatter": "points",
+    "density": "density", "line": "lines", "means": "mean",
+}  # fmt: skip
+_CARRIES = {
+    "violin": ("box", "strip", "scatter", "means"),
+    "box": ("strip", "scatter", "violin", "means"),
+    "raincloud": ("box", "violin", "strip", "scatter", "density"),
+    "strip": ("box", "violin", "means"),
+    "bar": ("strip", "scatter"),
+    "means": ("strip", "scatter", "line"),
+    "histogram": ("density",),
+    "line": ("scatter",),
+}
+"""The kinds that can be drawn as a part of another."""
+_LOOSELY = {
+    "volcano": ("scatter",), "ma": ("scatter",), "pca": ("scatter",), "qq": ("scatter",),
+    "manhattan": ("scatter",), "enrichment": ("scatter", "strip", "bar"),
+    "correlation": ("heatmap",), "ridgeline": ("density",), "survival": ("line",),
+}  # fmt: skip
+"""The general names that a special plot also goes by."""
+
+
+def carries(kind: str | None, other: str) -> bool:
+    return other in _CARRIES.get(kind or "", ())
+
+
+def goes_by(kind: str | None, other: str) -> bool:
+    return other == kind or other in _LOOSELY.get(kind or "", ())
+
+
+def planned_kind(items: list[Item], table: Table) -> str | None:
+    """The kind of plot that there will be. Kinds that are only parts of it become parts."""
+    heads = [item for item in items if item.kind == "plot"]
+    denied = [item for at, item in enumerate(items[1:]) if item in heads and items[at].kind == "drop"]
+    replaced = [one for one, after in zip(heads, heads[1:], strict=False) if one.value == table.kind and after.link in ("to", "as", "with") and one.mood == "set"]
+    wanted = [item for item in heads if item not in denied + replaced]
+    added = [one for one in wanted if (one.mood == "add" or _is_inside(one, items)) and carries(table.kind, one.value)]
+    kinds = [item.value for item in wanted if item not in added]
+    if kinds and kinds[0] == "box" and "violin" in kinds:
+        kinds.insert(0, "violin")
+    kind = next((k for k in kinds if k in _LOOSELY and goes_by(k, kinds[0])), kinds[0] if kinds else table.kind)
+    named = [item for item in items if item.kind == "column" and not item.link == "by"]
+    if kinds and table.is_enrichment and (kind in ("scatter", "strip") and "scatter" not in wanted[0].text.lower() or (kind == "bar" and not named)):
+        kind = "enrichment"
+    for item in heads:
+        if item.value != kind and carries(kind, item.value) and item not in replaced and not (item in denied and item.value == table.kind):
+            item.kind, item.value, item.role = "part", AS_PART[item.value], "new"
+        elif item in replaced or (item.value == table.kind == kind and _is_only_mentioned(item)):
+            item.kind = "filler"
+    return kind
+
+
+def _is_inside(head: Item, items: list[Item]) -> bool:
+    return any(one.kind == "place" and one.value == "inside" for one in items[items.index(head) :][:3])
+
+
+def _is_only_mentioned(head: Item) -> bool:
+    return head.link in ("on", "in", "of", "for")
+
+
+def second_plots(items: list[Item], table: Table) -> Iterator[Item]:
+    """Plots after the first that stand by themselves, and so make further panels."""
+    heads = [item for item in items if item.kind == "plot"]
+    for last, item in zip(heads, heads[1:], strict=False):
+        before, after = items[items.index(last) + 1 : items.index(item)], items[items.index(item) + 1 :]
+        columns = any(one.kind == "column" for one in before), bool(after) and after[0].kind == "column" and after[0].link == "of"
+        related = goes_by(last.value, item.value) or goes_by(item.value, last.value) or carries(last.value, item.value)
+        arranged = any(one.kind in ("abreast", "panels", "ncol", "nrow") for one in items)
+        listed = item.gap in ("and", ",") and item.link in ("", "with") and item.sentence == last.sentence
+        denied = any(one.kind == "drop" for one in items[: items.index(item)][-1:] + items[: items.index(last)][-1:])
+        if not denied and ((all(columns) and (listed or arranged)) or (not related and (listed or arranged))):
+            yield item
