@@ -24,7 +24,7 @@ ACCEPTS: dict[str, frozenset[str]] = {
     "fit": _STYLE | _kinds("per_group band error column"),
     "association": _kinds("method place"),
     "errors": _STYLE | _kinds("error"),
-    "test": _kinds("levels reference column noun"),
+    "test": _kinds("levels reference column noun number"),
     "label": _DATA | _STYLE | _kinds("paint boxed angle text statistic"),
     "highlight": _DATA | _kinds("color paint size factor shape statistic"),
     "note": _kinds("text place at color range"),
@@ -166,7 +166,7 @@ def _accepts(head: Item, item: Item) -> bool:
     if head.kind == "line" and item.kind == "column":
         return item.link in ("", "of") or item.link == "at"
     if head.kind == "test" and item.kind in ("column", "noun"):
-        return item.link in ("by", "between") and (item.kind == "column" or "pair" in head.text.lower())
+        return item.link in ("by", "between", "each") and (item.kind == "column" or "pair" in head.text.lower())
     if head.kind == "part" and item.kind == "error":
         return head.value in ("mean", "median")
     if head.kind == "part" and item.kind == "place":

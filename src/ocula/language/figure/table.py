@@ -32,6 +32,7 @@ class Table:
         """The columns that this request has defined."""
         self.planned: str | None = None
         """The kind of plot that there will be once this request is carried out."""
+        self.moods: set[str] = set()
         self.items: list[Item] = []
         """What is being carried out; `all_items` has the other panels' too."""
         self.all_items: list[Item] = []

@@ -118,6 +118,7 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
     items, passed = set_aside(request, [item for item in items if item.kind != "panel"])
     for words in passed:
         draft.note(f"Took “{words}” as background, which asks for nothing.")
+    table.moods = {item.mood for item in items}
     table.planned = planned_kind(items, table)
     table.items = items = bind(items, table)
     frames, rest = [], []

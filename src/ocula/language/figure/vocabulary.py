@@ -129,7 +129,7 @@ class Vocabulary:
         faint = len(span) == 1 and not quoted and (said in _CUES or (not name and said in _terms()))
         if faint:
             before, after = self._beside(at, span)
-            led = before in _BEFORE_COLUMNS or after in _AFTER_COLUMNS or (name and before == "of")
+            led = before in _BEFORE_COLUMNS or after in _AFTER_COLUMNS or before == "of" or (before in (",", "and") and after in (",", "and", ".", "") and self.readings and self.readings[-1].end >= self._tokens[at - 2].end)
             if not led or said in _STATISTICS or after in ("axis", "axes"):
                 return False
         if len(match.names) > 1:
@@ -184,7 +184,7 @@ class Vocabulary:
     def _find_level(self, at: int, span: list[Token], said: str, is_column: bool) -> None:
         typed, words = self._typed(span), [token.word for token in span]
         quoted = span[0].kind == "quoted"
-        loosely = quoted or (len(span) <= 4 and not _FUNCTION_WORDS & {*words} and span[-1].kind != "sign")
+        loosely = quoted or typed == "I" or (len(span) <= 4 and not _FUNCTION_WORDS & {*words} and span[-1].kind != "sign")
         loosely = loosely and not is_column and not any(t.kind == "sign" for t in span)
         found: dict[bool, Holders] = {True: {}, False: {}}
         for name, data in self._categories.items():
@@ -213,7 +213,9 @@ class Vocabulary:
 def _near_level(said: str, words: list[str], levels: list[str]) -> Match:
     numbered = [text for text in levels if re.fullmatch(rf"(?i)chr{re.escape(said)}", text)]
     match = Match(tuple(numbered), "spelling") if numbered else match_levels(said, levels)
-    if not match.names and len(words) > 1 and len(key(said)) > 5:
+    if match.how == "typo" and (len(match.names) > 1 or len(re.split(r"[\W_]", said)[-1]) < 4):
+        return Match()  # Stage IV is not a slip for Stage I.
+    if not match.names and re.search(r"\w\W[a-z]{4}", said):
         return Match(tuple(text for text in levels if key(text).startswith(key(said))), "part")
     if match.names and len(words) > 1 and match.how == "part":
         strays = (word for word in words if word in _terms() and word[:3] not in key(match.names[0]))

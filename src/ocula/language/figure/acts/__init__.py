@@ -67,7 +67,7 @@ def in_order(frames: list[Frame], table: Table) -> list[Frame]:
             merged.setdefault(frame.kind, Frame(frame.kind)).items += frame.everything
         else:
             others.append(frame)
-    wants_plot = table.kind is None and any(item.mood in ("draw", "show") for item in table.items)
+    wants_plot = table.kind is None and table.moods & {"draw", "show"}
     if wants_plot and not any(frame.kind in ("ask", "describe", "unknown") for frame in frames):
         merged.setdefault("plot", Frame("plot"))
     for frame in merged.values():

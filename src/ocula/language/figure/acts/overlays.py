@@ -264,6 +264,9 @@ def test(frame: Frame, table: Table) -> Iterator[Action]:
             given["pairs"] = (*given.get("pairs", ()), *pairs)
         else:
             given["group"] = name
+    for item in frame.find("number"):
+        if item.link == "vs" and "reference" not in given:
+            given["reference"], item.used = level_text(item.value), True
     frame.take("reference")
     for item in frame.find("column", "noun"):
         name = item.value.column if isinstance(item.value, Column) else item.value

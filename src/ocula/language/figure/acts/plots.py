@@ -73,7 +73,7 @@ def _refuse_strangers(frame: Frame, table: Table) -> None:
 def _starts_afresh(cast: Cast, frame: Frame, table: Table) -> bool:
     firm = [one for one in cast.free if not one.optional]
     if table.kind is None:
-        drawn = any(item.mood in ("draw", "show", "compare") for item in table.items)
+        drawn = table.moods & {"draw", "show", "compare"}
         return bool(firm or any(cast.roles.values()) or (drawn and (not frame.items or frame.has("noun", "aim"))) or frame.has("cluster"))
     if any(item.role == "replaced" for item in frame.items):
         return False

@@ -167,8 +167,7 @@ def _survival(cast: Cast) -> Parameters:
     if coding := cast.frame.take("coding"):
         column, holders = coding
         name = column.column if column else found["event"] or cast.table.usual("event")
-        name = name if name in holders else next(iter(holders))
-        found["event"], values = name, holders[name]
+        found["event"], values = name, holders.get(name) or next(iter(holders.values()))
     return found | {"color": color or cast.group(False), "event_values": values}
 
 

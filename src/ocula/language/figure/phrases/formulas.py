@@ -187,7 +187,7 @@ def _add_comparisons(book: Phrasebook) -> None:
         within,
         cost=0.3,
     )
-    rule("test", "<value:measure> <has> <op:than> <other:measure>", lambda value, op, other: call(op, value, other), cost=0.3)
+    rule("test", "<value:measure> <has> !(over|after|before|past) <op:than> <other:measure>", lambda value, op, other: call(op, value, other), cost=0.3)
     book.category("center", {"mean": "mean|average", "median": "median"})
     rule(
         "test",

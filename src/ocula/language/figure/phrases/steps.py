@@ -108,8 +108,8 @@ def _add_columns(book: Phrasebook) -> None:
     book.build("define", "<naming> <value:name> | <makes> [new] <value:name> <field> !<chart>", cost=0.5)
     book.build(
         "define",
-        "<makes> !(<plot>|<column>|<statistic>|<chart>|it) <value:name> &(=|:|as|from | by dividing|subtracting|taking | where|that|which)"
-        " | [let] !(<column>|x|y|n|r|p|fill|color|size|alpha|shape|title) <value:name> &(=|be <measure>)",
+        "<makes> !(<plot>|<exact>|<statistic>|<chart>|it) <value:name> &(=|:|as|from | by dividing|subtracting|taking | where|that|which)"
+        " | [let] !(<column>|<level>|x|y|n|r|p|fill|color|size|alpha|shape|title) <value:name> &(=|be <measure>)",
         cost=0.9,
     )
     book.say("define", "[<makes>] <sort_of> {<sort_of>} <field> | <makes> <field> !<chart>", "")
@@ -154,16 +154,18 @@ def _add_columns(book: Phrasebook) -> None:
         lambda op, offset=0: (op, offset),
         cost=0.9,
     )
+    book.say("transformation", "^ (z score | zscore|standardize) &<numeric>", ("zscore", 0), cost=0)
     book.build("offset", "(pseudocount | pseudo count) [of|=] <value:number> | adding|add|plus|+ <value:number> [first]")
 
 
 def _add_names(book: Phrasebook) -> None:
     book.rule("recode", "recode|recoded|relabel|relabeled|rename|renamed|replace|coded|change|label|call")
     book.rule("becomes", "=|is|are|means|as|to|with|:|→|for | - > | = > | stands for | should be|read")
-    book.rule("new_name", "<name:quoted>", lambda name: name)
+    book.rule("new_name", "<name:quoted> | !(<color>|<plot>|<column>|first|last|left|right|reference|event|censored) <name:any_name>", lambda name: name)
+    book.rule("any_name", "<name:quoted>", lambda name: name)
     book.rule(
-        "new_name",
-        "!(<color>|<quoted>|<plot>|<column>|first|last|left|right|reference|<happening>|<spared>|'('|,|.) <name:text> &($|,|.|;|and|then|')'|/)",
+        "any_name",
+        "!(<quoted>|'('|,|.) <name:text> &($|,|.|;|and|then|')'|/)",
         lambda name: str(name) if len(name.split()) <= 4 and not re.search(r"[,;()]|\b(and|then)\b|\.$", name) else None,
         cost=-0.5,
     )
@@ -176,7 +178,7 @@ def _add_names(book: Phrasebook) -> None:
     )
     book.build(
         "renaming",
-        "rename|relabel [column] <column:column> [column] to|as <name:new_name>",
+        "rename|relabel [column] <column:column> [column] to|as <name:any_name>",
         lambda column, name: (column.column, name),
     )
 
