@@ -14,10 +14,11 @@ readr::write_csv(summarise(group_by(data, g), y = mean(y)), file)
 p <- ggplot(data, aes(x, y, colour = g)) +
   geom_point() +
   geom_hline(yintercept = 2) +
-  ggrepel::geom_text_repel(aes(label = g), max.iter = 1, show.legend = FALSE) +
+  ggrepel::geom_text_repel(aes(label = g), size = 3.0123, max.iter = 1, show.legend = FALSE) +
   scale_colour_manual(values = c("red", "blue")) +
   labs(title = "Title") +
-  theme_classic() +
+  # A size that no figure uses: ggplot2 remembers each size's descent, whatever the resolution.
+  theme_classic(base_size = 10.0123) +
   theme(plot.title = element_text(face = "bold"))
 ggsave(file, p, device = ragg::agg_png, width = 3, height = 2, dpi = 72)
 
