@@ -17,6 +17,7 @@ _NOUNS = frozenset(noun + end for noun in NOUNS.split() for end in ("", "s", "na
 _MODIFIERS = ("noun", "vague", "statistic", "praise")
 _ADJECTIVES = ("color", "line_type", "lie", "opacity", "shape", "jitter", "face", "thickness", "factor", "error")
 _PROPERTIES = {"size": "size", "alpha": "opacity", "transparency": "opacity", "width": "width"}
+_COUNTED = ("noun", "vague", "column", "levels", "part", "line", "filler", "plot", "class")
 _BY = ("by", "each")
 
 
@@ -40,6 +41,9 @@ def bind(items: list[Item], table: Table) -> list[Item]:
         opens = last is None or last.sentence != item.sentence or last.kind == "filler" or item.gap == "and"
         if item.kind == "ask" and not opens and not item.text.lower().startswith("what"):
             item.kind = "filler"
+        elif last and last.kind == "number" and last.role == "definite" and item.glued and item.kind in _COUNTED:
+            ranked = any(one.kind == "extreme" for one in following(items, last))
+            last.kind = "number" if ranked else "filler"
         elif item.kind == "per_group" and not any(one.kind == "fit" for one in items):
             item.kind = "filler" if not item.value else "vague"
     items = without(items, [item for item in items if _is_idle(item, items)])

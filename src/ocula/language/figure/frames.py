@@ -165,6 +165,8 @@ def _accepts(head: Item, item: Item) -> bool:
         return item.link in ("each", "by")
     if head.kind == "line" and item.kind == "column":
         return item.link in ("", "of") or item.link == "at"
+    if head.kind == "line" and item.kind == "statistic":
+        return item.start > head.start or head.start - item.end < 16
     if head.kind == "test" and item.kind in ("column", "noun"):
         return item.link in ("by", "between", "each") and (item.kind == "column" or "pair" in head.text.lower())
     if head.kind == "part" and item.kind == "error":
@@ -183,7 +185,7 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
                 return head
         return None
 
-    if head := _described(items, item):
+    if head := _described(items, item) or _tested(items, item):
         return head
     if head := first(preceding(items, item)):
         return head
@@ -253,3 +255,16 @@ def _coordinated(items: list[Item], frames: dict[Item, Frame]) -> Iterator[tuple
 
 def _copy(item: Item) -> Item:
     return Item(item.kind, item.value, item.text, item.start, item.end, negated=item.negated)
+
+
+def _tested(items: list[Item], item: Item) -> Item | None:
+    """The test that compares these categories, wherever in the sentence it is named."""
+    if item.kind != "levels" or item.role or item.only or item.negated:
+        return None
+    sentence = [one for one in items if one.sentence == item.sentence]
+    single = all(len(values) == 1 for values in item.value.holders.values())
+    compared = item.mood == "compare" or item.value.pairs or item.link == "between"
+    drawn = any(one.kind == "plot" for one in sentence)
+    if (item.link == "vs" and single) or (compared and not drawn and item.link not in ("in", "for")):
+        return next((one for one in sentence if one.kind == "test"), None)
+    return None

@@ -20,6 +20,7 @@ _BULLET = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _QUOTATION = re.compile(r"""  "[^"]*" | “[^”]*” | `[^`]*` | ['‘](?:[^'’]|\w['’]\w)*['’]  """, re.VERBOSE)
+_DEFINITE = re.compile(r"\b(?:the|all|these|those|my|our|both) +$", re.IGNORECASE)
 _SUBSCRIPTS = str.maketrans("₀₁₂", "012")
 _STRONG_LINKS = ("by", "each", "vs")
 
@@ -33,6 +34,8 @@ class Item:
     end: int
     link: str = ""
     """The preposition before it."""
+    lead: str = ""
+    """The same, as it was typed."""
     gap: str = ""
     """The punctuation or conjunction before it."""
     verb: str = ""
@@ -108,6 +111,7 @@ def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
             lead = _after_gap(lead, value, phrase, items)
         elif phrase.kind == "link":
             lead.link = lead.link if lead.link in _STRONG_LINKS and value != "each" else value
+            lead.lead = phrase.text.lower()
         elif phrase.kind == "verb":
             lead.verb = lead.mood = value
             lead.link = ""
@@ -116,6 +120,8 @@ def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
             found.start, found.end = phrase.start, phrase.end
             found.notes = [f"Read “{typed}” as “{word}”." for typed, word in phrase.typos]
             found.notes += _near_misses(request, found, vocabulary.readings)
+            if found.kind == "number" and _DEFINITE.search(request[: found.start]):
+                found.role = "definite"
             items.append(found)
             lead = Item("", None, "", 0, 0, mood=lead.mood, sentence=lead.sentence, clause=lead.clause)
     if lead.link in _STRONG_LINKS or (lead.verb == "draw" and not items):

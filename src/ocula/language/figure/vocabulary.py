@@ -129,7 +129,7 @@ class Vocabulary:
         faint = len(span) == 1 and not quoted and (said in _CUES or (not name and said in _terms()))
         if faint:
             before, after = self._beside(at, span)
-            led = before in _BEFORE_COLUMNS or after in _AFTER_COLUMNS or before == "of" or (before in (",", "and") and after in (",", "and", ".", "") and self.readings and self.readings[-1].end >= self._tokens[at - 2].end)
+            led = before in _BEFORE_COLUMNS or after in ("column", "columns", "variables") or after in _AFTER_COLUMNS or before == "of" or (before in (",", "and") and after in (",", "and", ".", "") and self.readings and self.readings[-1].end >= self._tokens[at - 2].end)
             if not led or said in _STATISTICS or after in ("axis", "axes"):
                 return False
         if len(match.names) > 1:

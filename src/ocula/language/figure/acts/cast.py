@@ -78,7 +78,7 @@ class Cast:
             old.optional &= optional or item.optional
             old.link = item.link if item.link in (*_GROUPING, "vs") else old.link
         else:
-            self.free.append(Member(name, item.link, measure, optional or (item.optional and not item.link)))
+            self.free.append(Member(name, "of" if item.lead == "of each" and self.frame.has("statistic") else item.link, measure, optional or (item.optional and not item.link)))
 
     def _levels(self, item: Item, shares: bool) -> Iterator[Action]:
         table = self.table

@@ -11,6 +11,7 @@ AS_PART: dict[str, Part] = {
     "box": "boxes", "violin": "violins", "strip": "points", "scatter": "points",
     "density": "density", "line": "lines", "means": "mean",
 }  # fmt: skip
+_AS_PLOT = {"bars": "bar", "boxes": "box", "violins": "violin", "tiles": "heatmap"}
 _CARRIES = {
     "violin": ("box", "strip", "scatter", "means"),
     "box": ("strip", "scatter", "violin", "means"),
@@ -40,6 +41,14 @@ def goes_by(kind: str | None, other: str) -> bool:
 
 def planned_kind(items: list[Item], table: Table) -> str | None:
     """The kind of plot that there will be. Kinds that are only parts of it become parts."""
+    for item in items:
+        named = "line" if (item.kind, item.value) == ("line", "") else _AS_PLOT.get(item.value) if item.kind == "part" else None
+        alone = not any(one.kind == "plot" for one in items)
+        turned = item.link == "as" or (item.link == "to" and item.mood == "set" and item is items[-1] and len(items) < 3)
+        instead = any(one.text.lower().startswith(("instead", "rather")) for one in items[items.index(item) + 1 :][:1])
+        opens = table.kind is None and (item is items[0] or item.link == "with" or item.mood == "draw") and named != "scatter"
+        if named and alone and (turned or instead or opens) and not (named == "scatter" and table.kind):
+            item.kind, item.value = "plot", named
     heads = [item for item in items if item.kind == "plot"]
     denied = [item for at, item in enumerate(items[1:]) if item in heads and items[at].kind == "drop"]
     replaced = [one for one, after in zip(heads, heads[1:], strict=False) if one.value == table.kind and after.link in ("to", "as", "with") and one.mood == "set"]

@@ -37,6 +37,14 @@ def add_phrases(book: Phrasebook) -> None:
     book.say("line", "connect|connected|connecting [<marks>|them] [with|by] [line|lines]", "connect")
     book.say("line", "suggestive [significance] [threshold] [line]", "suggestive")
     book.say("threshold", "threshold|thresholds|cutoff|cutoffs|criteria | cut off|offs | significance level|threshold|cutoff|thresholds")
+    book.say(
+        "threshold",
+        "(call|calling|consider|considering|count|treat|define|defining|deem|flag) [<noun>|it|them] [as] [statistically]"
+        " (significant|significance|deg|degs | differentially expressed) [<noun>] [only] [when|if|at|where|as|with|by|using]"
+        " | significant|significance (means | is defined as|by | defined as|by)"
+        " | [<noun>] (is|are) [considered|called] significant when|if",
+        cost=0.5,
+    )
     book.say("threshold", "genome wide [significance] [threshold|level]", "genome")
     book.say(
         "label",
