@@ -1,0 +1,93 @@
+"""What is known while one request is carried out: the scene so far, and what was just said."""
+
+from typing import Any
+
+from ocula.actions.base import Action
+from ocula.actions.scene import OpenDataset, SetTime, ShowData
+from ocula.analysis.block import Block
+from ocula.engine.draft import Draft, Unclear
+from ocula.language.grammar import Phrase
+from ocula.language.scene.clauses import Clause
+from ocula.state.layers import Layer
+from ocula.state.scene import Scene
+from ocula.wording import listing
+
+
+class Reading:
+    def __init__(self, request: str, draft: Draft) -> None:
+        self.request, self.draft, self.workspace = request, draft, draft.workspace
+        self._earlier = draft.state.layers
+        self.kind = ""
+        """Of the layers last named: what "another one" is."""
+        self.unasked_opacity: list[int] = []
+        """The isosurfaces added in this turn with no word of their opacity."""
+
+    @property
+    def scene(self) -> Scene:
+        scene: Scene = self.draft.state
+        return scene
+
+    def is_new(self, layer: Layer) -> bool:
+        return not any((old.id, old.kind) == (layer.id, layer.kind) for old in self._earlier)
+
+    def apply(self, action: Action) -> None:
+        self.draft.apply(action)
+
+    def require_data(self) -> None:
+        """A folder of one dataset needs no choosing."""
+        if self.scene.data is None and len(datasets := self.workspace.collection.datasets) == 1:
+            self.apply(OpenDataset(source=str(datasets[0].path)))
+
+    def require_layers(self) -> None:
+        if not self.scene.layers:
+            self.apply(ShowData(stand_in=True))
+
+    def data(self, clause: Clause) -> dict[str, Any]:
+        """The source, field, component and time that a clause names, as parameters."""
+        data: dict[str, Any] = {}
+        if dataset := clause.take("dataset"):
+            data["source"] = only_source(dataset)
+        if field := clause.take("field"):
+            data |= {name: field[name] for name in ("field", "component") if name in field.slots}
+            data |= self._home(data)
+        if time := clause.take("time"):
+            scene = self.scene.but(data=self.block(data).selection)
+            outcome = self.timing(time, scene).apply(scene, self.workspace)
+            assert isinstance(outcome.state, Scene)
+            data["time"] = outcome.state.chosen.time
+        return data
+
+    def _home(self, data: dict[str, Any]) -> dict[str, str]:
+        """A field of another dataset that is drawn is found there."""
+        for source in self.scene.sources if "source" not in data else ():
+            fields = self.workspace.describe(self.scene, source).fields
+            if data.get("field") in (field.name for field in fields):
+                return {} if source == self.scene.chosen.source else {"source": source}
+        return {}
+
+    def block(self, data: dict[str, Any] | None = None) -> Block:
+        names = ("source", "field", "component", "time")
+        given = {name: value for name, value in (data or {}).items() if name in names}
+        return self.workspace.load(self.scene, ShowData(**given).select(self.scene, self.workspace))
+
+    def block_of(self, layer: Layer) -> Block:
+        return self.workspace.load(self.scene, layer.data)
+
+    def timing(self, time: Phrase, scene: Scene, **more: Any) -> SetTime:
+        """ "Time 30" is the step at that time if there is one, and otherwise step 30."""
+        slots, times = dict(time.slots), self.workspace.describe(scene, scene.chosen.source).times
+        if "share" in slots:
+            slots = {"step": len(times) // 2}
+        elif "value" in slots and slots["value"] not in times and slots["value"] in range(len(times)):
+            slots = {"step": int(slots["value"])}
+        elif slots.get("step", 0) >= len(times) and slots["step"] in times:
+            slots = {"value": slots["step"]}
+        return SetTime(**slots, **more)
+
+
+def only_source(dataset: Phrase) -> str:
+    first, *others = dataset["source"]
+    if others:
+        names = listing(path.rpartition("/")[2] for path in (first, *others))
+        raise Unclear(f'Several datasets fit "{dataset.text}": {names}. Which one?')
+    return str(first)

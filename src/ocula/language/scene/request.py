@@ -1,0 +1,166 @@
+"""One request, clause by clause. Every phrase is either carried out or owned up to."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import groupby
+
+from ocula.actions import scene as actions
+from ocula.engine.draft import Draft, Unclear
+from ocula.language.grammar import Phrase
+from ocula.language.scene import asking, commands, layering, places, vocabulary
+from ocula.language.scene.clauses import HEADS, Clause, clauses
+from ocula.language.scene.reading import Reading, only_source
+from ocula.language.scene.suggestions import nearest
+from ocula.state.layers import Isosurface
+from ocula.wording import listing
+
+_OUTER_OPACITY = 0.3
+_NEGATIVE = ("hide", "remove", "without")
+
+
+def interpret(request: str, draft: Draft) -> None:
+    reading, start = Reading(request, draft), draft.state
+    phrases = vocabulary.parse(request, draft.state, draft.workspace)
+    for clause in _in_order(_replacements(clauses(phrases))):
+        _carry_out(reading, clause)
+    with draft.clause():
+        _see_through_outer_surfaces(reading)
+        is_travel = any(phrase.kind in ("undo", "redo", "reset") for phrase in phrases)
+        had_layers = bool(start.layers) and start.sources == draft.state.sources
+        if draft.state.data and not (is_travel or had_layers or draft.state.looks_like(start)):
+            reading.require_layers()
+    if draft.outcomes:
+        for typed, read in (typo for phrase in phrases for typo in phrase.typos):
+            draft.note(f'Read "{typed}" as "{read}".')
+    elif not (draft.unused or draft.objections):
+        draft.skip(request.strip(), "That asks for nothing that I can do.")
+
+
+def _replacements(found: list[Clause]) -> list[Clause]:
+    """ "Replace the slice with a MIP" and "turn the slice into a MIP" remove one and add one."""
+    for old, new in zip(found, found[1:], strict=False):
+        is_turned = old.does in ("change", "switch") and not new.joint and new.said("thing") and len(old.left) == 1
+        if (old.does == "replace" or is_turned) and old.verb and new.borrows_verb:
+            if old.said("thing", "labels", "it", "named"):
+                old.verb, new.verb = replace(old.verb, slots={"does": "remove"}), replace(old.verb, slots={"does": "add"})
+    return found
+
+
+def _in_order(found: list[Clause]) -> list[Clause]:
+    """What is drawn over something comes after it, and an animation shows all the changes."""
+    ordered: list[Clause] = []
+    for clause in found:
+        ordered.insert(len(ordered) - clause.is_base, clause)
+    return sorted(ordered, key=lambda clause: clause.said("turntable", "animate"))
+
+
+def _carry_out(reading: Reading, clause: Clause) -> None:
+    draft, words = reading.draft, clause.words(reading.request)
+    is_negated = clause.said("not") and not clause.said("annotation")
+    is_negated |= clause.does in _NEGATIVE and not (clause.borrows_verb or clause.left)  and bool(clause.commands) and not clause.said("it")
+    if is_negated:
+        spans = [*clause.phrases, *clause.commands]
+        draft.skip(reading.request[min(p.start for p in spans) : max(p.end for p in spans)])
+        return
+    is_first = [c for c in clause.commands if c.kind in ("undo", "redo", "reset", "spacing", "uncrop")]
+    for command in is_first:
+        with draft.clause(command.text):
+            commands.obey(reading, command)
+    unused = len(draft.unused)
+    with draft.clause(words):
+        _dispatch(reading, clause)
+        for run in _runs(clause, reading.request):
+            draft.skip(run)
+    if len(draft.unused) > unused and not draft.objections and (near := nearest(words)):
+        draft.skip("", "The nearest that I can do: " + listing((f'"{one}"' for one in near), "or") + ".")
+    for command in (command for command in clause.commands if command not in is_first):
+        with draft.clause(command.text):
+            commands.obey(reading, command)
+
+
+def _dispatch(reading: Reading, clause: Clause) -> None:
+    if not clause.left and (clause.commands or not clause.said("verb")) and (reading.scene.layers or clause.does != "show"):
+        return
+    if clause.said("unknown") and _lacks_subject(clause):
+        raise Unclear("")
+    if clause.peek(*asking.QUESTIONS):
+        asking.answer(reading, clause)
+        return
+    _open(reading, clause)
+    if clause.peek("annotation") and not clause.peek("range"):
+        commands.annotate(reading, clause)
+    elif clause.peek("turntable", "animate", "throughout"):
+        commands.animate(reading, clause)
+    elif view := clause.take("plane_view"):
+        _plane_view(reading, clause, view)
+    elif clause.peek("crop") or (clause.peek("extent") and not _is_clip(clause) and not clause.peek("numbered", "every")):
+        places.crop(reading, clause)
+    elif _is_clip(clause):
+        places.clip(reading, clause)
+    elif cut := clause.take("cut"):
+        clause.phrases.append(Phrase("thing", cut.text, {"kind": "slice"}, cut.start, cut.end))
+        layering.carry_out(reading, clause)
+    elif clause.left or not clause.said("dataset"):
+        layering.carry_out(reading, clause)
+
+
+def _lacks_subject(clause: Clause) -> bool:
+    """Whether the words that were not understood may be what the clause is about."""
+    subjects = [p for p in clause.phrases if p.kind in HEADS | {"field"} and p not in clause.borrowed]
+    return not subjects or clause.does in _NEGATIVE or all(p.kind in ("it", "all") for p in subjects) and len(clause.left) == len(clause.all("unknown", "all"))
+
+
+def _is_clip(clause: Clause) -> bool:
+    is_halved = any(p.text.lower().startswith("in ") and "axis" not in p.slots and "middle" not in p.text and "cent" not in p.text for p in clause.all("place"))
+    is_cut = clause.peek("cut") and (clause.peek("off", "extent") or is_halved)
+    is_taken_away = clause.peek("extent") and clause.does in _NEGATIVE
+    return bool(clause.peek("clip", "part") or is_cut or is_taken_away or (is_halved and clause.said("it", "thing") and clause.does != "move"))
+
+
+def _open(reading: Reading, clause: Clause) -> None:
+    """A dataset that is named takes the open one's place, unless it is to be drawn with it."""
+    dataset, scene = clause.peek("dataset"), reading.scene
+    if dataset is None:
+        reading.require_data()
+        return
+    source = only_source(dataset)
+    is_beside = clause.does == "add" or clause.said("also", "over") or clause.does in _NEGATIVE
+    is_beside = scene.data and (is_beside or any(map(reading.is_new, scene.layers)))
+    if source not in scene.sources and not is_beside or clause.does == "open" and not is_beside:
+        reading.apply(actions.OpenDataset(source=source))
+    if reading.scene.sources == (source,) and (clause.does in ("open", "switch") or clause.left[1:]):
+        clause.take("dataset")
+
+
+def _plane_view(reading: Reading, clause: Clause, view: Phrase) -> None:
+    """A sagittal view is a slice, unless there is something solid to look at."""
+    drawn = reading.scene.without(reading.scene.stand_ins).shown
+    if all(layer.kind == "slice" for layer in drawn) or clause.left:
+        clause.phrases += [replace(view, kind="axes", slots={"axes": (view["axis"],)})]
+        clause.phrases += [] if clause.said("thing") else [replace(view, kind="thing", slots={"kind": "slice"})]
+        layering.carry_out(reading, clause)
+    else:
+        sides = {"x": "right", "y": "front", "z": "top"}
+        reading.apply(actions.SetView(sides=(sides[places.letter(view["axis"])],)))
+
+
+def _runs(clause: Clause, request: str) -> list[str]:
+    """The words that are left, neighbours together."""
+    left = clause.left + (clause.exception.left if clause.exception else [])
+    ordered = sorted(clause.phrases + (clause.exception.phrases if clause.exception else []), key=lambda p: p.start)
+    runs = [list(run) for is_left, run in groupby(ordered, lambda p: p in left) if is_left]
+    return [request[run[0].start : run[-1].end] for run in runs]
+
+
+def _see_through_outer_surfaces(reading: Reading) -> None:
+    """Of nested isosurfaces that were asked for together, an opaque outer one would hide the rest."""
+    nested = defaultdict(list)
+    for layer in reading.scene.shown:
+        if isinstance(layer, Isosurface) and reading.is_new(layer) and reading.block_of(layer).flat_axis is None:
+            nested[layer.data, layer.value < 0 and not reading.block_of(layer).is_scan].append(layer)
+    focus = reading.scene.focus
+    for (_, is_negative), layers in nested.items():
+        *outer, _ = sorted(layers, key=lambda layer: layer.value, reverse=is_negative)
+        if clear := tuple(one.id for one in outer if one.id in reading.unasked_opacity and one.opacity == 1):
+            reading.apply(actions.SetStyle(layers=clear, opacity=_OUTER_OPACITY))
+            reading.draft.state = reading.scene.but(focus=focus)

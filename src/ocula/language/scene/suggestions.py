@@ -1,0 +1,62 @@
+"""Next requests that work on this data, and the nearest to words that were not understood."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from ocula.actions.base import REGISTRY
+from ocula.analysis.block import Block
+from ocula.analysis.levels import default_isovalue
+from ocula.engine.draft import Draft
+from ocula.errors import OculaError
+from ocula.state.scene import Scene
+
+
+def suggest(draft: Draft) -> list[str]:
+    scene, workspace = draft.state, draft.workspace
+    with suppress(OculaError):
+        if scene.data is None:
+            names = [entry.name for entry in workspace.collection.datasets if entry.kind == "data"]
+            return [f"{verb} {name}" for name in names[:1] for verb in ("open", "tell me about")]
+        return list(islice(_ideas(scene, draft, workspace.load(scene, scene.data)), 3))
+    return []
+
+
+def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
+    description = draft.workspace.describe(scene, block.selection.source)
+    kinds = {layer.kind for layer in scene.shown}
+    if not kinds:
+        # The values may not have been read, and a question about a header should stay quick.
+        yield from ("show it", "histogram")
+        return
+    is_solid = block.flat_axis is None
+    if block.is_labels and is_solid:
+        value = next(iter(block.labels), None)
+        name = block.field.labels.get(value or 0)
+        yield f"show only {f'the {name}' if name else f'label {value}'}"
+        yield f"what is the volume of {f'the {name}' if name else f'label {value}'}?"
+    elif "isosurface" not in kinds and not (block.summary.empty or block.summary.constant):
+        yield f"{'isosurface' if is_solid else 'add a contour'} at {default_isovalue(block):g}"
+    elif "isosurface" in kinds and is_solid and not scene.clips:
+        yield "clip away the front half"
+    if len(description.times) > 1:
+        yield "animate over time"
+    if "streamlines" not in kinds and any(f.components == 3 and f.role != "rgb" for f in description.fields):
+        yield "add streamlines"
+    if "slice" not in kinds and is_solid:
+        yield "add three orthogonal slices"
+    yield from ("view from the top", "make a turntable") if is_solid else ("line profile along x",)
+    yield "histogram"
+
+
+def nearest(words: str) -> list[str]:
+    from rapidfuzz import fuzz, process, utils
+
+    examples = [
+        example
+        for action in REGISTRY.values()
+        if issubclass(Scene, action.applies_to)
+        for example in action.examples
+    ]
+    found = process.extract(words, examples, scorer=fuzz.token_set_ratio, processor=utils.default_process, limit=2, score_cutoff=50)
+    return [example for example, _, _ in found]

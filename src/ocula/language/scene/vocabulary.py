@@ -1,0 +1,184 @@
+"""The open data's own words: its fields, labels, layers and neighbouring datasets."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from ocula.analysis.block import UNNAMED
+from ocula.analysis.workspace import Workspace
+from ocula.errors import OculaError
+from ocula.language.grammar import Phrase
+from ocula.language.lexicon import Lexicon
+from ocula.language.scene.phrases import scene_grammar
+from ocula.language.tokens import words_of
+from ocula.sources import Field
+from ocula.sources.names import stem_of
+from ocula.state.scene import Scene
+
+_QUANTITIES = {
+    "temperature temp sst": "temperature temp t tc tk tos ts",
+    "pressure pres": "pressure pres press p",
+    "velocity vel wind winds flow airflow speed": "velocity vel v u wind vectors",
+    "density rho": "density dens rho",
+    "displacement deformation": "displacement displ disp",
+    "concentration": "concentration conc",
+    "vorticity": "vorticity vort omega",
+    "precipitation rain": "precipitation precip qrain",
+}
+"""What people say, and what simulation codes write."""
+_NOT_ORGANS = {"skeleton", "bone", "bones", "skin", "muscle", "fat", "blood", "nerve"}
+_SAME_LABEL = {"bones": "skeleton", "skeleton": "bone", "gut": "intestine", "nervous system": "nerve"}
+
+
+@dataclass(frozen=True)
+class LabelName:
+    """One word may stand for several labels: "eyes" for eye_retina and eye_white."""
+
+    values: tuple[int, ...]
+    source: str
+    field: str
+
+
+def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
+    """The folder is searched only when the request may name a dataset."""
+    grammar = scene_grammar()
+    phrases = grammar.parse(request, _names(scene, workspace, scene.sources))
+    if workspace.folder is None or not (scene.data is None or any(map(_may_name_data, phrases))):
+        return phrases
+    datasets = _datasets(request, phrases, scene, workspace)
+    phrases = grammar.parse(request, _names(scene, workspace, scene.sources, datasets))
+    named = [phrase["source"][0] for phrase in phrases if phrase.kind == "dataset"]
+    if scene.data is None and len(workspace.collection.datasets) == 1:
+        named.append(str(workspace.collection.datasets[0].path))
+    if set(named) <= set(scene.sources):
+        return phrases
+    return grammar.parse(request, _names(scene, workspace, [*named, *scene.sources], datasets))
+
+
+def _may_name_data(phrase: Phrase) -> bool:
+    opens = phrase.kind == "describe" or phrase.get("does") == "open"
+    return opens or phrase.kind in ("unknown", "material") or bool(phrase.typos)
+
+
+def _datasets(
+    request: str, phrases: list[Phrase], scene: Scene, workspace: Workspace
+) -> dict[str, tuple[str, ...]]:
+    """By each name that fits, the paths that it fits."""
+    collection, found = workspace.collection, defaultdict(list)
+    entries = [entry for entry in collection.datasets if entry.kind == "data"]
+    for entry in entries:
+        for name in {entry.name, entry.path.name, stem_of(entry.path)}:
+            if name.lower() not in scene_grammar().words:
+                found[name].append(str(entry.path))
+    # What a README says of a file finds it only for someone who is looking for a file.
+    is_looking = scene.data is None or any(
+        phrase.kind == "describe" or phrase.get("does") in ("open", "switch") for phrase in phrases
+    )
+    for is_name, group in groupby(phrases, lambda p: p.kind in ("unknown", "material", "subject")):
+        run = list(group)
+        if is_name and (is_looking or any(phrase.kind != "subject" for phrase in run)):
+            said = request[run[0].start : run[-1].end]
+            fits = [entry for entry in collection.find(said) if entry.kind == "data"]
+            fits = [e for e in fits if is_looking or _starts_a_word(said, e.name)]
+            if fits and not (scene.data and all(phrase.kind == "subject" for phrase in run[:1]) and len(fits) > 1):
+                found.setdefault(said, [str(entry.path) for entry in fits])
+    return {name: _nearest(paths, scene) for name, paths in found.items()}
+
+
+def _starts_a_word(said: str, name: str) -> bool:
+    own = re.split(r"[\W_]+", name.lower())
+    return any(word.startswith(asked) for word in own for asked in said.lower().split())
+
+
+def _nearest(paths: list[str], scene: Scene) -> tuple[str, ...]:
+    """Of several, the one that is open, or else those that are named most like it."""
+    if scene.data is None or len(paths) == 1:
+        return tuple(paths)
+    family = re.split(r"[\W_]+", Path(scene.data.source).name)[0]
+    akin = [path for path in paths if Path(path).name.startswith(family)]
+    return tuple([path for path in paths if path in scene.sources] or akin or paths)
+
+
+def _names(
+    scene: Scene,
+    workspace: Workspace,
+    sources: Sequence[str],
+    datasets: dict[str, tuple[str, ...]] | None = None,
+) -> Lexicon:
+    lexicon = Lexicon()
+    for source in dict.fromkeys(sources):
+        # A file that cannot be read says so when it is opened.
+        with suppress(OculaError):
+            fields = workspace.describe(scene, source).fields
+            _add_fields(lexicon, fields)
+            for field in fields:
+                _add_labels(lexicon, source, field)
+    lexicon.add_names("dataset", datasets or {})
+    named = defaultdict(list)
+    for layer in scene.layers:
+        if layer.name and layer.kind != "label":
+            named[layer.name].append(layer.id)
+    lexicon.add_names("layer_name", {name: tuple(ids) for name, ids in named.items()})
+    return lexicon
+
+
+def _add_fields(lexicon: Lexicon, fields: Sequence[Field]) -> None:
+    if len(fields) == 1:
+        lexicon.update("subject", dict.fromkeys(["density", "densities", "hu"], True))
+    known = [f for f in fields if len(fields) > 1 or f.name.lower().strip("_") not in UNNAMED]
+    names = {field.name: field for field in known}
+    for field in known:
+        last = field.name.rpartition("/")[2]
+        names.setdefault(last, field)
+        names.setdefault(field.long_name or last, field)
+    for said, written in _QUANTITIES.items():
+        fitting = [f for f in known if _core(f.name) in written.split()]
+        is_flow = "speed" in said
+        for field in [f for f in fitting if (f.components > 1) == is_flow or "displ" in said][:1]:
+            names = dict.fromkeys(said.split(), field) | names
+    names = _distinctive(names.items()) | names
+    for place, field in enumerate(field for field in fields if field.role == "channel"):
+        ordinal = ("first", "second", "third", "fourth")[place : place + 1]
+        names = dict.fromkeys([f"channel {place}", *(f"{o} channel" for o in ordinal)], field) | names
+    # A field's own name outranks what another may be called.
+    ranked = dict(sorted(names.items(), key=lambda pair: pair[0] != pair[1].name))
+    lexicon.add_names("field_name", {name: field.name for name, field in ranked.items()})
+    vectors = {name: field.name for name, field in ranked.items() if field.components > 1}
+    lexicon.add_names("vector_name", vectors)
+
+
+def _core(name: str) -> str:
+    return re.sub(r"[\d_]+$", "", name.rpartition("/")[2].lower())
+
+
+def _distinctive(names: Iterable[tuple[str, Field]]) -> dict[str, Field]:
+    """Runs of words that are part of one field's name alone, and mean nothing else."""
+    grammar, owners = scene_grammar(), defaultdict(dict)
+    for name, field in names:
+        words = words_of(re.sub(r"[_/,]|(?<=[a-z])(?=[A-Z])", " ", name))
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + 1):
+                run = words[start:end]
+                if any(w not in grammar.words | grammar.lexicon.words for w in run) and len("".join(run)) > 3:
+                    owners[" ".join(run)][field.name] = field
+    return {said: next(iter(fields.values())) for said, fields in owners.items() if len(fields) == 1}
+
+
+def _add_labels(lexicon: Lexicon, source: str, field: Field) -> None:
+    groups = defaultdict(list)
+    for value, name in field.labels.items():
+        for part in {name, *(word for word in re.split(r"[\W_]+", name) if len(word) > 2)}:
+            if part == name or part.lower() not in scene_grammar().words | {"white", "gray"}:
+                groups[part.lower()].append(value)
+    for said, own in _SAME_LABEL.items():
+        if own in groups:
+            groups.setdefault(said, groups[own])
+    organs = [value for value, name in field.labels.items() if name.lower() not in _NOT_ORGANS]
+    if 0 < len(organs) < len(field.labels):
+        groups |= dict.fromkeys(["organs", "internal organs", "soft organs", "viscera"], organs)
+    names = {said: LabelName(tuple(values), source, field.name) for said, values in groups.items()}
+    lexicon.add_names("label", names)
