@@ -1,7 +1,61 @@
+"""Draws a figure, checks what was drawn, and draws it again until no repair is left to try."""
+
+from pathlib import Path
+from typing import Any
+
+from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
+from ocula.ggplot.checks import review
+from ocula.ggplot.recipes import compose
 from ocula.ggplot.running import export, render
 from ocula.ggplot.script import compile_script
-def draw(figure, workspace, preview=False):
-    script = compile_script(figure, workspace)
-    png, measured = render(script, figure, preview)
-    return Drawing(figure, png, lambda folder: export(script, figure, png, folder), warnings=measured["warnings"], resolved={"m":measured})
+from ocula.state.figure import Figure
+
+_MOST_DRAWINGS = 5
+_PLACEMENT = ("x", "y", "xmin", "xmax", "tip", "line")
+
+
+def draw(figure: Figure, workspace: Workspace, preview: bool = False) -> Drawing:
+    # The page, the background or the data itself may have changed since the last action.
+    stated = {one for panel in figure.panels for one in panel.defaults.warnings}
+    figure, notes = compose(figure, workspace), list[str]()
+    for left in reversed(range(_MOST_DRAWINGS)):
+        png, measured = render(compile_script(figure, workspace), figure, preview)
+        found = review(figure, measured)
+        if found.repaired == figure or not left:
+            break
+        figure, notes = found.repaired, notes + found.repairs
+
+    def write(folder: Path) -> dict[str, Path]:
+        script = compile_script(figure, workspace, _free_stem(figure, folder))
+        return export(script, figure, png, folder)
+
+    warnings = [one for panel in figure.panels for one in panel.defaults.warnings]
+    return Drawing(
+        figure,
+        png,
+        write,
+        notes=list(dict.fromkeys(notes)),
+        warnings=[one for one in warnings if one not in stated] + found.warnings,
+        values=_test_results(measured),
+        resolved={"versions": dict(zip(measured["packages"], measured["versions"], strict=True))},
+    )
+
+
+def _free_stem(figure: Figure, folder: Path) -> str:
+    """A figure's files never replace a table that it was drawn from."""
+    sources = (Path(source).resolve() for source in figure.sources)
+    beside = [source.name for source in sources if source.parent == folder.resolve()]
+    stems = ("figure", *(f"figure{number}" for number in range(2, len(beside) + 2)))
+    return next(stem for stem in stems if not any(name.startswith(f"{stem}_") for name in beside))
+
+
+def _test_results(measured: dict[str, Any]) -> dict[str, Any]:
+    tests = [
+        {name: value for name, value in row.items() if name not in _PLACEMENT}
+        for table in measured["tests"]
+        for row in table
+    ]
+    if len(tests) == 1:
+        return {"tests": tests, "p": tests[0]["p"]}
+    return {"tests": tests} if tests else {}

@@ -1,35 +1,36 @@
 # What Ocula runs after a figure's script: it draws the plot and measures it, or saves its tables.
 
-# Draws to a PNG, and returns where everything fell, in millimetres from the bottom left.
+# Draws a PNG, and returns where everything fell, in millimetres from the bottom left.
 draw_and_measure <- function(plot, file, pixels, dpi, background) {
   texts <- areas <- list()
-  place <- function() as.character(grid::current.vpPath())
   on_page <- function(x, y) lapply(grid::deviceLoc(x, y, valueOnly = TRUE), `*`, 25.4)
-  once_drawn <- function(class, note) registerS3method("postDrawDetails", class, note, asNamespace("grid"))
-
-  # Only while it is being drawn does text have a place: ggrepel moves it until then.
-  once_drawn("text", function(x) {
-    if (length(x$label)) {
-      at <- on_page(x$x, x$y)
-      lines <- grid::stringHeight(x$label)
-      style <- grid::get.gpar()
-      texts[[length(texts) + 1]] <<- list(
-        place = place(), label = as.character(x$label), x = at$x, y = at$y,
-        width = grid::convertWidth(grid::stringWidth(x$label), "mm", TRUE),
-        height = grid::convertHeight(lines, "mm", TRUE),
-        hjust = grid::resolveHJust(x$just, x$hjust), vjust = grid::resolveVJust(x$just, x$vjust),
-        angle = x$rot, size = style$fontsize * style$cex, thinned = x$check.overlap,
-        cell = unlist(on_page(grid::unit(0:1, "npc"), grid::unit(0:1, "npc")), use.names = FALSE)
-      )
+  here <- function(grob) {
+    corners <- on_page(grid::unit(0:1, "npc"), grid::unit(0:1, "npc"))
+    list(name = grob$name, path = paste("", as.character(grid::current.vpPath())), cell = c(corners$x, corners$y))
+  }
+  # Only once it is drawn does text have a place. grid also calls this method to size a grob.
+  once_drawn <- function(class, note) {
+    method <- function(x) {
+      caller <- sys.call(sys.parent(2))[[1]]
+      if (is.name(caller) && as.character(caller) %in% c("drawGrob", "drawGTree")) note(x)
     }
+    registerS3method("postDrawDetails", class, method, asNamespace("grid"))
+  }
+  once_drawn("text", function(text) {
+    if (!length(text$label)) return()
+    style <- grid::get.gpar()
+    texts[[length(texts) + 1]] <<- c(here(text), on_page(text$x, text$y), list(
+      label = as.character(text$label),
+      width = grid::convertWidth(grid::stringWidth(text$label), "mm", TRUE),
+      height = grid::convertHeight(grid::stringHeight(text$label), "mm", TRUE),
+      hjust = grid::resolveHJust(text$just, text$hjust),
+      vjust = grid::resolveVJust(text$just, text$vjust),
+      angle = text$rot,
+      size = style$fontsize * style$cex
+    ))
   })
-  once_drawn("gTree", function(x) {
-    if (grepl("^(panel-|guide-box)", x$name)) {
-      cell <- on_page(grid::unit(0:1, "npc"), grid::unit(0:1, "npc"))
-      areas[[length(areas) + 1]] <<- list(
-        name = x$name, place = place(), cell = unlist(cell, use.names = FALSE)
-      )
-    }
+  once_drawn("gTree", function(tree) {
+    if (grepl("^panel-\\d+\\.gTree|^guide-box$", tree$name)) areas[[length(areas) + 1]] <<- here(tree)
   })
 
   ragg::agg_png(file, pixels[1], pixels[2], res = dpi, background = background)
@@ -44,26 +45,27 @@ draw_and_measure <- function(plot, file, pixels, dpi, background) {
   list(texts = texts, areas = areas, plots = lapply(built, contents))
 }
 
-# For each facet, its name; for each layer, how many marks it has in each facet.
+# The facets' names, and for each layer its marks in each facet and any labels that it repels.
 contents <- function(built) {
-  layout <- built$layout$layout
-  by <- setdiff(names(layout), c("PANEL", "ROW", "COL", "SCALE_X", "SCALE_Y", "COORD", "AXIS_X", "AXIS_Y"))
+  facets <- built$layout$layout
+  by <- built$layout$facet$vars()
+  repels <- vapply(built$plot$layers, \(layer) grepl("Repel", class(layer$geom)[1]), TRUE)
   list(
-    facets = if (length(by)) do.call(paste, c(unname(layout[by]), sep = ", ")) else "",
-    marks = lapply(built$data, \(layer) tabulate(as.integer(layer$PANEL), nrow(layout))),
+    facets = if (length(by)) do.call(paste, c(unname(facets[by]), sep = ", ")) else "",
+    marks = lapply(built$data, \(layer) tabulate(as.integer(layer$PANEL), nrow(facets))),
+    labels = as.character(unlist(lapply(built$data[repels], \(layer) as.character(layer$label)))),
     rows = nrow(built$plot$data)
   )
 }
 
 # The characters that no font on this machine can draw.
 missing_glyphs <- function(labels, family) {
-  characters <- unique(unlist(strsplit(as.character(labels), "")))
-  characters <- characters[vapply(characters, utf8ToInt, 1L) > 255]
-  drawable <- vapply(characters, \(character) {
+  characters <- unique(unlist(strsplit(as.character(labels[!is.na(labels)]), "")))
+  Filter(x = characters, \(character) {
+    if (utf8ToInt(character) < 256) return(FALSE)
     font <- systemfonts::font_fallback(character, family)
-    systemfonts::glyph_info(character, path = font$path, index = font$index)$index > 0
-  }, TRUE)
-  characters[!drawable]
+    systemfonts::glyph_info(character, path = font$path, index = font$index)$index == 0
+  })
 }
 
 inspect <- function(script, tests, family, ...) {
@@ -82,9 +84,9 @@ inspect <- function(script, tests, family, ...) {
   packages <- c("ggplot2", "dplyr")
   found <- c(found, list(
     warnings = unique(warnings),
-    tests = lapply(mget(tests, globalenv()), as.list) |> unname(),
+    tests = unname(mget(tests, globalenv())),
     font = systemfonts::font_info(family)$family,
-    missing = missing_glyphs(unlist(lapply(found$texts, `[[`, "label")), family),
+    missing = as.character(missing_glyphs(unlist(lapply(found$texts, `[[`, "label")), family)),
     packages = c("R", packages),
     versions = c(format(getRversion()), vapply(packages, getNamespaceVersion, ""))
   ))
@@ -95,5 +97,6 @@ save_table <- function(table, file, formula) {
   guard <- function(cells) ifelse(grepl(formula, cells, perl = TRUE), paste0("'", cells), cells)
   is_text <- vapply(table, \(cells) is.character(cells) || is.factor(cells), TRUE)
   table[is_text] <- lapply(table[is_text], \(cells) guard(as.character(cells)))
-  readr::write_csv(setNames(table, guard(names(table))), file, na = "", num_threads = 1, progress = FALSE)
+  names(table) <- guard(names(table))
+  readr::write_csv(table, file, na = "", num_threads = 1, progress = FALSE)
 }

@@ -162,8 +162,9 @@ def _marks(
         )  # fmt: skip
     elif violins:
         steps = _enough_for_density(c, keys)
-        # A tail must not run below zero where the values cannot.
+        # A tail must not run below zero where the values cannot, nor into a bracket.
         bounded = bool(0 <= c.data[y].min() <= 0.2 * c.data[y].max())
+        bounded = bounded or c.wants("brackets") or c.wants("p_value")
         c.draw("violin", "violins", at | {"fill": color}, steps=steps, alpha=0.45, width=DODGE, scale="width", trim=bounded, **body)
     slim = cloud or violins
     if c.wants("boxes", kind != "strip"):

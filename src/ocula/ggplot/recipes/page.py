@@ -70,7 +70,7 @@ def fit_ticks(c: Composer, width: float) -> None:
     """Wraps, turns or shrinks the names of categories where they would run into each other."""
     across: Aesthetic = "y" if c.flipped else "x"
     up: Aesthetic = "x" if c.flipped else "y"
-    size = c.intent.theme.tick_size or c.font_size * TICK_SHARE
+    size = c.intent.theme.tick_size or c.theme.tick_size or c.font_size * TICK_SHARE
     columns, _ = facet_grid(c)
     keyed = any(a not in ("x", "y") and s.shown is not False for a, s in c.scales.items())
     beside = keyed and (c.intent.theme.legend or c.theme.legend or "right") in ("left", "right")
@@ -84,7 +84,11 @@ def fit_ticks(c: Composer, width: float) -> None:
         if len(names) > 150:
             c.scale("x", shown=False)
             c.notes.append("The bars are too many to name; the table lists them.")
-        c.scale("x", angle=90 if len(names) > 12 else None)
+        elif len(names) > 12:
+            # The names stand out like spokes, in the tenth of the panel that is left round it.
+            fitting = min(0.085 * width / text_width(max(map(len, names)), 1), 4 * width / len(names))
+            c.scale("x", angle=90)
+            c.theme = c.theme.but(tick_size=round(max(SMALLEST_TYPE, min(size, fitting)), 1))
         return
     free = c.facets is not None and c.facets.scales in ("free", "free_x")
     room = width - taken - 4 - 3 * c.font_size * beside

@@ -136,8 +136,8 @@ def manhattan(c: Composer, recipe: recipes.Manhattan) -> None:
         spans = c.data.frame.groupby(chromosome)[x].agg(["min", "max"])
         middles = tuple(float(f"{middle:.5g}") for middle in spans.mean(axis=1))
         names = tuple(level_text(name).removeprefix("chr") for name in spans.index)
-        c.scale("x", kind="continuous", title="Chromosome", breaks=middles, labels=names, expand=(0.01, 0.01))
-        c.covered.add("thin")
+        c.scale("x", kind="continuous", title="Chromosome", breaks=middles, labels=names, expand=(0.01, 0.01), thin=True)
+        c.theme = c.theme.but(tick_size=round(0.7 * c.font_size, 1))
     if "color" not in c.intent.mapping:
         color, pair = chromosome, c.intent.colors.sequence or ("#1f4e79", "#7fb2d9")
         c.colors = {name: pair[i % len(pair)] for i, name in enumerate(c.data.levels(chromosome))}

@@ -92,6 +92,10 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
     rests = 0 if is_bar and lowest >= 0 else 0.06
     measure(c, "y", value, log=False, expand=(rests, 0.02 if stacked and layout != "stacked" else 0.08))
     discrete(c, "x", x)
+    if c.coordinates.kind == "polar":
+        c.subtitle = f"Length of bars: {c.phrase(value)}"
+        c.scale("x", title="")
+        c.scale("y", title="", expand=(0, 0.02))
 
     position = None
     if stacked:
@@ -128,7 +132,7 @@ def _stand(c: Composer, x: str, circular: bool) -> None:
     names = c.data.levels(x)
     if circular:
         c.coordinates = Coordinates(kind="polar", hole=0.3, axis_lines=False)
-        c.theme, c.millimetres = c.theme.but(name="minimal", grid="horizontal"), (170, 160)
+        c.theme, c.millimetres = c.theme.but(name="minimal", grid="horizontal", legend="bottom"), (160, 175)
         return
     if c.intent.flipped is None and 5 < len(names) <= 60 and max(map(len, names)) > 18:
         c.coordinates = Coordinates(kind="flip")

@@ -104,7 +104,7 @@ def _risk_table(c: Composer, step: AtRisk, raw: int, color: str | None) -> None:
     levels = list(c.data.levels(color)) if color else []
     # Text is placed in multiples of its own height, about 0.72 of its size.
     height = 0.8 * c.font_size * 0.72 * _MM_PER_POINT
-    heading, pitch = (4.4 if c.by else 8.0), 1.8
+    heading, pitch = (4.2 if c.by else 6.5), 1.8
     row = call("+", heading, call("*", pitch, call("level", col(color)) if color else 1))
     steps: list[Step] = [step, Derive(name="line", value=row)]
     if low := c.asked("x").low:

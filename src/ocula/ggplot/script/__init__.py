@@ -147,7 +147,8 @@ class _PanelWriter:
 
     def plot(self, figure: Figure, width: float) -> Code:
         panel = self.panel
-        parts = [layer_code(one, self._own_table(one), figure.page.dpi) for one in panel.layers]
+        dpi, scale = figure.page.dpi, panel.repairs.label_scale
+        parts = [layer_code(one, self._own_table(one), dpi, scale) for one in panel.layers]
         parts += scale_calls(panel, self._extent)
         parts += [facet_call(panel.facets, panel)] if panel.facets else []
         parts += coordinate_calls(panel)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ocula.ggplot.recipes.composer import POINTS_PER_MM
+from ocula.ggplot.recipes.page import SMALLEST_TYPE
 from ocula.ggplot.syntax import Code, call, literal, name
 from ocula.state.figure.grammar import Layer, Position
 
@@ -13,6 +15,7 @@ _FUNCTIONS = {
     "slab": "ggdist::stat_slab",
     "ellipse": "stat_ellipse",
 }
+_SMALLEST_TEXT = round(SMALLEST_TYPE / POINTS_PER_MM, 2)
 _EDGES = {"start": "I(0.03)", "end": "I(0.97)", "left": "I(0)", "bottom": "I(0)"}
 _PLACES = ("x", "y", "xmin", "xmax", "ymin", "ymax", "group")
 _REPELLING = {
@@ -27,15 +30,18 @@ _REPELLING = {
 Arguments = dict[str, Code | None]
 
 
-def layer_code(layer: Layer, data: Code | None, dpi: int) -> Code:
+def layer_code(layer: Layer, data: Code | None, dpi: int, text_scale: float) -> Code:
     """`data` is the name of the layer's own table, if it has one."""
     mapping: Arguments = {_british(key): name(column) for key, column in layer.mapping.items()}
     if ink := mapping.pop("ink", None):
         mapping["colour"] = f"I({ink})"
     constants: dict[str, Any] = {_british(key): value for key, value in layer.parameters.items()}
+    if layer.geom.startswith(("text", "label")) and "size" in constants and text_scale != 1:
+        constants["size"] = max(round(constants["size"] * text_scale, 2), _SMALLEST_TEXT)
     places = {key: _place(constants.pop(key)) for key in _PLACES if key in constants}
     options: Arguments = {key: literal(value) for key, value in constants.items()}
     if layer.geom == "text" and not mapping:
+        options.pop("show.legend", None)
         return call("annotate", '"text"', **places, **options)
     mapping |= places
     if layer.position:

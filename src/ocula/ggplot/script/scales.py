@@ -33,7 +33,7 @@ def _axis(axis: Aesthetic, panel: Panel, extent: tuple[float, float] | None) -> 
     shared = {
         "expand": f"expansion(mult = {literal(scale.expand)})" if scale.expand else None,
         "position": text("right" if axis == "y" else "top") if scale.opposite else None,
-        "guide": 'guide_axis(check.overlap = TRUE)' if axis in panel.repairs.thin else None,
+        "guide": 'guide_axis(check.overlap = TRUE)' if scale.thin or axis in panel.repairs.thin else None,
     }
     if panel.coordinates.kind == "pie":
         return "scale_x_continuous()"
@@ -113,8 +113,9 @@ def facet_call(facets: Facets, panel: Panel) -> Code:
     labeller = f"label_wrap_gen({width})" if width else None
     if facets.named:
         titles = {column: facets.titles.get(column, column) for column in facets.by}
+        words = f"scales::label_wrap({width})({{}})" if width else "{}"
         prefixed = (
-            f"{name(column)} = \\(level) paste0({text(title + ': ')}, level)"
+            f"{name(column)} = \\(level) " + words.format(f"paste0({text(title + ': ')}, level)")
             for column, title in titles.items()
         )
         labeller = call("labeller", *prefixed)
@@ -145,8 +146,9 @@ def coordinate_calls(panel: Panel) -> list[Code]:
             *["guides(theta = guide_axis_theta(angle = 90))"] * turned,
         ]
     function = {"flip": "coord_flip", "equal": "coord_fixed"}.get(coordinates.kind)
+    unclipped = coordinates.room or panel.repairs.unclipped
     limits = {"xlim": _limits(panel, "x"), "ylim": _limits(panel, "y")}
-    code = call(function or "coord_cartesian", **limits, clip='"off"' if coordinates.room else None)
+    code = call(function or "coord_cartesian", **limits, clip='"off"' if unclipped else None)
     return [] if code == "coord_cartesian()" else [code]
 
 

@@ -9,7 +9,7 @@ from ocula.ggplot.script.formulas import formula
 from ocula.ggplot.syntax import Code, assign, call, columns, literal, name, text, vector
 from ocula.state.figure import expressions
 from ocula.state.figure import steps as s
-from ocula.state.figure.expressions import Expression, level_text
+from ocula.state.figure.expressions import Call, Expression, level_text
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def verbs(step: s.Step, context: Context) -> list[Code]:
             other, keys = context.table(step.source, step.sheet), literal({step.left: step.right})
             return [call("left_join", other, by=keys, suffix='c("", "_2")', na_matches='"never"')]
         case s.Order():
-            return _order(step)
+            return [] if _is_in_order(step, context) else _order(step)
         case s.Cluster():
             return [_mutate(step.name, call("ward_clusters", _pick(step.columns), str(step.count)))]
         case s.Genome():
@@ -76,6 +76,8 @@ def _pick(names: Sequence[str]) -> Code:
 
 
 def _ranking(key: Expression, descending: bool) -> Code:
+    if isinstance(key, Call) and key.op == "negate":
+        return _ranking(key.args[0], not descending)
     return f"desc({formula(key)})" if descending else formula(key)
 
 
@@ -136,6 +138,18 @@ def _top(step: s.Top) -> list[Code]:
         call("filter", f"{name(step.of)} %in% {best}", _by=within),
         call("select", *(f"-{key}" for key in keys)),
     ]
+
+
+def _is_in_order(step: s.Order, context: Context) -> bool:
+    """Whether the last step that made this column gave it just these levels."""
+    for earlier in reversed(context.earlier):
+        if isinstance(earlier, s.Categorize | s.Recode | s.Lengthen):
+            made = (getattr(earlier, field, None) for field in ("name", "column", "names_to"))
+            if step.column in made:
+                return tuple(context.data()[step.column].cat.categories) == step.levels
+        elif not isinstance(earlier, s.Filter | s.Sort | s.Order):
+            break
+    return False
 
 
 def _order(step: s.Order) -> list[Code]:

@@ -139,6 +139,7 @@ def _legend(panel: Panel) -> Elements:
     if place in ("top", "bottom"):
         yield "legend.box.spacing", 'unit(1, "mm")'
         yield "legend.location", '"plot"'
+        yield "legend.title.position", '"top"' if panel.repairs.legend_columns else None
         if any(scale.gradient and scale.shown is not False for scale in panel.scales.values()):
             yield "legend.key.width", f'unit({literal(_share(panel, 2.4))}, "pt")'
         if len({scale.title for name, scale in panel.scales.items() if name not in "xy"}) > 1:

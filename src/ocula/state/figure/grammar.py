@@ -95,6 +95,8 @@ class Scale(Document):
     angle: float | None = None
     wrap: int | None = None
     """Characters to a line of a tick label."""
+    thin: bool | None = None
+    """Whether tick labels that would overlap are left out."""
     shown: bool | None = None
     """Whether the tick labels, or the legend, are drawn."""
     expand: tuple[float, float] | None = None
@@ -178,5 +180,7 @@ class Repairs(Document):
     legend: LegendPlace | None = None
     legend_columns: int | None = None
     label_scale: float = 1
+    unclipped: bool = False
+    """Whether layers may reach past the edge of the panel."""
     margin: tuple[float, float, float, float] = (0, 0, 0, 0)
     """Millimetres added at the top, right, bottom and left."""
