@@ -7,6 +7,7 @@ from itertools import pairwise
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.usual import key
 from ocula.language.figure.items import Item, without
+from ocula.language.figure.phrases.formulas import Levels, within
 from ocula.language.figure.phrases.plots import NOUNS
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, col
@@ -44,10 +45,15 @@ def bind(items: list[Item], table: Table) -> list[Item]:
         elif last and last.kind == "number" and last.role == "definite" and item.glued and item.kind in _COUNTED:
             ranked = any(one.kind == "extreme" for one in following(items, last))
             last.kind = "number" if ranked else "filler"
+        elif item.kind == "test" and item.link == "by" and "significance" in item.text.lower() and last and last.kind != "sort" and not any(one.kind == "top" for one in items):
+            item.kind, item.value = "class", ("significant",)
+        elif item.kind == "pivot" and table.planned and any(one.kind == "plot" for one in items):
+            for one in (item, *following(items, item, whole_sentence=True)):
+                one.kind = "filler" if one.kind in ("pivot", "ncol") else one.kind
         elif item.kind == "per_group" and not any(one.kind == "fit" for one in items):
             item.kind = "filler" if not item.value else "vague"
     items = without(items, [item for item in items if _is_idle(item, items)])
-    for step in (_nouns, _rankings, _tallies, _pass_links, _numbers, _roles, _scales, _negations, _lists):
+    for step in (_nouns, _flags, _rankings, _tallies, _pass_links, _numbers, _roles, _scales, _negations, _lists):
         step(items, table)
         items = without(items, [item for item in items if item.used])
     return items
@@ -179,11 +185,6 @@ def _pass_links(items: list[Item], table: Table) -> None:
                 after.gap, after.verb, item.used = item.gap, item.verb, item.kind != "praise"
         elif item.kind in ("column", "levels") and after.glued and after.kind in ("noun", "vague"):
             after.used = True
-    for item in items:
-        before = next(preceding(items, item), None)
-        rows = before is not None and before.kind == "noun"
-        if item.kind == "bound" and rows and "age" in table.columns:
-            item.role = "age"
 
 
 def _numbers(items: list[Item], table: Table) -> None:
@@ -274,6 +275,10 @@ def _column_ahead(items: list[Item], cue: Item) -> Item | None:
         if item.gap and not (item.gap == "(" and not at):
             return None
         takes_noun = item.link in _BY or (cue.kind == "role" and cue.value in ("group", "category")) or (cue.kind == "axis" and item.link in ("", "is"))
+        whether = next((one for one in later[at : at + 2] if one.kind in ("class", "condition", "levels") and not one.gap), None)
+        if whether and item.link == "by" and (whether is item or (item.kind == "noun" and whether.link in ("is", "with"))):
+            item.link = ""
+            return whether
         if item.kind == "column" or (item.kind == "noun" and item.value and takes_noun):
             owner = item.link == "each" and cue.kind == "role" and any(one.kind == "column" and one.link == "by" for one in later[at + 1 : at + 2])
             if not owner and not item.role and item.link != "vs":
@@ -348,7 +353,7 @@ def _lists(items: list[Item], table: Table) -> None:
 
 def _tallies(items: list[Item], table: Table) -> None:
     """A statistic with no column is a part of the plot: "add the mean", "counts in the title"."""
-    for item in items:
+    for item in list(items):
         if item.kind not in ("statistic", "counts"):
             continue
         later = list(following(items, item, whole_sentence=True))
@@ -368,6 +373,16 @@ def _tallies(items: list[Item], table: Table) -> None:
             item.kind, item.value = "part", "values"
         elif any(one.kind == "axis" for one in [*own, *preceding(items, item)]) and item.value == "share" and "percent" in item.text:
             item.kind, item.value = "percent", True
+        elif item.value == "median" and table.planned == "survival" and (added or (own and own[0].kind == "line")):
+            item.kind, item.value = "at", ("y", (0.5,))
+            heads = [one for one in (before, *own[:2]) if one and one.kind in ("line", "highlight")]
+            head = heads[0] if heads else replace(item, text="")
+            head.kind, head.value = "line", "reference"
+            items[items.index(item) : items.index(item)] = [] if heads else [head]
+        elif item.value == "mean" and table.planned == "line" and own and (own[0].kind in ("line", "aim", "fit") and own[0].glued or (added and item.mood == "add" and own[0].kind != "column")):
+            item.kind, item.role = "part", "new"
+            for one in own:
+                one.used |= one.kind in ("line", "aim", "fit")
         elif item.value in ("mean", "median") and spread and not (before and before.kind in ("sort", "line")) and item.link != "by":
             if any(one.kind == "sort" for one in preceding(items, item)) or (own and own[0].kind == "column" and not added):
                 continue
@@ -398,3 +413,26 @@ def _scales(items: list[Item], table: Table) -> None:
             elif before and isinstance(before.value, Column) and (item.link in ("on", "in", "") and not item.verb):
                 item.about = before.value.column
                 before.optional |= before.value.column in table.on_show and not any(one.kind == "plot" for one in items)
+
+
+def _flags(items: list[Item], table: Table) -> None:
+    """A yes/no column can pick out rows: "only therapeutic targets". So can a bare age."""
+    for before, item in zip([None, *items], items, strict=False):
+        people = before is not None and before.kind in ("noun", "levels") and not item.gap
+        aged = any(word in item.text.lower() for word in ("older", "younger", "year"))
+        if item.kind in ("bound", "range") and "age" in table.columns and (aged or people):
+            item.kind, item.value = "condition", within(col("age"), item.value if item.kind == "bound" else ((">=", min(item.value)), ("<=", max(item.value))))
+        if item.kind != "column" or not isinstance(item.value, Column) or (yes := table.yes_of(item.value.column)) is None:
+            continue
+        earlier = [one for one in preceding(items, item, True) if one.kind == "column" and one.value == item.value]
+        if before and before.kind == "drop" and earlier:
+            before.used = item.used = True
+            earlier[0].kind, earlier[0].link = "column", "by"
+            continue
+        cued = before is not None and before.kind in ("only", "drop", "highlight", "filter", "label") and item.link not in _BY
+        told = before is not None and before.kind in ("noun", "part") and item.link in ("is", "with", "where", "on") and not item.gap
+        after = next(following(items, item), None)
+        describes = after is not None and after.glued and after.kind in ("noun", "only") and item.link not in _BY
+        denied = after is not None and after.kind == "drop" or any(one.kind == "drop" and one.gap == "and" for one in items[items.index(item) :][1:2])
+        if (cued or told or describes) and not denied and not (before and before.kind == "label" and item.link == "with"):
+            item.kind, item.value = "levels", Levels({item.value.column: (yes,)})

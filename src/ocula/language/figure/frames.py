@@ -63,7 +63,7 @@ _HOMES = {
     "sort": _kinds("direction reverse first last"),
     "font": _kinds("typeface"),
     "filter": _kinds("missing search bound"),
-    "plot": _kinds("column noun levels condition class fold statistic option cluster scaling aim coding rebin lie"),
+    "plot": _kinds("column noun levels condition class fold statistic option cluster scaling aim coding rebin lie strange_plot"),
 }
 _HOME = {kind: head for head, kinds in _HOMES.items() for kind in kinds}
 """Where a detail goes when no subject is named."""
@@ -212,6 +212,8 @@ def _described(items: list[Item], item: Item) -> Item | None:
     """The subject that this is an adjective of, as in "a thin, dashed red line"."""
     earlier = next(preceding(items, item), None)
     for later in following(items, item, whole_sentence=True):
+        if later.kind in ("highlight", "label") and later.link == "is" and not later.gap and _accepts(later, item):
+            return later
         listed = later.gap in (",", "and") and later.kind in _STYLE | {"lie"} and item.kind in _STYLE | {"lie"}
         opens = not (earlier and earlier.kind in ACCEPTS and _accepts(earlier, item))
         if later.link or later.verb or (later.gap and not (listed and opens)):

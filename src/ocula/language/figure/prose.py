@@ -138,14 +138,15 @@ def _glosses(sentence: list[Item]) -> list[Item]:
     found: list[Item] = []
     for at, (before, item) in enumerate(pairwise(sentence)):
         closed = at + 2 == len(sentence) or sentence[at + 2].gap
-        if item.gap != "(" or item.kind != "column" or not closed or item.link:
+        if item.gap != "(" or item.kind not in ("column", "condition") or not closed or item.link:
             continue
+        kinds = ("unknown", "vague", "noun", *(("column",) if item.kind == "column" else ("praise", "factor", "extreme")))
         run = [before]
         while run[0].glued and at - len(run) >= 0 and len(run) < 3:
             run.insert(0, sentence[at - len(run)])
-        while run and run[0].kind not in ("unknown", "vague", "column", "noun"):
+        while run and run[0].kind not in kinds:
             del run[0]
-        if run and all(one.kind in ("unknown", "vague", "column", "noun", "filler") for one in run):
+        if run and all(one.kind in (*kinds, "filler") for one in run) and (item.kind == "column" or any(one.kind != "noun" for one in run)):
             item.link, item.gap, item.verb, item.clause = run[0].link, run[0].gap, run[0].verb, run[0].clause
             for later in sentence[at + 2 :]:
                 later.clause -= 2

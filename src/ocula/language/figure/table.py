@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ocula.actions import figure as actions
 from ocula.actions.figure.shaping import family, has_genes_in_rows
 from ocula.analysis.tables import ColumnInfo, columns_of, match_columns, match_levels, readable, stages_of
-from ocula.analysis.tables.names import in_sentence
+from ocula.analysis.tables.names import in_sentence, shared_affix
 from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure.phrases.formulas import Levels
@@ -74,6 +74,11 @@ class Table:
         aesthetics = ("fill", "color") if role == "color" else (role,)
         drawn = (a for layer in self.figure.layers for key, a in layer.mapping.items() if key in aesthetics)
         return self.figure.intent.mapping.get(role) or next(drawn, None)  # type: ignore[call-overload,no-any-return]
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether several columns measure one thing, as TP53_expr and KRAS_expr do."""
+        return bool(shared_affix(self.family)[0]) and len(self.family) > 1 and not self.is_matrix
 
     @property
     def is_stacked(self) -> bool:

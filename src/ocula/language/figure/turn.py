@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ocula.actions import figure as actions
 from ocula.actions.common import Redo, Undo
-from ocula.engine.draft import Draft
+from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure import definitions
 from ocula.language.figure.acts import ACTS, in_order
 from ocula.language.figure.acts.choice import planned_kind, second_plots
@@ -128,8 +128,13 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
             frames.append(Frame("ask", None, sentence))
         else:
             rest += sentence
-    for frame in in_order([*gather(rest), *frames], table):
-        _act(request, frame, table)
+    with draft.clause(words_of(request, items)):
+        for frame in in_order([*gather(rest), *frames], table):
+            if not _act(request, frame, table) and frame.has("plot", "strange_plot"):
+                # What was said of the new plot must not be done to the old one.
+                draft.unused.pop()
+                items = []
+                raise Unclear
     for item in items:
         if item.kind == "likeness" and draft.outcomes:
             draft.note("There is no reference picture to follow, so the style is the usual one.")
@@ -137,13 +142,14 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
     _own_up(request, items, table)
 
 
-def _act(request: str, frame: Frame, table: Table) -> None:
+def _act(request: str, frame: Frame, table: Table) -> bool:
     draft, own, done = table.draft, frame.everything, False
     if frame.kind not in ACTS or (own and all(item.used for item in own)):
-        return
+        return True
     with draft.clause(words_of(request, own) or request.strip()):
         for action in ACTS[frame.kind](frame, table):
-            draft.apply(action)
+            if not any(step.outcome and step.action == action for step in draft.steps[-1:]):
+                draft.apply(action)
         done = True
         for item in own:
             item.used |= item is frame.head
@@ -151,6 +157,7 @@ def _act(request: str, frame: Frame, table: Table) -> None:
                 draft.note(note)
     for item in () if done else own:
         item.used = True
+    return done
 
 
 def _own_up(request: str, items: list[Item], table: Table) -> None:

@@ -65,10 +65,10 @@ def in_order(frames: list[Frame], table: Table) -> list[Frame]:
     for frame in frames:
         if frame.kind in ("plot", "test", "page", "panels", "association", "sort") and not (frame.negated and frame.kind not in ("plot", "test")):
             merged.setdefault(frame.kind, Frame(frame.kind)).items += frame.everything
-        else:
+        elif frame.kind != "ask" or len(frame.items) > 1:
             others.append(frame)
     wants_plot = table.kind is None and table.moods & {"draw", "show"}
-    if wants_plot and not any(frame.kind in ("ask", "describe", "unknown") for frame in frames):
+    if wants_plot and not any(frame.kind in ("ask", "describe") for frame in others) and not any(frame.kind == "unknown" for frame in frames):
         merged.setdefault("plot", Frame("plot"))
     for frame in merged.values():
         frame.items.sort(key=lambda item: item.start)

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.actions.figure.edit import SERIES_WORDS
-from ocula.engine.draft import Unclear
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import Item
 from ocula.language.figure.table import Table
-from ocula.state.figure import Call, Column, Expression, call
+from ocula.state.figure import Call, Column, Expression, call, col
 from ocula.state.figure.steps import Case
 
 _GROUPING = ("by", "each", "over")
@@ -31,17 +30,25 @@ class Cast:
         self.frame, self.table, self.kind = frame, table, kind
         self.roles: dict[str, list[str]] = defaultdict(list)
         self.free: list[Member] = []
+        self.every = False
+        """Whether "the genes" asks for all of a wide table's measurements."""
+        self.counts = any(one.value in ("count", "share") for one in frame.find("statistic"))
+        self.said: dict[str, str] = {}
 
     def gather(self, shares: bool) -> Iterator[Action]:
         """Reads the columns, with the filters that their categories imply."""
-        for item in self.frame.find("column", "levels", "noun", "condition"):
+        for item in self.frame.find("column", "levels", "noun", "condition", "class"):
             if item.kind == "column" and item.link != "said" and not item.negated:
                 self._add(item, self._name(item.value), self.table.is_measure(item.value))
             elif item.kind == "noun" and item.value and not item.negated:
                 if item.link in ("each", "by") or (item.link == "over" and self.table.is_matrix):
                     self._add(item, item.value, False, optional=True)
+                elif item.value in SERIES_WORDS and item.value not in self.table.columns and item.link in ("of", "for", "") and item.text.endswith("s"):
+                    self.every = True
             elif item.kind == "levels" and item.role != "replaced":
                 yield from self._levels(item, shares)
+            elif item.kind == "class" and (item.role or item.link == "by" or (len(item.value) > 1 and self.counts)):
+                yield from self._classes(item)
             elif item.kind == "condition" and (item.link == "by" or item.role):
                 case = Case(when=item.value, label=item.text)
                 other = Case(when=call("not", item.value), label=f"not {item.text}")
@@ -63,6 +70,11 @@ class Cast:
                     own[:] = dict.fromkeys([*(name for name in own if name != word), *meant])
 
     def _name(self, value: Expression) -> str:
+        if self.kind == "ma" and isinstance(value, Call) and value.op.startswith("log"):
+            value = value.args[0]
+        if isinstance(value, Column) and value.column in self.table.ties and "expr" in value.column:
+            self.table.ties["expression"] = self.table.ties[value.column]
+            return "expression"
         if self.kind in _OWN_LOGARITHM and isinstance(value, Call) and value.op in ("negate", "log10"):
             inner = value.args[0]
             inner = inner.args[0] if isinstance(inner, Call) and inner.op == "log10" else inner
@@ -71,7 +83,7 @@ class Cast:
         return self.table.name_of(value)
 
     def _add(self, item: Item, name: str, measure: bool, optional: bool = False) -> None:
-        item.used = True
+        item.used, self.said[name] = True, f"{item.lead} {item.text}".strip()
         if item.role and item.role != "age":
             self.roles[item.role] += [name] * (name not in self.roles[item.role])
         elif old := next((one for one in self.free if one.name == name), None):
@@ -79,6 +91,27 @@ class Cast:
             old.link = item.link if item.link in (*_GROUPING, "vs") else old.link
         else:
             self.free.append(Member(name, "of" if item.lead == "of each" and self.frame.has("statistic") else item.link, measure, optional or (item.optional and not item.link)))
+
+    def _classes(self, item: Item) -> Iterator[Action]:
+        """Groups by significance, or by the direction of change."""
+        table, item.used = self.table, True
+        if self.kind in ("volcano", "ma") and item.role in ("", "color"):
+            if table.figure.intent.mapping.get("color") or not any(one.kind == "plot" for one in table.items):
+                yield actions.PlotMa() if self.kind == "ma" else actions.PlotVolcano()
+            return
+        if own := table.own_classes(item.value):
+            name = table.holder(own)[0]
+        elif item.value != ("significant",) and item.role and (effect := table.usual("effect")):
+            name, up = table.data.fresh("direction"), Case(when=call(">", col(effect), 0), label="Up")
+            down = Case(when=call("<=", col(effect), 0), label="Down")
+            yield actions.CategorizeRows(name=name, cases=(up, down))
+        else:
+            name = table.data.fresh("significance" if len(item.value) == 1 else "regulation")
+            cases = [Case(when=table.rows_of_class((one,)), label=one.capitalize()) for one in item.value if one != "Not significant"]
+            yield actions.CategorizeRows(name=name, cases=tuple(cases), otherwise="Not significant")
+        if not item.role and item.link != "by" and not {"Not significant"} & set(item.value):
+            yield actions.FilterRows(where=table.rows_of_class(item.value))
+        self._add(item, name, False)
 
     def _levels(self, item: Item, shares: bool) -> Iterator[Action]:
         table = self.table
@@ -89,14 +122,16 @@ class Cast:
             if self.kind == "scatter" and item.value.pairs:
                 self.free[-1].link = "vs"
             return
-        counted = shares and item.link == "of"
-        if len(values) > 1 or counted or item.role or item.link in ("by", "vs") and table.distinct(name) == 2 and False:
+        after = any(one.kind == "statistic" and one.start < item.start for one in self.frame.items)
+        others = any(not one.measure and one.link not in _GROUPING for one in self.free) or self.roles["color"]
+        counted = shares and after and not others and item.link in ("of", "is", "with", "where", "")
+        if len(values) > 1 or counted or item.role:
             weak = item.link in ("in", "for", "with", "where") and not item.role and len(values) < table.distinct(name)
             self._add(item, name, False, optional=weak)
-            if not (item.role or counted or weak) and self.free:
-                self.free[-1].link = self.free[-1].link if item.link == "of" else "by"
+            if not (item.role or weak) and self.free and self.free[-1].name == name:
+                self.free[-1].link = "of" if counted or item.link == "of" else "by"
         item.used = True
-        if len(values) < table.distinct(name) and not (counted and len(values) == 1):
+        if len(values) < table.distinct(name) and not ((counted or item.role) and len(values) == 1):
             yield actions.FilterRows(where=table.rows_in(item.value))
 
     def role(self, *names: str) -> str | None:
@@ -115,7 +150,8 @@ class Cast:
         """The measurements. In "age by score", the score makes groups."""
         measures = [one for one in self.free if one.measure]
         plain = [one for one in measures if one.link not in _GROUPING]
-        return self.pick(*(plain or measures[:1]))
+        found = self.pick(*(plain or measures[:1]))
+        return found or ["genes"] * (self.every and not self.counts and self.table.is_wide)
 
     def group(self, needed: bool = True) -> str | None:
         """The next column that makes groups; one that was said in passing only if `needed`."""
@@ -131,7 +167,14 @@ class Cast:
     def series(self) -> bool:
         return any(one.name in SERIES_WORDS and one.name not in self.table.columns for one in self.free)
 
-    def check(self) -> None:
-        left = [one.name for one in self.free if not one.optional and one.name not in self.table.on_show]
-        if left:
-            raise Unclear(f"It is not clear what part {left[0]} plays in the plot; say x, y, colour or facet.")
+    def attempt(self, name: str, action: Action) -> None:
+        """The plot stands even if it cannot show this column."""
+        with self.table.draft.clause(self.said.get(name, name)):
+            self.table.draft.apply(action)
+
+    def own_up(self) -> None:
+        shown = self.table.on_show
+        left = [one.name for one in self.free if not one.optional and one.name not in shown]
+        for name in [*left, *(name for names in self.roles.values() for name in names)]:
+            why = f"It is not clear what part {name} plays; say x, y, colour or facet."
+            self.table.draft.skip(self.said.get(name, name), why)

@@ -58,6 +58,8 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
     if kinds and kinds[0] == "box" and "violin" in kinds:
         kinds.insert(0, "violin")
     kind = next((k for k in kinds if k in _LOOSELY and goes_by(k, kinds[0])), kinds[0] if kinds else table.kind)
+    if kind == "manhattan" and table.usual("chromosome") and not table.usual("position"):
+        kind = "strip"
     named = [item for item in items if item.kind == "column" and not item.link == "by"]
     if kinds and table.is_enrichment and (kind in ("scatter", "strip") and "scatter" not in wanted[0].text.lower() or (kind == "bar" and not named)):
         kind = "enrichment"

@@ -32,6 +32,8 @@ def scheme(frame: Frame, table: Table) -> Iterator[Action]:
         "midpoint": frame.take("midpoint"),
     }
     given = {name: value for name, value in given.items() if value not in (None, ())}
+    if colors and given.get("palette") == "diverging":
+        del given["palette"]
     if len(colors) == 1 and frame.head and table.kind not in ("heatmap", "correlation") and table.is_graded:
         given["colors"] = ("#ffffff", *colors)
     if given:
@@ -119,6 +121,9 @@ def unmap(frame: Frame, table: Table) -> Iterator[Action]:
         elif not item.negated:
             sentence = [one for one in table.items if one.sentence == item.sentence]
             item.used = any(one.kind in _LOOKS or (one.role == item.value and one.kind == "column") for one in sentence)
+            if item.value in ("transparency", "alpha") and not any(one.kind in ("opacity", "fade") for one in sentence):
+                item.used = True
+                yield actions.StylePart(opacity=0.5)
             by_class = item.value == "color" and any(one.kind in ("class", "test", "extreme") and one.link in ("by", "") for one in sentence)
             if by_class and table.kind in ("volcano", "ma") and not item.used:
                 item.used = True
@@ -137,7 +142,7 @@ def plain(frame: Frame, table: Table) -> Iterator[Action]:
 def distinct(frame: Frame, table: Table) -> Iterator[Action]:
     """A colour for each of the groups that the plot already has."""
     frame.take("distinct")
-    if not table.shown("color"):
+    if not table.shown("color") and not any(one.kind == "highlight" for one in table.items):
         groups = [name for name in (table.shown("x"), table.shown("y")) if name and not table.is_measure(name)]
         if not groups:
             raise Unclear("Say which column to colour by.")

@@ -104,7 +104,8 @@ def facet(frame: Frame, table: Table) -> Iterator[Action]:
         ncol=frame.take("ncol", columns or (1 if lie == "vertical" else None)),
         nrow=frame.take("nrow", 1 if frame.take("abreast") or lie == "horizontal" else None if columns else rows),
     )
-    if given or not (table.figure.intent.facets or table.figure.facets):
+    named = any(one.role == "facet" for one in table.items)
+    if given or not (named or table.figure.facets):
         yield actions.SetFacets(**given)
 
 
@@ -123,7 +124,7 @@ def panels(frame: Frame, table: Table) -> Iterator[Action]:
     )
     for item in frame.take_all("arrangement"):
         given |= {name: not item.negated for name in item.value}
-    later = any(one.kind in ("plot", "panel") and one.start > frame.items[0].start for one in table.all_items)
+    later = any(one.kind in ("plot", "panel") and one.start > table.items[-1].end for one in table.all_items)
     if len(table.figure.panels) == 1 and not later:
         raise Unclear("There is only one panel. Facet by a column, or add a panel.")
     yield actions.ArrangePanels(**given)

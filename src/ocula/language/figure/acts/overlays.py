@@ -51,6 +51,9 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
             given["column"], item.used = name, True
     given["where"] = rows_of(frame.find(*ROWS, "column"), table)
     given = {name: value for name, value in given.items() if value is not None}
+    if table.kind == "heatmap" and given.keys() == {"column"} and not table.is_measure(given["column"]):
+        yield actions.PlotHeatmap(color=given["column"])
+        return
     if table.kind in _VALUED and given.keys() <= {"column"} and (not given or table.is_measure(given["column"])):
         frame.take_all("statistic")
         yield actions.ShowPart(part="values")
@@ -188,6 +191,8 @@ def fit(frame: Frame, table: Table) -> Iterator[Action]:
 
 def band(frame: Frame, table: Table) -> Iterator[Action]:
     for item in frame.take_all("band"):
+        if table.kind == "line" and table.figure.intent.parts.get("error_bars") and not item.negated:
+            yield actions.ShowPart(part="error_bars", shown=False)
         yield actions.ShowPart(part="band", shown=not item.negated)
 
 

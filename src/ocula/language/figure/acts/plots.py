@@ -6,6 +6,7 @@ from typing import Any
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
+from ocula.ggplot.recipes import NAMES
 from ocula.language.figure.acts import rows
 from ocula.language.figure.acts.cast import Cast
 from ocula.language.figure.acts.choice import SPREADS, goes_by
@@ -15,6 +16,7 @@ from ocula.language.figure.frames import Frame
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column
+from ocula.wording import listing
 
 _MAPPED = ("x", "y", "color", "size", "shape", "alpha", "linetype", "group")
 _BY_GROUP = (*SPREADS, "bar", "means")
@@ -25,9 +27,10 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
     heads = [one for one in frame.find("plot") if not one.negated]
     kind = table.planned if heads else None
     for head in frame.find("plot"):
-        head.used = head.negated == (head.value != kind) or goes_by(kind, head.value)
+        head.used = head.negated == (head.value != kind) or goes_by(kind, head.value) or (kind, head.value) == ("strip", "manhattan")
         head.used &= kind is not None
     _refuse_strangers(frame, table)
+    said = " ".join(one.text.lower() for one in heads)
     shares = any(one.kind == "statistic" and one.value == "share" for one in frame.items)
     cast = Cast(frame, table, kind or table.kind)
     yield from cast.gather(shares and cast.kind not in ("histogram", "density"))
@@ -47,19 +50,45 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
         given |= _options(frame, table, kind, given)
         if starts:
             yield from rows.top_first(given, kind, table)
+        if starts and kind == "scatter":
+            yield from _averaged(given, cast, frame)
+        if "dumbbell" in said and table.distinct(given.get("x", "")) == 2 and given["color"]:
+            given["x"], given["color"] = given["color"], given["x"]
+        if "spaghetti" in said and kind == "line":
+            given["group"] = given.get("group") or table.usual("subject")
         given = {name: value for name, value in given.items() if value not in (None, ())}
         if starts or given:
             yield PLOTS[kind](**given)
+        if "dumbbell" in said and given.get("x") and given.get("color"):
+            yield actions.ShowPart(part="error_bars", shown=False)
+            yield actions.AddGeom(geom="line", mapping={"group": given["x"]}, color="#999999")
+            yield actions.SetCoordinates(flipped=True)
     if not starts:
         _replace(cast, frame, table)
     yield from _mappings(cast, table, starts)
     yield from set_thresholds(late, table)
     yield from _coordinates(frame)
-    cast.check()
+    cast.own_up()
+
+
+def _averaged(given: Parameters, cast: Cast, frame: Frame) -> Iterator[Action]:
+    """A scatter plot of means has one point for each group."""
+    table, asked = cast.table, [one for one in frame.find("statistic") if one.value in ("mean", "median", "sum", "count")]
+    named = [given["x"], *given["y"], given["color"], given["size"], given["shape"]]
+    names = [name for name in [*named, *cast.roles["facet"], *(one.name for one in cast.free)] if name]
+    groups = tuple(name for name in names if not table.is_measure(name))
+    if asked and groups and len({one.value for one in asked}) == 1:
+        cast.pick(*(one for one in cast.free if one.name in groups))
+        values = tuple(name for name in names if name not in groups)
+        yield actions.SummarizeRows(by=groups, columns=values, statistic=asked[0].value)
+        given["size"] = given["size"] or ("count" if asked[0].value == "count" else None)
+        frame.take_all("statistic")
 
 
 def _refuse_strangers(frame: Frame, table: Table) -> None:
     """A plot of something that the table lacks is not drawn from something else instead."""
+    for item in frame.find("strange_plot"):
+        raise Unclear(f"Ocula has no “{item.text}”. It draws: {listing(NAMES.values(), most=30)}.")
     heads = [one for one in frame.items if one.kind == "plot"]
     for item in table.items:
         beside = any(head.clause == item.clause and head.start < item.start for head in heads)
@@ -220,7 +249,11 @@ def _mappings(cast: Cast, table: Table, starts: bool) -> Iterator[Action]:
     cast.roles[table.seen_as("y")] += cast.all_in("value")
     for role in _MAPPED:
         if name := cast.role(role):
-            yield actions.MapColumn(role=role, column=name)  # type: ignore[arg-type]
+            if role == "group" and table.kind not in ("line", "scatter", *SPREADS):
+                role = "color"
+            if role == "group" and table.kind != "line":
+                cast.attempt(name, actions.ShowPart(part="lines"))
+            cast.attempt(name, actions.MapColumn(role=role, column=name))  # type: ignore[arg-type]
     facets = cast.all_in("facet", "split")
     if starts:
         facets += cast.pick(*(one for one in cast.free if not one.optional and not one.measure and one.link in ("by", "each") and one.name not in table.on_show))
@@ -229,10 +262,8 @@ def _mappings(cast: Cast, table: Table, starts: bool) -> Iterator[Action]:
     if len(facets) == 1 and any(grid.values()) and not all(grid.values()):
         grid["columns" if grid["rows"] else "rows"] = (facets.pop(),)
     if facets or any(grid.values()):
-        yield actions.SetFacets(by=tuple(facets), rows=grid["rows"], columns=grid["columns"])
-    for role, names in cast.roles.items():
-        if names:
-            raise Unclear(f"This plot cannot show {names[0]} as {role} too.")
+        action = actions.SetFacets(by=tuple(facets), rows=grid["rows"], columns=grid["columns"])
+        cast.attempt([*facets, *grid["rows"], *grid["columns"]][0], action)
 
 
 def _coordinates(frame: Frame) -> Iterator[Action]:

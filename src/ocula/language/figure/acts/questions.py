@@ -25,6 +25,9 @@ def is_question(sentence: list[Item], table: Table) -> bool:
     how_many = any(one.text.lower() == "how many" for one in sentence)
     if any(one.kind == "plot" for one in table.items) and not ("ask" in kinds or how_many):
         return False
+    bare = not any(one.kind == "column" for one in table.items if one not in sentence)
+    if bare and any(one.kind == "plot" for one in table.items):
+        return False
     relates = "association" in kinds or any(one.value == "relation" for one in sentence)
     columns = sum(one.kind == "column" for one in sentence)
     if "ask" in kinds or how_many:

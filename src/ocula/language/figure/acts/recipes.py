@@ -5,6 +5,7 @@ from typing import Any
 
 from ocula.analysis.tables.usual import Meaning, usual_column
 from ocula.language.figure.acts.cast import Cast
+from ocula.state.figure import call, col
 from ocula.state.figure.expressions import Scalar
 
 Parameters = dict[str, Any]
@@ -46,6 +47,10 @@ def _line(cast: Cast) -> Parameters:
 
 def _by_group(cast: Cast) -> Parameters:
     x, y = cast.role("x", "category"), cast.all_in("y", "value")
+    if cast.kind == "strip" and any(one.value == "manhattan" for one in cast.frame.items):
+        p = call("negate", call("log10", col(str(cast.table.usual("p", "adjusted_p")))))
+        x, y = x or cast.table.usual("chromosome"), y or cast.values() or [cast.table.name_of(p)]
+        cast.table.draft.note("The table has no positions, so the points are spread within each chromosome.")
     statistic = next((one.value for one in cast.frame.items if one.kind == "statistic"), None)
     counts = cast.kind == "bar" and statistic in (None, "count", "share")
     if x and cast.table.is_measure(x) and not y and not any(one.measure for one in cast.free):
@@ -92,6 +97,8 @@ def _heatmap(cast: Cast) -> Parameters:
     if table.is_matrix:
         cast.pick(*(one for one in cast.free if one.optional))
         x, y = (None, None) if (x in (None, "sample", "samples")) and y in (None, table.data.identifier, "gene") else (x, y)
+    if len(values) > 1 or values in (["expression"], ["genes"]) or (not values and len(table.family) > 2):
+        cast.pick(*(one for one in cast.free if one.optional and one.name == table.data.identifier))
     if table.is_stacked and not (x or y):
         color = color or cast.group(False)
     elif len(values) <= 1:

@@ -89,7 +89,9 @@ def keep(frame: Frame, table: Table) -> Iterator[Action]:
         if table.is_refiltering(where):
             yield actions.ClearSteps(column=columns_in(where)[0])
         yield actions.FilterRows(where=where)
-    elif not any(item.kind == "top" for item in table.items):
+    elif frame.items or not any(item.kind in ("top", *ROWS) for item in table.items):
+        if frame.has("noun") and any(item.kind in ("top", *ROWS) for item in table.items):
+            return
         raise Unclear("Say which rows to keep, as in “only rows with age over 50”.")
 
 
@@ -150,16 +152,21 @@ def top_first(given: dict[str, Any], kind: str, table: Table) -> Iterator[Action
         if item.kind != "top" or item.used or item.role == "owned":
             continue
         ranking: Ranking = item.value
-        plain = ranking.by is None and ranking.largest is not False and not ranking.within
+        usual = ("", "significant") if kind == "enrichment" else ("variable",) if table.usual("adjusted_p", "p") else ("", "variable")
+        plain = ranking.by is None and ranking.largest is not False and not ranking.within and ranking.measure in usual
         if kind == "enrichment" and ranking.by and isinstance(ranking.by, Column) and table.is_p(ranking.by.column):
             given["p"], plain = ranking.by.column, not ranking.within
         if kind in ("heatmap", "pca", "enrichment") and plain and not ranking.classes:
             given["top"], item.used = ranking.count, True
+        elif kind in ("heatmap", "pca") and not table.is_stacked:
+            yield from _keep_top(item, table)
         elif kind in ("bar", "means", "forest") and not (given.get("x") in table.data and given["x"] != table.data.identifier and table.data.repeats([given["x"]])):
             values = given.get("y") or ()
-            if kind == "bar" and not values and isinstance(ranking.by, Column):
-                given["y"] = values = (ranking.by.column,)
-            significant = ranking.by is None and ranking.largest is None and table.usual("adjusted_p", "p") and not values
+            if kind == "bar" and not values and not ranking.statistic and ranking.measure != "common":
+                names = [name for name in (columns_in(ranking.by) if ranking.by else ()) if not table.is_p(name)]
+                given["y"] = values = tuple(names[:1] or filter(None, [table.usual("effect")]))
+                given["x"] = given.get("x") or table.data.identifier
+            significant = ranking.by is None and ranking.largest is None and table.usual("adjusted_p", "p") and not ranking.classes and not any(one.kind == "column" for one in table.items)
             yield from _keep_top(item, table, None if significant or len(values) != 1 else values[0])
 
 

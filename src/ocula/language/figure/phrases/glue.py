@@ -5,7 +5,8 @@ from ocula.language.figure.phrases.base import Phrasebook
 _LINKS = {
     "by": "by|across|among|amongst | according to | based|depending on | in terms of | grouped|group by"
     " | grouped according to",
-    "each": "per | [for|in|within|of|at|across|on|under] each|every | for|in|at|across different|various",
+    "each": "per | [for|in|within|of|at|across|on|under] each|every | for|in|at|across different|various"
+    " | (for|in|across|per|by|at) [each|every|all] combination|combinations|pair of",
     "vs": "vs|versus|against|v|~ | as function of | compared|relative to|with",
     "over": "over|along|throughout | over course of",
     "between": "between",
@@ -24,14 +25,14 @@ _LINKS = {
 }  # fmt: skip
 
 _VERBS = {
-    "add": "add|adding|added|overlay|overlaid|overlaying|superimpose|superimposed|include|includes|insert"
+    "add": "add|adding|added|overlay|overlaid|overlaying|superimpose|superimposed|include|includes|insert|embed|embedded|nested|combine|combining|combined|layer|layered|incorporate|incorporating"
     " | bring|put back | restore | turn on",
     "show": "show|shows|display|displays|print|report|indicate|state",
     "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render|illustrate|depict"
     "|present|give|see|view|explore|examine|investigate|analyze|look",
     "compare": "compare|compares|comparing|comparison|contrast|differ|differs|vary|varies|difference|differences",
     "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|map|assign|adjust|update|try|format",
-    "calculate": "calculate|compute|calculating|computing|find|get|derive|list",
+    "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick|extract|determine|obtain|take",
 }  # fmt: skip
 
 

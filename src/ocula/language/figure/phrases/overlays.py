@@ -82,7 +82,7 @@ def _add_fits(book: Phrasebook) -> None:
     book.each(
         "per_group",
         {
-            True: "(per | for each) group|color | separate &(<word> | <word> <word>) &(regression|trend|fit|fits|linear|loess|lines)",
+            True: "(per | for each) group|color | separate|individual|own &(regression|trend|fit|fits|linear|loess|smooth|trendlines|trendline)",
             False: "overall|pooled | single|one &(regression|trend|fit|linear|loess|overall|(line !(per|for))) | through all [<marks>|data]",
         },
     )

@@ -16,12 +16,12 @@ _MORE_NAMES = {
     "line": "line|spaghetti|trajectory|profile|area|slope <chart> | lineplot|timecourse|spaghetti"
     " | growth curve|curves",
     "bar": "bar|column|waterfall|count|frequency <chart> | barchart|barplots|bargraph|lollipops",
-    "means": "pointrange | dot and whisker",
+    "means": "pointrange|dumbbell | dot and whisker",
     "pie": "piechart|doughnut | ring <chart>",
     "histogram": "hist|histograms | frequency distribution",
     "density": "[kernel] density [estimate|estimates|curves|distribution|distributions] | densities",
     "box": "boxplots | box <chart> | box [and] whisker|whiskers",
-    "violin": "violinplot",
+    "violin": "violinplot | half violin|violins",
     "raincloud": "rainclouds",
     "strip": "stripchart|stripplot|dotplot | jitter|jittered|swarm|sina|strip|dot <chart> | bee swarm",
     "ridgeline": "ridgelines|ridgeplot | ridge [line] <chart>",
@@ -142,10 +142,10 @@ def _add_matrix_options(book: Phrasebook) -> None:
     book.category(
         "sides",
         {
-            "both": "[both] (rows|genes|row and columns|samples|column | columns|samples and rows|genes)"
+            "both": "[both] (rows|genes|row and columns|samples|column|patients | columns|samples|patients and rows|genes)"
             " | both [axes|dimensions]",
             "rows": "rows|row|genes|gene",
-            "columns": "columns|column|samples|sample",
+            "columns": "columns|column|samples|sample|patients",
         },
     )
     book.rule("clustering", "[hierarchical|hierarchically|unsupervised] cluster|clustered|clustering")
@@ -158,7 +158,7 @@ def _add_matrix_options(book: Phrasebook) -> None:
               " | zscore|zscores|zscored | z score|scores|scored|scoring [normalization|normalized|scaled]")
     book.build(
         "scaling",
-        "<scaling> [values|data|expression] [by|per|across|within|for|of] [each] <value:sides>"
+        "<scaling> !(for|of both) [values|data|expression] [by|per|across|within|for|of] [each] <value:sides>"
         " | <value:sides> [wise] <scaling>",
     )
     book.say("scaling", "!(scale !(data|values|variables|columns|<numeric>)) <scaling>", "any")
@@ -205,7 +205,12 @@ def _add_roles(book: Phrasebook) -> None:
             "rows": "as|in|on|for|down rows",
             "columns": "as|in|on|for|across columns",
         },
+        cost=1.01,
     )
+    for side in ("rows", "columns"):
+        said = f"{side} [should] (are|be|=|:|represent|representing|show|for|by | correspond to)"
+        book.say("role", f"{said} &(<column>|<noun> !(, <column> ,))", side, cost=0.5)
+    book.say("strange_plot", "!(<quoted>|<column>|<level>|<statistic>) <word> <chart>", cost=6)
     book.say("role", "transparency|translucency", "transparency")
     book.say("role", "width|widths|thickness|linewidth|weight|lwd", "width", cost=1.016)
     book.say("role", "outline|outlines|outlined|edge|edges|stroke [color]", "outline")
@@ -214,6 +219,7 @@ def _add_roles(book: Phrasebook) -> None:
         "each|every|one <marks>|row|tile|cell [should] (is|represents|represent|representing|per|for"
         " | corresponds to | stands for) [one|single|individual|each] <noun>",
     )
-    book.say("distinct", "different|distinct|separate|unique|own|contrasting color|colors")
+    book.say("distinct", "[in|with] different|distinct|separate|unique|own|contrasting color|colors"
+             " | alternate|alternating [two] color|colors", cost=0.9)
     book.say("plain", "one|single|same|uniform color [for all]")
     book.say("split", "split|splitting|separate|separated|separately|separating|divided|divide|stratify|stratified | broken|break down")

@@ -72,6 +72,7 @@ def _add_rows(book: Phrasebook) -> None:
         lambda one, other: (one, other),
     )
     book.rule("classes", "[in|from|for] each|both|either direction|directions|side|sides", lambda: ("Up", "Down"))
+    book.rule("classes", "direction [of change|regulation|effect] | regulation direction | sign [of] [<column>]", lambda: ("Up", "Down"))
     book.build("class", "<value:classes>", lambda value: value, cost=0.993)
     book.say("sort", "sort|sorted|sorting|order|ordered|ordering|reorder|reordered|rank|ranked|arrange|arranged|rearrange")
     high = "high|highest|largest|large|biggest|most|greatest|tallest|longest|oldest"
