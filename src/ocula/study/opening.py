@@ -60,8 +60,10 @@ def first_state(
     if kind == "collection":
         return Scene()
     if kind == "table":
+        from ocula import ggplot
         from ocula.state.figure import Figure
 
+        ggplot.warm_up()
         workspace.table(str(path))
         return Figure(source=str(path))
     scene = Scene()
