@@ -30,7 +30,9 @@ draw_and_measure <- function(plot, file, pixels, dpi, background) {
     ))
   })
   once_drawn("gTree", function(tree) {
-    if (grepl("^panel-\\d+\\.gTree|^guide-box$", tree$name)) areas[[length(areas) + 1]] <<- here(tree)
+    if (grepl("^panel-\\d+\\.gTree|^guide-box$|^background-", tree$name)) {
+      areas[[length(areas) + 1]] <<- here(tree)
+    }
   })
 
   ragg::agg_png(file, pixels[1], pixels[2], res = dpi, background = background)
@@ -53,8 +55,7 @@ contents <- function(built) {
   list(
     facets = if (length(by)) do.call(paste, c(unname(facets[by]), sep = ", ")) else "",
     marks = lapply(built$data, \(layer) tabulate(as.integer(layer$PANEL), nrow(facets))),
-    labels = as.character(unlist(lapply(built$data[repels], \(layer) as.character(layer$label)))),
-    rows = nrow(built$plot$data)
+    labels = as.character(unlist(lapply(built$data[repels], \(layer) as.character(layer$label))))
   )
 }
 

@@ -185,6 +185,10 @@ def readable(name: str) -> str:
     if not re.fullmatch(r"[\w.]+", name) or not _split(name):
         return name[:1].upper() + name[1:] if name.islower() and name.isascii() else name
     parts = re.findall(r"[^_.]+", name) if re.search(r"[_.]", name) else _split(name)
+    if len(parts) > 1 and name.isalnum():
+        if any(len(part) < 4 and part.isalpha() and not part.isupper() for part in parts):
+            return name  # horTh reads no better as "Hor Th"
+        parts = [part.lower() if part.istitle() else part for part in parts]
     words = [_SPELT_OUT.get(part, part.upper() if part in _CAPITALS else part) for part in parts]
     if len(words) > 1 and words[-1] in _UNITS:
         words[-1] = f"({words[-1]})"

@@ -32,7 +32,7 @@ class Review:
 
 def review(figure: Figure, measured: dict[str, Any]) -> Review:
     found = Review(figure, warnings=list(content.from_r(measured, figure)))
-    plots = plots_in(measured, figure.page.millimetres, figure.grid[0])
+    plots = plots_in(measured, figure.page.millimetres)
     panels = list(figure.panels)
     drawn = [place for place, panel in enumerate(panels) if panel.layers]
     for letter, place, plot in zip(ascii_uppercase, drawn, plots, strict=False):

@@ -42,7 +42,7 @@ def long_titles(plot: Plot, panel: Panel) -> Iterator[Finding]:
     roles: tuple[Role, ...] = ("title", "subtitle", "caption", "x_title", "y_title")
     for role in roles:
         for text in plot.having(role):
-            top, right, bottom, left = text.box.beyond(plot.frame)
+            top, right, bottom, left = text.box.beyond(plot.body)
             excess = (top, bottom) if role == "y_title" else (left, right)
             if max(excess) > _SLACK:
                 room = text.width - max(excess) * (1 + (text.hjust == 0.5)) - 2
@@ -99,9 +99,9 @@ def large_legend(plot: Plot, panel: Panel) -> Iterator[Finding]:
         return
     frame, repairs, texts = plot.frame, panel.repairs, plot.having("legend")
     place = repairs.legend or panel.theme.legend or "right"
-    top, right, bottom, left = legend.beyond(frame)
+    top, right, bottom, left = legend.beyond(plot.body)
     keys = max((len(scale.values or ()) for scale in panel.scales.values()), default=0)
-    columns = max(1, len({round(text.x) for text in texts[1 : keys + 1]}))
+    columns = repairs.legend_columns or (min(keys, 5) if place in ("top", "bottom") else -(-keys // 20)) or 1
     movable = panel.intent.theme.legend is None and repairs.legend is None
     cut, crowds = f"The legend is cut off. {_MORE_ROOM}", "The legend crowds out the plot."
     if place in ("top", "bottom"):
@@ -112,8 +112,7 @@ def large_legend(plot: Plot, panel: Panel) -> Iterator[Finding]:
         elif legend.height > _LEGEND_SHARE * frame.height:
             yield Finding(crowds)
     elif max(top, bottom) > _SLACK:
-        more = math.ceil(columns * legend.height / (legend.height - 2 * max(top, bottom) - 4)) if legend.height > 2 * max(top, bottom) + 4 else columns + 1
-        repair = {"legend_columns": more} if keys > more else {"legend": "bottom"} if movable else {}
+        repair = {"legend_columns": columns + 1} if keys > 4 * columns else {"legend": "bottom"} if movable else {}
         yield Finding(cut, repair, "Arranged the legend to fit.")
     elif legend.width > _LEGEND_SHARE * frame.width:
         if "legend" not in repairs.wrap and columns == 1 and any(len(text.label) > 20 and " " in text.label for text in texts):
@@ -142,7 +141,8 @@ def overlapping_labels(plot: Plot, panel: Panel) -> Iterator[Finding]:
 def clipped_text(plot: Plot, panel: Panel) -> Iterator[Finding]:
     marks = plot.having("mark")
     zoomed = any(s.low is not None or s.high is not None for s in panel.intent.scales.values())
-    free = panel.repairs.unclipped or panel.coordinates.room or panel.coordinates.kind in ("polar", "pie")
+    coordinates = panel.coordinates
+    free = panel.repairs.unclipped or coordinates.room or coordinates.aside or coordinates.kind in ("polar", "pie")
     if not (free or zoomed) and any(max(text.box.beyond(text.cell)) > _SLACK for text in marks):
         yield Finding("Some text is cut off at the edge of the plot.", {"unclipped": True})
     texts = plot.having("x_tick", "y_tick") + (marks if free else [])
@@ -160,7 +160,7 @@ def too_small(plot: Plot, panel: Panel) -> Iterator[Finding]:
             f"Some text is {number(round(size, 1))} pt at the final size;"
             f" journals ask for {SMALLEST_TYPE} pt or more."
         )
-    width, height = (max(getattr(area, side) for area in plot.areas) for side in ("width", "height"))
+    width, height = (max(getattr(area, side) for area in plot.areas or [plot.frame]) for side in ("width", "height"))
     if min(width, height) < _SMALLEST_AREA:
         size_words = f"{max(width, 0):.0f} × {max(height, 0):.0f} mm"
         yield Finding(f"Only {size_words} is left for the data; make the figure larger.")

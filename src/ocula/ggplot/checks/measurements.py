@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import cycle
 from typing import Any, Literal
@@ -17,7 +17,7 @@ Role = Literal[
 # By the names of ggplot2's viewports, the most telling first.
 _ROLES: dict[Role, str] = {
     "legend": r"::guide-box",
-    "mark": r"::panel(-\d+-\d+)?\.",
+    "mark": r"::panel(-\d+)*\.",
     "strip": r"::strip-",
     "x_tick": r"::axis-[bt]",
     "y_tick": r"::axis-[lr]",
@@ -107,7 +107,6 @@ class Plot:
 
     frame: Box
     """Its share of the page."""
-    rows: int
     facets: list[str]
     marks: list[list[int]]
     """For each layer, in each facet."""
@@ -118,33 +117,44 @@ class Plot:
     """Each facet's own."""
     legend: Box | None = None
 
+    @property
+    def body(self) -> Box:
+        """The frame, less the headings and the caption."""
+        top = min((t.box.bottom for t in self.having("title", "subtitle")), default=self.frame.top)
+        bottom = max((t.box.top for t in self.having("caption")), default=self.frame.bottom)
+        return replace(self.frame, top=top, bottom=bottom)
+
     def having(self, *roles: Role) -> list[Text]:
         return [text for text in self.texts if text.role in roles]
 
 
-def plots_in(measured: dict[str, Any], page: tuple[float, float], columns: int) -> list[Plot]:
-    built = measured["plots"]
-    columns = min(columns, len(built))
-    width, height = page[0] / columns, page[1] / math.ceil(len(built) / columns)
-    plots = []
-    for place, own in enumerate(built):
-        left, top = width * (place % columns), page[1] - height * (place // columns)
-        frame = Box(left, left + width, top - height, top)
-        labels = [label for label in own["labels"] if label]
-        plots.append(Plot(frame, own["rows"][0], own["facets"], own["marks"], labels))
+def plots_in(measured: dict[str, Any], page: tuple[float, float]) -> list[Plot]:
+    whole = Box(0, page[0], 0, page[1])
+    plots = [
+        Plot(whole, own["facets"], own["marks"], [label for label in own["labels"] if label])
+        for own in measured["plots"]
+    ]
 
     def owner(drawn: dict[str, Any]) -> Plot | None:
-        lettered = re.search(r"::free_panel-(\d+)", drawn["path"][0])
-        return plots[int(lettered[1]) - 1] if lettered else plots[0] if len(plots) == 1 else None
+        if len(plots) == 1:
+            return plots[0]
+        # patchwork ends the name of each of a plot's cells with the plot's number.
+        numbered = re.match(r" layout::[^:.]*-(\d+)\.", drawn["path"][0])
+        return plots[int(numbered[1]) - 1] if numbered else None
 
     for drawn in measured["texts"]:
         if plot := owner(drawn):
             plot.texts += _texts(drawn)
     for drawn in measured["areas"]:
-        if (plot := owner(drawn)) and drawn["name"] == ["guide-box"]:
-            plot.legend = Box(*drawn["cell"])
-        elif plot:
-            plot.areas.append(Box(*drawn["cell"]))
+        name, cell = drawn["name"][0], Box(*drawn["cell"])
+        if (plot := owner(drawn)) is None:
+            continue
+        if name == "guide-box":
+            plot.legend = cell
+        elif name.startswith("background"):
+            plot.frame = cell
+        else:
+            plot.areas.append(cell)
     return plots
 
 

@@ -12,6 +12,7 @@ from ocula.ggplot.recipes.overlays import overlay, own_up, settle_axes
 from ocula.ggplot.recipes.page import (
     fit_ticks,
     is_chosen_for_user,
+    legend_beneath,
     natural_size,
     page_for,
     type_size,
@@ -64,6 +65,8 @@ def _composed(panel: Panel, figure: Figure, workspace: Workspace) -> Composer:
         overlay(c)
         settle_axes(c)
         legends(c)
+        if figure.grid[0] > 1:
+            legend_beneath(c)
         own_up(c, recipe.kind)
     return c
 

@@ -165,7 +165,7 @@ def _marks(
         # A tail must not run below zero where the values cannot, nor into a bracket.
         bounded = bool(0 <= c.data[y].min() <= 0.2 * c.data[y].max())
         bounded = bounded or c.wants("brackets") or c.wants("p_value")
-        c.draw("violin", "violins", at | {"fill": color}, steps=steps, alpha=0.45, width=DODGE, scale="width", trim=bounded, **body)
+        c.draw("violin", "violins", at | {"fill": color}, steps=steps, alpha=0.35 if points else 0.6, width=DODGE, scale="width", trim=bounded, **body)
     slim = cloud or violins
     if c.wants("boxes", kind != "strip"):
         outliers = c.wants("outliers", not points)
@@ -173,7 +173,7 @@ def _marks(
         c.draw(
             "boxplot", "boxes", at | {"fill": color if split or not slim else None},
             width=(0.12 if slim else 0.6) * (1.3 if split else 1), outliers=outliers,
-            notch=recipe.notch or None, alpha=0.9 if slim else 0.45 if points else 0.7,
+            notch=recipe.notch or None, alpha=0.9 if slim else 0.35 if points else 0.7,
             legend=False if slim else None, **body | {"fill": c.paper if slim else BLUE},
         )  # fmt: skip
     if joined:

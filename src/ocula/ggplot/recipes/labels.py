@@ -93,6 +93,7 @@ def label(
     if rows[column].hasnans:
         steps += _name_the_nameless(c, column, int(rows[column].isna().sum()))
     count = min(len(rows), MAX_LABELS)
+    letters = rows[column].head(count).astype("str").str.len().sum()
     if count > 25:
         c.millimetres = (180, 135 if count <= 60 else 170)
     c.draw(
@@ -101,7 +102,7 @@ def label(
         {**at, "label": column},
         steps=steps,
         position=position,
-        size=c.text(0.8 if count <= 25 else 0.65),
+        size=c.text(0.8 if count <= 25 and letters <= 90 else 0.68),
         color=c.ink,
         legend=False,
     )

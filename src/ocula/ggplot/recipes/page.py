@@ -66,6 +66,13 @@ def page_for(figure: Figure, sizes: list[tuple[float, float]]) -> Page:
     return Page(width=width, height=height, unit="mm", dpi=figure.page.dpi)
 
 
+def legend_beneath(c: Composer) -> None:
+    """Among panels side by side, width is scarce, and a short legend needs only a line."""
+    keyed = [scale for name, scale in c.scales.items() if name not in ("x", "y")]
+    if keyed and all(0 < len("".join(scale.values or ())) <= 30 for scale in keyed):
+        c.theme = c.theme.but(legend=c.theme.legend or "bottom")
+
+
 def fit_ticks(c: Composer, width: float) -> None:
     """Wraps, turns or shrinks the names of categories where they would run into each other."""
     across: Aesthetic = "y" if c.flipped else "x"

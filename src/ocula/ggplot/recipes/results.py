@@ -8,6 +8,7 @@ from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import discrete, group, is_discrete, measure, order
 from ocula.ggplot.recipes.composer import Composer, present
 from ocula.ggplot.recipes.labels import Ranking, highlight, label, pick
+from ocula.ggplot.recipes.page import text_width
 from ocula.ggplot.recipes.palettes import BLUE, GREY, RED
 from ocula.ggplot.recipes.points import encodings, point_look
 from ocula.ggplot.recipes.significance import check_p, mark_capped, minus_log_p, why_missing
@@ -135,7 +136,7 @@ def manhattan(c: Composer, recipe: recipes.Manhattan) -> None:
         c.add(Genome(name=x, chromosome=chromosome, position=position))
         spans = c.data.frame.groupby(chromosome)[x].agg(["min", "max"])
         middles = tuple(float(f"{middle:.5g}") for middle in spans.mean(axis=1))
-        names = tuple(level_text(name).removeprefix("chr") for name in spans.index)
+        names = _spaced([level_text(name).removeprefix("chr") for name in spans.index], middles)
         c.scale("x", kind="continuous", title="Chromosome", breaks=middles, labels=names, expand=(0.01, 0.01), thin=True)
         c.theme = c.theme.but(tick_size=round(0.7 * c.font_size, 1))
     if "color" not in c.intent.mapping:
@@ -158,6 +159,16 @@ def manhattan(c: Composer, recipe: recipes.Manhattan) -> None:
     highlight(c, picked, at, c.mark(1.5))
     names_in = usual_column("variant", c.data.named("text")) or c.data.identifier
     label(c, picked, at, Ranking((col(y),), "significance"), column=names_in)
+
+
+def _spaced(names: list[str], places: tuple[float, ...]) -> tuple[str, ...]:
+    """The short chromosomes have room for only every other name."""
+    kept, last = [], -math.inf
+    for name, place in zip(names, places, strict=True):
+        if fits := place - last > 0.022 * places[-1]:
+            last = place
+        kept.append(name if fits else "")
+    return tuple(kept)
 
 
 def _one_row_each(c: Composer, term: str, *apart: str | None) -> str:
@@ -248,14 +259,16 @@ def forest(c: Composer, recipe: recipes.Forest) -> None:
     bounds: dict[Aesthetic, str | None] = {"xmin": low, "xmax": high}
     c.draw("errorbar", "error_bars", at | bounds, width=0.25, linewidth=0.5, orientation="y", **look)
     _threshold(c, "x", 1 if recipe.ratio else 0)
-    if c.wants("values", not c.by) or c.wants("labels"):
+    if not c.flipped and (c.wants("values", not c.by) or c.wants("labels")):
         a, b, d = (call("format", col(name), 2) for name in (estimate, low, high))
         text = c.data.fresh("text")
         steps: list[Step] = [Derive(name=text, value=call("paste", a, " (", b, " to ", d, ")"))]
-        c.scale("x", expand=(0.05, 0.55))
+        longest = int(c.after(*steps)[text].str.len().max()) + 3
+        c.coordinates = c.coordinates.but(aside=round(text_width(longest, 0.8 * c.font_size), 1))
+        c.theme = c.theme.but(legend="top")
         c.covered.add("labels")
         mapping: dict[Aesthetic, str | None] = {"y": term, "label": text, "group": groups}
-        c.draw("text", "values", mapping, steps=steps, position=position, x="end", hjust=1, size=c.text())
+        c.draw("text", "values", mapping, steps=steps, position=position, x="right", hjust=-0.1, size=c.text())
     if c.facets:
         c.facets = c.facets.but(scales=c.facets.scales or "free_y")
     c.title = "Forest plot"

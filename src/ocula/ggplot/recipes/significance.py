@@ -54,4 +54,4 @@ def _p_name(c: Composer, p: str) -> str:
         return "p-value"
     if key(p) == "fdr":
         return "FDR"
-    return f"adjusted p-value ({p})" if "adj" in key(p) else p
+    return f"adjusted p ({p})" if "adj" in key(p) else p

@@ -60,7 +60,7 @@ def compile_script(figure: Figure, workspace: Workspace, stem: str = "figure") -
         body += [_section(f"{title}Data steps"), *writer.definitions]
         body += [_section(f"{title}Plot"), plot]
     if len(panels) > 1:
-        body += [_section("Layout"), _layout(figure, len(panels))]
+        body += [_section("Layout"), _layout(figure, panels)]
     functions = library.needed_by("\n".join(body))
     body = [_section("Data"), *tables.definitions, *[_section("Functions")] * bool(functions), *functions, *body]
     script.plotting = "\n\n".join([*_preamble(script, figure, body), *body])
@@ -101,17 +101,31 @@ def _saving(figure: Figure, stem: str, suffix: str) -> Code:
     )
 
 
-def _layout(figure: Figure, count: int) -> Code:
-    layout = figure.layout
-    # Freed, a panel's titles and labels need not line up with those of one that is unlike it.
-    plots = (f"free(p_{letter})" for letter in ascii_lowercase[:count])
+def _has_named_rows(panel: Panel) -> bool:
+    upright = panel.scales["x" if panel.coordinates.kind == "flip" else "y"]
+    return upright.kind == "discrete" and panel.coordinates.kind != "equal"
+
+
+def _layout(figure: Figure, panels: list[Panel]) -> Code:
+    layout, count = figure.layout, len(panels)
+    # Unless it is freed, a plot with long names beside it narrows those that line up with it.
+    plots = (
+        f"free(p_{letter})" if _has_named_rows(panel) else f"p_{letter}"
+        for letter, panel in zip(ascii_lowercase, panels, strict=False)
+    )
     guides = '"collect"' if layout.shared_legend else None
     paper = call("element_rect", fill=text(figure.background), colour="NA")
     look = call("theme", plot__title='element_text(face = "bold")', plot__background=paper)
-    arranged = call("wrap_plots", *plots, ncol=str(min(count, figure.grid[0])), guides=guides)
+    arranged = call("wrap_plots", *plots, ncol=str(min(count, figure.grid[0])), widths="1", heights="1", guides=guides)
     letters = text("a" if layout.lowercase else "A")
     named = call("plot_annotation", title=given(layout.title), tag_levels=letters, theme=look)
-    return f'p <- {chain(arranged, [named], "+")} &\n  theme(plot.tag = element_text(face = "bold"))'
+    tags = call(
+        "theme",
+        plot__tag='element_text(face = "bold", size = rel(1.4))',
+        plot__tag__location='"plot"' if all(panel.title for panel in panels) else None,
+        plot__title='element_text(margin = margin(0.5, 0, 2, 5, "mm"))',
+    )
+    return f"p <- {chain(chain(arranged, [named], '+'), [tags], '&')}"
 
 
 class _Tables:

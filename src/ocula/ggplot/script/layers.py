@@ -16,7 +16,7 @@ _FUNCTIONS = {
     "ellipse": "stat_ellipse",
 }
 _SMALLEST_TEXT = round(SMALLEST_TYPE / POINTS_PER_MM, 2)
-_EDGES = {"start": "I(0.03)", "end": "I(0.97)", "left": "I(0)", "bottom": "I(0)"}
+_EDGES = {"start": "I(0.03)", "end": "I(0.97)", "left": "I(0)", "right": "I(1)", "bottom": "I(0)"}
 _PLACES = ("x", "y", "xmin", "xmax", "ymin", "ymax", "group")
 _REPELLING = {
     "max.overlaps": "Inf",

@@ -1,5 +1,6 @@
 """Axes, legends, facets and coordinates as calls of ggplot2."""
 
+import re
 import textwrap
 from collections.abc import Callable
 
@@ -16,9 +17,17 @@ _LEGENDS: tuple[Aesthetic, ...] = ("fill", "color", "size", "shape", "alpha", "l
 
 
 def wrapped(words: str, width: int | None) -> str:
-    if not width:
+    """Breaks between clauses where it can."""
+    if not width or len(words) <= width:
         return words
-    lines = (textwrap.fill(line, width, break_on_hyphens=False) for line in words.split("\n"))
+    lines: list[str] = []
+    for paragraph in words.split("\n"):
+        lines.append("")
+        for clause in re.split(r"(?<=;) ", paragraph):
+            if lines[-1] and len(lines[-1]) + len(clause) >= width:
+                lines.append("")
+            joined = f"{lines.pop()} {clause}".lstrip()
+            lines += textwrap.wrap(joined, width, break_on_hyphens=False) or [""]
     return "\n".join(lines)
 
 
@@ -103,7 +112,8 @@ def _guide(aesthetic: Aesthetic, panel: Panel) -> Code | None:
     first = aesthetic == "color" or (aesthetic == "fill" and "color" not in panel.scales)
     faint = first and alone and any(one.parameters.get("alpha", 1) != 1 for one in points)
     keys = "list(alpha = 1)" if "size" in panel.scales else "list(size = 2.2, alpha = 1)"
-    ncol = given(panel.repairs.legend_columns)
+    longest = max(len(one.values or ()) for one in panel.scales.values())
+    ncol = given(panel.repairs.legend_columns) if len(scale.values or ()) == longest else None
     guide = call("guide_legend", ncol=ncol, override__aes=keys if faint else None)
     return guide if faint or ncol else None
 
@@ -146,7 +156,7 @@ def coordinate_calls(panel: Panel) -> list[Code]:
             *["guides(theta = guide_axis_theta(angle = 90))"] * turned,
         ]
     function = {"flip": "coord_flip", "equal": "coord_fixed"}.get(coordinates.kind)
-    unclipped = coordinates.room or panel.repairs.unclipped
+    unclipped = coordinates.room or coordinates.aside or panel.repairs.unclipped
     limits = {"xlim": _limits(panel, "x"), "ylim": _limits(panel, "y")}
     code = call(function or "coord_cartesian", **limits, clip='"off"' if unclipped else None)
     return [] if code == "coord_cartesian()" else [code]

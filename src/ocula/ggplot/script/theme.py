@@ -88,6 +88,7 @@ def _headings(panel: Panel) -> Elements:
     if not align:
         yield "plot.title.position", '"plot"'
     top, right, bottom, left = (round(2 + side, 1) for side in panel.repairs.margin)
+    right += 0 if _has_legend(panel) and legend_place(panel) == "right" else panel.coordinates.aside
     left += (panel.coordinates.room or (0, 0))[0]
     yield "plot.margin", call("margin", *map(literal, (top, right + 1, bottom, left)), '"mm"')
 
@@ -119,8 +120,12 @@ def _axes(panel: Panel, ink: str) -> Elements:
         yield "axis.text.x" if panel.facets else "axis.title.x", call("element_text", margin=below)
 
 
+def _has_legend(panel: Panel) -> bool:
+    return any(a not in ("x", "y") and s.shown is not False for a, s in panel.scales.items())
+
+
 def _legend(panel: Panel) -> Elements:
-    if all(name in ("x", "y") or scale.shown is False for name, scale in panel.scales.items()):
+    if not _has_legend(panel):
         return
     place, size = legend_place(panel), panel.theme.legend_size
     if " " in place:
@@ -133,16 +138,20 @@ def _legend(panel: Panel) -> Elements:
         yield "legend.position", text(place)
     if place == "none":
         return
-    yield "legend.title", _text(size=size or _share(panel, 0.9))
+    if place == "right" and panel.coordinates.aside:
+        yield "legend.box.spacing", f'unit({literal(panel.coordinates.aside)}, "mm")'
+    graded = any(scale.gradient and scale.shown is not False for scale in panel.scales.values())
+    gap = 'margin(0, 2, 2.5, 0, "mm")' if graded else None
+    yield "legend.title", call("element_text", size=literal(size or _share(panel, 0.9)), margin=gap)
     yield "legend.text", _text(size=size or _share(panel, TICK_SHARE))
     yield "legend.key.size", f'unit({literal(_share(panel, 1.3))}, "pt")'
     if place in ("top", "bottom"):
         yield "legend.box.spacing", 'unit(1, "mm")'
         yield "legend.location", '"plot"'
         yield "legend.title.position", '"top"' if panel.repairs.legend_columns else None
-        if any(scale.gradient and scale.shown is not False for scale in panel.scales.values()):
+        if graded:
             yield "legend.key.width", f'unit({literal(_share(panel, 2.4))}, "pt")'
-        if len({scale.title for name, scale in panel.scales.items() if name not in "xy"}) > 1:
+        if len({s.title for a, s in panel.scales.items() if a not in ("x", "y")}) > 1:
             yield from (("legend.box", '"vertical"'), ("legend.spacing", 'unit(0, "mm")'))
 
 
@@ -159,5 +168,7 @@ def _panels(panel: Panel, ink: str, paper: str) -> Elements:
         size = panel.repairs.strip_size or _share(panel, 0.9)
         yield "strip.text", _text(size=size, face="bold")
         yield "panel.spacing", 'unit(3.5, "mm")'
+        if aside := panel.coordinates.aside:
+            yield "panel.spacing.x", f'unit({literal(aside + 3)}, "mm")'
         if theme.name == "classic":
             yield "strip.background", BLANK

@@ -66,7 +66,8 @@ class Layer(Document):
     geom: Geom
     mapping: dict[Aesthetic, str] = Field(default_factory=dict)
     parameters: dict[Parameter, Scalar | tuple[Scalar, ...]] = Field(default_factory=dict)
-    """Constants. As `x` or `y`, "start" and "end" are the edges of the panel."""
+    """Constants. As `x` or `y`, "start" and "end" are just within the edges of the panel, and
+    "left", "right" and "bottom" are on them."""
     position: Position | None = None
     part: Part = "extra"
     after: int | None = None
@@ -135,6 +136,8 @@ class Coordinates(Document):
     axis_lines: bool = True
     room: tuple[float, float] | None = None
     """Millimetres to the left of the panel and below it, for layers that are drawn outside."""
+    aside: float = 0
+    """The same to its right."""
 
 
 class Tally(Document):
