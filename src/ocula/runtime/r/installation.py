@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ocula.runtime.conda import Environment
 from ocula.runtime.memo import Memo, stamps, variables
+from ocula.runtime.r.fonts import font_variables
 
 PACKAGES = (
     "ggplot2",
@@ -151,6 +152,7 @@ def _environment(programs: list[Path]) -> dict[str, str]:
         "LANG": _UTF8,
         "LANGUAGE": "en",
         "TZ": "UTC",
+        **font_variables(),
     }
     if sys.platform == "win32":
         for name in ("SYSTEMROOT", "WINDIR", "COMSPEC", "TEMP", "TMP"):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ocula.errors import OculaError
 from ocula.runtime.process import Limits, Process, Stopped
+from ocula.runtime.r.fonts import provide_fonts
 from ocula.runtime.r.installation import find_r, require_r
 from ocula.runtime.r.warm import RResult, WarmR
 from ocula.runtime.sandbox import get_sandbox, sandbox_is_missing
@@ -54,17 +55,22 @@ class Runner:
             _say_unconfined(get_sandbox().obstacle)
             return self._run_cold(script, seconds)
         with self._turn:
+            provide_fonts(script.parent, require_r().environment)
             warm = self._started()
             if not warm.sandbox.confines:
                 _say_unconfined(warm.sandbox.obstacle)
             return warm.run(script, seconds)
 
     def close(self) -> None:
-        if self._warm:
-            self._warm.close()
+        self._stop()
         if self._root:
             shutil.rmtree(self._root, ignore_errors=True)
-        self._warm = self._root = None
+        self._root = None
+
+    def _stop(self) -> None:
+        if self._warm:
+            self._warm.close()
+        self._warm = None
 
     def _wings(self) -> Path:
         with self._making_root:
@@ -75,8 +81,7 @@ class Runner:
 
     def _started(self) -> WarmR:
         if self._warm and not self._warm.usable:
-            self._warm.close()
-            self._warm = None
+            self._stop()
         if not self._warm:
             self._warm = WarmR(require_r(), get_sandbox(), self._wings(), self._limits)
         return self._warm

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ocula.runtime.process import Limits, Process, Stopped, remove_links
+from ocula.runtime.r.fonts import CJK_FONTS, font_folders
 from ocula.runtime.r.installation import Installation
 from ocula.runtime.sandbox import Sandbox
 
@@ -48,6 +49,7 @@ class WarmR:
 
     def __init__(self, r: Installation, sandbox: Sandbox, wings: Path, limits: Limits) -> None:
         self.sandbox = sandbox
+        self._has_cjk = CJK_FONTS.installed  # R lists the fonts once, as it starts
         self._stage = Path(tempfile.mkdtemp(dir=wings.parent)) if self.sandbox.confines else wings
         self._scratch = Path(tempfile.mkdtemp(dir=self._stage))
         scratch = str(wings / self._scratch.name)
@@ -55,7 +57,7 @@ class WarmR:
         self._process = Process(
             sandbox.wrap(
                 limits.impose(command),
-                readable=[*r.folders, _HERE],
+                readable=[*r.folders, *font_folders(), _HERE],
                 writable=self._stage,
                 seen_as=wings,
             ),
@@ -67,7 +69,7 @@ class WarmR:
 
     @property
     def usable(self) -> bool:
-        return self._healthy and self._process.running
+        return self._healthy and self._process.running and self._has_cjk == CJK_FONTS.installed
 
     def run(self, script: Path, seconds: float) -> RResult:
         mark = secrets.token_hex(16)
