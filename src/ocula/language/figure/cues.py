@@ -38,6 +38,7 @@ class Ranking:
 
 
 def bind(items: list[Item], table: Table) -> list[Item]:
+    items = [one for item in items for one in _spelt_out(item, table)]
     for last, item in zip([None, *items], items, strict=False):
         opens = last is None or last.sentence != item.sentence or last.kind == "filler" or item.gap == "and"
         if item.kind == "ask" and not opens and not item.text.lower().startswith("what"):
@@ -47,6 +48,12 @@ def bind(items: list[Item], table: Table) -> list[Item]:
             last.kind = "number" if ranked else "filler"
         elif item.kind == "test" and item.link == "by" and "significance" in item.text.lower() and last and last.kind != "sort" and not any(one.kind == "top" for one in items):
             item.kind, item.value = "class", ("significant",)
+        elif item.kind == "filler" and item.link == "each" and not item.text and table.made:
+            item.kind, item.value = "column", col(table.made[-1])
+        elif item.kind in ("filler", "pronoun") and item.link == "each" and not list(following(items, item)):
+            item.link = ""
+        elif last and last.text.lower().endswith("number of") and item.kind == "column" and table.is_measure(item.value):
+            last.kind = "filler"
         elif item.kind == "pivot" and table.planned and any(one.kind == "plot" for one in items):
             for one in (item, *following(items, item, whole_sentence=True)):
                 one.kind = "filler" if one.kind in ("pivot", "ncol") else one.kind
@@ -110,7 +117,8 @@ def _rankings(items: list[Item], table: Table) -> None:
     for item in items:
         later = list(following(items, item))
         ranks = any(one.kind == "extreme" for one in later[:3] if one.link in ("", "with"))
-        counted = item.kind == "number" and item.value == int(item.value) > 0 and ranks
+        rows = bool(later) and later[0].glued and later[0].kind in ("noun", "class") and later[0].text.endswith("s") and item.link in ("", "to")
+        counted = item.kind == "number" and item.value == int(item.value) > 0 and (ranks or rows)
         if item.kind == "extreme" and not item.used and later and later[0].kind == "number":
             item.kind, item.value, later[0].kind, later[0].value = "top", int(later[0].value), "extreme", item.value
         elif item.kind == "extreme" and not item.used and any(one.kind in ("label", "highlight") for one in preceding(items, item)):
@@ -436,3 +444,14 @@ def _flags(items: list[Item], table: Table) -> None:
         denied = after is not None and after.kind == "drop" or any(one.kind == "drop" and one.gap == "and" for one in items[items.index(item) :][1:2])
         if (cued or told or describes) and not denied and not (before and before.kind == "label" and item.link == "with"):
             item.kind, item.value = "levels", Levels({item.value.column: (yes,)})
+
+
+def _spelt_out(item: Item, table: Table) -> list[Item]:
+    """One item for each column of "Test1 to Test4"."""
+    names = table.families.get(item.value.column, ()) if isinstance(item.value, Column) else ()
+    if item.kind == "columns":
+        first, last = sorted(map(list(table.columns).index, item.value))
+        names = tuple(table.columns)[first : last + 1]
+    listed = replace(item, kind="column", gap="and", verb="", notes=[])
+    others = (replace(listed, value=col(name)) for name in names[1:])
+    return [replace(item, kind="column", value=col(names[0]), notes=[]), *others] if names else [item]

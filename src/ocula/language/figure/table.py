@@ -28,6 +28,8 @@ class Table:
         self.draft = draft
         self.ties: dict[str, tuple[str, ...]] = {}
         """Words that fit several columns, as "expression" may."""
+        self.families: dict[str, tuple[str, ...]] = {}
+        """Words that stand for all of several columns, as "Test" does for Test1 to Test7."""
         self.made: list[str] = []
         """The columns that this request has defined."""
         self.planned: str | None = None

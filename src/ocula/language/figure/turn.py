@@ -9,7 +9,7 @@ from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure import definitions
 from ocula.language.figure.acts import ACTS, in_order
 from ocula.language.figure.acts.choice import planned_kind, second_plots
-from ocula.language.figure.acts.questions import is_question
+from ocula.language.figure.acts.questions import goes_on_asking, is_question
 from ocula.language.figure.cues import bind
 from ocula.language.figure.frames import Frame, gather
 from ocula.language.figure.items import Item, read, spoken_tokens, words_of
@@ -35,6 +35,8 @@ def interpret(request: str, draft: Draft) -> None:
                     own = [t for t in own if not sources[0].start <= t.start < sources[0].end]
             if opener.kind == "panel" and draft.steps and not draft.steps[-1].outcome:
                 continue
+        if opener is not None and opener.kind == "panel":
+            own = [token for token in own if not opener.start <= token.start < opener.end]
         if own:
             unchanged = draft.state is before and len(own) == len(tokens)
             _carry_out(request, own, items if unchanged else _read(request, own, table), table)
@@ -51,7 +53,13 @@ def _what_works(draft: Draft) -> str:
 
 
 def _read(request: str, tokens: list[Token], table: Table) -> list[Item]:
-    return take_verbatim(request, read(request, tokens, table))
+    items = take_verbatim(request, read(request, tokens, table))
+    letters = [item for item in items if item.text in tuple("ABCDEF") and item.kind != "text"]
+    lettered = "".join(item.text for item in letters)
+    if len(letters) > 1 and "ABCDEF".startswith(lettered) and sum(item.kind == "plot" for item in items) >= len(letters):
+        for item in letters:
+            item.kind, item.value = "panel", item.text
+    return items
 
 
 def _stretches(request: str, items: list[Item], table: Table) -> Iterator[tuple[Item | None, int, int]]:
@@ -124,7 +132,9 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
     frames, rest = [], []
     for _, own in groupby(items, key=lambda item: item.sentence):
         sentence = list(own)
-        if is_question(sentence, table):
+        if frames and frames[-1].items[-1].sentence == sentence[0].sentence - 1 and goes_on_asking(sentence):
+            frames[-1].items += sentence
+        elif is_question(sentence, table):
             frames.append(Frame("ask", None, sentence))
         else:
             rest += sentence

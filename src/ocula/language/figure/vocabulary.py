@@ -90,6 +90,10 @@ class Vocabulary:
             lexicon.add("about", word, word)
         if not table.usual("sex"):
             lexicon.update("noun", {"women": {}, "men": {}})
+        if (time := table.time) and table.is_number(time) and table.distinct(time) <= 30:
+            moments = table.data.levels(time)
+            lexicon.update("moment", {text: {time: (value,)} for text, value in moments.items()})
+            lexicon.add("moment", "baseline", {time: (min(moments.values()),)})
         for place, name in enumerate(table.made):
             lexicon.add("made", placeholder(place), col(name))
         if table.made:
@@ -164,6 +168,9 @@ class Vocabulary:
         initials = "".join(word[0] for word in words).upper()
         if len(words) > 1 and initials in own and not _terms() & {*words[:-1]}:
             return Match((initials,), "part")
+        if len(numbered := [n for n in own if re.fullmatch(rf"{re.escape(key(said))}s?\d+", key(n))]) > 1:
+            table.families[said] = tuple(numbered)
+            return Match(tuple(numbered), "part")
         ends = (name for name in own if len(said) > 3 and re.fullmatch(rf"[a-z]{re.escape(said)}s?", name))
         return Match(tuple(ends), "part")
 
@@ -200,6 +207,7 @@ class Vocabulary:
         if not (holders := found[True] or found[False]):
             return
         everyday = said in _terms() or (not found[True] and (said in VAGUE.split() or said.rstrip("s") in NOUNS.split()))
+        everyday = everyday and said not in ("women", "men")
         numeric = all(token.kind == "number" for token in span)
         weak = numeric or len(said) < 2 or (everyday and (not found[True] or said in _FUNCTION_WORDS | {"yes"}))
         weak = (weak and not quoted) and not (len(said) == 1 and typed.isupper() and said != "i" and not numeric)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.actions.figure.edit import SERIES_WORDS
+from ocula.language.figure.acts.rows import condition
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import Item
 from ocula.language.figure.table import Table
 from ocula.state.figure import Call, Column, Expression, call, col
+from ocula.state.figure.expressions import in_words
 from ocula.state.figure.steps import Case
 
 _GROUPING = ("by", "each", "over")
@@ -37,6 +39,8 @@ class Cast:
 
     def gather(self, shares: bool) -> Iterator[Action]:
         """Reads the columns, with the filters that their categories imply."""
+        if self.kind == "venn":
+            yield from self._sets()
         for item in self.frame.find("column", "levels", "noun", "condition", "class"):
             if item.kind == "column" and item.link != "said" and not item.negated:
                 self._add(item, self._name(item.value), self.table.is_measure(item.value))
@@ -63,6 +67,8 @@ class Cast:
     def _drop_ties(self) -> None:
         """In "the expression of TP53", "expression" names no further columns."""
         names = [*(one.name for one in self.free), *(n for own in self.roles.values() for n in own)]
+        if any(one.measure and one.name not in self.table.columns and one.name not in self.table.ties for one in self.free) and self.table.is_stacked:
+            self.free = [one for one in self.free if not (one.measure and one.name in self.table.columns)]
         for word, tied in self.table.ties.items():
             if meant := [name for name in names if name in tied]:
                 self.free = [one for one in self.free if one.name != word]
@@ -91,6 +97,22 @@ class Cast:
             old.link = item.link if item.link in (*_GROUPING, "vs") else old.link
         else:
             self.free.append(Member(name, "of" if item.lead == "of each" and self.frame.has("statistic") else item.link, measure, optional or (item.optional and not item.link)))
+
+    def _sets(self) -> Iterator[Action]:
+        """Each condition is a set of a Venn diagram."""
+        items, sets = self.frame.find("condition", "class", "levels", "fold"), []
+        for item in items:
+            if item.kind == "class" and len(item.value) > 1:
+                sets += [(item, name, self.table.rows_of_class((name,))) for name in item.value]
+            elif isinstance(item.value, Call) and item.value.op == "and" and len(items) == 1:
+                sets += [(item, in_words(test), test) for test in item.value.args]
+            elif (test := condition(item, self.table)) is not None:
+                sets.append((item, in_words(test) if item.kind == "condition" else item.text, test))
+        if len(sets) + len(self.frame.find("column")) > 1 and (len(sets) > 1 or items[0].kind != "levels" if sets else False):
+            for item, name, test in sets:
+                name = self.table.data.fresh(name)
+                yield actions.CategorizeRows(name=name, cases=(Case(when=test, label="yes"),), otherwise="no")
+                self._add(item, name, False)
 
     def _classes(self, item: Item) -> Iterator[Action]:
         """Groups by significance, or by the direction of change."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import combinations, product
 from typing import Any
 
 from ocula.actions import figure as actions
@@ -13,6 +14,7 @@ from ocula.language.figure.acts.styles import restyle, style_of
 from ocula.language.figure.acts.thresholds import THRESHOLDED, set_thresholds
 from ocula.language.figure.cues import ROWS, Ranking
 from ocula.language.figure.frames import Frame
+from ocula.language.figure.items import Item
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, call, col
 from ocula.state.figure.expressions import all_of, level_text
@@ -255,20 +257,7 @@ def test(frame: Frame, table: Table) -> Iterator[Action]:
         return
     if table.kind == "survival" and given:
         raise Unclear("Survival curves are compared by the log-rank test.")
-    for item in frame.take_all("levels"):
-        name, values = table.holder(item.value)
-        names = [level_text(value) for value in values]
-        if len(names) == 1 and "reference" not in given:
-            given["reference"] = names[0]
-        elif len(names) == 1:
-            given["pairs"] = (*given.get("pairs", ()), (given.pop("reference"), names[0]))
-        elif len(names) < table.distinct(name) or item.value.pairs and table.distinct(name) > 2:
-            own = [value for value in item.value.holders[name]]
-            places = item.value.pairs or [(a, b) for b in range(len(own)) for a in range(b)]
-            pairs = ((level_text(own[a]), level_text(own[b])) for a, b in places)
-            given["pairs"] = (*given.get("pairs", ()), *pairs)
-        else:
-            given["group"] = name
+    given |= _compared(frame.take_all("levels"), table)
     for item in frame.find("number"):
         if item.link == "vs" and "reference" not in given:
             given["reference"], item.used = level_text(item.value), True
@@ -278,6 +267,27 @@ def test(frame: Frame, table: Table) -> Iterator[Action]:
         if name in table.columns:
             given["subject" if given.get("paired") and table.distinct(name) > 6 else "group"], item.used = name, True
     yield actions.CompareGroups(**given)
+
+
+def _compared(items: list[Item], table: Table) -> dict[str, Any]:
+    """The pairs of groups to test, or the one group that the others are tested against."""
+    if not items:
+        return {}
+    name = table.holder(items[0].value)[0]
+    groups = [[level_text(value) for value in item.value.holders.get(name, ())] for item in items]
+    if len(items) == 1 and len(groups[0]) == 1:
+        return {"reference": groups[0][0]}
+    pairs: list[tuple[str, str]] = []
+    if len(items) == 2 and len(groups[1]) == 1:
+        pairs = list(product(*groups))
+    for item, own in zip(items, groups, strict=True) if not pairs else ():
+        pairs += [(own[a], own[b]) for a, b in item.value.pairs] or combinations(own, 2)
+    count = table.distinct(name)
+    if len(pairs) == count * (count - 1) / 2:
+        return {"group": name}
+    if len(pairs) == count - 1 and len({control for _, control in pairs}) == 1:
+        return {"reference": pairs[0][1]}
+    return {"pairs": tuple(pairs)}
 
 
 def counts(frame: Frame, table: Table) -> Iterator[Action]:

@@ -19,7 +19,7 @@ _OF_QUESTIONS = (
 
 
 def is_question(sentence: list[Item], table: Table) -> bool:
-    if any(one.kind not in _OF_QUESTIONS or one.role not in ("", "age") or one.mood in ("draw", "set", "add", "compare") for one in sentence):
+    if any(one.kind not in _OF_QUESTIONS or one.role not in ("", "age") or (one.mood in ("draw", "set", "add", "compare") and one.kind != "method") for one in sentence):
         return False
     kinds = {one.kind for one in sentence}
     how_many = any(one.text.lower() == "how many" for one in sentence)
@@ -37,6 +37,11 @@ def is_question(sentence: list[Item], table: Table) -> bool:
     if table.kind in ("bar", "means", "line") and not any(one.mood == "calculate" for one in sentence):
         return False
     return ("statistic" in kinds and (columns > 0 or bool(kinds & {*ROWS}))) or ("association" in kinds and columns > 1)
+
+
+def goes_on_asking(sentence: list[Item]) -> bool:
+    """As in "Give me the coefficient", after a question."""
+    return all(one.kind in ("ask", "association", "method", "statistic", "test", "vague") for one in sentence)
 
 
 def describe(frame: Frame, table: Table) -> Iterator[Action]:

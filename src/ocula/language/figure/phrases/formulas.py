@@ -5,7 +5,9 @@ that is only one beside its column or its fellows, such as 2, B or "yes").
 """
 
 import math
+import re
 from dataclasses import dataclass
+from itertools import accumulate, product
 from typing import Any
 
 from ocula.analysis.tables.usual import key
@@ -34,9 +36,15 @@ def add_phrases(book: Phrasebook) -> None:
     book.build("column", "<value:exact>", cost=0.99)
     book.build("column", "<value:near>", cost=1.015)
     book.build("column", "<value:formula>", lambda value: value if _is_formula(value) else None)
+    book.build("columns", "<first:exact> to|through|-|: <last:exact>", _run_of_columns, cost=0.9)
     book.build("made", "<value:made>")
     book.build("number", "<value:figure>", cost=1.001)
     book.build("text", "<value:quoted>", cost=1.1)
+
+
+def _run_of_columns(first: Column, last: Column) -> tuple[str, str] | None:
+    stems = {re.sub(r"\d+$", "#", one.column) for one in (first, last)}
+    return (first.column, last.column) if len(stems) == 1 and first != last else None
 
 
 def _is_formula(value: Expression) -> bool:
@@ -307,6 +315,11 @@ def _add_categories(book: Phrasebook) -> None:
     rule("levels", f"<value:column> [<excluded:is_or_not>] <+each:any_level> {more}", _levels)
     rule("levels", "!(<number> | no) <+each:code> <value:column>", _levels, cost=0.4)
     rule("levels", f"<+each:level> {more} <value:column>", _levels, cost=0.4)
+    rule("time_unit", "h|hr|hrs|hour|hours|d|day|days|week|weeks|wk|month|months|min|minutes")
+    moments = "<+each:moment> [<time_unit>] {<+joins:besides> [<time_unit>] <+each:moment> [<time_unit>]}"
+    rule("levels", f"&(<number> {{<besides> <number>}} <time_unit> | baseline) {moments} [<value:column>]", _levels)
+    rule("levels", f"(<time_unit> | t [=]) {moments}", _levels)
+    rule("levels", f"<value:column> [=] {moments}", _levels, cost=0.01)
     book.build("levels", "<value:levels>", cost=0.995)
 
 
@@ -321,5 +334,9 @@ def _levels(
     if not shared:
         return None
     holders = {name: tuple(one for found in each for one in found[name]) for name in shared}
-    pairs = tuple((at, at + 1) for at, join in enumerate(joins) if join == "vs")
+    ends = list(accumulate(len(found[shared[0]]) for found in each))
+    places = [range(end - len(found[shared[0]]), end) for found, end in zip(each, ends, strict=True)]
+    pairs = tuple(pair for at, join in enumerate(joins) if join == "vs" for pair in product(*places[at : at + 2]))
+    if joins.count("vs") == 1 and joins[-1] == "vs":  # "A and B against C"
+        pairs = tuple(product(range(places[-1].start), places[-1]))
     return Levels(holders, pairs, excluded)

@@ -4,7 +4,8 @@ from ocula.language.figure.phrases.base import Phrasebook
 
 _LINKS = {
     "by": "by|across|among|amongst | according to | based|depending on | in terms of | grouped|group by"
-    " | grouped according to",
+    " | grouped according to | with and|vs|versus|or without"
+    " | [by|(according to)|(based on)] whether [or not] [they|it|<noun>] [had|received|got|took|were|was|are|is]",
     "each": "per | [for|in|within|of|at|across|on|under] each|every | for|in|at|across different|various"
     " | (for|in|across|per|by|at) [each|every|all] combination|combinations|pair of",
     "vs": "vs|versus|against|v|~ | as function of | compared|relative to|with",

@@ -15,9 +15,11 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "ask",
         "what|what's|whats|which !<is> | what is|are|was|were | which is|are | tell me [about]"
-        " | is|are there | does|do &(<column> | <noun>)",
+        " | is|are there | does|do &(<column> | <noun>)"
+        " | give me | how strongly|well|closely is|are|does|do",
         cost=1.012,
     )
+    book.say("ask", "^ is|are &<column>", cost=0.9)
     book.say(
         "describe",
         "describe|summarize|summary|overview [of] [this] table|data|dataset|file|columns | describe"
