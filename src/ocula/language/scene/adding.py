@@ -1,6 +1,7 @@
 """Clauses that put new layers into the scene."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ocula.actions import scene as actions
@@ -70,7 +71,7 @@ def _meant(kind: str, clause: Clause, block: Block) -> str:
         return "labels" if block.is_labels else "outside" if block.grid is None else "isosurface"
     if kind == "layer" or word in ("model", "geometry", "rendering", "3d view", "3d rendering", "3d render"):
         return "data" if not clause.peek("values") else "isosurface"
-    if word == "volume" and (block.is_labels or not clause.said("the") and ends and False):
+    if word == "volume" and block.is_labels:
         return "data"
     return "isosurface" if kind == "surface" else kind
 
@@ -165,7 +166,7 @@ def _slices(reading: Reading, clause: Clause, block: Block) -> tuple[Any, list[P
     if rank:
         found = [plane | {"index": max(rank["place"] - 1, -1) if rank["place"] > 0 else -1} for plane in found]
     if (ends := clause.peek("range")) and not clause.peek("colormap"):
-        clause.phrases[clause.phrases.index(ends)] = type(ends)("color_range", ends.text, ends.slots, ends.start, ends.end)
+        clause.phrases[clause.phrases.index(ends)] = replace(ends, kind="color_range")
     return actions.AddSlice, found
 
 
@@ -245,9 +246,8 @@ def _flow(action: type[AddLayer]) -> Builder:
 
 
 def _default(reading: Reading, clause: Clause, block: Block) -> tuple[Any, list[Parameters]]:
-    if clause.said("field") and block.field.role == "channel" and clause.peek("channels") is None:
-        return actions.ShowData, [{}]
-    return actions.ShowData, _channels(reading, clause, block, {}) if clause.peek("color") else [{}] * (clause.take("channels") is None or True)
+    channels = _channels(reading, clause, block, {})
+    return actions.ShowData, channels if clause.peek("color") else [{}]
 
 
 _BUILDERS: dict[str, Builder] = {

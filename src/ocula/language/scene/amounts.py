@@ -88,5 +88,5 @@ def counts_voxels(amounts: dict[Axis, list[Amount]], block: Block, is_coordinate
     are_positions = all(low[axis] <= one.number <= high[axis] for axis, one in given)
     if are_indices != are_positions:
         return are_indices
-    is_stack = not (any(grid.units) or any(grid.origin) or grid.coordinates)
+    is_stack = not (any(grid.units) or grid.coordinates or max(map(abs, grid.origin)) > 1)
     return is_stack or not is_coordinate

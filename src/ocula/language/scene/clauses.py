@@ -129,8 +129,7 @@ def _restarts(part: list[Phrase], verb: Phrase) -> bool:
 def _clash(one: Phrase, other: Phrase) -> bool:
     if one.kind == other.kind == "thing":
         return one["kind"] != other["kind"] or bool(one.get("word") == other.get("word"))
-    kinds = {one.kind, other.kind}
-    return (len(kinds) == 1 and one.kind not in _REPEATABLE) or kinds == {"thing", "annotation"} and one.kind == "thing" and False
+    return one.kind == other.kind and one.kind not in _REPEATABLE
 
 
 def _verb(clause: Clause) -> Phrase | None:

@@ -1,5 +1,6 @@
 """Clauses that change, show, hide or remove layers that are there."""
 
+from collections import defaultdict
 from copy import deepcopy
 from typing import Any
 
@@ -62,12 +63,13 @@ def edit(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
 def _change_each(reading: Reading, clause: Clause, layers: list[Layer], colors: tuple[str, ...]) -> None:
     """Each layer reads the clause afresh, since "more transparent" depends on the layer."""
     before, taken = list(clause.taken), []
-    styles: list[tuple[dict[str, Any], list[int]]] = []
+    groups: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
     for place, old in enumerate(layers):
         clause.taken = list(before)
         layer = next(one for one in reading.scene.layers if one.id == old.id)
         block = reading.block_of(layer)
-        style = _refielded(clause, layer) | (_banded(reading, clause, layer, block) or {})
+        style = _refielded(clause, layer)
+        _banded(reading, clause, layer, block)
         is_adjusting = any(p["name"] in ("opacity", "transparency", "color_range") for p in clause.all("attribute"))
         if not is_adjusting:
             _reshape(reading, clause, layer, block)
@@ -75,15 +77,12 @@ def _change_each(reading: Reading, clause: Clause, layers: list[Layer], colors: 
         if isinstance(layer, Volume) and clause.peek("range", "transfer"):
             reading.draft.state = reading.scene.but(focus=(layer.id,))
             window(reading, clause, block)
-        if block.is_labels and len(layers) > 1 and style.keys() & {"colormap", "color_min"}:
-            continue
-        same = next((group for given, group in styles if given == style), None)
-        styles += [(style, [layer.id])] if style and same is None else []
-        same.append(layer.id) if same else None
+        if style:
+            groups[tuple(style.items())].append(layer.id)
         taken += clause.taken
     clause.taken = taken or before
-    for style, group in styles:
-        reading.apply(actions.SetStyle(layers=tuple(group), **style))
+    for items, group in groups.items():
+        reading.apply(actions.SetStyle(layers=tuple(group), **dict(items)))
 
 
 def _refielded(clause: Clause, layer: Layer) -> dict[str, Any]:
@@ -140,7 +139,9 @@ def _reshape(reading: Reading, clause: Clause, layer: Layer, block: Block) -> No
 def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
     clause.attribute("place")
     values, shift = clause.peek("values"), clause.peek("shift")
-    way = direction(clause) if not (values and values.get("to")) else 0 * direction(clause)
+    way = direction(clause)
+    if (values and values.get("to")) or clause.peek("place"):
+        way = 0
     length = block.field.grid.shape[AXES.index(layer.axis)] if block.field.grid and layer.index is not None and layer.axis else 100
     if values and (way or values["by"]):
         clause.take("values")

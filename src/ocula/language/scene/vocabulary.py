@@ -82,8 +82,9 @@ def _datasets(
         run = list(group)
         if is_name and (is_looking or any(phrase.kind != "subject" for phrase in run)):
             said = request[run[0].start : run[-1].end]
-            fits = [entry for entry in collection.find(said) if entry.kind == "data"]
-            fits = [e for e in fits if is_looking or _starts_a_word(said, e.name)]
+            name = re.sub(r"['’]s$", "", said)
+            fits = [entry for entry in collection.find(name) if entry.kind == "data"]
+            fits = [e for e in fits if is_looking or _starts_a_word(name, e.name)]
             if fits and not (scene.data and all(phrase.kind == "subject" for phrase in run[:1]) and len(fits) > 1):
                 found.setdefault(said, [str(entry.path) for entry in fits])
     return {name: _nearest(paths, scene) for name, paths in found.items()}

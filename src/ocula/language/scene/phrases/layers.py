@@ -15,7 +15,7 @@ _KINDS: dict[str, type[Action]] = {
     "glyphs": actions.AddGlyphs,
 }
 _LOOSE_NOUNS = {
-    "surface": "surface shell", "layer": "layer overlay", "streamlines": "tube line",
+    "surface": "surface shell", "layer": "layer", "streamlines": "tube line",
     "glyphs": "vector cone", "labels": "organ tissue structure", "slice": "heatmap map",
 }  # fmt: skip
 _MATERIALS = """air aorta artery arteries blood bone bones brain bronchi calcium cartilage cell
@@ -33,7 +33,7 @@ _VERBS = {
     " | (don't|dont | do not) (show|want|need|draw|display|include | want to see)",
     "remove": "remove|delete|drop|clear|erase|discard|lose|ditch|kill|exclude|omit | get rid of"
     " | (take|leave|filter) out|away|off | throw away|out | instead of | rather than | in place of",
-    "without": "no|without|w / o",
+    "without": "no|without | w / o",
     "change": "make|set|change|color|paint|tint|shade|update|adjust|turn|recolor|apply|try|convert"
     " | i meant",
     "move": "move|shift|slide|scroll|drag|nudge|push|step|go|advance|jump|skip",
@@ -64,6 +64,7 @@ def _add_things(grammar: Grammar) -> None:
     grammar.lexicon.update("material", {w: w for w in ("soft tissue", "white matter", "gray matter")})
     rule("thing", "<noun> [surface|layer|plot|rendering|view|plane|filter|image|visualization]")
     rule("thing", "<noun> (surfaces|layers|planes|lines|views)", is_plural=True)
+    phrase("thing", "the overlay", kind="layer")
     rule("thing", "contouring|isosurfacing", kind="isosurface")
     rule("thing", "slicing|sliced", kind="slice")
     rule("thing", "thresholded", kind="isovolume")
@@ -114,7 +115,8 @@ def _add_references(grammar: Grammar) -> None:
     phrase("rank", "layer [number|#] <place:count>", any_kind=True, cost=0.9)
     phrase("rank", "[the] (last|latest|newest|new|final | most recent)", place=-1)
     phrase("rank", "[the] old|older|original|earlier", place=1)
-    phrase("depth", "the (outer|outermost|lower|lowest|low) &(<thing>|one|<isovalue>)", pick=min, cost=0.9)
+    phrase("depth", "the (outer|outermost|lower|lowest|low) &(<thing>|one|<isovalue>) !surface", pick=min, cost=0.9)
+    phrase("depth", "the (outermost|lower|lowest) &surface", pick=min, cost=0.9)
     phrase("depth", "[the] (inner|innermost|higher|highest|high|upper) &(<thing>|one|<isovalue>)", pick=max)
     phrase("hidden", "hidden &<thing>")
     phrase("only", "only|just|isolate|solely|alone | by itself | on its|their own | nothing but|except")

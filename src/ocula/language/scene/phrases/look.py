@@ -160,7 +160,7 @@ def _add_styles(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("edges", "[the] [mesh|cell|element] edges | mesh|element lines")
     phrase("style", "[as] [a] (wireframe~ | wire frame|mesh) [mode|representation|view]", style="wireframe")
-    phrase("style", "[surface] [with] <edges> [on|visible|shown|showing]", style="edges", cost=0.99)
+    phrase("style", "[as [a] surface] [with] <edges> [on|visible|shown|showing]", style="edges", cost=0.99)
     phrase("style", "<drop> (<edges> | [the] wireframe) | <edges> off", style="surface", cost=0.98)
     phrase("style", "[as] [a] (points | point cloud | dots)", style="points")
     rule("marks", "seeds | seed points | lines")

@@ -94,7 +94,7 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("below", "below|under|<|beneath", strict=True)
     rule("below", "less|lower|smaller|darker|colder|cooler than", strict=True)
     rule("below", "<= | at most | up to | at or below | less than or equal to", strict=False)
-    rule("span", "[from] <low:level> (to|through|thru|until|-|:|. . [.] | up to) <high:level>")
+    rule("span", "[from] <low:level> (to|through|thru|until|-|: | . . [.] | up to) <high:level>")
     rule("span", "between|within <low:level> and|-|to <high:level>")
     rule("span", "'[' <low:amount> , <high:amount> ']' | '(' <low:amount> , <high:amount> ')'")
     rule("span", "min|minimum [=|of] <low:amount> [,|and] max|maximum [=|of] <high:amount>")
