@@ -192,7 +192,6 @@ def _decoded(tiff: Any, series: Any, shape: tuple[int, ...], window: list[Any]) 
     if any(series[number] is None for number in wanted):
         raise ValueError("some of its planes are missing")
     values: NDArray[Any] = tiff.asarray(key=wanted, series=series)
-    values = values.reshape(*numbers.shape, *shape[outer:])[
+    return values.reshape(*numbers.shape, *shape[outer:])[
         tuple([slice(None)] * outer + window[outer:])
     ]
-    return values

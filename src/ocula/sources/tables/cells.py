@@ -43,6 +43,11 @@ class Cells:
         start = self._offsets[index]
         return list(self._text[start : start + self.reach[index]].to_pylist())
 
+    def quote(self, index: int) -> str:
+        """The start of a row, for a message."""
+        text = ", ".join(filter(None, self.row(index)))
+        return repr(text if len(text) <= 60 else f"{text[:60]}…")
+
     def column(self, index: int, rows: Rows) -> pa.Array:
         """Empty text where a row is too short."""
         places = pa.array(self._offsets[rows] + index, mask=self.lengths[rows] <= index)

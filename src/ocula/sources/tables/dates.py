@@ -1,6 +1,8 @@
 """Dates in their usual spellings, and gene names that a spreadsheet turned into dates."""
 
 import re
+import warnings
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -34,8 +36,7 @@ def as_dates(name: str, text: pa.Array, notes: list[str]) -> "pd.Series | None":
         day_first = _day_first(name, cells, notes)
         if day_first is None:
             return None
-        # With dayfirst, 2024/03/04 would be the third of April.
-        moments = pd.DatetimeIndex([_moment(cell, day_first) for cell in cells])
+        moments = _moments(pd.Series(cells), day_first)
     else:
         moments = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
     places = pc.index_in(dated, distinct).fill_null(-1).to_numpy()
@@ -53,7 +54,9 @@ def as_dates(name: str, text: pa.Array, notes: list[str]) -> "pd.Series | None":
 
 
 def note_former_genes(name: str, text: pa.Array, notes: list[str]) -> None:
-    dates = text.filter(_matches(text, _FORMER_GENE))
+    dates = pa.concat_arrays(
+        [text.filter(_matches(text, _FORMER_GENE)), _former_gene_serials(text)]
+    )
     if len(dates) and _matches(text, r"[a-z][\w.-]*").true_count > len(text.drop_null()) / 2:
         found = listing(map(repr, pc.unique(dates)[:3].to_pylist()))
         notes.append(
@@ -77,9 +80,25 @@ def _day_first(name: str, cells: list[str], notes: list[str]) -> bool | None:
     return None
 
 
-def _moment(cell: str, day_first: bool) -> pd.Timestamp:
-    day_first = day_first and not cell[:4].isdigit()
-    return pd.to_datetime(cell, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
+def _moments(cells: "pd.Series", day_first: bool) -> pd.DatetimeIndex:
+    parts = []
+    # With dayfirst, 2024/03/04 would be the third of April.
+    for year_first, alike in cells.groupby(cells.str.match(r"\d{4}")):
+        read = partial(
+            pd.to_datetime, dayfirst=day_first and not year_first, errors="coerce", utc=True
+        )
+        # The spelling of the first cell is read many times as fast as any spelling.
+        with warnings.catch_warnings(action="ignore"):
+            usual = read(alike).dropna()
+        parts += [usual, read(alike.drop(usual.index), format="mixed")]
+    return pd.DatetimeIndex(pd.concat(parts).sort_index())
+
+
+def _former_gene_serials(text: pa.Array) -> pa.Array:
+    """Excel's day numbers for early March, September or December, if no others are there."""
+    serials = text.filter(_matches(text, r"[34]\d{4}"))
+    days = pd.to_datetime(serials.cast(pa.int64()).to_numpy(), unit="D", origin="1899-12-30")
+    return serials if (days.month.isin([3, 9, 12]) & (days.day <= 15)).all() else serials[:0]
 
 
 def _matches(text: pa.Array, pattern: str) -> pa.Array:

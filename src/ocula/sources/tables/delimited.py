@@ -23,6 +23,11 @@ from ocula.wording import listing
 # Of two that fit equally, the first is the less likely to be there by chance.
 _SEPARATORS = "\t;,|"
 _HEAD_LINES = 200
+_NOT_TABLES = {
+    "a web page or XML": r"(?i)<(!doctype|html|table|\?xml)",
+    "JSON": r'(\[\s*)?\{\s*"',
+    "a Git LFS pointer": r"version \S+git-lfs",
+}
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**24))  # a cell may list a whole genome
@@ -34,7 +39,13 @@ def read_delimited(path: Path, notes: list[str]) -> tuple[Cells, str]:
     head = list(islice(stream, _HEAD_LINES))
     stream.seek(0)
     if any("\0" in line for line in head):
-        raise Unreadable("it is not text. If it is a workbook, give it the suffix .xlsx")
+        raise Unreadable(
+            "it is not text, as it has null bytes. If it is a workbook or is compressed, give it "
+            "that suffix, such as .xlsx or .csv.gz"
+        )
+    for kind, opening in _NOT_TABLES.items():
+        if re.match(opening, "".join(head[:5]).lstrip()):
+            raise Unreadable(f"it is {kind}, not a table")
     if head and (stated := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):
         return Cells(_rows(chain([""], islice(stream, 1, None)), stated[1])), stated[1]
     separator = _separator(head, spaces=".csv" not in path.name.lower())
@@ -55,7 +66,10 @@ def _unpacked(path: Path) -> bytes:
                 names = listing(member.filename for member in members) or "nothing"
                 raise Unreadable(f"it holds {names}, not one table. Unpack it and open one file")
             check_bytes(members[0].file_size)
-            return archive.read(members[0])
+            try:
+                return archive.read(members[0])
+            except RuntimeError as error:  # also NotImplementedError
+                raise Unreadable("it has a password or a rare compression. Unpack it") from error
     if suffix not in _UNPACKERS:
         return path.read_bytes()
     with _UNPACKERS[suffix](path) as file:
@@ -96,7 +110,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 def _separator(head: list[str], *, spaces: bool) -> str:
     lines = [line for line in head if line.strip()]
-    lines = [line for line in lines if not line.startswith("#")] or lines
+    lines = [line for line in lines if not line.startswith(("#", "!"))] or lines
     if _is_one_column_with_commas(lines):
         return ";"
     fits = {separator: _fit(lines, separator) for separator in _SEPARATORS}

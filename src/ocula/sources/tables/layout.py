@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from itertools import count, pairwise
+from itertools import accumulate, count, pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ocula.sources.tables.asides import are_alike, are_units, data_rows, next_header
 from ocula.sources.tables.cells import Cells, Rows
-from ocula.sources.tables.numbers import is_number
+from ocula.sources.tables.numbers import is_number, is_placeholder
 from ocula.sources.tables.table import Unreadable, check_shape
 from ocula.wording import listing, plural
 
@@ -22,17 +23,21 @@ def find_columns(cells: Cells, notes: list[str]) -> dict[str, pa.Array]:
     if not len(rows):
         raise Unreadable("it is empty")
     start = _start(cells, rows)
-    if start:
-        notes.append(f"Skipped {plural(start, 'row')} above the header: {_quote(cells, rows[0])}.")
+    start += _settings(cells, rows[start:])
     top, body = rows[start], rows[start + 1 :]
     if not len(body):
         raise Unreadable("it has a header but no rows")
-    header = cells.row(top)
+    header, titles = cells.row(top), start
+    if start and rows[start - 1] == top - 1 and (joined := _grouped(cells.row(top - 1), header)):
+        notes.append(f"Joined the two rows of the header, as in {joined[-1]!r}.")
+        header, titles = joined, start - 1
+    if titles:
+        notes.append(f"Skipped {plural(titles, 'row')} above the header: {cells.quote(rows[0])}.")
     if _is_data(header, cells.row(body[0])):
         notes.append("The first row holds data, not names, so the columns are numbered.")
         header, body = [""] * cells.lengths[top], rows[start:]
     else:
-        body = _without_repeats(cells, _without_footnotes(cells, body, notes), header, notes)
+        body = data_rows(cells, body, header, notes)
         header[0] = re.sub(r"^#\s*(?=[A-Za-z]\w*$)", "", header[0])  # as in #CHROM
         header = _aligned(cells, header + [""] * (cells.lengths[top] - len(header)), body, notes)
     width = max(int(cells.reach[body].max()), int(cells.reach[top]))
@@ -45,7 +50,7 @@ def find_columns(cells: Cells, notes: list[str]) -> dict[str, pa.Array]:
 
 def distinct_names(header: list[str], notes: list[str]) -> list[str]:
     """The names as typed; those that are missing or repeated get one that no column has."""
-    header = [re.sub(r"\s*[\r\n]\s*", " ", name) for name in header]
+    header = [re.sub(r"\s*[\r\n]\s*|\xa0", " ", name) for name in header]
     taken, seen = set(header), set()
     suffixes = {name: count(2) for name in header}
     names, unnamed, repeated = [], [], []
@@ -74,7 +79,7 @@ def _start(cells: Cells, rows: Rows) -> int:
         filled, below = cells.filled[row], cells.filled[following]
         first = cells.row(row)[0]
         # In the last columns, a table may have fewer names than it has cells.
-        if first.startswith("#"):
+        if first.startswith(("#", "!")):
             if filled >= usual > 1 and _heads(cells, row, following):
                 return place
         elif filled >= max(usual, below):
@@ -84,15 +89,38 @@ def _start(cells: Cells, rows: Rows) -> int:
             if 2 * filled >= usual or following == row + 1:
                 return place
         elif 2 * filled > max(usual, below) and following == row + 1:
-            if not _heads(cells, following, rows[min(place + 2, len(rows) - 1)]):
+            third = rows[min(place + 2, len(rows) - 1)]
+            if not _heads(cells, following, third) or are_units(cells, following, third):
                 return place
     return 0
+
+
+def _settings(cells: Cells, rows: Rows) -> int:
+    """How many of the first rows are an instrument's names and values, set apart from its table."""
+    end = next_header(cells, rows[:_HEAD_ROWS])
+    if end is None or cells.filled[rows[:end]].max() > 2:
+        return 0
+    values = [cells.row(row)[-1] for row in rows[1:end]]
+    is_table = bool(values) and all(is_number(text) or is_placeholder(text) for text in values)
+    is_lesser = cells.filled[rows[end]] > 2 and 2 * end < len(rows)
+    return end if is_lesser or not is_table else 0
+
+
+def _grouped(groups: list[str], header: list[str]) -> list[str] | None:
+    """Each name after that of the group over it, where names repeat and that tells them apart."""
+    names = list(filter(None, header))
+    if len(set(names)) == len(names) or len(groups) > len(header):
+        return None
+    groups = groups + [""] * (len(header) - len(groups))
+    spans = accumulate(groups, lambda last, group: group or last)
+    joined = [f"{group} {name}".strip() for group, name in zip(spans, header, strict=True)]
+    return joined if len(set(joined)) == len(joined) else None
 
 
 def _heads(cells: Cells, row: int, following: int) -> bool:
     """Whether it is a row of names, about as wide as a row with numbers that follows it."""
     names, values = cells.row(row), cells.row(following)
-    if values[0].startswith("#") and not values[0][1:].isdigit():
+    if values[0].startswith(("#", "!")) and not values[0][1:].isdigit():
         return False
     return (
         2 * cells.filled[row] >= cells.filled[following]
@@ -110,37 +138,10 @@ def _is_data(first: list[str], second: list[str]) -> bool:
         return True
     if not first[0] or all(value.is_integer() and 1800 <= value <= 2200 for value in numbers):
         return False
-    if re.sub(r"\d+", "0", first[0]) == re.sub(r"\d+", "0", second[0]):
+    if are_alike(first[0], second[0]):
         return True
     steps = np.diff(numbers)
     return len(numbers) < 2 or not (all(steps >= 0) or all(steps <= 0))
-
-
-def _without_footnotes(cells: Cells, body: Rows, notes: list[str]) -> Rows:
-    """Without the last rows, if they have one cell each and are set apart or read as prose."""
-    wide = np.flatnonzero(cells.filled[body] > 1)
-    if len(wide) <= len(body) / 2 or wide[-1] == len(body) - 1:
-        return body
-    for end in range(wide[-1] + 1, len(body)):
-        [*_, text] = row = cells.row(body[end])
-        set_apart = body[end] > body[end - 1] + 1 and not is_number(text)
-        if set_apart or (len(row) == 1 and re.match(r"[#*†]|\w+: |(\S+ ){5}", text)):
-            skipped = plural(len(body) - end, "row")
-            notes.append(f"Skipped {skipped} below the table: {_quote(cells, body[end])}.")
-            return body[:end]
-    return body
-
-
-def _without_repeats(cells: Cells, body: Rows, header: list[str], notes: list[str]) -> Rows:
-    """Without the copies of the header that joining files leaves."""
-    same = body
-    for index, name in enumerate(header):
-        if len(same):
-            same = same[pc.equal(cells.column(index, same), name).to_numpy(zero_copy_only=False)]
-    if len(header) < 2 or len(same) in (0, len(body)):
-        return body
-    notes.append(f"Skipped {plural(len(same), 'row')} repeating the header.")
-    return np.setdiff1d(body, same)
 
 
 def _aligned(cells: Cells, header: list[str], body: Rows, notes: list[str]) -> list[str]:
@@ -152,7 +153,7 @@ def _aligned(cells: Cells, header: list[str], body: Rows, notes: list[str]) -> l
             return ["", *header]
         raise Unreadable(
             f"row {wide[0] + 1:,} has {cells.reach[wide[0]]} cells, but the header has "
-            f"{len(header)}: {_quote(cells, wide[0])}. Name every column, and put quotation marks "
+            f"{len(header)}: {cells.quote(wide[0])}. Name every column, and put quotation marks "
             "around a cell that holds the separator"
         )
     if len(short := body[cells.lengths[body] < cells.reach[body].max()]):
@@ -161,8 +162,3 @@ def _aligned(cells: Cells, header: list[str], body: Rows, notes: list[str]) -> l
             "the last cells are taken as missing."
         )
     return header
-
-
-def _quote(cells: Cells, row: int) -> str:
-    text = ", ".join(filter(None, cells.row(row)))
-    return repr(text if len(text) <= 60 else f"{text[:60]}…")

@@ -43,6 +43,11 @@ def is_number(cell: str) -> bool:
     return _PLAIN.fullmatch(cell) is not None
 
 
+def is_placeholder(cell: str) -> bool:
+    """Whether it stands for a number that is not there, as "n.d." and "pending" do."""
+    return re.match(_PLACEHOLDER, cell) is not None
+
+
 def convention_of(columns: list[pa.Array], separator: str) -> Convention:
     sample = pa.concat_arrays([column[:_SAMPLE] for column in columns[:_SAMPLE]])
     points, commas = _votes(sample)
@@ -58,6 +63,9 @@ def as_numbers(
     """The column as numbers, or None if it is not one. Missing cells are null in `text`."""
     if (plain := _plain(text, convention, separator)) is not None:
         return plain
+    if _count(text, "[０-９]"):
+        for wide, narrow in zip("０１２３４５６７８９．，－＋％", "0123456789.,-+%", strict=True):
+            text = pc.replace_substring(text, wide, narrow)
     if not _count(text, r"^[-+−<>≤≥=\s]*[.,]?\d") or _count(text, _CODE):
         return None
     bare = pc.replace_substring_regex(text, f"{_BOUND}|{_PERCENT}", "")
@@ -95,6 +103,7 @@ def as_numbers(
 def _plain(text: pa.Array, convention: Convention, separator: str) -> pa.Array | None:
     """The quick way, for a column that a program wrote."""
     try:
+        text[:100].cast(pa.float64())  # a cast goes on to the end, slowly, before it fails
         values = text.cast(pa.float64())
     except pa.ArrowInvalid:
         return None

@@ -1,7 +1,10 @@
 """From a file to typed columns."""
 
 import csv
+import json
 import lzma
+import re
+import unicodedata
 import zipfile
 import zlib
 from pathlib import Path
@@ -13,6 +16,7 @@ from python_calamine import CalamineError
 
 from ocula.errors import OculaError
 from ocula.sources.names import stem_of, suffix_of
+from ocula.sources.tables.asides import without_totals
 from ocula.sources.tables.cells import Cells
 from ocula.sources.tables.dates import as_dates, note_former_genes
 from ocula.sources.tables.delimited import read_delimited
@@ -20,13 +24,15 @@ from ocula.sources.tables.layout import find_columns
 from ocula.sources.tables.numbers import Convention, as_numbers, convention_of
 from ocula.sources.tables.parquet import read_parquet
 from ocula.sources.tables.table import Column, ColumnType, Table, Unreadable
-from ocula.sources.tables.workbook import read_workbook
+from ocula.sources.tables.workbook import is_workbook, read_workbook
 from ocula.wording import listing, plural
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 _DAMAGE = (
     EOFError,
+    NotImplementedError,
+    UnicodeError,
     csv.Error,
+    json.JSONDecodeError,
     zlib.error,
     lzma.LZMAError,
     zipfile.BadZipFile,
@@ -37,6 +43,7 @@ _DAMAGE = (
 _MISSING = pa.array(["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL"], pa.large_string())
 _TYPES: dict[str, ColumnType] = {**dict.fromkeys("iuf", "number"), "b": "boolean", "M": "date"}
 _MOST_NOTES = 20
+_MOST_CATEGORIES = 200
 
 
 def read(path: Path, sheet: str | None) -> Table:
@@ -45,7 +52,7 @@ def read(path: Path, sheet: str | None) -> Table:
     try:
         if not path.is_file():
             raise Unreadable("it is not a file" if path.exists() else "there is no such file")
-        if suffix_of(path) in _WORKBOOKS:
+        if is_workbook(path):
             cells, sheets, sheet = read_workbook(path, sheet, notes)
             frame = _frame(cells, "", notes)
         elif sheet is not None:
@@ -75,6 +82,7 @@ def read(path: Path, sheet: str | None) -> Table:
 def _frame(cells: Cells, separator: str, notes: list[str]) -> pd.DataFrame:
     columns = find_columns(cells, notes)
     convention = convention_of(list(columns.values()), separator)
+    columns = without_totals(columns, convention, separator, notes)
     typed, marked = {}, []
     for name, text in columns.items():
         missing = pc.is_in(text, _MISSING)
@@ -100,5 +108,23 @@ def _typed(
         return truth.astype("boolean" if text.null_count else bool)
     if (dates := as_dates(name, text, notes)) is not None:
         return dates
+    text = pc.replace_substring(text, "\xa0", " ")
     note_former_genes(name, text, notes)
+    _note_twins(name, text, notes)
+    if separator and pc.match_substring_regex(text, f"\n.*[{re.escape(separator)}]").true_count:
+        notes.append(
+            f"{name!r} has text that runs over several lines. If those are rows, a quotation mark "
+            '(") before them is not closed.'
+        )
     return text.to_pandas()
+
+
+def _note_twins(name: str, text: pa.Array, notes: list[str]) -> None:
+    """Categories such as Control and control. They stay apart, as Aa and AA must."""
+    distinct = pc.unique(text.drop_null())
+    seen: dict[str, str] = {}
+    for typed in distinct.to_pylist() if len(distinct) <= _MOST_CATEGORIES else ():
+        key = " ".join(unicodedata.normalize("NFKC", typed).casefold().rstrip(".").split())
+        if (twin := seen.setdefault(key, typed)) != typed:
+            notes.append(f"{name!r} has both {twin!r} and {typed!r}, kept as different values.")
+            return

@@ -1,7 +1,9 @@
 """Excel workbooks: which sheet, and its cells as text."""
 
 import datetime
+import re
 import zipfile
+from functools import reduce
 from pathlib import Path
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -9,6 +11,17 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from ocula.sources.tables.cells import Cells
 from ocula.sources.tables.table import Unreadable, check_bytes
 from ocula.wording import listing
+
+_MOST_CELLS = 30_000_000
+_XLS_SIGNATURES = (b"\xd0\xcf\x11\xe0", b"PK\x03\x04")
+
+
+def is_workbook(path: Path) -> bool:
+    """Sequencing services and instruments give the suffix .xls to text."""
+    if path.suffix.lower() != ".xls":
+        return path.suffix.lower() in (".xlsx", ".xlsm")
+    with path.open("rb") as file:
+        return file.read(4) in _XLS_SIGNATURES
 
 
 def read_workbook(
@@ -19,6 +32,9 @@ def read_workbook(
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             check_bytes(sum(member.file_size for member in archive.infolist()))
+            for name in archive.namelist():
+                if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                    _check_extent(archive.read(name))
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in listed)
@@ -32,6 +48,26 @@ def read_workbook(
         else:
             sheet = book.get_sheet_by_name(_named(wanted, names))
         return Cells(_rows(sheet)), names, sheet.name
+
+
+def _check_extent(sheet: bytes) -> None:
+    """A sheet is read as one full rectangle, so a stray cell far away would exhaust the memory."""
+    stated = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', sheet[:4096])
+    if stated and _area(stated[1], int(stated[2])) <= _MOST_CELLS:
+        return
+    column, row = b"A", 1  # the stated extent counts cells that have only a format
+    for cell in re.finditer(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</c>)', sheet):
+        column = max(column, cell[1], key=lambda letters: (len(letters), letters))
+        row = max(row, int(cell[2]))
+    if _area(column, row) > _MOST_CELLS:
+        raise Unreadable(
+            f"a sheet reaches column {column.decode()} and row {row:,}, over the limit of "
+            f"{_MOST_CELLS:,} cells. Delete any stray cells, or save the table as CSV"
+        )
+
+
+def _area(column: bytes, rows: int) -> int:
+    return rows * reduce(lambda count, letter: 26 * count + letter - ord("A") + 1, column, 0)
 
 
 def _named(wanted: str, names: tuple[str, ...]) -> str:
