@@ -1,14 +1,14 @@
 """Words that only make sense with a neighbour: "colour … by sex", "size … 3", "no …", "top 5 …"."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.usual import key
-from ocula.language.figure.items import Item, without
+from ocula.language.figure.items import Item, following, preceding, without
 from ocula.language.figure.phrases.formulas import Levels, within
 from ocula.language.figure.phrases.plots import NOUNS
+from ocula.language.figure.senses import settle
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, col
 
@@ -18,7 +18,7 @@ _NOUNS = frozenset(noun + end for noun in NOUNS.split() for end in ("", "s", "na
 _MODIFIERS = ("noun", "vague", "statistic", "praise")
 _ADJECTIVES = ("color", "line_type", "lie", "opacity", "shape", "jitter", "face", "thickness", "factor", "error")
 _PROPERTIES = {"size": "size", "alpha": "opacity", "transparency": "opacity", "width": "width"}
-_COUNTED = ("noun", "vague", "column", "levels", "part", "line", "filler", "plot", "class")
+_PARTS = ("part", "legend", "grid", "title", "label", "line", "fit", "test", "errors")
 _BY = ("by", "each")
 
 
@@ -39,26 +39,7 @@ class Ranking:
 
 def bind(items: list[Item], table: Table) -> list[Item]:
     items = [one for item in items for one in _spelt_out(item, table)]
-    for last, item in zip([None, *items], items, strict=False):
-        opens = last is None or last.sentence != item.sentence or last.kind == "filler" or item.gap == "and"
-        if item.kind == "ask" and not opens and not item.text.lower().startswith("what"):
-            item.kind = "filler"
-        elif last and last.kind == "number" and last.role == "definite" and item.glued and item.kind in _COUNTED:
-            ranked = any(one.kind == "extreme" for one in following(items, last))
-            last.kind = "number" if ranked else "filler"
-        elif item.kind == "test" and item.link == "by" and "significance" in item.text.lower() and last and last.kind != "sort" and not any(one.kind == "top" for one in items):
-            item.kind, item.value = "class", ("significant",)
-        elif item.kind == "filler" and item.link == "each" and not item.text and table.made:
-            item.kind, item.value = "column", col(table.made[-1])
-        elif item.kind in ("filler", "pronoun") and item.link == "each" and not list(following(items, item)):
-            item.link = ""
-        elif last and last.text.lower().endswith("number of") and item.kind == "column" and table.is_measure(item.value):
-            last.kind = "filler"
-        elif item.kind == "pivot" and table.planned and any(one.kind == "plot" for one in items):
-            for one in (item, *following(items, item, whole_sentence=True)):
-                one.kind = "filler" if one.kind in ("pivot", "ncol") else one.kind
-        elif item.kind == "per_group" and not any(one.kind == "fit" for one in items):
-            item.kind = "filler" if not item.value else "vague"
+    settle(items, table)
     items = without(items, [item for item in items if _is_idle(item, items)])
     for step in (_nouns, _flags, _rankings, _tallies, _pass_links, _numbers, _roles, _scales, _negations, _lists):
         step(items, table)
@@ -72,22 +53,6 @@ def _is_idle(item: Item, items: list[Item]) -> bool:
     after = items[items.index(item) + 1 :][:1]
     dangles = item.link in (*_BY, "vs") and item.kind == "filler" and item.text != "default"
     return not dangles or bool(after and not after[0].gap)
-
-
-def following(items: list[Item], item: Item, whole_sentence: bool = False) -> Iterator[Item]:
-    for later in items[items.index(item) + 1 :]:
-        if later.sentence != item.sentence or (later.clause != item.clause and not whole_sentence):
-            return
-        if not later.used:
-            yield later
-
-
-def preceding(items: list[Item], item: Item, whole_sentence: bool = False) -> Iterator[Item]:
-    for earlier in reversed(items[: items.index(item)]):
-        if earlier.sentence != item.sentence or (earlier.clause != item.clause and not whole_sentence):
-            return
-        if not earlier.used:
-            yield earlier
 
 
 def _nouns(items: list[Item], table: Table) -> None:
@@ -117,7 +82,7 @@ def _rankings(items: list[Item], table: Table) -> None:
     for item in items:
         later = list(following(items, item))
         ranks = any(one.kind == "extreme" for one in later[:3] if one.link in ("", "with"))
-        rows = bool(later) and later[0].glued and later[0].kind in ("noun", "class") and later[0].text.endswith("s") and item.link in ("", "to")
+        rows = bool(later) and later[0].glued and later[0].kind in ("noun", "class", "label") and later[0].text.endswith("s") and item.link in ("", "to")
         counted = item.kind == "number" and item.value == int(item.value) > 0 and (ranks or rows)
         if item.kind == "extreme" and not item.used and later and later[0].kind == "number":
             item.kind, item.value, later[0].kind, later[0].value = "top", int(later[0].value), "extreme", item.value
@@ -130,6 +95,11 @@ def _rankings(items: list[Item], table: Table) -> None:
             _fill_ranking(ranking, item, later, table)
             _ranked_by(ranking, items, item, table)
             item.kind, item.value = "top", ranking
+            twin = next((one for one in preceding(items, item, True) if one.kind == "top"), None)
+            if twin and twin.value.count == ranking.count and ranking.classes and twin.value.classes:
+                twin.value.classes += ranking.classes
+                twin.value.by, twin.value.measure = twin.value.by or ranking.by, twin.value.measure or ranking.measure
+                item.used = True
 
 
 def _fill_ranking(ranking: Ranking, top: Item, later: list[Item], table: Table) -> None:
@@ -303,7 +273,7 @@ def _column_ahead(items: list[Item], cue: Item) -> Item | None:
 def _column_behind(items: list[Item], cue: Item) -> Item | None:
     for item in preceding(items, cue, whole_sentence=cue.gap == "("):
         if item.kind == "column" or (item.kind == "noun" and item.value and (cue.link or cue.kind == "role")):
-            return None if item.role or (item.kind == "noun" and cue.kind == "role" and cue.value not in ("rows", "columns")) else item
+            return None if item.role not in ("", "facet") or (item.kind == "noun" and cue.kind == "role" and cue.value not in ("rows", "columns")) else item
         if item.kind not in ("part", "vague", "transform", "statistic") or item.link == "with":
             return None
     return None
@@ -348,6 +318,10 @@ def _lists(items: list[Item], table: Table) -> None:
         alike = item.kind == after.kind or {item.kind, after.kind} <= {"column", "noun"}
         alike = alike or (item.kind in ROWS and after.kind in ROWS)
         listed = after.gap in (",", "and", "or") or (after.link == "with" and item.role == "facet")
+        removable = ("band", "error", "jitter", "cluster", "scaling", "role", "option", "facet")
+        bare = after.gap in ("and", "or") and not after.verb and not after.link and item.negated
+        if bare and ((item.kind in removable and after.kind in (*removable, *_PARTS)) or (item.kind in _PARTS and after.kind in removable[:2])):
+            after.negated = not [one for one in following(items, after) if one.kind not in ("vague", "noun")]
         if not (alike and listed and not after.verb and after.sentence == item.sentence):
             continue
         if item.kind in ("column", "noun", *ROWS, "number") and (not after.link or item.role == "facet" and after.link == "by"):

@@ -146,8 +146,14 @@ def _bin(request: str, sentence: list[Item], at: int, table: Table) -> Found:
         return None
     low, high = sorted((at, places[0]))
     cues = ("bin", "split", "define", "cuts", "high_low")
-    while low and (sentence[low - 1].kind in ("bin", "define") or (sentence[low - 1].kind in ("split", "noun", "vague") and not any(one.kind == "plot" for one in sentence) and any(one.kind in cues for one in sentence[:low]))):
+    while low and sentence[low].link not in ("by", "each") and not sentence[low].gap:
+        before = sentence[low - 1]
+        cued = any(one.kind in cues for one in sentence[:low]) and not any(one.kind == "plot" for one in sentence[:low])
+        if before.kind not in ("bin", "define") and not (cued and (before.kind in ("split", "noun", "vague") or before.value == "median")):
+            break
         low -= 1
+    if (ranges := [one for one in _rest(sentence, high) if one.kind in ("bound", "range")]) and item.kind == "bin":
+        return _cases(request, sentence[low : sentence.index(ranges[-1]) + 1], None, table)
     own = sentence[low : high + 1]
     for one in _rest(sentence, high):
         fits = one.kind in (*cues, "number", "vague", "noun") or _is_label(one)
@@ -225,6 +231,8 @@ def _grouped(request: str, sentence: list[Item], at: int, table: Table) -> Found
     own = [*sentence[start:at], *own]
     tests = [one for one in own if one.kind in _TESTS]
     labelled = sum(map(_is_label, own)) >= len(tests)
+    if start and sentence[start - 1].kind in ("split", "bin") and not sentence[start].gap and not any(one.kind == "plot" for one in sentence[:start]):
+        own, labelled = [sentence[start - 1], *own], True
     contrasted = any(one.link == "vs" for one in tests[1:]) or (own[0].link in ("by", "between", "to") and all(one.kind in ("bound", "range") for one in tests[1:]))
     if len(tests) < 2 or not (labelled or contrasted) or any(one.kind == "levels" for one in tests) and not labelled:
         return None
@@ -244,7 +252,7 @@ def _cases(request: str, own: list[Item], name: str | None, table: Table) -> Fou
             return opens or (item.kind == "otherwise" and item.quoted) or (bare and item.link not in ("where", "for") and item.gap != "(" and any(one.kind == "condition" for one in own))
         if item.kind == "column":
             return item.quoted and not table.is_measure(item.value) and item.link != "by" and item.words not in table.columns
-        return item.kind not in (*_TESTS, *_IDLE) or (item.kind != "define" and (item.quoted or item.text[:1].isupper() and item.kind != "made"))
+        return item.kind not in (*_TESTS, *_IDLE) or (item.kind != "define" and (item.quoted or item.text[:1].isupper() and item.kind not in ("made", "bin", "split")))
 
     while own[-1].kind not in _TESTS and not names(own[-1]):
         own = own[:-1]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ocula.language.figure.cues import ROWS, following, preceding
-from ocula.language.figure.items import Item
+from ocula.language.figure.cues import ROWS
+from ocula.language.figure.items import Item, following, preceding
 
 
 def _kinds(words: str) -> frozenset[str]:
@@ -220,7 +220,7 @@ def _described(items: list[Item], item: Item) -> Item | None:
             return None
         if later.kind in ACCEPTS:
             participle = later.text.lower().endswith("ed")
-            data = item.kind in _DATA and later.kind != "threshold"
+            data = item.kind in _DATA and later.kind != "threshold" and (item.kind, later.kind) != ("top", "label")
             return later if _accepts(later, item) and (participle or not data) else None
     return None
 

@@ -1,7 +1,7 @@
 """A request as a row of items, each knowing the small words that led up to it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
@@ -97,7 +97,7 @@ def _is_silent(request: str, token: Token, last: Token | None) -> bool:
         return not (named or lettered or (token.text == "A" and not opens))
     if token.word == "-":
         return before.isalpha() and (after.isalpha() or (after == " " and token.text == "-" and before.islower()))
-    return token.word in _SILENT or (token.word == "." and last is not None and last.word in _SHORTENED)
+    return token.word in _SILENT or (token.word == "." and after == ")") or (token.word == "." and last is not None and last.word in _SHORTENED)
 
 
 def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
@@ -177,3 +177,19 @@ def words_of(request: str, items: Iterable[Item]) -> str:
     if not own:
         return ""
     return request[min(item.start for item in own) : max(item.end for item in own)]
+
+
+def following(items: list[Item], item: Item, whole_sentence: bool = False) -> Iterator[Item]:
+    for later in items[items.index(item) + 1 :]:
+        if later.sentence != item.sentence or (later.clause != item.clause and not whole_sentence):
+            return
+        if not later.used:
+            yield later
+
+
+def preceding(items: list[Item], item: Item, whole_sentence: bool = False) -> Iterator[Item]:
+    for earlier in reversed(items[: items.index(item)]):
+        if earlier.sentence != item.sentence or (earlier.clause != item.clause and not whole_sentence):
+            return
+        if not earlier.used:
+            yield earlier

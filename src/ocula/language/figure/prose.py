@@ -1,5 +1,6 @@
 """Telling instructions from what surrounds them: titles as typed, glosses and reasons."""
 
+import re
 from itertools import groupby, pairwise
 
 from ocula.language.figure.items import Item, without, words_of
@@ -41,7 +42,10 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
             lead = request[namer.end : run[0].start].split()
             keep = lead[-1:] if lead and lead[-1] in ("The", "A", "An", "My", "Our", "-") else []
             text = " ".join([*keep, words_of(request, run)]).replace("- ", "-", keep == ["-"])
-            text += ")" * (text.count("(") > text.count(")"))
+            for opening, closing in ("()", "[]"):
+                rest = re.match(rf"\.?\{closing}", request[run[-1].end :])
+                text += rest[0] if rest and text.count(opening) > text.count(closing) else ""
+            text += "%" * request[run[-1].end :].startswith("%")
             first.kind, first.value, first.text, first.end, first.notes = "text", text, text, run[-1].end, []
             del items[at + 1 : at + len(run)]
     return items
@@ -97,7 +101,7 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
             gone += [item for item in idle if item.kind != "column"]
             if any(item.kind == "unknown" for item in idle):
                 passed.append(words_of(request, stretch))
-        gone += _glosses(sentence)
+        gone += _glosses(sentence, "condition")
     for item in gone:
         item.link = ""
     return without(items, gone), passed
@@ -133,20 +137,29 @@ def _explains_column(sentence: list[Item]) -> bool:
     return rest[0].link == "is" and all(item.kind in described for item in rest)
 
 
-def _glosses(sentence: list[Item]) -> list[Item]:
+def without_glosses(items: list[Item]) -> list[Item]:
+    sentences = (list(own) for _, own in groupby(items, key=lambda item: item.sentence))
+    gone = [item for sentence in sentences for item in _glosses(sentence, "column")]
+    for item in gone:
+        item.link = ""
+    return without(items, gone)
+
+
+def _glosses(sentence: list[Item], kind: str) -> list[Item]:
     """The words that a bracketed column name explains, as in "tumour diameter (tsize)"."""
     found: list[Item] = []
     for at, (before, item) in enumerate(pairwise(sentence)):
         closed = at + 2 == len(sentence) or sentence[at + 2].gap
-        if item.gap != "(" or item.kind not in ("column", "condition") or not closed or item.link:
+        if item.gap != "(" or item.kind != kind or not closed or item.link:
             continue
         kinds = ("unknown", "vague", "noun", *(("column",) if item.kind == "column" else ("praise", "factor", "extreme")))
         run = [before]
-        while run[0].glued and at - len(run) >= 0 and len(run) < 3:
+        while run[0].glued and at - len(run) >= 0 and len(run) < 4:
             run.insert(0, sentence[at - len(run)])
         while run and run[0].kind not in kinds:
             del run[0]
         if run and all(one.kind in (*kinds, "filler") for one in run) and (item.kind == "column" or any(one.kind != "noun" for one in run)):
+            item.start = run[0].start
             item.link, item.gap, item.verb, item.clause = run[0].link, run[0].gap, run[0].verb, run[0].clause
             for later in sentence[at + 2 :]:
                 later.clause -= 2

@@ -1,11 +1,12 @@
 """What the interpreter knows of the open table and its plot."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from ocula.actions import figure as actions
 from ocula.actions.figure.shaping import family, has_genes_in_rows
-from ocula.analysis.tables import ColumnInfo, columns_of, match_columns, match_levels, readable, stages_of
+from ocula.analysis.tables import ColumnInfo, Data, columns_of, data_after, match_columns, match_levels, readable, stages_of
 from ocula.analysis.tables.names import in_sentence, shared_affix
 from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column
 from ocula.engine.draft import Draft, Unclear
@@ -52,7 +53,7 @@ class Table:
         return self._read[1]
 
     @property
-    def data(self) -> Any:
+    def data(self) -> Data:
         return stages_of(self.figure, self.draft.workspace)[0]
 
     @property
@@ -165,12 +166,17 @@ class Table:
             return col(shown[0]) if len(shown) == 1 else value
         return call(value.op, *map(self.untied, value.args)) if isinstance(value, Call) else value
 
-    def is_refiltering(self, where: Expression) -> bool:
-        """Whether these rows are asked for in place of those that an earlier filter kept."""
-        names = columns_in(where)
-        steps = (step for step in self.figure.intent.steps if isinstance(step, Filter))
-        earlier = any(columns_in(step.keep) == names for step in steps)
-        return earlier and all(name in self.data for name in names) and not self.data.count(where)
+    def unfiltered(self, name: str) -> Data:
+        """The table that this column is in, with the rows that filters have taken away."""
+        figure = self.figure
+        steps = list(takewhile(lambda step: not isinstance(step, Filter), figure.intent.steps))
+        whole = data_after(self.draft.workspace, figure.source, figure.sheet, steps)
+        changed = any(getattr(step, "column", getattr(step, "name", "")) == name for step in figure.intent.steps[len(steps) :])
+        return whole if name in whole and not changed else self.columns[name].data
+
+    def has_all(self, levels: Levels) -> bool:
+        name, values = self.holder(levels)
+        return set(values) <= set(self.columns[name].data.levels(name).values())
 
     def draws(self, part: str) -> bool:
         return any(layer.part == part for layer in self.figure.layers)

@@ -7,13 +7,13 @@ from ocula.actions import figure as actions
 from ocula.actions.common import Redo, Undo
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure import definitions
-from ocula.language.figure.acts import ACTS, in_order
+from ocula.language.figure.acts import ACTS, OVERLAYS, in_order
 from ocula.language.figure.acts.choice import planned_kind, second_plots
 from ocula.language.figure.acts.questions import goes_on_asking, is_question
 from ocula.language.figure.cues import bind
 from ocula.language.figure.frames import Frame, gather
 from ocula.language.figure.items import Item, read, spoken_tokens, words_of
-from ocula.language.figure.prose import set_aside, take_verbatim
+from ocula.language.figure.prose import set_aside, take_verbatim, without_glosses
 from ocula.language.figure.table import Table
 from ocula.language.figure.vocabulary import placeholder
 from ocula.language.tokens import Token
@@ -53,7 +53,7 @@ def _what_works(draft: Draft) -> str:
 
 
 def _read(request: str, tokens: list[Token], table: Table) -> list[Item]:
-    items = take_verbatim(request, read(request, tokens, table))
+    items = without_glosses(take_verbatim(request, read(request, tokens, table)))
     letters = [item for item in items if item.text in tuple("ABCDEF") and item.kind != "text"]
     lettered = "".join(item.text for item in letters)
     if len(letters) > 1 and "ABCDEF".startswith(lettered) and sum(item.kind == "plot" for item in items) >= len(letters):
@@ -157,6 +157,8 @@ def _act(request: str, frame: Frame, table: Table) -> bool:
     if frame.kind not in ACTS or (own and all(item.used for item in own)):
         return True
     with draft.clause(words_of(request, own) or request.strip()):
+        if frame.kind in OVERLAYS and table.kind is None:
+            raise Unclear("There is no plot yet; ask for one first.")
         for action in ACTS[frame.kind](frame, table):
             if not any(step.outcome and step.action == action for step in draft.steps[-1:]):
                 draft.apply(action)

@@ -29,7 +29,7 @@ _CUES = frozenset(["size", "shape", "color", "alpha", "width", "label", "title",
 _STATISTICS = frozenset(["mean", "average", "median", "value", "name", "number", "total", "rank", "frequency"])
 _TRAILERS = frozenset(["level", "levels", "value", "values", "name", "names", "column", "variable", "type"])
 _BEFORE_COLUMNS = frozenset(["by", "vs", "versus", "against", "per", "each"])
-_AFTER_COLUMNS = frozenset(["vs", "versus", "against", "<", ">", "<=", ">="])
+_AFTER_COLUMNS = frozenset(["cutoff", "threshold", "cut", "vs", "versus", "against", "<", ">", "<=", ">="])
 _MEANINGS: tuple[Meaning, ...] = ("time", "ratio_estimate", "estimate", "score", "event")
 _FILE = re.compile(r"[\w./~-]+\.(?:csv|tsv|txt|tab|xlsx|xlsm|parquet)(?:\.gz)?\b", re.IGNORECASE)
 _FEW_LEVELS = 60
@@ -63,7 +63,7 @@ class Vocabulary:
         self._table, self._request = table, request
         self._keys = {key(name): name for name in table.columns}
         self._categories = {
-            name: info.data
+            name: table.unfiltered(name)
             for name, info in table.columns.items()
             if info.type != "date" and (info.category or info.data.distinct(name) <= 30)
         }
@@ -88,6 +88,9 @@ class Vocabulary:
             lexicon.add("about" if own else "file", found[0], found[0])
         for word in re.findall(r"[^\W_]+", Path(table.figure.source).stem.replace("vs", " ")):
             lexicon.add("about", word, word)
+        if "age" in table.columns:
+            for category in ("exact", "numeric"):
+                lexicon.add(category, "aged", col("age"))
         if not table.usual("sex"):
             lexicon.update("noun", {"women": {}, "men": {}})
         if (time := table.time) and table.is_number(time) and table.distinct(time) <= 30:
@@ -134,6 +137,7 @@ class Vocabulary:
         if faint:
             before, after = self._beside(at, span)
             led = before in _BEFORE_COLUMNS or after in ("column", "columns", "variables") or after in _AFTER_COLUMNS or before == "of" or (before in (",", "and") and after in (",", "and", ".", "") and self.readings and self.readings[-1].end >= self._tokens[at - 2].end)
+            led = led or (said == "p" and after in ("=", "of", "below", "under", "less", "above", "greater"))
             if not led or said in _STATISTICS or after in ("axis", "axes"):
                 return False
         if len(match.names) > 1:
@@ -184,6 +188,9 @@ class Vocabulary:
                     index[name] = {text.casefold(): value for text, value in data.levels(name).items()}
                 if (value := index[name].get(typed.casefold())) is not None:
                     holders[name] = (value,)
+                elif len(span) == 1 and len(typed) > 2 and typed.isupper() and self._beside(at, span)[1] in ("genes", "family"):
+                    kin = tuple(value for text, value in index[name].items() if text.startswith(typed.casefold()))
+                    holders |= {name: kin} if 1 < len(kin) < 200 and span[0].word not in _terms() else {}
         common = len(span) == 1 and (span[0].word in _terms() or span[0].word in VAGUE.split())
         if holders and span[0].kind != "number" and not (common and not typed.isupper()):
             self.lexicon.add("code" if common else "level", typed if span[0].kind == "quoted" else " ".join(t.word for t in span), holders)

@@ -57,6 +57,9 @@ ACTS: dict[str, Act] = {
 }
 """In the order in which they are carried out."""
 
+OVERLAYS = ("fit", "errors", "band", "association", "test", "label", "highlight", "line", "note", "counts")
+"""What needs a plot to go on."""
+
 
 def in_order(frames: list[Frame], table: Table) -> list[Frame]:
     """With one frame for the plot, one for its test and one for its page."""
@@ -67,7 +70,7 @@ def in_order(frames: list[Frame], table: Table) -> list[Frame]:
             merged.setdefault(frame.kind, Frame(frame.kind)).items += frame.everything
         elif frame.kind != "ask" or len(frame.items) > 1:
             others.append(frame)
-    wants_plot = table.kind is None and table.moods & {"draw", "show"}
+    wants_plot = table.kind is None and (table.moods & {"draw", "show"} or any(frame.kind in OVERLAYS for frame in frames))
     if wants_plot and not any(frame.kind in ("ask", "describe") for frame in others) and not any(frame.kind == "unknown" for frame in frames):
         merged.setdefault("plot", Frame("plot"))
     for frame in merged.values():

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.actions.figure.edit import SERIES_WORDS
-from ocula.language.figure.acts.rows import condition
+from ocula.language.figure.acts.rows import condition, filters
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import Item
+from ocula.language.figure.phrases.formulas import Levels
 from ocula.language.figure.table import Table
 from ocula.state.figure import Call, Column, Expression, call, col
 from ocula.state.figure.expressions import in_words
@@ -39,6 +40,7 @@ class Cast:
 
     def gather(self, shares: bool) -> Iterator[Action]:
         """Reads the columns, with the filters that their categories imply."""
+        self._join_levels()
         if self.kind == "venn":
             yield from self._sets()
         for item in self.frame.find("column", "levels", "noun", "condition", "class"):
@@ -98,6 +100,18 @@ class Cast:
         else:
             self.free.append(Member(name, "of" if item.lead == "of each" and self.frame.has("statistic") else item.link, measure, optional or (item.optional and not item.link)))
 
+    def _join_levels(self) -> None:
+        """Categories of one column count together, however far apart they were said."""
+        firsts: dict[str, Item] = {}
+        for item in self.frame.find("levels"):
+            name, values = self.table.holder(item.value)
+            if item.negated or item.value.excluded or self.table.names_features(name):
+                continue
+            if (first := firsts.setdefault(name, item)) is not item:
+                first.value, item.used = Levels({name: (*self.table.holder(first.value)[1], *values)}), True
+                first.role = first.role or item.role
+                first.link = "between" if item.link in ("vs", "with", "to") else first.link
+
     def _sets(self) -> Iterator[Action]:
         """Each condition is a set of a Venn diagram."""
         items, sets = self.frame.find("condition", "class", "levels", "fold"), []
@@ -153,8 +167,9 @@ class Cast:
             if not (item.role or weak) and self.free and self.free[-1].name == name:
                 self.free[-1].link = "of" if counted or item.link == "of" else "by"
         item.used = True
-        if len(values) < table.distinct(name) and not ((counted or item.role) and len(values) == 1):
-            yield actions.FilterRows(where=table.rows_in(item.value))
+        some = len(values) < table.distinct(name) or not table.has_all(item.value)
+        if some and not ((counted or item.role) and len(values) == 1):
+            yield from filters([item], table)
 
     def role(self, *names: str) -> str | None:
         """The column in one of these roles, which is then spoken for."""

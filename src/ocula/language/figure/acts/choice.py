@@ -49,6 +49,12 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
         opens = table.kind is None and (item is items[0] or item.link == "with" or item.mood == "draw") and named != "scatter"
         if named and alone and (turned or instead or opens) and not (named == "scatter" and table.kind):
             item.kind, item.value = "plot", named
+            for one in items[: items.index(item)] if turned else ():
+                one.kind = "filler" if one.kind == "part" and one.mood == "set" else one.kind
+        lone = table.kind is None or any(one.kind == "noun" and one.link in ("between", "by", "of") for one in items)
+        numbers = sum(one.kind == "column" for one in items)
+        if item.kind == "association" and item.value == "correlation" and alone and (numbers > 2 or (lone and not numbers and not any(one.kind == "ask" for one in items))):
+            item.kind = "plot"
     heads = [item for item in items if item.kind == "plot"]
     denied = [item for at, item in enumerate(items[1:]) if item in heads and items[at].kind == "drop"]
     replaced = [one for one, after in zip(heads, heads[1:], strict=False) if one.value == table.kind and after.link in ("to", "as", "with") and one.mood == "set"]

@@ -71,6 +71,8 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
         else:
             given = {"title": ""} if piece == "title" else {"shown": False} if piece else {"title": "", "shown": False}
             which = "both" if which == "any" else which
+    elif piece == "ticks" and not frame.items and frame.head and frame.head.mood in ("add", "show"):
+        given["shown"] = True
     if which == "any" and given:
         titled = "title" in given and not frame.negated
         if titled and not about:

@@ -16,7 +16,7 @@ from ocula.language.figure.cues import ROWS, Ranking
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import Item
 from ocula.language.figure.table import Table
-from ocula.state.figure import Column, call, col
+from ocula.state.figure import Call, Column, Value, call, col
 from ocula.state.figure.expressions import all_of, level_text
 
 _DIRECTIONS = {("Up",): "up", ("Down",): "down", ("Up", "Down"): "each", ("Down", "Up"): "each"}
@@ -52,6 +52,7 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
         if name in table.columns and (item.link in ("with", "by", "as") or item.kind == "column") and table.yes_of(str(name)) is None or (item.link == "with" and name in table.columns):
             given["column"], item.used = name, True
     given["where"] = rows_of(frame.find(*ROWS, "column"), table)
+    given |= _named(given, frame, table)
     given = {name: value for name, value in given.items() if value is not None}
     if table.kind == "heatmap" and given.keys() == {"column"} and not table.is_measure(given["column"]):
         yield actions.PlotHeatmap(color=given["column"])
@@ -71,6 +72,25 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
         yield actions.LabelPoints(**given)
     if style:
         yield actions.StylePart(part="labels", **style)
+
+
+def _named(given: dict[str, Any], frame: Frame, table: Table) -> dict[str, Any]:
+    """Rows that are named join those that were named before, unless it is "only" these."""
+    old = table.figure.intent.labelling
+    if not given.get("names"):
+        return {}
+    name = table.holder(next(one for one in frame.items if one.kind == "levels").value)[0]
+    alone = any(one.only for one in frame.everything) or any("instead" in one.text for one in table.all_items)
+    if old and alone:
+        table.draft.apply(actions.ShowPart(part="labels", shown=False))
+        old = None
+    if old and isinstance(old.names, Call):
+        kept = (str(one.value) for one in old.names.args if isinstance(one, Value))
+        return {"names": (*kept, *given["names"])}
+    if name != table.data.identifier or given.get("top") or given["where"] or (old and old.top):
+        return {}
+    named = call("in", col(name), *given["names"])
+    return {"names": None, "where": call("or", old.where, named) if old and old.where else named}
 
 
 def _ranked(ranking: Ranking, frame: Frame, table: Table) -> dict[str, Any]:

@@ -167,6 +167,7 @@ def _qq(cast: Cast) -> Parameters:
 
 def _survival(cast: Cast) -> Parameters:
     groups = [one for one in cast.free if one.link in ("by", "each") and one.name != cast.table.usual("time")]
+    made = next((one.name for one in cast.free if one.name in cast.table.made and not one.measure), None)
     color = cast.role("color", "group") or next(iter(cast.pick(*groups[:1])), None)
     found = _by_meaning(cast, {"time": ("time",), "event": ("event",)}, {"time": "time", "event": "event"})
     found["time"] = found["time"] or cast.role("x")
@@ -175,7 +176,7 @@ def _survival(cast: Cast) -> Parameters:
         column, holders = coding
         name = column.column if column else found["event"] or cast.table.usual("event")
         found["event"], values = name, holders.get(name) or next(iter(holders.values()))
-    return found | {"color": color or cast.group(False), "event_values": values}
+    return found | {"color": color or cast.group(False) or made, "event_values": values}
 
 
 def _forest(cast: Cast) -> Parameters:

@@ -13,6 +13,7 @@ from ocula.language.figure.phrases.formulas import joined, within
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call, col
 from ocula.state.figure.expressions import all_of, columns_in
+from ocula.state.figure.steps import Filter
 
 
 def condition(item: Item, table: Table, last: Expression | None = None) -> Expression | None:
@@ -69,8 +70,20 @@ def rows_of(items: list[Item], table: Table) -> Expression | None:
 
 
 def filters(items: list[Item], table: Table) -> Iterator[Action]:
-    if (where := rows_of(items, table)) is not None:
-        yield actions.FilterRows(where=where)
+    """Rows that an earlier filter took away are asked for in place of the rest, or beside them."""
+    if (where := rows_of(items, table)) is None:
+        return
+    names = columns_in(where)
+    instead = any("instead" in one.text for one in table.all_items)
+    earlier = [step.keep for step in table.figure.intent.steps if isinstance(step, Filter) and columns_in(step.keep) == names]
+    gone = any(one.kind == "levels" and not one.negated and not table.has_all(one.value) for one in items)
+    if earlier and (instead or gone or not table.data.count(where)):
+        if items[0].mood == "add" or any(one.text.lower() in ("too", "also", "back", "as well") for one in table.all_items):
+            where = call("or", all_of(*earlier), where)
+        yield actions.ClearSteps(column=names[0])
+        if table.data.count(where) == len(table.data):
+            return
+    yield actions.FilterRows(where=where)
 
 
 def keep(frame: Frame, table: Table) -> Iterator[Action]:
@@ -85,11 +98,10 @@ def keep(frame: Frame, table: Table) -> Iterator[Action]:
         # "Drop the rows that are over 50 and female" denies the two together.
         before = items[: items.index(item)][-1:]
         item.negated |= bool(before) and before[0].negated and before[0].clause == item.clause and not item.only
-    if (where := rows_of(items, table)) is not None:
-        if table.is_refiltering(where):
-            yield actions.ClearSteps(column=columns_in(where)[0])
-        yield actions.FilterRows(where=where)
-    elif frame.items or not any(item.kind in ("top", *ROWS) for item in table.items):
+    yield from filters(items, table)
+    if any(item.used for item in items):
+        return
+    if frame.items or not any(item.kind in ("top", *ROWS) for item in table.items):
         if frame.has("noun") and any(item.kind in ("top", *ROWS) for item in table.items):
             return
         raise Unclear("Say which rows to keep, as in “only rows with age over 50”.")
@@ -172,6 +184,11 @@ def top_first(given: dict[str, Any], kind: str, table: Table) -> Iterator[Action
 
 def top(frame: Frame, table: Table) -> Iterator[Action]:
     for item in frame.find("top"):
+        labelling = table.figure.intent.labelling
+        if labelling and labelling.top and table.kind in ("volcano", "ma", "manhattan") and not item.only and not item.value.classes and not item.value.by:
+            item.used = True
+            yield actions.LabelPoints(top=item.value.count, by=labelling.by, largest=labelling.largest, direction=labelling.direction)
+            continue
         yield from _keep_top(item, table)
 
 

@@ -32,7 +32,8 @@ _VERBS = {
     "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render|illustrate|depict"
     "|present|give|see|view|explore|examine|investigate|analyze|look",
     "compare": "compare|compares|comparing|comparison|contrast|differ|differs|vary|varies|difference|differences",
-    "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|map|assign|adjust|update|try|format",
+    "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|map|assign|adjust|update|try|format"
+    "|tighten|loosen|relax|modify|edit|replace|customize|redraw|replot|fix",
     "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick|extract|determine|obtain|take",
 }  # fmt: skip
 

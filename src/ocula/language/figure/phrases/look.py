@@ -3,6 +3,7 @@
 from typing import Any
 
 from ocula.language.figure.phrases.base import Phrasebook
+from ocula.language.figure.phrases.formulas import Levels
 
 _PALETTES = """viridis magma plasma inferno cividis turbo spectral coolwarm set1 set2 set3 dark2 pastel1
     pastel2 rdbu rdylbu rdylgn ylorrd ylgnbu brbg piyg prgn puor blues reds greens purples oranges
@@ -30,6 +31,13 @@ def _add_colors(book: Phrasebook) -> None:
         "colors",
         "[<scheme>] [from] <+value:tint> {[to|-|/|through|via] <+value:tint>} [to|-|/] <+value:tint> [<scheme>]",
         cost=1.1,
+    )
+    rule("tints", "<+value:tint> {, <+value:tint>} [,] [and] <+value:tint>", lambda value: value)
+    book.build("colors", "[alternate|alternating] [between] <value:tints> [respectively] [<scheme>] &($|.|,|and|for <column>|<noun>|instead|please|')'|as|by)", cost=1.1)
+    book.build(
+        "paint",
+        "<levels:levels> [<marks>|bars|groups] <painted> <colors:tints> [[,] respectively] &($|.|,|and) | <colors:tints> for <levels:levels> [[,] respectively]",
+        _in_turn,
     )
     for name in _PALETTES.split():
         book.lexicon.add("palette", name, name)
@@ -59,6 +67,13 @@ def _add_colors(book: Phrasebook) -> None:
         lambda color, target: ((target, color),),
         cost=1.05,
     )
+
+
+def _in_turn(levels: Levels, colors: tuple[str, ...]) -> Any:
+    if any(len(values) != len(colors) for values in levels.holders.values()):
+        return None
+    each = ({name: values[at : at + 1] for name, values in levels.holders.items()} for at in range(len(colors)))
+    return tuple(({"levels": Levels(own)}, color) for own, color in zip(each, colors, strict=True))
 
 
 def _is_hex(text: str) -> bool:
@@ -154,6 +169,7 @@ def _add_axes(book: Phrasebook) -> None:
     book.build("axis", "<piece:piece> [on|of|for|along] <which:which>", lambda which, piece: (which, piece))
     book.build("axis", "rename|relabel|call <which:which> [label|title]", lambda which: (which, "title"))
     book.each("axis", {("x", "title"): "xlab|xlabel", ("y", "title"): "ylab|ylabel", ("x", ""): "xlim", ("y", ""): "ylim"})
+    book.each("axis", {("y", "ticks"): "row labels", ("x", "ticks"): "column labels"})
     book.say("axis", "tick|ticks [labels|label|marks|text]", ("any", "ticks"))
     book.build(
         "transform",
@@ -226,5 +242,14 @@ def _add_theme(book: Phrasebook) -> None:
         cost=0.9,
     )
     book.each("theme", {"minimal": "minimal|minimalist|minimalistic", "classic": "classic"}, cost=1.012)
+    book.say("impossible", "transparent background|backdrop|bg | background|backdrop|bg [is|be] transparent")
+    book.say("page", "square (figure|plot|format|aspect [ratio]|canvas|image) | as tall as [it is] wide", {"aspect": 1})
+    book.say("page", "landscape [format|orientation]", {"aspect": 1.5})
+    book.say("page", "portrait [format|orientation]", {"aspect": 0.75})
+    book.build(
+        "page",
+        "aspect [ratio] [of|=|to] <wide:number> :|by|to <tall:number> | <wide:number> : <tall:number> (aspect [ratio] | ratio|format)",
+        lambda wide, tall: {"aspect": wide / tall} if wide > 0 < tall else None,
+    )
     book.say("background", "[plot|panel] background|backdrop|bg")
     book.say("color", "dark &background", "#1a1a1a")

@@ -180,6 +180,11 @@ def _add_names(book: Phrasebook) -> None:
         _recoding,
     )
     book.build(
+        "recoding",
+        "merge|combine|pool|collapse|lump|group|join <levels:levels> [together] into|as|to [one|single group|category [called|named]] <name:any_name>",
+        lambda levels, name: _recoding(((levels.holders, name),), cue=True),
+    )
+    book.build(
         "renaming",
         "rename|relabel [column] <column:column> [column] to|as <name:any_name>",
         lambda column, name: (column.column, name),

@@ -1,0 +1,93 @@
+"""Words with several senses, settled by what stands around them."""
+
+import re
+from dataclasses import replace
+
+from ocula.language.figure.items import Item, following
+from ocula.language.figure.table import Table
+from ocula.state.figure import col
+
+_COUNTED = ("noun", "vague", "column", "levels", "part", "line", "filler", "plot", "class")
+_NAMES = re.compile(r"(row|column|gene|sample|patient|snp) (names|labels|symbols|ids)")
+_TESTED = ("box", "violin", "raincloud", "strip", "bar", "means")
+_GROUPS = ("group", "groups", "bin", "bins", "category", "categories", "class", "classes")
+
+
+def settle(items: list[Item], table: Table) -> None:
+    for last, item in zip([None, *items], items, strict=False):
+        opens = last is None or last.sentence != item.sentence or last.kind == "filler" or item.gap == "and"
+        if item.kind == "ask" and not opens and not item.text.lower().startswith("what"):
+            item.kind = "filler"
+        elif last and last.kind == "number" and last.role == "definite" and item.glued and item.kind in _COUNTED:
+            ranked = any(one.kind == "extreme" for one in following(items, last))
+            last.kind = "number" if ranked else "filler"
+        elif item.kind == "test" and item.link == "by" and "significance" in item.text.lower() and last and last.kind != "sort" and not any(one.kind == "top" for one in items):
+            item.kind, item.value = "class", ("significant",)
+        elif item.kind == "filler" and item.link == "each" and not item.text and table.made:
+            item.kind, item.value = "column", col(table.made[-1])
+        elif item.kind in ("filler", "pronoun") and item.link == "each" and not list(following(items, item)):
+            item.link = ""
+        elif last and last.text.lower().endswith("number of") and item.kind == "column" and table.is_measure(item.value):
+            last.kind = "filler"
+        elif item.kind == "pivot" and table.planned and any(one.kind == "plot" for one in items):
+            for one in (item, *following(items, item, whole_sentence=True)):
+                one.kind = "filler" if one.kind in ("pivot", "ncol") else one.kind
+        elif item.kind == "per_group" and not any(one.kind == "fit" for one in items):
+            item.kind = "filler" if not item.value else "vague"
+        elif item.text.lower() in _GROUPS and table.made and item.link and item.kind in ("vague", "bin", "unknown"):
+            item.kind, item.value = "column", col(table.made[-1])
+        elif item.kind == "grid" and item.text.lower() == "grid" and _is_of_facets(item, items):
+            item.kind = "facet" if len(table.figure.panels) == 1 else "filler"
+        elif item.kind == "option" and item.value == {"layout": "stacked"} and _is_of_panels(item, items, table):
+            item.kind, item.value = "ncol", 1
+        elif item.text.lower() == "square" and not any(one.kind in ("part", "role", "statistic") for one in items):
+            item.kind, item.value = "page", {"aspect": 1}
+        elif item.kind == "bin" and any(one.kind == "axis" for one in following(items, item)):
+            item.kind = "cap"
+        elif item.kind == "class" and item.value == ("significant",) and not table.usual("adjusted_p", "p") and not table.own_classes(item.value):
+            item.kind, item.value = "test", {}
+        elif item.kind in ("noun", "describe", "column") and _NAMES.fullmatch(item.text.lower()) and item.link not in ("with", "by", "as"):
+            _settle_names(item, last, items, table)
+    _supply_heads(items, table)
+
+
+def _settle_names(item: Item, last: Item | None, items: list[Item], table: Table) -> None:
+    """ "Hide the gene names" is about a heatmap's axis, or about the labels on points."""
+    asked = (last is not None and last.kind == "drop") or item.mood in ("add", "show") or any(one.kind in ("factor", "rotate", "vague_size", "face", "size") for one in items)
+    if not asked or any(one.kind in ("label", "axis") for one in items if one.clause == item.clause):
+        return
+    if table.planned in ("heatmap", "correlation"):
+        down = item.text.lower().startswith(("row", "gene"))
+        item.kind, item.value = "axis", ("y" if down else "x", "ticks")
+    elif table.planned in ("volcano", "ma", "scatter", "pca", "manhattan"):
+        item.kind = "label"
+
+
+def _supply_heads(items: list[Item], table: Table) -> None:
+    """ "Put B first" is a sort, and "compare A with B" a test, though neither says so."""
+    kinds = {one.kind for one in items}
+    for item in [one for one in items if one.kind == "levels"]:
+        after = next(following(items, item), None)
+        placed = after is not None and (after.kind in ("first", "last") or (after.kind == "place" and after.value in ("left", "right") and "legend" not in kinds))
+        compared = item.mood == "compare" and table.kind in _TESTED and not kinds & {"plot", "column", "test"}
+        if placed and after and after.kind == "place":
+            after.kind = "first" if after.value == "left" else "last"
+        if (placed and "sort" not in kinds) or compared:
+            head = replace(item, kind="sort" if placed else "test", value={}, text="", end=item.start, notes=[])
+            items.insert(items.index(item), head)
+            item.gap = item.verb = ""
+            kinds.add(head.kind)
+
+
+def _is_of_facets(grid: Item, items: list[Item]) -> bool:
+    roles = (one.value for one in items if one.kind == "role")
+    after = next(following(items, grid), None)
+    return grid.link in ("in", "as", "to") or "rows" in roles or (after is not None and after.link in ("of", "by"))
+
+
+def _is_of_panels(stack: Item, items: list[Item], table: Table) -> bool:
+    after = next(following(items, stack), None)
+    if after and after.kind in ("panels", "facet"):
+        return True
+    several = len(table.figure.panels) > 1 or any(one.kind in ("panel", "panels") for one in table.all_items)
+    return several and not (after and after.kind in ("plot", "part")) and table.planned != "bar"
