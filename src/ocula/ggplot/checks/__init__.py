@@ -17,6 +17,7 @@ _CHECKS = (
     fit.large_legend,
     fit.overlapping_labels,
     fit.clipped_text,
+    fit.layers_over_text,
     fit.too_small,
 )
 

@@ -37,7 +37,7 @@ def from_r(measured: dict[str, Any], figure: Figure) -> Iterator[str]:
         if removed := re.search(r"Removed (\d+) rows? .*`\w+?_(\w+)\(", warning, re.DOTALL):
             rows, layer = plural(int(removed[1]), "row"), removed[2].replace("_", " ")
             yield f"The {layer} layer leaves out {rows} that are missing or off its scale."
-        else:
+        elif not warning.startswith("Cannot compute density"):  # the recipe has said so
             yield f"R warned: {' '.join(warning.split()).rstrip('.')}."
     asked, used = figure.theme.font, measured["font"][0]
     if asked and asked.casefold() not in (used.casefold(), *_GENERIC_FONTS):

@@ -84,7 +84,7 @@ def long_strips(plot: Plot, panel: Panel) -> Iterator[Finding]:
     def room(text: Text) -> float:
         return (text.cell.height if text.angle else text.cell.width) - 0.5
 
-    if cut := [text for text in plot.having("strip") if text.width > room(text)]:
+    if cut := [text for text in plot.having("strip") if text.width > room(text) + 0.6]:
         problem, least = f"Facet titles are cut off. {_MORE_ROOM}", min(map(room, cut))
         if "strip" not in panel.repairs.wrap and any(" " in text.label for text in cut):
             yield Finding(problem, _wrap(panel, "strip", _narrower(cut, least)), "Wrapped the facet titles.")
@@ -136,6 +136,14 @@ def overlapping_labels(plot: Plot, panel: Panel) -> Iterator[Finding]:
         yield Finding(problem, repair, "Shrank the labels, which overlapped.")
     else:
         yield Finding(problem)
+
+
+def layers_over_text(plot: Plot, panel: Panel) -> Iterator[Finding]:
+    """A layer that is drawn outside the panel, such as a risk table, can run into the rest."""
+    around = plot.having("title", "subtitle", "caption", "x_title", "y_title", "x_tick", "y_tick")
+    outside = [text for text in plot.having("mark") if max(text.box.beyond(text.cell)) > _SLACK]
+    if outside and (hit := [t for t in around if any(t.gap(mark) < -0.2 for mark in outside)]):
+        yield Finding(f"Other text runs into “{hit[0].label}”. {_MORE_ROOM}")
 
 
 def clipped_text(plot: Plot, panel: Panel) -> Iterator[Finding]:

@@ -116,7 +116,7 @@ def measure(c: Composer, axis: Axis, column: str, log: bool | None = None, **set
         c.keep(call(">", col(column), 0), why + "; a symlog scale would keep them")
     elif transform == "sqrt":
         c.keep(call(">=", col(column), 0), f"{column} is negative and has no square root")
-    elif transform == "symlog":
+    elif transform == "symlog" and c.data[column].abs().max() > 50:
         settings["breaks"] = _decades(c.data[column].min(), c.data[column].max())
     c.scale(axis, **{"kind": "continuous", "title": c.name(column), "transform": transform} | settings)
 

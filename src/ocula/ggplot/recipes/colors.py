@@ -89,6 +89,13 @@ def _keyed(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[s
         if len(levels) > len(marks):
             raise Refusal(f"{column} has {len(levels):,} values, and only {len(marks)} {aesthetic}s can be told apart.")
         settings["values"] = dict(zip(levels, marks, strict=False))
+    else:
+        least, most = (c.mark(1), c.mark(3.5)) if aesthetic == "size" else (0.25, 1)
+        steps = (least + (most - least) * (i + 1) / len(levels) for i in range(len(levels)))
+        settings["values"] = {level: round(step, 2) for level, step in zip(levels, steps, strict=True)}
+    given = c.after(count=len(c.intent.steps))
+    if len(levels) > MAX_KEYS and given.types.get(column) in ("number", "date") and own.shown is None:
+        raise Refusal(f"{column} has {len(levels):,} values, too many for groups. Bin it first.")
     on_axis = any(
         layer.mapping.get(axis) == column and c.scales.get(axis, Scale()).kind == "discrete"
         for layer in c.layers
@@ -130,6 +137,8 @@ def _graded(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[
     if transform is None and c.data.is_skewed(column) and own.midpoint is None:
         settings["transform"] = "log10"
         c.notes.append(f"{column} is heavily skewed, so its legend is on a log scale.")
+    elif transform in ("log10", "log2", "sqrt") and own.midpoint is not None:
+        raise Refusal(f"{column} lies on both sides of zero, which a {transform} scale cannot show.")
     elif transform in ("log10", "log2") and (lost := c.data.count(call("<=", col(column), 0))):
         c.warnings.append(f"{column} is zero or negative in {lost:,} rows, which a log scale cannot show.")
     if aesthetic == "size":

@@ -10,7 +10,7 @@ from ocula.ggplot.recipes.axes import discrete, group, is_discrete, is_log, meas
 from ocula.ggplot.recipes.composer import Composer, only, present
 from ocula.ggplot.recipes.labels import Picked, Ranking, highlight, label, pick
 from ocula.ggplot.recipes.palettes import BLUE, GREY
-from ocula.ggplot.recipes.statistics import DODGE, summarize, with_interval
+from ocula.ggplot.recipes.statistics import DODGE, note_lone_rows, summarize
 from ocula.state.figure import call, col, recipes
 from ocula.state.figure.grammar import Aesthetic, Position
 from ocula.state.figure.steps import Derive, Step, Summarize
@@ -155,17 +155,19 @@ def _marks(
     at: Mapping = {"x": x, "y": y}
     body: dict[str, Any] = {"position": dodge, "fill": BLUE, "linewidth": c.mark(0.4)}
     cloud, violins = kind == "raincloud", c.wants("violins", kind in ("violin", "raincloud"))
+    curves = _enough_for_density(c, keys) if violins else []
+    if split:
+        curves = []  # a group that is left out would let its neighbours slide off their points
     if cloud and violins:
         c.draw(
-            "slab", "violins", at | {"fill": color}, steps=_enough_for_density(c, keys),
+            "slab", "violins", at | {"fill": color}, steps=curves,
             position=dodge, fill=BLUE, alpha=0.6, width=0.55, justification=-0.2,
         )  # fmt: skip
     elif violins:
-        steps = _enough_for_density(c, keys)
         # A tail must not run below zero where the values cannot, nor into a bracket.
         bounded = bool(0 <= c.data[y].min() <= 0.2 * c.data[y].max())
         bounded = bounded or c.wants("brackets") or c.wants("p_value")
-        c.draw("violin", "violins", at | {"fill": color}, steps=steps, alpha=0.35 if points else 0.6, width=DODGE, scale="width", trim=bounded, **body)
+        c.draw("violin", "violins", at | {"fill": color}, steps=curves, drop=False if split else None, alpha=0.35 if points else 0.6, width=DODGE, scale="width", trim=bounded, **body)
     slim = cloud or violins
     if c.wants("boxes", kind != "strip"):
         outliers = c.wants("outliers", not points)
@@ -223,8 +225,8 @@ def _centers(c: Composer, x: str, y: str, split: str | None, bare: bool) -> None
         return
     if summary.lower:
         ends: Mapping = {"x": x, "ymin": summary.lower, "ymax": summary.upper, "group": split}
-        steps = with_interval(c, summary, *summary.steps)
-        c.draw("errorbar", "error_bars", ends, steps=steps, position=dodge, width=0.15, linewidth=0.5)
+        note_lone_rows(c, summary, *summary.steps)
+        c.draw("errorbar", "error_bars", ends, steps=summary.steps, position=dodge, width=0.15, linewidth=0.5)
 
 
 def _counts(c: Composer, x: str, split: str | None) -> None:

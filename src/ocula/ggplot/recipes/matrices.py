@@ -21,7 +21,7 @@ from ocula.state.figure.steps import (
     Step,
     Top,
 )
-from ocula.wording import plural
+from ocula.wording import listing, plural
 
 MAX_SIDE = 5000
 _MOST_NAMED = 80
@@ -222,6 +222,8 @@ def venn(c: Composer, recipe: recipes.Venn) -> None:
         sets = tuple(c.data.levels(recipe.columns[1]))
     if not 2 <= len(sets) <= 4:
         raise Refusal(f"A Venn diagram shows two to four sets, and there are {len(sets)}. Name some.")
+    if own := set(c.by) & set(recipe.columns):
+        raise Refusal(f"The diagram is made of {listing(own)}, so it cannot be faceted by it.")
     if c.by and recipe.shape == "lists":
         raise Refusal("The rows of these lists do not belong together, so they cannot be faceted.")
     group(c)

@@ -11,9 +11,10 @@ from ocula.ggplot.recipes.kinds import MAIN_PARTS, NAMES
 from ocula.state.figure import call, col
 from ocula.state.figure.grammar import Aesthetic, Scale, Tally
 from ocula.state.figure.intent import ReferenceLine
-from ocula.state.figure.steps import Summarize
+from ocula.state.figure.steps import ESTIMATES, Summarize
 from ocula.wording import listing, number
 
+_BENDABLE = ("bar", "means", "line", "scatter", "histogram", "density", "box", "violin", "strip")
 _ROLE_WORDS = {"color": "colour", "alpha": "opacity", "linetype": "line type"}
 
 
@@ -26,17 +27,38 @@ def overlay(c: Composer) -> None:
         for line in c.intent.lines:
             _reference_line(c, line)
     for text in c.intent.texts:
+        _check_place(c, "x", text.x)
+        _check_place(c, "y", text.y)
         across, up = (text.y, text.x) if c.flipped else (text.x, text.y)
         hjust, vjust = ({"start": 0, "end": 1}.get(str(place), 0.5) for place in (across, up))
         c.draw("text", "text", {}, x=text.x, y=text.y, label=text.text, hjust=hjust, vjust=vjust, size=c.text(0.9))
     for layer in c.intent.layers:
         axes: dict[Aesthetic, str | None] = {"x": shown(c, "x"), "y": shown(c, "y")}
         c.have(*layer.mapping.values())
-        c.draw(layer.geom, "extra", {**axes, **layer.mapping}, **layer.parameters)  # type: ignore[arg-type]
+        mapping = {**axes, **layer.mapping}
+        if not (mapping["x"] and (mapping["y"] or "ymin" in mapping)):
+            raise Refusal(f"A layer of {layer.geom} needs a column on each axis; name them.")
+        if any(isinstance(step, ESTIMATES) for step in c.steps):
+            raise Refusal("This plot shows estimates, not rows, so it takes no further layers.")
+        # Along categories, ggplot2 would join each point only to itself.
+        joined = layer.geom in ("line", "path", "step", "area", "ribbon")
+        mapping["group"] = mapping.get("group") or (mapping.get("color") if joined else None)
+        c.draw(layer.geom, "extra", mapping, group=1 if joined else None, **layer.parameters)  # type: ignore[arg-type]
     _tally(c)
     if c.intent.polar and c.coordinates.kind in ("cartesian", "flip"):
+        if not (c.intent.recipe and c.intent.recipe.kind in _BENDABLE):
+            raise Refusal("This kind of plot cannot be bent into a circle.")
         c.coordinates = c.coordinates.but(kind="polar", hole=0.1, axis_lines=False)
         c.theme = c.theme.but(name="minimal")
+
+
+def _check_place(c: Composer, axis: Aesthetic, at: float | str) -> None:
+    if isinstance(at, str):
+        return
+    if c.coordinates.kind == "pie" or c.scales.get(axis, Scale()).kind == "date":
+        raise Refusal(f"The {axis} axis of this plot has no {number(at)}.")
+    if at <= 0 and is_log(c, axis):
+        raise Refusal(f"A log axis has no {number(at)}.")
 
 
 def _reference_line(c: Composer, line: ReferenceLine) -> None:
@@ -67,9 +89,8 @@ def _reference_line(c: Composer, line: ReferenceLine) -> None:
         options, mapping = {"after": None if data is c.data else after, "steps": [step]}, {axis: name}
         c.captions.append(f"Line: {line.at} of {c.phrase(column)}")
         c.draw(geom, "reference_lines", {intercept: name}, **options, **look)
-    elif line.at <= 0 and is_log(c, line.axis):
-        raise Refusal(f"A log axis has no {number(line.at)} to draw a line at.")
     else:
+        _check_place(c, line.axis, line.at)
         c.draw(geom, "reference_lines", {}, **{intercept: line.at}, **look)
     if line.label:
         upright = (axis == "x") != c.flipped
@@ -104,6 +125,8 @@ def settle_axes(c: Composer) -> None:
         if asked.breaks or asked.interval:
             own = own.but(breaks=None, labels=None)
         c.scales[axis] = scale = own.but(**changes)
+        if scale.transform in ("log10", "log2", "symlog", "sqrt"):
+            _check_transform(c, axis, own)
         ends = [end for end in (asked.low, asked.high) if end is not None]
         if is_log(c, axis):
             if any(end < 0 for end in ends) or asked.high == 0:
@@ -118,6 +141,17 @@ def settle_axes(c: Composer) -> None:
             high = math.inf if asked.high is None else asked.high
             if outside := int(((values < low) | (values > high)).sum()):
                 c.warnings.append(f"{outside:,} of {len(values):,} values of {column} lie beyond the axis limits.")
+
+
+def _check_transform(c: Composer, axis: Aesthetic, own: Scale) -> None:
+    """ggplot2 transforms before it stacks, and starts a bar at 1 on a log axis."""
+    piled = (one.geom == "area" and "fill" in one.mapping or (one.position and one.position.kind == "stack") for one in c.layers)
+    if axis == "y" and any(piled):
+        raise Refusal("Stacked values add up only on a linear axis. Put them side by side first.")
+    if is_log(c, axis) and own.low == 0:
+        raise Refusal("This axis starts at zero, which a log scale cannot show.")
+    if is_log(c, axis) and any(one.geom == "col" for one in c.layers) and own.kind == "continuous":
+        c.notes.append("On a log axis, bars start at 1.")
 
 
 def own_up(c: Composer, kind: str) -> None:
@@ -136,7 +170,10 @@ def own_up(c: Composer, kind: str) -> None:
     for role, column in intent.mapping.items():
         hidden = role == "label" and intent.parts.get("labels") is False
         overruled = painted and getattr(painted, {"alpha": "opacity"}.get(role, role), None)
-        if column and role not in ("x", "y") and not (column in used or role in c.covered or hidden or overruled):
+        aesthetics = ("fill", "color") if role == "color" else (role,)
+        as_asked = any(layer.mapping.get(a) == column for layer in c.layers for a in aesthetics)  # type: ignore[call-overload]
+        as_asked |= role in ("x", "y") or (role in ("group", "label") and column in used)
+        if column and not (as_asked or role in c.covered or hidden or overruled):
             c.absent.append(f"{plot} cannot show {column} as {_ROLE_WORDS.get(role, role)}.")
     colors = intent.colors
     if (colors.palette or colors.sequence) and not shown(c, "fill", "color") and not painted:

@@ -58,7 +58,9 @@ def _cloud(c: Composer, x: str, y: str, picked: Picked, names: str | None = None
     looks = encodings(c, color, *(name for axis, name in axes.items() if axis not in categorical))
     at: dict[Aesthetic, str | None] = {"x": x, "y": y}
     groups, look = groups_of(c, color), point_look(c)
-    jitter = Position(kind="jitter", jitter=0.15) if categorical == ["x"] and c.data.repeats([x]) else None
+    marked = c.wants("labels") or picked.highlights  # these must find each point in its place
+    crowded = categorical == ["x"] and c.data.repeats([x]) and not marked
+    jitter = Position(kind="jitter", jitter=0.15) if crowded else None
     if c.wants("lines"):
         joined = c.mapped("group") or groups
         c.draw("line", "lines", {**at, "color": groups, "group": joined}, color=BLUE, alpha=0.6)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import is_log
-from ocula.ggplot.recipes.composer import Composer, only, present
+from ocula.ggplot.recipes.composer import Composer, present
 from ocula.state.figure import Expression, call, col
 from ocula.state.figure.grammar import Aesthetic
 from ocula.state.figure.recipes import ErrorKind, Statistic
@@ -78,15 +78,9 @@ def summarize(
     return Summary((Summarize(by=by, values=values), *steps), value, lower, upper, n, top)
 
 
-def with_interval(c: Composer, summary: Summary, *before: Step) -> list[Step]:
-    """The steps to the groups that have an interval; one row alone has none."""
-    lower = str(summary.lower)
-    known = call("not", call("is_missing", col(lower)))
-    rows = c.after(*before)
-    if rows.count(known) < len(rows):
+def note_lone_rows(c: Composer, summary: Summary, *before: Step) -> None:
+    if c.after(*before)[str(summary.lower)].hasnans:
         c.notes.append("Groups of one row have no error bar.")
-        return [*before, only(known)]
-    return list(before)
 
 
 def fit(c: Composer, x: str, y: str, color: str | None, after: int | None = None) -> None:

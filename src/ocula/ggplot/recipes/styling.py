@@ -41,6 +41,8 @@ def styled(layer: Layer, style: Style | None, honoured: set[str]) -> Layer:
     if style.factor and size not in mapping:
         constants[size] = round(constants.get(size, 0.5) * style.factor, 2)
     honoured.add(f"{layer.part}.factor")
+    if size == "width" and position and position.kind == "dodge" and "width" in constants:
+        constants["width"] = min(constants["width"], position.width)
     if style.outline and is_point and "shape" not in mapping:
         # Only ggplot2's filled shapes have an outline of their own.
         for held in (mapping, constants):

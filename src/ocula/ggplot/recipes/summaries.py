@@ -10,7 +10,7 @@ from ocula.ggplot.recipes.colors import ink_on
 from ocula.ggplot.recipes.composer import Composer, only, present
 from ocula.ggplot.recipes.labels import Ranking, highlight, label, pick
 from ocula.ggplot.recipes.palettes import BLUE, GREY, RED
-from ocula.ggplot.recipes.statistics import DODGE, Summary, summarize, with_interval
+from ocula.ggplot.recipes.statistics import DODGE, Summary, note_lone_rows, summarize
 from ocula.state.figure import Expression, call, col, recipes
 from ocula.state.figure.grammar import Aesthetic, Coordinates, Position
 from ocula.state.figure.intent import Ordering
@@ -78,7 +78,9 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
         else:
             c.add(*summary.steps)
         value = summary.value
-        color = value if shaded and color == y else color
+        if shaded and color == y:
+            color = value
+            c.covered.add("color")
     subject = c.name(value) if y else "Count"
     if layout == "proportional":
         if c.data[value].min() < 0:
@@ -110,7 +112,8 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
         ends: Mapping = {"x": x, "ymin": summary.lower, "ymax": summary.upper, "group": split}
         ends |= {} if is_bar else {"color": color}
         look: dict[str, Any] = {"width": 0.2, "linewidth": c.mark(0.45), "legend": False}
-        c.draw("errorbar", "error_bars", ends, position=position, steps=with_interval(c, summary), **look)
+        c.draw("errorbar", "error_bars", ends, position=position, **look)
+        note_lone_rows(c, summary)
     if y and summary and c.wants("points") and not stacked:
         spread = Position(
             kind="jitterdodge" if split else "jitter", width=DODGE * bool(split), jitter=0.15, reverse=c.flipped
@@ -248,13 +251,13 @@ def line(c: Composer, recipe: recipes.Line) -> None:
     c.draw("line", "lines", at | {"group": joined, "linetype": dashes}, color=BLUE, group=one, **look)
     if summary and summary.lower:
         ends: Mapping = {"x": x, "ymin": summary.lower, "ymax": summary.upper, "group": joined}
-        known = with_interval(c, summary)
+        note_lone_rows(c, summary)
         if c.wants("band", steps > 20 and "error_bars" not in c.intent.parts):
-            c.draw("ribbon", "band", ends | {"fill": color}, steps=known, fill=BLUE, alpha=0.2, group=one, legend=False)
+            c.draw("ribbon", "band", ends | {"fill": color}, fill=BLUE, alpha=0.2, group=one, legend=False)
         else:
             linear = c.data.is_number(x) and c.scales["x"].transform in (None, "linear")
             width = float(f"{(c.data[x].max() - c.data[x].min()) / 45:.2g}") if linear else 0.1 * categorical
-            c.draw("errorbar", "error_bars", ends | {"color": color}, steps=known, width=width, color=BLUE, linewidth=c.mark(0.4), legend=False)
+            c.draw("errorbar", "error_bars", ends | {"color": color}, width=width, color=BLUE, linewidth=c.mark(0.4), legend=False)
     if c.wants("points", steps <= 20 and not thin):
         c.draw("point", "points", at | {"shape": shape}, size=c.mark(1.9), color=BLUE)
     if each and c.wants("mean"):

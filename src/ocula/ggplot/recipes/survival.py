@@ -22,6 +22,8 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
     time, status = c.number(recipe.time), str(recipe.event)
     color = c.mapped("color") or c.mapped("group") or c.mapped("linetype")
     c.covered.add("group")
+    if c.mapped("linetype") not in (None, color):
+        raise Refusal(f"The curves are those of {color}. Facet by {c.mapped('linetype')} instead.")
     c.require(time, status, color)
     c.keep(call(">=", col(time), 0), f"{time} is negative")
     if color and c.data.distinct(color) > MAX_CURVES:

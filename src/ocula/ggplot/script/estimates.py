@@ -82,7 +82,10 @@ def _group_test(step: s.GroupTest) -> list[Code]:
 
     top = formula(step.top) if step.top else f"max({value})"
     bottom = f"2 * mean({value}) - .top" if step.top else f"min({value})"
-    bottom = f"min({value})" if step.log else "0" if step.from_zero else bottom
+    if step.log:
+        bottom = f"min({value})"
+    elif step.from_zero:
+        top, bottom = f"max({top}, 0)", f"min({bottom}, 0)"
     each_group = columns(dict.fromkeys((*cells, step.group)))
     steps.append(call("mutate", f".top = {top}", f".bottom = {bottom}", _by=each_group))
     span = "diff(log10(range(.top, .bottom)))" if step.log else "diff(range(.top, .bottom))"

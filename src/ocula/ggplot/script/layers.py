@@ -104,6 +104,8 @@ def _adapt(layer: Layer, mapping: Arguments, options: Arguments) -> None:
             options["rel_min_height"] = "0.005"
         case "slab":
             options |= {"normalize": '"groups"', "side": '"right"', "orientation": '"vertical"'}
+        case "errorbar" | "ribbon" if layer.part in ("error_bars", "band"):
+            options["na.rm"] = "TRUE"  # a group of one row has no interval, but keeps its place
         case "ellipse":
             options["type"] = '"norm"'
         case "tile" if layer.part == "annotation":

@@ -82,7 +82,7 @@ def _legend(aesthetic: Aesthetic, panel: Panel, extent: tuple[float, float] | No
     scale, word = panel.scales[aesthetic], "colour" if aesthetic == "color" else aesthetic
     options: dict[str, Code | None] = {}
     if scale.kind == "discrete":
-        function = f"scale_{word}_{'manual' if scale.values else 'ordinal'}"
+        function = f"scale_{word}_manual"
         options |= {"values": given(scale.values), **_keys(scale, panel.repairs.wrap.get("legend"))}
         options["na.value"] = MISSING if word in ("colour", "fill") else None
     else:
@@ -129,7 +129,7 @@ def facet_call(facets: Facets, panel: Panel) -> Code:
             for column, title in titles.items()
         )
         labeller = call("labeller", *prefixed)
-    scales = facets.scales if facets.scales != "fixed" else None
+    scales = facets.scales if facets.scales != "fixed" and panel.coordinates.kind != "equal" else None
     # A risk table lies under every facet, so each needs its own times.
     axes = '"all_x"' if panel.coordinates.room else None
     shared = {"scales": given(scales), "labeller": labeller, "axes": axes}
