@@ -299,6 +299,8 @@ def _negations(items: list[Item], table: Table) -> None:
             found.start, found.end = min(found.start, item.start), max(found.end, item.end)
             if item.text.lower().split()[0] in ("instead", "rather"):
                 found.role = found.role or "replaced"
+                for one in (found, *following(items, found)):
+                    one.optional |= one.kind in ("unknown", "vague", "noun", "test", "transform")
 
 
 def _scope(items: list[Item], cue: Item) -> Item | None:

@@ -1,8 +1,8 @@
 """Steps that give the table new columns or names. They go first, as later words may use those."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 from typing import Any
 
 from ocula.actions import figure as actions
@@ -108,7 +108,7 @@ def _pivot(request: str, sentence: list[Item], at: int, table: Table) -> Found:
         own += sentence[sentence.index(role) :][:2]
     way = next((one.value for one in own if one.kind == "pivot" and one.value), "longer")
     names = [one.value.column for one in own if isinstance(one.value, Column)]
-    if any(one.kind not in (*_IDLE, "pivot", "column", "role") for one in own):
+    if any(one.kind not in (*_IDLE, "pivot", "column", "role") and one.role != "definite" for one in own):
         return None
     if way == "longer":
         return own, lambda: actions.PivotLonger(columns=tuple(names))
@@ -209,13 +209,23 @@ def _define(request: str, sentence: list[Item], at: int, table: Table) -> Found:
         return _cases(request, own, name, table)
     formula = next((one for one in own if one.kind == "column"), sentence[at])
     taken = own[: own.index(formula) + 1]
-    if formula.kind != "column" or any(one.kind not in _IDLE for one in taken[:-1]):
+    across = next((one for one in taken if one.kind == "statistic" and one.value in ("mean", "sum", "max", "min")), None)
+    if formula.kind != "column" or any(one.kind not in _IDLE and one is not across for one in taken[:-1]):
         return None
+    if across:
+        taken += takewhile(lambda one: one.kind == "column" and one.gap in (",", "and"), own[len(taken) :])
+        terms = [col(name) for one in taken if isinstance(one.value, Column) for name in table.ties.get(one.value.column, [one.value.column])]
+        formula = replace(formula, value=call(f"row_{across.value}" if len(terms) > 1 else across.value, *terms))  # type: ignore[arg-type]
     later = own[len(taken) :]
     taken += later[:1] if later and later[0].kind == "define" else []
     by = [one for one in later[:1] if one.link in ("each", "in") and isinstance(one.value, Column)]
     within_ = tuple(one.value.column for one in by)
     return taken + by, lambda: actions.DeriveColumn(name=name, value=formula.value, by=within_)
+
+
+def _convert(request: str, sentence: list[Item], at: int, table: Table) -> Found:
+    name, value = sentence[at].value
+    return [sentence[at]], lambda: actions.DeriveColumn(name=name, value=value)
 
 
 def _grouped(request: str, sentence: list[Item], at: int, table: Table) -> Found:
@@ -233,10 +243,18 @@ def _grouped(request: str, sentence: list[Item], at: int, table: Table) -> Found
     labelled = sum(map(_is_label, own)) >= len(tests)
     if start and sentence[start - 1].kind in ("split", "bin") and not sentence[start].gap and not any(one.kind == "plot" for one in sentence[:start]):
         own, labelled = [sentence[start - 1], *own], True
-    contrasted = any(one.link == "vs" for one in tests[1:]) or (own[0].link in ("by", "between", "to") and all(one.kind in ("bound", "range") for one in tests[1:]))
+    contrasted = any(one.link == "vs" or (one.mood == "compare" and one.link in ("with", "to", "") and one.kind in ("bound", "otherwise")) for one in _led(own, tests)) or (own[0].link in ("by", "between", "to") and all(one.kind in ("bound", "range") for one in tests[1:]))
     if len(tests) < 2 or not (labelled or contrasted) or any(one.kind == "levels" for one in tests) and not labelled:
         return None
     return _cases(request, own, None, table)
+
+
+def _led(own: list[Item], tests: list[Item]) -> Iterator[Item]:
+    """The later conditions, each with the link of "with those…" before it."""
+    for test in tests[1:]:
+        before = own[own.index(test) - 1]
+        idle = before.kind in ("pronoun", "noun") and (before.link or before.gap)
+        yield replace(test, link=before.link) if idle and test.link in ("", "with") else test
 
 
 def _is_label(item: Item) -> bool:
@@ -304,6 +322,7 @@ _FINDERS: tuple[tuple[tuple[str, ...], Callable[[str, list[Item], int, Table], F
     (("sheet",), _sheet),
     (("pivot",), _pivot),
     (("recoding", "renaming"), _recode),
+    (("conversion",), _convert),
     (("define",), _define),
     (("cuts", "high_low", "bin"), _bin),
     (("condition", "bound", "range"), _grouped),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ocula.language.figure.items import Item
+from ocula.language.figure.items import Item, following
 from ocula.language.figure.table import Table
 from ocula.state.figure.grammar import Part
 
@@ -47,6 +47,8 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
         turned = item.link == "as" or (item.link == "to" and item.mood == "set" and item is items[-1] and len(items) < 3)
         instead = any(one.text.lower().startswith(("instead", "rather")) for one in items[items.index(item) + 1 :][:1])
         opens = table.kind is None and (item is items[0] or item.link == "with" or item.mood == "draw") and named != "scatter"
+        after = next(following(items, item), None)
+        opens = opens or (after is not None and after.kind == "column" and after.link == "of" and item.mood != "add" and item.text.endswith("s"))
         if named and alone and (turned or instead or opens) and not (named == "scatter" and table.kind):
             item.kind, item.value = "plot", named
             for one in items[: items.index(item)] if turned else ():

@@ -32,11 +32,11 @@ def is_question(sentence: list[Item], table: Table) -> bool:
     columns = sum(one.kind == "column" for one in sentence)
     if "ask" in kinds or how_many:
         return how_many or (relates and columns > 1) or bool(kinds & {"statistic", "extreme", "error", "limits", "top"})
-    if any(one.mood == "show" for one in sentence) or "error" in kinds or "top" in kinds:
+    if any(one.link == "vs" for one in sentence) or any(one.mood == "show" for one in sentence) or "error" in kinds or "top" in kinds:
         return False
     if table.kind in ("bar", "means", "line") and not any(one.mood == "calculate" for one in sentence):
         return False
-    return ("statistic" in kinds and (columns > 0 or bool(kinds & {*ROWS}))) or ("association" in kinds and columns > 1)
+    return ("statistic" in kinds and (columns > 0 or bool(kinds & {*ROWS}))) or (sentence[0].kind in ("association", "method") and columns > 1)
 
 
 def goes_on_asking(sentence: list[Item]) -> bool:

@@ -152,7 +152,7 @@ def _keep_top(item: Item, table: Table, plotted: str | None = None, group: str |
         name = table.data.fresh("direction")
         cases = [{"when": call(">", col(effect), 0), "label": "Up"}]
         yield actions.CategorizeRows(name=name, cases=cases, otherwise="Down")  # type: ignore[arg-type]
-        within_, by, largest = (*within_, name), by or call("abs", col(effect)), largest
+        within_, by, largest = (*within_, name), call("abs", col(effect)) if by in (None, col(effect)) else by, largest
     of = ranking.of or group
     of = of if of in table.columns and table.columns[str(of)].data.repeats([str(of)]) and of != table.data.identifier else None
     yield actions.KeepTop(count=ranking.count, by=by, largest=largest, within=within_, of=of)

@@ -109,6 +109,9 @@ def _add_formulas(book: Phrasebook) -> None:
         "product of <one:numeric> and <other:numeric>",
         lambda one, other: call("*", one, other),
     )
+    rule("operand", "divide|dividing <one:numeric> by <other:operand>", lambda one, other: call("/", one, other))
+    rule("operand", "multiply|multiplying <one:numeric> by|and <other:operand>", lambda one, other: call("*", one, other))
+    rule("operand", "subtract|subtracting <other:operand> from <one:numeric>", lambda one, other: call("-", one, other))
     book.category(
         "product", {"*": "*|times | multiplied by", "/": "/|÷ | divided by", "^": "'^'"}
     )

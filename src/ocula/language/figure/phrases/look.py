@@ -33,7 +33,7 @@ def _add_colors(book: Phrasebook) -> None:
         cost=1.1,
     )
     rule("tints", "<+value:tint> {, <+value:tint>} [,] [and] <+value:tint>", lambda value: value)
-    book.build("colors", "[alternate|alternating] [between] <value:tints> [respectively] [<scheme>] &($|.|,|and|for <column>|<noun>|instead|please|')'|as|by)", cost=1.1)
+    book.build("colors", "[alternate|alternating] [between] <value:tints> [respectively] [<scheme>] &($|.|,|and|instead|')'|as|by | for <column>|<noun>|<marks>|bars|boxes|groups)", cost=1.1)
     book.build(
         "paint",
         "<levels:levels> [<marks>|bars|groups] <painted> <colors:tints> [[,] respectively] &($|.|,|and) | <colors:tints> for <levels:levels> [[,] respectively]",

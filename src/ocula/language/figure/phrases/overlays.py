@@ -85,6 +85,7 @@ def _add_fits(book: Phrasebook) -> None:
             True: "(per | for each) group|color | separate|individual|own &(regression|trend|fit|fits|linear|loess|smooth|trendlines|trendline)",
             False: "overall|pooled | single|one &(regression|trend|fit|linear|loess|overall|(line !(per|for))) | through all [<marks>|data]",
         },
+        cost=0.99,
     )
     book.category("method", {"pearson": "pearson", "spearman": "spearman [rank]", "kendall": "kendall [tau]"})
     book.build("method", "<value:method> [method]")

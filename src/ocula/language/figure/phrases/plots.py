@@ -220,6 +220,6 @@ def _add_roles(book: Phrasebook) -> None:
         " | corresponds to | stands for) [one|single|individual|each] <noun>",
     )
     book.say("distinct", "[in|with] different|distinct|separate|unique|own|contrasting color|colors"
-             " | alternate|alternating [two] color|colors", cost=0.9)
-    book.say("plain", "one|single|same|uniform color [for all]")
+             " | one color &(per | for each|every) | alternate|alternating [two] color|colors", cost=0.9)
+    book.say("plain", "one|single|same|uniform color !(per | for each|every) [for all]")
     book.say("split", "split|splitting|separate|separated|separately|separating|divided|divide|stratify|stratified | broken|break down")

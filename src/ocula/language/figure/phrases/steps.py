@@ -5,7 +5,7 @@ from typing import Any
 
 from ocula.language.figure.phrases.base import Phrasebook
 from ocula.language.figure.phrases.formulas import Holders
-from ocula.state.figure import Column
+from ocula.state.figure import Column, call
 
 
 def add_phrases(book: Phrasebook) -> None:
@@ -117,6 +117,13 @@ def _add_columns(book: Phrasebook) -> None:
     )
     book.say("define", "[<makes>] <sort_of> {<sort_of>} <field> | <makes> <field> !<chart>", "")
     book.say("define", "categorize|categorizes|categorizing|classify|classifies|classifying|dichotomize|flag|define|defined", "")
+    book.category("scaled_by", {"/": "/ | divide|dividing|divided [it|them] by", "*": "* | multiply|multiplying|multiplied [it|them] by"})
+    book.build(
+        "conversion",
+        "[convert|converted|express|expressed|change|show] <column:numeric> [converted] [from <word>] to|into|in <unit:word> ['('|,] [by|i.e] [<numeric>] <op:scaled_by> <n:figure> [')']",
+        lambda column, unit, op, n: (f"{column.column}_{unit}", call(op, column, n)),
+        cost=-1,
+    )
     book.say("otherwise", "otherwise|else | everything|everyone else | [all] others|rest|remainder | [all] other|remaining <noun>|<marks>|ones")
     book.say("bin", "bin|binned|binning|cut|discretize|bucket|bucketed")
     quantiles = {"halves": 2, "tertiles": 3, "tertile": 3, "terciles": 3, "quartiles": 4, "quartile": 4}
