@@ -21,7 +21,8 @@ UNNAMED = {"metaimage", "imagefile", "imagescalars", "scalars", "values", "data"
 class Block:
     """Nothing is read or computed until it is asked for."""
 
-    def __init__(self, source: Source, field: Field, selection: Selection) -> None:
+    def __init__(self, source: Source, field: Field, selection: Selection, mesh_units: str = "") -> None:
+        self._mesh_units = mesh_units
         self.source = source
         self.field = field
         self.selection = selection
@@ -136,6 +137,6 @@ class Block:
     def length_units(self) -> str:
         """The unit of distance, where all axes share one."""
         if self.grid is None:
-            return ""
+            return self._mesh_units
         units = {u for u, n in zip(self.grid.units, self.grid.shape, strict=True) if n > 1}
         return units.pop() if len(units) == 1 else ""

@@ -103,7 +103,7 @@ def _mesh_sizes(block: Block) -> Array:
     cells = np.asarray(next((sizes for sizes in kinds if sizes.any()), np.ones(mesh.n_cells)))
     if block.field.location == "cell":
         return cells
-    corners = np.diff(mesh.offset)
+    corners = np.diff(mesh.cell_offsets)
     shares = np.repeat(cells / np.maximum(corners, 1), corners)
     return np.bincount(mesh.cell_connectivity, shares, mesh.n_points)
 

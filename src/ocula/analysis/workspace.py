@@ -28,7 +28,7 @@ class Workspace:
         """Surfaces of the last picture, so that a change of colour or camera recomputes none."""
         self._sources: dict[str, Source] = {}
         self._tables: dict[tuple[str, str | None], Table] = {}
-        self._blocks: dict[tuple[Selection, Grid | None, str], Block] = {}
+        self._blocks: dict[tuple[Selection, Grid | None, str, str], Block] = {}
         self._collection: Collection | None = None
 
     @property
@@ -74,10 +74,11 @@ class Workspace:
 
     def load(self, scene: Scene, data: Selection) -> Block:
         field = self.field(scene, data)
-        key = data, field.grid, field.units
+        lengths = scene.corrections.get(data.source, Correction()).length_units or ""
+        key = data, field.grid, field.units, lengths
         block = self._blocks.pop(key, None)
         if block is None:
-            block = Block(self.source(scene, data.source), field, data)
+            block = Block(self.source(scene, data.source), field, data, lengths)
             self._make_room(block.bytes)
         self._blocks[key] = block
         return block

@@ -1,10 +1,17 @@
 """Mending slips of the keyboard, without turning one real word into another."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 from ocula.language.tokens import Token
+
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
+
+_RARE = 50
+"""The dictionary's count for a word that it lists and has never seen used."""
 
 
 def mend(tokens: list[Token], known: Collection[str]) -> list[Token]:
@@ -24,8 +31,9 @@ def _nearest(word: str, known: Collection[str]) -> str:
     near = process.extract(word, sorted(known), scorer=OSA.distance, score_cutoff=slips, limit=20)
     if len(word) == 3:
         near = [found for found in near if sorted(found[0]) == sorted(word)]
+    near = [found for found in near if found[1] == 1 or found[0][0] == word[0]]
     # "Skin" is one slip from "spin", and must not be read as it.
-    if not near or word in _english():
+    if not near or _english()[word] > (_RARE if len(word) > 6 and near[0][1] == 1 else 0):
         return word
     # The fewest slips; then a real word, a swap, and a dropped letter before a wrong one.
     return min(
@@ -41,7 +49,7 @@ def _nearest(word: str, known: Collection[str]) -> str:
 
 
 @cache
-def _english() -> Container[str]:
+def _english() -> "SpellChecker":
     from spellchecker import SpellChecker
 
     return SpellChecker()

@@ -29,6 +29,7 @@ class AddIsosurface(AddLayer):
     words = (
         "isosurface", "iso surface", "iso", "contour", "isocontour", "iso contour", "level set",
         "contour surface", "level surface", "isotherm", "isoline", "contour line", "isobar",
+        "isotach", "isohaline", "isopycnal", "isodensity",
     )  # fmt: skip
     examples = ("isosurface at 1500 in ivory", "contours at 500 and 1150")
 

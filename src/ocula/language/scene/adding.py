@@ -23,7 +23,7 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
     """Add what the clause describes; with "only" or "instead", in place of what is there."""
     data = _data(reading, clause)
     block = reading.block(data)
-    clause.take_all("thing", "all", "in_depth")
+    clause.take_all("thing", "all", "in_depth", *["rest"] * (kind == "volume"))
     kind = _meant(kind, clause, block)
     action, shapes = _BUILDERS[kind](reading, clause, block)
     named = _material(clause, kind, shapes)

@@ -35,7 +35,7 @@ _BY_WORDS = {words_of(said): unit for said, unit in UNIT_NAMES.items()}
 class Amount:
     number: float
     unit: str = ""
-    of: Literal["", "whole", "max", "min", "mean", "median", "rank", "sigma"] = ""
+    of: Literal["", "whole", "max", "min", "mean", "median", "rank", "sigma", "last"] = ""
     """What `number` is a share or a multiple of."""
 
     def value(self, block: Block) -> float:

@@ -14,7 +14,7 @@ HEADS = frozenset(
     list_labels turntable animate plane_view dataset all rest it channels""".split()  # noqa: SIM905
 )
 _REPEATABLE = {"the", "a", "unknown", "subject", "over", "only", "also", "again", "degree", "verb"}
-_REPEATABLE |= {"extent", "place", "frames", "ask", "it", "all", "off", "attribute", "instead"}
+_REPEATABLE |= {"extent", "place", "frames", "throughout", "ask", "it", "all", "off", "attribute", "instead"}
 _OPENERS = {"the", "a", "another", "over", "rank", "depth", "numbered"}
 _FREE = {"the", "a", "another", "subject", "over", "also", "again", "degree", "verb", "it", "instead"}
 _LENT = ("thing", "histogram", "profile", "measure", "labels", "clip")
@@ -144,12 +144,23 @@ def _join(found: list[Clause], clause: Clause) -> None:
     if last is None or clause.joint == "stop":
         found.append(clause)
         return
-    if clause.joint == "except" or (last.exception and _only_names(clause)):
+    if clause.joint == "except" and clause.said("annotation"):
+        clause.phrases.append(replace(clause.phrases[0], kind="off", slots={}))
+    elif clause.joint == "except" or (last.exception and _only_names(clause)):
         if last.exception:
             last.exception.phrases += clause.phrases
         else:
             last.exception = clause
         last.commands += clause.commands
+        return
+    heading, item = last.left, clause.peek("thing")
+    if not clause.joint and item and heading and heading[-1].get("is_plural") and {p.kind for p in heading} <= {"thing", "numbered"}:
+        if heading[-1]["kind"] in (item["kind"], "surface"):
+            clause.verb = clause.verb or last.verb
+            found[-1] = clause
+            return
+    if clause.said("animate") and last.said("turntable"):
+        last.phrases += clause.phrases
         return
     content = [p for p in clause.phrases if p.kind not in _REPEATABLE]
     conflicts = any(last.said(p.kind) for p in content)
@@ -158,7 +169,8 @@ def _join(found: list[Clause], clause: Clause) -> None:
         last.commands += clause.commands
         last.verb = last.verb or clause.verb
         return
-    if clause.joint and not (last.verb or last.said(*HEADS, "field")) and not conflicts and clause.said("thing"):
+    is_preamble = not (last.verb or last.said(*HEADS - {"dataset", "all"})) and (last.said("range", "over") or not last.said("field", "dataset"))
+    if clause.joint and is_preamble and not conflicts and clause.said("thing", "measure", "histogram", "profile"):
         clause.phrases[:0], clause.commands[:0] = last.phrases, last.commands
         found[-1] = replace(clause, joint=last.joint)
         return
@@ -195,6 +207,7 @@ def _borrow(clause: Clause, last: Clause) -> None:
     """In "an isosurface at 500 in red and at 1150 in white", the second part is an isosurface."""
     for phrase in last.phrases:
         is_shared = phrase.kind in _LENT or (phrase.kind in ("field", "axes", "a") and last.said("thing"))
+        is_shared |= phrase.kind in ("values", "place") and clause.said("time", "dataset")
         if is_shared and not clause.said(phrase.kind):
             clause.phrases.append(phrase)
             clause.borrowed.append(phrase)

@@ -1,6 +1,7 @@
 """Phrases that are whole in themselves, and clauses about annotations and animations."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Unclear
 from ocula.language.common import COMMON_ACTIONS
 from ocula.language.grammar import Phrase
+from ocula.language.scene import layering
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import ids
 from ocula.language.scene.reading import Reading
@@ -87,12 +89,13 @@ def annotate(reading: Reading, clause: Clause) -> None:
 
 def animate(reading: Reading, clause: Clause) -> None:
     is_turning = bool(clause.take("turntable"))
-    clause.take_all("animate", "all", "thing")
-    if clause.take("throughout") and is_turning:
+    clause.take_all("animate", "all")
+    if clause.take_all("throughout") and is_turning:
         raise Unclear("An animation either turns or runs through time, not both.")
     given = {name: value for p in clause.take_all("frames") for name, value in p.slots.items()}
-    if data := reading.data(clause):
-        reading.apply(actions.SelectField(**data))
+    if clause.peek("thing", "field", "labels", "named"):
+        clause.verb = clause.verb and replace(clause.verb, slots={"does": "show"})
+        layering.carry_out(reading, clause)
     reading.require_layers()
     is_series = len(reading.workspace.describe(reading.scene, reading.scene.chosen.source).times) > 1
     if is_turning or not (is_series or clause.said("throughout") or "time" in clause.words(reading.request).lower()):

@@ -53,7 +53,7 @@ def edit(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
     _change_each(reading, clause, layers, paired)
     clause.take_all("only", "unchanged")
     if len(reading.draft.steps) == steps and not clause.commands:
-        if clause.left or not (is_shown or clause.said("unchanged")):
+        if clause.left or not (is_shown or clause.said("unchanged") or not clause.verb):
             raise Unclear(f'What should happen to the {layers[-1].title}?' * (not clause.left))
         reading.apply(actions.ShowLayer(layers=ids(layers)))
     reading.draft.state = reading.scene.but(focus=ids(layers))
@@ -71,7 +71,7 @@ def _change_each(reading: Reading, clause: Clause, layers: list[Layer], colors: 
         style = _refielded(clause, layer)
         _banded(reading, clause, layer, block)
         is_adjusting = any(p["name"] in ("opacity", "transparency", "color_range") for p in clause.all("attribute"))
-        if not is_adjusting:
+        if not (is_adjusting or clause.peek("fade")):
             _reshape(reading, clause, layer, block)
         style |= look(reading, clause, block, layer) | ({"color": colors[place]} if colors else {})
         if isinstance(layer, Volume) and clause.peek("range", "transfer"):

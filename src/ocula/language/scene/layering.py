@@ -8,6 +8,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene.adding import add, unknown_material, value_range
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit, ids, take_away
+from ocula.language.scene.places import letter, planes
 from ocula.language.scene.reading import Reading, only_source
 from ocula.language.scene.references import find, is_anything, label_values, missing, of_kind
 from ocula.state.layers import Isovolume, Label, Layer, Slice, Volume
@@ -46,7 +47,7 @@ def _taking_away(reading: Reading, clause: Clause) -> None:
     elif clause.borrows_verb and not clause.said("the") and not find(reading, deepcopy(clause), True):
         clause.verb = None
         carry_out(reading, clause)
-    elif clause.peek("thing", "labels", "named", "field", "dataset", "all", "rest", "it", "rank") or not clause.left:
+    elif clause.peek("thing", "labels", "named", "field", "dataset", "all", "rest", "it", "rank", "axes") or not (clause.left or clause.does == "without"):
         take_away(reading, clause)
     else:
         raise Unclear("")
@@ -87,11 +88,14 @@ def _things(reading: Reading, clause: Clause, thing: Phrase) -> None:
     if kind == "same":
         focus = [layer.kind for layer in reading.scene.layers if layer.id in reading.scene.focus]
         kind = reading.kind or next(iter(focus), "layer")
+        if kind == "layer":
+            raise missing(reading, clause)
         kind = {"label": "labels", "surface": "outside"}.get(kind, kind)
     is_new = clause.said("another") or (clause.said("a") and not clause.said("the", "rank"))
     is_new = is_new or (clause.does == "add" and not clause.said("again", "shift", "more", "attribute", "style") and not _is_definite(clause, thing))
     if _is_definite(clause, thing) and clause.said("a") and clause.does == "change":
         is_new = False
+    is_new = is_new or (thing in clause.borrowed and clause.does in ("", "show"))
     trial = deepcopy(clause)
     layers = [] if is_new else find(reading, trial)
     if layers and _means_these(reading, trial, thing, layers):
@@ -111,6 +115,8 @@ def _is_definite(clause: Clause, thing: Phrase) -> bool:
 def _means_these(reading: Reading, clause: Clause, thing: Phrase, layers: list[Layer]) -> bool:
     """`clause` is without the phrases that picked the layers out."""
     is_shown = clause.does in ("show", "add", "switch", "")
+    if is_shown and layers[-1].id in reading.scene.stand_ins and not _is_definite(clause, thing):
+        return False
     if is_anything(thing) and not of_kind(reading, thing) and (is_shown and not clause.commands or not _is_definite(clause, thing)):
         return False
     if thing["kind"] == "labels" and is_shown and not clause.said("again") or clause.peek("material"):
@@ -140,13 +146,13 @@ def _means_these(reading: Reading, clause: Clause, thing: Phrase, layers: list[L
 
 def _is_same_slice(reading: Reading, clause: Clause, layer: Slice) -> bool:
     """ "Slice 60" moves the slice that is there; a slice along another axis is a new one."""
-    from ocula.language.scene.places import letter, planes
-
     found = planes(reading, deepcopy(clause), reading.block_of(layer), layer.axis)
     if len(found) > 1 or found[0].get("axis") == "orthogonal":
         return False
     if clause.said("instead") or clause.does == "switch":
         return True
+    if ("axis" in found[0] or clause.said("axes")) and not (clause.does or clause.said("the")):
+        return False
     return "normal" not in found[0] and letter(found[0].get("axis", layer.axis)) == layer.axis
 
 
@@ -170,7 +176,7 @@ def _implied(reading: Reading, clause: Clause) -> str:
             return "" if "isovolume" in kinds and is_of_drawn and clause.peek("only", "instead") else "isovolume"
     if clause.peek("values") and is_asking and (clause.peek("field") or clause.does == "add"):
         return "slice" if clause.peek("axes") or reading.kind == "slice" else "isosurface"
-    if clause.peek("axes", "place", "normal") and (is_asking and clause.does == "add" or "slice" not in kinds or clause.peek("field")):
+    if clause.peek("axes", "place", "normal") and (is_asking and clause.does == "add" or ("slice" not in kinds and clause.does != "change") or clause.peek("field")):
         return "slice"
     if clause.peek("transfer") and not any(isinstance(layer, Volume) for layer in reading.scene.layers):
         return "volume"

@@ -94,6 +94,8 @@ def _color(clause: Clause, layer: Layer | None, block: Block) -> dict[str, Any]:
 def _opacity(clause: Clause, layer: Layer | None) -> dict[str, Any]:
     now = layer.opacity if layer else 1.0
     named = clause.attribute("opacity", "transparency")
+    if clause.peek("opacity", "values") and clause.take("fade") and not clause.peek("opacity"):
+        return {"opacity": adjusted(clause, now, _OPACITY_STEP, _share, "opacity")}
     if opacity := clause.take("opacity"):
         is_vague = opacity.get("is_vague") and opacity["opacity"] >= now
         return {"opacity": round(now / 2, 3) if is_vague else opacity["opacity"]}

@@ -64,6 +64,9 @@ def origin(reading: Reading, clause: Clause, block: Block) -> Vector | None:
 def planes(reading: Reading, clause: Clause, block: Block, usual: str | None = None) -> list[dict[str, Any]]:
     """The parameters of each plane that a clause places. `usual` is the axis where none is said."""
     said = clause.take("axes")
+    again = clause.peek("axes")
+    if said and again and ("vertical" in said.text.lower() or [*map(letter, _letters(said))] == [*map(letter, _letters(again))]):
+        said = clause.take("axes")
     thing = next((p for p in clause.phrases if p.kind == "thing" and "axis" in p.slots), None)
     axes = list(said["axes"] if said else [thing["axis"]] if thing else [])
     common: dict[str, Any] = {}
@@ -92,7 +95,7 @@ def planes(reading: Reading, clause: Clause, block: Block, usual: str | None = N
 def _at(place: Phrase, axes: list[str], usual: str | None, block: Block) -> list[dict[str, Any]]:
     amounts = place["amounts"]
     if "axis" in place.slots:
-        if axes and place["axis"] not in map(letter, axes):
+        if axes and place["axis"] not in map(letter, axes) and (axes, place["axis"]) != (["coronal"], "x"):
             raise Unclear(f"A {axes[0]} slice is placed along {letter(axes[0])}, not {place['axis']}.")
         axes = [place["axis"]]
     named: list[str | None] = [*axes] or [None]
@@ -149,6 +152,9 @@ def crop(reading: Reading, clause: Clause) -> None:
     if not extents:
         return
     ends = {p["axis"]: [p.get("low"), p.get("high")] for p in extents}
+    for axis, (low, high) in ends.items():
+        if low and low.of == "last" and block.field.grid:
+            ends[axis] = [Amount(block.field.grid.shape[AXES.index(axis)] - low.number), high]
     given = {axis: [end for end in both if end] for axis, both in ends.items()}
     is_world = any(p.get("is_coordinate") for p in extents)
     unit: Any = "world"

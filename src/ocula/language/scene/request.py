@@ -81,6 +81,8 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
 def _dispatch(reading: Reading, clause: Clause) -> None:
     if not clause.left and (clause.commands or not clause.said("verb")) and (reading.scene.layers or clause.does != "show"):
         return
+    if clause.commands and not clause.said("it") and {p.kind for p in clause.left} <= {"shift", "values", "axes", "off"} and clause.left:
+        raise Unclear("")
     if clause.said("unknown") and _lacks_subject(clause):
         raise Unclear("")
     if clause.peek(*asking.QUESTIONS):

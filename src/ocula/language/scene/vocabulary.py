@@ -22,7 +22,7 @@ from ocula.state.scene import Scene
 _QUANTITIES = {
     "temperature temp sst": "temperature temp t tc tk tos ts",
     "pressure pres": "pressure pres press p",
-    "velocity vel wind winds flow airflow speed": "velocity vel v u wind vectors",
+    "velocity vel wind winds flow airflow speed wind_speed flow_speed": "velocity vel v u wind speed vectors",
     "density rho": "density dens rho",
     "displacement deformation": "displacement displ disp",
     "concentration": "concentration conc",
@@ -31,6 +31,7 @@ _QUANTITIES = {
 }
 """What people say, and what simulation codes write."""
 _NOT_ORGANS = {"skeleton", "bone", "bones", "skin", "muscle", "fat", "blood", "nerve"}
+_QUALIFIERS = {"white", "gray", "grey", "left", "right", "large", "small", "and", "the", "block"}
 _SAME_LABEL = {"bones": "skeleton", "skeleton": "bone", "gut": "intestine", "nervous system": "nerve"}
 
 
@@ -78,9 +79,11 @@ def _datasets(
     is_looking = scene.data is None or any(
         phrase.kind == "describe" or phrase.get("does") in ("open", "switch") for phrase in phrases
     )
-    for is_name, group in groupby(phrases, lambda p: p.kind in ("unknown", "material", "subject")):
-        run = list(group)
-        if is_name and (is_looking or any(phrase.kind != "subject" for phrase in run)):
+    groups = groupby(phrases, lambda phrase: phrase.kind in ("unknown", "material", "subject"))
+    runs = [list(group) for is_name, group in groups if is_name]
+    owners = [[phrase] for run in runs for phrase in run if phrase.text.endswith(("'s", "’s"))]
+    for run in runs + owners:
+        if (is_looking or any(phrase.kind != "subject" for phrase in run)):
             said = request[run[0].start : run[-1].end]
             name = re.sub(r"['’]s$", "", said)
             fits = [entry for entry in collection.find(name) if entry.kind == "data"]
@@ -137,10 +140,12 @@ def _add_fields(lexicon: Lexicon, fields: Sequence[Field]) -> None:
         names.setdefault(last, field)
         names.setdefault(field.long_name or last, field)
     for said, written in _QUANTITIES.items():
-        fitting = [f for f in known if _core(f.name) in written.split()]
-        is_flow = "speed" in said
-        for field in [f for f in fitting if (f.components > 1) == is_flow or "displ" in said][:1]:
-            names = dict.fromkeys(said.split(), field) | names
+        fitting = [field for field in known if _core(field.name) in written.split()]
+        if "speed" in said:
+            # A lone u or v is one component of a flow, not the flow.
+            fitting = [f for f in fitting if f.components > 1 or len(_core(f.name)) > 1]
+        if fitting:
+            names = dict.fromkeys(said.split(), fitting[0]) | names
     names = _distinctive(names.items()) | names
     for place, field in enumerate(field for field in fields if field.role == "channel"):
         ordinal = ("first", "second", "third", "fourth")[place : place + 1]
@@ -153,7 +158,7 @@ def _add_fields(lexicon: Lexicon, fields: Sequence[Field]) -> None:
 
 
 def _core(name: str) -> str:
-    return re.sub(r"[\d_]+$", "", name.rpartition("/")[2].lower())
+    return re.sub(r"[\d_ ]*(mag|magnitude)?$", "", name.rpartition("/")[2].lower())
 
 
 def _distinctive(names: Iterable[tuple[str, Field]]) -> dict[str, Field]:
@@ -173,7 +178,7 @@ def _add_labels(lexicon: Lexicon, source: str, field: Field) -> None:
     groups = defaultdict(list)
     for value, name in field.labels.items():
         for part in {name, *(word for word in re.split(r"[\W_]+", name) if len(word) > 2)}:
-            if part == name or part.lower() not in scene_grammar().words | {"white", "gray"}:
+            if part == name or part.lower() not in _QUALIFIERS:
                 groups[part.lower()].append(value)
     for said, own in _SAME_LABEL.items():
         if own in groups:

@@ -94,7 +94,8 @@ def _add_turns(grammar: Grammar) -> None:
     rule("turn", "tilt~|pitch|elevate|tip | elevation &<angle> | raise the camera", usual="elevation")
     rule("turn", "lower the camera", usual="elevation", sign=-1)
     rule("turn", "roll~", usual="roll")
-    phrase("rotate", "<turn> [<viewer> | the <subject>] {<turning>}", _rotation)
+    phrase("rotate", "<turn> [<viewer> | the <subject>] {<turning>}", _rotation, cost=0.95)
+    phrase("turntable", "<turn> [<viewer>] [through|by] [a] [full] (360 [°|degrees] | all the way around|round | full circle|turn)", cost=0.9)
     phrase("rotate", "<angle:number> °|degrees [to the] <way:way_round> {<turning>}", _rotation, usual="azimuth")
     phrase("rotate", "<way:way_round> [by] <angle:number> °|degrees", _rotation, usual="azimuth")
 

@@ -9,7 +9,7 @@ from ocula.language.scene.amounts import METRES
 
 _SUBJECTS = """data dataset file scan ct mri mr image stack simulation head chest thorax body
     specimen sample object patient domain room thing scene picture results value values intensity
-    intensities scalar scalars signal field"""
+    intensities scalar scalars signal field map"""
 
 
 def add_phrases(grammar: Grammar) -> None:
@@ -36,6 +36,7 @@ def _add_fields(grammar: Grammar) -> None:
     phrase("field", "<field>", cost=0.98)
     phrase("field", "<component> | magnitude")
     phrase("channels", "(both|all | all the | the two | two) [of the] channels | each channel | [channel] composite|merge")
+    phrase("filler", "(two|2|dual|multi) channel|color | multichannel")
     phrase("dataset", "[dataset|file] <source:dataset> [dataset|file|data|scan|volume|image|one|map|series|simulation]", cost=0.97)
     phrase("subject", "<subject> | (of|through|across|in) the [whole|entire] (volume|brain|mesh|model|grid|box|map|flow)", cost=1.005)
 
@@ -59,6 +60,7 @@ def _add_times(grammar: Grammar) -> None:
     rule("when", "(forward|ahead|advance|on) [by] <some> <moments> | <some> <moments> (later|forward|ahead|on)", lambda n: {"by": n})
     rule("when", "(back|backward|backwards|rewind) [by] <some> <moments> | <some> <moments> earlier|back", lambda n: {"by": -n})
     rule("when", "<month:month> [of|,] <year:count> | <year:count> -|/ <month:count> [-|/ <day:count>]", _date)
+    phrase("filler", "[at|in|for] (this | the current) <moment>")
     phrase("time", "[at|to|for|in|on] <when> [in time]", cost=0.9)
 
 
@@ -94,10 +96,14 @@ def _add_corrections(grammar: Grammar) -> None:
     rule("sizes", "<n:number> [<units:length_unit>] [isotropic | in all directions]", lambda n, **units: dict.fromkeys("xyz", n) | units)
     rule("one_size", "<n:number> [<units:length_unit>]")
     rule("flat", "in plane | [in] (xy | x and y) | laterally")
-    rule("sizes", "<x:number> [<length_unit>] <flat> [,] [and] <z:number> [<units:length_unit>] [in] z", lambda x, **rest: {"x": x, "y": x} | rest)
-    rule("really", "[<is>|are] [actually|really] [<is>]")
-    phrase("spacing", "[correct|fix] [the] (<spacing>|voxels) [is wrong [,|:] [it] [it's]] <really> <sizes> | <sizes> (<spacing>|voxels)")
-    phrase("spacing", "(<axis:xyz> <spacing>|step | <spacing> in|along <axis:xyz>) <really> <one_size>", _one_spacing)
+    rule("sized_axes", "<flat>", lambda: "xy")
+    rule("sized_axes", "[in|along] <axis:xyz>", lambda axis: axis)
+    rule("axis_size", "<axis:sized_axes> [<is>|are|stay~|remain~] [at] <one_size> | <one_size> <axis:sized_axes>", _one_spacing)
+    rule("more_sizes", "{[,] [and|but] <axis_size>}")
+    rule("sizes", "<axis_size> <more_sizes>")
+    rule("really", "[actually|really] [<is>|are] [actually|really] [<is>]")
+    phrase("spacing", "[correct|fix] [the] (<spacing> | voxels [measure] | each|every|one|a voxel [measures]) [is wrong [,|:] [it] [it's]] <really> <sizes> | <sizes> (<spacing>|voxels)")
+    phrase("spacing", "(<axis:xyz> <spacing>|step | <spacing> in|along <axis:xyz>) <really> <one_size> <more_sizes>", _one_spacing, cost=0.5)
     phrase("spacing", "slice thickness|spacing|distance <really> <one_size> | slices <really> <one_size> apart|thick", _one_spacing, axis="z")
     phrase("spacing", "(<flat> <spacing> | pixel size|spacing) <really> <one_size> !(<gap> <number>)", _one_spacing, axis="xy", cost=0.9)
     rule("lengths", "[the] (length~|distance~|coordinates|spacing|dimensions|spatial|axes|positions) [unit~]")
@@ -109,5 +115,5 @@ def _add_corrections(grammar: Grammar) -> None:
     phrase("units", "[the] unit~ (of|for) [the] (<named_field>|<subject>) <is> <values:word>")
 
 
-def _one_spacing(axis: str, n: float, **units: str) -> dict[str, Any]:
-    return dict.fromkeys(axis, n) | units
+def _one_spacing(axis: str, n: float, **rest: Any) -> dict[str, Any]:
+    return dict.fromkeys(axis, n) | rest

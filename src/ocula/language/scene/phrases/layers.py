@@ -16,7 +16,7 @@ _KINDS: dict[str, type[Action]] = {
 }
 _LOOSE_NOUNS = {
     "surface": "surface shell", "layer": "layer", "streamlines": "tube line",
-    "glyphs": "vector cone", "labels": "organ tissue structure", "slice": "heatmap map",
+    "glyphs": "vector cone", "labels": "organ tissue structure", "slice": "heatmap reformat reformation",
 }  # fmt: skip
 _MATERIALS = """air aorta artery arteries blood bone bones brain bronchi calcium cartilage cell
     cells cloud clouds core cortex crown dentin dentine enamel eye eyes face fat finger fingers flesh
@@ -28,13 +28,13 @@ _VERBS = {
     "add": "add~|create|insert|include|generate|extract|overlay~|superimpose|place|put|trace"
     " | throw in | take | build | construct | lay | seed | do",
     "show": "show~|display~|draw|render|plot|visualize|see|view|reveal|unhide|restore|give|get|enable"
-    "|highlight | look at | (turn|switch|toggle) [back] on | bring|put back | bring|pull up | have",
+    "|highlight|save|export|produce|present | look at | (turn|switch|toggle) [back] on | bring|put back | bring|pull up | have",
     "hide": "hide|hiding|conceal|disable|mask | (turn|switch|toggle) off | stop showing | mask out"
     " | (don't|dont | do not) (show|want|need|draw|display|include | want to see)",
     "remove": "remove|delete|drop|clear|erase|discard|lose|ditch|kill|exclude|omit | get rid of"
     " | (take|leave|filter) out|away|off | throw away|out | instead of | rather than | in place of",
     "without": "no|without | w / o",
-    "change": "make|set|change|color|paint|tint|shade|update|adjust|turn|recolor|apply|try|convert"
+    "change": "make|set|change|color|paint|tint|shade|update|adjust|turn|recolor|apply|try|convert|fix"
     " | i meant",
     "move": "move|shift|slide|scroll|drag|nudge|push|step|go|advance|jump|skip",
     "switch": "(switch|change|swap|go|flip|toggle) [it] [over|back] to|into | switch|select|choose|pick",
@@ -64,6 +64,8 @@ def _add_things(grammar: Grammar) -> None:
     grammar.lexicon.update("material", {w: w for w in ("soft tissue", "white matter", "gray matter")})
     rule("thing", "<noun> [surface|layer|plot|rendering|view|plane|filter|image|visualization]")
     rule("thing", "<noun> (surfaces|layers|planes|lines|views)", is_plural=True)
+    phrase("thing", "[as] a [flat|2 d] map | heat map | ^ map [of] | the map &(<clear>|<color>)", kind="slice")
+    rule("thing", "solid region~|volume|block|body", kind="isovolume")
     phrase("thing", "the overlay", kind="layer")
     rule("thing", "contouring|isosurfacing", kind="isosurface")
     rule("thing", "slicing|sliced", kind="slice")
@@ -80,7 +82,7 @@ def _add_things(grammar: Grammar) -> None:
     rule("thing", "orthoslices|orthoview|mpr|triplanar | tri planar | three plane", kind="slice", axis="orthogonal")
     rule("thing", "midsagittal", kind="slice", axis="sagittal")
     phrase("thing", "<thing> ['s]")
-    phrase("thing", "one !(<unit>|<noun>|step~|more)", kind="same")
+    phrase("thing", "one !(<unit>|step~|more | {<axis>|<color>|<field>|<clear>} <noun>)", kind="same")
     phrase("thing", "ones", kind="same", is_plural=True)
     phrase("in_depth", "[in] 3 d | three dimensional")
     phrase("material", "<name:material>", cost=1.01)
@@ -127,7 +129,8 @@ def _add_references(grammar: Grammar) -> None:
     phrase("instead", "instead")
     phrase("instead", "(not | instead of | rather than) [at|in] (<color>|<amount>|<colormap>|<axis>)")
     phrase("over", "over|on|onto|above|inside|within|against | [on] top of | on top")
-    phrase("numbered", "<count:count> [evenly|equally] [spaced] [nested|different] &([<axis>] <thing>)", cost=0.98)
+    phrase("numbered", "<count:count> [evenly|equally] [spaced] [nested|different] &([<axis>|<color>|<field>] <things>)", cost=0.98)
+    grammar.rule("things", "<thing>", lambda is_plural=False, **_: is_plural or None)
     phrase("numbered", "several|multiple | a few | a stack|series of", count=3)
     phrase("unchanged", "as (it is | they are | is | before) | unchanged | the same | where it is | alone")
     phrase("not", "not|never|don't|dont|neither|nor|stop | do not")
@@ -159,8 +162,17 @@ def _add_joints(grammar: Grammar) -> None:
     rule("resume", "[a|an|the] (<thing>|<annotation>|<backdrop>|<color> <backdrop>|<picture>)")
     rule("resume", "add|show|make|set|hide|remove|use|zoom|rotate|view|turn|change|put|give|save")
     phrase("filler", "so [that] (i|we|you) [can] see (inside|in|through|better|it|more | the inside|interior) [it|better]")
+    phrase("filler", "no|nope &(,|.|'!'|-|i|wait) | excuse me | hello | good morning|afternoon | dear <word> ,")
+    phrase("filler", "(i|it would | i'd|it'd) (be [very] grateful|great|nice|helpful|glad|happy|good | appreciate [it]) [if|to]")
+    phrase("filler", "(i am | i'm) (interested in | looking for | curious about | trying to) | (help|allow) me [to] | i was hoping to")
+    phrase("filler", "[many] thanks [a lot | in advance] | thank you [very|so much] [in advance] | cheers | perfect|lovely|excellent|nice|better &(,|.|'!')")
+    phrase("filler", "(that|this|it) looks good|great|fine|better | (would|do) you mind | any chance [of] | first !(<thing>|one|<step>) &(show|make|add|crop|open|set|go)")
+    rule("sight", "[the] (<thing>|<label_list>|<material>|<layer_name>|<subject>) [inside|underneath|behind|within|better|clearly] [it]")
+    phrase("filler", "(so [that] | until) (i|we|you|one) can see [inside|into|through] <sight> | so [that] <sight> (shows [through] | is visible | stands out)")
+    phrase("filler", "[go|change|switch|set] [it] back to | return|revert to | return", cost=0.99)
+    phrase("filler", "fix|correct (that|this|it) &($|,|.|and|'!')")
     phrase("filler", "to (see|reveal|show|look|expose) (inside|in|better | the inside|interior | what's inside)")
-    phrase("filler", "for (a|my|the|our) (talk|slide~|paper|poster|presentation|publication|print|thesis)")
+    phrase("filler", "for (a|my|the|our) (talk|slide~|paper|poster|presentation|publication|print|thesis|journal|report|manuscript|lecture|students)")
     phrase(
         "filler",
         "for print|printing|context|reference|comparison|orientation | respectively | it's | that's"

@@ -6,6 +6,7 @@ from ocula.actions.scene import SetExaggeration, SetTransferFunction
 from ocula.analysis.coloring import colormap_names
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import Amount
+from ocula.language.tokens import spelling
 
 _COLORMAPS = {
     "grayscale": "gray", "gray scale": "gray", "black and white": "gray", "monochrome": "gray",
@@ -22,7 +23,7 @@ _ANNOTATIONS = {
     "colorbar": "colorbar~ | color bar~|legend|key | scalar bar",
     "legend": "legend|key",
     "scalebar": "scalebar|ruler | scale bar | length scale",
-    "timestamp": "timestamp~ | time|date stamp|label|annotation | the date",
+    "timestamp": "timestamp~ | time|date stamp|label|annotation | the [current|simulation] date|time !(step~|point|series|to|<number>)",
     "axes": "[orientation|coordinate|xyz] axes [widget|indicator|triad|marker] | triad | axis"
     " (indicator|triad|widget|arrows) | orientation marker|widget|labels|indicator",
     "outline": "[bounding|box] outline [box] | bounding box | bbox | box",
@@ -40,7 +41,7 @@ def add_phrases(grammar: Grammar) -> None:
 
 def _add_colors(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    names = {name: name for name in colormap_names()} | _COLORMAPS
+    names = {spelling(name): spelling(name) for name in colormap_names()} | _COLORMAPS
     grammar.lexicon.update("any_colormap", names)
     grammar.lexicon.update("colormap", {k: v for k, v in names.items() if k not in _AMBIGUOUS.split()})
     rule("map", "colormap~|cmap|palette|lut|colorscale | color map|table|scheme|scale|palette|ramp | lookup table")
@@ -96,6 +97,8 @@ def _add_color_ranges(grammar: Grammar) -> None:
     rule("end", "limit|bound|threshold|end|cutoff|value")
     phrase("attribute", "(upper|top|high|max|maximum) <end>", name="high", cost=1.01)
     phrase("attribute", "(lower|bottom|low|min|minimum) <end>", name="low", cost=1.01)
+    phrase("attribute", "max|maximum &(to|= <number>)", name="high")
+    phrase("attribute", "min|minimum &(to|= <number>)", name="low")
     phrase("attribute", "[value] range|limits|bounds", name="range", cost=1.01)
     phrase("attribute", "<isovalue> | isovalues|level~|cutoff", name="isovalue")
     phrase("attribute", "position|index|location|number", name="place", cost=1.01)
@@ -111,7 +114,7 @@ def _add_opacity(grammar: Grammar) -> None:
     rule("share", "<n:fraction>", lambda n: n)
     rule("share", "<n:number>", lambda n: n / 100 if 1 < n <= 100 and n % 1 == 0 and n >= 5 else n)
     rule("alpha", "opacity|alpha")
-    phrase("opacity", "<alpha> [<is>] <opacity:share> !(at <number>)")
+    phrase("opacity", "<alpha> [<is>] <opacity:share>", cost=0.9)
     phrase("opacity", "[at|to] <opacity:fraction> (<alpha>|opaque|solid|visible)")
     phrase("opacity", "[at|to] <opacity:share> (<alpha>|opaque) !([<is>] <number>)", cost=1.01)
     phrase("opacity", "transparency [<is>] <n:share> | [at|to] <n:fraction> (<clear>|transparency)", _opposite)
@@ -126,11 +129,11 @@ def _add_opacity(grammar: Grammar) -> None:
     ):
         phrase("opacity", words, opacity=opacity, is_vague=0 < opacity < 1)
     phrase("solid", "[fully|completely] solid [surface] | shaded | filled")
-    rule("fade", "[<degree>] (more <clear> | less opaque|solid|dense|<alpha> | fainter | more transparency)")
+    rule("fade", "[<degree>] (more <clear> | less opaque|solid|dense|foggy|<alpha> | fainter | more transparency)")
     phrase("fade", "<fade> | fade [it] [out] [<degree>] | [<degree>] too opaque|solid|dense|foggy", sign=-1)
     phrase("fade", "[<degree>] (less <clear>|transparency | more opaque|solid|visible|<alpha> | denser)", sign=1)
-    phrase("fade", "[<degree>] too <clear>|faint", sign=1)
-    phrase("attribute", "<alpha>", name="opacity")
+    phrase("fade", "([<degree>] too | not so|as) <clear>|faint", sign=1)
+    phrase("attribute", "<alpha> !([<is>] <number>)", name="opacity")
     phrase("attribute", "transparency", name="transparency")
 
     grammar.lexicon.update("curve", dict.fromkeys(SetTransferFunction.words, True))
@@ -141,7 +144,7 @@ def _add_opacity(grammar: Grammar) -> None:
     rule("knot", "['('] <value:amount> (,|:|=|- >|→|is|to) <alpha:how_clear> [')']", lambda value, alpha: (value, alpha))
     rule("knot", "at <value:amount> <alpha:how_clear>", lambda value, alpha: (value, alpha))
     rule("knots", "<+points:knot> [,] [and|to|then | rising|ramping [up] to] <+points:knot> {[,] [and|to|then] <+points:knot>}")
-    phrase("transfer", "[ramp [the]] (<curve>|<alpha>) [ramp~|going|goes|go|points] [<is>|with] [points] [from] <knots>")
+    phrase("transfer", "[ramp [the]] (<curve>|<alpha>) [ramp~|going|goes|go|points] [<is>|with] [points] [from] <knots>", cost=0.9)
     phrase("transfer", "[ramp] [from] &(<clear>|invisible) <knots>")
     phrase("transfer", "(<alpha> ramp | ramp [up] [the] <alpha> | linear ramp | <curve> ramp~) <span>", _ramp)
     phrase("transfer", "(reset|default|automatic) [the] <curve>", points=())

@@ -75,7 +75,7 @@ def _add_amounts(grammar: Grammar) -> None:
     rule("factor", "[[a] factor [of]] <factor:number> x|times|fold | x <factor:number>")
     rule("factor", "[a] factor [of] <factor:number>")
     phrase("shift", "[<degree>] (higher|up|upward|upwards|forward|forwards|further|deeper)", sign=1)
-    phrase("shift", "[<degree>] (lower|down|downward|downwards|back|backward|backwards)", sign=-1)
+    phrase("shift", "[<degree>] (lower|down|downward|downwards|backward|backwards | back !to)", sign=-1)
 
 
 def _percentile(n: float) -> Amount | None:
@@ -94,7 +94,7 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("below", "below|under|<|beneath", strict=True)
     rule("below", "less|lower|smaller|darker|colder|cooler than", strict=True)
     rule("below", "<= | at most | up to | at or below | less than or equal to", strict=False)
-    rule("span", "[from] <low:level> (to|through|thru|until|-|: | . . [.] | up to) <high:level>")
+    rule("span", "(from <low:level> | !one <low:amount>) (to|through|thru|until|-|: | . . [.] | up to) <high:level>")
     rule("span", "between|within <low:level> and|-|to <high:level>")
     rule("span", "'[' <low:amount> , <high:amount> ']' | '(' <low:amount> , <high:amount> ')'")
     rule("span", "min|minimum [=|of] <low:amount> [,|and] max|maximum [=|of] <high:amount>")
@@ -105,7 +105,7 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("bounds", "<high:amount> (and|or) below|lower|less|under")
     rule("bounds", "positive !<xyz>", low=Amount(0), strict=True)
     rule("bounds", "negative !(<xyz>|<number>)", high=Amount(0), strict=True)
-    phrase("range", "[(in|within|over) [the] [value] range [of]] <bounds> [inclusive]", _shared_unit)
+    phrase("range", "[(in|within|over|to) [the] [value] range [of] | to|at|of|=] <bounds> [inclusive]", _shared_unit)
     phrase("range", "<low:amount> <|<= (<field> | value|intensity) <|<= <high:amount>")
 
     rule("along", "[the] <axis:xyz> [axis|direction|dimension|coordinate~]")
@@ -115,11 +115,21 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("extent", "[<indices>] <bounds> along|in|on <along>")
     rule("extent", "<low:amount> <|<= <along> <|<= <high:amount>")
     rule("extent", "[<along>] slices|planes <span>", axis="z", is_index=True)
+    rule("extent", "[the] first <n:count> slices|voxels|planes [along|in <along>]", _first)
+    rule("extent", "[the] last <n:count> slices|voxels|planes [along|in <along>]", _last)
     rule("extent", "north of <low:amount>", axis="y")
     rule("extent", "south of <high:amount>", axis="y")
     rule("extent", "[the] northern hemisphere", axis="y", low=Amount(0, "°"))
     rule("extent", "[the] southern hemisphere", axis="y", high=Amount(0, "°"))
     phrase("extent", "<extent>", _shared_unit, cost=0.99)
+
+
+def _first(n: int, axis: str = "z") -> dict[str, Any]:
+    return {"axis": axis, "high": Amount(n - 1), "is_index": True}
+
+
+def _last(n: int, axis: str = "z") -> dict[str, Any]:
+    return {"axis": axis, "low": Amount(n, of="last"), "is_index": True}
 
 
 def _shared_unit(**slots: Any) -> dict[str, Any]:
@@ -147,11 +157,12 @@ def _add_places(grammar: Grammar) -> None:
     phrase("slant", "oblique|diagonal|diagonally|obliquely|tilted|angled|slanted")
     phrase("slant", "at 45 °|degrees")
 
-    rule("axis", "<axis:plane> [plane~|view|direction|orientation]", lambda axis: axis)
+    rule("axis", "<axis:plane> [plane~|direction|orientation]", lambda axis: axis)
     rule("axis", "[the] <axis:xyz> [axis|axes|direction~|normal]", lambda axis: axis)
     rule("across", "along|across|in|on|through | (normal|perpendicular|orthogonal) to | normal")
     phrase("axes", "[<across>] <+axes:axis> {(, [and] | and | /) [<across>] <+axes:axis>}")
-    phrase("axes", "[three|3] [mutually] orthogonal|ortho|perpendicular", axes=("orthogonal",))
+    phrase("thing", "views", kind="slice", is_plural=True, cost=1.01)
+    phrase("axes", "[three|3] [mutually] orthogonal|ortho|perpendicular !to", axes=("orthogonal",))
     phrase("axes", "[<across>] (all [three|3] | each | every | the three|3) axes|axis|directions", axes=("orthogonal",))
     phrase("axes", "in|on|along (all [three|3] | [the] three|3) planes", axes=("orthogonal",))
     phrase("place", "[at|to|through|where] <along> [=|at|of|is|position] <amounts>", cost=0.99)

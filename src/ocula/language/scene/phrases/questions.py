@@ -21,7 +21,7 @@ def add_phrases(grammar: Grammar) -> None:
     ):  # fmt: skip
         grammar.lexicon.update(category, dict.fromkeys(action.words, True))
     rule("ask", "what's|whats|where's | what|which [is|are|was] | ^ where is|are | tell [me] | compute|calculate|report|find|measure|print|list")
-    phrase("ask", "<ask> | (do|does|did) [i|we|it] [have]", cost=1.004)
+    phrase("ask", "<ask> | (do|does|did) i|we|it [have]", cost=1.004)
     for measures, words in _MEASURES.items():
         rule("measure", f"({words}) [value~]", lambda measures=measures: measures)
     phrase("measure", "<+measures:measure> {[, [and] | and | /] [the] <+measures:measure>}", cost=1.003)
