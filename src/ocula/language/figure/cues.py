@@ -376,7 +376,7 @@ def _tallies(items: list[Item], table: Table) -> None:
             if before and before.kind == "highlight":
                 before.used = True
             for one in own:
-                one.used |= one.link == "each" or one.kind == "line" or (one.kind == "part" and one.value == "points")
+                one.used |= one.link == "each" or one.kind in ("line", "highlight") or (one.kind == "part" and one.value == "points")
 
 
 def _scales(items: list[Item], table: Table) -> None:

@@ -94,7 +94,7 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
     passed = []
     for _, own in groupby(items, key=lambda item: item.sentence):
         sentence = list(own)
-        for stretch, idle in _asides(sentence):
+        for stretch, idle in _asides(sentence, items):
             for item in idle:
                 item.optional = True
                 item.link = "said" if item.kind == "column" and stretch[0].value != "why" else item.link
@@ -107,7 +107,7 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
     return without(items, gone), passed
 
 
-def _asides(sentence: list[Item]) -> list[tuple[list[Item], list[Item]]]:
+def _asides(sentence: list[Item], everything: list[Item]) -> list[tuple[list[Item], list[Item]]]:
     found = []
     for at, item in enumerate(sentence):
         explains = at == 0 and _explains_column(sentence)
@@ -117,6 +117,8 @@ def _asides(sentence: list[Item]) -> list[tuple[list[Item], list[Item]]]:
         for later in sentence[at + 1 :]:
             fresh = later.gap in (",", "and")
             acts = later.verb and (fresh or not reason)
+            topic = later.kind == "plot" and later.text.lower().endswith(("survival", "analysis", "results")) and not later.verb and not fresh
+            later.kind = "vague" if topic and any(one.kind == "plot" for one in everything if one is not later) else later.kind
             if acts or later.kind in _ENDS_ASIDE or (fresh and later.kind in _OPENERS and reason):
                 break
             if fresh and later.kind in ("role", "label", "highlight", "drop") and later.text.islower():

@@ -42,6 +42,10 @@ def settle(items: list[Item], table: Table) -> None:
             item.kind, item.value = "ncol", 1
         elif item.text.lower() == "square" and not any(one.kind in ("part", "role", "statistic") for one in items):
             item.kind, item.value = "page", {"aspect": 1}
+        elif item.kind == "number" and item.text == "one" and item.glued and last and not any(one.glued for one in list(following(items, item))[:1]):
+            item.kind = "filler"
+        elif item.kind == "limits" and any(one.kind in ("test", "plot", "fit", "cluster") for one in list(following(items, item))[:1]):
+            item.kind = "filler"
         elif item.kind == "bin" and any(one.kind == "axis" for one in following(items, item)):
             item.kind = "cap"
         elif item.kind == "class" and item.value == ("significant",) and not table.usual("adjusted_p", "p") and not table.own_classes(item.value):

@@ -97,6 +97,8 @@ class Vocabulary:
             moments = table.data.levels(time)
             lexicon.update("moment", {text: {time: (value,)} for text, value in moments.items()})
             lexicon.add("moment", "baseline", {time: (min(moments.values()),)})
+        if (color := table.shown("color")) in self._categories and table.distinct(color) <= 12:
+            lexicon.update("painted_level", {text: {color: (value,)} for text, value in self._categories[color].levels(color).items()})
         for place, name in enumerate(table.made):
             lexicon.add("made", placeholder(place), col(name))
         if table.made:

@@ -1,6 +1,7 @@
 """Which plot is meant, where a request names several kinds or a loose one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ocula.language.figure.items import Item, following
 from ocula.language.figure.table import Table
@@ -12,6 +13,7 @@ AS_PART: dict[str, Part] = {
     "density": "density", "line": "lines", "means": "mean",
 }  # fmt: skip
 _AS_PLOT = {"bars": "bar", "boxes": "box", "violins": "violin", "tiles": "heatmap"}
+_MARKS = {"bar": "bar", "box": "box", "violin": "violin", "slice": "pie", "ridge": "ridgeline"}
 _CARRIES = {
     "violin": ("box", "strip", "scatter", "means"),
     "box": ("strip", "scatter", "violin", "means"),
@@ -57,6 +59,10 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
         numbers = sum(one.kind == "column" for one in items)
         if item.kind == "association" and item.value == "correlation" and alone and (numbers > 2 or (lone and not numbers and not any(one.kind == "ask" for one in items))):
             item.kind = "plot"
+    for item in [one for one in items if (one.kind, one.value) == ("role", "category")][:1]:
+        mark = next(kind for word, kind in _MARKS.items() if word in item.text.lower())
+        if not any(one.kind == "plot" for one in items) and not carries(table.kind, mark) and mark != table.kind:
+            items.insert(items.index(item), replace(item, kind="plot", value=mark))
     heads = [item for item in items if item.kind == "plot"]
     denied = [item for at, item in enumerate(items[1:]) if item in heads and items[at].kind == "drop"]
     replaced = [one for one, after in zip(heads, heads[1:], strict=False) if one.value == table.kind and after.link in ("to", "as", "with") and one.mood == "set"]

@@ -227,7 +227,7 @@ def errors(frame: Frame, table: Table) -> Iterator[Action]:
     kind = frame.take("error")
     if banded and frame.head is None and kind in ("ci", "se"):
         yield actions.ShowPart(part="band")
-    elif table.kind == "forest" and kind in (None, "ci") or (table.kind == "box" and kind == "iqr"):
+    elif table.kind == "forest" and kind in (None, "ci", "se") or (table.kind == "box" and kind == "iqr"):
         return
     else:
         style = style_of(frame, table, "error_bars")

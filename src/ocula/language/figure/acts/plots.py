@@ -126,6 +126,8 @@ def _implied_kind(cast: Cast, frame: Frame, table: Table) -> str | None:
     timed = table.time in names and (table.distinct(str(table.time)) <= 30 or not table.is_number(str(table.time)))
     if "overlap" in aims:
         return "venn"
+    if len(names) > 1 and all(map(table.is_number, names[:2])) and any(one.kind in ("fit", "association") for one in table.items):
+        return "scatter"
     if cast.roles["group"] or (len(names) > 1 and (timed or "change" in aims)):
         return "line"
     if frame.has("cluster"):

@@ -51,6 +51,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.say("filler", "thanks|thank [you] (lot | so|very much | in advance) | (indicate|indicating|show|showing|mark|marking|represent|representing|for) no change|effect|difference"
              " | (highly|heavily|very|right|strongly) skewed | wide range | orders of magnitude | at (glance | same time) | if necessary|needed|applicable | as needed|appropriate")
     book.say("filler", "(or|vs|versus) not|none | ['('] yes (vs|versus|or|/) no [')']", cost=0.9)
+    book.say("filler", "pi|supervisor|advisor|boss|reviewer|reviewers|colleague|editor [<count>] (wants|want|asked|asks|would|requested|prefers|says|said) [for]")
     book.say("vague", "<about>", cost=1.03)
     book.words("praise", _PRAISE, cost=1.014)
     book.say("praise", "high quality | easy to read|interpret | publication quality|ready")

@@ -32,9 +32,10 @@ _VERBS = {
     "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render|illustrate|depict"
     "|present|give|see|view|explore|examine|investigate|analyze|look",
     "compare": "compare|compares|comparing|comparison|contrast|differ|differs|vary|varies|difference|differences",
-    "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|map|assign|adjust|update|try|format"
+    "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|(map !of)|assign|adjust|update|try|format"
     "|tighten|loosen|relax|modify|edit|replace|customize|redraw|replot|fix",
-    "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick|extract|determine|obtain|take",
+    "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick|extract|determine|obtain|take"
+    "|perform|conduct|(carry out)",
 }  # fmt: skip
 
 
@@ -69,7 +70,8 @@ def add_phrases(book: Phrasebook) -> None:
         "|identify|assess|reveal|check|spot|handle|deal|account|accommodate|match|fit|ensure|better|distinguish)"
         " | to make (it|them|this|plot|figure) [look] easier|more|clearer|readable|easy"
         " | for (better|improved|easier|clarity|readability|visibility|emphasis|context)"
-        " | (i'm|im|we're | i|we am|are) (writing|preparing|working|studying|trying|interested|looking|analyzing)"
+        " | (i'm|im|we're | i|we am|are) !(not|after)"
+        " | (this|it) is for"
         " | this will|should help",
         "why",
     )

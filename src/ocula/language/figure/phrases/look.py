@@ -50,6 +50,7 @@ def _add_colors(book: Phrasebook) -> None:
 
     book.category("end", {0: "low|lowest|negative|minimum", 1: "mid|middle|medium|zero|midpoint", 2: "high|highest|positive|maximum"})
     rule("target", "<levels:levels> [<noun>|<marks>|group|ones|bars|bar|box|line|curve]", lambda levels: {"levels": levels})
+    rule("target", "<holders:painted_level> [group]", lambda holders: {"levels": Levels(holders)}, cost=0.1)
     rule("target", "<classes:classes> [<marks>] ['(' <where:condition> ')' | with|where|if <where:condition>]")
     rule("target", "[<noun>|<marks>|those|bars] [with|where|if|whose|having] <where:condition>")
     rule("target", "[all] others|rest | everything else | [all] other|remaining <noun>|<marks>|ones | otherwise", rest=True)

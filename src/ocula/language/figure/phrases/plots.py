@@ -34,7 +34,7 @@ _MORE_NAMES = {
     "qq": "qqplot | q q | quantile quantile",
     "ma": "ma | mean difference <chart>",
     "survival": "km|(kaplan meier) [survival] [curve|curves|estimate|estimates|analysis]"
-    " | [overall] survival [curves|analysis|probability|function]",
+    " | [overall | <word> free] survival [curves|analysis|probability|function]",
 }  # fmt: skip
 
 _ELSEWHERE = {"bars", "violins", "means", "mean and sd", "mean and sem", "mean with error bars"}

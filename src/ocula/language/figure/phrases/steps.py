@@ -44,7 +44,7 @@ def _add_rows(book: Phrasebook) -> None:
         " | bring back all|other <noun>|data",
     )
     book.say("restart", "start over|again|afresh | start from scratch | reset [everything|all] &($|.|,) | clear everything")
-    book.build("top", "top|best|leading|first <value:count>")
+    book.build("top", "top|best|leading|first <value:count> | <value:count> top|best|leading")
     book.say("top", "top &(<noun> | <class> | <extreme>)", 10)
     book.build("bottom", "bottom|worst <value:count>")
     book.each(
