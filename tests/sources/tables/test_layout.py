@@ -133,6 +133,7 @@ def test_an_old_windows_encoding_is_read_and_reported(read, values):
     table = read("size µm,place\n1,Zürich\n".encode("cp1252"))
     assert values(table) == {"size µm": [1], "place": ["Zürich"]}
     assert "not UTF-8" in table.notes[0]
+    assert "not UTF-8" in read("遺伝子、数\n1\n".encode("shift-jis")).notes[0]
 
 
 def test_a_file_cut_short_is_reported(read, values):

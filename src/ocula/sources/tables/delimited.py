@@ -79,7 +79,7 @@ def _unpacked(path: Path) -> bytes:
 
 
 def _text(data: bytes, notes: list[str]) -> io.TextIOWrapper:
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
     if not (text.original_encoding or "utf").startswith("utf"):
         notes.append(
             f"The file is not UTF-8 and was read as {text.original_encoding}. "

@@ -140,8 +140,7 @@ def _is_data(first: list[str], second: list[str]) -> bool:
         return False
     if are_alike(first[0], second[0]):
         return True
-    steps = np.diff(numbers)
-    return len(numbers) < 2 or not (all(steps >= 0) or all(steps <= 0))
+    return len(numbers) < 2 or numbers not in (sorted(numbers), sorted(numbers, reverse=True))
 
 
 def _aligned(cells: Cells, header: list[str], body: Rows, notes: list[str]) -> list[str]:
