@@ -9,6 +9,7 @@ from ocula.state.figure import Expression, call, col
 from ocula.state.figure.grammar import Facets
 from ocula.state.figure.intent import Ordering
 from ocula.state.figure.steps import Order
+from ocula.wording import listing
 
 MAX_FACETS = 64
 _MOST_LISTED = 200
@@ -49,8 +50,17 @@ def order(
     if len(names) > _MOST_LISTED and asked.how in ("natural", "table") and not asked.descending:
         c.add(Order(column=column, natural=asked.how == "natural"))
         return
+    if asked.how == "natural" and column not in c.intent.orders and _is_unalphabetical(c, column):
+        c.notes.append(f"{column} is in natural order: {listing(names, most=4)} (or say “alphabetical”).")
     names = names[::-1] if asked.descending else names
     c.add(Order(column=column, levels=tuple(levels[name] for name in names)))
+
+
+def _is_unalphabetical(c: Composer, column: str) -> bool:
+    """Whether the order of plain text is other than a reader would assume."""
+    names = list(c.data.levels(column))
+    plain = c.data.types[column] == "text" and c.data[column].dtype != "category"
+    return plain and names != sorted(names, key=str.casefold)
 
 
 def group(

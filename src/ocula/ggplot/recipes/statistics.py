@@ -91,8 +91,8 @@ def fit(c: Composer, x: str, y: str, color: str | None, after: int | None = None
     band = c.wants("band", True)
     method = {"loess": "LOESS curve"}.get(asked.method, f"{asked.method.title()} fit")
     if asked.method == "loess" and len(c.data) > 5000:
-        method = "Smoothing spline (GAM)"
-        c.notes.append("LOESS is too slow for so many rows, so the curve is a smoothing spline.")
+        method = "Natural spline (5 df)"
+        c.notes.append("LOESS is too slow for so many rows, so the curve is a spline.")
     on_logs = " on the log scale" if is_log(c, "x") or is_log(c, "y") else ""
     c.captions.append(method + on_logs + (" with 95% confidence band" if band else ""))
     c.covered.add("band")
@@ -101,7 +101,7 @@ def fit(c: Composer, x: str, y: str, color: str | None, after: int | None = None
         "fit",
         {"x": x, "y": y, "color": color, "fill": color if band else None},
         after=after,
-        method="gam" if "GAM" in method else "loess" if asked.method == "loess" else "lm",
+        method="spline" if "spline" in method else "loess" if asked.method == "loess" else "lm",
         degree={"quadratic": 2, "cubic": 3}.get(asked.method),
         se=band,
         color=c.ink,

@@ -90,9 +90,9 @@ def _adapt(layer: Layer, mapping: Arguments, options: Arguments) -> None:
                 mapping["y"] = "after_stat(density)"
         case "smooth":
             degree = options.pop("degree", None)
-            curve = f"y ~ poly(x, {degree})" if degree else "y ~ x"
-            spline = layer.parameters.get("method") == "gam"
-            options["formula"] = 'y ~ s(x, bs = "cs")' if spline else curve
+            options["formula"] = f"y ~ poly(x, {degree})" if degree else "y ~ x"
+            if layer.parameters.get("method") == "spline":
+                options |= {"method": '"lm"', "formula": "y ~ splines::ns(x, df = 5)"}
         case "boxplot":
             if options.pop("outliers", "TRUE") == "FALSE":
                 options["outlier.shape"] = "NA"

@@ -1,0 +1,119 @@
+"""Tables as tools and people really write them, followed through to the figure."""
+
+import html
+import math
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ocula import actions as a
+from ocula.state.figure import call, col
+
+RESULTS = """baseMean,log2FoldChange,pvalue,padj
+007,50,3,0,0
+1-Mar,80,-2.5,1e-322,1e-320
+NRAS,20,1.5,0.001,0.2
+KRAS,5,2,0.3,NA
+TP53,9,pending,0.5,0.9
+"""
+"""As R writes it: the header is one field short."""
+
+
+def texts_in(svg):
+    return [html.unescape(text) for text in re.findall(r">([^<]+)</text>", svg.read_text("utf-8"))]
+
+
+def test_a_volcano_of_awkward_results(sketch):
+    plot = sketch(RESULTS, a.PlotVolcano(), a.LabelPoints(names=["007", "1-Mar"]))
+    files = plot.files()
+    plotted = pd.read_csv(files["table"], dtype={"id": str}).set_index("id")
+
+    assert plotted["regulation"].to_dict() == {"007": "Up", "1-Mar": "Down", "NRAS": "Not significant"}
+    assert plotted["neg_log10_p"]["1-Mar"] == pytest.approx(320, abs=0.01)
+    assert 320 < plotted["neg_log10_p"]["007"] < 340
+    said = " ".join(plot.warnings)
+    assert "padj is 0, too small to store, in 1 row: capped" in said
+    assert "where padj is missing (tools such as DESeq2" in said
+    assert "where log2FoldChange is missing" in said
+    drawn = texts_in(files["svg"])
+    assert {"007", "1-Mar", "−log₁₀ adjusted p (padj)"} <= set(drawn)
+    assert any(text.startswith("Triangles: padj = 0 is capped") for text in drawn)
+
+
+def test_axis_colours_and_line_change_their_p_value_together(sketch):
+    plot = sketch(RESULTS, a.PlotVolcano(), a.SetThresholds(p_column="pvalue", p=0.01))
+    plotted = plot.in_r("plotted").set_index("id")
+    line = next(layer for layer in plot.figure.layers if layer.geom == "hline")
+    assert plotted["regulation"]["NRAS"] == "Up"
+    assert plotted["neg_log10_p"]["NRAS"] == pytest.approx(3)
+    assert line.parameters["yintercept"] == pytest.approx(2)
+    assert "pvalue < 0.01" in plot.figure.subtitle
+
+
+def test_a_missing_p_is_its_own_class_in_an_ma_plot(sketch):
+    plotted = sketch(RESULTS, a.PlotMa()).in_r("plotted").set_index("id")
+    assert plotted["regulation"]["KRAS"] == "Not tested"
+
+
+def test_zeros_on_a_log_axis_are_reported_and_symlog_keeps_them(sketch):
+    plot = sketch({"u": [1.5, 2, 3, 4], "v": [0, -1, 10, 100]}, a.PlotScatter(x="u", y="v"))
+    plot.do(a.SetAxis(axis="y", transform="log10"))
+    assert plot.warnings[0].startswith("Left out 2 of 4 rows, where v is zero or negative")
+    plot.do(a.SetAxis(axis="y", transform="symlog"))
+    assert plot.in_r("layer_data(p)['y']")["y"].map(math.isfinite).tolist() == [True] * 4
+
+
+def test_labels_beyond_the_limit_are_listed(sketch):
+    table = {"name": [f"N{n}" for n in range(125)], "u": np.arange(125) % 12, "v": np.arange(125)}
+    plot = sketch(table, a.PlotScatter(x="u", y="v"), a.LabelPoints(top=125))
+    labels = plot.in_r("labels_data")["name"]
+    left_out = re.findall(r"N\d+", plot.warnings[0])
+    assert sorted([*labels, *left_out]) == sorted(table["name"])
+
+
+def test_a_threshold_on_a_value_falls_the_same_way_in_r(sketch):
+    values = np.random.default_rng(2).random(400)
+    keep = call("in", col("u"), *values[:200].tolist())
+    plot = sketch({"u": values}, a.FilterRows(where=keep), a.PlotHistogram(x="u"))
+    assert len(plot.in_r("plotted")) == 200
+
+
+def test_dates_and_times_reach_r_as_such(sketch):
+    days = pd.date_range("2024-03-01", periods=6, freq="7D")
+    table = {"day": days, "moment": days + pd.Timedelta("90min"), "mass": np.arange(6) + 0.5}
+    plot = sketch(table, a.FilterRows(where=call(">=", col("day"), "2024-03-15")))
+    plotted = plot.do(a.PlotLine(x="moment", y="mass")).in_r("plotted")
+    assert plotted["moment"].tolist()[0] == "2024-03-15 01:30:00" and len(plotted) == 4
+    assert plot.draw().warnings == []
+
+
+def test_names_and_titles_are_drawn_as_typed_and_never_run(sketch):
+    x, y, title = "a`); stop(`x", '=β "dose" \\n {1+1}', '"); stop("ran") # 50% <b>'
+    levels = ["=1+1", "+/+", "'quoted", "Ünï", "NA-1", 'say "hi"\\']
+    table = {x: levels * 2, y: np.arange(12) + 0.5, ".by": 1, "if": 2, "plotted": 3}
+    plot = sketch(table, a.PlotBox(x=x, y=y), a.SetTitle(text=title), a.SetAxis(axis="y", title=y))
+    plot.do(a.DeriveColumn(name=".keep", value=call("+", col(".by"), col("if"))))
+    plot.do(a.FilterRows(where=call("!=", col(x), "NA-1")), a.SetSize(width=250, unit="mm"))
+    files = plot.files()
+
+    assert {title, y, *levels} - set(texts_in(files["svg"])) == {"NA-1"}
+    for role in ("table", "data"):
+        saved = pd.read_csv(files[role])
+        cells = [*saved.columns, *saved[x]]
+        assert {"'=1+1", "'+/+", f"'{y}"} <= set(cells)
+        assert not any(cell.startswith(("=", "+", "@")) for cell in cells)
+    assert set(pd.read_csv(files["table"])[".keep"]) == {3}
+
+
+@pytest.mark.parametrize(
+    "names", [("x", "y", "label"), ("n", "mean", "p"), ("value", "group", "top"), ("T", "c", "..1")]
+)
+def test_columns_may_have_the_names_that_the_script_uses(sketch, birds, names):
+    table = birds[["island", "wing", "nest"]].set_axis(names, axis=1)
+    x, y, facet = names
+    plot = sketch(table, a.PlotBar(x=x, y=y), a.SetFacets(by=facet), a.CompareGroups())
+    bars, tests = plot.in_r("layer_data(p)['y']", "tests")
+    assert sorted(bars["y"]) == pytest.approx(sorted(table.groupby([x, facet])[y].mean()))
+    assert len(tests) == 6
