@@ -43,7 +43,7 @@ def base_grammar() -> Grammar:
     grammar = Grammar()
     _add_numbers(grammar)
     add_colors(grammar)
-    grammar.rule("is", "= | : | to | as | is | of | at | be | (should|must) be | set to")
+    grammar.rule("is", "= | : | to | as | is | of | at | [to] be | (should|must) be | set to")
     grammar.rule(
         "drop",
         "no | without | remove | hide | drop | delete | clear | omit | lose | disable | get rid of"

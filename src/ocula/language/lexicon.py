@@ -40,7 +40,7 @@ def spoken_forms(name: str) -> list[str]:
     """ "SeaLevel_max" may be said "sea level max", run together, or with its plural changed."""
     spaced = re.sub(r"[_./]+", " ", name).strip()
     forms = [spaced, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", spaced), spaced.replace(" ", "")]
-    if len(spaced) > 2:
+    if len(spaced.removesuffix("s")) > 2:
         forms += [form[:-1] if form.endswith("s") else f"{form}s" for form in forms[:2]]
     return forms
 

@@ -167,6 +167,9 @@ class Crop(SceneAction):
             own, first, last = self._indices(axis, ends, whole)
             region[own] = first, last + 1
 
+        if tuple(region) == grid.whole and not scene.chosen.region and self.unit == "world":
+            raise Refusal("That range takes in every slice, so nothing would be cropped.")
+
         def cropped(data: Selection) -> Selection:
             own = workspace.field(scene, data).grid
             return data.but(region=region) if own and own.shape == grid.shape else data

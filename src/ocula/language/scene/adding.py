@@ -15,6 +15,7 @@ from ocula.language.scene.reading import Reading
 from ocula.language.scene.references import label_values
 from ocula.state.layers import Layer, Slice
 
+_MOST_LEVELS = 50
 Parameters = dict[str, Any]
 Builder = Callable[[Reading, Clause, Block], tuple[Any, list[Parameters]]]
 
@@ -23,7 +24,7 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
     """Add what the clause describes; with "only" or "instead", in place of what is there."""
     data = _data(reading, clause)
     block = reading.block(data)
-    clause.take_all("thing", "all", "in_depth", *["rest"] * (kind == "volume"))
+    clause.take_all("thing", "another", "all", "in_depth", *["rest"] * (kind == "volume"))
     kind = _meant(kind, clause, block)
     action, shapes = _BUILDERS[kind](reading, clause, block)
     named = _material(clause, kind, shapes)
@@ -65,6 +66,9 @@ def _meant(kind: str, clause: Clause, block: Block) -> str:
     word, ends = thing.get("word") if thing else "", clause.peek("range")
     if clause.peek("labels") and kind not in ("slice", "volume"):
         return "labels"
+    if word == "mesh" and clause.peek("values"):
+        clause.phrases.append(replace(clause.phrases[0], kind="style", slots={"style": "wireframe"}))
+        return "isosurface"
     if kind == "surface" and ends:
         return "isovolume"
     if kind == "surface" and not clause.peek("values", "numbered", "material"):
@@ -103,7 +107,7 @@ def _make_way(
     is_replacing = clause.said("instead") or clause.does == "switch" or (
         clause.does in ("change", "show") and clause.said("it") and clause.said("thing", "field")
     )
-    if clause.take("only"):
+    if clause.take_all("only"):
         others = [layer for layer in others if not reading.is_new(layer)]
         if others:
             reading.apply(actions.HideLayer(layers=tuple(layer.id for layer in others)))
@@ -119,6 +123,8 @@ def _make_way(
 def _isosurfaces(reading: Reading, clause: Clause, block: Block) -> tuple[Any, list[Parameters]]:
     clause.attribute("isovalue")
     numbered, every, said = clause.take("numbered"), clause.take("every"), clause.take("values")
+    if numbered and numbered["count"] > _MOST_LEVELS and not said:
+        raise Unclear(f'For one surface, say "isosurface at {numbered["count"]}".')
     if said:
         return actions.AddIsosurface, [{"value": amount.value(block)} for amount in said["amounts"]]
     ends = clause.peek("range")
@@ -191,6 +197,7 @@ def _channels(reading: Reading, clause: Clause, block: Block, shape: Parameters)
 
 def window(reading: Reading, clause: Clause, block: Block) -> bool:
     """Set the transfer function of the volume in focus, if the clause speaks of it."""
+    clause.attribute("transfer")
     if transfer := clause.take("transfer"):
         points = tuple((amount.value(block), opacity) for amount, opacity in transfer["points"])
         reading.apply(actions.SetTransferFunction(points=points or None))

@@ -19,7 +19,7 @@ QUESTIONS = ("histogram", "profile", "measure", "describe", "list_labels", "ask"
 def answer(reading: Reading, clause: Clause) -> None:
     clause.take_all("ask", "only", "all")
     thing = clause.peek("thing")
-    if thing and thing.get("word") in ("volume", "mesh", "model", "map"):
+    if thing and thing.get("word") in ("volume", "mesh", "model", "line"):
         clause.take("thing")
     if not (clause.peek("describe", "dataset") and reading.scene.data is None):
         reading.require_data()
@@ -68,6 +68,7 @@ def _part(reading: Reading, clause: Clause, data: dict[str, Any]) -> dict[str, A
 def _line(reading: Reading, clause: Clause, data: dict[str, Any]) -> dict[str, Any]:
     block = reading.block(data)
     if line := clause.take("line"):
+        clause.take_all("axes", "slant")
         return {end: places.world_point(line[end], block) for end in ("start", "end")}
     if clause.take("slant"):
         return {"start": vector(block.bounds[0]), "end": vector(block.bounds[1])}

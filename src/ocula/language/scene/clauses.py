@@ -16,7 +16,8 @@ HEADS = frozenset(
 _REPEATABLE = {"the", "a", "unknown", "subject", "over", "only", "also", "again", "degree", "verb"}
 _REPEATABLE |= {"extent", "place", "frames", "throughout", "ask", "it", "all", "off", "attribute", "instead"}
 _OPENERS = {"the", "a", "another", "over", "rank", "depth", "numbered"}
-_FREE = {"the", "a", "another", "subject", "over", "also", "again", "degree", "verb", "it", "instead"}
+_FREE = {"the", "a", "subject", "over", "also", "again", "degree", "verb", "it", "instead"}
+_NAMING = {"thing", "labels", "named", "rank", "axes", "field", "material", "unknown"}
 _LENT = ("thing", "histogram", "profile", "measure", "labels", "clip")
 
 
@@ -82,6 +83,8 @@ def clauses(phrases: list[Phrase]) -> list[Clause]:
             for phrase in part:
                 (clause.commands if phrase.kind in COMMANDS else clause.phrases).append(phrase)
             clause.verb = _verb(clause)
+            if clause.does == "move" or any(p["name"] == "isovalue" for p in clause.all("attribute")):
+                clause.phrases = [*map(_as_destination, clause.phrases)]
             _join(found, clause)
     _share_endings(found)
     return found
@@ -94,7 +97,9 @@ def _segments(phrases: list[Phrase]) -> list[tuple[str, list[Phrase]]]:
             joint = "with" if phrase.text.lower() == "with" else phrase.kind
             if segments[-1][1] or phrase.kind != "and":
                 segments.append((joint, []))
-        elif phrase.kind != "filler":
+        elif phrase.kind == "several":
+            segments[-1][1].extend(replace(phrase, kind=k, slots=s) for k, s in phrase["phrases"])
+        elif phrase.kind not in ("filler", "remark"):
             segments[-1][1].append(phrase)
     return [(joint, segment) for joint, segment in segments if segment]
 
@@ -132,6 +137,13 @@ def _clash(one: Phrase, other: Phrase) -> bool:
     return one.kind == other.kind and one.kind not in _REPEATABLE
 
 
+def _as_destination(phrase: Phrase) -> Phrase:
+    """In "raise it up to 900", those words are no range."""
+    if phrase.kind == "range" and phrase.text.lower().startswith("up to"):
+        return replace(phrase, kind="values", slots={"amounts": (phrase["high"],), "by": False, "to": True})
+    return phrase
+
+
 def _verb(clause: Clause) -> Phrase | None:
     """The most telling: in "try to hide", the second."""
     verbs = clause.all("verb")
@@ -147,18 +159,27 @@ def _join(found: list[Clause], clause: Clause) -> None:
     if clause.joint == "except" and clause.said("annotation"):
         clause.phrases.append(replace(clause.phrases[0], kind="off", slots={}))
     elif clause.joint == "except" or (last.exception and _only_names(clause)):
-        if last.exception:
-            last.exception.phrases += clause.phrases
-        else:
-            last.exception = clause
+        # In "make all but the heart red", only the heart is the exception.
+        named = max((n + 1 for n, p in enumerate(clause.phrases) if p.kind in _NAMING), default=0)
+        named += clause.phrases[named:][:1] != [] and clause.phrases[named].kind == "values"
+        last.exception = last.exception or Clause()
+        last.exception.phrases += clause.phrases[: named or None]
+        last.phrases += clause.phrases[named:] if named else []
         last.commands += clause.commands
         return
     heading, item = last.left, clause.peek("thing")
-    if not clause.joint and item and heading and heading[-1].get("is_plural") and {p.kind for p in heading} <= {"thing", "numbered"}:
-        if heading[-1]["kind"] in (item["kind"], "surface"):
+    is_item = not clause.joint or (item and item["kind"] == "same" and clause.verb is None)
+    if is_item and item and heading and heading[-1].get("is_plural") and {p.kind for p in heading} <= {"thing", "numbered"}:
+        if heading[-1]["kind"] in (item["kind"], "surface") or item["kind"] == "same":
+            if item["kind"] == "same":
+                clause.phrases[clause.phrases.index(item)] = replace(item, slots={"kind": heading[-1]["kind"]})
             clause.verb = clause.verb or last.verb
             found[-1] = clause
             return
+    if clause.joint == "with" and _is_means(clause, last):
+        last.phrases += clause.phrases
+        last.commands += clause.commands
+        return
     if clause.said("animate") and last.said("turntable"):
         last.phrases += clause.phrases
         return
@@ -168,6 +189,11 @@ def _join(found: list[Clause], clause: Clause) -> None:
         last.phrases += clause.phrases
         last.commands += clause.commands
         last.verb = last.verb or clause.verb
+        return
+    if last.said("more", "resize", "fade", "shift") and last.verb is None and [p.kind for p in clause.left] == [p.kind for p in last.left if p.kind != "thing"]:
+        # "Too many arrows, use fewer" says one thing twice.
+        last.phrases = [p for p in last.phrases if p.kind in ("thing", "the")] + clause.phrases
+        last.commands += clause.commands
         return
     is_preamble = not (last.verb or last.said(*HEADS - {"dataset", "all"})) and (last.said("range", "over") or not last.said("field", "dataset"))
     if clause.joint and is_preamble and not conflicts and clause.said("thing", "measure", "histogram", "profile"):
@@ -181,8 +207,18 @@ def _join(found: list[Clause], clause: Clause) -> None:
     found.append(clause)
 
 
+def _is_means(clause: Clause, last: Clause) -> bool:
+    """ "Trace the flow with streamlines" and "cut it with a clipping plane" each ask for one thing."""
+    if clause.said("clip") or (clause.said("thing") and clause.all("thing")[0].get("word") == "plane"):
+        return last.said("clip", "cut") or any(p["kind"] == "slice" for p in last.all("thing"))
+    if clause.said("numbered") and [p["kind"] for p in clause.all("thing")] == [p["kind"] for p in last.all("thing")]:
+        return True
+    is_bare = last.does != "replace" and not last.said(*HEADS - {"it", "dataset"}, "color", "colormap", "opacity")
+    return is_bare and clause.said("thing") and not clause.said("field") and bool(last.phrases)
+
+
 def _only_names(clause: Clause) -> bool:
-    return {p.kind for p in clause.phrases} <= {"the", "thing", "labels", "named", "rank", "axes"}
+    return {p.kind for p in clause.phrases} <= _NAMING | {"the"}
 
 
 def _has_subject(clause: Clause, last: Clause) -> bool:
@@ -190,7 +226,7 @@ def _has_subject(clause: Clause, last: Clause) -> bool:
         return True
     if clause.said("field", "unknown") and clause.said("the", "a") and clause.joint != "with":
         return True
-    return clause.said(*HEADS - {"it"}, "not", "ask")
+    return clause.said(*HEADS - {"it"}, "not", "ask", "another")
 
 
 def _goes_on(clause: Clause, last: Clause) -> bool:
@@ -199,6 +235,8 @@ def _goes_on(clause: Clause, last: Clause) -> bool:
         return not clause.phrases
     if clause.verb:
         return False
+    if [p.get("name") for p in last.left] == ["transfer"]:
+        return True
     is_adjustment = {"attribute", "shift"} & {p.kind for p in last.phrases}
     return not (is_adjustment and clause.said("attribute")) and not clause.said("it")
 

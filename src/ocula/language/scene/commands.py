@@ -49,7 +49,7 @@ def obey(reading: Reading, command: Phrase) -> None:
 
 
 def _zoom(reading: Reading, command: Phrase) -> None:
-    factor = command["total"] / reading.scene.camera.zoom if "total" in command.slots else command["factor"]
+    factor = command["total"] / reading.scene.camera.zoom if "total" in command.slots else command.get("factor", 1)
     layers = command.get("ids", command.get("layers"))
     if kind := "labels" if "labels" in command.slots else "thing" if "kind" in command.slots else "":
         reading.require_layers()
@@ -76,8 +76,8 @@ def annotate(reading: Reading, clause: Clause) -> None:
     is_shown = not (clause.take_all("off", "not") or clause.does in ("hide", "remove", "without"))
     if clause.borrows_verb and clause.said("a"):
         is_shown = True
-    if clause.does in ("change", "move") and not clause.said("off", "again") and "length" not in phrase.slots and (clause.left or not clause.borrows_verb):
-        raise Unclear(f"The {phrase.text} can be shown or hidden; its look and place are fixed.")
+    if clause.does in ("change", "move") and not clause.borrows_verb and not clause.said("off", "again") and "length" not in phrase.slots:
+        raise Unclear("That can be shown or hidden; its look and place are fixed.")
     clause.take("thing")
     given = {name: is_shown}
     if name == "legend" and not any(layer.kind == "label" or layer.name for layer in reading.scene.shown):

@@ -28,6 +28,8 @@ def take_away(reading: Reading, clause: Clause) -> None:
     clause.take_all("off", "only", "not")
     spared = spare(reading, deepcopy(clause)) if clause.exception else []
     layers = find(reading, clause, selects=True)
+    if not (layers or clause.left) and clause.does == "without":
+        return
     if not layers or clause.left:
         raise missing(reading, clause)
     is_hiding = clause.does in ("hide", "without") or clause.said("off") and clause.does != "add"
@@ -101,6 +103,7 @@ def _banded(reading: Reading, clause: Clause, layer: Layer, block: Block) -> Non
     is_clear = said.get("is_vague") and said.text.lower() == "transparent"
     ends = value_range(clause, block)
     clause.take_all("all")
+    clause.attribute("transfer")
     reading.apply(actions.SetTransferFunction(layers=(layer.id,), opacity=0 if is_clear else said["opacity"], **ends))
 
 

@@ -1,6 +1,7 @@
 """Whether a clause about layers adds some, or means those that are there."""
 
 from copy import deepcopy
+from dataclasses import replace
 
 from ocula.actions import scene as actions
 from ocula.engine.draft import Unclear
@@ -24,6 +25,8 @@ def carry_out(reading: Reading, clause: Clause) -> None:
         _labels(reading, clause)
     elif thing := clause.peek("thing"):
         _things(reading, clause, thing)
+    elif another := clause.peek("another"):
+        _things(reading, clause, replace(another, slots={"kind": "same"}))
     elif kind := _implied(reading, clause):
         add(reading, clause, kind)
     elif clause.peek("dataset"):
@@ -235,6 +238,8 @@ def _whatever_is_drawn(reading: Reading, clause: Clause) -> None:
         if not clause.left and clause.does == "change":
             raise Unclear("")
         add(reading, clause, "outside" if clause.peek("color_by") and reading.block().grid is None else "data")
+    elif (size := clause.peek("resize")) and not _fitting(reading, clause) and len(clause.left) == 1:
+        reading.apply(actions.Zoom(factor=clause.take_all("resize")[0].get("factor", 1.5) ** size["sign"]))
     elif layers := _fitting(reading, clause):
         edit(reading, clause, layers)
     else:
@@ -252,7 +257,7 @@ def _fitting(reading: Reading, clause: Clause) -> list[Layer]:
         suited = [one for one in shown if one.kind == "isosurface"] or [one for one in shown if one.kind == "isovolume"]
     elif clause.peek("axes", "place", "normal") or "place" in attributes:
         suited = [one for one in shown if one.kind == "slice"]
-    elif clause.peek("transfer") or (clause.peek("range") and clause.peek("opacity")):
+    elif clause.peek("transfer") or "transfer" in attributes or (clause.peek("range") and clause.peek("opacity")):
         suited = [one for one in shown if one.kind == "volume"]
     elif clause.peek("count", "more", "resize") or attributes & {"count", "scale"}:
         suited = [one for one in shown if one.kind in ("streamlines", "glyphs")]

@@ -161,7 +161,7 @@ def _color_range(clause: Clause, layer: Layer | None, block: Block, given: dict[
         return dict(zip(("color_min", "color_max"), ends, strict=True))
     ends_said = clause.take_all("color_range")
     is_named = clause.attribute("color_range", "range")
-    is_mapped = given.keys() & {"colormap", "color_by", "log_scale"} or clause.said("attribute")
+    is_mapped = given.keys() & {"colormap", "color_by", "log_scale"} or any(p.get("name") in ("color", "colormap") for p in clause.phrases)
     if is_named or is_mapped or (layer and layer.kind in ("slice", "surface") and "opacity" not in given):
         ends_said += clause.take_all("range")
     slots = {name: value for phrase in ends_said for name, value in phrase.slots.items()}

@@ -1,5 +1,6 @@
 """Where slices, clips, crops and lines lie."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,8 @@ def placing(amount: Amount, plane: str | None, said: Phrase, block: Block) -> di
     """One number as a plane's index, position or fraction."""
     if amount.of == "whole":
         return {"fraction": amount.number}
-    axis, is_coordinate = letter(plane), "axis" in said.slots or bool(said.get("is_coordinate"))
+    axis, is_coordinate = letter(plane), bool(said.get("is_coordinate"))
+    is_coordinate |= "axis" in said.slots and not said.get("is_counted")
     is_index = said.get("is_index") or (
         not said.get("is_coordinate") and counts_voxels({axis: [amount]}, block, is_coordinate)
     )
@@ -65,7 +67,7 @@ def planes(reading: Reading, clause: Clause, block: Block, usual: str | None = N
     """The parameters of each plane that a clause places. `usual` is the axis where none is said."""
     said = clause.take("axes")
     again = clause.peek("axes")
-    if said and again and ("vertical" in said.text.lower() or [*map(letter, _letters(said))] == [*map(letter, _letters(again))]):
+    if said and again and (said["axes"] == ("coronal",) and "coronal" not in said.text.lower() or [*map(letter, _letters(said))] == [*map(letter, _letters(again))]):
         said = clause.take("axes")
     thing = next((p for p in clause.phrases if p.kind == "thing" and "axis" in p.slots), None)
     axes = list(said["axes"] if said else [thing["axis"]] if thing else [])
@@ -145,7 +147,9 @@ def crop(reading: Reading, clause: Clause) -> None:
     if (both := clause.peek("range")) and (axes := clause.take("axes")):
         clause.take("range")
         extents += [Phrase("extent", "", both.slots | {"axis": letter(a)}) for a in _letters(axes)]
-    if is_cut and extents or not (extents or parts):
+    if is_cut:
+        extents = [_complement(extent) for extent in extents]
+    if not (extents or parts):
         raise Unclear('Say what to keep: "crop x from 20 to 100", "crop to the top half".')
     for part in parts:
         reading.apply(Crop(**_part_ranges(reading, part, bool(is_cut), clause), unit="fraction"))
@@ -167,6 +171,13 @@ def crop(reading: Reading, clause: Clause) -> None:
         for axis, both in ends.items()
     }
     reading.apply(Crop(**ranges, unit=unit))
+
+
+def _complement(extent: Phrase) -> Phrase:
+    if {"low", "high"} <= extent.slots.keys():
+        raise Unclear("A crop keeps one box, and cannot take a piece out of its middle.")
+    other = {"low": "high", "high": "low"}
+    return replace(extent, slots={other.get(name, name): value for name, value in extent.slots.items()})
 
 
 def _letters(axes: Phrase) -> tuple[str, ...]:
@@ -204,7 +215,7 @@ def clip(reading: Reading, clause: Clause) -> None:
     clause.take_all("off", "all")
     given: dict[str, Any] = {}
     thing = clause.peek("thing")
-    if thing and thing.get("word") == "plane":
+    if thing and thing.get("word") in ("plane", "slice") and not (clause.said("the") and thing["word"] == "slice"):
         clause.take("thing")
     if clause.peek("thing", "labels", "named"):
         whose = Clause([p for p in clause.all("thing", "labels", "named", "rank", "depth", "the")])

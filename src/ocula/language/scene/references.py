@@ -130,7 +130,8 @@ def _narrowed(
     if depth := clause.take("depth"):
         layers = [depth["pick"](layers, key=_level)] if layers else []
     if rank := clause.take("rank"):
-        layers = layers[-1:] if rank["place"] == -1 else layers[rank["place"] - 1 : rank["place"]]
+        start = rank["place"] - (rank["place"] > 0)
+        layers = layers[start:][: rank.get("count", 1)] if -start <= len(layers) else []
     return layers
 
 

@@ -30,6 +30,8 @@ def interpret(request: str, draft: Draft) -> None:
         if draft.state.data and not (is_travel or had_layers or draft.state.looks_like(start)):
             reading.require_layers()
     if draft.outcomes:
+        for remark in (phrase for phrase in phrases if phrase.kind == "remark"):
+            draft.note(f'Took "{remark.text}" as a remark.')
         for typed, read in (typo for phrase in phrases for typo in phrase.typos):
             draft.note(f'Read "{typed}" as "{read}".')
     elif not (draft.unused or draft.objections):
@@ -58,6 +60,7 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     draft, words = reading.draft, clause.words(reading.request)
     is_negated = clause.said("not") and not clause.said("annotation")
     is_negated |= clause.does in _NEGATIVE and not (clause.borrows_verb or clause.left)  and bool(clause.commands) and not clause.said("it")
+    is_negated |= any(c.kind in ("undo", "redo") for c in clause.commands) and clause.said("the") and not clause.verb
     if is_negated:
         spans = [*clause.phrases, *clause.commands]
         draft.skip(reading.request[min(p.start for p in spans) : max(p.end for p in spans)])
@@ -81,8 +84,8 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
 def _dispatch(reading: Reading, clause: Clause) -> None:
     if not clause.left and (clause.commands or not clause.said("verb")) and (reading.scene.layers or clause.does != "show"):
         return
-    if clause.commands and not clause.said("it") and {p.kind for p in clause.left} <= {"shift", "values", "axes", "off"} and clause.left:
-        raise Unclear("")
+    if clause.commands and _trails(clause):
+        return
     if clause.said("unknown") and _lacks_subject(clause):
         raise Unclear("")
     if clause.peek(*asking.QUESTIONS):
@@ -95,6 +98,8 @@ def _dispatch(reading: Reading, clause: Clause) -> None:
         commands.animate(reading, clause)
     elif view := clause.take("plane_view"):
         _plane_view(reading, clause, view)
+    elif _is_view(clause):
+        reading.apply(actions.SetView(sides=(clause.take_all("part")[0]["side"],)))
     elif clause.peek("crop") or (clause.peek("extent") and not _is_clip(clause) and not clause.peek("numbered", "every")):
         places.crop(reading, clause)
     elif _is_clip(clause):
@@ -106,10 +111,23 @@ def _dispatch(reading: Reading, clause: Clause) -> None:
         layering.carry_out(reading, clause)
 
 
+def _trails(clause: Clause) -> bool:
+    """Whether all that is left belongs to a command that did not take it, and not to a layer."""
+    if any(command.kind == "title" for command in clause.commands):
+        clause.taken += [p for p in clause.all("place", "part") if p.text.lower().endswith("top")]
+    loose = {"shift", "values", "axes", "off", "place", "range", "resize", "more"}
+    return bool(clause.left) and clause.does != "move" and {p.kind for p in clause.left} <= loose or not clause.left and bool(clause.taken)
+
+
 def _lacks_subject(clause: Clause) -> bool:
     """Whether the words that were not understood may be what the clause is about."""
     subjects = [p for p in clause.phrases if p.kind in HEADS | {"field"} and p not in clause.borrowed]
     return not subjects or clause.does in _NEGATIVE or all(p.kind in ("it", "all") for p in subjects) and len(clause.left) == len(clause.all("unknown", "all"))
+
+
+def _is_view(clause: Clause) -> bool:
+    """ "Show me the back" turns it round; "show only the back" cuts the front away."""
+    return [p.get("is_side") for p in clause.left] == [True] and clause.does in ("", "show", "move", "switch")
 
 
 def _is_clip(clause: Clause) -> bool:
@@ -130,7 +148,7 @@ def _open(reading: Reading, clause: Clause) -> None:
     is_beside = scene.data and (is_beside or any(map(reading.is_new, scene.layers)))
     if source not in scene.sources and not is_beside or clause.does == "open" and not is_beside:
         reading.apply(actions.OpenDataset(source=source))
-    if reading.scene.sources == (source,) and (clause.does in ("open", "switch") or clause.left[1:]):
+    if reading.scene.sources == (source,) and (clause.does in ("open", "switch", "") or clause.left[1:]):
         clause.take("dataset")
 
 

@@ -14,6 +14,7 @@ from ocula.errors import OculaError
 from ocula.language.grammar import Phrase
 from ocula.language.lexicon import Lexicon
 from ocula.language.scene.phrases import scene_grammar
+from ocula.language.scene.phrases.data import SUBJECTS
 from ocula.language.tokens import words_of
 from ocula.sources import Field
 from ocula.sources.names import stem_of
@@ -22,7 +23,7 @@ from ocula.state.scene import Scene
 _QUANTITIES = {
     "temperature temp sst": "temperature temp t tc tk tos ts",
     "pressure pres": "pressure pres press p",
-    "velocity vel wind winds flow airflow speed wind_speed flow_speed": "velocity vel v u wind speed vectors",
+    "velocity vel wind winds flow airflow air_flow speed wind_speed flow_speed currents": "velocity vel v u wind speed vectors",
     "density rho": "density dens rho",
     "displacement deformation": "displacement displ disp",
     "concentration": "concentration conc",
@@ -95,7 +96,8 @@ def _datasets(
 
 def _starts_a_word(said: str, name: str) -> bool:
     own = re.split(r"[\W_]+", name.lower())
-    return any(word.startswith(asked) for word in own for asked in said.lower().split())
+    asked = [word for word in re.split(r"[\W_]+", said.lower()) if word not in SUBJECTS]
+    return bool(asked) and all(any(word.startswith(one) for word in own) for one in asked)
 
 
 def _nearest(paths: list[str], scene: Scene) -> tuple[str, ...]:
@@ -139,6 +141,9 @@ def _add_fields(lexicon: Lexicon, fields: Sequence[Field]) -> None:
         last = field.name.rpartition("/")[2]
         names.setdefault(last, field)
         names.setdefault(field.long_name or last, field)
+        if len(halves := re.split(r" (?:for|of) ", last)) == 2:
+            for said in (f"{halves[1]} {halves[0]}", " of ".join(halves), " of the ".join(halves)):
+                names.setdefault(said, field)
     for said, written in _QUANTITIES.items():
         fitting = [field for field in known if _core(field.name) in written.split()]
         if "speed" in said:

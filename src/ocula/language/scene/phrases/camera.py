@@ -39,9 +39,10 @@ def _add_views(grammar: Grammar) -> None:
     phrase("view", "<sides> [lateral] <view> | [the] <view> [to|at|on|:] <sides> !(<number>|half|=)", cost=0.98)
     phrase("view", "top down | (look~|view~) [straight] down [on it] !<along> | side on", sides=("top",))
     phrase("view", "side on | in profile", sides=("right",), cost=0.9)
+    phrase("view", "<view> [it] along <along> from <sides>", lambda sides, **_: {"sides": sides})
     phrase("view", "face|head|front on", sides=("front",))
-    phrase("view", "<view> [straight] (down|along) [the] <axis:xyz> [axis|direction]", lambda axis: {"sides": (f"+{axis}",)})
-    phrase("view", "<view> [straight] (along|toward~|in) [the] <side:side> [axis|direction]", _against)
+    phrase("view", "<view> [at] [it] [straight] (down|along) [the] <axis:xyz> [axis|direction]", lambda axis: {"sides": (f"+{axis}",)})
+    phrase("view", "<view> [at] [it] [straight] (along|toward~|in) [the] <side:side> [axis|direction]", _against)
     phrase("view", "<view> down [the] <+sides:side> [axis|direction]")
     rule("corner", "isometric|diagonal|corner|oblique|angled | three quarter~ | 3 / 4")
     phrase("view", "<corner> <view> | isometric | iso view | (from|at) a|an corner|angle", sides=())
@@ -60,13 +61,12 @@ def _add_views(grammar: Grammar) -> None:
     phrase("projection", "(orthographic|parallel) [projection|view|camera|mode] !to | ortho projection|camera", projection="parallel")
     phrase("projection", "<drop> [the] perspective | perspective off", projection="parallel")
     phrase("projection", "perspective [projection|view|camera|mode]", projection="perspective")
-    phrase("filler", "[the] projection &(to|:|is|back) | the camera|view", cost=1.03)
     rule("aim", "((look~|point~|aim~|focus~) at|on|toward~ | (focal point | target) [<is>]) <target:point>")
     rule("aim", "[view] up [vector] [<is>] <up:point>")
     rule("aim", "(camera [position] | view from | eye) [<is>] <position:point>")
     phrase("camera", "[camera] <aim> {[,|and|with] <aim>}")
     rule("first", "default|original|initial|starting|home")
-    phrase("reset_camera", "reset [the] camera|view|viewpoint|rotation|orientation | [the] <first> view|camera|angle | recenter [<viewer>]")
+    phrase("reset_camera", "(reset|undo|restore) [the] camera|view|viewpoint|rotation|orientation | [the] <first> view|camera|angle | recenter [<viewer>]")
 
 
 def _opposite(side: str) -> str:
@@ -84,6 +84,8 @@ def _add_turns(grammar: Grammar) -> None:
     rule("angle", "[by] <share:fraction> [a] turn | a <share:fraction> turn", lambda share: {"angle": 360 * share})
     rule("turning", "<angle> | <degree> | more | around|round !<along> | further")
     rule("turning", "[to|toward|towards|in] [the] <way:way_round>")
+    rule("turning", "toward|towards me|us | toward|towards the viewer|camera", way=("elevation", 1))
+    rule("turning", "away [from me|us]", way=("elevation", -1))
     rule("turning", "clockwise|cw", sign=-1)
     rule("turning", "anticlockwise|counterclockwise|ccw | anti|counter clockwise", sign=1)
     rule("turning", "(about|around|on|along) [the|its] (<about:xyz> | vertical) [axis]")
@@ -96,7 +98,7 @@ def _add_turns(grammar: Grammar) -> None:
     rule("turn", "roll~", usual="roll")
     phrase("rotate", "<turn> [<viewer> | the <subject>] {<turning>}", _rotation, cost=0.95)
     phrase("turntable", "<turn> [<viewer>] [through|by] [a] [full] (360 [°|degrees] | all the way around|round | full circle|turn)", cost=0.9)
-    phrase("rotate", "<angle:number> °|degrees [to the] <way:way_round> {<turning>}", _rotation, usual="azimuth")
+    phrase("rotate", "<angle:number> (°|degrees [to the] | to the) <way:way_round> {<turning>}", _rotation, usual="azimuth")
     phrase("rotate", "<way:way_round> [by] <angle:number> °|degrees", _rotation, usual="azimuth")
 
 
@@ -121,7 +123,7 @@ def _add_zooms(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("zooming", "in|closer", sign=1)
     rule("zooming", "[back] out", sign=-1)
-    rule("zooming", "<degree> | more|further | <viewer> | [by] <factor> | [by|=|of] <factor:number> !(%|x)")
+    rule("zooming", "<degree> | more|further | [as] close|tight|tighter|big|large|far | <viewer> | [by] <factor> | [by|=|of] <factor:number> !(%|x)")
     rule("zooming", "[by] <share:percent>")
     rule("zooming", "(to|level|factor) [<is>] (<total:number> [x] | <total:percent>)")
     rule("zooming", "(on|to|into|onto) [the] (<label_list> | <thing> | <subject> | <middle> | <ids:layer_name>)")
@@ -131,7 +133,8 @@ def _add_zooms(grammar: Grammar) -> None:
     phrase("zoom", "(pull|back|step) [the camera] (out|away | back) [<degree>] !<number> | too close", _zoom, sign=-1, cost=1.01)
     phrase("zoom", "[move] [the camera] [<degree>] (further|farther) (away|out|back)", _zoom, sign=-1)
     phrase("zoom", "(focus|center|frame) [<viewer>] [on] [the] (<label_list> | <thing>)", _zoom, factor=1)
-    phrase("zoom", "reset [the] zoom | zoom [out] to fit [everything|all] | fit [<viewer>|all] [(to|in) [the] view|window|screen|frame]", layers=())
+    phrase("rotate", "turn <viewer> (around|round) [by] <azimuth:number> [°|degrees]", cost=0.9)
+    phrase("zoom", "(reset|undo|cancel|remove) [the] zoom | zoom [out] to fit [everything|all] | fit [<viewer>|all] [(to|in) [the] view|window|screen|frame]", layers=())
 
 
 def _zoom(
@@ -152,15 +155,17 @@ def _zoom(
 def _add_animations(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     grammar.lexicon.update("turntable", dict.fromkeys(Turntable.words, True))
-    rule("movie", "animation|movie|video|gif|film | animated gif")
+    rule("movie", "animation|movie|video|gif|film|cine|flythrough | animated gif")
     rule("circling", "rotating|spinning|orbiting|orbit|rotation|spin|revolving|turning")
     rule("full_turn", "[full] 360 [°|degree|degrees] | full")
     phrase("turntable", "[<full_turn>] (<turntable> [<movie>] | <circling> <movie>) | <full_turn> <movie>")
     phrase("turntable", "(<movie>|animate) [of] [it | the <subject> | a] [<full_turn>] <circling> [around] [<full_turn>]")
-    phrase("turntable", "spin|rotate [it] [around] (in|as) a <movie>")
-    rule("in_time", "(over|through|across|in|of) [all] [the] (time [steps|series] | timesteps|steps|months|frames)")
+    phrase("turntable", "<movie> [that|which] (go~ | fly~ | circle~ | orbit~ | rotate~ | spin~) [all the way] [around|round] [it]")
+    phrase("turntable", "make|have|let it spin|rotate|revolve &($|,|.|as|in) | (spin|rotate) [it] continuously | animate [the] camera")
+    phrase("turntable", "<turn> [<viewer>] [around|round] [,] ((in|as|for) | and (save|export|make|record) [it] [as]) a|an|the <movie>")
+    rule("in_time", "(over|through|across|in|of) [all] [the] [<count>] (time [steps|series] | timesteps|steps|months|frames|years|simulation|run|series)")
     phrase("animate", "(animate~ | play | <movie>) [it] [<in_time>] | time lapse|<movie> | timelapse", cost=1.01)
-    phrase("animate", "(animate|play) [all] [the] (time [steps|series] | timesteps) | (loop|cycle) <in_time>")
+    phrase("animate", "(animate|play) [all] [of] [the] [whole|full|entire] [<count>] (time [steps|series] | timesteps|steps|months|frames|years|year|simulation|run|series|sequence) | (loop|cycle) <in_time>")
     phrase("throughout", "<in_time> | evolving|evolution|evolve")
     phrase("frames", "[with|in] <frames:count> frames|frame !per")
     phrase("frames", "[at] <fps:number> (fps | frames per second)")

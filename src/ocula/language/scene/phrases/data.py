@@ -7,9 +7,9 @@ from ocula.actions.scene import Clip, Crop, SelectField, SetSpacing, SetTime
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import METRES
 
-_SUBJECTS = """data dataset file scan ct mri mr image stack simulation head chest thorax body
+SUBJECTS = """data dataset file scan ct mri mr image stack simulation head chest thorax body
     specimen sample object patient domain room thing scene picture results value values intensity
-    intensities scalar scalars signal field map"""
+    intensities scalar scalars signal field map""".split()  # noqa: SIM905
 
 
 def add_phrases(grammar: Grammar) -> None:
@@ -23,7 +23,7 @@ def add_phrases(grammar: Grammar) -> None:
 
 def _add_fields(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    grammar.lexicon.update("subject", dict.fromkeys([*_SUBJECTS.split(), "data set"], True))
+    grammar.lexicon.update("subject", dict.fromkeys([*SUBJECTS, "data set"], True))
     grammar.lexicon.update("component_name", {"x": 0, "y": 1, "z": 2, "u": 0, "v": 1, "w": 2})
     grammar.lexicon.update("component_name", {"vertical": 2, "first": 0, "second": 1, "third": 2})
     rule("component", "<component:component_name> component | component <component:component_name>")
@@ -35,7 +35,7 @@ def _add_fields(grammar: Grammar) -> None:
     rule("field", "<field:vector_name> [in|along] <component:component_name> !(=|<number>|<thing>)")
     phrase("field", "<field>", cost=0.98)
     phrase("field", "<component> | magnitude")
-    phrase("channels", "(both|all | all the | the two | two) [of the] channels | each channel | [channel] composite|merge")
+    phrase("channels", "(both|all | all the | the two | two) [of the] channels | each channel | [channel] composite | channel merge | [the] channels")
     phrase("filler", "(two|2|dual|multi) channel|color | multichannel")
     phrase("dataset", "[dataset|file] <source:dataset> [dataset|file|data|scan|volume|image|one|map|series|simulation]", cost=0.97)
     phrase("subject", "<subject> | (of|through|across|in) the [whole|entire] (volume|brain|mesh|model|grid|box|map|flow)", cost=1.005)
@@ -47,9 +47,11 @@ def _add_times(grammar: Grammar) -> None:
     grammar.lexicon.update("month", months | {"sept": 9})
     rule("moment", "<step> | time|month|hour|output|dump")
     rule("moments", "[time] steps|step | timesteps|timestep|frames|frame|months|month")
-    rule("when", "<step> [number|index|#] [<is>] <step:number>", _whole_step)
+    rule("when", "(<step> | time &index) [number|index|#] [<is>] <step:number>", _whole_step)
     rule("when", "(time|t|hour|day) [<is>] <value:number> [s|seconds|h|hours|days] | <value:number> seconds|hours")
-    rule("when", "[the] <place:ordinal> <moment>", lambda place: {"step": place - 1})
+    rule("when", "month [number] <n:count>", lambda n: {"step": n - 1})
+    rule("when", "after <value:number> (s|seconds|h|hours|days)")
+    rule("when", "[the] [very] <place:ordinal> <moment>", lambda place: {"step": place - 1})
     rule("when", "[the] (initial|earliest) <moment>|state|condition | [the] start|beginning of the simulation|run", step=0)
     rule("when", "[the] [very] (last|final|latest) <moment>|state | [the] end of the simulation|run|series", step=-1)
     rule("when", "[the] (second [to] last | penultimate) <moment>", step=-2)
@@ -57,7 +59,7 @@ def _add_times(grammar: Grammar) -> None:
     rule("when", "[the] next|following <moment> | (forward|advance|later) [in] time | step forward in time", by=1)
     rule("when", "[the] previous|prior|preceding <moment> | [step] back|earlier in time", by=-1)
     rule("some", "<n:count> | a", n=1)
-    rule("when", "(forward|ahead|advance|on) [by] <some> <moments> | <some> <moments> (later|forward|ahead|on)", lambda n: {"by": n})
+    rule("when", "(forward|ahead|advance|on|skip) [by] <some> <moments> | <some> <moments> (later|forward|ahead|on)", lambda n: {"by": n})
     rule("when", "(back|backward|backwards|rewind) [by] <some> <moments> | <some> <moments> earlier|back", lambda n: {"by": -n})
     rule("when", "<month:month> [of|,] <year:count> | <year:count> -|/ <month:count> [-|/ <day:count>]", _date)
     phrase("filler", "[at|in|for] (this | the current) <moment>")
@@ -93,7 +95,7 @@ def _add_corrections(grammar: Grammar) -> None:
     rule("length_unit", "<unit:unit>", lambda unit: unit if unit in METRES else None)
     rule("gap", "[x|by|,|*] [and]")
     rule("sizes", "['('|'['] <x:number> [<length_unit>] <gap> <y:number> [<length_unit>] <gap> <z:number> [')'|']'] [<units:length_unit>]")
-    rule("sizes", "<n:number> [<units:length_unit>] [isotropic | in all directions]", lambda n, **units: dict.fromkeys("xyz", n) | units)
+    rule("sizes", "<n:number> [<units:length_unit>] [isotropic|isotropically|everywhere|uniform | (in|along|on) (all [three] | every|each) direction~|axes|axis|dimension~]", lambda n, **units: dict.fromkeys("xyz", n) | units)
     rule("one_size", "<n:number> [<units:length_unit>]")
     rule("flat", "in plane | [in] (xy | x and y) | laterally")
     rule("sized_axes", "<flat>", lambda: "xy")
@@ -109,8 +111,8 @@ def _add_corrections(grammar: Grammar) -> None:
     rule("lengths", "[the] (length~|distance~|coordinates|spacing|dimensions|spatial|axes|positions) [unit~]")
     rule("measured", "[<is>|are] [measured|given] [in]")
     phrase("units", "(<lengths> | [the] unit~ [of length]) <measured> <length:length_unit>")
-    phrase("units", "[the] (<named_field>|<subject>) (unit~ <measured> | (is|are) [measured|given] in | is|are) <values:unit>")
-    phrase("units", "[the] unit~ [(of|for) [the] (<named_field>|<subject>)] <measured> <values:unit>", cost=1.01)
+    phrase("units", "[label|mark] [the] (<named_field>|<subject>) (unit~ <measured> | (is|are) [measured|given] in | is|are|as) <values:unit>")
+    phrase("units", "[label|mark] [the] unit~ [(of|for) [the] (<named_field>|<subject>)] <measured> <values:unit>", cost=1.01)
     phrase("units", "[the] (<named_field>|<subject>) unit~ <measured> <values:word>")
     phrase("units", "[the] unit~ (of|for) [the] (<named_field>|<subject>) <is> <values:word>")
 

@@ -1,8 +1,11 @@
 """The things in a scene, what is done to them, and how clauses are joined."""
 
+from typing import Any
+
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.language.grammar import Grammar
+from ocula.language.scene.phrases.numbers import several
 
 _KINDS: dict[str, type[Action]] = {
     "isosurface": actions.AddIsosurface,
@@ -25,13 +28,13 @@ _MATERIALS = """air aorta artery arteries blood bone bones brain bronchi calcium
     skeleton skin skull soil spine steel teeth trunk tumor tumour vein veins vessel vessels
     vasculature ventricles water wood""".split()  # noqa: SIM905
 _VERBS = {
-    "add": "add~|create|insert|include|generate|extract|overlay~|superimpose|place|put|trace"
+    "add": "merge|combine|fuse|blend|add~|create|insert|include|generate|extract|overlay~|superimpose|place|put|trace"
     " | throw in | take | build | construct | lay | seed | do",
     "show": "show~|display~|draw|render|plot|visualize|see|view|reveal|unhide|restore|give|get|enable"
     "|highlight|save|export|produce|present | look at | (turn|switch|toggle) [back] on | bring|put back | bring|pull up | have",
     "hide": "hide|hiding|conceal|disable|mask | (turn|switch|toggle) off | stop showing | mask out"
-    " | (don't|dont | do not) (show|want|need|draw|display|include | want to see)",
-    "remove": "remove|delete|drop|clear|erase|discard|lose|ditch|kill|exclude|omit | get rid of"
+    " | (don't|dont | do not) (show|want|need|draw|display|include|like | want|need to see)",
+    "remove": "no longer need|want | (i am | i'm) done with | scrap|dismiss|eliminate|strip|suppress|ignore|remove|delete|drop|clear|erase|discard|lose|ditch|kill|exclude|omit | get rid of"
     " | (take|leave|filter) out|away|off | throw away|out | instead of | rather than | in place of",
     "without": "no|without | w / o",
     "change": "make|set|change|color|paint|tint|shade|update|adjust|turn|recolor|apply|try|convert|fix"
@@ -40,7 +43,7 @@ _VERBS = {
     "switch": "(switch|change|swap|go|flip|toggle) [it] [over|back] to|into | switch|select|choose|pick",
     "replace": "replace|swap|substitute|exchange",
     "keep": "keep~|leave|leaving|retain",
-    "open": "open|load|read|import | open|load up",
+    "open": "(use|take) &(the <dataset> | <dataset>) | work with|on | open|load|read|import | open|load up",
 }
 
 
@@ -67,21 +70,26 @@ def _add_things(grammar: Grammar) -> None:
     phrase("thing", "[as] a [flat|2 d] map | heat map | ^ map [of] | the map &(<clear>|<color>)", kind="slice")
     rule("thing", "solid region~|volume|block|body", kind="isovolume")
     phrase("thing", "the overlay", kind="layer")
-    rule("thing", "contouring|isosurfacing", kind="isosurface")
+    rule("thing", "contouring|contoured|isosurfacing|isosurfaced", kind="isosurface")
+    rule("thing", "marching cubes | surface rendering|render|model|reconstruction | iso valued surface", kind="surface")
     rule("thing", "slicing|sliced", kind="slice")
     rule("thing", "thresholded", kind="isovolume")
     rule("thing", "(volume | ray) rendered|casting|raycasting|traced | volumetrically", kind="volume")
     rule("thing", "composite|normal|regular|standard (blending|mode | [volume] rendering)", kind="volume", blend="composite")
     rule(
         "thing",
-        "(mip|mips | (max|maximum|maximal) [intensity] [z] (projection~|blend~|project|proj))"
+        "(mip|mips | (max|maximum|maximal) [intensity] [z] (projection~|blend~|project|proj)"
+        " | z projection|project ['('] max|maximum [intensity] [')'] | project the max|maximum)"
         " [rendering|view|mode|image | volume rendering]",
         kind="volume",
         blend="maximum",
     )
+    rule("thing", "x ray [like] [view|image|projection]", kind="volume", blend="maximum")
+    phrase("several", "<axis:plane> image|images|picture|cut|cuts", _plane_picture)
+    phrase("several", "[the] <middle> of the [z] stack", lambda: several(thing={"kind": "slice"}))
     rule("thing", "orthoslices|orthoview|mpr|triplanar | tri planar | three plane", kind="slice", axis="orthogonal")
     rule("thing", "midsagittal", kind="slice", axis="sagittal")
-    phrase("thing", "<thing> ['s]")
+    phrase("thing", "!(label the|it|this|them) <thing>")
     phrase("thing", "one !(<unit>|step~|more | {<axis>|<color>|<field>|<clear>} <noun>)", kind="same")
     phrase("thing", "ones", kind="same", is_plural=True)
     phrase("in_depth", "[in] 3 d | three dimensional")
@@ -100,6 +108,10 @@ def _add_things(grammar: Grammar) -> None:
     )
 
 
+def _plane_picture(axis: str) -> dict[str, Any]:
+    return several(axes={"axes": (axis,)}, thing={"kind": "slice"})
+
+
 def _label_span(a: int, b: int) -> tuple[int, ...] | None:
     return tuple(range(a, b + 1)) if 0 < b - a < 10_000 else None
 
@@ -114,11 +126,14 @@ def _add_references(grammar: Grammar) -> None:
     phrase("all", "anything|whatever")
     phrase("rest", "everything else | [all] the rest | [all] [the] others | [all] [the] other|remaining")
     phrase("rank", "[the] <place:ordinal>")
+    few = "<count:count> &([<axis>] <things>)"
+    phrase("rank", f"[the] first {few}", lambda count: {"place": 1, "count": count} if count < 5 else None, cost=-0.1)
+    phrase("rank", f"[the] last {few}", lambda count: {"place": -count, "count": count} if count < 5 else None, cost=-0.1)
     phrase("rank", "layer [number|#] <place:count>", any_kind=True, cost=0.9)
     phrase("rank", "[the] (last|latest|newest|new|final | most recent)", place=-1)
     phrase("rank", "[the] old|older|original|earlier", place=1)
-    phrase("depth", "the (outer|outermost|lower|lowest|low) &(<thing>|one|<isovalue>) !surface", pick=min, cost=0.9)
-    phrase("depth", "the (outermost|lower|lowest) &surface", pick=min, cost=0.9)
+    phrase("depth", "the (outer|outermost|lower|lowest|low) &(<thing>|one|<isovalue>) !(surface|slice)", pick=min, cost=0.9)
+    phrase("depth", "the (outermost|lower|lowest) &surface | the lower &slice", pick=min, cost=0.9)
     phrase("depth", "[the] (inner|innermost|higher|highest|high|upper) &(<thing>|one|<isovalue>)", pick=max)
     phrase("hidden", "hidden &<thing>")
     phrase("only", "only|just|isolate|solely|alone | by itself | on its|their own | nothing but|except")
@@ -129,11 +144,12 @@ def _add_references(grammar: Grammar) -> None:
     phrase("instead", "instead")
     phrase("instead", "(not | instead of | rather than) [at|in] (<color>|<amount>|<colormap>|<axis>)")
     phrase("over", "over|on|onto|above|inside|within|against | [on] top of | on top")
+    phrase("values", "<amounts> &<things>", lambda amounts: {"amounts": amounts, "by": False} if amounts[1:] else None, cost=0.9)
     phrase("numbered", "<count:count> [evenly|equally] [spaced] [nested|different] &([<axis>|<color>|<field>] <things>)", cost=0.98)
     grammar.rule("things", "<thing>", lambda is_plural=False, **_: is_plural or None)
     phrase("numbered", "several|multiple | a few | a stack|series of", count=3)
-    phrase("unchanged", "as (it is | they are | is | before) | unchanged | the same | where it is | alone")
-    phrase("not", "not|never|don't|dont|neither|nor|stop | do not")
+    phrase("unchanged", "as (it is | they are | is | before) | unchanged | the same &($|,|.|and) | where it is | alone")
+    phrase("not", "not|never|don't|dont|neither|nor|stop | do not", cost=1.02)
 
 
 def _add_verbs(grammar: Grammar) -> None:
@@ -142,6 +158,7 @@ def _add_verbs(grammar: Grammar) -> None:
         phrase("verb", words, does=does, cost=1.005)
     phrase("verb", "raise|increase|boost|bump|up | (bump|turn|push|crank) up", does="move", sign=1, cost=1.005)
     phrase("verb", "(lower|decrease|reduce|lessen | turn|tone down) !than", does="move", sign=-1, cost=0.995)
+    phrase("verb", "drop &([the|its] (<isovalue>|<alpha>|threshold|level|value | it [down] to | lower|upper))", does="move", sign=-1)
     phrase("verb", "<factor> &(the|it|its)", does="move")
     phrase("verb", "bring", does="show", cost=1.01)
     phrase("shift", "[<degree>] too high", sign=-1)
@@ -161,23 +178,3 @@ def _add_joints(grammar: Grammar) -> None:
     phrase("except", "but|minus|besides &([the] (<label>|<thing>|<material>|<layer_name>) ($|,|.|and))", cost=0.9)
     rule("resume", "[a|an|the] (<thing>|<annotation>|<backdrop>|<color> <backdrop>|<picture>)")
     rule("resume", "add|show|make|set|hide|remove|use|zoom|rotate|view|turn|change|put|give|save")
-    phrase("filler", "so [that] (i|we|you) [can] see (inside|in|through|better|it|more | the inside|interior) [it|better]")
-    phrase("filler", "no|nope &(,|.|'!'|-|i|wait) | excuse me | hello | good morning|afternoon | dear <word> ,")
-    phrase("filler", "(i|it would | i'd|it'd) (be [very] grateful|great|nice|helpful|glad|happy|good | appreciate [it]) [if|to]")
-    phrase("filler", "(i am | i'm) (interested in | looking for | curious about | trying to) | (help|allow) me [to] | i was hoping to")
-    phrase("filler", "[many] thanks [a lot | in advance] | thank you [very|so much] [in advance] | cheers | perfect|lovely|excellent|nice|better &(,|.|'!')")
-    phrase("filler", "(that|this|it) looks good|great|fine|better | (would|do) you mind | any chance [of] | first !(<thing>|one|<step>) &(show|make|add|crop|open|set|go)")
-    rule("sight", "[the] (<thing>|<label_list>|<material>|<layer_name>|<subject>) [inside|underneath|behind|within|better|clearly] [it]")
-    phrase("filler", "(so [that] | until) (i|we|you|one) can see [inside|into|through] <sight> | so [that] <sight> (shows [through] | is visible | stands out)")
-    phrase("filler", "[go|change|switch|set] [it] back to | return|revert to | return", cost=0.99)
-    phrase("filler", "fix|correct (that|this|it) &($|,|.|and|'!')")
-    phrase("filler", "to (see|reveal|show|look|expose) (inside|in|better | the inside|interior | what's inside)")
-    phrase("filler", "for (a|my|the|our) (talk|slide~|paper|poster|presentation|publication|print|thesis|journal|report|manuscript|lecture|students)")
-    phrase(
-        "filler",
-        "for print|printing|context|reference|comparison|orientation | respectively | it's | that's"
-        " | where | whose | has|have|having | single | plain | whole|entire|full | current|currently"
-        " | from | through | like | want | need | overall | nested | smooth | clean | default | please"
-        " | evenly|equally spaced | one | i | region~|area~|part~|voxel~|cell~|stuff|places|anywhere",
-        cost=1.02,
-    )

@@ -23,10 +23,10 @@ _ANNOTATIONS = {
     "colorbar": "colorbar~ | color bar~|legend|key | scalar bar",
     "legend": "legend|key",
     "scalebar": "scalebar|ruler | scale bar | length scale",
-    "timestamp": "timestamp~ | time|date stamp|label|annotation | the [current|simulation] date|time !(step~|point|series|to|<number>)",
+    "timestamp": "timestamp~ | (stamp|print|write|annotate) [with] the time|date | time|date stamp|label|annotation | the [current|simulation] date|time !(step~|point|series|to|<number>)",
     "axes": "[orientation|coordinate|xyz] axes [widget|indicator|triad|marker] | triad | axis"
     " (indicator|triad|widget|arrows) | orientation marker|widget|labels|indicator",
-    "outline": "[bounding|box] outline [box] | bounding box | bbox | box",
+    "outline": "[bounding|box] outline [box] | bounding box | bbox | (box|frame|outline) [around|round]",
     "grid": "[coordinate|axes|axis] grid [lines] | gridlines | axis ticks|labels | tick marks",
 }
 
@@ -44,11 +44,12 @@ def _add_colors(grammar: Grammar) -> None:
     names = {spelling(name): spelling(name) for name in colormap_names()} | _COLORMAPS
     grammar.lexicon.update("any_colormap", names)
     grammar.lexicon.update("colormap", {k: v for k, v in names.items() if k not in _AMBIGUOUS.split()})
-    rule("map", "colormap~|cmap|palette|lut|colorscale | color map|table|scheme|scale|palette|ramp | lookup table")
+    rule("map", "colormap~|cmap|palette|lut|colorscale|preset|scheme | color map|table|scheme|scale|palette|ramp | lookup table")
     phrase("color", "[in|colored] <+colors:color> {(, [and] | and) <+colors:color> !(<thing> | for)} [color~]")
     phrase("color", "[in] <+colors:color> (, [and] | and) <+colors:color> &<thing>", cost=1.5)
     phrase("color", "color [<is>] <+colors:color>")
     phrase("background", "(on|against|onto) [plain|pure|solid] <color:color> !<thing>", cost=0.99)
+    phrase("background", "[the] <backdrop> [color] from <color> to <color:color>")
     phrase("colormap", "[in] <colormap:colormap> [color~]", cost=0.99)
     phrase("colormap", "<colormap:any_colormap> (<map>|map|colors) | <map> [<is>] <colormap:any_colormap>")
     phrase("colormap", "[the] default <map>|colors | reset [the] <map>|colors", colormap="default")
@@ -68,8 +69,9 @@ def _add_colors(grammar: Grammar) -> None:
 def _add_color_ranges(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("scale_of", "<map> | color~|colorbar|display|contrast|intensity|scalar|data | color bar")
-    rule("limits", "<scale_of> range|limits|window|bounds | clim | window | rescale [the] [<map>|colors]")
-    rule("limits", "(clamp|limit|restrict|scale|cap) [the] (<map> | color~|colorbar | color bar) [range]")
+    rule("limits", "<scale_of> range|limits|window|bounds | clim | window | rescale [it] [the] [<map>|colors] [to] [a] [custom] [data] [range]")
+    rule("limits", "custom range")
+    rule("limits", "(clamp|limit|restrict|scale|cap|clip|stretch|fix) [the] (<map> | color~|colorbar | color bar) [range]")
     phrase("attribute", "<limits>", name="color_range")
     phrase("color_range", "<limits> [<is>] (<span> | <low:amount> [,] <high:amount>)")
     phrase("color_range", "(<map>|colors|colorbar | color bar) [range~|run~|go~] <span>")
@@ -77,7 +79,7 @@ def _add_color_ranges(grammar: Grammar) -> None:
     rule("bottom", "min|minimum|lower|bottom|low [limit|bound|end|value]")
     phrase("color_range", "(<scale_of> [range] <top> | <top> of the <scale_of> [range] | vmax) [<is>] <high:amount>")
     phrase("color_range", "(<scale_of> [range] <bottom> | <bottom> of the <scale_of> [range] | vmin) [<is>] <low:amount>")
-    phrase("color_range", "(cap|clamp|saturate) [the] <scale_of> [range] at <high:amount>")
+    phrase("color_range", "((cap|clamp|saturate|clip) [the] <scale_of> [range] | saturate [it]) at|above <high:amount>")
     phrase("color_range", "start [the] <scale_of> [range] at|from <low:amount>")
     rule("center", "level|center|wl|l [<is>] <level:number>")
     rule("width", "(window [width] | width|ww|w) [<is>] <width:number>")
@@ -86,7 +88,7 @@ def _add_color_ranges(grammar: Grammar) -> None:
     for tissue, level, width in (("lung", -600, 1500), ("bone", 400, 1800), ("brain", 40, 80), ("soft tissue", 50, 400)):
         phrase("color_range", f"{tissue} window~", _window, level=level, width=width, unit="HU")
     phrase("auto_range", "(reset|auto|automatic|full|default) [the] <limits> | autoscale | auto scale|range")
-    phrase("auto_range", "(<limits>) [back] to [fit] [the] [full|whole] (data [range] | range)")
+    phrase("auto_range", "(<limits>) [back] to [fit] [the] [full|whole] (data [range] | range) !([<is>|from] <number>)", cost=0.9)
     phrase("symmetric", "symmetric|symmetrical [<limits>] [around|about zero|0] | centered|center (on|at|around) zero|0")
     phrase("contrast", "[<degree>] (more|increase|boost|higher|enhance|improve|raise) [the] contrast", sign=1)
     phrase("contrast", "[<degree>] (less|decrease|reduce|lower) [the] contrast", sign=-1)
@@ -137,18 +139,20 @@ def _add_opacity(grammar: Grammar) -> None:
     phrase("attribute", "transparency", name="transparency")
 
     grammar.lexicon.update("curve", dict.fromkeys(SetTransferFunction.words, True))
+    rule("how_clear", "(semi|half) <clear>", lambda: 0.5)
     rule("how_clear", "[<alpha>] [of] <n:share> [<alpha>|opaque]", lambda n: n if 0 <= n <= 1 else None)
     rule("how_clear", "[fully] <clear>|invisible", lambda: 0.0)
     rule("how_clear", "[fully] opaque|solid", lambda: 1.0)
-    rule("knot", "<alpha:how_clear> at|below|above [value] <value:amount>", lambda value, alpha: (value, alpha))
+    rule("knot", "<alpha:how_clear> at|below|above|under|over [value] <value:amount>", lambda value, alpha: (value, alpha))
     rule("knot", "['('] <value:amount> (,|:|=|- >|→|is|to) <alpha:how_clear> [')']", lambda value, alpha: (value, alpha))
+    rule("knot", "[values|everything] below|above|under|over <value:amount> [is|are] <alpha:how_clear>", lambda value, alpha: (value, alpha))
     rule("knot", "at <value:amount> <alpha:how_clear>", lambda value, alpha: (value, alpha))
     rule("knots", "<+points:knot> [,] [and|to|then | rising|ramping [up] to] <+points:knot> {[,] [and|to|then] <+points:knot>}")
     phrase("transfer", "[ramp [the]] (<curve>|<alpha>) [ramp~|going|goes|go|points] [<is>|with] [points] [from] <knots>", cost=0.9)
-    phrase("transfer", "[ramp] [from] &(<clear>|invisible) <knots>")
+    phrase("transfer", "[ramp] [from] [values] &([fully] <clear>|invisible|opaque | below|above) <knots>")
     phrase("transfer", "(<alpha> ramp | ramp [up] [the] <alpha> | linear ramp | <curve> ramp~) <span>", _ramp)
     phrase("transfer", "(reset|default|automatic) [the] <curve>", points=())
-    phrase("attribute", "<curve>", name="opacity")
+    phrase("attribute", "<curve>", name="transfer")
 
 
 def _opposite(n: float) -> dict[str, Any]:
@@ -162,13 +166,13 @@ def _ramp(low: Amount, high: Amount) -> dict[str, Any]:
 def _add_styles(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("edges", "[the] [mesh|cell|element] edges | mesh|element lines")
-    phrase("style", "[as] [a] (wireframe~ | wire frame|mesh) [mode|representation|view]", style="wireframe")
+    phrase("style", "[as] [a] (wireframe~ | wire frame|mesh | chicken wire | wires) [mode|representation|view|style] | as [a] mesh | mesh style|representation", style="wireframe")
     phrase("style", "[as [a] surface] [with] <edges> [on|visible|shown|showing]", style="edges", cost=0.99)
     phrase("style", "<drop> (<edges> | [the] wireframe) | <edges> off", style="surface", cost=0.98)
     phrase("style", "[as] [a] (points | point cloud | dots)", style="points")
     rule("marks", "seeds | seed points | lines")
     phrase("count", "[with|from] <count:count> <marks> | (number of | seed count) <marks> [<is>] <count:count>")
-    phrase("attribute", "number of [<marks>] | count | density of | seeds", name="count", cost=1.01)
+    phrase("attribute", "number of [<marks>] | count | density &(of [the] <marks>|<things>) | seeds", name="count", cost=1.01)
     phrase("attribute", "size|scale|length|thickness|width|radius | scale factor", name="scale", cost=1.01)
     for kind, more, less in (
         ("more", "more|many", "fewer|less|sparser"),
@@ -176,10 +180,10 @@ def _add_styles(grammar: Grammar) -> None:
     ):
         phrase(kind, f"[<degree> | <factor> [as]] {more} [<marks>]", sign=1, cost=1.01)
         phrase(kind, f"[<degree> | <factor> [as]] {less} [<marks>]", sign=-1, cost=1.01)
-    phrase("more", "too many", sign=-1)
-    phrase("more", "too few", sign=1)
-    phrase("resize", "too big|large|long|thick", sign=-1)
-    phrase("resize", "too small|short|thin", sign=1)
+    phrase("more", "(too | not so|as|that) many|dense|crowded|cluttered|busy [<marks>]", sign=-1, cost=1.02)
+    phrase("more", "too few|sparse | not enough", sign=1)
+    phrase("resize", "(too | not so|as|that) big|large|long|thick", sign=-1)
+    phrase("resize", "(too | not so|as|that) small|short|thin|tiny", sign=1)
     phrase("resize", "scale [it|them] [up] by <factor:number> | scale~ [by] <factor>", sign=1)
 
 
@@ -188,6 +192,8 @@ def _add_annotations(grammar: Grammar) -> None:
     for name, words in _ANNOTATIONS.items():
         rule("annotation", words, name=name)
     phrase("annotation", "<annotation>", cost=0.99)
+    phrase("annotate", "<drop> [all] [the] annotations|decorations|text|overlays", **dict.fromkeys(_ANNOTATIONS, False))
+    phrase("title", "caption [it | the <picture>] [<is>] <text:free> | (label [it | the <picture>] [as] | write | add the text) <text:quoted>")
     rule("bar", "scalebar | scale bar")
     phrase("annotation", "<length:amount> [long] <bar> | <bar> [length] [<is>] <length:amount> [long]", name="scalebar")
     rule("colorbar", "[the] (colorbar | color bar)")

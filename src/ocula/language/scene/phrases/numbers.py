@@ -16,7 +16,7 @@ _SIDES = {
 }  # fmt: skip
 _PLANES = {
     "axial": "axial transverse transaxial horizontal axially horizontally",
-    "coronal": "coronal frontal vertical coronally vertically",
+    "coronal": "coronal frontal vertical coronally vertically longitudinal lengthwise meridional",
     "sagittal": "sagittal sagittally",
     "x": "yz zy", "y": "xz zx", "z": "xy yx",
 }  # fmt: skip
@@ -60,12 +60,18 @@ def _add_amounts(grammar: Grammar) -> None:
     rule("level", "[the|its] <of:statistic> [value] !projection", lambda of: Amount(1, of=of))
     rule("level", "[the] (middle|midpoint|center) of [the|its] [value|data] range", _half_way)
 
-    rule("amounts", "<+amounts:amount> {(, [and] | and | /) <+amounts:amount>}")
-    rule("valued", "[a|an|the] (<isovalue> | value~|level~|threshold) [of|=|:]")
-    phrase("values", "[at|@|for|of|=|:|with|equals | equal to | is] [<valued>] <amounts>", by=False)
-    phrase("values", "at|@ [<valued>] <+amounts:level>", by=False)
-    phrase("values", "[back] to [<valued>] <+amounts:level>", by=False, to=True)
-    phrase("values", "by <+amounts:amount>", by=True)
+    rule("amounts", "<+amounts:amount> {(, [and] | and | /) !one <+amounts:amount> !<measured_thing>}", _alike)
+    rule("measured_thing", "<clear>|opaque|opacity|transparency|bins|frames|dpi|seeds|wide|tall | x <number> | streamlines|arrows|glyphs")
+    rule("valued", "[a|an|the] (<isovalue> | value~|level~) [of|=|:]")
+    rule("valued", "[a|an|the] threshold [of|=|:] !<span>")
+    # A bare number is the reading of last resort: whatever else can claim it does.
+    phrase("values", "!one <amounts> | (at|@|with|using) <valued> <amounts> | at|@ <amounts>", by=False, cost=1.05)
+    phrase("values", "at|@ [<valued>] <+amounts:level>", by=False, cost=1.05)
+    phrase("values", "[back] to [<valued>] <+amounts:level>", by=False, to=True, cost=1.05)
+    phrase("values", "by <+amounts:amount>", by=True, cost=1.05)
+    rule("onward", "up|higher|forward|forwards|further|ahead|later", sign=1)
+    rule("onward", "down|lower|back|backward|backwards|earlier", sign=-1)
+    phrase("several", "<onward> [by] (<steps:amount> | a slice) [slice] !(to|<number>) | [by] <steps:amount> [slice] [further] <onward> &($|,|.|and|please)", _nudge, cost=1.5, steps=Amount(1))
     phrase("every", "(every | in steps|increments of | step size [of] | spaced by) <step:amount>")
     phrase("every", "<step:amount> apart")
 
@@ -76,6 +82,21 @@ def _add_amounts(grammar: Grammar) -> None:
     rule("factor", "[a] factor [of] <factor:number>")
     phrase("shift", "[<degree>] (higher|up|upward|upwards|forward|forwards|further|deeper)", sign=1)
     phrase("shift", "[<degree>] (lower|down|downward|downwards|backward|backwards | back !to)", sign=-1)
+
+
+def _alike(amounts: tuple[Amount, ...]) -> dict[str, Any] | None:
+    """A list is of one sort: in "at 60, 20%", the percentage is of something else."""
+    shares = {amount.of == "whole" for amount in amounts}
+    return {"amounts": amounts} if len(shares) == 1 else None
+
+
+def several(**phrases: dict[str, Any]) -> dict[str, Any]:
+    """The slots of words that do the work of several phrases, given by their kinds."""
+    return {"phrases": tuple(phrases.items())}
+
+
+def _nudge(sign: int, steps: Amount) -> dict[str, Any]:
+    return several(shift={"sign": sign}, values={"amounts": (steps,), "by": True})
 
 
 def _percentile(n: float) -> Amount | None:
@@ -97,7 +118,8 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("span", "(from <low:level> | !one <low:amount>) (to|through|thru|until|-|: | . . [.] | up to) <high:level>")
     rule("span", "between|within <low:level> and|-|to <high:level>")
     rule("span", "'[' <low:amount> , <high:amount> ']' | '(' <low:amount> , <high:amount> ')'")
-    rule("span", "min|minimum [=|of] <low:amount> [,|and] max|maximum [=|of] <high:amount>")
+    rule("limit", "[limit|bound|threshold|value] [=|of|:|at]")
+    rule("span", "[a] min|minimum|lower|low <limit> <low:amount> [,] [and] [an|a] max|maximum|upper|high <limit> <high:amount>")
     rule("bounds", "<span>")
     rule("bounds", "<above> <low:level> [[and|but|,] <below> <high:level>]")
     rule("bounds", "<below> <high:level> [[and|but|,] <above> <low:level>]")
@@ -105,7 +127,7 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("bounds", "<high:amount> (and|or) below|lower|less|under")
     rule("bounds", "positive !<xyz>", low=Amount(0), strict=True)
     rule("bounds", "negative !(<xyz>|<number>)", high=Amount(0), strict=True)
-    phrase("range", "[(in|within|over|to) [the] [value] range [of] | to|at|of|=] <bounds> [inclusive]", _shared_unit)
+    phrase("range", "[(in|within|over|to) [the] [value] range [of] | to|at|of|=] <bounds> [inclusive]", _shared_unit, cost=0.99)
     phrase("range", "<low:amount> <|<= (<field> | value|intensity) <|<= <high:amount>")
 
     rule("along", "[the] <axis:xyz> [axis|direction|dimension|coordinate~]")
@@ -115,13 +137,15 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("extent", "[<indices>] <bounds> along|in|on <along>")
     rule("extent", "<low:amount> <|<= <along> <|<= <high:amount>")
     rule("extent", "[<along>] slices|planes <span>", axis="z", is_index=True)
-    rule("extent", "[the] first <n:count> slices|voxels|planes [along|in <along>]", _first)
-    rule("extent", "[the] last <n:count> slices|voxels|planes [along|in <along>]", _last)
+    rule("extent", "[the] (first|bottom|lowest) <n:count> slices|voxels|planes [along|in <along>]", _first)
+    rule("extent", "[the] (last|top) <n:count> slices|voxels|planes [along|in <along>]", _last)
+    rule("extent", "<above> (<along> =|of | slice) <low:amount> | <below> (<along> =|of | slice) <high:amount>", axis="z")
+    rule("extent", "from <along> = <low:amount> to [<along> =] <high:amount>")
     rule("extent", "north of <low:amount>", axis="y")
     rule("extent", "south of <high:amount>", axis="y")
     rule("extent", "[the] northern hemisphere", axis="y", low=Amount(0, "°"))
     rule("extent", "[the] southern hemisphere", axis="y", high=Amount(0, "°"))
-    phrase("extent", "<extent>", _shared_unit, cost=0.99)
+    phrase("extent", "<extent>", _shared_unit, cost=0.98)
 
 
 def _first(n: int, axis: str = "z") -> dict[str, Any]:
@@ -158,26 +182,29 @@ def _add_places(grammar: Grammar) -> None:
     phrase("slant", "at 45 °|degrees")
 
     rule("axis", "<axis:plane> [plane~|direction|orientation]", lambda axis: axis)
-    rule("axis", "[the] <axis:xyz> [axis|axes|direction~|normal]", lambda axis: axis)
-    rule("across", "along|across|in|on|through | (normal|perpendicular|orthogonal) to | normal")
+    rule("axis", "<axis:xyz> [axis|axes|direction~|normal]", lambda axis: axis)
+    rule("across", "(along|across|in|on|through | (normal|perpendicular|orthogonal) to | normal [along|=]) [the|a]")
+    rule("across", "parallel to [the] &<plane>")
     phrase("axes", "[<across>] <+axes:axis> {(, [and] | and | /) [<across>] <+axes:axis>}")
     phrase("thing", "views", kind="slice", is_plural=True, cost=1.01)
     phrase("axes", "[three|3] [mutually] orthogonal|ortho|perpendicular !to", axes=("orthogonal",))
-    phrase("axes", "[<across>] (all [three|3] | each | every | the three|3) axes|axis|directions", axes=("orthogonal",))
+    phrase("axes", "[<across>] (all [three|3] | each | every | the three|3) axes|axis|directions|direction|orientation~|dimension~", axes=("orthogonal",))
+    phrase("axes", "[one] per axis|direction", axes=("orthogonal",))
     phrase("axes", "in|on|along (all [three|3] | [the] three|3) planes", axes=("orthogonal",))
     phrase("place", "[at|to|through|where] <along> [=|at|of|is|position] <amounts>", cost=0.99)
-    phrase("place", "[at|to] <amounts> (along|in|on) <along>")
-    phrase("place", "[at|to] [<along>] (index|indices|idx|number|no [.]|#|k|voxel) [<is>] <amounts>", is_index=True)
+    phrase("place", "[at|to] <amounts> (along|in|on) <along>", is_counted=True)
+    phrase("place", "[at|to|along] [<along> [=|at]] (index|indices|idx|number|no [.]|#|k|voxel) [<is>] <amounts>", is_index=True)
     phrase("place", "[at|to] [the] position|coordinate [<is>] <amounts>", is_coordinate=True)
     phrase("place", "[at|to|through|along] the equator", axis="y", amounts=(Amount(0, "°"),))
+    phrase("place", "[number] <+amounts:amount> [out] of <count>", is_index=True)
     rule("way", "[of] the way [through|up|along|in|across] | through|along|up")
     phrase("place", "[at|to] <share:fraction> <way>", _share)
-    phrase("place", "[at|to] <share:fraction> [of the] [height|depth]", _share, cost=1.03)
+    phrase("place", "[at|to] <share:fraction> [of the] [height|depth]", _share, cost=1.06)
     rule("middle", "middle|center|central|mid|midplane|midline|halfway|midway|centered | half way")
-    phrase("place", "[[back] to | at|through|in|down] [the] <middle> [through|up]", _share, share=0.5)
+    phrase("place", "[[back] to | at|through|in|down] [the] <middle> [through|up|level|height|depth|point|position]", _share, share=0.5)
     phrase("place", "in half|two", _share, share=0.5)
-    phrase("place", "(at|to) the [very] top|end | topmost", _share, share=1.0)
-    phrase("place", "(at|to) the [very] bottom|start|beginning | bottommost", _share, share=0.0)
+    phrase("place", "(at|to) the [very] top|end | topmost | (top|highest|uppermost) &([<axis>] slice|plane|level|layer)", _share, share=1.0)
+    phrase("place", "(at|to) the [very] bottom|start|beginning | bottommost | (bottom|lowest) &([<axis>] slice|plane|level|layer)", _share, share=0.0)
     phrase("place", "near the top", _share, share=0.85)
     phrase("place", "near the bottom", _share, share=0.15)
     phrase("extreme", "through [the] (max|maximum|peak | hottest|brightest|highest point|spot|voxel)", pick="max")
@@ -186,8 +213,8 @@ def _add_places(grammar: Grammar) -> None:
         "part",
         "[the] (<side:side> [hand] | <middle>) <share:fraction> [(in|along|of) <along>]",
     )
-    phrase("part", "[the] <side:side> [hand] side|part|portion", share=0.5)
-    phrase("part", "the <side:side> &($|,|.|and|off|away|of|so|to)", share=0.5)
+    phrase("part", "[the] <side:side> [hand] side|part|portion", share=0.5, is_side=True)
+    phrase("part", "(the | ^) <side:side> &($|,|.|and|off|away|of|so|to|please)", share=0.5, is_side=True)
 
 
 def _share(share: float) -> dict[str, Any]:
