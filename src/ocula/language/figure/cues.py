@@ -224,6 +224,9 @@ def _roles(items: list[Item], table: Table) -> None:
         bound = (behind or ahead) if looks_back and not (ahead and ahead.link in _BY) else ahead
         if not bound and behind and (item.link or item.glued) and not _is_styled(items, item):
             bound = behind if item.link != "with" else None
+        if not bound and item.kind == "facet" and not table.figure.facets and not any(one.role in ("facet", "rows") or one.value in ("rows", "columns") for one in items if one.kind in ("column", "role")):
+            groups = (one for one in following(items, item, True) if one.kind == "column" and one.link in _BY and not one.role)
+            bound = next((one for one in groups if not table.is_measure(one.value)), None)
         if not bound and item.link == "is" and item.kind == "role":
             # "Sorted by age, which also sets the bars' length" gives one column two parts.
             earlier = next(preceding(items, item, whole_sentence=True), None)
@@ -259,7 +262,8 @@ def _column_ahead(items: list[Item], cue: Item) -> Item | None:
             return whether
         if item.kind == "column" or (item.kind == "noun" and item.value and takes_noun):
             owner = item.link == "each" and cue.kind == "role" and any(one.kind == "column" and one.link == "by" for one in later[at + 1 : at + 2])
-            if not owner and not item.role and item.link != "vs":
+            measured = cue.kind == "facet" and item.link == "of" and at > 0
+            if not (owner or item.role or measured) and item.link != "vs":
                 return item
         elif item.kind == "levels" and item.link in (*_BY, "for") and cue.kind in ("facet", "split", "distinct"):
             return item
@@ -353,7 +357,7 @@ def _tallies(items: list[Item], table: Table) -> None:
                 one.used |= one.link == "each" or one.kind == "part" or one is place
             if place:
                 place.used = True
-        elif item.value in ("count", "share") and added and table.planned in ("bar", "pie") and not any(one.kind in ("column", "levels", "axis") for one in own) and item.text[-1] == "s" and not (before and before.kind == "label"):
+        elif item.value in ("count", "share") and added and table.planned in ("bar", "pie") and not any(one.kind in ("column", "levels", "axis") for one in own) and item.text[-1] == "s" and not any(one.kind == "plot" for one in own) and not (before and before.kind == "label"):
             item.kind, item.value = "part", "values"
         elif any(one.kind == "axis" for one in [*own, *preceding(items, item)]) and item.value == "share" and "percent" in item.text:
             item.kind, item.value = "percent", True

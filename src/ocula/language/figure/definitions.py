@@ -270,6 +270,8 @@ def _cases(request: str, own: list[Item], name: str | None, table: Table) -> Fou
             return opens or (item.kind == "otherwise" and item.quoted) or (bare and item.link not in ("where", "for") and item.gap != "(" and any(one.kind == "condition" for one in own))
         if item.kind == "column":
             return item.quoted and not table.is_measure(item.value) and item.link != "by" and item.words not in table.columns
+        if item.kind in ("cuts", "number") or (sum(one.quoted for one in own if one.kind != "define") > 1 and not item.quoted):
+            return False
         return item.kind not in (*_TESTS, *_IDLE) or (item.kind != "define" and (item.quoted or item.text[:1].isupper() and item.kind not in ("made", "bin", "split")))
 
     while own[-1].kind not in _TESTS and not names(own[-1]):
@@ -288,7 +290,7 @@ def _cases(request: str, own: list[Item], name: str | None, table: Table) -> Fou
         if not texts and len(whens) == 1 and whens[0] is not None:
             return actions.CategorizeRows(name=name, cases=(Case(when=whens[0], label="Yes"),), otherwise="No")
         said = texts or [one.text if one.kind != "otherwise" else "Other" for one in tests]
-        if len(said) == len(whens) + 1 and None not in whens:
+        if len(said) == len(whens) + 1 and None not in whens and labels[-1][0].start > tests[-1].start:
             whens.append(None)
         if len(said) != len(whens):
             raise Unclear("Give each group one name and one condition, as in “Young if age < 50, otherwise Old”.")

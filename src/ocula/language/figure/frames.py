@@ -62,7 +62,7 @@ _HOMES = {
     "panels": _kinds("ncol nrow shape_of_grid abreast arrangement"),
     "sort": _kinds("direction reverse first last"),
     "font": _kinds("typeface"),
-    "filter": _kinds("missing search bound"),
+    "filter": _kinds("search bound"),
     "plot": _kinds("column noun levels condition class fold statistic option cluster scaling aim coding rebin lie strange_plot"),
 }
 _HOME = {kind: head for head, kinds in _HOMES.items() for kind in kinds}
@@ -143,7 +143,7 @@ def gather(items: list[Item]) -> list[Frame]:
 
 
 def _home(item: Item) -> str:
-    if (item.kind in _ROWS and (item.only or item.negated) and item.role != "replaced"):
+    if (item.kind in _ROWS - {"missing"} and (item.only or item.negated) and item.role != "replaced"):
         return "filter"
     return _HOME.get(item.kind, item.kind)
 

@@ -11,6 +11,7 @@ from ocula.language.figure.table import Table
 from ocula.language.figure.vocabulary import Reading, Vocabulary
 from ocula.language.grammar import Phrase
 from ocula.language.tokens import Token, tokenize
+from ocula.state.figure import Column
 
 _SILENT = frozenset(["the", "a", "an", "its", "their", "my", "our", "please", "'", '"', "`", "#"])
 _CONTRACTIONS = frozenset(["let's", "it's", "what's", "that's", "there's", "here's"])
@@ -118,6 +119,7 @@ def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
         else:
             found = replace(lead, kind=phrase.kind, value=value, text=phrase.text, notes=[])
             found.start, found.end = phrase.start, phrase.end
+            found.text = found.text or (value.column if isinstance(value, Column) else "")
             found.notes = [f"Read “{typed}” as “{word}”." for typed, word in phrase.typos]
             found.notes += _near_misses(request, found, vocabulary.readings)
             if found.kind == "number" and _DEFINITE.search(request[: found.start]):

@@ -32,7 +32,8 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
     while at + 1 < len(items):
         namer, first = items[at], items[at + 1]
         at += 1
-        if not _names_something(namer, items[at - 2] if at > 1 else None, first):
+        retitled = any(one.kind == "text" and one.sentence == namer.sentence for one in items[:at])
+        if not _names_something(namer, items[at - 2] if at > 1 else None, first, retitled):
             continue
         if first.quoted:
             first.kind, first.value, first.notes = "text", first.words, []
@@ -51,14 +52,14 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
     return items
 
 
-def _names_something(namer: Item, before: Item | None, first: Item) -> bool:
+def _names_something(namer: Item, before: Item | None, first: Item, retitled: bool) -> bool:
     if first.sentence != namer.sentence or first.gap not in ("", "(") and not first.quoted:
         return False
     if before and before.kind == "drop" and namer.glued:
         return False
     if namer.kind == "axis":
         labelled = before is not None and before.kind == "label" and namer.glued
-        return labelled or namer.value[1] in ("title", "labels") or (first.kind == "text")
+        return labelled or namer.value[1] in ("title", "labels") or first.kind == "text" or (first.quoted and (retitled or first.kind != "column" or bool(first.notes) or " " in first.words and first.words != first.value.column))
     return namer.kind in _NAMERS or (namer.kind == "legend" and namer.value[1] == "title")
 
 
@@ -83,7 +84,7 @@ def _is_text(request: str, namer: Item, run: list[Item]) -> bool:
     if first.kind in _STYLES and not capital:
         numbered = first.kind in ("number", "statistic", "transform") and len(run) > 1
         return numbered and (":" in between or namer.text.lower().endswith("ed"))
-    if first.kind in ("axis", "legend", "title") and not capital:
+    if (first.kind in ("axis", "legend", "title") or (namer.kind == "note" and ":" not in between)) and not capital:
         return False
     return capital or run[0].link in ("", "is", "to", "as")
 

@@ -3,13 +3,17 @@
 import re
 from dataclasses import replace
 
-from ocula.language.figure.items import Item, following
+from ocula.language.figure.items import Item, following, preceding
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
 _COUNTED = ("noun", "vague", "column", "levels", "part", "line", "filler", "plot", "class")
 _NAMES = re.compile(r"(row|column|gene|sample|patient|snp) (names|labels|symbols|ids)")
 _TESTED = ("box", "violin", "raincloud", "strip", "bar", "means")
+_KEPT_LOOKS = (
+    "background", "theme", "legend", "grid", "title", "axis", "font", "part", "praise", "color", "role",
+    "pronoun", "label", "line", "scheme", "scales", "facet", "fit",
+)  # fmt: skip
 _GROUPS = ("group", "groups", "bin", "bins", "category", "categories", "class", "classes")
 
 
@@ -46,6 +50,27 @@ def settle(items: list[Item], table: Table) -> None:
             item.kind = "filler"
         elif item.kind == "limits" and any(one.kind in ("test", "plot", "fit", "cluster") for one in list(following(items, item))[:1]):
             item.kind = "filler"
+        elif item.kind in ("first", "last") and not any(one.kind in ("levels", "sort", "extreme") for one in preceding(items, item, True)):
+            item.kind = "filler" if item.kind == "first" else "unknown"
+        elif item.kind == "otherwise" and "remaining" in item.text.lower():
+            item.kind, item.value = "noun", True
+        elif item.kind == "sort" and any(one.kind in ("ncol", "nrow", "shape_of_grid", "abreast", "grid", "panels") for one in following(items, item)):
+            item.kind = "filler"
+        elif item.kind == "filter" and item.text.lower().startswith("keep") and (after := next(following(items, item), None)) and after.kind in _KEPT_LOOKS:
+            item.kind = "filler"
+        elif item.kind in ("levels", "class", "condition") and item.lead in ("among", "amongst") and not _is_several(item):
+            item.link = "in"
+        elif (item.kind, item.value) == ("role", "color") and (after := next(following(items, item), None)) and after.glued:
+            if after.kind in ("class", "condition", "levels") and not _is_several(after) and not any(one.kind in ("color", "paint", "colors") for one in items):
+                item.kind = "highlight"
+            elif (after.kind, after.value) == ("role", "group"):
+                item.kind = "filler"
+            elif item.link == "to" and table.made and not any(one.link == "by" for one in following(items, item)):
+                item.kind, item.value, item.role = "column", col(table.made[-1]), "color"
+        elif item.kind == "title" and last and last.kind == "drop" and last.link == "with" and any(one.kind == "legend" for one in preceding(items, item, True)):
+            item.kind, item.value = "legend", ("", "title")
+        elif item.kind == "part" and item.value == "points" and table.planned == "means" and " " not in item.text and item.mood != "add":
+            item.value = "marks"
         elif item.kind == "bin" and any(one.kind == "axis" for one in following(items, item)):
             item.kind = "cap"
         elif item.kind == "class" and item.value == ("significant",) and not table.usual("adjusted_p", "p") and not table.own_classes(item.value):
@@ -58,9 +83,14 @@ def settle(items: list[Item], table: Table) -> None:
 def _settle_names(item: Item, last: Item | None, items: list[Item], table: Table) -> None:
     """ "Hide the gene names" is about a heatmap's axis, or about the labels on points."""
     asked = (last is not None and last.kind == "drop") or item.mood in ("add", "show") or any(one.kind in ("factor", "rotate", "vague_size", "face", "size") for one in items)
-    if not asked or any(one.kind in ("label", "axis") for one in items if one.clause == item.clause):
+    axis = next((one for one in following(items, item) if one.kind == "axis"), None)
+    if asked and axis and last and last.kind == "drop":
+        item.kind, axis.value = "filler", (axis.value[0], "ticks")
+    elif not asked or any(one.kind in ("label", "axis") for one in items if one.clause == item.clause):
         return
-    if table.planned in ("heatmap", "correlation"):
+    elif table.planned in _TESTED:
+        item.kind, item.value = "axis", (table.seen_as("x"), "ticks")
+    elif table.planned in ("heatmap", "correlation"):
         down = item.text.lower().startswith(("row", "gene"))
         item.kind, item.value = "axis", ("y" if down else "x", "ticks")
     elif table.planned in ("volcano", "ma", "scatter", "pca", "manhattan"):
@@ -81,6 +111,12 @@ def _supply_heads(items: list[Item], table: Table) -> None:
             items.insert(items.index(item), head)
             item.gap = item.verb = ""
             kinds.add(head.kind)
+
+
+def _is_several(item: Item) -> bool:
+    if item.kind == "levels":
+        return all(len(values) > 1 for values in item.value.holders.values())
+    return item.kind == "class" and len(item.value) > 1
 
 
 def _is_of_facets(grid: Item, items: list[Item]) -> bool:

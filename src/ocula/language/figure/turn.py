@@ -119,7 +119,7 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
             step.run()
             for note in (note for item in step.items for note in item.notes):
                 draft.note(note)
-        mark = [Token("word", "", placeholder(made), start, end)] * (len(table.made) > made)
+        mark = [Token("word", "", placeholder(made), end, end)] * (len(table.made) > made)
         tokens = [*(t for t in tokens if t.start < start), *mark, *(t for t in tokens if t.start >= end)]
         items = _read(request, tokens, table)
 

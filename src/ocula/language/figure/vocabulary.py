@@ -22,7 +22,7 @@ from ocula.state.figure.expressions import Scalar
 
 _FUNCTION_WORDS = frozenset(
     """and or of by in on at to as is are be for with vs versus against per each every from over
-    between across among no not only that this which where it them i we all than then but so""".split()  # noqa: SIM905
+    between across among no not only that this which where it them i we all than then but so if when while should""".split()  # noqa: SIM905
 )
 _CUES = frozenset(["size", "shape", "color", "alpha", "width", "label", "title", "line", "x", "y", "fill", "n"])
 """Words that shape a plot more often than they name a column."""
@@ -96,6 +96,8 @@ class Vocabulary:
         if (time := table.time) and table.is_number(time) and table.distinct(time) <= 30:
             moments = table.data.levels(time)
             lexicon.update("moment", {text: {time: (value,)} for text, value in moments.items()})
+            for word, end in (("final", max), ("last", max), ("first", min), ("initial", min)):
+                lexicon.add("end_moment", word, {time: (end(moments.values()),)})
             lexicon.add("moment", "baseline", {time: (min(moments.values()),)})
         if (color := table.shown("color")) in self._categories and table.distinct(color) <= 12:
             lexicon.update("painted_level", {text: {color: (value,)} for text, value in self._categories[color].levels(color).items()})

@@ -17,6 +17,7 @@ ACTS: dict[str, Act] = {
     "filter": rows.keep,
     "summarize": rows.summarize,
     "plot": plots.plot,
+    "missing": rows.keep,
     "transformation": rows.transform,
     "facet": look.facet,
     "top": rows.top,

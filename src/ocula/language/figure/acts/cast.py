@@ -53,6 +53,9 @@ class Cast:
                     self.every = True
             elif item.kind == "levels" and item.role != "replaced":
                 yield from self._levels(item, shares)
+            elif item.kind == "class" and shares and item.link in ("is", "of") and len(item.value) == 1:
+                item.role = "color"
+                yield from self._classes(item)
             elif item.kind == "class" and (item.role or item.link == "by" or (len(item.value) > 1 and self.counts)):
                 yield from self._classes(item)
             elif item.kind == "condition" and (item.link == "by" or item.role):
@@ -192,7 +195,7 @@ class Cast:
 
     def group(self, needed: bool = True) -> str | None:
         """The next column that makes groups; one that was said in passing only if `needed`."""
-        firm = [one for one in self.free if not one.optional]
+        firm = [one for one in self.free if not one.optional and one.link != "at"]
         found = firm or (self.free if needed else [])
         return self.pick(found[0])[0] if found else self.role("split")
 

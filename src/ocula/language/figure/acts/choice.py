@@ -56,7 +56,8 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
             for one in items[: items.index(item)] if turned else ():
                 one.kind = "filler" if one.kind == "part" and one.mood == "set" else one.kind
         lone = table.kind is None or any(one.kind == "noun" and one.link in ("between", "by", "of") for one in items)
-        numbers = sum(one.kind == "column" for one in items)
+        numbers = sum(one.kind == "column" and table.is_measure(one.value) for one in items)
+        lone = lone and not any(one.kind == "fit" for one in items)
         if item.kind == "association" and item.value == "correlation" and alone and (numbers > 2 or (lone and not numbers and not any(one.kind == "ask" for one in items))):
             item.kind = "plot"
     for item in [one for one in items if (one.kind, one.value) == ("role", "category")][:1]:

@@ -117,12 +117,27 @@ def _ranked(ranking: Ranking, frame: Frame, table: Table) -> dict[str, Any]:
     return {"top": ranking.count, "by": by, "largest": largest, "where": where}
 
 
+def _paints_bars(frame: Frame, table: Table) -> bool:
+    """A bar or box that stands for many rows is highlighted by its colour."""
+    x = table.figure.intent.mapping.get("color" if table.kind == "pie" else "x")
+    named = [one.value for one in frame.find("levels")]
+    named += [target.get("levels") for one in frame.find("paint") for target, _ in one.value if not target.get("rest")]
+    grouped = table.kind in ("bar", "means", "box", "violin", "pie") and x in table.data and table.data.repeats([str(x)])
+    return grouped and bool(named) and all(levels and x in levels.holders for levels in named)
+
+
 def highlight(frame: Frame, table: Table) -> Iterator[Action]:
     if frame.negated:
         yield _hide(frame, "highlight")
         return
     called = table.kind in ("volcano", "ma")
     labels = [one for one in table.items if one.kind == "label" and frame.head and one.clause in (frame.head.clause - 1, frame.head.clause + 1)]
+    if _paints_bars(frame, table):
+        pairs = [pair for item in frame.take_all("paint") for pair in item.value]
+        pairs += [({"levels": one.value}, frame.take("color", "#d55e00")) for one in frame.take_all("levels")]
+        rest = [] if any(target.get("rest") for target, _ in pairs) else [({"rest": True}, "#b3b3b3")]
+        yield from paint(pairs + rest, table)
+        return
     if pairs := [pair for item in frame.take_all("paint") for pair in item.value]:
         for target, color in pairs:
             if target.get("rest") or (called and "classes" in target):

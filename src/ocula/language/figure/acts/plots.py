@@ -15,12 +15,12 @@ from ocula.language.figure.acts.thresholds import THRESHOLDED, set_thresholds, t
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
-from ocula.state.figure import Column
+from ocula.state.figure import Column, call, col
 from ocula.wording import listing
 
 _MAPPED = ("x", "y", "color", "size", "shape", "alpha", "linetype", "group")
 _BY_GROUP = (*SPREADS, "bar", "means")
-_NAMED_OPTIONS = {"lollipop": "lollipop", "donut": "donut", "doughnut": "donut", "ring": "donut", "area": "area"}
+_NAMED_OPTIONS = {"lollipop": "lollipop", "donut": "donut", "doughnut": "donut", "ring": "donut", "area": "area", "rose": "circular", "coxcomb": "circular", "nightingale": "circular"}
 
 
 def plot(frame: Frame, table: Table) -> Iterator[Action]:
@@ -35,6 +35,8 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
     cast = Cast(frame, table, kind or table.kind)
     yield from cast.gather(shares and cast.kind not in ("histogram", "density"))
     starts = kind is not None or _starts_afresh(cast, frame, table)
+    if kind == "strip" and cast.roles["size"]:
+        kind = "scatter"
     kind = cast.kind = kind or (_implied_kind(cast, frame, table) if starts else table.kind)
 
     late = [one for one in frame.find("condition", "fold") if kind in THRESHOLDED and thresholds_in(one, table)]
@@ -52,6 +54,9 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
             yield from rows.top_first(given, kind, table)
         if starts and kind == "scatter":
             yield from _averaged(given, cast, frame)
+        if ("slope" in said or "dumbbell" in said) and (time := table.time) and 2 < table.distinct(time) <= 30 and (kind == "line" or time in given.values()):
+            moments = list(table.data.levels(str(time)).values())
+            yield actions.FilterRows(where=call("in", col(str(time)), moments[0], moments[-1]))
         if "dumbbell" in said and table.distinct(given.get("x", "")) == 2 and given["color"]:
             given["x"], given["color"] = given["color"], given["x"]
         if "spaghetti" in said and kind == "line":
@@ -160,7 +165,7 @@ def _options(frame: Frame, table: Table, kind: str, given: Parameters) -> Parame
         if name in fields and (not item.negated or isinstance(value, bool)):
             kept = name == "layout" and found.get(name) == "proportional"
             found[name], item.used = found[name] if kept else value != item.negated if isinstance(value, bool) else value, True
-        elif (name, value) == ("layout", "grouped") and kind in _BY_GROUP or (name, value) == ("stacked", False):
+        elif (name, value) == ("layout", "grouped") and kind in _BY_GROUP or (name, value) == ("stacked", False) or (value == "stacked" and found.get("area")):
             item.used = True
     for item in frame.find("statistic"):
         item.used = _statistic(item.value, kind, fields, given, found) and not item.negated

@@ -23,7 +23,7 @@ def is_question(sentence: list[Item], table: Table) -> bool:
         return False
     kinds = {one.kind for one in sentence}
     how_many = any(one.text.lower() == "how many" for one in sentence)
-    if any(one.kind == "plot" for one in table.items) and not ("ask" in kinds or how_many):
+    if any(one.kind == "plot" for one in table.items) and not (sentence[0].kind == "ask" or sentence[0].text.lower() == "how many"):
         return False
     bare = not any(one.kind == "column" for one in table.items if one not in sentence)
     if bare and any(one.kind == "plot" for one in table.items):

@@ -142,7 +142,8 @@ def _volcano(cast: Cast) -> Parameters:
     else:
         found = _by_meaning(cast, {"effect": ("effect",), "p": _P}, {"x": "effect", "y": "p"})
     for field in ("mean",) if cast.kind == "ma" else ("effect", "p"):
-        found[field] = found[field] or next(iter(cast.pick(*[one for one in cast.free if one.measure][:1])), None)
+        found[field] = found[field] or next(iter(cast.pick(*[one for one in cast.free if one.measure and one.name in cast.table.columns][:1])), None)
+    cast.pick(*(one for one in cast.free if one.name in cast.table.ties))
     return found | {"color": cast.role("color")}
 
 

@@ -66,6 +66,7 @@ def part(frame: Frame, table: Table) -> Iterator[Action]:
         yield actions.ShowPart(part=name, shown=False)
         return
     frame.take("place")
+    name = "marks" if (table.kind, name, head.link) == ("means", "points", "as") else name
     main = name in ("marks", MAIN_PARTS.get(table.kind or ""))
     if name == "bars" and table.kind in ("means", "enrichment") and not table.draws("bars") and not frame.items:
         yield actions.PlotBar() if table.kind == "means" else actions.PlotEnrichment(bars=True)

@@ -18,21 +18,23 @@ visible value values level levels amount amounts one single individual simple si
 basic standard typical usual regular ordinary plain appropriate appropriately suitable suitably proper
 properly relevant meaningful sensible reasonable accordingly automatically directly together
 clearly easily e.g i.e etc such example namely about around approximately roughly overall general
-statistically significantly well itself themselves still already back up out down it's that's
+slightly several statistically significantly well itself themselves still already back up out down it's that's
 there's yes yeah oops sorry hmm wait fine great good better more additional extra also further
 scale scales scaled coordinates layout area section side sides way version type kind form
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step
 steps task goal instructions processing preparation continuous discrete categorical
 numeric numerical save export output pdf png svg main go goes looks looking stand
-overplotting clutter known called outside been become becomes get gets come comes
+considered respective remaining overplotting clutter known called outside been become becomes get gets come comes
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
 polished clear informative descriptive attractive appealing aesthetic aesthetics aesthetically
 pleasing visually publication publishable ready quality journal paper manuscript thesis talk poster
 presentation slide slides scientific academic style styled theme design appearance fitting suited
-uncluttered crisp sleek easy consistent
+uncluttered crisp sleek easy consistent soft muted vibrant vivid subtle harmonious sophisticated
+striking stylish artistic creative engaging compelling intuitive insightful effective refined feel
+look excellent distinguishable legibility clarity readability emphasis report article
 """
 VAGUE = """
 expression group groups category categories class classes status condition conditions treatment
@@ -52,7 +54,8 @@ def add_phrases(book: Phrasebook) -> None:
              " | (highly|heavily|very|right|strongly) skewed | wide range | orders of magnitude | at (glance | same time) | if necessary|needed|applicable | as needed|appropriate")
     book.say("filler", "(or|vs|versus) not|none | ['('] yes (vs|versus|or|/) no [')']", cost=0.9)
     book.say("filler", "pi|supervisor|advisor|boss|reviewer|reviewers|colleague|editor [<count>] (wants|want|asked|asks|would|requested|prefers|says|said) [for]")
+    book.say("filler", "differential [gene] expression [analysis|results] | differently [from|than|to] [rest|others] | from rest|others | stand|stands out", cost=0.9)
     book.say("vague", "<about>", cost=1.03)
     book.words("praise", _PRAISE, cost=1.014)
-    book.say("praise", "high quality | easy to read|interpret | publication quality|ready")
+    book.say("praise", "high quality|impact|resolution | top tier | eye catching | easy to read|interpret | publication quality|ready")
     book.words("vague", VAGUE, cost=1.02)

@@ -323,6 +323,12 @@ def _add_categories(book: Phrasebook) -> None:
     rule("levels", f"&(<number> {{<besides> <number>}} <time_unit> | baseline) {moments} [<value:column>]", _levels)
     rule("levels", f"(<time_unit> | t [=]) {moments}", _levels)
     rule("levels", f"<value:column> [=] {moments}", _levels, cost=0.01)
+    rule("levels", "<+each:end_moment> <value:column> ['(' <number> [<time_unit>] ')']", _levels, cost=-0.1)
+    rule(
+        "test",
+        "from <value:numeric> <low:amount> to [<numeric>] <high:amount>",
+        lambda value, low, high: within(value, ((">=", low), ("<=", high))),
+    )
     book.build("levels", "<value:levels>", cost=0.995)
 
 

@@ -83,7 +83,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.rule("table", "data|dataset|table|file|csv|spreadsheet|dataframe|matrix | data set|frame")
     book.say(
         "aside",
-        "[this|attached|provided|input|uploaded] <table> (contains|has|includes|holds|lists|consists|comes|is|are|describes|records|shows)"
+        "[this|attached|provided|input|uploaded] <table> (contains|has|includes|holds|lists|consists|spans|ranges|covers|varies|comes|is|are|describes|records|shows)"
         " | (i|we) (have|ran|measured|did|performed|collected) | i've|we've | (this|these|here) is|are !<plot>"
         " | here's | columns are|include|: | each row | first column",
         "data",

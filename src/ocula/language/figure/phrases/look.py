@@ -57,7 +57,7 @@ def _add_colors(book: Phrasebook) -> None:
     rule("target", "<end:end> [values|value|expression|correlation|correlations|ones|scores]")
     book.build(
         "paint",
-        "<color:tint> [for|=|:|to|if|when|(- >)|represents|representing|indicates|indicating|means] <target:target>",
+        "<color:tint> [for|=|:|to|if|when|is|(- >)|represents|representing|indicates|indicating|means] <target:target>",
         lambda color, target: ((target, color),),
         cost=1.05,
     )
@@ -161,7 +161,7 @@ def _add_axes(book: Phrasebook) -> None:
     book.category(
         "piece",
         {
-            "title": "title|titles|label|name|titled|labeled",
+            "title": "title|titles|label|name | [should|must] [be|is] titled|labeled|named|called | [should|must] say|says|read|reads",
             "labels": "labels",
             "ticks": "tick|ticks [labels|label|marks|text] | text|numbers",
         },

@@ -42,7 +42,7 @@ def add_phrases(book: Phrasebook) -> None:
         "(call|calling|consider|considering|count|treat|define|defining|deem|flag) [<noun>|it|them] [as] [statistically]"
         " (significant|significance|deg|degs | differentially expressed) [<noun>] [only] [when|if|at|where|as|with|by|using]"
         " | significant|significance (means | is defined as|by | defined as|by)"
-        " | [<noun>] (is|are) [considered|called] significant when|if",
+        " | [<noun>] (is|are|be | should|must be) [considered|called|deemed|defined] [as] [statistically] significant when|if|at",
         cost=0.5,
     )
     book.say("threshold", "genome wide [significance] [threshold|level]", "genome")
@@ -52,6 +52,7 @@ def add_phrases(book: Phrasebook) -> None:
         cost=1.016,
     )
     book.say("boxed", "boxed | in|with boxes &($|.|,) | in box")
+    book.say("link", "[that|which] is|are|were marked|flagged|classified|annotated|considered|identified|listed as", "is")
     book.say("highlight", "highlight|highlighted|highlighting|highlights|emphasize|emphasizing|mark|marked|marking | (pick|call|point) out")
     book.say("note", "write|note|annotation | add text | text annotation")
     book.say(

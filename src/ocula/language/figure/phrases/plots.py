@@ -15,7 +15,7 @@ _MORE_NAMES = {
     "scatter": "scattergram | scatterplots | bubble|point|xy|(x y) <chart>",
     "line": "line|spaghetti|trajectory|profile|area|slope <chart> | lineplot|timecourse|spaghetti"
     " | growth curve|curves",
-    "bar": "bar|column|waterfall|count|frequency <chart> | barchart|barplots|bargraph|lollipops",
+    "bar": "bar|column|waterfall|count|frequency|rose|coxcomb|nightingale <chart> | barchart|barplots|bargraph|lollipops",
     "means": "pointrange|dumbbell | dot and whisker",
     "pie": "piechart|doughnut | ring <chart>",
     "histogram": "hist|histograms | frequency distribution",
@@ -57,9 +57,10 @@ def add_phrases(book: Phrasebook) -> None:
     book.each(
         "aim",
         {
-            "distribution": "distribution|distributions|distributed|spread",
+            "distribution": "distribution|distributions|distributed|spread|breakdown|makeup",
             "relation": "relationship|relationships|relation|association|associated|relate|relates"
-            "|related|correlate|correlates|correlated|depends",
+            "|related|correlate|correlates|correlated|depends|depend"
+            " | one against|vs|versus other | against each other",
             "change": "trend|trends|trajectory|trajectories|dynamics|evolution|evolves|evolve",
             "overlap": "overlap|overlaps|intersection|intersections",
         },
@@ -187,7 +188,7 @@ def _add_roles(book: Phrasebook) -> None:
     book.each(
         "role",
         {
-            "color": "color|colors|colored|coloring|fill|filled|hue|paint|painted|recolor|shade|shaded"
+            "color": "color|colors|colored|coloring|fill|fills|filled|hue|paint|painted|recolor|shade|shaded"
             " [code|coded|coding|aesthetic]",
             "size": "size|sizes|sized | [<marks>] area &(by|is|proportional|represents|shows)",
             "shape": "shape|shapes|shaped",

@@ -170,8 +170,8 @@ def _add_columns(book: Phrasebook) -> None:
 
 def _add_names(book: Phrasebook) -> None:
     book.rule("recode", "recode|recoded|relabel|relabeled|rename|renamed|replace|coded|change|label|call")
-    book.rule("becomes", "=|is|are|means|as|to|with|:|→|for | - > | = > | stands for | should be|read")
-    book.rule("new_name", "<name:quoted> | !(<color>|<plot>|<column>|first|last|left|right|reference|event|censored) <name:any_name>", lambda name: name)
+    book.rule("becomes", "=|is|are|means|:|→ | - > | = > | stands for | should be|read")
+    book.rule("new_name", "<name:quoted> | !(<color>|<plot>|<column>|first|last|left|right|reference|event|censored|each|every|all|in|on|at|shown|colored|dashed|dotted|solid|<shape>) <name:any_name>", lambda name: name)
     book.rule("any_name", "<name:quoted>", lambda name: name)
     book.rule(
         "any_name",
@@ -179,7 +179,8 @@ def _add_names(book: Phrasebook) -> None:
         lambda name: str(name) if len(name.split()) <= 4 and not re.search(r"[,;()]|\b(and|then)\b|\.$", name) else None,
         cost=-0.5,
     )
-    book.rule("renamed", "<old:any_level> <becomes> <new:new_name>", lambda old, new: (old, new))
+    book.rule("renamed", "<old:any_level> <becomes> <new:new_name>", lambda old, new: (old, new, True))
+    book.rule("renamed", "<old:any_level> as|to|with|for <new:new_name>", lambda old, new: (old, new, False))
     book.build(
         "recoding",
         "[<cue:recode>] [<column:column> [values|levels|labels] [is coded [as] | so [that]] [:|,|where]] ['('] <+pairs:renamed>"
@@ -189,7 +190,7 @@ def _add_names(book: Phrasebook) -> None:
     book.build(
         "recoding",
         "merge|combine|pool|collapse|lump|group|join <levels:levels> [together] into|as|to [one|single group|category [called|named]] <name:any_name>",
-        lambda levels, name: _recoding(((levels.holders, name),), cue=True),
+        lambda levels, name: _recoding(((levels.holders, name, True),), cue=True),
     )
     book.build(
         "renaming",
@@ -198,14 +199,14 @@ def _add_names(book: Phrasebook) -> None:
     )
 
 
-def _recoding(pairs: tuple[tuple[Holders, str], ...], column: Column | None = None, cue: object = None) -> Any:
+def _recoding(pairs: tuple[tuple[Holders, str, bool], ...], column: Column | None = None, cue: object = None) -> Any:
     """The column if it was named, and the new names by the columns that they could be for."""
-    names = [name for name in pairs[0][0] if all(name in old for old, _ in pairs)]
+    names = [name for name in pairs[0][0] if all(name in old for old, *_ in pairs)]
     names = [name for name in names if column is None or name == column.column]
     coded = bool(names) and not isinstance(pairs[0][0][names[0]][0], str)
-    if not names or not (cue is not None or len(pairs) > 1 or (coded and column)):
+    if not names or not (cue is not None or len(pairs) > 1 or (coded and column and pairs[0][2])):
         return None
-    labels = {name: [(value, new) for old, new in pairs for value in old[name]] for name in names}
+    labels = {name: [(value, new) for old, new, _ in pairs for value in old[name]] for name in names}
     return column and column.column, labels, column is not None
 
 
