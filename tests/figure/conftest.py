@@ -20,15 +20,19 @@ class Sketch:
         self.folder = path.parent
         self.workspace = Workspace(load_settings(), path.parent)
         self.figure = Figure(source=str(path))
-        self.said, self.warnings = "", []
+        self._said, self.warnings = [], []
 
     def do(self, *actions):
         for action in actions:
             outcome = action.apply(self.figure, self.workspace)
             self.figure, self.values = outcome.state, outcome.values
-            self.said += f" {outcome.says}"
+            self._said.append(outcome.says)
             self.warnings += outcome.warnings
         return self
+
+    @property
+    def said(self):
+        return " ".join([*self._said, *self.figure.defaults.notes])
 
     def layer(self, part):
         """Its number in R, from 1."""

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from ocula import actions as a
+from ocula.errors import Refusal
 from ocula.state.figure import call, col
 
 RESULTS = """baseMean,log2FoldChange,pvalue,padj
@@ -108,7 +109,7 @@ def test_names_and_titles_are_drawn_as_typed_and_never_run(sketch):
 
 
 @pytest.mark.parametrize(
-    "names", [("x", "y", "label"), ("n", "mean", "p"), ("value", "group", "top"), ("T", "c", "..1")]
+    "names", [("x", "y", "label"), ("n", "mean", "line"), ("group", "value", "top"), ("T", "c", "...1")]
 )
 def test_columns_may_have_the_names_that_the_script_uses(sketch, birds, names):
     table = birds[["island", "wing", "nest"]].set_axis(names, axis=1)
@@ -117,3 +118,9 @@ def test_columns_may_have_the_names_that_the_script_uses(sketch, birds, names):
     bars, tests = plot.in_r("layer_data(p)['y']", "tests")
     assert sorted(bars["y"]) == pytest.approx(sorted(table.groupby([x, facet])[y].mean()))
     assert len(tests) == 6
+
+
+def test_a_facet_cannot_have_the_name_of_a_statistic(sketch, birds):
+    plot = sketch(birds.rename(columns={"nest": "p"}), a.PlotBox(x="island", y="wing"))
+    with pytest.raises(Refusal, match="have a column p of their own"):
+        plot.do(a.SetFacets(by="p"), a.CompareGroups())

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from ocula import actions as a
+from ocula.ggplot.checks import review
 from ocula.ggplot.checks.measurements import Box, Text, collisions
+from ocula.ggplot.running import render
+from ocula.ggplot.script import compile_script
 from ocula.state.figure import call, col
 
 WIDE = "WWWWWW"
@@ -14,7 +17,7 @@ WIDE = "WWWWWW"
 def test_overlapping_ticks_are_turned_and_stay_so(sketch):
     plot = sketch({"kind": [f"{WIDE}{n}" for n in range(8)]}, a.PlotBar(x="kind"))
     drawing = plot.draw()
-    assert (drawing.notes, drawing.warnings) == (["Turned the x axis labels to fit."], [])
+    assert (drawing.notes[-1], drawing.warnings) == ("Turned the x axis labels to fit.", [])
     assert plot.do(a.SetColors(palette="Set2")).figure.repairs.tick_angle == 45
     assert plot.do(a.SetAxis(axis="x", angle=0)).draw().state.repairs.tick_angle is None
 
@@ -22,7 +25,7 @@ def test_overlapping_ticks_are_turned_and_stay_so(sketch):
 def test_a_title_that_is_cut_off_is_wrapped(sketch, birds):
     plot = sketch(birds, a.PlotHistogram(x="wing"), a.SetTitle(text=f"{WIDE} " * 7))
     drawing = plot.draw()
-    assert (drawing.notes, drawing.warnings) == (["Wrapped the title to fit."], [])
+    assert (drawing.notes[-1], drawing.warnings) == ("Wrapped the title to fit.", [])
 
 
 def test_a_legend_that_crowds_the_plot_moves_unless_it_was_placed(sketch, birds):
@@ -37,8 +40,13 @@ def test_a_legend_that_crowds_the_plot_moves_unless_it_was_placed(sketch, birds)
 def test_labels_that_are_lost_or_overlap_are_named(sketch):
     table = {"name": [f"{WIDE}{n}" for n in range(30)], "u": np.arange(30.0), "v": np.arange(30.0)}
     plot = sketch(table, a.PlotScatter(x="u", y="v"), a.LabelPoints(names=[f"{WIDE}0", f"{WIDE}29"]))
-    (lost,) = plot.do(a.SetAxis(axis="x", high=10)).draw().warnings
-    assert "not drawn" in lost and f"{WIDE}29" in lost and f"{WIDE}0" not in lost
+    plot.do(a.SetAxis(axis="x", high=10))
+    assert f"Beyond the axis limits, and so unlabelled: {WIDE}29." in plot.warnings
+
+    _, measured = render(compile_script(plot.figure, plot.workspace), plot.figure, preview=True)
+    assert review(plot.figure, measured).warnings == []
+    measured["texts"] = [text for text in measured["texts"] if text["label"] != [f"{WIDE}0"]]
+    assert review(plot.figure, measured).warnings == [f"These labels could not be drawn: {WIDE}0."]
 
     plot = sketch(table, a.PlotBar(x="u", y="v"), a.ShowPart(part="values"))
     plot.do(a.TransformColumn(function="sqrt", columns="v"), a.StylePart(part="values", size=12))

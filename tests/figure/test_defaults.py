@@ -60,7 +60,7 @@ def test_axis_titles_are_readable(sketch):
 @pytest.mark.parametrize(
     "levels",
     [
-        ["Stage I", "Stage II", "Stage IV", "Stage IX", "Stage X"],
+        ["Stage I", "Stage II", "Stage V", "Stage IX", "Stage X"],
         ["chr1", "chr2", "chr10", "chrX", "chrM"],
         ["January", "February", "April", "December"],
         ["Vehicle", "2 mg", "10 mg"],
@@ -90,7 +90,7 @@ def test_near_misses_are_matched_and_stated(sketch, birds):
 def test_two_fitting_names_are_a_question_and_none_a_list(sketch):
     table = {"wing_left": [1.5, 2], "wing_right": [3.5, 4], "BRCA1": [5.5, 6]}
     with pytest.raises(Refusal, match=r"Which column is “wing”: wing_left or wing_right\?"):
-        sketch(table, a.PlotHistogram(x="wing"))
+        sketch(table, a.PlotScatter(x="wing", y="BRCA1"))
     with pytest.raises(Refusal, match="no column “BRCA2”. There are: wing_left, wing_right and"):
         sketch(table, a.PlotHistogram(x="BRCA2"))
     with pytest.raises(Refusal, match="needs a column of log fold changes"):

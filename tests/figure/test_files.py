@@ -23,6 +23,7 @@ def test_the_script_alone_redraws_the_picture(birds, tmp_path):
         a.SetSize(width=127, height=101.6, unit="mm", dpi=200),
     )
     assert turn.status == "done" and "\nData: " in turn.reply and "\nPlot: " in turn.reply
+    assert "At chance < 0.05 and |log₂ FC| > 1: " in turn.reply
     assert {"steps", "layers", "scales", "facets", "theme"} <= study.state.keys()
     assert study.state["layers"][0]["geom"] == "point"
     assert study.state["layers"][0]["mapping"]["x"] == "shift"

@@ -164,7 +164,7 @@ def test_venn_regions_are_counted_and_lie_within_their_sets(sketch, birds, sets)
         for row in regions.itertuples()
     }
     patterns = filter(any, product([False, True], repeat=sets))
-    assert found == {p: (birds[names].astype(bool) == p).all(axis=1).sum() for p in patterns}
+    assert found == {p: (birds[names].astype(bool) == list(p)).all(axis=1).sum() for p in patterns}
 
 
 def test_a_sample_sheet_is_joined_to_a_matrix_for_its_pca(sketch, tmp_path):

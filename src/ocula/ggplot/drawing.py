@@ -10,15 +10,16 @@ from ocula.ggplot.recipes import compose
 from ocula.ggplot.running import export, render
 from ocula.ggplot.script import compile_script
 from ocula.state.figure import Figure
+from ocula.state.figure.steps import PLACEMENT
 
 _MOST_DRAWINGS = 5
-_PLACEMENT = ("x", "y", "xmin", "xmax", "tip", "line")
 
 
 def draw(figure: Figure, workspace: Workspace, preview: bool = False) -> Drawing:
     # The page, the background or the data itself may have changed since the last action.
     stated = {one for panel in figure.panels for one in panel.defaults.warnings}
-    figure, notes = compose(figure, workspace), list[str]()
+    figure = compose(figure, workspace)
+    notes = [note for panel in figure.panels for note in panel.defaults.notes]
     for left in reversed(range(_MOST_DRAWINGS)):
         png, measured = render(compile_script(figure, workspace), figure, preview)
         found = review(figure, measured)
@@ -52,7 +53,7 @@ def _free_stem(figure: Figure, folder: Path) -> str:
 
 def _test_results(measured: dict[str, Any]) -> dict[str, Any]:
     tests = [
-        {name: value for name, value in row.items() if name not in _PLACEMENT}
+        {name: value for name, value in row.items() if name not in PLACEMENT}
         for table in measured["tests"]
         for row in table
     ]

@@ -10,10 +10,11 @@ from typing import Any
 
 from ocula.errors import OculaError
 from ocula.ggplot.csv_files import FORMULA, saved
-from ocula.ggplot.script import Script, drawn_panels
+from ocula.ggplot.script import Script
 from ocula.ggplot.syntax import Code, call, literal, text
 from ocula.runtime.r import run_r, work_folder
 from ocula.state.figure import Figure
+from ocula.state.figure.steps import PLACEMENT
 
 _HARNESS = Path(__file__).with_name("harness.R")
 _SECONDS, _CELLS_A_SECOND = 120, 20_000
@@ -40,12 +41,12 @@ def render(script: Script, figure: Figure, preview: bool) -> tuple[bytes, dict[s
 
 def export(script: Script, figure: Figure, png: bytes, folder: Path) -> dict[str, Path]:
     stem, tables = script.stem, dict[str, Code]()
-    current = min(len(script.plotted), len([p for p in figure.panels[: figure.layout.place + 1] if p.layers])) - 1
-    tables["table"] = script.plotted[max(current, 0)]
-    if len(drawn_panels(figure)) > 1:
+    # Only the last panel can be without a plot.
+    tables["table"] = script.plotted[min(figure.layout.place, len(script.plotted) - 1)]
+    if len(script.plotted) > 1:
         tables |= {f"table_{a}": own for a, own in zip(ascii_lowercase, script.plotted, strict=False)}
     if script.tests:
-        places = literal(["x", "y", "xmin", "xmax", "tip", "line"])
+        places = literal(PLACEMENT)
         tables["tests"] = f"select({call('bind_rows', *script.tests)}, !any_of({places}))"
     names = {"pdf": f"{stem}.pdf", "svg": f"{stem}.svg"}
     names |= {role: f"{stem}_{role}.csv" for role in tables}

@@ -218,15 +218,16 @@ class Edit:
         return self.resolve(col(given) if isinstance(given, str) else given)
 
     def finish(self, says: str) -> Outcome:
+        """The recipe's defaults are stated when it is drawn: a later action may overrule them."""
         figure = compose(self.figure, self.workspace)
         before, after = self._stated, figure.defaults
-        notes = [note for note in after.notes if note not in before.notes]
         warnings = [warning for warning in after.warnings if warning not in before.warnings]
-        warnings += [absent for absent in after.absent if absent not in before.absent]
-        old = self._before
-        same_plot = old.recipe == figure.intent.recipe and (old.mapping.get("x"), old.mapping.get("y")) == (
-            figure.intent.mapping.get("x"), figure.intent.mapping.get("y"))
-        if same_plot and (unmet := [one for one in after.absent if one not in before.absent]):
+        unmet = [absent for absent in after.absent if absent not in before.absent]
+        if unmet and _subject(self._before) == _subject(figure.intent):
             raise Refusal(" ".join(unmet))
-        sentences = dict.fromkeys([says, *self.notes, *notes])
-        return Outcome(figure, " ".join(filter(None, sentences)), [*self.warnings, *warnings])
+        sentences = dict.fromkeys([says, *self.notes])
+        return Outcome(figure, " ".join(filter(None, sentences)), [*self.warnings, *warnings, *unmet])
+
+
+def _subject(intent: Intent) -> object:
+    return intent.recipe, intent.mapping.get("x"), intent.mapping.get("y")

@@ -15,7 +15,7 @@ How = Literal["exact", "spelling", "usual", "part", "typo", "none"]
 _SPELT_OUT = {
     "expr": "expression", "exp": "expression", "conc": "concentration", "wt": "weight",
     "pct": "percent", "avg": "average", "num": "number", "resp": "response", "trt": "treatment",
-    "temp": "temperature", "freq": "frequency", "cal": "calories", "tumour": "tumor",
+    "temp": "temperature", "freq": "frequency", "cal": "calories",
 }  # fmt: skip
 _CAPITALS = frozenset(
     ["id", "qc", "bmi", "cpm", "tpm", "fpkm", "rpkm", "fdr", "ic50", "ec50", "dna", "rna", "ecog"]
@@ -59,7 +59,7 @@ def _singular(word: str) -> str:
 
 @lru_cache(maxsize=65536)
 def _words(name: str) -> tuple[str, ...]:
-    words = (word.casefold() for word in _split(name))
+    words = (word.casefold().replace("tumour", "tumor") for word in _split(name))
     return tuple(_singular(_SPELT_OUT.get(word, word)) for word in words)
 
 

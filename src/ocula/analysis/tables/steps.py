@@ -47,7 +47,8 @@ def follow(step: s.Step, data: Data, read: Callable[[str, str | None], Data]) ->
         case s.Join():
             other = read(step.source, step.sheet).frame.dropna(subset=step.right)
             keys = other.pop(step.right).rename(step.left)
-            return frame.join(other.set_index(keys), on=step.left, rsuffix="_2")
+            other = other.rename(columns={name: f"{name}_2" for name in frame})
+            return frame.join(other.set_index(keys), on=step.left)
         case s.Order():
             return _with(frame, step.column, _order(step, data))
         case s.Cluster():

@@ -28,7 +28,7 @@ def empty_facets(plot: Plot, panel: Panel) -> Iterator[Finding]:
 def lost_labels(plot: Plot, panel: Panel) -> Iterator[Finding]:
     if lost := Counter(plot.labels) - Counter(text.label for text in plot.having("label")):
         names = listing(lost, most=200)
-        yield Finding(f"These labels are not drawn, as their points are out of view: {names}.")
+        yield Finding(f"These labels could not be drawn: {names}.")
 
 
 def from_r(measured: dict[str, Any], figure: Figure) -> Iterator[str]:

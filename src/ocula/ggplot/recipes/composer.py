@@ -24,11 +24,18 @@ from ocula.state.figure.grammar import (
     Theme,
 )
 from ocula.state.figure.intent import Role
-from ocula.state.figure.steps import ESTIMATES, Derive, Filter, Step
+from ocula.state.figure.steps import ESTIMATES, CorrelationTest, Derive, Filter, GroupTest, Step
 from ocula.wording import listing, plural
 
 POINTS_PER_MM = 2.845
 _MOST_VECTORS = 30_000
+_RESULTS = {
+    "kaplan_meier": "time n_risk n_event n_censor survival lower upper",
+    "log_rank": "chi_squared df p result",
+    "correlation_test": "n r p r_squared slope intercept result",
+    "group_test": "groups n p p_adjusted result x y xmin xmax tip bracket corner",
+    "overlaps": "set sets count x y",
+}
 _DENSE = ("point", "line", "path", "tile", "rug", "boxplot", "col")
 
 
@@ -72,6 +79,7 @@ class Composer:
 
     def add(self, *steps: Step) -> None:
         for step in steps:
+            _check_names(step)
             self.steps.append(step)
             if any(isinstance(one, ESTIMATES) for one in self.steps):
                 continue
@@ -189,11 +197,25 @@ class Composer:
             after=after,
             steps=tuple(steps),
         )
+        for step in layer.steps:
+            _check_names(step)
         rows = len(self.data if after is None else self.after(count=after))
         if geom in _DENSE and rows > _MOST_VECTORS and not layer.steps:
             layer = layer.but(raster=True)
             self.notes.append("PDF and SVG hold the many marks as an image, to stay small.")
         self.layers.append(styled(layer, self.intent.styles.get(part), self.covered))
+
+
+def _check_names(step: Step) -> None:
+    """An estimate's columns stand beside those of its groups, so they cannot share a name."""
+    groups = {*getattr(step, "by", ())} if step.step in _RESULTS else set()
+    if isinstance(step, GroupTest | CorrelationTest):
+        groups.add(step.within if isinstance(step, GroupTest) else step.group)
+    if taken := groups & set(_RESULTS.get(step.step, "").split()):
+        raise Refusal(
+            f"The statistics have a column {listing(taken)} of their own."
+            " Copy yours into a new column with another name, and use that."
+        )
 
 
 def only(*conditions: Expression) -> Filter:

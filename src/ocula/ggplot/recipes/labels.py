@@ -9,7 +9,7 @@ from ocula.state.figure import Expression, call, col
 from ocula.state.figure.expressions import all_of, columns_in, in_words
 from ocula.state.figure.grammar import Aesthetic, Position
 from ocula.state.figure.intent import Labelling
-from ocula.state.figure.steps import Derive, Sort, Step, Top
+from ocula.state.figure.steps import Derive, Filter, Sort, Step, Top
 from ocula.wording import listing, plural
 
 MAX_LABELS = 120
@@ -81,6 +81,11 @@ def label(
     if not len(rows):
         c.absent.append("No plotted row is among those to label.")
         return
+    if (seen := _in_view(c, at)) and rows.count(seen.keep) < len(rows):
+        beyond = rows[column][~rows.evaluate(seen.keep)].dropna().astype("str")
+        c.warnings.append(f"Beyond the axis limits, and so unlabelled: {listing(beyond, most=200)}.")
+        steps.append(seen)
+        rows = c.after(*steps)
     if len(rows) > MAX_LABELS:
         first = Top(count=MAX_LABELS, by=ranking.by)
         kept = c.after(*steps, first).frame.index
@@ -96,6 +101,7 @@ def label(
     letters = rows[column].head(count).astype("str").str.len().sum()
     if count > 25:
         c.millimetres = (180, 135 if count <= 60 else 170)
+        c.theme = c.theme.but(legend="top")
     c.draw(
         "label_repel" if asked.boxed else "text_repel",
         "labels",
@@ -106,6 +112,17 @@ def label(
         color=c.ink,
         legend=False,
     )
+
+
+def _in_view(c: Composer, at: dict[Aesthetic, str | None]) -> Filter | None:
+    """ggrepel would draw the label of a point that is out of view beside some other point."""
+    limits = []
+    for axis in ("x", "y"):
+        if (name := at[axis]) and c.data.is_number(name):
+            asked = c.asked(axis)
+            limits += [] if asked.low is None else [call(">=", col(name), asked.low)]
+            limits += [] if asked.high is None else [call("<=", col(name), asked.high)]
+    return only(*limits) if limits else None
 
 
 def _chosen(c: Composer, asked: Labelling, picked: Picked, ranking: Ranking) -> list[Step]:

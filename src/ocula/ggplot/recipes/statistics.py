@@ -132,7 +132,7 @@ def correlation(c: Composer, x: str, y: str, color: str | None) -> None:
     lines = c.data.distinct(color) if color else 1
     c.scale("y", expand=(0.05, min(0.6, 0.06 + 0.07 * lines)))
     corner: dict[str, Any] = {"x": "end", "y": "start"} if c.flipped else {"x": "start", "y": "end"}
-    mapping: dict[Aesthetic, str | None] = {"label": "label", "vjust": "line", "color": color}
+    mapping: dict[Aesthetic, str | None] = {"label": "result", "vjust": "text_line", "color": color}
     c.draw("text", "correlation", mapping, steps=[test], hjust=0, size=c.text(), legend=False, **corner)
 
 
@@ -195,7 +195,7 @@ def brackets(
     c.draw(
         "text",
         "brackets",
-        {"x": "x", "y": "y", "label": "label"},
+        {"x": "x", "y": "y", "label": "result"},
         after=after,
         steps=[step],
         vjust=-0.4,

@@ -28,8 +28,6 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
     c.keep(call(">=", col(time), 0), f"{time} is negative")
     if color and c.data.distinct(color) > MAX_CURVES:
         raise Refusal(f"{color} has too many values for a curve each. Bin it first.")
-    if own := {color, *c.by} & {"time", "n_risk", "n_event", "n_censor", "survival", "lower", "upper"}:
-        raise Refusal(f"The curves have a column {listing(map(str, own))} of their own. Rename it.")
     event = col(c.derive("event", call("in", col(status), *recipe.event_values)))
     coding = f"{status} = {listing(map(level_text, recipe.event_values), 'or')}"
     events = c.data.count(event)
@@ -63,7 +61,7 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
     if color and c.data.distinct(color) > 1:
         test = LogRank(time=time, event=event, group=color, by=c.by)
         place: dict[str, Any] = {"y": "end", "vjust": 1} if recipe.cumulative else {"y": "start", "vjust": 0}
-        c.draw("text", "p_value", {"label": "label"}, after=raw, steps=[test], x="start", hjust=0, size=c.text(0.85), **place)
+        c.draw("text", "p_value", {"label": "result"}, after=raw, steps=[test], x="start", hjust=0, size=c.text(0.85), **place)
     if table:
         _risk_table(c, AtRisk(time=time, times=times, by=keys), raw, color)
     c.scale("x", kind="continuous", title=c.name(time), breaks=times, low=0, high=end, expand=(0.04, 0.03))
@@ -108,18 +106,18 @@ def _risk_table(c: Composer, step: AtRisk, raw: int, color: str | None) -> None:
     height = 0.8 * c.font_size * 0.72 * _MM_PER_POINT
     heading, pitch = (4.2 if c.by else 6.5), 1.8
     row = call("+", heading, call("*", pitch, call("level", col(color)) if color else 1))
-    steps: list[Step] = [step, Derive(name="line", value=row)]
+    steps: list[Step] = [step, Derive(name="text_line", value=row)]
     if low := c.asked("x").low:
         steps.append(only(call(">=", col("time"), low)))
     look: dict[str, Any] = {"y": "bottom", "size": c.text(), "legend": False}
-    numbers: Mapping = {"x": "time", "label": "n_risk", "vjust": "line", "color": color}
+    numbers: Mapping = {"x": "time", "label": "n_risk", "vjust": "text_line", "color": color}
     c.draw("text", "risk_table", numbers, after=raw, steps=steps, **look)
     c.draw("text", "risk_table", {}, label="Number at risk", x="left", hjust=0, vjust=heading, fontface="bold", **look)
     left = 0.0
     if color and not c.by:
         first = [*steps, only(call("==", col("time"), call("min", col("time"))))]
-        first.append(Derive(name="name", value=call("paste", col(color), "   ")))
-        names: Mapping = {"label": "name", "vjust": "line", "color": color}
+        first.append(Derive(name="row_name", value=call("paste", col(color), "   ")))
+        names: Mapping = {"label": "row_name", "vjust": "text_line", "color": color}
         c.draw("text", "risk_table", names, after=raw, steps=first, x="left", hjust=1, **look)
         left = max(0, (max(map(len, levels)) + 2) * height * 0.75 - 1.3 * c.font_size)
     below = (1 + max(len(levels), 1)) * pitch * height + 1.5

@@ -31,7 +31,7 @@ def estimate(step: s.Step, earlier: Sequence[s.Step]) -> list[Code]:
             test = call("correlation_test", *pair, text(step.method), shows=literal(step.shows))
             groups = (*step.by, *filter(None, [step.group]))
             ordered = [call("arrange", name(step.group))] if step.group else []
-            line = call("mutate", "line = 1.6 * row_number() - 0.6", _by=columns(step.by))
+            line = call("mutate", "text_line = 1.6 * row_number() - 0.6", _by=columns(step.by))
             return [_each(groups, test), *ordered, line]
         case s.GroupTest():
             return _group_test(step)
@@ -103,13 +103,13 @@ def _group_test(step: s.GroupTest) -> list[Code]:
         tests = call("compare_all", *arguments, var__equal=equal)
     label = "p_stars" if step.stars else "p_label"
     adjusted = f"p_adjusted = p.adjust(p, {text(step.correction)})"
-    steps += [_each(cells, tests), call("mutate", adjusted, f"label = {label}(p_adjusted)")]
+    steps += [_each(cells, tests), call("mutate", adjusted, f"result = {label}(p_adjusted)")]
     if step.hide_ns:
         steps.append("filter(p_adjusted < 0.05)")
     heights = call(
         "bracket_heights",
-        "pick(xmin, xmax, top, span)",
+        "pick(xmin, xmax, .top, .span)",
         log="TRUE" if step.log else None,
         share="FALSE" if step.within and not step.stars else None,
     )
-    return [*steps, call("mutate", heights, _by=columns(cells)), "select(-top, -span)"]
+    return [*steps, call("mutate", heights, _by=columns(cells)), "select(-.top, -.span)"]

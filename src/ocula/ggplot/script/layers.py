@@ -22,7 +22,6 @@ _REPELLING = {
     "max.overlaps": "Inf",
     "min.segment.length": "0.2",
     "segment.size": "0.2",
-    "box.padding": "0.3",
     "max.time": "Inf",  # a limit on time would place the labels differently on every run
     "seed": SEED,
 }
@@ -83,7 +82,9 @@ def _adapt(layer: Layer, mapping: Arguments, options: Arguments) -> None:
         mapping["x"] = f"stage({mapping['x']}, after_stat = x + {literal(position.width)})"
     match layer.geom:
         case "text_repel" | "label_repel":
-            options |= _REPELLING
+            # Small labels are many, and cannot each be given a wide berth.
+            padding = "0.3" if float(options.get("size") or 3) > 2.5 else "0.15"
+            options |= {"box.padding": padding} | _REPELLING
         case "histogram":
             options.setdefault("position", '"identity"')
             if options.pop("density", None):

@@ -307,6 +307,9 @@ Step = Annotated[
     Field(discriminator="step"),
 ]
 
+PLACEMENT = ("x", "y", "xmin", "xmax", "tip", "text_line")
+"""The columns of a test's table that only place its result on the plot."""
+
 TESTS = (LogRank, CorrelationTest, GroupTest)
 
 ESTIMATES = (

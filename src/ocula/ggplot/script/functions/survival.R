@@ -46,10 +46,10 @@ log_rank <- function(time, event, group) {
   variance <- diag(colSums(weight * share), ncol(share)) - crossprod(share, weight * share)
   free <- which(diag(variance) > 1e-10)[-1]
   if (!length(free)) {
-    return(tibble(p = numeric(), label = character()))
+    return(tibble(p = numeric(), result = character()))
   }
   excess <- colSums(events - d * share)[free]
   chi_squared <- sum(excess * solve(variance[free, free], excess))
   p <- pchisq(chi_squared, length(free), lower.tail = FALSE)
-  tibble(chi_squared, df = length(free), p, label = paste("Log-rank", p_label(p)))
+  tibble(chi_squared, df = length(free), p, result = paste("Log-rank", p_label(p)))
 }

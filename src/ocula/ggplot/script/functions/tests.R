@@ -27,8 +27,8 @@ correlation_test <- function(x, y, method, shows) {
     r_squared = sprintf("R\u00b2 = %.2f", r_squared),
     equation = sprintf("y = %.3gx %s %.3g", slope, ifelse(intercept < 0, "-", "+"), abs(intercept))
   )
-  label <- if (is.na(r)) "not testable" else paste(parts[shows], collapse = ", ")
-  tibble(n = length(x), r, p, r_squared, slope, intercept, label)
+  result <- if (is.na(r)) "not testable" else paste(parts[shows], collapse = ", ")
+  tibble(n = length(x), r, p, r_squared, slope, intercept, result)
 }
 
 # Where a category stands on its axis.
@@ -55,7 +55,7 @@ compare_pairs <- function(value, group, where, test, pairs, subject = NULL, ...)
     tibble(
       group_1 = pair[1], group_2 = pair[2], n_1 = length(one), n_2 = length(other),
       p = p_of(test(value[one], value[other], paired = !is.null(subject), ...)),
-      xmin = min(ends), xmax = max(ends), top = max(where$.top), span = where$.span[1]
+      xmin = min(ends), xmax = max(ends), .top = max(where$.top), .span = where$.span[1]
     )
   }
   filter(bind_rows(lapply(pairs, compare)), !is.na(xmin))
@@ -65,7 +65,8 @@ compare_pairs <- function(value, group, where, test, pairs, subject = NULL, ...)
 compare_all <- function(value, group, where, test, ...) {
   tibble(
     groups = n_distinct(group), n = length(value), p = p_of(test(value ~ group, ...)),
-    xmin = min(where$.place), xmax = max(where$.place), top = max(where$.top), span = where$.span[1]
+    xmin = min(where$.place), xmax = max(where$.place),
+    .top = max(where$.top), .span = where$.span[1]
   )
 }
 
@@ -76,8 +77,8 @@ bracket_heights <- function(brackets, log = FALSE, share = TRUE) {
     crosses <- !share | (brackets$xmin < brackets$xmax[i] & brackets$xmax > brackets$xmin[i])
     tier[i] <- min(setdiff(seq_along(tier), tier[crosses]))
   }
-  pitch <- brackets$span * 0.09 / max(1 - 0.075 * max(tier, 0), 0.3)
-  raised <- function(by) if (log) brackets$top * 10^by else brackets$top + by
+  pitch <- brackets$.span * 0.09 / max(1 - 0.075 * max(tier, 0), 0.3)
+  raised <- function(by) if (log) brackets$.top * 10^by else brackets$.top + by
   tibble(
     x = (brackets$xmin + brackets$xmax) / 2,
     y = raised(pitch * (tier - 0.3)),
