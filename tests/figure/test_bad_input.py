@@ -66,6 +66,14 @@ def test_zeros_on_a_log_axis_are_reported_and_symlog_keeps_them(sketch):
     assert plot.in_r("layer_data(p)['y']")["y"].map(math.isfinite).tolist() == [True] * 4
 
 
+def test_a_log_axis_of_many_decades_is_numbered_truly(sketch):
+    plot = sketch({"u": np.arange(12) + 0.5, "v": np.geomspace(0.002, 2e5, 12)})
+    ticks = plot.do(a.PlotScatter(x="u", y="v")).in_r("get_guide_data(p, 'y')[c('.value', '.label')]")
+    written = ticks[".label"].astype(str).str.replace(",", "").astype(float)
+    assert written.tolist() == pytest.approx((10.0 ** ticks[".value"]).tolist())
+    assert written.min() < 1
+
+
 def test_labels_beyond_the_limit_are_listed(sketch):
     table = {"name": [f"N{n}" for n in range(125)], "u": np.arange(125) % 12, "v": np.arange(125)}
     plot = sketch(table, a.PlotScatter(x="u", y="v"), a.LabelPoints(top=125))

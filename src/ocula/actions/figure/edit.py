@@ -13,11 +13,12 @@ from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.ggplot.recipes import compose
 from ocula.state.base import Document
+from ocula.state.colors import color_name
 from ocula.state.figure import Call, Column, Expression, Figure, Value, call, col
 from ocula.state.figure.expressions import Scalar, level_text
 from ocula.state.figure.intent import Intent, Role
 from ocula.state.figure.steps import Filter, Order, Recode, Rename, Step
-from ocula.wording import listing
+from ocula.wording import listing, number
 
 Names = Annotated[
     tuple[str, ...], BeforeValidator(lambda names: (names,) if isinstance(names, str) else names)
@@ -30,6 +31,37 @@ SERIES_WORDS = frozenset(
     for ending in ("", "s", "name", "names")
 )
 """What users call the columns of a wide table."""
+
+
+_SPOKEN = {
+    "low": "from",
+    "high": "up to",
+    "transform": "scale",
+    "name": "theme",
+    "color": "colour",
+    "factor": "size ×",
+    "interval": "a tick every",
+}
+
+
+def settings(changes: dict[str, Any]) -> str:
+    """An action's parameters as they read in a reply."""
+
+    def spoken(name: str, value: Any) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        if isinstance(value, tuple):
+            return listing(map(number, value))
+        if name in ("color", "outline"):
+            return color_name(value)
+        if name == "title":
+            return f"“{value}”" if value else "none"
+        return number(value) if isinstance(value, float) else str(value)
+
+    return listing(
+        f"{_SPOKEN.get(name, name.replace('_', ' '))} {spoken(name, value)}"
+        for name, value in changes.items()
+    )
 
 
 class FigureAction(Action):

@@ -4,29 +4,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from ocula.actions.figure.edit import Edit, FigureAction
+from ocula.actions.figure.edit import Edit, FigureAction, settings
 from ocula.actions.figure.marks import role_of
 from ocula.errors import Refusal
 from ocula.state.figure.grammar import Grid, LegendPlace, Scale, Theme, ThemeName, Transform
 from ocula.state.figure.intent import Role
-from ocula.wording import listing
 
 _Points = Field(default=None, gt=0, le=100)
 
 
 def _rescale(edit: Edit, role: Role, **changes: object) -> None:
     edit.merge("scales", {role: edit.intent.scales.get(role, Scale()).but(**changes)})
-
-
-def _settings(changes: dict[str, object]) -> str:
-    words = {"low": "from", "high": "up to", "transform": "scale", "name": "theme"}
-    return listing(
-        f"{words.get(name, name.replace('_', ' '))} "
-        + ({True: "on", False: "off"}[value] if isinstance(value, bool) else f"{value or 'none'}")
-        if value != 0 or isinstance(value, bool)
-        else f"{words.get(name, name)} 0"
-        for name, value in changes.items()
-    )
 
 
 class SetAxis(FigureAction):
@@ -62,7 +50,7 @@ class SetAxis(FigureAction):
             _rescale(edit, role, **changes)
         name = {"both": "axes", "values": "axis", "color": "colour scale", "size": "size scale"}
         what = name.get(self.axis, f"{self.axis} axis")
-        return f"Set the {what}: {_settings(changes)}." if changes else f"Reset the {what}."
+        return f"Set the {what}: {settings(changes)}." if changes else f"Reset the {what}."
 
     def _roles(self, edit: Edit, numeric: bool) -> list[Role]:
         scales = edit.figure.scales
@@ -106,7 +94,7 @@ class SetLegend(FigureAction):
                 _rescale(edit, role, shown=True)
         if self.position == "none":
             return "Removed the legend."
-        return f"Set the legend: {_settings(self.given('position', 'title')) or 'shown'}."
+        return f"Set the legend: {settings(self.given('position', 'title')) or 'shown'}."
 
 
 class SetTheme(FigureAction):
@@ -145,7 +133,7 @@ class SetTheme(FigureAction):
             for panel in layout.others
         )
         edit.figure = edit.figure.but(layout=layout.but(others=others))
-        return f"Set {_settings(changes)}." if changes else "The theme is clean and plain already."
+        return f"Set the look: {settings(changes)}." if changes else "The theme is clean and plain already."
 
 
 class SetSubtitle(FigureAction):

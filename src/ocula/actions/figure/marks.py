@@ -4,13 +4,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from ocula.actions.figure.edit import Edit, FigureAction, Names
+from ocula.actions.figure.edit import Edit, FigureAction, Names, settings
 from ocula.actions.figure.shaping import Shape, current_shape, shape_for
 from ocula.analysis.tables import match_levels
 from ocula.errors import Refusal
 from ocula.ggplot.recipes import MAIN_PARTS, compose
 from ocula.ggplot.recipes.palettes import find_palette
 from ocula.state.base import Color, Opacity
+from ocula.state.colors import color_name
 from ocula.state.figure.expressions import Scalar
 from ocula.state.figure.grammar import Facets, LineType, Part
 from ocula.state.figure.grammar import Shape as PointShape
@@ -165,7 +166,7 @@ class SetColors(FigureAction):
         )
         _unpaint(edit)
         if levels:
-            return f"Coloured {listing(f'{level} {color}' for level, color in levels.items())}."
+            return f"Coloured {listing(f'{name} {color_name(own)}' for name, own in levels.items())}."
         return f"Used the {colors.palette} palette." if self.palette else "Changed the colours."
 
     def _levels(self, edit: Edit) -> dict[str, Color]:
@@ -212,13 +213,13 @@ class StylePart(FigureAction):
         changes = self.given(*Style.model_fields)
         part = _drawn_as(edit, self.part)
         style = edit.intent.styles.get(part, Style())
-        said = listing(f"{name.replace('_', ' ')} {value}" for name, value in changes.items())
+        said = settings(changes)
         if self.size or self.factor:
             changes["factor"] = self.factor and self.factor * (style.factor or 1)
         edit.merge("styles", {part: style.but(**changes)})
         if part != "marks" and all(layer.part != part for layer in edit.figure.layers):
             edit.merge("parts", {part: True})
-        return f"Gave the {part.replace('_', ' ')} {said}."
+        return f"Styled the {part.replace('_', ' ')}: {said}."
 
 
 _ALIKE: dict[Part, tuple[Part, ...]] = {

@@ -122,7 +122,9 @@ class SetThresholds(FigureAction):
                 "This plot has no such threshold. A filter or a reference line may serve."
             )
         edit.update(recipe=recipe.but(**changes))
-        return "Set the thresholds."
+        named = {"|log₂ FC| >": self.effect, "p <": self.p, "suggestive p <": self.suggestive}
+        said = [f"{words} {abs(value):g}" for words, value in named.items() if value is not None]
+        return f"Used {listing([*said, *filter(None, [changes.get('p')])]) or 'the same thresholds'}."
 
 
 class PlotEnrichment(Plot):

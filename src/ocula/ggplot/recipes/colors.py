@@ -107,7 +107,7 @@ def _keyed(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[s
         c.notes.append(f"{column} has too many values for a legend.")
     elif on_axis and not asked_for and c.asked("color").title is None:
         settings["shown"] = False
-    elif len(levels) > 14:
+    elif len(levels) > 14 and own.shown is not False:
         c.millimetres = (max(c.millimetres[0], 170), max(c.millimetres[1], 130))
     if c.wants("counts") and c.intent.counts_in == "legend" and column in c.data:
         counts = level_counts(c, column)

@@ -1,5 +1,6 @@
 """One plot's grammar in the making. A recipe calls on this, and the user's wishes win here."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -141,7 +142,7 @@ class Composer:
         return self.intent.parts.get(part, default)
 
     def name(self, column: str) -> str:
-        return self.intent.titles.get(column) or self.titles.get(column) or readable(column)
+        return self.intent.titles.get(column) or self.titles.get(column) or _lowered(readable(column))
 
     def phrase(self, column: str) -> str:
         """A column's name in the middle of a sentence."""
@@ -204,6 +205,10 @@ class Composer:
             layer = layer.but(raster=True)
             self.notes.append("PDF and SVG hold the many marks as an image, to stay small.")
         self.layers.append(styled(layer, self.intent.styles.get(part), self.covered))
+
+
+def _lowered(title: str) -> str:
+    return re.sub(r"\blog(2|10)\b", lambda log: "log₂" if log[1] == "2" else "log₁₀", title)
 
 
 def _check_names(step: Step) -> None:

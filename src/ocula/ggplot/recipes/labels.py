@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ocula.analysis.tables import Data
 from ocula.errors import Refusal
+from ocula.ggplot.recipes.axes import is_log
 from ocula.ggplot.recipes.composer import Composer, only
 from ocula.state.figure import Expression, call, col
 from ocula.state.figure.expressions import all_of, columns_in, in_words
@@ -102,16 +104,35 @@ def label(
     if count > 25:
         c.millimetres = (180, 135 if count <= 60 else 170)
         c.theme = c.theme.but(legend="top")
+    boxed = asked.boxed
+    if boxed is None and count <= 25 and (boxed := _are_buried(c, rows, at, letters / max(count, 1))):
+        c.notes.append("The labels lie over many points, so they are in boxes (or say “no boxes”).")
     c.draw(
-        "label_repel" if asked.boxed else "text_repel",
+        "label_repel" if boxed else "text_repel",
         "labels",
         {**at, "label": column},
         steps=steps,
         position=position,
         size=c.text(0.8 if count <= 25 and letters <= 90 else 0.68),
         color=c.ink,
+        fill=f"{c.paper}e0" if boxed else None,
         legend=False,
+        **{"box.padding": 0.35 if count <= 25 else 0.15},  # type: ignore[arg-type]
     )
+
+
+def _are_buried(c: Composer, rows: Data, at: dict[Aesthetic, str | None], letters: float) -> bool:
+    """Whether a third of the labelled points have a crowd within a label's reach."""
+    near = []
+    for axis, reach in (("x", 0.03 + 0.02 * letters), ("y", 0.04)):
+        name = str(at[axis])  # type: ignore[index]
+        if not c.data.is_number(name) or is_log(c, axis):  # type: ignore[arg-type]
+            return False
+        values = c.data[name].to_numpy()
+        within = reach * (values.max() - values.min())
+        near.append([abs(values - own) < within for own in rows[name]])
+    crowds = sum((across & up).sum() > 20 for across, up in zip(*near, strict=True))
+    return bool(len(rows) and crowds >= len(rows) / 3)
 
 
 def _in_view(c: Composer, at: dict[Aesthetic, str | None]) -> Filter | None:

@@ -9,9 +9,10 @@ from ocula.ggplot.recipes.colors import level_counts
 from ocula.ggplot.recipes.composer import Composer
 from ocula.ggplot.recipes.kinds import MAIN_PARTS, NAMES
 from ocula.state.figure import call, col
+from ocula.state.figure.expressions import in_words
 from ocula.state.figure.grammar import Aesthetic, Scale, Tally
 from ocula.state.figure.intent import ReferenceLine
-from ocula.state.figure.steps import ESTIMATES, Summarize
+from ocula.state.figure.steps import ESTIMATES, Filter, Summarize
 from ocula.wording import listing, number
 
 _BENDABLE = ("bar", "means", "line", "scatter", "histogram", "density", "box", "violin", "strip")
@@ -45,6 +46,9 @@ def overlay(c: Composer) -> None:
         mapping["group"] = mapping.get("group") or (mapping.get("color") if joined else None)
         c.draw(layer.geom, "extra", mapping, group=1 if joined else None, **layer.parameters)  # type: ignore[arg-type]
     _tally(c)
+    kept = " and ".join(in_words(step.keep) for step in c.intent.steps if isinstance(step, Filter))
+    if kept:
+        c.captions.append(f"Rows where {kept}" if len(kept) <= 100 else "Selected rows")
     if c.intent.polar and c.coordinates.kind in ("cartesian", "flip"):
         if not (c.intent.recipe and c.intent.recipe.kind in _BENDABLE):
             raise Refusal("This kind of plot cannot be bent into a circle.")

@@ -12,7 +12,7 @@ _GRADIENTS = {
     "grey": "303030 d0d0d0",
 }
 _SETS = {
-    "Okabe-Ito": "0072b2 e69f00 009e73 cc79a7 56b4e9 d55e00 f0e442 777777",
+    "Okabe-Ito": "0072b2 e69f00 009e73 cc79a7 56b4e9 d55e00 777777 f0e442",
     "Tol": "332288 88ccee 44aa99 117733 999933 ddcc77 cc6677 882255 aa4499 bbbbbb 661100 6699cc",
     "NPG": "e64b35 4dbbd5 00a087 3c5488 f39b7f 8491b4 91d1c2 dc0000 7e6148 b09c85",
     "JCO": "0073c2 efc000 868686 cd534c 7aa6dc 003c67 8f7700 3b3b3b a73030 4a6990",

@@ -9,7 +9,7 @@ from ocula.ggplot.recipes.composer import Composer, only, present
 from ocula.ggplot.recipes.labels import Picked, Ranking, highlight, label, pick
 from ocula.ggplot.recipes.matrices import logged, most_variable
 from ocula.ggplot.recipes.palettes import BLUE
-from ocula.ggplot.recipes.significance import minus_log_p
+from ocula.ggplot.recipes.significance import mark_capped, minus_log_p
 from ocula.state.figure import call, col, recipes
 from ocula.state.figure.grammar import Aesthetic, Position
 from ocula.state.figure.steps import Components, Derive, Sort, Summarize
@@ -166,7 +166,9 @@ def qq(c: Composer, recipe: recipes.Quantiles) -> None:
     measure(c, "x", x, log=False)
     look = point_look(c) | {"size": c.mark(1.3), "alpha": 0.8}
     c.draw("point", "points", {**at, "color": color}, color=BLUE, **look)
-    if not uniform:
+    if uniform:
+        mark_capped(c, column, at)
+    else:
         c.draw("line", "reference_lines", {"x": x, "y": line, "color": color}, linewidth=0.4, legend=False)
         c.captions.append("The line passes through the quartiles")
     highlight(c, picked, at, c.mark(2))

@@ -81,8 +81,6 @@ def _log_ratio(c: Composer, effect: str) -> str:
     if key(effect) in ("fc", "foldchange", "ratio") and c.data[effect].min() > 0:
         c.notes.append(f"{effect} is never negative, so it was taken as a ratio and logged.")
         return c.derive("log2_fold_change", call("log2", col(effect)), "log₂ fold change")
-    if c.name(effect) == "log2 fold change":
-        c.titles[effect] = "log₂ fold change"
     return effect
 
 

@@ -135,7 +135,7 @@ def _stand(c: Composer, x: str, circular: bool) -> None:
     names = c.data.levels(x)
     if circular:
         c.coordinates = Coordinates(kind="polar", hole=0.3, axis_lines=False)
-        c.theme, c.millimetres = c.theme.but(name="minimal", grid="horizontal", legend="bottom"), (160, 175)
+        c.theme, c.millimetres = c.theme.but(name="minimal", grid="major", legend="bottom"), (160, 175)
         return
     if c.intent.flipped is None and 5 < len(names) <= 60 and max(map(len, names)) > 18:
         c.coordinates = Coordinates(kind="flip")

@@ -53,7 +53,7 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
     if c.wants("band", not color or c.data.distinct(color) <= 4):
         band: Mapping = {"x": "time", "ymin": lower, "ymax": upper, "fill": color}
         c.draw("ribbon", "band", band, steps=[*seen, Stairs(by=keys)], fill=BLUE, alpha=0.15, legend=False)
-        c.captions.append("bands: 95% CI")
+        c.captions.append("Bands: 95% CI")
     if c.wants("censoring", len(c.data) <= 5000) and events < len(c.data):
         censored = [*seen, only(call(">", col("n_censor"), 0))]
         c.draw("point", "censoring", at, steps=censored, shape="plus", size=c.mark(1.3), color=BLUE, legend=False)

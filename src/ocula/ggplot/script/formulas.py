@@ -68,5 +68,7 @@ def _function(expression: Call) -> Code:
         case "percent":
             return call("sprintf", text("%.0f%%"), f"100 * {_bound(expression.args[0], 7)}")
         case "format":
-            return call("sprintf", text(f"%.{int(float(args[1]))}f"), args[0])
+            places = int(float(args[1]))
+            # Adding zero takes the sign from a negative zero.
+            return call("sprintf", text(f"%.{places}f"), f"round({args[0]}, {places}) + 0")
     return call(_RENAMED.get(op, op), *args)

@@ -20,7 +20,7 @@ _EDGES = {"start": "I(0.03)", "end": "I(0.97)", "left": "I(0)", "right": "I(1)",
 _PLACES = ("x", "y", "xmin", "xmax", "ymin", "ymax", "group")
 _REPELLING = {
     "max.overlaps": "Inf",
-    "min.segment.length": "0.2",
+    "min.segment.length": "0",
     "segment.size": "0.2",
     "max.time": "Inf",  # a limit on time would place the labels differently on every run
     "seed": SEED,
@@ -82,9 +82,9 @@ def _adapt(layer: Layer, mapping: Arguments, options: Arguments) -> None:
         mapping["x"] = f"stage({mapping['x']}, after_stat = x + {literal(position.width)})"
     match layer.geom:
         case "text_repel" | "label_repel":
-            # Small labels are many, and cannot each be given a wide berth.
-            padding = "0.3" if float(options.get("size") or 3) > 2.5 else "0.15"
-            options |= {"box.padding": padding} | _REPELLING
+            options |= _REPELLING
+            if layer.geom == "label_repel":
+                options |= {"label.padding": "0.15", "linewidth": "0.15"}
         case "histogram":
             options.setdefault("position", '"identity"')
             if options.pop("density", None):

@@ -13,6 +13,8 @@ Extent = Callable[[Aesthetic], tuple[float, float] | None]
 
 MISSING = '"#b8b8b8"'
 _TRANSFORMS = {"symlog": "scales::transform_pseudo_log(base = 10)", "linear": None}
+# scales::label_comma() would round the 0.1 among 0.1, 100 and 100,000 to 0.
+_IN_FULL = '\\(x) vapply(x, format, "", big.mark = ",", scientific = FALSE)'
 _LEGENDS: tuple[Aesthetic, ...] = ("fill", "color", "size", "shape", "alpha", "linetype")
 
 
@@ -74,7 +76,7 @@ def _numbers(scale: Scale, extent: tuple[float, float] | None) -> dict[str, Code
     elif kind == "log10" and not scale.breaks and not 1e-4 < least <= most < 1e7:
         labels = "scales::label_log()" if most > 1e3 * least else None
     elif not labels and (kind in ("log10", "log2", "symlog") or 1e4 <= max(-least, most) < 1e10):
-        labels = "scales::label_comma(drop0trailing = TRUE)"
+        labels = _IN_FULL
     return {"transform": _TRANSFORMS.get(kind, text(kind)), "breaks": breaks, "labels": labels}
 
 
@@ -133,6 +135,9 @@ def facet_call(facets: Facets, panel: Panel) -> Code:
     # A risk table lies under every facet, so each needs its own times.
     axes = '"all_x"' if panel.coordinates.room else None
     shared = {"scales": given(scales), "labeller": labeller, "axes": axes}
+    if panel.theme.name == "classic" and panel.coordinates.axis_lines:
+        # With no border, only its own axes show where a facet begins.
+        shared |= {"axes": '"all"', "axis.labels": axes or '"margins"'}
     if facets.wrap:
         counts = {"ncol": given(facets.ncol), "nrow": given(facets.nrow)}
         return call("facet_wrap", _variables(facets.wrap), **counts, **shared)

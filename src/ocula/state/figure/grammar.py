@@ -26,7 +26,7 @@ Parameter = Literal[
     Aesthetic, "linewidth", "width", "height", "stroke", "fontface", "bins", "binwidth", "boundary",
     "method", "degree", "se", "slope", "intercept", "scale", "trim", "adjust", "outliers", "notch",
     "justification", "level", "density", "orientation", "key_glyph", "show.legend", "closed",
-    "drop",
+    "drop", "box.padding",
 ]  # fmt: skip
 
 Part = Literal[

@@ -51,7 +51,7 @@ class Labelling(Document):
     where: Expression | None = None
     names: Expression | None = None
     """Holds for the rows that were named one by one."""
-    boxed: bool = False
+    boxed: bool | None = None
 
 
 class Fit(Document):
