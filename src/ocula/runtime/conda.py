@@ -113,6 +113,7 @@ class Environment:
                     advance(sizes.get(package_name, 0))
                     return operation
 
+            reporter = Reporter()  # type: ignore[abstract]  # the other methods default to nothing
             await rattler.install(
-                records, self.prefix, cache_dir=downloads / "packages", reporter=Reporter()
+                records, self.prefix, cache_dir=downloads / "packages", reporter=reporter
             )

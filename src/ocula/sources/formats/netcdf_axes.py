@@ -57,8 +57,10 @@ def read_axis(dimension: Any) -> Axis:
     direction = degrees or _by_name(letter)
     direction = direction or ("t" if " since " in units else "z" if positive or is_pressure else "")
     direction = direction or _by_name(name) or _by_name(standard)
-    if degrees == "x" and not is_monotonic(line) and is_monotonic(_unwrapped(line)):
-        line = _unwrapped(line)
+    if degrees == "x" and not is_monotonic(line):
+        # Longitudes in no order may also unwrap, by going round the globe more than once.
+        unwrapped = _unwrapped(line)
+        line = unwrapped if is_monotonic(unwrapped) and np.ptp(unwrapped) <= 360 else line
     is_depth = "depth" in f"{name} {standard}".lower() and not (line < 0).all()
     is_usable = np.isfinite(line).all() and (direction == "t" or len(np.unique(line)) == len(line))
     edges = group.variables.get(str(said.get("bounds")))

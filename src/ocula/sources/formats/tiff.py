@@ -192,6 +192,5 @@ def _decoded(tiff: Any, series: Any, shape: tuple[int, ...], window: list[Any]) 
     if any(series[number] is None for number in wanted):
         raise ValueError("some of its planes are missing")
     values: NDArray[Any] = tiff.asarray(key=wanted, series=series)
-    return values.reshape(*numbers.shape, *shape[outer:])[
-        tuple([slice(None)] * outer + window[outer:])
-    ]
+    values = values.reshape(*numbers.shape, *shape[outer:])
+    return np.asarray(values[tuple([slice(None)] * outer + window[outer:])])

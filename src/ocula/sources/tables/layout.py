@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import accumulate, count, pairwise
+from itertools import count, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -53,7 +53,9 @@ def distinct_names(header: list[str], notes: list[str]) -> list[str]:
     header = [re.sub(r"\s*[\r\n]\s*|\xa0", " ", name) for name in header]
     taken, seen = set(header), set()
     suffixes = {name: count(2) for name in header}
-    names, unnamed, repeated = [], [], []
+    names: list[str] = []
+    unnamed: list[str] = []
+    repeated: list[str] = []
     for place, typed in enumerate(header, start=1):
         name = typed
         if not typed or typed in seen:
@@ -112,8 +114,9 @@ def _grouped(groups: list[str], header: list[str]) -> list[str] | None:
     if len(set(names)) == len(names) or len(groups) > len(header):
         return None
     groups = groups + [""] * (len(header) - len(groups))
-    spans = accumulate(groups, lambda last, group: group or last)
-    joined = [f"{group} {name}".strip() for group, name in zip(spans, header, strict=True)]
+    for place in range(1, len(groups)):
+        groups[place] = groups[place] or groups[place - 1]
+    joined = [f"{group} {name}".strip() for group, name in zip(groups, header, strict=True)]
     return joined if len(set(joined)) == len(joined) else None
 
 
