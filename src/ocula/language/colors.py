@@ -20,6 +20,8 @@ _OTHER_NAMES = {
 
 
 def add_colors(grammar: Grammar) -> None:
+    # CSS's darkgray is lighter than its gray, which nobody who says "dark grey" means.
+    grammar.lexicon.add("hue", "dark gray", "#404040")
     for name, color in COLOR_NAMES.items():
         for said in _spacings(name):
             grammar.lexicon.add("hue", said, color)

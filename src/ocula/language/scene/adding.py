@@ -88,7 +88,7 @@ def _material(clause: Clause, kind: str, shapes: list[Parameters]) -> Parameters
     if kind in ("isosurface", "isovolume") and all(shape.keys() & {"value", "low", "high"} for shape in shapes):
         clause.take("material")
         return {"name": material["name"]}
-    if material["name"] in ("brain", "lungs", "nuclei", "cells") and kind == "slice":
+    if material["name"] in ("lungs", "nuclei", "cells") and kind == "slice":
         clause.take("material")
         return {}
     raise unknown_material(material.text)
@@ -104,7 +104,7 @@ def unknown_material(name: str) -> Unclear:
 def _make_way(
     reading: Reading, clause: Clause, others: list[Layer], added: list[int], focus: tuple[int, ...]
 ) -> None:
-    is_replacing = clause.said("instead") or clause.does == "switch" or (
+    is_replacing = clause.said("instead") or clause.does in ("switch", "replace") or (
         clause.does in ("change", "show") and clause.said("it") and clause.said("thing", "field")
     )
     if clause.take_all("only"):
@@ -152,6 +152,8 @@ def _isosurfaces(reading: Reading, clause: Clause, block: Block) -> tuple[Any, l
 def value_range(clause: Clause, block: Block) -> Parameters:
     """`low` and `high`, where the clause gives them."""
     if ends := clause.take("range"):
+        if ends.get("is_nonzero") and block.summary.min < 0:
+            raise Unclear(f'{block.name} has values on both sides of zero; say "above 0" or "below 0".')
         return {end: ends[end].value(block) for end in ("low", "high") if end in ends.slots}
     values = clause.peek("values")
     if values and len(values["amounts"]) <= 2 and not values["by"]:

@@ -69,7 +69,7 @@ class Amount:
 
     def position(self, axis: Axis | None, block: Block) -> float:
         own = block.grid.units[AXES.index(axis)] if block.grid and axis else block.length_units
-        if self.of:
+        if self.of or (self.unit not in ("", own, *METRES) and not own):
             raise Unclear("A place is a position, an index or a percentage of the way through.")
         return self.in_units(own, f"The {axis or 'distance'} axis")
 

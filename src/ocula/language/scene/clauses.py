@@ -176,11 +176,16 @@ def _join(found: list[Clause], clause: Clause) -> None:
             clause.verb = clause.verb or last.verb
             found[-1] = clause
             return
+    if last.said("clip", "cut") and not last.said("part") and [p.kind for p in clause.left if p.kind not in ("only", "off", "clip", "cut")] in (["part"], ["extent"]) and not last.said("extent"):
+        # "Clip at z = 50 and keep the top" is one cut.
+        last.phrases += clause.phrases
+        last.verb = clause.verb or last.verb
+        return
     if clause.joint == "with" and _is_means(clause, last):
         last.phrases += clause.phrases
         last.commands += clause.commands
         return
-    if clause.said("animate") and last.said("turntable"):
+    if clause.said("animate", "turntable") and last.said("animate", "turntable"):
         last.phrases += clause.phrases
         return
     content = [p for p in clause.phrases if p.kind not in _REPEATABLE]

@@ -88,7 +88,7 @@ def annotate(reading: Reading, clause: Clause) -> None:
 
 
 def animate(reading: Reading, clause: Clause) -> None:
-    is_turning = bool(clause.take("turntable"))
+    is_turning = bool(clause.take_all("turntable"))
     clause.take_all("animate", "all")
     if clause.take_all("throughout") and is_turning:
         raise Unclear("An animation either turns or runs through time, not both.")

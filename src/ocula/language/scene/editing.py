@@ -73,6 +73,9 @@ def _change_each(reading: Reading, clause: Clause, layers: list[Layer], colors: 
         style = _refielded(clause, layer)
         _banded(reading, clause, layer, block)
         is_adjusting = any(p["name"] in ("opacity", "transparency", "color_range") for p in clause.all("attribute"))
+        if clause.peek("opacity") and not clause.peek("values", "attribute"):
+            clause.take("shift")
+            is_adjusting = bool(clause.verb and "sign" in clause.verb.slots)
         if not (is_adjusting or clause.peek("fade")):
             _reshape(reading, clause, layer, block)
         style |= look(reading, clause, block, layer) | ({"color": colors[place]} if colors else {})

@@ -1,5 +1,6 @@
 """Whether a clause about layers adds some, or means those that are there."""
 
+import re
 from copy import deepcopy
 from dataclasses import replace
 
@@ -179,6 +180,10 @@ def _implied(reading: Reading, clause: Clause) -> str:
             return "" if "isovolume" in kinds and is_of_drawn and clause.peek("only", "instead") else "isovolume"
     if clause.peek("values") and is_asking and (clause.peek("field") or clause.does == "add"):
         return "slice" if clause.peek("axes") or reading.kind == "slice" else "isosurface"
+    planes_said = {letter(axis) for said in clause.all("axes") for axis in said["axes"] if axis != "orthogonal"}
+    is_another_plane = planes_said - {getattr(layer, "axis", None) for layer in shown} and clause.peek("values", "place")
+    if is_asking and not clause.said("instead") and clause.peek("axes", "place") and (is_another_plane or any(map(reading.is_new, shown))):
+        return "slice"
     if clause.peek("axes", "place", "normal") and (is_asking and clause.does == "add" or ("slice" not in kinds and clause.does != "change") or clause.peek("field")):
         return "slice"
     if clause.peek("transfer") and not any(isinstance(layer, Volume) for layer in reading.scene.layers):
@@ -229,9 +234,15 @@ def _whatever_is_drawn(reading: Reading, clause: Clause) -> None:
     if clause.peek("time") and len(clause.left) == 1:
         reading.apply(reading.timing(clause.take_all("time")[0], scene))
         return
+    steps = len(reading.workspace.describe(scene, scene.chosen.source).times)
+    if steps > 1 and [p.kind for p in clause.left] == ["shift"] and not clause.said("it") and not any(layer.kind == "slice" for layer in scene.shown):
+        if re.search("next|prev|forward|back", clause.left[0].text, re.IGNORECASE):
+            reading.apply(actions.SetTime(by=clause.take_all("shift")[0]["sign"]))
+            return
     if not clause.left and (clause.commands or not clause.said("verb", "it")):
         return
     is_all_labels = clause.peek("all", "rest") and clause.does in ("show", "add", "") and reading.block().is_labels
+    is_all_labels = is_all_labels and not _means_those_named(reading, clause)
     if is_all_labels and not any(isinstance(layer, Slice) for layer in scene.shown):
         add(reading, clause, "labels")
     elif not scene.layers and clause.does not in ("move", "keep"):
@@ -244,6 +255,12 @@ def _whatever_is_drawn(reading: Reading, clause: Clause) -> None:
         edit(reading, clause, layers)
     else:
         raise missing(reading, clause)
+
+
+def _means_those_named(reading: Reading, clause: Clause) -> bool:
+    """Whether "both" or "all" means layers that are there, rather than all that there could be."""
+    said = " ".join(phrase.text.lower() for phrase in clause.all("all"))
+    return bool(said) and ("both" in said or "them" in said or any(map(reading.is_new, reading.scene.layers)))
 
 
 def _fitting(reading: Reading, clause: Clause) -> list[Layer]:
@@ -259,7 +276,7 @@ def _fitting(reading: Reading, clause: Clause) -> list[Layer]:
         suited = [one for one in shown if one.kind == "slice"]
     elif clause.peek("transfer") or "transfer" in attributes or (clause.peek("range") and clause.peek("opacity")):
         suited = [one for one in shown if one.kind == "volume"]
-    elif clause.peek("count", "more", "resize") or attributes & {"count", "scale"}:
+    elif clause.peek("count", "more", "resize", "numbered") or attributes & {"count", "scale"}:
         suited = [one for one in shown if one.kind in ("streamlines", "glyphs")]
     elif not clause.said("it") and not clause.peek("color_by") and (
         clause.peek("colormap", "color_range", "log_scale", "reverse", "auto_range", "contrast", "symmetric") or "color_range" in attributes

@@ -197,14 +197,25 @@ def _part_ranges(reading: Reading, part: Phrase, is_cut: bool, clause: Clause) -
     return {axis: (1 - share, 1) if sign > 0 else (0, share)}
 
 
-def _toward(reading: Reading, part: Phrase) -> tuple[Axis, int]:
+def _cut_axis(clause: Clause) -> Axis | None:
+    named = [p["axes"][0] if p.kind == "axes" else p.get("axis") for p in clause.all("axes", "place")]
+    return next((letter(axis) for axis in named if axis and axis != "orthogonal"), None)
+
+
+def _toward(reading: Reading, part: Phrase, along: Axis | None = None) -> tuple[Axis, int]:
+    """The world axis and the way along it. The upper half along x is that of greater x."""
+    along = part.get("axis", along)
+    if part["side"] in "+-":
+        return along or "x", 1 if part["side"] == "+" else -1
     compass = Compass(reading.scene, reading.workspace)
     way = compass.side(part["side"]) * np.sign(compass.stretch())
     if compass.block.flat_axis is not None and part["side"] in ("top", "bottom"):
         way = compass.viewpoint().up * (1 if part["side"] == "top" else -1)
-    if "axis" in part.slots:
-        return part["axis"], 1 if part["side"] in ("top", "right", "back") or part["side"][0] == "+" else -1
     axis = int(np.abs(way).argmax())
+    if along and along != AXES[axis]:
+        if part["side"] not in ("top", "bottom"):
+            raise Unclear(f'The {part["side"]} lies along {AXES[axis]}, not {along}.')
+        return along, 1 if part["side"] == "top" else -1
     return AXES[axis], int(np.sign(way[axis]))
 
 
@@ -238,7 +249,7 @@ def clip(reading: Reading, clause: Clause) -> None:
     for part in clause.take_all("part"):
         if "side" not in part.slots:
             raise Unclear('A clip cuts one side away; try "crop to the middle half".')
-        axis, way = _toward(reading, part)
+        axis, way = _toward(reading, part, _cut_axis(clause))
         place = planes(reading, clause, block, axis)[0]
         place.pop("axis", None)
         place = place or {"fraction": 1 - part["share"] if way > 0 else part["share"]}

@@ -68,6 +68,9 @@ def find(reading: Reading, clause: Clause, selects: bool = False) -> list[Layer]
     layers = _narrowed(reading, clause, thing, layers if named is None else named, selects)
     if clause.take("rest"):
         layers = [layer for layer in layers if layer.id not in scene.focus]
+    in_focus = [layer for layer in layers if layer.id in scene.focus]
+    if len(in_focus) > 1 and thing is None and any(p.text.lower().endswith(("both", "them")) for p in clause.all("all")):
+        layers = in_focus
     is_many = clause.take_all("all") or clause.said("rest") or named is not None
     is_many = is_many or (thing and (thing.get("is_plural") or thing.get("axis")))
     if thing and (numbered := clause.peek("numbered")) and numbered["count"] == len(layers):
@@ -127,6 +130,11 @@ def _narrowed(
             if phrase.kind in ("field", "dataset", "axes", "values", "place") and says_more:
                 layers = fitting
                 clause.taken.append(phrase)
+    number = clause.peek("values")
+    if thing and number and number.start - thing.end == 1 and number.text.isdigit() and not isinstance(next(iter(layers), None), Slice):
+        if 1 <= int(number.text) <= len(layers) > 1 and len(clause.left) > 1:
+            clause.take("values")
+            layers = [layers[int(number.text) - 1]]
     if depth := clause.take("depth"):
         layers = [depth["pick"](layers, key=_level)] if layers else []
     if rank := clause.take("rank"):

@@ -21,7 +21,7 @@ _NEGATIVE = ("hide", "remove", "without")
 def interpret(request: str, draft: Draft) -> None:
     reading, start = Reading(request, draft), draft.state
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
-    for clause in _in_order(_replacements(clauses(phrases))):
+    for clause in _in_order(_replacements(clauses(_combined(phrases)))):
         _carry_out(reading, clause)
     with draft.clause():
         _see_through_outer_surfaces(reading)
@@ -36,6 +36,21 @@ def interpret(request: str, draft: Draft) -> None:
             draft.note(f'Read "{typed}" as "{read}".')
     elif not (draft.unused or draft.objections):
         draft.skip(request.strip(), "That asks for nothing that I can do.")
+
+
+def _combined(phrases: list[Phrase]) -> list[Phrase]:
+    """A width and a resolution make one size, and "spin it" is part of a turntable."""
+    sizes = [phrase for phrase in phrases if phrase.kind == "size"]
+    size = {name: value for phrase in sizes for name, value in phrase.slots.items()}
+    is_movie = any(phrase.kind in ("turntable", "animate") for phrase in phrases)
+    combined = []
+    for phrase in phrases:
+        if phrase.kind == "size" and len({p["unit"] for p in sizes if "unit" in p.slots}) < 2:
+            phrase = replace(phrase, slots=size, kind="size" if phrase is sizes[0] else "filler")
+        elif phrase.kind == "rotate" and is_movie and not any(map(str.isdigit, phrase.text)):
+            phrase = replace(phrase, kind="turntable", slots={}) if "azimuth" in phrase.slots else phrase
+        combined.append(phrase)
+    return combined
 
 
 def _replacements(found: list[Clause]) -> list[Clause]:
@@ -58,7 +73,9 @@ def _in_order(found: list[Clause]) -> list[Clause]:
 
 def _carry_out(reading: Reading, clause: Clause) -> None:
     draft, words = reading.draft, clause.words(reading.request)
-    is_negated = clause.said("not") and not clause.said("annotation")
+    if _asks_for_no_change(clause):
+        clause.taken += clause.phrases
+    is_negated = clause.peek("not") is not None and not clause.said("annotation")
     is_negated |= clause.does in _NEGATIVE and not (clause.borrows_verb or clause.left)  and bool(clause.commands) and not clause.said("it")
     is_negated |= any(c.kind in ("undo", "redo") for c in clause.commands) and clause.said("the") and not clause.verb
     if is_negated:
@@ -81,8 +98,22 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
             commands.obey(reading, command)
 
 
+def _read_wholes(reading: Reading, clause: Clause) -> None:
+    """In "volume render the tree" it is all the data; in "show the brain" it may be only a part."""
+    is_of_all = clause.commands or clause.peek("thing", "turntable", "animate", "clip", "crop", "describe", "annotation")
+    is_surface = any(p["kind"] in ("isosurface", "surface", "labels") for p in clause.all("thing")) and not clause.peek("values")
+    for whole in clause.take_all("whole"):
+        if is_of_all and not (is_surface and whole.text.lower() == "brain"):
+            reading.draft.note(f'Took "{whole.text}" to mean the whole dataset.')
+        else:
+            clause.phrases.append(replace(whole, kind="material", slots={"name": whole.text.lower()}))
+
+
 def _dispatch(reading: Reading, clause: Clause) -> None:
-    if not clause.left and (clause.commands or not clause.said("verb")) and (reading.scene.layers or clause.does != "show"):
+    _read_wholes(reading, clause)
+    if clause.peek("range", "values"):
+        clause.take_all("qualifier")
+    if not clause.left and (clause.commands or clause.taken or not clause.said("verb")) and (reading.scene.layers or clause.does != "show"):
         return
     if clause.commands and _trails(clause):
         return
@@ -111,12 +142,19 @@ def _dispatch(reading: Reading, clause: Clause) -> None:
         layering.carry_out(reading, clause)
 
 
+def _asks_for_no_change(clause: Clause) -> bool:
+    """ "Leave y and z as they are", "don't move the slice"."""
+    is_kept = clause.said("unchanged") or (clause.said("not") and clause.does in ("change", "move"))
+    subjects = {"unchanged", "not", "thing", "axes", "labels", "named", "attribute", "all", "rest", "annotation", "rank"}
+    return is_kept and all(phrase.kind in subjects for phrase in clause.left) and not (clause.commands and clause.said("not"))
+
+
 def _trails(clause: Clause) -> bool:
     """Whether all that is left belongs to a command that did not take it, and not to a layer."""
     if any(command.kind == "title" for command in clause.commands):
         clause.taken += [p for p in clause.all("place", "part") if p.text.lower().endswith("top")]
     loose = {"shift", "values", "axes", "off", "place", "range", "resize", "more"}
-    return bool(clause.left) and clause.does != "move" and {p.kind for p in clause.left} <= loose or not clause.left and bool(clause.taken)
+    return bool(clause.left) and clause.does not in ("move", "add") and {p.kind for p in clause.left} <= loose or not clause.left and bool(clause.taken)
 
 
 def _lacks_subject(clause: Clause) -> bool:

@@ -48,22 +48,22 @@ class LabelName:
 def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
     """The folder is searched only when the request may name a dataset."""
     grammar = scene_grammar()
-    phrases = grammar.parse(request, _names(scene, workspace, scene.sources))
+    phrases = grammar.parse(request, _names(request, scene, workspace, scene.sources))
     if workspace.folder is None or not (scene.data is None or any(map(_may_name_data, phrases))):
         return phrases
     datasets = _datasets(request, phrases, scene, workspace)
-    phrases = grammar.parse(request, _names(scene, workspace, scene.sources, datasets))
+    phrases = grammar.parse(request, _names(request, scene, workspace, scene.sources, datasets))
     named = [phrase["source"][0] for phrase in phrases if phrase.kind == "dataset"]
     if scene.data is None and len(workspace.collection.datasets) == 1:
         named.append(str(workspace.collection.datasets[0].path))
     if set(named) <= set(scene.sources):
         return phrases
-    return grammar.parse(request, _names(scene, workspace, [*named, *scene.sources], datasets))
+    return grammar.parse(request, _names(request, scene, workspace, [*named, *scene.sources], datasets))
 
 
 def _may_name_data(phrase: Phrase) -> bool:
     opens = phrase.kind == "describe" or phrase.get("does") == "open"
-    return opens or phrase.kind in ("unknown", "material") or bool(phrase.typos)
+    return opens or phrase.kind in ("unknown", "material", "whole") or bool(phrase.typos)
 
 
 def _datasets(
@@ -80,7 +80,7 @@ def _datasets(
     is_looking = scene.data is None or any(
         phrase.kind == "describe" or phrase.get("does") in ("open", "switch") for phrase in phrases
     )
-    groups = groupby(phrases, lambda phrase: phrase.kind in ("unknown", "material", "subject"))
+    groups = groupby(phrases, lambda phrase: phrase.kind in ("unknown", "material", "whole", "subject"))
     runs = [list(group) for is_name, group in groups if is_name]
     owners = [[phrase] for run in runs for phrase in run if phrase.text.endswith(("'s", "’s"))]
     for run in runs + owners:
@@ -110,6 +110,7 @@ def _nearest(paths: list[str], scene: Scene) -> tuple[str, ...]:
 
 
 def _names(
+    request: str,
     scene: Scene,
     workspace: Workspace,
     sources: Sequence[str],
@@ -120,7 +121,10 @@ def _names(
         # A file that cannot be read says so when it is opened.
         with suppress(OculaError):
             fields = workspace.describe(scene, source).fields
-            _add_fields(lexicon, fields)
+            _add_fields(lexicon, fields, request)
+            others = [field.name for field in fields if scene.data and field.name != scene.data.field]
+            if len(fields) == 2 and len(others) == 1:
+                lexicon.update("field_name", {f"other {word}": others[0] for word in ("channel", "field", "variable")})
             for field in fields:
                 _add_labels(lexicon, source, field)
     lexicon.add_names("dataset", datasets or {})
@@ -132,7 +136,7 @@ def _names(
     return lexicon
 
 
-def _add_fields(lexicon: Lexicon, fields: Sequence[Field]) -> None:
+def _add_fields(lexicon: Lexicon, fields: Sequence[Field], request: str) -> None:
     if len(fields) == 1:
         lexicon.update("subject", dict.fromkeys(["density", "densities", "hu"], True))
     known = [f for f in fields if len(fields) > 1 or f.name.lower().strip("_") not in UNNAMED]
@@ -152,9 +156,13 @@ def _add_fields(lexicon: Lexicon, fields: Sequence[Field]) -> None:
         if fitting:
             names = dict.fromkeys(said.split(), fitting[0]) | names
     names = _distinctive(names.items()) | names
-    for place, field in enumerate(field for field in fields if field.role == "channel"):
-        ordinal = ("first", "second", "third", "fourth")[place : place + 1]
-        names = dict.fromkeys([f"channel {place}", *(f"{o} channel" for o in ordinal)], field) | names
+    channels = [field for field in fields if field.role == "channel"]
+    # Channels count from 0, unless the request shows that its writer counts from 1.
+    first = int(bool(re.search(rf"\b(ch|channel) ?{len(channels)}\b", request, re.IGNORECASE)))
+    for place, field in enumerate(channels):
+        numbered = [f"{word}{place + first}" for word in ("channel ", "ch ", "ch")]
+        ordinals = [f"{o} channel" for o in ("first", "second", "third", "fourth")[place:][:1]]
+        names = dict.fromkeys([*numbered, *ordinals], field) | names
     # A field's own name outranks what another may be called.
     ranked = dict(sorted(names.items(), key=lambda pair: pair[0] != pair[1].name))
     lexicon.add_names("field_name", {name: field.name for name, field in ranked.items()})

@@ -11,6 +11,11 @@ SUBJECTS = """data dataset file scan ct mri mr image stack simulation head chest
     specimen sample object patient domain room thing scene picture results value values intensity
     intensities scalar scalars signal field map""".split()  # noqa: SIM905
 
+_WHOLES = """abdomen animal aneurysm atmosphere atom block bonsai brain crystal cyclone embryo engine
+    fish flame fluid foot frog gas globe hurricane jet kitchen knee molecule motor mouse ocean
+    orbital organoid plant plate protein reactor rock sea storm tooth torso tree virus world"""
+"""What a dataset may be of, as a whole."""
+
 
 def add_phrases(grammar: Grammar) -> None:
     for category, action in (("array", SelectField), ("step", SetTime), ("spacing", SetSpacing)):
@@ -28,7 +33,7 @@ def _add_fields(grammar: Grammar) -> None:
     grammar.lexicon.update("component_name", {"vertical": 2, "first": 0, "second": 1, "third": 2})
     rule("component", "<component:component_name> component | component <component:component_name>")
     rule("component", "component <component:count>")
-    rule("named_field", "[<array>] <field:field_name> [<array>|values|data]")
+    rule("named_field", "[<array> [to|=|:]] <field:field_name> [<array>|values|data]")
     rule("field", "<named_field> [magnitude | <component>] | <meaning>")
     rule("field", "(<component> | magnitude) of [the] <named_field>")
     rule("field", "<component:component_name> <field:vector_name>")
@@ -38,6 +43,8 @@ def _add_fields(grammar: Grammar) -> None:
     phrase("channels", "(both|all | all the | the two | two) [of the] channels | each channel | [channel] composite | channel merge | [the] channels")
     phrase("filler", "(two|2|dual|multi) channel|color | multichannel")
     phrase("dataset", "[dataset|file] <source:dataset> [dataset|file|data|scan|volume|image|one|map|series|simulation]", cost=0.97)
+    grammar.lexicon.update("whole", dict.fromkeys(_WHOLES.split(), True))
+    phrase("whole", "<whole> [<whole>]", cost=1.005)
     phrase("subject", "<subject> | (of|through|across|in) the [whole|entire] (volume|brain|mesh|model|grid|box|map|flow)", cost=1.005)
 
 
@@ -56,8 +63,10 @@ def _add_times(grammar: Grammar) -> None:
     rule("when", "[the] [very] (last|final|latest) <moment>|state | [the] end of the simulation|run|series", step=-1)
     rule("when", "[the] (second [to] last | penultimate) <moment>", step=-2)
     rule("when", "[the] middle <moment> | halfway through the simulation|run|series", share=0.5)
-    rule("when", "[the] next|following <moment> | (forward|advance|later) [in] time | step forward in time", by=1)
+    rule("when", "[the] next|following <moment> | (forward|advance|later) [in] time | step forward in time | advance [the] time !(by|to)", by=1)
     rule("when", "[the] previous|prior|preceding <moment> | [step] back|earlier in time", by=-1)
+    rule("when", "rewind [to the start|beginning] !(by|<some>)", step=0)
+    rule("when", "[advance|move] [the] time (forward|on) [by] <some> [<moments>] | advance [the] time by <some> [<moments>]", lambda n: {"by": n})
     rule("some", "<n:count> | a", n=1)
     rule("when", "(forward|ahead|advance|on|skip) [by] <some> <moments> | <some> <moments> (later|forward|ahead|on)", lambda n: {"by": n})
     rule("when", "(back|backward|backwards|rewind) [by] <some> <moments> | <some> <moments> earlier|back", lambda n: {"by": -n})
@@ -83,10 +92,10 @@ def _add_cuts(grammar: Grammar) -> None:
     phrase("crop", "<crop> [it] [down] [to] | (restrict|limit) [it | the <subject>] [to]", cost=0.99)
     phrase("crop", "<crop> [it] (off|away|out)", is_cut=True)
     phrase("uncrop", "uncrop | (<drop>|undo|reset|cancel) [the] <crop> | [the] (whole|full|entire) (<subject>|volume|extent) again")
-    phrase("clip", "<clip> [it] [off|away|open|out] [with a plane] | (cut|chop|slice) [it] (away|off|open|out)", cost=0.99)
+    phrase("clip", "<clip> [it] [off|away|open|out] [with a plane] | (cut|chop|lop|trim|peel) [it] (away|off|open|out) | slice (it away|off|open | away|off|open &(the|at|along)) | open it up", cost=0.99)
     phrase("clip", "<clip> [it] to !<number>", is_kept=True)
     phrase("cut", "cut|chop")
-    phrase("unclip", "unclip | (<drop>|undo|reset|cancel|stop) [all] [the] [both] (<clip>|cut) | <clip> off $")
+    phrase("unclip", "unclip | (<drop>|undo|reset|cancel|stop) [all] [the] [both] (<clip>|cut) | <clip> off $ | (put|bring) the (missing|other|clipped|cut) half|part back | make it whole")
     phrase("flip_clip", "(flip|invert|reverse) the (<clip>|cut) | (keep|show|clip) the other half")
 
 
@@ -100,11 +109,14 @@ def _add_corrections(grammar: Grammar) -> None:
     rule("flat", "in plane | [in] (xy | x and y) | laterally")
     rule("sized_axes", "<flat>", lambda: "xy")
     rule("sized_axes", "[in|along] <axis:xyz>", lambda axis: axis)
+    grammar.lexicon.update("sized_axes", {f"d{axis}": axis for axis in "xyz"})
     rule("axis_size", "<axis:sized_axes> [<is>|are|stay~|remain~] [at] <one_size> | <one_size> <axis:sized_axes>", _one_spacing)
     rule("more_sizes", "{[,] [and|but] <axis_size>}")
     rule("sizes", "<axis_size> <more_sizes>")
     rule("really", "[actually|really] [<is>|are] [actually|really] [<is>]")
-    phrase("spacing", "[correct|fix] [the] (<spacing> | voxels [measure] | each|every|one|a voxel [measures]) [is wrong [,|:] [it] [it's]] <really> <sizes> | <sizes> (<spacing>|voxels)")
+    phrase("spacing", "[correct|fix] [the] (<spacing> | voxels [measure] | each|every|one|a voxel [measures]) [is wrong [,|:] [it] [it's]] <really> <sizes> | <sizes> <spacing>")
+    phrase("spacing", "<sizes> voxels", lambda **sizes: sizes if "units" in sizes else None)
+    phrase("spacing", "&(dx|dy|dz) <axis_size> <more_sizes>")
     phrase("spacing", "(<axis:xyz> <spacing>|step | <spacing> in|along <axis:xyz>) <really> <one_size> <more_sizes>", _one_spacing, cost=0.5)
     phrase("spacing", "slice thickness|spacing|distance <really> <one_size> | slices <really> <one_size> apart|thick", _one_spacing, axis="z")
     phrase("spacing", "(<flat> <spacing> | pixel size|spacing) <really> <one_size> !(<gap> <number>)", _one_spacing, axis="xy", cost=0.9)

@@ -31,15 +31,15 @@ _VERBS = {
     "add": "merge|combine|fuse|blend|add~|create|insert|include|generate|extract|overlay~|superimpose|place|put|trace"
     " | throw in | take | build | construct | lay | seed | do",
     "show": "show~|display~|draw|render|plot|visualize|see|view|reveal|unhide|restore|give|get|enable"
-    "|highlight|save|export|produce|present | look at | (turn|switch|toggle) [back] on | bring|put back | bring|pull up | have",
+    "|highlight|emphasize|save|export|produce|present | look at | (turn|switch|toggle) [back] on | bring|put back | bring|pull up | have",
     "hide": "hide|hiding|conceal|disable|mask | (turn|switch|toggle) off | stop showing | mask out"
     " | (don't|dont | do not) (show|want|need|draw|display|include|like | want|need to see)",
     "remove": "no longer need|want | (i am | i'm) done with | scrap|dismiss|eliminate|strip|suppress|ignore|remove|delete|drop|clear|erase|discard|lose|ditch|kill|exclude|omit | get rid of"
     " | (take|leave|filter) out|away|off | throw away|out | instead of | rather than | in place of",
     "without": "no|without | w / o",
-    "change": "make|set|change|color|paint|tint|shade|update|adjust|turn|recolor|apply|try|convert|fix"
+    "change": "map &([the] <field>) | toggle|tone|make|set|change|color|paint|tint|shade|update|adjust|turn|recolor|apply|try|convert|fix|touch|alter|modify|tweak|narrow|widen|tighten|extend|expand|assign|specify|define|correct|redraw|recompute"
     " | i meant",
-    "move": "move|shift|slide|scroll|drag|nudge|push|step|go|advance|jump|skip",
+    "move": "page|move|shift|slide|scroll|drag|nudge|push|step|go|advance|jump|skip",
     "switch": "(switch|change|swap|go|flip|toggle) [it] [over|back] to|into | switch|select|choose|pick",
     "replace": "replace|swap|substitute|exchange",
     "keep": "keep~|leave|leaving|retain",
@@ -67,18 +67,18 @@ def _add_things(grammar: Grammar) -> None:
     grammar.lexicon.update("material", {w: w for w in ("soft tissue", "white matter", "gray matter")})
     rule("thing", "<noun> [surface|layer|plot|rendering|view|plane|filter|image|visualization]")
     rule("thing", "<noun> (surfaces|layers|planes|lines|views)", is_plural=True)
-    phrase("thing", "[as] a [flat|2 d] map | heat map | ^ map [of] | the map &(<clear>|<color>)", kind="slice")
+    phrase("thing", "[as] a [flat|2 d] map | heat map | map of | the map &(<clear>|<color>)", kind="slice")
     rule("thing", "solid region~|volume|block|body", kind="isovolume")
     phrase("thing", "the overlay", kind="layer")
     rule("thing", "contouring|contoured|isosurfacing|isosurfaced", kind="isosurface")
-    rule("thing", "marching cubes | surface rendering|render|model|reconstruction | iso valued surface", kind="surface")
+    rule("thing", "marching cubes | (surface | 3 d) reconstruction | surface rendering|render|model | iso valued surface", kind="surface")
     rule("thing", "slicing|sliced", kind="slice")
     rule("thing", "thresholded", kind="isovolume")
-    rule("thing", "(volume | ray) rendered|casting|raycasting|traced | volumetrically", kind="volume")
+    rule("thing", "(volume | ray) rendered|casting|raycasting|traced | volumetrically | as a [translucent] cloud|fog", kind="volume")
     rule("thing", "composite|normal|regular|standard (blending|mode | [volume] rendering)", kind="volume", blend="composite")
     rule(
         "thing",
-        "(mip|mips | (max|maximum|maximal) [intensity] [z] (projection~|blend~|project|proj)"
+        "(mip|mips | blend [mode] [<is>] max|maximum [intensity] | (max|maximum|maximal|brightest) [intensity|voxel|value] [z] (projection~|blend~|project|proj)"
         " | z projection|project ['('] max|maximum [intensity] [')'] | project the max|maximum)"
         " [rendering|view|mode|image | volume rendering]",
         kind="volume",
@@ -92,6 +92,8 @@ def _add_things(grammar: Grammar) -> None:
     phrase("thing", "!(label the|it|this|them) <thing>")
     phrase("thing", "one !(<unit>|step~|more | {<axis>|<color>|<field>|<clear>} <noun>)", kind="same")
     phrase("thing", "ones", kind="same", is_plural=True)
+    phrase("qualifier", "(hot|hotter|cold|warm|cool|fast|strong|dense|bright|dark|high|low) &(region~|part~|area~|zone~|core|stuff|voxels|spot~|<subject>|<field>|<material>|<whole>)", cost=0.9)
+    phrase("thing", "segment|select|extract &([the|all] (<subject>|voxels|everything|region~) [with|where|that] [are|is] [<subject>] <bounds>)", kind="isovolume", cost=0.9)
     phrase("in_depth", "[in] 3 d | three dimensional")
     phrase("material", "<name:material>", cost=1.01)
     phrase("named", "<ids:layer_name>", cost=0.99)
@@ -123,6 +125,7 @@ def _add_references(grammar: Grammar) -> None:
     phrase("another", "another | one more | a|an second|third|new|extra|additional|further")
     phrase("it", "it|them|they|itself | (this|that|these|those) !(<thing>|<label>|<subject>|is)", cost=0.99)
     phrase("all", "everything | all [of] [it|them] | both [of] [them] | each|every | the whole|entire scene|lot")
+    phrase("filler", "each [one] [in|with] a|its different|own|distinct color | in different|distinct|contrasting colors")
     phrase("all", "anything|whatever")
     phrase("rest", "everything else | [all] the rest | [all] [the] others | [all] [the] other|remaining")
     phrase("rank", "[the] <place:ordinal>")
@@ -148,7 +151,9 @@ def _add_references(grammar: Grammar) -> None:
     phrase("numbered", "<count:count> [evenly|equally] [spaced] [nested|different] &([<axis>|<color>|<field>] <things>)", cost=0.98)
     grammar.rule("things", "<thing>", lambda is_plural=False, **_: is_plural or None)
     phrase("numbered", "several|multiple | a few | a stack|series of", count=3)
-    phrase("unchanged", "as (it is | they are | is | before) | unchanged | the same &($|,|.|and) | where it is | alone")
+    phrase("unchanged", "as (it is | they are | is | before) | unchanged|untouched | where they are | stay~ [the same | put] &($|,|.|and) | the same &($|,|.|and) | where it is | alone")
+    phrase("unchanged", "without (changing|moving|touching)")
+    phrase("numbered", "<count:count> of them|those|these")
     phrase("not", "not|never|don't|dont|neither|nor|stop | do not", cost=1.02)
 
 
@@ -173,7 +178,7 @@ def _add_joints(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     phrase("stop", ". | ; | '!' | ? | [,] [and] (then|finally|afterwards | after that)")
     phrase("stop", "(^|,|.) first|next ,")
-    phrase("and", ", | [,] and|but|plus|or|+ | with | along|together with | as well as | while")
+    phrase("and", ", | [,] and|but|plus|or|+ | with | w / | along|together with | as well as | while")
     phrase("except", "[,] (except|excluding | but not | apart from | other than | except for)")
     phrase("except", "but|minus|besides &([the] (<label>|<thing>|<material>|<layer_name>) ($|,|.|and))", cost=0.9)
     rule("resume", "[a|an|the] (<thing>|<annotation>|<backdrop>|<color> <backdrop>|<picture>)")

@@ -23,9 +23,9 @@ _ANNOTATIONS = {
     "colorbar": "colorbar~ | color bar~|legend|key | scalar bar",
     "legend": "legend|key",
     "scalebar": "scalebar|ruler | scale bar | length scale",
-    "timestamp": "timestamp~ | (stamp|print|write|annotate) [with] the time|date | time|date stamp|label|annotation | the [current|simulation] date|time !(step~|point|series|to|<number>)",
+    "timestamp": "timestamp~ | (stamp|print|write|annotate) [with] the time|date | time|date stamp|label|annotation | the [current|simulation] date|time !(step~|point|series|to|by|forward|back|<number>)",
     "axes": "[orientation|coordinate|xyz] axes [widget|indicator|triad|marker] | triad | axis"
-    " (indicator|triad|widget|arrows) | orientation marker|widget|labels|indicator",
+    " (indicator|triad|widget|arrows) | [little] xyz thing|arrows|marker|indicator|widget|gizmo | orientation marker|widget|labels|indicator",
     "outline": "[bounding|box] outline [box] | bounding box | bbox | (box|frame|outline) [around|round]",
     "grid": "[coordinate|axes|axis] grid [lines] | gridlines | axis ticks|labels | tick marks",
 }
@@ -69,9 +69,9 @@ def _add_colors(grammar: Grammar) -> None:
 def _add_color_ranges(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("scale_of", "<map> | color~|colorbar|display|contrast|intensity|scalar|data | color bar")
-    rule("limits", "<scale_of> range|limits|window|bounds | clim | window | rescale [it] [the] [<map>|colors] [to] [a] [custom] [data] [range]")
+    rule("limits", "<scale_of> range|limits|window|bounds | clim | window | levels &<span> | rescale [it] [the] [<map>|colors] [to] [a] [custom] [data] [range]")
     rule("limits", "custom range")
-    rule("limits", "(clamp|limit|restrict|scale|cap|clip|stretch|fix) [the] (<map> | color~|colorbar | color bar) [range]")
+    rule("limits", "(clamp|limit|restrict|scale|cap|clip|stretch|fix|narrow|widen|tighten|expand|extend|lock|pin|constrain|compress|bound) [down] [the] (<map> | color~|colorbar|display|contrast | color bar | window) [range|limits|window]")
     phrase("attribute", "<limits>", name="color_range")
     phrase("color_range", "<limits> [<is>] (<span> | <low:amount> [,] <high:amount>)")
     phrase("color_range", "(<map>|colors|colorbar | color bar) [range~|run~|go~] <span>")
@@ -81,6 +81,7 @@ def _add_color_ranges(grammar: Grammar) -> None:
     phrase("color_range", "(<scale_of> [range] <bottom> | <bottom> of the <scale_of> [range] | vmin) [<is>] <low:amount>")
     phrase("color_range", "((cap|clamp|saturate|clip) [the] <scale_of> [range] | saturate [it]) at|above <high:amount>")
     phrase("color_range", "start [the] <scale_of> [range] at|from <low:amount>")
+    phrase("color_range", "black at <low:amount> [,] [and] white at <high:amount>")
     rule("center", "level|center|wl|l [<is>] <level:number>")
     rule("width", "(window [width] | width|ww|w) [<is>] <width:number>")
     phrase("color_range", "<width> [,|and|/] [window] <center> | [window] <center> [,|and|/] <width>", _window)
@@ -92,13 +93,15 @@ def _add_color_ranges(grammar: Grammar) -> None:
     phrase("symmetric", "symmetric|symmetrical [<limits>] [around|about zero|0] | centered|center (on|at|around) zero|0")
     phrase("contrast", "[<degree>] (more|increase|boost|higher|enhance|improve|raise) [the] contrast", sign=1)
     phrase("contrast", "[<degree>] (less|decrease|reduce|lower) [the] contrast", sign=-1)
-    rule("scaled", "[color] scale~|scaling | <map> | colors|coloring|axis | y axis|scale | counts")
+    rule("scaled", "[color] scale~|scaling | <map> | colors|coloring|axis | y [axis|scale] | counts")
     phrase("log_scale", "(log|logarithmic|log10|logarithmically|logscale) [<scaled>]", log_scale=True)
     phrase("log_scale", "linear [<scaled>] | <drop> [the] (log|logarithmic) [<scaled>]", log_scale=False)
     phrase("log_scale", "(log|logarithmic) [<scaled>] off", log_scale=False)
     rule("end", "limit|bound|threshold|end|cutoff|value")
     phrase("attribute", "(upper|top|high|max|maximum) <end>", name="high", cost=1.01)
     phrase("attribute", "(lower|bottom|low|min|minimum) <end>", name="low", cost=1.01)
+    phrase("attribute", "cap [it] &(at <number>)", name="high")
+    phrase("attribute", "orientation|axis|direction|plane &(to|is <axis>)", name="place")
     phrase("attribute", "max|maximum &(to|= <number>)", name="high")
     phrase("attribute", "min|minimum &(to|= <number>)", name="low")
     phrase("attribute", "[value] range|limits|bounds", name="range", cost=1.01)
@@ -125,7 +128,7 @@ def _add_opacity(grammar: Grammar) -> None:
         (1.0, "[fully|completely|totally] opaque | full <alpha> | not <clear> | <drop> [the] transparency"),
         (0.8, "(<slightly> | lightly) <clear> | mostly|nearly|almost opaque"),
         (0.5, "[semi|partly|partially] <clear> | semitransparent | semi opaque | [some] transparency &($|,|.|and)"),
-        (0.2, "(very|mostly|highly|quite|really) <clear> | faint|faintly|ghost|ghosted|ghostly|glassy"),
+        (0.2, "(very|mostly|highly|quite|really) <clear> | faint|faintly|ghost|ghosted|ghostly|glassy | [look] like glass"),
         (0.1, "(almost|nearly) [fully|completely] (<clear>|invisible) | barely visible | very faint"),
         (0.0, "(fully|completely|totally|entirely) <clear>"),
     ):
@@ -165,7 +168,7 @@ def _ramp(low: Amount, high: Amount) -> dict[str, Any]:
 
 def _add_styles(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    rule("edges", "[the] [mesh|cell|element] edges | mesh|element lines")
+    rule("edges", "[the] [mesh|cell|element|triangle] edges | mesh|element lines | the triangles|elements|facets")
     phrase("style", "[as] [a] (wireframe~ | wire frame|mesh | chicken wire | wires) [mode|representation|view|style] | as [a] mesh | mesh style|representation", style="wireframe")
     phrase("style", "[as [a] surface] [with] <edges> [on|visible|shown|showing]", style="edges", cost=0.99)
     phrase("style", "<drop> (<edges> | [the] wireframe) | <edges> off", style="surface", cost=0.98)
@@ -180,6 +183,9 @@ def _add_styles(grammar: Grammar) -> None:
     ):
         phrase(kind, f"[<degree> | <factor> [as]] {more} [<marks>]", sign=1, cost=1.01)
         phrase(kind, f"[<degree> | <factor> [as]] {less} [<marks>]", sign=-1, cost=1.01)
+    phrase("resize", "(shrink|shorten | scale [it|them] down | thin) [it|them] [down] [<degree> | by <factor>] | scale [it|them] down", sign=-1, cost=1.02)
+    phrase("resize", "(grow|lengthen|thicken|fatten | scale [it|them] up | enlarge &(them | the <things>)) [it|them] [<degree> | by <factor>]", sign=1, cost=0.9)
+    phrase("more", "thin [it|them] out | declutter", sign=-1)
     phrase("more", "(too | not so|as|that) many|dense|crowded|cluttered|busy [<marks>]", sign=-1, cost=1.02)
     phrase("more", "too few|sparse | not enough", sign=1)
     phrase("resize", "(too | not so|as|that) big|large|long|thick", sign=-1)

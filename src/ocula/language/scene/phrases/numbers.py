@@ -73,6 +73,7 @@ def _add_amounts(grammar: Grammar) -> None:
     rule("onward", "down|lower|back|backward|backwards|earlier", sign=-1)
     phrase("several", "<onward> [by] (<steps:amount> | a slice) [slice] !(to|<number>) | [by] <steps:amount> [slice] [further] <onward> &($|,|.|and|please)", _nudge, cost=1.5, steps=Amount(1))
     phrase("every", "(every | in steps|increments of | step size [of] | spaced by) <step:amount>")
+    phrase("every", "every (<n:ordinal> | other)", lambda n=2: {"step": Amount(n)}, cost=0.9)
     phrase("every", "<step:amount> apart")
 
     rule("factor", "double|doubled|twice", factor=2.0)
@@ -80,8 +81,8 @@ def _add_amounts(grammar: Grammar) -> None:
     rule("factor", "halve|halved|half", factor=0.5)
     rule("factor", "[[a] factor [of]] <factor:number> x|times|fold | x <factor:number>")
     rule("factor", "[a] factor [of] <factor:number>")
-    phrase("shift", "[<degree>] (higher|up|upward|upwards|forward|forwards|further|deeper)", sign=1)
-    phrase("shift", "[<degree>] (lower|down|downward|downwards|backward|backwards | back !to)", sign=-1)
+    phrase("shift", "[<degree>] (higher|up|upward|upwards|forward|forwards|further|deeper|ahead | toward|towards the top)", sign=1)
+    phrase("shift", "[<degree>] (lower|down|downward|downwards|backward|backwards | back !to | toward|towards the bottom)", sign=-1)
 
 
 def _alike(amounts: tuple[Amount, ...]) -> dict[str, Any] | None:
@@ -125,6 +126,7 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("bounds", "<below> <high:level> [[and|but|,] <above> <low:level>]")
     rule("bounds", "[from] <low:amount> ((and|or) (above|up|higher|more|greater|over) | upward~|onward~)")
     rule("bounds", "<high:amount> (and|or) below|lower|less|under")
+    rule("bounds", "non zero | nonzero", low=Amount(0), strict=True, is_nonzero=True)
     rule("bounds", "positive !<xyz>", low=Amount(0), strict=True)
     rule("bounds", "negative !(<xyz>|<number>)", high=Amount(0), strict=True)
     phrase("range", "[(in|within|over|to) [the] [value] range [of] | to|at|of|=] <bounds> [inclusive]", _shared_unit, cost=0.99)
@@ -133,7 +135,7 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("along", "[the] <axis:xyz> [axis|direction|dimension|coordinate~]")
     rule("along", "[the] <axis:coordinate>", is_coordinate=True)
     rule("indices", "index|indices|indexes|slices|voxels|planes", is_index=True)
-    rule("extent", "[along|in|on|where|for] <along> [<indices>|range] [=|:|is|in|of] <bounds>")
+    rule("extent", "[along|in|on|where|for] <along> [<indices>|range] [=|:|is|in|of|to] <bounds>")
     rule("extent", "[<indices>] <bounds> along|in|on <along>")
     rule("extent", "<low:amount> <|<= <along> <|<= <high:amount>")
     rule("extent", "[<along>] slices|planes <span>", axis="z", is_index=True)
@@ -193,7 +195,7 @@ def _add_places(grammar: Grammar) -> None:
     phrase("axes", "in|on|along (all [three|3] | [the] three|3) planes", axes=("orthogonal",))
     phrase("place", "[at|to|through|where] <along> [=|at|of|is|position] <amounts>", cost=0.99)
     phrase("place", "[at|to] <amounts> (along|in|on) <along>", is_counted=True)
-    phrase("place", "[at|to|along] [<along> [=|at]] (index|indices|idx|number|no [.]|#|k|voxel) [<is>] <amounts>", is_index=True)
+    phrase("place", "[at|to|along] [<along> [=|at]] [level|grid] (index|indices|idx|number|no [.]|#|k|voxel) [<is>] <amounts>", is_index=True)
     phrase("place", "[at|to] [the] position|coordinate [<is>] <amounts>", is_coordinate=True)
     phrase("place", "[at|to|through|along] the equator", axis="y", amounts=(Amount(0, "°"),))
     phrase("place", "[number] <+amounts:amount> [out] of <count>", is_index=True)
@@ -213,6 +215,9 @@ def _add_places(grammar: Grammar) -> None:
         "part",
         "[the] (<side:side> [hand] | <middle>) <share:fraction> [(in|along|of) <along>]",
     )
+    phrase("part", "[the] positive side|half", side="+", share=0.5)
+    phrase("part", "[the] negative side|half", side="-", share=0.5)
+    phrase("part", "[the] (<side:side>|<middle>) <part:part> [(in|along|of) <along>]", lambda part, **rest: rest | {"share": 1 / part})
     phrase("part", "[the] <side:side> [hand] side|part|portion", share=0.5, is_side=True)
     phrase("part", "(the | ^) <side:side> &($|,|.|and|off|away|of|so|to|please)", share=0.5, is_side=True)
 
