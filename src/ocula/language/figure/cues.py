@@ -16,7 +16,7 @@ ROWS = ("condition", "levels", "class", "bound", "missing", "search", "fold")
 """The kinds of item that pick out rows."""
 _NOUNS = frozenset(noun + end for noun in NOUNS.split() for end in ("", "s", "name", "names", "snames"))
 _MODIFIERS = ("noun", "vague", "statistic", "praise")
-_ADJECTIVES = ("color", "line_type", "lie", "opacity", "shape", "jitter", "face", "thickness", "factor", "error")
+_ADJECTIVES = ("place", "color", "line_type", "lie", "opacity", "shape", "jitter", "face", "thickness", "factor", "error")
 _PROPERTIES = {"size": "size", "alpha": "opacity", "transparency": "opacity", "width": "width"}
 _PARTS = ("part", "legend", "grid", "title", "label", "line", "fit", "test", "errors")
 _BY = ("by", "each")
@@ -236,7 +236,9 @@ def _roles(items: list[Item], table: Table) -> None:
             continue
         if bound.kind == "noun":
             bound.kind, bound.value = "column", col(bound.value)
-        bound.role, bound.optional = role, False
+        between = items[items.index(item) : items.index(bound)]
+        marks = any(one.kind == "part" for one in [*between, *list(preceding(items, item))[:1]])
+        bound.role, bound.optional = "color" if role == "split" and marks else role, False
         if item.kind in ("axis", "facet"):
             item.optional = item.kind == "axis"
         else:
@@ -359,8 +361,13 @@ def _tallies(items: list[Item], table: Table) -> None:
                 place.used = True
         elif item.value in ("count", "share") and added and table.planned in ("bar", "pie") and not any(one.kind in ("column", "levels", "axis") for one in own) and item.text[-1] == "s" and not any(one.kind == "plot" for one in own) and not (before and before.kind == "label"):
             item.kind, item.value = "part", "values"
-        elif any(one.kind == "axis" for one in [*own, *preceding(items, item)]) and item.value == "share" and "percent" in item.text:
+        elif item.value == "share" and "percent" in item.text and (table.planned == "survival" or any(one.kind == "axis" for one in [*own, *preceding(items, item)])):
             item.kind, item.value = "percent", True
+        elif item.value in ("mean", "median") and table.planned in ("histogram", "density") and added and not any(one.kind == "line" for one in items):
+            item.kind, item.role = "part", "new"
+            for one in (before, *own):
+                if one and (one.kind == "highlight" or one.link == "each"):
+                    one.used = True
         elif item.value == "median" and table.planned == "survival" and (added or (own and own[0].kind == "line")):
             item.kind, item.value = "at", ("y", (0.5,))
             heads = [one for one in (before, *own[:2]) if one and one.kind in ("line", "highlight")]
@@ -429,6 +436,8 @@ def _flags(items: list[Item], table: Table) -> None:
 def _spelt_out(item: Item, table: Table) -> list[Item]:
     """One item for each column of "Test1 to Test4"."""
     names = table.families.get(item.value.column, ()) if isinstance(item.value, Column) else ()
+    if isinstance(item.value, Column) and item.text.endswith("s") and "expr" not in item.text:
+        names = names or table.ties.get(item.value.column, ())
     if item.kind == "columns":
         first, last = sorted(map(list(table.columns).index, item.value))
         names = tuple(table.columns)[first : last + 1]

@@ -1,8 +1,10 @@
 """Steps that give the table new columns or names. They go first, as later words may use those."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
+from pathlib import Path
 from typing import Any
 
 from ocula.actions import figure as actions
@@ -14,7 +16,9 @@ from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call, col
 from ocula.state.figure.expressions import columns_in, level_text
 from ocula.state.figure.steps import Case
+from ocula.wording import number
 
+_SAMPLE_SHEET = re.compile(r"(meta|samples|sample.?(sheet|info)|pheno|coldata).*\.(csv|tsv|txt|xlsx)$", re.IGNORECASE)
 _TESTS = ("condition", "bound", "range", "levels", "otherwise")
 _IDLE = ("filler", "pronoun", "noun", "define", "vague", "label", "split", "bin", "ask", "made", "aside")
 _ENDS = ("plot", "facet", "role", "filter", "only", "sort", "title", "highlight", "axis", "theme")
@@ -47,6 +51,8 @@ def _step(items: list[Item], make: Callable[[], Action], table: Table) -> Step:
         fresh = [name for name in table.columns if name not in before and not table.columns[name].made]
         if isinstance(action, actions.RecodeValues):
             table.made += [action.column] if action.column and action.column in words(items) else []
+        elif isinstance(action, actions.TransformColumn):
+            table.made += action.columns
         elif isinstance(action, _MAKERS):
             table.made.append(action.name or [*fresh, *(n for n in table.columns if n not in before)][0])
 
@@ -97,8 +103,17 @@ def _join(request: str, sentence: list[Item], at: int, table: Table) -> Found:
             taken.append(one)
         else:
             break
-    where = {"sheet" if named.kind == "sheet" else "name": named.value}
+    name = _sample_sheet(table) if named.kind == "companion" else named.value
+    where = {"sheet" if named.kind == "sheet" else "name": name}
     return taken, lambda: actions.JoinTable(**where, on=key)
+
+
+def _sample_sheet(table: Table) -> str:
+    """The one table beside this one whose name says that it describes samples."""
+    own = Path(table.figure.source)
+    files = own.parent.iterdir() if own.parent.is_dir() else ()
+    names = [path.name for path in files if _SAMPLE_SHEET.search(path.name) and path != own]
+    return names[0] if len(names) == 1 else "sample:samples" if str(own) == "sample:expression" else "metadata"
 
 
 def _pivot(request: str, sentence: list[Item], at: int, table: Table) -> Found:
@@ -179,6 +194,8 @@ def _bin(request: str, sentence: list[Item], at: int, table: Table) -> Found:
         if not labels and not any(one.kind == "statistic" for one in own):
             return None
         options |= {"count": len(labels) or 2, "quantiles": True}
+    if len(options.get("breaks", ())) == 1 and not labels:
+        labels = [f"{sign} {number(options['breaks'][0])}" for sign in "<≥"]
     return own, lambda: actions.BinColumn(column=table.name_of(source.value), labels=tuple(labels), **options)
 
 
@@ -221,6 +238,15 @@ def _define(request: str, sentence: list[Item], at: int, table: Table) -> Found:
     by = [one for one in later[:1] if one.link in ("each", "in") and isinstance(one.value, Column)]
     within_ = tuple(one.value.column for one in by)
     return taken + by, lambda: actions.DeriveColumn(name=name, value=formula.value, by=within_)
+
+
+def _transform(request: str, sentence: list[Item], at: int, table: Table) -> Found:
+    item, after = sentence[at], sentence[at + 1 : at + 3]
+    function = {"any": "log10", "-log10": "neg_log10"}.get(item.value[0], item.value[0])
+    one = bool(after) and isinstance(after[0].value, Column) and after[0].value.column in table.data.measurements
+    if not one or table.is_stacked or any(one.kind in ("column", "offset") for one in after[1:]) or function in ("exp", "-any"):
+        return None
+    return [item, after[0]], lambda: actions.TransformColumn(function=function, columns=after[0].value.column, offset=item.value[1])
 
 
 def _convert(request: str, sentence: list[Item], at: int, table: Table) -> Found:
@@ -325,6 +351,7 @@ _FINDERS: tuple[tuple[tuple[str, ...], Callable[[str, list[Item], int, Table], F
     (("pivot",), _pivot),
     (("recoding", "renaming"), _recode),
     (("conversion",), _convert),
+    (("transformation",), _transform),
     (("define",), _define),
     (("cuts", "high_low", "bin"), _bin),
     (("condition", "bound", "range"), _grouped),

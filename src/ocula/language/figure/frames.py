@@ -26,7 +26,7 @@ ACCEPTS: dict[str, frozenset[str]] = {
     "errors": _STYLE | _kinds("error"),
     "test": _kinds("levels reference column noun number"),
     "label": _DATA | _STYLE | _kinds("paint boxed angle text statistic"),
-    "highlight": _DATA | _kinds("color paint size factor shape statistic"),
+    "highlight": _DATA | _kinds("color paint size factor shape opacity fade statistic"),
     "note": _kinds("text place at color range"),
     "counts": _kinds("class noun place"),
     "facet": _kinds("scales ncol nrow shape_of_grid abreast lie"),
@@ -37,7 +37,7 @@ ACCEPTS: dict[str, frozenset[str]] = {
     "scheme": _kinds("palette colors color paint reverse midpoint range transform"),
     "axis": _TYPE
     | _kinds("text transform range low high limits breaks interval angle reverse lie bound")
-    | _kinds("percent number"),
+    | _kinds("percent number symmetric"),
     "legend": _TYPE | _kinds("text place lie"),
     "title": _TYPE | _kinds("text place"),
     "subtitle": _kinds("text"),
@@ -54,7 +54,7 @@ ACCEPTS: dict[str, frozenset[str]] = {
 
 _HOMES = {
     "part": _STYLE,
-    "axis": _kinds("transform range low high limits breaks interval angle percent"),
+    "axis": _kinds("transform range low high limits breaks interval angle percent symmetric"),
     "scheme": _kinds("palette colors paint midpoint"),
     "errors": _kinds("error"),
     "association": _kinds("method"),
@@ -216,6 +216,8 @@ def _described(items: list[Item], item: Item) -> Item | None:
             return later
         listed = later.gap in (",", "and") and later.kind in _STYLE | {"lie"} and item.kind in _STYLE | {"lie"}
         opens = not (earlier and earlier.kind in ACCEPTS and _accepts(earlier, item))
+        if item.kind == "boxed" and later.kind == "label":
+            return later
         if later.link or later.verb or (later.gap and not (listed and opens)):
             return None
         if later.kind in ACCEPTS:

@@ -111,7 +111,7 @@ def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
         if phrase.kind == "gap":
             lead = _after_gap(lead, value, phrase, items)
         elif phrase.kind == "link":
-            lead.link = lead.link if lead.link in _STRONG_LINKS and value != "each" else value
+            lead.link = lead.link if lead.link in ("by", "vs") and value != "each" else value
             lead.lead = phrase.text.lower()
         elif phrase.kind == "verb":
             lead.verb = lead.mood = value

@@ -59,6 +59,7 @@ def _names_something(namer: Item, before: Item | None, first: Item, retitled: bo
         return False
     if namer.kind == "axis":
         labelled = before is not None and before.kind == "label" and namer.glued
+        labelled = labelled or (retitled and first.text[:1].isupper() and first.link in ("", "as", "to"))
         return labelled or namer.value[1] in ("title", "labels") or first.kind == "text" or (first.quoted and (retitled or first.kind != "column" or bool(first.notes) or " " in first.words and first.words != first.value.column))
     return namer.kind in _NAMERS or (namer.kind == "legend" and namer.value[1] == "title")
 
@@ -102,7 +103,7 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
             gone += [item for item in idle if item.kind != "column"]
             if any(item.kind == "unknown" for item in idle):
                 passed.append(words_of(request, stretch))
-        gone += _glosses(sentence, "condition")
+        gone += _glosses(sentence, "condition") + _glosses(sentence, "levels")
     for item in gone:
         item.link = ""
     return without(items, gone), passed
@@ -161,7 +162,7 @@ def _glosses(sentence: list[Item], kind: str) -> list[Item]:
             run.insert(0, sentence[at - len(run)])
         while run and run[0].kind not in kinds:
             del run[0]
-        if run and all(one.kind in (*kinds, "filler") for one in run) and (item.kind == "column" or any(one.kind != "noun" for one in run)):
+        if run and all(one.kind in (*kinds, "filler") for one in run) and (item.kind == "column" or any(one.kind != "noun" or one.text.lower() in ("men", "women") for one in run)):
             item.start = run[0].start
             item.link, item.gap, item.verb, item.clause = run[0].link, run[0].gap, run[0].verb, run[0].clause
             for later in sentence[at + 2 :]:

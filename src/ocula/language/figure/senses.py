@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ocula.language.figure.items import Item, following, preceding
+from ocula.language.figure.phrases.formulas import within
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
@@ -13,6 +14,11 @@ _TESTED = ("box", "violin", "raincloud", "strip", "bar", "means")
 _KEPT_LOOKS = (
     "background", "theme", "legend", "grid", "title", "axis", "font", "part", "praise", "color", "role",
     "pronoun", "label", "line", "scheme", "scales", "facet", "fit",
+)  # fmt: skip
+_LOOKS = ("color", "factor", "opacity", "fade", "shape", "thickness", "line_type", "size")
+_TAKE_ROWS = (
+    "plot", "label", "highlight", "filter", "only", "drop", "line", "threshold", "test", "sort", "ask",
+    "column", "fit", "statistic", "top", "extreme",
 )  # fmt: skip
 _GROUPS = ("group", "groups", "bin", "bins", "category", "categories", "class", "classes")
 
@@ -46,6 +52,11 @@ def settle(items: list[Item], table: Table) -> None:
             item.kind, item.value = "ncol", 1
         elif item.text.lower() == "square" and not any(one.kind in ("part", "role", "statistic") for one in items):
             item.kind, item.value = "page", {"aspect": 1}
+        elif item.kind == "plot" and item.glued and last and last.text.lower() in ("one", "separate", "individual"):
+            last.kind = "filler"
+            each = next((one for one in following(items, item) if one.link in ("each", "by", "for") and one.kind in ("column", "noun", "levels")), None)
+            if each and item.value not in (*_TESTED[:4], "density", "line", "survival", "ridgeline"):
+                each.role = "facet"
         elif item.kind == "number" and item.text == "one" and item.glued and last and not any(one.glued for one in list(following(items, item))[:1]):
             item.kind = "filler"
         elif item.kind == "limits" and any(one.kind in ("test", "plot", "fit", "cluster") for one in list(following(items, item))[:1]):
@@ -71,6 +82,22 @@ def settle(items: list[Item], table: Table) -> None:
             item.kind, item.value = "legend", ("", "title")
         elif item.kind == "part" and item.value == "points" and table.planned == "means" and " " not in item.text and item.mood != "add":
             item.value = "marks"
+        elif item.kind == "fit" and item.text.lower() == "linear" and not any(one.kind in ("fit", "line") for one in items if one is not item) and (table.is_logged or any(one.kind == "axis" for one in items)):
+            item.kind, item.value = "transform", "linear"
+        elif item.kind == "label" and last and (after := next(following(items, item), None)) and after.quoted and any(one.kind == "line" for one in preceding(items, item, True)):
+            item.kind, after.kind, after.value = "filler", "text", after.words
+        elif item.kind == "ncol" and "single" in item.text and item.link != "in" and not (table.figure.facets or table.figure.layout.others):
+            item.kind, item.value = "page", {"width": 89, "unit": "mm"}
+        elif item.kind == "filter" and "zoom" in item.text.lower() and (after := next(following(items, item), None)) and after.kind in ("range", "axis"):
+            item.kind = "limits"
+        elif item.kind == "missing" and last and last.kind == "ask":
+            item.kind, last.kind = "describe", "filler"
+        elif item.kind == "threshold" and item.value == "genome" and any(one.value == "count" or one.kind in ("label", "highlight", "only") for one in preceding(items, item)):
+            item.kind, item.value = "class", ("significant",)
+        elif item.kind == "range" and last and last.kind == "levels" and table.usual("chromosome") in last.value.holders and (position := table.usual("position")):
+            low, high = sorted(item.value)
+            low *= 1e6 if high >= 1e6 and low < 1e3 else 1
+            item.kind, item.value = "condition", within(col(position), ((">=", low), ("<=", high)))
         elif item.kind == "bin" and any(one.kind == "axis" for one in following(items, item)):
             item.kind = "cap"
         elif item.kind == "class" and item.value == ("significant",) and not table.usual("adjusted_p", "p") and not table.own_classes(item.value):
@@ -100,6 +127,17 @@ def _settle_names(item: Item, last: Item | None, items: list[Item], table: Table
 def _supply_heads(items: list[Item], table: Table) -> None:
     """ "Put B first" is a sort, and "compare A with B" a test, though neither says so."""
     kinds = {one.kind for one in items}
+    for item in [one for one in items if one.kind in ("levels", "class", "condition") and not one.role]:
+        clause = [one for one in items if one.clause == item.clause and one is not item]
+        spoken_for = any(one.kind in _TAKE_ROWS for one in items if one.sentence == item.sentence)
+        named = item.kind == "levels" and table.distinct(table.holder(item.value)[0]) > 60 and table.kind in ("volcano", "ma", "manhattan")
+        if not spoken_for and (named or any(one.kind in _LOOKS for one in clause)):
+            first = min([item, *clause], key=lambda one: one.start)
+            head = replace(first, kind="label" if named and not any(one.kind in _LOOKS for one in clause) else "highlight", text="", end=first.start, notes=[])
+            items.insert(items.index(first), head)
+            first.gap = first.verb = ""
+            for one in clause:
+                one.kind = "filler" if one.kind == "part" else one.kind
     for item in [one for one in items if one.kind == "levels"]:
         after = next(following(items, item), None)
         placed = after is not None and (after.kind in ("first", "last") or (after.kind == "place" and after.value in ("left", "right") and "legend" not in kinds))

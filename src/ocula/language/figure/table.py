@@ -92,6 +92,10 @@ class Table:
         return bool(self.usual("term") and self.usual("adjusted_p", "p") and not self.usual("effect"))
 
     @property
+    def is_logged(self) -> bool:
+        return any((scale.transform or "").startswith("log") for scale in self.figure.scales.values())
+
+    @property
     def is_graded(self) -> bool:
         name = self.shown("color")
         return name is not None and self.is_measure(name)

@@ -8,7 +8,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from ocula.analysis.tables import Data, Match, match_columns, match_levels
-from ocula.analysis.tables.usual import USUAL, Meaning, key
+from ocula.analysis.tables.usual import USUAL, Meaning, is_p_value, key
 from ocula.language.figure.phrases import phrasebook
 from ocula.language.figure.phrases.bland import VAGUE
 from ocula.language.figure.phrases.formulas import Holders
@@ -91,6 +91,13 @@ class Vocabulary:
         if "age" in table.columns:
             for category in ("exact", "numeric"):
                 lexicon.add(category, "aged", col("age"))
+        if (event := table.usual("event")) and table.usual("time") and (yes := table.yes_of(event)) is not None and key(event) not in ("censored", "alive"):
+            for word in ("event", "events"):
+                lexicon.add("happened", word, {event: (yes,)})
+        raw, adjusted = table.usual("p"), table.usual("adjusted_p")
+        if raw and adjusted:
+            lexicon.update("p_sort", dict.fromkeys(("unadjusted", "nominal", "raw", "uncorrected"), col(raw)))
+            lexicon.update("p_sort", dict.fromkeys(("adjusted", "corrected"), col(adjusted)))
         if not table.usual("sex"):
             lexicon.update("noun", {"women": {}, "men": {}})
         if (time := table.time) and table.is_number(time) and table.distinct(time) <= 30:
@@ -138,16 +145,17 @@ class Vocabulary:
         if not match.names:
             return False
         faint = len(span) == 1 and not quoted and (said in _CUES or (not name and said in _terms()))
-        if faint:
+        if faint and not (len(said) > 1 and is_p_value(said)):
             before, after = self._beside(at, span)
             led = before in _BEFORE_COLUMNS or after in ("column", "columns", "variables") or after in _AFTER_COLUMNS or before == "of" or (before in (",", "and") and after in (",", "and", ".", "") and self.readings and self.readings[-1].end >= self._tokens[at - 2].end)
             led = led or (said == "p" and after in ("=", "of", "below", "under", "less", "above", "greater"))
+            led = led or (said in table.families and before not in ("t", "statistical", "with", "add", "and", "rank"))
             if not led or said in _STATISTICS or after in ("axis", "axes"):
                 return False
         if len(match.names) > 1:
             table.ties[said] = match.names
         name = match.names[0] if len(match.names) == 1 else said
-        self.lexicon.add("exact" if match.how == "exact" or faint else "near", said, col(name))
+        self.lexicon.add("exact" if match.how == "exact" or (faint and not is_p_value(said)) else "near", said, col(name))
         if table.is_number(name):
             self.lexicon.add("numeric", said, col(name))
             if name == table.usual("effect") and "log" in key(name) and key(said).rstrip("s") in ("foldchange", "fc"):
@@ -176,7 +184,7 @@ class Vocabulary:
         initials = "".join(word[0] for word in words).upper()
         if len(words) > 1 and initials in own and not _terms() & {*words[:-1]}:
             return Match((initials,), "part")
-        if len(numbered := [n for n in own if re.fullmatch(rf"{re.escape(key(said))}s?\d+", key(n))]) > 1:
+        if len(numbered := [n for n in own if re.fullmatch(rf"{re.escape(key(said).removesuffix('s'))}s?\d+", key(n))]) > 1:
             table.families[said] = tuple(numbered)
             return Match(tuple(numbered), "part")
         ends = (name for name in own if len(said) > 3 and re.fullmatch(rf"[a-z]{re.escape(said)}s?", name))

@@ -121,7 +121,7 @@ class Cast:
         for item in items:
             if item.kind == "class" and len(item.value) > 1:
                 sets += [(item, name, self.table.rows_of_class((name,))) for name in item.value]
-            elif isinstance(item.value, Call) and item.value.op == "and" and len(items) == 1:
+            elif isinstance(item.value, Call) and item.value.op == "and" and (len(items) == 1 or all(one.gap == "," for one in items[1:])):
                 sets += [(item, in_words(test), test) for test in item.value.args]
             elif (test := condition(item, self.table)) is not None:
                 sets.append((item, in_words(test) if item.kind == "condition" else item.text, test))
@@ -190,7 +190,7 @@ class Cast:
         """The measurements. In "age by score", the score makes groups."""
         measures = [one for one in self.free if one.measure]
         plain = [one for one in measures if one.link not in _GROUPING]
-        found = self.pick(*(plain or measures[:1]))
+        found = self.pick(*(plain or measures[: not self.counts]))
         return found or ["genes"] * (self.every and not self.counts and self.table.is_wide)
 
     def group(self, needed: bool = True) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ocula.language.figure.items import Item, following
+from ocula.language.figure.items import Item, following, preceding
 from ocula.language.figure.table import Table
 from ocula.state.figure.grammar import Part
 
@@ -65,7 +65,7 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
         if not any(one.kind == "plot" for one in items) and not carries(table.kind, mark) and mark != table.kind:
             items.insert(items.index(item), replace(item, kind="plot", value=mark))
     heads = [item for item in items if item.kind == "plot"]
-    denied = [item for at, item in enumerate(items[1:]) if item in heads and items[at].kind == "drop"]
+    denied = [item for item in heads if next((one.kind for one in preceding(items, item) if one.kind not in ("place", "factor", "color", "breadth", "filler")), "") == "drop" and not item.link]
     replaced = [one for one, after in zip(heads, heads[1:], strict=False) if one.value == table.kind and after.link in ("to", "as", "with") and one.mood == "set"]
     wanted = [item for item in heads if item not in denied + replaced]
     added = [one for one in wanted if (one.mood == "add" or _is_inside(one, items)) and carries(table.kind, one.value)]

@@ -1,5 +1,6 @@
 """Axes, facets, legend, type, theme and page."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -62,6 +63,13 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
         given["transform"] = "reverse"
     if frame.take("percent"):
         given["percent"] = True
+    if frame.take("symmetric"):
+        which = which if which in ("x", "y") else "y" if table.kind == "ma" else "x"
+        name = table.shown(table.seen_as(which))
+        if not (name and table.is_number(name)):
+            raise Unclear("Only an axis of numbers can be symmetric about zero.")
+        reach = math.ceil(table.columns[name].data[name].abs().max())
+        given |= {"low": -reach, "high": reach}
     limits = frame.find("limits")
     if given.keys() & {"low", "high"} or not limits:
         frame.take_all("limits")
@@ -77,7 +85,7 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
         titled = "title" in given and not frame.negated
         if titled and not about:
             raise Unclear("Say which axis gets that title: x or y.")
-        ranged = table.kind in ("volcano", "survival", "scatter") and "transform" not in given
+        ranged = table.kind in ("volcano", "survival", "scatter") and not given.keys() & {"transform", "percent"}
         which = "x" if "angle" in given or (ranged and table.kind != "scatter") else "values"
         if which == "values" and ranged:
             raise Unclear("Say which axis: x or y.")

@@ -175,6 +175,9 @@ def threshold(frame: Frame, table: Table) -> Iterator[Action]:
         yield _hide(frame, "thresholds")
         return
     named = [one for one in frame.find("column") if isinstance(one.value, Column)]
+    if denied := [one for one in named if one.negated and one.value.column == table.usual("effect")]:
+        denied[0].used = True
+        yield actions.SetThresholds(effect=0)
     numbers = frame.find("number") + frame.find("at")
     for item in numbers:
         column = named.pop(0) if named else None
@@ -287,7 +290,7 @@ def test(frame: Frame, table: Table) -> Iterator[Action]:
         yield actions.ShowPart(part=part, shown=False)
         return
     if table.kind == "scatter" and not given:
-        if not table.draws("correlation") or len(table.items) == 1:
+        if not table.draws("correlation") or len(table.items) == 1 or "correlation" not in table.figure.intent.association.shows:
             yield actions.AddCorrelation()
         return
     if table.kind == "survival" and given:

@@ -13,6 +13,7 @@ from ocula.language.figure.acts.choice import SPREADS, goes_by
 from ocula.language.figure.acts.recipes import PARAMETERS, Parameters
 from ocula.language.figure.acts.thresholds import THRESHOLDED, set_thresholds, thresholds_in
 from ocula.language.figure.frames import Frame
+from ocula.language.figure.items import following
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, call, col
@@ -40,7 +41,9 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
     kind = cast.kind = kind or (_implied_kind(cast, frame, table) if starts else table.kind)
 
     late = [one for one in frame.find("condition", "fold") if kind in THRESHOLDED and thresholds_in(one, table)]
-    if kind in THRESHOLDED:
+    if late:
+        frame.take_all("class")
+    if kind in THRESHOLDED and starts:
         frame.take_all("class")
     yield from rows.filters([one for one in frame.find("condition", "class", "fold") if one not in late], table)
 
@@ -61,6 +64,8 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
             given["x"], given["color"] = given["color"], given["x"]
         if "spaghetti" in said and kind == "line":
             given["group"] = given.get("group") or table.usual("subject")
+        if kind == "bar" and given.get("x") and not given.get("y") and table.is_measure(given["x"]) and given["x"] in table.data:
+            yield actions.RecodeValues(column=given["x"], labels={text: text for text in table.data.levels(given["x"])})
         given = {name: value for name, value in given.items() if value not in (None, ())}
         if starts or given:
             yield PLOTS[kind](**given)
@@ -98,6 +103,11 @@ def _refuse_strangers(frame: Frame, table: Table) -> None:
     for item in table.items:
         beside = any(head.clause == item.clause and head.start < item.start for head in heads)
         beside = beside or (not heads and item.mood == "draw")
+        after = next(following(table.items, item), None)
+        if item.kind == "unknown" and not heads and not item.link and after and after.kind == "column" and after.link == "of":
+            item.kind = "strange_plot"
+            frame.items.append(item)
+            _refuse_strangers(frame, table)
         if item.kind == "unknown" and beside and (item.link in ("of", "vs") or item.verb == "draw"):
             item.used = True
             frame.items.append(item)
@@ -137,6 +147,8 @@ def _implied_kind(cast: Cast, frame: Frame, table: Table) -> str | None:
         return "line"
     if frame.has("cluster"):
         return "heatmap"
+    if any("cumulative" in one.value for one in frame.find("option")) and table.usual("event"):
+        return "survival"
     if statistics or any(one.kind == "part" and one.value == "bars" for one in table.items):
         bars = any(one.kind == "part" and one.value == "bars" for one in table.items)
         return "means" if errors and not bars else "bar"
@@ -187,7 +199,7 @@ def _statistic(name: str, kind: str, fields: Any, given: Parameters, found: Para
     if name == "share":
         if kind == "bar" and not given.get("y"):
             found["layout"] = "proportional"
-        return kind in ("pie", "bar") or kind == "survival"
+        return kind in ("pie", "bar")
     if name == "count" and (kind in ("histogram", "pie", "enrichment", "heatmap") or (kind == "bar" and given.get("y"))):
         return True
     if "statistic" in fields and name != "all":

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import accumulate, product
 from typing import Any
 
-from ocula.analysis.tables.usual import key
+from ocula.analysis.tables.usual import is_p_value, key
 from ocula.language.figure.phrases.base import Phrasebook
 from ocula.state.figure import Call, Column, Expression, Value, call
 from ocula.state.figure.expressions import Scalar, columns_in
@@ -37,6 +37,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.build("column", "<value:near>", cost=1.015)
     book.build("column", "<value:formula>", lambda value: value if _is_formula(value) else None)
     book.build("columns", "<first:exact> to|through|-|: <last:exact>", _run_of_columns, cost=0.9)
+    book.build("column", "<value:p_sort> [one|ones|values]", cost=0.995)
     book.build("made", "<value:made>")
     book.build("number", "<value:figure>", cost=1.001)
     book.build("text", "<value:quoted>", cost=1.1)
@@ -222,6 +223,12 @@ def _add_comparisons(book: Phrasebook) -> None:
         lambda value, ns: call("in", value, *ns),
         cost=0.3,
     )
+    rule(
+        "test",
+        "<value:numeric> <has> <bounds:bound> '(' <sort:p_sort> ')' | <value:numeric> '(' <sort:p_sort> ')' <has> <bounds:bound>",
+        lambda value, bounds, sort: within(sort, bounds) if is_p_value(value.column) else None,
+    )
+    rule("test", "<n:percent> <value:numeric>", lambda value, n: call("<", value, n) if is_p_value(value.column) else None)
     book.category("sign", {">": "positive", "<": "negative"})
     rule("test", "<op:sign> <value:numeric> | <value:numeric> is|are <op:sign>", lambda op, value: call(op, value, 0), cost=0.2)
     rule("test", "nonzero|(non zero) <value:numeric>", lambda value: call("!=", value, 0))
@@ -267,6 +274,7 @@ def _add_fold_changes(book: Phrasebook) -> None:
         cost=-0.01,
         both=True,
     )
+    rule("test", "<op:than> <n:amount> <value:unlogged>", beyond, cost=-0.01, both=True)
     book.build(
         "fold",
         "[<than>] <n:amount> fold [change|changes|changed|difference] | twofold",
@@ -288,6 +296,12 @@ def _add_text_tests(book: Phrasebook) -> None:
         " | (non <absent> | known) <value:column>",
         lambda value: call("not", call("is_missing", value)),
     )
+    rule(
+        "test",
+        "<noun> [that|which|who] ((have|has|with|having) no | without|lacking|lack | (don't | do not) have) <value:column> !<bound>",
+        lambda value: call("is_missing", value),
+    )
+    rule("test", "<noun> [that|which|who] have|has <value:column> &($|.|,|and)", lambda value: call("not", call("is_missing", value)), cost=0.5)
     book.say("missing", "<absent> | incomplete")
     book.category(
         "searches",
@@ -329,6 +343,7 @@ def _add_categories(book: Phrasebook) -> None:
         "from <value:numeric> <low:amount> to [<numeric>] <high:amount>",
         lambda value, low, high: within(value, ((">=", low), ("<=", high))),
     )
+    rule("levels", "<+each:happened>", _levels, cost=0.5)
     book.build("levels", "<value:levels>", cost=0.995)
 
 

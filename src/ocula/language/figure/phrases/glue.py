@@ -12,7 +12,7 @@ _LINKS = {
     "over": "over|along|throughout | over course of",
     "between": "between",
     "of": "of",
-    "with": "with|having|has|have|had|using|via|including|plus|+|received|receiving",
+    "with": "with|having|has|have|had|using|via|including|plus|+|received|receiving|got|given|reach|reaches|reaching|pass|passes|passing|meet|meeting | treated with",
     "where": "where|when|if|whose|who|whenever | for|in which",
     "in": "in|from|during|within",
     "for": "for",

@@ -4,6 +4,7 @@ from typing import Any
 
 from ocula.language.figure.phrases.base import Phrasebook
 from ocula.language.figure.phrases.formulas import Levels
+from ocula.state.colors import mix
 
 _PALETTES = """viridis magma plasma inferno cividis turbo spectral coolwarm set1 set2 set3 dark2 pastel1
     pastel2 rdbu rdylbu rdylgn ylorrd ylgnbu brbg piyg prgn puor blues reds greens purples oranges
@@ -22,6 +23,8 @@ def add_phrases(book: Phrasebook) -> None:
 def _add_colors(book: Phrasebook) -> None:
     rule = book.rule
     rule("tint", "<value:color> [color|colored]", lambda value: value)
+    rule("tint", "lighter|paler <hue:hue>", lambda hue: mix(hue, "#ffffff", 0.6))
+    rule("tint", "darker <hue:hue>", lambda hue: mix(hue, "#000000", 0.4))
     rule("tint", "gray|grey <n:count>", lambda n: "#" + f"{round(n * 2.55):02x}" * 3 if n <= 100 else None)
     book.lexicon.update("hue", {f"gray{n}": "#" + f"{round(n * 2.55):02x}" * 3 for n in range(101)})
     rule("tint", "<text:quoted>", lambda text: text.lower() if _is_hex(text) else None)
@@ -99,7 +102,7 @@ def _add_styles(book: Phrasebook) -> None:
     graded("fade", "less transparent|translucent | more opaque", 1.5)
     graded("change", "increase|increased|raise|boost|(bump up)", 1.4)
     graded("change", "decrease|decreased|reduce|reduced|lower", 0.7)
-    book.each("factor", {2: "twice as big|large | double|doubled", 0.5: "half as big|large | halve"})
+    book.each("factor", {2: "twice as big|large | double|doubled | twice size", 0.5: "half as big|large | halve | half [of] size"})
     book.each("thickness", {2: "twice as thick"})
     book.each("vague_size", {"big": "too small", "small": "too big|large"})
     book.rule("clear", "transparent|translucent | see through")
@@ -190,7 +193,8 @@ def _add_axes(book: Phrasebook) -> None:
     book.say("scale_x", "scale_y_log10", "y")
     book.say("limits", "limit|limits|limited|range|ranges|ranging|zoom|span|spans|run|runs|go|goes|extend [in]", cost=1.005)
     book.build("low", "(start|starts|starting|begin|begins|beginning) at|from <value:number> | (min|minimum | lower limit) [of|at|to|=|is] <value:number> | from <value:number>")
-    book.build("high", "(end|ends|ending|stop|stops|cap|capped) at <value:number> | (max|maximum | upper limit) [of|at|to|=|is] <value:number>")
+    book.build("high", "(end|ends|ending|stop|stops|cap|capped|off) at <value:number> | (max|maximum | upper limit) [of|at|to|=|is] <value:number>")
+    book.say("symmetric", "symmetric|symmetrical [around|about zero|0]")
     book.say("cap", "cap|capped|truncate|clip")
     book.say("start", "start|starts|begin", cost=1.005)
     book.build("interval", "[ticks|breaks|(tick marks)] (every | [in|at] steps|intervals|increments of) <value:amount>", cost=0.9)
@@ -215,9 +219,9 @@ def _add_axes(book: Phrasebook) -> None:
 
 
 def _add_theme(book: Phrasebook) -> None:
-    book.say("title", "[main|plot|figure|chart|overall] title|heading|headline | titled|entitled|ggtitle | call|name it|plot|figure|chart", cost=0.997)
-    book.say("subtitle", "subtitle|subtitled|subheading | sub title")
-    book.say("caption", "caption|captioned|footnote")
+    book.say("title", "[main|plot|figure|chart|overall] title|heading|headline [it|this | [of|for] plot|figure|chart|graph] | titled|entitled|ggtitle | call|name it|plot|figure|chart", cost=0.997)
+    book.say("subtitle", "(subtitle|subtitled|subheading | sub title) [it]")
+    book.say("caption", "caption|captioned|footnote [it]")
     book.category("aesthetic", {"color": "color|fill", "size": "size", "shape": "shape"})
     book.build(
         "legend",

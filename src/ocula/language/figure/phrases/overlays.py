@@ -19,7 +19,7 @@ _PARTS = {
     "risk_table": "[number|numbers] [at] risk table | number|numbers [of <noun>] at risk",
     "censoring": "censoring|censor|censored marks|ticks|mark|symbols|points|crosses | censoring",
     "p_value": "log rank [test] [p [value|values]] | logrank [test] [p [value]]",
-    "values": "value|data|count|percentage|percent labels|label"
+    "values": "value|data|count|percentage|percent labels|label | numbers &($|.|,|and)"
     " | [correlation] values|numbers|counts|percentages|coefficients|value|count|percentage"
     " (on top of | on|above|in|inside|over|within|(next to)) [each] bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments"
     " | label|annotate [each] bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments with"
@@ -51,9 +51,10 @@ def add_phrases(book: Phrasebook) -> None:
         "[text] label|labels | labeled|labeling|annotate|annotated|annotating|name|names|named|tag | geom_text_repel",
         cost=1.016,
     )
-    book.say("boxed", "boxed | in|with boxes &($|.|,) | in box")
+    book.say("boxed", "boxed | in|with boxes &($|.|,) | in box &($|.|,) | box|boxes|frame|frames|border|borders &(around [each] label|labels|names|them)", cost=0.9)
     book.say("link", "[that|which] is|are|were marked|flagged|classified|annotated|considered|identified|listed as", "is")
-    book.say("highlight", "highlight|highlighted|highlighting|highlights|emphasize|emphasizing|mark|marked|marking | (pick|call|point) out")
+    book.say("highlight", "highlight|highlighted|highlighting|highlights|emphasize|emphasizing|mark|marked|marking|accentuate|spotlight | (pick|call|point) out"
+             " | circle|ring|encircle &<level> | (gray|grey|fade|dim|mute) [out] (everything|all|everyone) [else] [<noun>|<marks>] (except|but | apart from | other than) [for]", cost=0.99)
     book.say("note", "write|note|annotation | add text | text annotation")
     book.say(
         "counts",

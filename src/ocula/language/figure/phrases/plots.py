@@ -43,7 +43,8 @@ _ELSEWHERE |= {"distribution", "overlap"}
 
 NOUNS = """gene feature transcript protein patient subject participant individual people person
     women men sample row observation record entry entries case snp variant marker hit loci locus term
-    pathway mouse mice animal variable column item process processes cell subgroup"""
+    pathway mouse mice animal variable column item process processes cell subgroup tumor probe
+    peak metabolite compound specimen woman man"""
 
 
 def add_phrases(book: Phrasebook) -> None:
