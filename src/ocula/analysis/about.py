@@ -56,11 +56,15 @@ def _fields(scene: Scene, workspace: Workspace, data: Selection) -> list[Facts]:
         facts: Facts = {name: getattr(field, name) for name in ("name", "dtype", "units")}
         facts |= {"components": field.components}
         facts |= {"labels": dict(field.labels)} if field.labels else {}
-        block = workspace.load(scene, Selection(source=data.source, field=field.name, time=data.time))
+        block = workspace.load(
+            scene, Selection(source=data.source, field=field.name, time=data.time)
+        )
         if block.bytes <= budget:
             budget -= block.bytes
             facts["missing"] = block.summary.missing
-            facts |= {} if block.summary.empty else {"range": [block.summary.min, block.summary.max]}
+            facts |= (
+                {} if block.summary.empty else {"range": [block.summary.min, block.summary.max]}
+            )
         elif field.range:
             facts["range"] = list(field.range)
         fields.append(facts)
@@ -96,8 +100,12 @@ def collection(folder: "Collection") -> tuple[Facts, str]:
 def table(read: "Table") -> tuple[Facts, str]:
     facts = {"kind": "table", "name": read.name, "rows": read.rows}
     facts |= {"columns": [*map(asdict, read.columns)], "sheets": read.sheets, "notes": read.notes}
-    lines = [f"  {c.name}: {c.type}" + f", {c.missing:,} missing" * bool(c.missing) for c in read.columns]
-    head = f"{read.name} is a table of {plural(read.rows, 'row')} and {plural(len(lines), 'column')}:"
+    lines = [
+        f"  {c.name}: {c.type}" + f", {c.missing:,} missing" * bool(c.missing) for c in read.columns
+    ]
+    head = (
+        f"{read.name} is a table of {plural(read.rows, 'row')} and {plural(len(lines), 'column')}:"
+    )
     return facts, "\n".join([head, *_capped(lines), *read.notes])
 
 

@@ -21,7 +21,9 @@ UNNAMED = {"metaimage", "imagefile", "imagescalars", "scalars", "values", "data"
 class Block:
     """Nothing is read or computed until it is asked for."""
 
-    def __init__(self, source: Source, field: Field, selection: Selection, mesh_units: str = "") -> None:
+    def __init__(
+        self, source: Source, field: Field, selection: Selection, mesh_units: str = ""
+    ) -> None:
         self._mesh_units = mesh_units
         self.source = source
         self.field = field

@@ -45,7 +45,9 @@ def default_transfer(block: Block) -> Transfer:
     if below > 0.4 * above:
         mirrored = _rising(-sample, -coarse, -background, -low, solid=False)
         falling = tuple((-value, opacity) for value, opacity in reversed(mirrored))
-    return falling + (_rising(sample, coarse, background, high, False) if above > 0.4 * below else ())
+    return falling + (
+        _rising(sample, coarse, background, high, False) if above > 0.4 * below else ()
+    )
 
 
 def _rising(

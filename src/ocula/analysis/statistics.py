@@ -59,7 +59,9 @@ def statistics(block: Block, chosen: Chooser | None = None) -> Statistics | None
         return None
     is_weighted = is_weighted and size > 0
     mean = moment / size if is_weighted else total / count
-    squares = sum(((v - np.float64(mean)) ** 2 * (w if is_weighted else 1)).sum() for v, w, *_ in parts())
+    squares = sum(
+        ((v - np.float64(mean)) ** 2 * (w if is_weighted else 1)).sum() for v, w, *_ in parts()
+    )
     kept = np.concatenate([values for values, *_ in parts()])
     if is_weighted:
         weights = np.concatenate([weights for _, weights, *_ in parts()])

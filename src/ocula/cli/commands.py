@@ -10,7 +10,18 @@ import typer
 
 import ocula
 from ocula.cli import options, output
-from ocula.cli.options import Continue, Dtype, Json, Memory, Offset, Out, Shape, Size, Source, StudyId
+from ocula.cli.options import (
+    Continue,
+    Dtype,
+    Json,
+    Memory,
+    Offset,
+    Out,
+    Shape,
+    Size,
+    Source,
+    StudyId,
+)
 from ocula.errors import OculaError
 
 if TYPE_CHECKING:
@@ -51,9 +62,15 @@ def _begin(
     dtype: str | None,
     offset: int,
 ) -> "Study":
-    pixels, limit, layout = options.size_of(size), options.memory_of(memory), options.shape_of(shape)
+    pixels, limit, layout = (
+        options.size_of(size),
+        options.memory_of(memory),
+        options.shape_of(shape),
+    )
     if study is None:
-        return ocula.open(source, size=pixels, memory=limit, shape=layout, dtype=dtype, offset=offset)
+        return ocula.open(
+            source, size=pixels, memory=limit, shape=layout, dtype=dtype, offset=offset
+        )
     from ocula.sources import locate
 
     earlier = ocula.resume(study, memory=limit)
@@ -110,7 +127,11 @@ def chat(
                 import readline  # noqa: F401  (gives `input` line editing and history)
             output.say('Say what you would like to see. "undo" takes a turn back; "quit" ends.\n')
         with suppress(EOFError, KeyboardInterrupt):
-            while (request := input("> " * is_typed).strip()).lower() not in ("quit", "exit", "bye"):
+            while (request := input("> " * is_typed).strip()).lower() not in (
+                "quit",
+                "exit",
+                "bye",
+            ):
                 if request:
                     turns.append(opened.ask(request))
                     if not as_json:
@@ -227,5 +248,7 @@ def doctor(
         if as_json:
             output.show_json({"checks": [asdict(check) for check in checks]})
         for check in checks if not as_json else ():
-            typer.secho("ok  " if check.ok else "no  ", fg="green" if check.ok else "yellow", nl=False)
+            typer.secho(
+                "ok  " if check.ok else "no  ", fg="green" if check.ok else "yellow", nl=False
+            )
             output.say(f"{check.name}: {check.detail}" + f"\n    {check.fix}" * (not check.ok))

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 Source = Annotated[
-    str, typer.Argument(help="A file, a folder, or sample:NAME (try sample:frog).", show_default=False)
+    str,
+    typer.Argument(help="A file, a folder, or sample:NAME (try sample:frog).", show_default=False),
 ]
 StudyId = Annotated[
     str, typer.Argument(metavar="STUDY", help='An id from `ocula history`, or "last".')
@@ -27,7 +28,8 @@ Shape = Annotated[
     str | None, typer.Option(metavar="64x64x64", help="Of a raw file: samples along x, y and z.")
 ]
 Dtype = Annotated[
-    str | None, typer.Option(metavar="uint8", help="Of a raw file: a NumPy type; >u2 is big-endian.")
+    str | None,
+    typer.Option(metavar="uint8", help="Of a raw file: a NumPy type; >u2 is big-endian."),
 ]
 Offset = Annotated[int, typer.Option(min=0, metavar="BYTES", help="Of a raw file: bytes to skip.")]
 

@@ -77,7 +77,9 @@ class Actors:
         if not is_flat and self._is_mirrored(block, layer):
             shape = shape.extract_surface(algorithm="dataset_surface").flip_faces()
         if block.is_labels and not (layer.color or layer.colormap):
-            palette = [label_color(v + 1) for v in range(min(max(block.labels, default=1), _PALETTE))]
+            palette = [
+                label_color(v + 1) for v in range(min(max(block.labels, default=1), _PALETTE))
+            ]
             paint = script.shipped(shapes.with_label_colors)
             behind = "#00000000" if beneath else "#101010"
             shape = script.let("painted", paint(shape, block.name, palette, behind))
@@ -93,7 +95,9 @@ class Actors:
         added = self.plotter.add_mesh(shape, **look, **_finish(layer, is_flat))
         if beneath or (is_flat and not isinstance(layer, Slice)):
             mapper = script.new("overlay", added).mapper
-            script.do(mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters(0, -200 * (beneath + 1)))
+            script.do(
+                mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters(0, -200 * (beneath + 1))
+            )
         else:
             script.do(added)
 
@@ -110,7 +114,9 @@ class Actors:
             return 0
         *earlier, (origin, normal) = (slice_plane(s, self.datasets.block(s.data)) for s in slices)
         near = 1e-4 * self.datasets.block(layer.data).diagonal
-        return sum(abs(n @ normal) > 0.9999 and abs((o - origin) @ normal) < near for o, n in earlier)
+        return sum(
+            abs(n @ normal) > 0.9999 and abs((o - origin) @ normal) < near for o, n in earlier
+        )
 
     def _colors(self, layer: Layer, block: Block, fading: bool = False) -> Term:
         script, limits = self.datasets.script, color_range(layer, block)
@@ -159,7 +165,9 @@ class Actors:
             return
         size = float(np.linalg.norm((block.bounds[1] - block.bounds[0]) * self.scale))
         finest = float(np.abs(np.multiply(value(image).spacing, self.scale)).min())
-        depth, step = rounded([size / STEPS_ACROSS, np.clip(0.7 * finest, size / 700, size / 250)], 3)
+        depth, step = rounded(
+            [size / STEPS_ACROSS, np.clip(0.7 * finest, size / 700, size / 250)], 3
+        )
         added = script.shipped(volumes.add_volume)(
             self.plotter, channels, depth=depth, step=step,
             maximum=layer.blend == "maximum" or None, labels=block.is_labels or None,

@@ -54,7 +54,9 @@ class Overlay:
             if layer.data.source == self.compass.block.selection.source
         }
         parts = [description.time_label(step) for step in steps]
-        is_wanted = len(description.times) > 1 if self.asked.timestamp is None else self.asked.timestamp
+        is_wanted = (
+            len(description.times) > 1 if self.asked.timestamp is None else self.asked.timestamp
+        )
         parts = [" and ".join(parts)] * is_wanted
         stretch = abs(self.actors.scale[2] / self.actors.scale[0])
         return "\n".join(parts + [f"vertical × {number(stretch)}"] * (not np.isclose(stretch, 1)))
@@ -136,14 +138,22 @@ class Overlay:
                 top -= 1.3 * scale * self.line
         self._add_color_bars()
         if self.entries:
-            place = round(self.room.right + 0.01, 3), round((self.room.bottom + self.room.top) / 2, 3)
+            place = (
+                round(self.room.right + 0.01, 3),
+                round((self.room.bottom + self.room.top) / 2, 3),
+            )
             legend = script.shipped(overlays.add_legend)
             script.do(legend(plotter, self.entries, *place, self.legend_size, ink))
         if self.asked.scalebar:
             self._add_scale_bar(shot)
         if self.has_axes:
             x, y, z = _SIDES.get(self.compass.frame or "", "XYZ")
-            corner = (0, 0, round(AXES_SIZE * size / self.width, 3), round(AXES_SIZE * self.line, 3))
+            corner = (
+                0,
+                0,
+                round(AXES_SIZE * size / self.width, 3),
+                round(AXES_SIZE * self.line, 3),
+            )
             script.do(plotter.add_axes(xlabel=x, ylabel=y, zlabel=z, color=ink, viewport=corner))
         if self.asked.grid:
             self._add_grid()
@@ -161,7 +171,15 @@ class Overlay:
             ticks = _ticks(key, 0.8 * share * self.width / self.size)
             bar = self.script.shipped(overlays.add_color_bar)
             self.script.do(
-                bar(self.actors.plotter, key.colors, title or key.title, ticks, box, self.size, self.ink)
+                bar(
+                    self.actors.plotter,
+                    key.colors,
+                    title or key.title,
+                    ticks,
+                    box,
+                    self.size,
+                    self.ink,
+                )
             )
 
     def _add_scale_bar(self, shot: Shot) -> None:

@@ -48,7 +48,9 @@ def hidden_within(scene: Scene) -> list[str]:
     outer = next((outer for outer, inner in pairs if _encloses(outer, inner)), None)
     if outer is None:
         return []
-    return [f"The {outer.title} is opaque and may hide what is inside; clip it or make it translucent."]
+    return [
+        f"The {outer.title} is opaque and may hide what is inside; clip it or make it translucent."
+    ]
 
 
 def _encloses(outer: Layer, inner: Layer) -> bool:

@@ -18,7 +18,12 @@ from ocula.state.layers import Selection
 from ocula.state.scene import Scene
 
 PV = Term("pv", lambda: pv)
-_SUFFIXES = {"ImageData": "vti", "RectilinearGrid": "vtr", "StructuredGrid": "vts", "PolyData": "vtp"}
+_SUFFIXES = {
+    "ImageData": "vti",
+    "RectilinearGrid": "vtr",
+    "StructuredGrid": "vts",
+    "PolyData": "vtp",
+}
 
 
 @dataclass

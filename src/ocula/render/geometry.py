@@ -113,16 +113,24 @@ def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
     start = layer.data.region[axis][0] if layer.data.region else 0
     voi[2 * axis] = voi[2 * axis + 1] = layer.index - start
     if is_image(block):
-        plane = data if block.flat_axis is not None else data.extract_subset(voi, rebase_coordinates=False)
+        plane = (
+            data
+            if block.flat_axis is not None
+            else data.extract_subset(voi, rebase_coordinates=False)
+        )
         return plane.points_to_cells() if as_cells else plane
-    plane = data.cast_to_structured_grid() if hasattr(value(data), "cast_to_structured_grid") else data
+    plane = (
+        data.cast_to_structured_grid() if hasattr(value(data), "cast_to_structured_grid") else data
+    )
     plane = plane.extract_subset(voi)
     return plane.point_data_to_cell_data(categorical=True) if block.is_labels else plane
 
 
 def _streamlines(layer: Streamlines, block: Block, datasets: Datasets) -> Term:
     script, data, vectors = datasets.script, datasets.at_points(layer.data), block.field.name
-    length, radius, spread = (rounded([block.diagonal * s], 2)[0] for s in (1.5, 0.0018 * layer.scale, 0.06))
+    length, radius, spread = (
+        rounded([block.diagonal * s], 2)[0] for s in (1.5, 0.0018 * layer.scale, 0.06)
+    )
     if layer.seed:
         seeds = script.shipped(shapes.ball_of_points)(layer.seed, spread, layer.count)
     else:

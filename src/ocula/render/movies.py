@@ -57,7 +57,9 @@ def _write(pictures: Iterator[Any], count: int, fps: float, path: Path) -> Path:
     frames = []
     with progress("Drawing frames", count) as advance:
         for pixels in pictures:
-            frames.append(Image.fromarray(pixels).quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1))
+            frames.append(
+                Image.fromarray(pixels).quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
+            )
             advance(1)
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=1000 / fps, loop=0)
     return path

@@ -151,7 +151,9 @@ class Script:
     def _declare(self, wanted: str, term: Term, made: Any) -> Term:
         stem = re.sub(r"[^a-z0-9]+", "_", wanted.lower()).strip("_")[:30]
         stem = stem if stem[:1].isalpha() else f"data_{stem}".strip("_")
-        name = next(n for n in (stem, *(f"{stem}_{i}" for i in range(2, 999))) if n not in self._names)
+        name = next(
+            n for n in (stem, *(f"{stem}_{i}" for i in range(2, 999))) if n not in self._names
+        )
         self._names.add(name)
         self.say(term, f"{name} = ")
         return Term(name, lambda: made, term._key)

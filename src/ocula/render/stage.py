@@ -28,7 +28,9 @@ class Stage:
         self.view = self.compass.viewpoint()
         size = self.compass.block.diagonal
         is_usual = _USUAL_SIZES[0] < size < _USUAL_SIZES[1]
-        self.scale = self.compass.stretch() * (1 if is_usual else 10.0 ** -round(np.log10(size) - 2))
+        self.scale = self.compass.stretch() * (
+            1 if is_usual else 10.0 ** -round(np.log10(size) - 2)
+        )
         self.datasets = Datasets(scene, workspace, script)
         self.actors = Actors(self.datasets, plotter, self.scale)
         self.actors.add_all()
@@ -80,7 +82,9 @@ class Stage:
     @property
     def camera(self) -> dict[str, tuple[float, ...]]:
         """In world coordinates."""
-        position, target = (rounded(p / self.scale, 9) for p in (self.shot.position, self.shot.target))
+        position, target = (
+            rounded(p / self.scale, 9) for p in (self.shot.position, self.shot.target)
+        )
         return {"position": position, "target": target, "up": self.shot.up}
 
     def pixels(self) -> Pixels:
@@ -101,7 +105,9 @@ def staged(
     script = Script(workspace.geometry)
     # Each light is paid for at every step of every ray, so volumes get one and not the usual five.
     lighting = "none" if any(layer.kind == "volume" for layer in scene.shown) else None
-    plotter = script.new("plotter", PV.Plotter(off_screen=True, window_size=size, lighting=lighting))
+    plotter = script.new(
+        "plotter", PV.Plotter(off_screen=True, window_size=size, lighting=lighting)
+    )
     try:
         if lighting:
             script.do(plotter.add_light(PV.Light(light_type="headlight")))

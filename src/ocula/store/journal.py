@@ -79,7 +79,9 @@ class Journal:
     def study(self, name: str) -> StudyRecord:
         """By its id or the start of it; "last" is the one most recently worked on."""
         ids = [study["study"] for study in self.studies()]
-        found = ids[:1] if name == "last" else [i for i in ids if name and i.startswith(name.lower())]
+        found = (
+            ids[:1] if name == "last" else [i for i in ids if name and i.startswith(name.lower())]
+        )
         if len(found) != 1:
             problem = f"Several studies start with {name}" if found else f"There is no study {name}"
             raise OculaError(f"{problem}; `ocula history` lists them.")

@@ -22,7 +22,9 @@ def writing(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        raise OculaError(f"Cannot write to {error.filename or folder}: {error.strerror}.") from error
+        raise OculaError(
+            f"Cannot write to {error.filename or folder}: {error.strerror}."
+        ) from error
 
 
 def write_all(study: "Study", folder: Path) -> dict[str, Path]:
@@ -55,7 +57,10 @@ def save(study: "Study", path: Path) -> Path:
         by_suffix = {file.suffix.lower(): file for file in reversed(made.values())}
         if by_suffix.get(suffix) == made.get("script", Path()):
             for file in Path(scratch).iterdir():
-                if file.name in made["script"].read_text(encoding="utf-8") and file != made["image"]:
+                if (
+                    file.name in made["script"].read_text(encoding="utf-8")
+                    and file != made["image"]
+                ):
                     shutil.copy(file, path.parent)
         if suffix in by_suffix:
             shutil.copy(by_suffix[suffix], path)
@@ -64,7 +69,9 @@ def save(study: "Study", path: Path) -> Path:
 
             with Image.open(made["image"]) as image:
                 dpi = image.info.get("dpi", (96, 96))
-                image.convert("RGB").save(path, dpi=dpi, **({} if "tif" in suffix else {"quality": 95}))
+                image.convert("RGB").save(
+                    path, dpi=dpi, **({} if "tif" in suffix else {"quality": 95})
+                )
         else:
             known = listing(dict.fromkeys([*by_suffix, *_RASTERS, ".html"]), "or")
             raise OculaError(f"Cannot save as {suffix or path.name}; end the name in {known}.")

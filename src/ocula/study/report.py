@@ -31,11 +31,15 @@ def write_page(replay: Replay, path: Path) -> list[str]:
         news += fresh
         reply = old.turn["reply"].split("\nYou could try: ")[0]
         image = now._png and data_url(_shrunk(now._png))
-        turns.append(old.turn | {"reply": reply, "image": image, "warnings": old.turn["warnings"] + fresh})
+        turns.append(
+            old.turn | {"reply": reply, "image": image, "warnings": old.turn["warnings"] + fresh}
+        )
     with TemporaryDirectory(prefix="ocula-") as scratch:
         script = files.write_all(replay.study, Path(scratch)).get("script")
         code = script and script.read_text(encoding="utf-8")
-    environment = jinja2.Environment(loader=jinja2.PackageLoader("ocula.study", "."), autoescape=True)
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("ocula.study", "."), autoescape=True
+    )
     page = environment.get_template("report.html").render(
         study=replay.record,
         name=Path(replay.record.source).name,

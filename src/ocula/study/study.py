@@ -30,7 +30,9 @@ class Study:
         self._workspace = workspace
         self._timeline = Timeline((media.state_from(record.kind, record.start),))
         for turn in turns:
-            self._timeline = self._timeline.restored(media.state_from(record.kind, turn.state), turn.place, turn.kept)
+            self._timeline = self._timeline.restored(
+                media.state_from(record.kind, turn.state), turn.place, turn.kept
+            )
         self._drawing: Drawing | None = None
         self._is_preview = False
         self._told: set[str] = set()

@@ -2,14 +2,82 @@
 
 from ocula.actions.scene.animations import AnimateTime, Turntable
 from ocula.actions.scene.annotations import Annotate, SetExaggeration
-from ocula.actions.scene.camera import ResetCamera, Rotate, SetCamera, SetProjection, SetUp, SetView, Zoom
+from ocula.actions.scene.camera import (
+    ResetCamera,
+    Rotate,
+    SetCamera,
+    SetProjection,
+    SetUp,
+    SetView,
+    Zoom,
+)
 from ocula.actions.scene.data import Crop, OpenDataset, SelectField, SetSpacing, SetTime, SetUnits
 from ocula.actions.scene.flow import AddGlyphs, AddStreamlines
 from ocula.actions.scene.layers import HideLayer, RemoveLayer, Reset, ShowData, ShowLayer
-from ocula.actions.scene.questions import Describe, GetHistogram, GetProfile, GetStatistics, ListDatasets, ListLabels, ListLayers
+from ocula.actions.scene.questions import (
+    Describe,
+    GetHistogram,
+    GetProfile,
+    GetStatistics,
+    ListDatasets,
+    ListLabels,
+    ListLayers,
+)
 from ocula.actions.scene.slices import AddSlice, Clip, MoveSlice, Unclip
 from ocula.actions.scene.style import SetStyle
-from ocula.actions.scene.surfaces import AddIsosurface, AddIsovolume, AddLabels, AddSurface, SetIsovalue, SetValueRange
+from ocula.actions.scene.surfaces import (
+    AddIsosurface,
+    AddIsovolume,
+    AddLabels,
+    AddSurface,
+    SetIsovalue,
+    SetValueRange,
+)
 from ocula.actions.scene.volumes import AddVolume, SetTransferFunction
 
-__all__ = ['AddGlyphs', 'AddIsosurface', 'AddIsovolume', 'AddLabels', 'AddSlice', 'AddStreamlines', 'AddSurface', 'AddVolume', 'AnimateTime', 'Annotate', 'Clip', 'Crop', 'Describe', 'GetHistogram', 'GetProfile', 'GetStatistics', 'HideLayer', 'ListDatasets', 'ListLabels', 'ListLayers', 'MoveSlice', 'OpenDataset', 'RemoveLayer', 'Reset', 'ResetCamera', 'Rotate', 'SelectField', 'SetCamera', 'SetExaggeration', 'SetIsovalue', 'SetProjection', 'SetSpacing', 'SetStyle', 'SetTime', 'SetTransferFunction', 'SetUnits', 'SetUp', 'SetValueRange', 'SetView', 'ShowData', 'ShowLayer', 'Turntable', 'Unclip', 'Zoom']
+__all__ = [
+    "AddGlyphs",
+    "AddIsosurface",
+    "AddIsovolume",
+    "AddLabels",
+    "AddSlice",
+    "AddStreamlines",
+    "AddSurface",
+    "AddVolume",
+    "AnimateTime",
+    "Annotate",
+    "Clip",
+    "Crop",
+    "Describe",
+    "GetHistogram",
+    "GetProfile",
+    "GetStatistics",
+    "HideLayer",
+    "ListDatasets",
+    "ListLabels",
+    "ListLayers",
+    "MoveSlice",
+    "OpenDataset",
+    "RemoveLayer",
+    "Reset",
+    "ResetCamera",
+    "Rotate",
+    "SelectField",
+    "SetCamera",
+    "SetExaggeration",
+    "SetIsovalue",
+    "SetProjection",
+    "SetSpacing",
+    "SetStyle",
+    "SetTime",
+    "SetTransferFunction",
+    "SetUnits",
+    "SetUp",
+    "SetValueRange",
+    "SetView",
+    "ShowData",
+    "ShowLayer",
+    "Turntable",
+    "Unclip",
+    "Zoom",
+]

@@ -39,7 +39,9 @@ class Annotate(SceneAction):
             raise Refusal(f"{description.name} has only one time step, so no time to stamp.")
         says, warnings = [], []
         for verb, state in (("Showed", True), ("Hid", False)):
-            if names := [f"the {name}" for key, name in _NAMES.items() if changes.get(key) is state]:
+            if names := [
+                f"the {name}" for key, name in _NAMES.items() if changes.get(key) is state
+            ]:
                 says.append(f"{verb} {listing(names)}.")
         if changes.get("scalebar"):
             block = workspace.load(scene, scene.chosen)

@@ -67,10 +67,19 @@ class Rotate(SceneAction):
         pole = compass.vertical if is_level else view.up
         pole = np.eye(3)[AXES.index(self.about)] if self.about else pole
         view = Viewpoint(*(turned(v, pole, self.azimuth) for v in (view.direction, view.up)))
-        view = Viewpoint(*(turned(v, view.right, -self.elevation) for v in (view.direction, view.up)))
+        view = Viewpoint(
+            *(turned(v, view.right, -self.elevation) for v in (view.direction, view.up))
+        )
         view = Viewpoint(view.direction, turned(view.up, view.direction, -self.roll))
         ways = (
-            (self.azimuth, *([f"about {self.about}", f"back about {self.about}"] if self.about else ["to the right", "to the left"])),
+            (
+                self.azimuth,
+                *(
+                    [f"about {self.about}", f"back about {self.about}"]
+                    if self.about
+                    else ["to the right", "to the left"]
+                ),
+            ),
             (self.elevation, "up", "down"),
             (self.roll, "clockwise", "anticlockwise"),
         )

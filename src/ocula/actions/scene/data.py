@@ -16,7 +16,7 @@ from ocula.errors import Refusal
 from ocula.sources import Description
 from ocula.state.layers import AXES, Layer, Selection, Slice
 from ocula.state.scene import Correction, Scene
-from ocula.wording import dimensions, listing, number, span
+from ocula.wording import dimensions, listing, span
 
 Ends = tuple[float | None, float | None]
 
@@ -176,7 +176,9 @@ class Crop(SceneAction):
 
         after = reselected(scene, cropped)
         strays = [layer for layer in map(_back_inside, after.layers) if layer]
-        sides = listing(f"{a} {start}–{stop - 1}" for a, (start, stop) in zip(AXES, region, strict=True))
+        sides = listing(
+            f"{a} {start}–{stop - 1}" for a, (start, stop) in zip(AXES, region, strict=True)
+        )
         says = f"Cropped to the indices {sides}: {dimensions(b - a for a, b in region)} samples."
         says += f" Moved {titles(strays)} to the middle of that." * bool(strays)
         return Outcome(after.with_layers(strays).but(focus=scene.focus), says)
@@ -217,7 +219,9 @@ class Crop(SceneAction):
 def _longitudes(ends: Ends, least: float, most: float) -> Ends:
     """The same meridians, in the grid's own convention."""
     middle = 180 if most > 180 else 0
-    west, east = (e if e is None or abs(e - middle) <= 180 else e - 360 * np.sign(e - middle) for e in ends)
+    west, east = (
+        e if e is None or abs(e - middle) <= 180 else e - 360 * np.sign(e - middle) for e in ends
+    )
     if None not in (*ends, west, east) and (ends[0] < ends[1]) != (west < east):  # type: ignore[operator]
         if ends[0] > 0 > ends[1]:  # type: ignore[operator]
             return west, east
@@ -265,7 +269,9 @@ class SetSpacing(SceneAction):
             raise Refusal(f"The other axes are in {grid.units[0]}; give all three in {self.units}.")
         spacing = tuple(new or old for new, old in zip(given, grid.spacing, strict=True))
         units = self.units or grid.units[0]
-        scene = _corrected(scene, spacing=spacing, **({"length_units": units} if self.units else {}))
+        scene = _corrected(
+            scene, spacing=spacing, **({"length_units": units} if self.units else {})
+        )
         return Outcome(scene, f"The spacing is now {dimensions(spacing)} {units}".rstrip() + ".")
 
 

@@ -99,7 +99,9 @@ class ShowLayer(OnLayers):
         others = [layer for layer in scene.shown if layer not in targets] * self.only
         scene = scene.with_layers(layer.but(visible=False) for layer in others)
         scene = scene.with_layers(layer.but(visible=True) for layer in targets)
-        return Outcome(scene, f"Showed {titles(targets)}{f' and hid {titles(others)}' * bool(others)}.")
+        return Outcome(
+            scene, f"Showed {titles(targets)}{f' and hid {titles(others)}' * bool(others)}."
+        )
 
 
 class HideLayer(OnLayers):

@@ -62,7 +62,9 @@ class ListLabels(OnData):
         names = block.field.labels
         named = [f"{names[value]} ({value})" for value in block.labels if value in names]
         others = [str(value) for value in block.labels if value not in names]
-        says = f"There are {plural(len(block.labels), 'label')}: {listing(named or others, most=60)}"
+        says = (
+            f"There are {plural(len(block.labels), 'label')}: {listing(named or others, most=60)}"
+        )
         says += f"; and, with no name, {listing(others)}." if named and others else "."
         return Outcome(scene, says, values={"count": len(block.labels), "labels": [*block.labels]})
 
@@ -156,7 +158,11 @@ class GetStatistics(OnData):
             kind, power = ("an area", "²") if block.flat_axis is not None else ("a volume", "³")
             return f"{kind} of {quantity(found.size, (block.length_units or 'units') + power)}"
         amount = f"{values[name]:.6g} {block.field.units}".rstrip()
-        where = f" at {point(values[f'{name}_position'])}" if self.measures == (name,) and name in ("min", "max") else ""
+        where = (
+            f" at {point(values[f'{name}_position'])}"
+            if self.measures == (name,) and name in ("min", "max")
+            else ""
+        )
         return f"the {_MEASURES[name]} is {amount}{where}"
 
 
@@ -236,7 +242,9 @@ class GetProfile(OnData):
         middle = block.center
         if block.grid:
             middle = block.grid.to_world(np.array(block.grid.shape) // 2)
-        through = [m if given is None else given for m, given in zip(middle, self.through, strict=True)]
+        through = [
+            m if given is None else given for m, given in zip(middle, self.through, strict=True)
+        ]
         ends = np.array([through, through], dtype=float)
         ends[:, axis] = block.bounds[:, axis]
         return ends

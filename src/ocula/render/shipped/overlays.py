@@ -6,9 +6,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pyvista as pv
-from vtkmodules.vtkRenderingCore import vtkActor2D
-from vtkmodules.vtkRenderingCore import vtkPolyDataMapper2D
-from vtkmodules.vtkRenderingCore import vtkTextRenderer
+from vtkmodules.vtkRenderingCore import vtkActor2D, vtkPolyDataMapper2D, vtkTextRenderer
 
 
 def add_text(

@@ -71,7 +71,10 @@ def isovolume(data: Any, field: str, low: float, high: float, *clips: Any) -> An
     levels = [level for level in (low, high) if least < level < most]
     parts += [data.contour([level], scalars=field, method=method) for level in levels]
     for which, (normal, origin) in enumerate(clips, start=1):
-        parts = [p if i == which or not p.n_cells else p.clip(normal, origin) for i, p in enumerate(parts)]
+        parts = [
+            p if i == which or not p.n_cells else p.clip(normal, origin)
+            for i, p in enumerate(parts)
+        ]
     parts = [part for part in parts if part.n_cells]
     return pv.merge(parts, merge_points=False) if parts else pv.PolyData()
 
