@@ -66,7 +66,9 @@ def run_cold(script: Path) -> None:
 
 
 def follow_ups(folder: Path, repeats: int) -> None:
-    print("| Figure | Turn | Rscript | Ratio | Rscript, PNG only | Ratio | Turn and files | Ratio |")
+    print(
+        "| Figure | Turn | Rscript | Ratio | Rscript, PNG only | Ratio | Turn and files | Ratio |"
+    )
     print("|---|---|---|---|---|---|---|---|")
     for name, (source, first, changes) in CASES.items():
         study, runs = ocula.open(source), []
@@ -75,7 +77,9 @@ def follow_ups(folder: Path, repeats: int) -> None:
             turn = seconds(ask, study, changes[repeat % 2])
             files = seconds(write_all, study, folder)
             script, short = folder / "figure.R", folder / "png_only.R"
-            short.write_text("ggsave(".join(script.read_text("utf-8").split("ggsave(")[:2]), "utf-8")
+            short.write_text(
+                "ggsave(".join(script.read_text("utf-8").split("ggsave(")[:2]), "utf-8"
+            )
             runs.append((turn, seconds(run_cold, script), seconds(run_cold, short), turn + files))
         turn, cold, png, whole = map(statistics.median, zip(*runs, strict=True))
         print(

@@ -31,7 +31,11 @@ def test_a_volcano_of_awkward_results(sketch):
     files = plot.files()
     plotted = pd.read_csv(files["table"], dtype={"id": str}).set_index("id")
 
-    assert plotted["regulation"].to_dict() == {"007": "Up", "1-Mar": "Down", "NRAS": "Not significant"}
+    assert plotted["regulation"].to_dict() == {
+        "007": "Up",
+        "1-Mar": "Down",
+        "NRAS": "Not significant",
+    }
     assert plotted["neg_log10_p"]["1-Mar"] == pytest.approx(320, abs=0.01)
     assert 320 < plotted["neg_log10_p"]["007"] < 340
     said = " ".join(plot.warnings)
@@ -68,7 +72,9 @@ def test_zeros_on_a_log_axis_are_reported_and_symlog_keeps_them(sketch):
 
 def test_a_log_axis_of_many_decades_is_numbered_truly(sketch):
     plot = sketch({"u": np.arange(12) + 0.5, "v": np.geomspace(0.002, 2e5, 12)})
-    ticks = plot.do(a.PlotScatter(x="u", y="v")).in_r("get_guide_data(p, 'y')[c('.value', '.label')]")
+    ticks = plot.do(a.PlotScatter(x="u", y="v")).in_r(
+        "get_guide_data(p, 'y')[c('.value', '.label')]"
+    )
     written = ticks[".label"].astype(str).str.replace(",", "").astype(float)
     assert written.tolist() == pytest.approx((10.0 ** ticks[".value"]).tolist())
     assert written.min() < 1
@@ -117,7 +123,8 @@ def test_names_and_titles_are_drawn_as_typed_and_never_run(sketch):
 
 
 @pytest.mark.parametrize(
-    "names", [("x", "y", "label"), ("n", "mean", "line"), ("group", "value", "top"), ("T", "c", "...1")]
+    "names",
+    [("x", "y", "label"), ("n", "mean", "line"), ("group", "value", "top"), ("T", "c", "...1")],
 )
 def test_columns_may_have_the_names_that_the_script_uses(sketch, birds, names):
     table = birds[["island", "wing", "nest"]].set_axis(names, axis=1)

@@ -39,7 +39,9 @@ def test_a_legend_that_crowds_the_plot_moves_unless_it_was_placed(sketch, birds)
 
 def test_labels_that_are_lost_or_overlap_are_named(sketch):
     table = {"name": [f"{WIDE}{n}" for n in range(30)], "u": np.arange(30.0), "v": np.arange(30.0)}
-    plot = sketch(table, a.PlotScatter(x="u", y="v"), a.LabelPoints(names=[f"{WIDE}0", f"{WIDE}29"]))
+    plot = sketch(
+        table, a.PlotScatter(x="u", y="v"), a.LabelPoints(names=[f"{WIDE}0", f"{WIDE}29"])
+    )
     plot.do(a.SetAxis(axis="x", high=10))
     assert f"Beyond the axis limits, and so unlabelled: {WIDE}29." in plot.warnings
 
@@ -56,14 +58,18 @@ def test_labels_that_are_lost_or_overlap_are_named(sketch):
 def test_an_empty_facet_and_small_text_are_reported(sketch, birds):
     gone = call("and", call("==", col("morph"), "dark"), call("==", col("nest"), "dune"))
     plot = sketch(birds, a.FilterRows(where=gone, drop=True), a.PlotHistogram(x="wing"))
-    empty, small = plot.do(a.SetFacets(by=["morph", "nest"]), a.SetTheme(tick_size=3)).draw().warnings
+    empty, small = (
+        plot.do(a.SetFacets(by=["morph", "nest"]), a.SetTheme(tick_size=3)).draw().warnings
+    )
     assert empty == "These facets have nothing to draw: (dark, dune)."
     assert small.startswith("Some text is 3 pt")
 
 
 def test_rows_that_r_drops_and_a_missing_font_are_reported(sketch):
     table = {"u": [1.5, 2, 3], "v": [1.5, 2, 3], "note": ["a", None, "c"]}
-    plot = sketch(table, a.PlotScatter(x="u", y="v"), a.AddGeom(geom="text", mapping={"label": "note"}))
+    plot = sketch(
+        table, a.PlotScatter(x="u", y="v"), a.AddGeom(geom="text", mapping={"label": "note"})
+    )
     dropped, font = plot.do(a.SetTheme(font="No Such Sans")).draw().warnings
     assert dropped.startswith("The text layer leaves out 1 row")
     assert font.startswith("The font No Such Sans is not installed")

@@ -44,7 +44,9 @@ def test_the_script_alone_redraws_the_picture(birds, tmp_path):
     assert (done.returncode, done.stderr) == (0, b"")
     made = {path.name for path in elsewhere.iterdir()} - {"figure.R", "figure_data.csv"}
     assert made == {"figure.png", "figure.pdf", "figure.svg"}
-    ours, theirs = (np.asarray(Image.open(path)) for path in (files["image"], elsewhere / "figure.png"))
+    ours, theirs = (
+        np.asarray(Image.open(path)) for path in (files["image"], elsewhere / "figure.png")
+    )
     assert ours.shape[:2] == (800, 1000)
     assert (ours == theirs).all()
 

@@ -53,7 +53,9 @@ def test_up_and_down_counts_and_labels(sketch, birds):
     assert (counts["Up"], counts["Down"]) == (len(up), len(down))
     assert plot.figure.title == f"Volcano plot: {len(up)} up, {len(down)} down"
     assert_allclose(plotted["neg_log10_p"], -np.log10(plotted["chance"]))
-    best = (side.assign(s=-side["shift"].abs()).nsmallest(3, ["chance", "s"]) for side in (up, down))
+    best = (
+        side.assign(s=-side["shift"].abs()).nsmallest(3, ["chance", "s"]) for side in (up, down)
+    )
     assert set(labels["label"]) == {name for side in best for name in side["ring no"]}
 
 
@@ -239,4 +241,6 @@ def test_formulas_come_to_the_same_in_r_and_pandas(sketch):
     plot = sketch(table, *derived, a.PlotHistogram(x="w"))
     in_r, in_pandas = plot.in_r("plotted"), stages_of(plot.figure, plot.workspace)[-1]
     for n, formula in enumerate(formulas):
-        assert_allclose(in_r[f"f{n}"], in_pandas[f"f{n}"].astype(float), atol=1e-9, err_msg=str(formula))
+        assert_allclose(
+            in_r[f"f{n}"], in_pandas[f"f{n}"].astype(float), atol=1e-9, err_msg=str(formula)
+        )

@@ -82,13 +82,18 @@ def test_recipe_takes_a_later_filter_facet_and_recolouring(sketch, birds, name):
         checked = stages_of(figure, plot.workspace)[-1]
         assert list(plotted) == checked.named()
         for column in checked.named("number"):
-            np.testing.assert_allclose(np.sort(plotted[column]), np.sort(checked[column]), atol=1e-9)
+            np.testing.assert_allclose(
+                np.sort(plotted[column]), np.sort(checked[column]), atol=1e-9
+            )
 
 
 @pytest.mark.parametrize(
     ("table", "kind"),
     [
-        ({"gene": list("ABC"), "avg_log2FC": [1, -2, 0.1], "p_val_adj": [0.01, 0.02, 1]}, "volcano"),
+        (
+            {"gene": list("ABC"), "avg_log2FC": [1, -2, 0.1], "p_val_adj": [0.01, 0.02, 1]},
+            "volcano",
+        ),
         ({"CHR": [1, 1, 2], "BP": [5, 90, 7], "P": [0.5, 1e-9, 0.1]}, "manhattan"),
         ({"os_months": [3, 9, 12, 20], "death": [1, 0, 1, 1]}, "survival"),
         ({"term": list("AB"), "HR": [1.2, 0.7], "lower": [1, 0.5], "upper": [1.5, 1.1]}, "forest"),

@@ -43,7 +43,7 @@ def reading(file: str, data: Data) -> Code:
         encoding='"UTF-8"',
     )
     if guarded := _guarded_columns(data):
-        bare = call("across", columns(guarded), "\\(cell) sub(\"^'\", \"\", cell)")
+        bare = call("across", columns(guarded), '\\(cell) sub("^\'", "", cell)')
         return chain(code, [call("mutate", bare)])
     return code
 

@@ -58,7 +58,9 @@ def _step(step: s.Step) -> str:
         case s.Summarize():
             return listing(map(in_words, step.values.values()), most=6) + _each(step.by)
         case s.Lengthen():
-            return f"stack {listing(step.columns, most=4)} into {step.names_to} and {step.values_to}"
+            return (
+                f"stack {listing(step.columns, most=4)} into {step.names_to} and {step.values_to}"
+            )
         case s.Widen():
             return f"spread {step.values_from} by {step.names_from}"
         case s.Sort() if all(isinstance(key, Column) for key in step.by):
@@ -66,7 +68,9 @@ def _step(step: s.Step) -> str:
         case s.Top():
             what = f"values of {step.of}" if step.of else "rows"
             end = "largest" if step.largest else "smallest"
-            return f"the {step.count} {what} with the {end} {in_words(step.by[0])}{_each(step.within)}"
+            return (
+                f"the {step.count} {what} with the {end} {in_words(step.by[0])}{_each(step.within)}"
+            )
         case s.Join():
             return f"join {step.sheet or Path(step.source).name} on {step.left}"
         case s.Order(by=Call() as by):

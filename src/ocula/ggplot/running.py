@@ -44,18 +44,26 @@ def export(script: Script, figure: Figure, png: bytes, folder: Path) -> dict[str
     # Only the last panel can be without a plot.
     tables["table"] = script.plotted[min(figure.layout.place, len(script.plotted) - 1)]
     if len(script.plotted) > 1:
-        tables |= {f"table_{a}": own for a, own in zip(ascii_lowercase, script.plotted, strict=False)}
+        tables |= {
+            f"table_{a}": own for a, own in zip(ascii_lowercase, script.plotted, strict=False)
+        }
     if script.tests:
         places = literal(PLACEMENT)
         tables["tests"] = f"select({call('bind_rows', *script.tests)}, !any_of({places}))"
     names = {"pdf": f"{stem}.pdf", "svg": f"{stem}.svg"}
     names |= {role: f"{stem}_{role}.csv" for role in tables}
     work = ['source("plotting.R", encoding = "UTF-8")', script.saving["pdf"], script.saving["svg"]]
-    work += [call("save_table", own, text(names[role]), text(FORMULA)) for role, own in tables.items()]
+    work += [
+        call("save_table", own, text(names[role]), text(FORMULA)) for role, own in tables.items()
+    ]
     written = {"image": folder / f"{stem}.png", "script": folder / f"{stem}.R"}
     with _ran(script, work) as made:
-        names |= {file.removeprefix(f"{stem}_").removesuffix(".csv"): file for file in script.inputs}
-        written |= {role: Path(shutil.copyfile(made / file, folder / file)) for role, file in names.items()}
+        names |= {
+            file.removeprefix(f"{stem}_").removesuffix(".csv"): file for file in script.inputs
+        }
+        written |= {
+            role: Path(shutil.copyfile(made / file, folder / file)) for role, file in names.items()
+        }
     written["image"].write_bytes(png)
     written["script"].write_text(script.whole, encoding="utf-8")
     return written

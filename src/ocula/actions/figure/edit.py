@@ -258,7 +258,9 @@ class Edit:
         if unmet and _subject(self._before) == _subject(figure.intent):
             raise Refusal(" ".join(unmet))
         sentences = dict.fromkeys([says, *self.notes])
-        return Outcome(figure, " ".join(filter(None, sentences)), [*self.warnings, *warnings, *unmet])
+        return Outcome(
+            figure, " ".join(filter(None, sentences)), [*self.warnings, *warnings, *unmet]
+        )
 
 
 def _subject(intent: Intent) -> object:

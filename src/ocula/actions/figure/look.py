@@ -133,7 +133,11 @@ class SetTheme(FigureAction):
             for panel in layout.others
         )
         edit.figure = edit.figure.but(layout=layout.but(others=others))
-        return f"Set the look: {settings(changes)}." if changes else "The theme is clean and plain already."
+        return (
+            f"Set the look: {settings(changes)}."
+            if changes
+            else "The theme is clean and plain already."
+        )
 
 
 class SetSubtitle(FigureAction):

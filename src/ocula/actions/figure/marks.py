@@ -166,7 +166,9 @@ class SetColors(FigureAction):
         )
         _unpaint(edit)
         if levels:
-            return f"Coloured {listing(f'{name} {color_name(own)}' for name, own in levels.items())}."
+            return (
+                f"Coloured {listing(f'{name} {color_name(own)}' for name, own in levels.items())}."
+            )
         return f"Used the {colors.palette} palette." if self.palette else "Changed the colours."
 
     def _levels(self, edit: Edit) -> dict[str, Color]:

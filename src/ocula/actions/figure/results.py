@@ -124,7 +124,9 @@ class SetThresholds(FigureAction):
         edit.update(recipe=recipe.but(**changes))
         named = {"|log₂ FC| >": self.effect, "p <": self.p, "suggestive p <": self.suggestive}
         said = [f"{words} {abs(value):g}" for words, value in named.items() if value is not None]
-        return f"Used {listing([*said, *filter(None, [changes.get('p')])]) or 'the same thresholds'}."
+        return (
+            f"Used {listing([*said, *filter(None, [changes.get('p')])]) or 'the same thresholds'}."
+        )
 
 
 class PlotEnrichment(Plot):

@@ -72,8 +72,14 @@ def _room_for_ticks(panel: Panel, side: Side, tick: Text) -> Finding:
     if side == "x" and named and asked.angle is None and tick.angle < 90:
         angle = 90 if tick.angle else 45
         return Finding(problem, {"tick_angle": angle}, "Turned the x axis labels to fit.")
-    if (named or asked.breaks) and not panel.intent.theme.tick_size and (size := _smaller(tick.size)):
-        return Finding(problem, {f"{side}_tick_size": size}, f"Shrank the {side} axis labels to fit.")
+    if (
+        (named or asked.breaks)
+        and not panel.intent.theme.tick_size
+        and (size := _smaller(tick.size))
+    ):
+        return Finding(
+            problem, {f"{side}_tick_size": size}, f"Shrank the {side} axis labels to fit."
+        )
     if asked.breaks or asked.interval:
         return Finding(problem)
     says = "" if named else f"Left out the numbers on the {side} axis that would overlap."
@@ -87,7 +93,9 @@ def long_strips(plot: Plot, panel: Panel) -> Iterator[Finding]:
     if cut := [text for text in plot.having("strip") if text.width > room(text) + 0.6]:
         problem, least = f"Facet titles are cut off. {_MORE_ROOM}", min(map(room, cut))
         if "strip" not in panel.repairs.wrap and any(" " in text.label for text in cut):
-            yield Finding(problem, _wrap(panel, "strip", _narrower(cut, least)), "Wrapped the facet titles.")
+            yield Finding(
+                problem, _wrap(panel, "strip", _narrower(cut, least)), "Wrapped the facet titles."
+            )
             return
         size = math.floor(cut[0].size * least / max(text.width for text in cut) * 10) / 10
         repair = {"strip_size": max(size, SMALLEST_TYPE)}
@@ -101,21 +109,39 @@ def large_legend(plot: Plot, panel: Panel) -> Iterator[Finding]:
     place = repairs.legend or panel.theme.legend or "right"
     top, right, bottom, left = legend.beyond(plot.body)
     keys = max((len(scale.values or ()) for scale in panel.scales.values()), default=0)
-    columns = repairs.legend_columns or (min(keys, 5) if place in ("top", "bottom") else -(-keys // 20)) or 1
+    columns = (
+        repairs.legend_columns
+        or (min(keys, 5) if place in ("top", "bottom") else -(-keys // 20))
+        or 1
+    )
     movable = panel.intent.theme.legend is None and repairs.legend is None
     cut, crowds = f"The legend is cut off. {_MORE_ROOM}", "The legend crowds out the plot."
     if place in ("top", "bottom"):
         if max(left, right) > _SLACK:
             fewer = max(1, min(columns - 1, int(columns * (frame.width - 8) / legend.width)))
-            repair = {"legend_columns": fewer} if columns > 1 else _wrap(panel, "legend", _narrower(texts, frame.width - 20))
+            repair = (
+                {"legend_columns": fewer}
+                if columns > 1
+                else _wrap(panel, "legend", _narrower(texts, frame.width - 20))
+            )
             yield Finding(cut, repair, "Arranged the legend to fit.")
         elif legend.height > _LEGEND_SHARE * frame.height:
             yield Finding(crowds)
     elif max(top, bottom) > _SLACK:
-        repair = {"legend_columns": columns + 1} if keys > 4 * columns else {"legend": "bottom"} if movable else {}
+        repair = (
+            {"legend_columns": columns + 1}
+            if keys > 4 * columns
+            else {"legend": "bottom"}
+            if movable
+            else {}
+        )
         yield Finding(cut, repair, "Arranged the legend to fit.")
     elif legend.width > _LEGEND_SHARE * frame.width:
-        if "legend" not in repairs.wrap and columns == 1 and any(len(text.label) > 20 and " " in text.label for text in texts):
+        if (
+            "legend" not in repairs.wrap
+            and columns == 1
+            and any(len(text.label) > 20 and " " in text.label for text in texts)
+        ):
             width = max(12, _narrower(texts, 0.25 * frame.width))
             yield Finding(crowds, _wrap(panel, "legend", width), "Wrapped the legend's text.")
         else:
@@ -127,10 +153,12 @@ def overlapping_labels(plot: Plot, panel: Panel) -> Iterator[Finding]:
     pairs = collisions(plot.having("label"), -0.2) + collisions(plot.having("mark"), -0.2)
     if not pairs:
         return
-    names = listing(dict.fromkeys(" ".join(t.label.split()) for pair in pairs for t in pair), most=12)
+    names = listing(
+        dict.fromkeys(" ".join(t.label.split()) for pair in pairs for t in pair), most=12
+    )
     problem = f"These labels overlap: {names}. {_MORE_ROOM}"
     size = max(text.size for pair in pairs for text in pair)
-    sized = any(style.size or style.factor for style in panel.intent.styles.values() )
+    sized = any(style.size or style.factor for style in panel.intent.styles.values())
     if (smaller := _smaller(size)) and not sized and not panel.coordinates.room:
         repair = {"label_scale": round(panel.repairs.label_scale * smaller / size, 2)}
         yield Finding(problem, repair, "Shrank the labels, which overlapped.")
@@ -150,25 +178,40 @@ def clipped_text(plot: Plot, panel: Panel) -> Iterator[Finding]:
     marks = plot.having("mark")
     zoomed = any(s.low is not None or s.high is not None for s in panel.intent.scales.values())
     coordinates = panel.coordinates
-    free = panel.repairs.unclipped or coordinates.room or coordinates.aside or coordinates.kind in ("polar", "pie")
+    free = (
+        panel.repairs.unclipped
+        or coordinates.room
+        or coordinates.aside
+        or coordinates.kind in ("polar", "pie")
+    )
     if not (free or zoomed) and any(max(text.box.beyond(text.cell)) > _SLACK for text in marks):
         yield Finding("Some text is cut off at the edge of the plot.", {"unclipped": True})
     texts = plot.having("x_tick", "y_tick") + (marks if free else [])
     excess = [max(sides) for sides in zip(*(t.box.beyond(plot.frame) for t in texts), strict=True)]
     if max(excess, default=0) > _SLACK:
-        margin = [round(old + more + bool(more), 1) for old, more in zip(panel.repairs.margin, excess, strict=True)]
+        margin = [
+            round(old + more + bool(more), 1)
+            for old, more in zip(panel.repairs.margin, excess, strict=True)
+        ]
         fits = max(margin) < 0.25 * min(plot.frame.width, plot.frame.height)
         problem = "Some text is cut off at the edge of the page."
-        yield Finding(problem, {"margin": margin} if fits else {}, "Widened the margin for the text.")
+        yield Finding(
+            problem, {"margin": margin} if fits else {}, "Widened the margin for the text."
+        )
 
 
 def too_small(plot: Plot, panel: Panel) -> Iterator[Finding]:
-    if (size := min((text.size for text in plot.texts), default=SMALLEST_TYPE)) < SMALLEST_TYPE - 0.1:
+    if (
+        size := min((text.size for text in plot.texts), default=SMALLEST_TYPE)
+    ) < SMALLEST_TYPE - 0.1:
         yield Finding(
             f"Some text is {number(round(size, 1))} pt at the final size;"
             f" journals ask for {SMALLEST_TYPE} pt or more."
         )
-    width, height = (max(getattr(area, side) for area in plot.areas or [plot.frame]) for side in ("width", "height"))
+    width, height = (
+        max(getattr(area, side) for area in plot.areas or [plot.frame])
+        for side in ("width", "height")
+    )
     if min(width, height) < _SMALLEST_AREA:
         size_words = f"{max(width, 0):.0f} × {max(height, 0):.0f} mm"
         yield Finding(f"Only {size_words} is left for the data; make the figure larger.")

@@ -51,7 +51,9 @@ def order(
         c.add(Order(column=column, natural=asked.how == "natural"))
         return
     if asked.how == "natural" and column not in c.intent.orders and _is_unalphabetical(c, column):
-        c.notes.append(f"{column} is in natural order: {listing(names, most=4)} (or say “alphabetical”).")
+        c.notes.append(
+            f"{column} is in natural order: {listing(names, most=4)} (or say “alphabetical”)."
+        )
     names = names[::-1] if asked.descending else names
     c.add(Order(column=column, levels=tuple(levels[name] for name in names)))
 
@@ -98,7 +100,7 @@ def place_series(c: Composer, color: str | None, *shown: str | None) -> str | No
     if color is None and "color" not in c.intent.mapping and c.data.distinct(series) <= 12:
         return series
     facets = c.facets or Facets()
-    c.facets = facets.but(**{"wrap": (*facets.by, series), "rows": (), "columns": ()})
+    c.facets = facets.but(wrap=(*facets.by, series), rows=(), columns=())
     return color
 
 
@@ -120,7 +122,9 @@ def measure(c: Composer, axis: Axis, column: str, log: bool | None = None, **set
         transform = _for_skew(c, column)
         if transform:
             scale = "a log scale" if transform == "log10" else "a log scale that keeps zero"
-            c.notes.append(f"{column} is heavily skewed, so it is on {scale} (or say “linear axis”).")
+            c.notes.append(
+                f"{column} is heavily skewed, so it is on {scale} (or say “linear axis”)."
+            )
     if transform in ("log10", "log2"):
         why = f"{column} is zero or negative, which a log scale cannot show"
         c.keep(call(">", col(column), 0), why + "; a symlog scale would keep them")
@@ -128,7 +132,9 @@ def measure(c: Composer, axis: Axis, column: str, log: bool | None = None, **set
         c.keep(call(">=", col(column), 0), f"{column} is negative and has no square root")
     elif transform == "symlog" and c.data[column].abs().max() > 50:
         settings["breaks"] = _decades(c.data[column].min(), c.data[column].max())
-    c.scale(axis, **{"kind": "continuous", "title": c.name(column), "transform": transform} | settings)
+    c.scale(
+        axis, **{"kind": "continuous", "title": c.name(column), "transform": transform} | settings
+    )
 
 
 def is_log(c: Composer, axis: Axis) -> bool:

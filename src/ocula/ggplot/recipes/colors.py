@@ -61,7 +61,9 @@ def legends(c: Composer) -> None:
     shared = c.scales.get("color", Scale())
     tiled = any(layer.part == "tiles" for layer in c.layers)
     for aesthetic in aesthetics:
-        column = next((one.mapping[aesthetic] for one in c.layers if aesthetic in one.mapping), None)
+        column = next(
+            (one.mapping[aesthetic] for one in c.layers if aesthetic in one.mapping), None
+        )
         if column is None:
             c.scales.pop(aesthetic, None)
             continue
@@ -70,10 +72,14 @@ def legends(c: Composer) -> None:
         annotation = tiled and aesthetic == "color"
         asked = {} if annotation else c.asked(role).model_dump(exclude_none=True)
         is_levels = own.kind == "discrete" or c.data.types[column] in ("text", "boolean")
-        settings = _keyed(c, aesthetic, column, own) if is_levels else _graded(c, aesthetic, column, own)
+        settings = (
+            _keyed(c, aesthetic, column, own) if is_levels else _graded(c, aesthetic, column, own)
+        )
         if tiled and annotation and is_levels:
             levels = list(settings["values"])
-            settings["values"] = dict(zip(levels, for_levels(None, len(levels) + 1)[1:], strict=True))
+            settings["values"] = dict(
+                zip(levels, for_levels(None, len(levels) + 1)[1:], strict=True)
+            )
             settings["values"] |= {k: v for k, v in c.intent.colors.levels.items() if k in levels}
         title = own.title or c.name(column)
         c.scales[aesthetic] = own.but(**{"title": title} | settings | asked)
@@ -87,14 +93,22 @@ def _keyed(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[s
     elif aesthetic in ("shape", "linetype"):
         marks = _SHAPES if aesthetic == "shape" else _LINE_TYPES
         if len(levels) > len(marks):
-            raise Refusal(f"{column} has {len(levels):,} values, and only {len(marks)} {aesthetic}s can be told apart.")
+            raise Refusal(
+                f"{column} has {len(levels):,} values, and only {len(marks)} {aesthetic}s can be told apart."
+            )
         settings["values"] = dict(zip(levels, marks, strict=False))
     else:
         least, most = (c.mark(1), c.mark(3.5)) if aesthetic == "size" else (0.25, 1)
         steps = (least + (most - least) * (i + 1) / len(levels) for i in range(len(levels)))
-        settings["values"] = {level: round(step, 2) for level, step in zip(levels, steps, strict=True)}
+        settings["values"] = {
+            level: round(step, 2) for level, step in zip(levels, steps, strict=True)
+        }
     given = c.after(count=len(c.intent.steps))
-    if len(levels) > MAX_KEYS and given.types.get(column) in ("number", "date") and own.shown is None:
+    if (
+        len(levels) > MAX_KEYS
+        and given.types.get(column) in ("number", "date")
+        and own.shown is None
+    ):
         raise Refusal(f"{column} has {len(levels):,} values, too many for groups. Bin it first.")
     on_axis = any(
         layer.mapping.get(axis) == column and c.scales.get(axis, Scale()).kind == "discrete"
@@ -111,7 +125,10 @@ def _keyed(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[s
         c.millimetres = (max(c.millimetres[0], 170), max(c.millimetres[1], 130))
     if c.wants("counts") and c.intent.counts_in == "legend" and column in c.data:
         counts = level_counts(c, column)
-        settings |= {"breaks": levels, "labels": [f"{n} (n = {counts.get(n, 0):,})" for n in levels]}
+        settings |= {
+            "breaks": levels,
+            "labels": [f"{n} (n = {counts.get(n, 0):,})" for n in levels],
+        }
         c.covered.add("counts")
     return settings
 
@@ -138,9 +155,13 @@ def _graded(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[
         settings["transform"] = "log10"
         c.notes.append(f"{column} is heavily skewed, so its legend is on a log scale.")
     elif transform in ("log10", "log2", "sqrt") and own.midpoint is not None:
-        raise Refusal(f"{column} lies on both sides of zero, which a {transform} scale cannot show.")
+        raise Refusal(
+            f"{column} lies on both sides of zero, which a {transform} scale cannot show."
+        )
     elif transform in ("log10", "log2") and (lost := c.data.count(call("<=", col(column), 0))):
-        c.warnings.append(f"{column} is zero or negative in {lost:,} rows, which a log scale cannot show.")
+        c.warnings.append(
+            f"{column} is zero or negative in {lost:,} rows, which a log scale cannot show."
+        )
     if aesthetic == "size":
         factor = next((s.factor for s in c.intent.styles.values() if s.factor), 1)
         low, high = own.sizes or (c.mark(0.6), c.mark(5 if len(c.data) < 1000 else 3))
@@ -157,4 +178,7 @@ def _graded(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[
     if asked.midpoint is not None:
         midpoint, gradient = asked.midpoint, gradient or stops("blue-red")
     gradient = gradient or stops("viridis")
-    return settings | {"gradient": gradient[::-1] if asked.reverse else gradient, "midpoint": midpoint}
+    return settings | {
+        "gradient": gradient[::-1] if asked.reverse else gradient,
+        "midpoint": midpoint,
+    }

@@ -142,7 +142,9 @@ class Composer:
         return self.intent.parts.get(part, default)
 
     def name(self, column: str) -> str:
-        return self.intent.titles.get(column) or self.titles.get(column) or _lowered(readable(column))
+        return (
+            self.intent.titles.get(column) or self.titles.get(column) or _lowered(readable(column))
+        )
 
     def phrase(self, column: str) -> str:
         """A column's name in the middle of a sentence."""

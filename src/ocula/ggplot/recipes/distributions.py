@@ -26,12 +26,17 @@ def _check_groups(c: Composer, *columns: str | None) -> None:
         c.have(name)
         count = c.data.distinct(name)
         if count > (30 if c.data.is_number(name) else MAX_GROUPS):
-            raise Refusal(f"{name} has {count:,} values, too many for groups. Bin or filter it first.")
+            raise Refusal(
+                f"{name} has {count:,} values, too many for groups. Bin or filter it first."
+            )
 
 
 def _enough_for_density(c: Composer, keys: tuple[str, ...]) -> list[Step]:
     size = c.data.fresh("group_size")
-    steps: list[Step] = [Derive(name=size, value=call("count"), by=keys), only(call(">", col(size), 2))]
+    steps: list[Step] = [
+        Derive(name=size, value=call("count"), by=keys),
+        only(call(">", col(size), 2)),
+    ]
     if not (rows := len(c.after(*steps))):
         raise Refusal("A density needs a group of three values or more.")
     if rows == len(c.data):
@@ -67,7 +72,14 @@ def histogram(c: Composer, recipe: recipes.Histogram) -> None:
         if c.wants(part):
             summary = summarize(c, x, keys, part, errors=False)
             mapping: Mapping = {"xintercept": summary.value, "color": color}
-            c.draw("vline", part, mapping, steps=summary.steps, linetype="dashed" if part == "mean" else "dotted", legend=False)
+            c.draw(
+                "vline",
+                part,
+                mapping,
+                steps=summary.steps,
+                linetype="dashed" if part == "mean" else "dotted",
+                legend=False,
+            )
             c.captions.append(f"{'Dashed' if part == 'mean' else 'Dotted'} line: {part}")
     c.scale("y", kind="continuous", title="Density" if curve else "Count", expand=(0, 0.05))
     if c.asked("y").transform in ("log10", "log2"):
@@ -167,7 +179,18 @@ def _marks(
         # A tail must not run below zero where the values cannot, nor into a bracket.
         bounded = bool(0 <= c.data[y].min() <= 0.2 * c.data[y].max())
         bounded = bounded or c.wants("brackets") or c.wants("p_value")
-        c.draw("violin", "violins", at | {"fill": color}, steps=curves, drop=False if split else None, alpha=0.35 if points else 0.6, width=DODGE, scale="width", trim=bounded, **body)
+        c.draw(
+            "violin",
+            "violins",
+            at | {"fill": color},
+            steps=curves,
+            drop=False if split else None,
+            alpha=0.35 if points else 0.6,
+            width=DODGE,
+            scale="width",
+            trim=bounded,
+            **body,
+        )
     slim = cloud or violins
     if c.wants("boxes", kind != "strip"):
         outliers = c.wants("outliers", not points)
@@ -188,12 +211,29 @@ def _marks(
     spread = Position(
         kind="jitterdodge" if split else "jitter",
         width=DODGE if split else -0.2 * cloud,
-        jitter=0 if still else 0.07 if cloud else 0.15 if kind == "box" else 0.2 if kind == "strip" else 0.12,
+        jitter=0
+        if still
+        else 0.07
+        if cloud
+        else 0.15
+        if kind == "box"
+        else 0.2
+        if kind == "strip"
+        else 0.12,
         reverse=c.flipped,
     )
     size, alpha = (1.7, 0.85) if largest <= 20 else (1.3, 0.75) if largest <= 200 else (0.6, 0.35)
     mapping = at | {"color": shade or color, "group": split, "shape": c.mapped("shape")}
-    c.draw("point", "points", mapping, position=spread, size=c.mark(size), alpha=alpha, color=BLUE, shape="circle small")
+    c.draw(
+        "point",
+        "points",
+        mapping,
+        position=spread,
+        size=c.mark(size),
+        alpha=alpha,
+        color=BLUE,
+        shape="circle small",
+    )
     if not split:
         highlight(c, picked, at, c.mark(2.2))
         label(c, picked, at, Ranking((col(y),), y))
@@ -213,20 +253,38 @@ def _centers(c: Composer, x: str, y: str, split: str | None, bare: bool) -> None
     if mean:
         summary = summarize(c, y, keys, "mean", errors)
         at: Mapping = {"x": x, "y": summary.value, "group": split}
-        c.draw("point", "mean", at, steps=summary.steps, position=dodge, shape="diamond", size=c.mark(3))
+        c.draw(
+            "point",
+            "mean",
+            at,
+            steps=summary.steps,
+            position=dodge,
+            shape="diamond",
+            size=c.mark(3),
+        )
         c.captions.append("Diamonds: means")
     if c.wants("median", bare and not mean) and "median" not in c.covered:
         middle = summarize(c, y, keys, "median", errors and not mean)
         summary = summary if mean else middle
         bar: Mapping = {"x": x, "ymin": middle.value, "ymax": middle.value, "group": split}
-        c.draw("errorbar", "median", bar, steps=middle.steps, position=dodge, width=0.5, linewidth=0.6)
+        c.draw(
+            "errorbar", "median", bar, steps=middle.steps, position=dodge, width=0.5, linewidth=0.6
+        )
         c.captions.append("Lines: medians")
     elif not mean:
         return
     if summary.lower:
         ends: Mapping = {"x": x, "ymin": summary.lower, "ymax": summary.upper, "group": split}
         note_lone_rows(c, summary, *summary.steps)
-        c.draw("errorbar", "error_bars", ends, steps=summary.steps, position=dodge, width=0.15, linewidth=0.5)
+        c.draw(
+            "errorbar",
+            "error_bars",
+            ends,
+            steps=summary.steps,
+            position=dodge,
+            width=0.15,
+            linewidth=0.5,
+        )
 
 
 def _counts(c: Composer, x: str, split: str | None) -> None:
@@ -236,7 +294,16 @@ def _counts(c: Composer, x: str, split: str | None) -> None:
     c.scale("y", expand=(0.16 if c.flipped else 0.1, 0.05))
     side: dict[str, Any] = {"hjust": 0} if c.flipped else {"vjust": 0}
     mapping: Mapping = {"x": x, "label": text, "group": split}
-    c.draw("text", "counts", mapping, steps=[step], position=_dodge(c, split), y="start", size=c.text(0.75), **side)
+    c.draw(
+        "text",
+        "counts",
+        mapping,
+        steps=[step],
+        position=_dodge(c, split),
+        y="start",
+        size=c.text(0.75),
+        **side,
+    )
 
 
 def _ridgeline(c: Composer) -> None:

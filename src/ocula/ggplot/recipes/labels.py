@@ -57,7 +57,9 @@ def highlight(
     for place, (flag, asked) in enumerate(zip(picked.highlights, c.intent.highlights, strict=True)):
         color = asked.color or _HIGHLIGHTS[place % len(_HIGHLIGHTS)]
         steps = [only(col(flag))]
-        c.draw("point", "highlight", at, steps=steps, color=color, size=size, legend=False, **options)
+        c.draw(
+            "point", "highlight", at, steps=steps, color=color, size=size, legend=False, **options
+        )
 
 
 def label(
@@ -85,7 +87,9 @@ def label(
         return
     if (seen := _in_view(c, at)) and rows.count(seen.keep) < len(rows):
         beyond = rows[column][~rows.evaluate(seen.keep)].dropna().astype("str")
-        c.warnings.append(f"Beyond the axis limits, and so unlabelled: {listing(beyond, most=200)}.")
+        c.warnings.append(
+            f"Beyond the axis limits, and so unlabelled: {listing(beyond, most=200)}."
+        )
         steps.append(seen)
         rows = c.after(*steps)
     if len(rows) > MAX_LABELS:
@@ -105,7 +109,11 @@ def label(
         c.millimetres = (180, 135 if count <= 60 else 170)
         c.theme = c.theme.but(legend="top")
     boxed = asked.boxed
-    if boxed is None and count <= 25 and (boxed := _are_buried(c, rows, at, letters / max(count, 1))):
+    if (
+        boxed is None
+        and count <= 25
+        and (boxed := _are_buried(c, rows, at, letters / max(count, 1)))
+    ):
         c.notes.append("The labels lie over many points, so they are in boxes (or say “no boxes”).")
     c.draw(
         "label_repel" if boxed else "text_repel",

@@ -71,7 +71,9 @@ def heatmap(c: Composer, recipe: recipes.Heatmap) -> None:
     free = is_matrix and min(c.data.distinct(x), c.data.distinct(y)) > 2
     free = free and not (c.data.is_number(x) and c.data.is_number(y))
     value = _scaled(c, value, x, y, recipe.scale, free)
-    cluster = recipe.cluster or ("both" if free and not c.data.is_number(x) else "rows" if free else "none")
+    cluster = recipe.cluster or (
+        "both" if free and not c.data.is_number(x) else "rows" if free else "none"
+    )
     for name in (x, y):
         many = c.data.distinct(name) > 12 and c.data.types[name] == "text"
         order(c, name, call("mean", col(value)), Ordering(how="table" if many else "natural"))
@@ -84,10 +86,20 @@ def heatmap(c: Composer, recipe: recipes.Heatmap) -> None:
     ]
     for side in clustered:
         own, across = sides[side]
-        c.add(Seriate(column=own, across=across, value=value, distance=recipe.distance, linkage=recipe.linkage))
+        c.add(
+            Seriate(
+                column=own,
+                across=across,
+                value=value,
+                distance=recipe.distance,
+                linkage=recipe.linkage,
+            )
+        )
     if clustered:
         how = f"{recipe.distance} distance, {recipe.linkage} linkage"
-        c.notes.append(f"The {' and '.join(clustered)} are clustered ({how}); or say “no clustering”.")
+        c.notes.append(
+            f"The {' and '.join(clustered)} are clustered ({how}); or say “no clustering”."
+        )
         c.captions.append(f"Clustered by {how}")
     columns, rows = c.data.distinct(x), c.data.distinct(y)
     _tiles(c, x, y, value, rows * columns <= 100 and not is_matrix)
@@ -103,13 +115,22 @@ def heatmap(c: Composer, recipe: recipes.Heatmap) -> None:
         _trees(c, x, y, clustered, above)
     if c.facets and c.facets.scales is None:
         c.facets = c.facets.but(scales="free")
-        if len(c.by) == 1 and c.data.is_constant(c.by[0], x) and not (c.facets.ncol or c.facets.nrow):
-            c.facets = c.facets.but(wrap=(), rows=(), columns=c.by, scales="free_x", proportional=True)
+        if (
+            len(c.by) == 1
+            and c.data.is_constant(c.by[0], x)
+            and not (c.facets.ncol or c.facets.nrow)
+        ):
+            c.facets = c.facets.but(
+                wrap=(), rows=(), columns=c.by, scales="free_x", proportional=True
+            )
     _name_rows(c, y, names)
     if columns > _MOST_NAMED + 20:
         c.scale("x", shown=False, title=f"{c.name(x)} ({columns:,})")
     c.title = f"{c.name(recipe.value) if is_matrix and recipe.value else c.name(value)} by {c.phrase(y)} and {c.phrase(x)}"
-    width, height = 80 + 6 * min(columns, 17), 65 + 3.2 * min(rows, _MOST_NAMED if rows <= _MOST_NAMED else 35)
+    width, height = (
+        80 + 6 * min(columns, 17),
+        65 + 3.2 * min(rows, _MOST_NAMED if rows <= _MOST_NAMED else 35),
+    )
     c.millimetres = (max(130, width), max(105, round(height)))
 
 
@@ -136,7 +157,13 @@ def _tiles(c: Composer, x: str, y: str, value: str, numbers: bool) -> None:
     discrete(c, "y", y, title="", expand=(0, 0))
     c.coordinates = c.coordinates.but(axis_lines=False)
     lined = max(c.data.distinct(x), c.data.distinct(y)) <= 40
-    c.draw("tile", "tiles", {"x": x, "y": y, "fill": value}, color=c.paper if lined else None, linewidth=0.3 * lined)
+    c.draw(
+        "tile",
+        "tiles",
+        {"x": x, "y": y, "fill": value},
+        color=c.paper if lined else None,
+        linewidth=0.3 * lined,
+    )
     if not c.wants("values", c.wants("labels", False) or numbers) or len(c.data) > 2500:
         return
     c.covered.add("labels")
@@ -144,7 +171,9 @@ def _tiles(c: Composer, x: str, y: str, value: str, numbers: bool) -> None:
     places = 0 if (values.dropna() % 1 == 0).all() or values.abs().max() >= 100 else 2
     scale, asked = c.scales.get("fill"), c.intent.colors
     if scale and scale.midpoint is not None:
-        dark = call(">", call("abs", col(value)), round(0.7 * float(scale.high or values.abs().max()), 3))
+        dark = call(
+            ">", call("abs", col(value)), round(0.7 * float(scale.high or values.abs().max()), 3)
+        )
     else:
         dark = call("<", col(value), round(float(values.min() + values.max()) / 2, 3))
     steps: list[Step] = [Derive(name=text, value=call("format", col(value), places))]
@@ -152,7 +181,13 @@ def _tiles(c: Composer, x: str, y: str, value: str, numbers: bool) -> None:
     if not (asked.palette or asked.sequence or asked.reverse):
         steps.append(Derive(name=ink, value=call("if_else", dark, "white", "black")))
         mapping["ink"] = ink
-    c.draw("text", "values", mapping, steps=steps, size=c.text(0.8 if c.data.distinct(x) <= 8 else 0.62))
+    c.draw(
+        "text",
+        "values",
+        mapping,
+        steps=steps,
+        size=c.text(0.8 if c.data.distinct(x) <= 8 else 0.62),
+    )
 
 
 def _trees(c: Composer, x: str, y: str, clustered: list[str], above: float) -> None:
@@ -221,7 +256,9 @@ def venn(c: Composer, recipe: recipes.Venn) -> None:
         c.require(*recipe.columns)
         sets = tuple(c.data.levels(recipe.columns[1]))
     if not 2 <= len(sets) <= 4:
-        raise Refusal(f"A Venn diagram shows two to four sets, and there are {len(sets)}. Name some.")
+        raise Refusal(
+            f"A Venn diagram shows two to four sets, and there are {len(sets)}. Name some."
+        )
     if own := set(c.by) & set(recipe.columns):
         raise Refusal(f"The diagram is made of {listing(own)}, so it cannot be faceted by it.")
     if c.by and recipe.shape == "lists":
@@ -229,7 +266,15 @@ def venn(c: Composer, recipe: recipes.Venn) -> None:
     group(c)
     c.add(Overlaps(shape=recipe.shape, columns=recipe.columns, sets=sets, by=c.by))
     rim, at = [Outlines(sets=sets)], dict[Aesthetic, str | None](x="x", y="y")
-    c.draw("polygon", "circles", at | {"fill": "set", "group": "set"}, steps=rim, alpha=0.35, color=c.ink, linewidth=0.4)
+    c.draw(
+        "polygon",
+        "circles",
+        at | {"fill": "set", "group": "set"},
+        steps=rim,
+        alpha=0.35,
+        color=c.ink,
+        linewidth=0.4,
+    )
     c.draw("text", "counts", at | {"label": "count"}, size=c.text(1))
     names: Mapping = {"x": "name_x", "y": "name_y", "label": "set"}
     first = Top(count=1, by=(call("rank"),), within=("set",))

@@ -32,7 +32,17 @@ def overlay(c: Composer) -> None:
         _check_place(c, "y", text.y)
         across, up = (text.y, text.x) if c.flipped else (text.x, text.y)
         hjust, vjust = ({"start": 0, "end": 1}.get(str(place), 0.5) for place in (across, up))
-        c.draw("text", "text", {}, x=text.x, y=text.y, label=text.text, hjust=hjust, vjust=vjust, size=c.text(0.9))
+        c.draw(
+            "text",
+            "text",
+            {},
+            x=text.x,
+            y=text.y,
+            label=text.text,
+            hjust=hjust,
+            vjust=vjust,
+            size=c.text(0.9),
+        )
     for layer in c.intent.layers:
         axes: dict[Aesthetic, str | None] = {"x": shown(c, "x"), "y": shown(c, "y")}
         c.have(*layer.mapping.values())
@@ -90,7 +100,10 @@ def _reference_line(c: Composer, line: ReferenceLine) -> None:
             raise Refusal(f"That axis has no numbers to take the {line.at} of.")
         name = data.fresh(line.at)
         step = Summarize(by=c.by, values={name: call(line.at, col(column))})
-        options, mapping = {"after": None if data is c.data else after, "steps": [step]}, {axis: name}
+        options, mapping = (
+            {"after": None if data is c.data else after, "steps": [step]},
+            {axis: name},
+        )
         c.captions.append(f"Line: {line.at} of {c.phrase(column)}")
         c.draw(geom, "reference_lines", {intercept: name}, **options, **look)
     else:
@@ -99,7 +112,16 @@ def _reference_line(c: Composer, line: ReferenceLine) -> None:
     if line.label:
         upright = (axis == "x") != c.flipped
         options |= {"angle": 90 if upright else None, "color": look["color"], "size": c.text()}
-        c.draw("text", "reference_lines", mapping, label=line.label, hjust=1, vjust=-0.5, **place, **options)
+        c.draw(
+            "text",
+            "reference_lines",
+            mapping,
+            label=line.label,
+            hjust=1,
+            vjust=-0.5,
+            **place,
+            **options,
+        )
 
 
 def _tally(c: Composer) -> None:
@@ -144,12 +166,19 @@ def settle_axes(c: Composer) -> None:
             low = -math.inf if asked.low is None else asked.low
             high = math.inf if asked.high is None else asked.high
             if outside := int(((values < low) | (values > high)).sum()):
-                c.warnings.append(f"{outside:,} of {len(values):,} values of {column} lie beyond the axis limits.")
+                c.warnings.append(
+                    f"{outside:,} of {len(values):,} values of {column} lie beyond the axis limits."
+                )
 
 
 def _check_transform(c: Composer, axis: Aesthetic, own: Scale) -> None:
     """ggplot2 transforms before it stacks, and starts a bar at 1 on a log axis."""
-    piled = (one.geom == "area" and "fill" in one.mapping or (one.position and one.position.kind == "stack") for one in c.layers)
+    piled = (
+        (one.geom == "area"
+        and "fill" in one.mapping)
+        or (one.position and one.position.kind == "stack")
+        for one in c.layers
+    )
     if axis == "y" and any(piled):
         raise Refusal("Stacked values add up only on a linear axis. Put them side by side first.")
     if is_log(c, axis) and own.low == 0:

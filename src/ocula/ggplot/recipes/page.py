@@ -62,7 +62,10 @@ def page_for(figure: Figure, sizes: list[tuple[float, float]]) -> Page:
     columns, rows = figure.grid
     width, height = (max(sides) for sides in zip(*sizes, strict=True))
     if columns * rows > 1:
-        width, height = (120 if columns == 1 else max(183, 61 * columns)), rows * round(height * 0.72)
+        width, height = (
+            (120 if columns == 1 else max(183, 61 * columns)),
+            rows * round(height * 0.72),
+        )
     return Page(width=width, height=height, unit="mm", dpi=figure.page.dpi)
 
 
@@ -93,7 +96,9 @@ def fit_ticks(c: Composer, width: float) -> None:
             c.notes.append("The bars are too many to name; the table lists them.")
         elif len(names) > 12:
             # The names stand out like spokes, in the tenth of the panel that is left round it.
-            fitting = min(0.085 * width / text_width(max(map(len, names)), 1), 4 * width / len(names))
+            fitting = min(
+                0.085 * width / text_width(max(map(len, names)), 1), 4 * width / len(names)
+            )
             c.scale("x", angle=90)
             c.theme = c.theme.but(tick_size=round(max(SMALLEST_TYPE, min(size, fitting)), 1))
         return

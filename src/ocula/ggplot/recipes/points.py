@@ -26,9 +26,7 @@ def point_look(c: Composer) -> dict[str, Any]:
     return {"size": c.mark(size), "alpha": alpha, "shape": "circle small"}
 
 
-def encodings(
-    c: Composer, color: str | None, *measured: str | None
-) -> dict[Aesthetic, str | None]:
+def encodings(c: Composer, color: str | None, *measured: str | None) -> dict[Aesthetic, str | None]:
     """Colour, size, shape and opacity of points, with their categories put in order."""
     size, shape, alpha = c.mapped("size"), c.mapped("shape"), c.mapped("alpha")
     c.have(color, size, shape, alpha)
@@ -155,13 +153,17 @@ def qq(c: Composer, recipe: recipes.Quantiles) -> None:
         c.scale("y", title=f"Observed {c.name(y)}")
         c.title = f"QQ plot of {column}"
         _null_band(c, x, keys)
-        c.draw("abline", "reference_lines", {}, slope=1, intercept=0, linewidth=0.4, color="#888888")
+        c.draw(
+            "abline", "reference_lines", {}, slope=1, intercept=0, linewidth=0.4, color="#888888"
+        )
     else:
         x = c.derive("theoretical", call("qnorm", share), "Normal quantile", keys)
         c.title = f"Normal QQ plot of {c.phrase(column)}"
         low, high = (call("quantile", col(y), part) for part in (0.25, 0.75))
         slope = call("/", call("-", high, low), 1.349)
-        line = c.derive("line", call("+", call("/", call("+", low, high), 2), call("*", slope, col(x))), by=keys)
+        line = c.derive(
+            "line", call("+", call("/", call("+", low, high), 2), call("*", slope, col(x))), by=keys
+        )
     at = {"x": x, "y": y}
     measure(c, "x", x, log=False)
     look = point_look(c) | {"size": c.mark(1.3), "alpha": 0.8}
@@ -169,7 +171,13 @@ def qq(c: Composer, recipe: recipes.Quantiles) -> None:
     if uniform:
         mark_capped(c, column, at)
     else:
-        c.draw("line", "reference_lines", {"x": x, "y": line, "color": color}, linewidth=0.4, legend=False)
+        c.draw(
+            "line",
+            "reference_lines",
+            {"x": x, "y": line, "color": color},
+            linewidth=0.4,
+            legend=False,
+        )
         c.captions.append("The line passes through the quartiles")
     highlight(c, picked, at, c.mark(2))
     label(c, picked, at, Ranking((col(y),), "significance" if uniform else y))
@@ -191,11 +199,21 @@ def _null_band(c: Composer, x: str, keys: tuple[str, ...]) -> None:
     rank, rest = call("rank"), call("+", call("-", call("count"), call("rank")), 1)
     lower, upper, step = map(c.data.fresh, ("lower", "upper", "step"))
     steps: list[Any] = [
-        Derive(name=name, value=call("negate", call("log10", call("qbeta", q, rank, rest))), by=keys)
+        Derive(
+            name=name, value=call("negate", call("log10", call("qbeta", q, rank, rest))), by=keys
+        )
         for name, q in ((lower, 0.975), (upper, 0.025))
     ]
     ends = {name: call("first", col(name)) for name in (x, lower, upper)}
-    steps += [Derive(name=step, value=call("round", col(x), 2)), Summarize(by=(*keys, step), values=ends)]
-    mapping: dict[Aesthetic, str | None] = {"x": x, "ymin": lower, "ymax": upper, "group": c.mapped("color")}
+    steps += [
+        Derive(name=step, value=call("round", col(x), 2)),
+        Summarize(by=(*keys, step), values=ends),
+    ]
+    mapping: dict[Aesthetic, str | None] = {
+        "x": x,
+        "ymin": lower,
+        "ymax": upper,
+        "group": c.mapped("color"),
+    }
     c.draw("ribbon", "band", mapping, steps=steps, fill="#888888", alpha=0.25)
     c.captions.append("Band: 95% interval when no test has an effect")

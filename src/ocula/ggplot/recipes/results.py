@@ -48,7 +48,9 @@ def differential(c: Composer, recipe: recipes.Differential) -> None:
     c.add(Sort(by=(significant,)))  # drawn last, and so on top
     at: dict[Aesthetic, str | None] = {"x": x, "y": y}
     look = point_look(c)
-    c.draw("point", "points", at | looks, color="#666666", **look | {"alpha": max(look["alpha"], 0.7)})
+    c.draw(
+        "point", "points", at | looks, color="#666666", **look | {"alpha": max(look["alpha"], 0.7)}
+    )
     if recipe.kind == "volcano":
         mark_capped(c, str(p), at)
         _threshold(c, "y", -math.log10(recipe.cutoff))
@@ -105,7 +107,10 @@ def _classify(c: Composer, recipe: recipes.Differential, effect: str) -> tuple[s
     ups, downs = (c.data.count(call("==", col(name), one)) for one in (up, down))
     counts = f"{ups:,} up, {downs:,} down"
     c.notes.append(f"At {' and '.join(rules)}: {counts}, of {len(c.data):,}.")
-    c.title, c.subtitle = "Volcano plot" if recipe.kind == "volcano" else "MA plot", " and ".join(rules)
+    c.title, c.subtitle = (
+        "Volcano plot" if recipe.kind == "volcano" else "MA plot",
+        " and ".join(rules),
+    )
     place = c.intent.counts_in
     if c.wants("counts", True) and place != "legend":
         c.tally = Tally(column=name, levels=(up, down), place=place or "subtitle", text=counts)
@@ -135,7 +140,15 @@ def manhattan(c: Composer, recipe: recipes.Manhattan) -> None:
         spans = c.data.frame.groupby(chromosome)[x].agg(["min", "max"])
         middles = tuple(float(f"{middle:.5g}") for middle in spans.mean(axis=1))
         names = _spaced([level_text(name).removeprefix("chr") for name in spans.index], middles)
-        c.scale("x", kind="continuous", title="Chromosome", breaks=middles, labels=names, expand=(0.01, 0.01), thin=True)
+        c.scale(
+            "x",
+            kind="continuous",
+            title="Chromosome",
+            breaks=middles,
+            labels=names,
+            expand=(0.01, 0.01),
+            thin=True,
+        )
         c.theme = c.theme.but(tick_size=round(0.7 * c.font_size, 1))
     if "color" not in c.intent.mapping:
         color, pair = chromosome, c.intent.colors.sequence or ("#1f4e79", "#7fb2d9")
@@ -152,7 +165,9 @@ def manhattan(c: Composer, recipe: recipes.Manhattan) -> None:
         _threshold(c, "y", -math.log10(recipe.suggestive), "dotted")
         c.captions.append(f"dotted: {recipe.suggestive:g}")
     hits = c.data.count(call("<", col(recipe.p), recipe.cutoff))
-    c.notes.append(f"{hits:,} of {plural(len(c.data), 'variant')} have {recipe.p} < {recipe.cutoff:g}.")
+    c.notes.append(
+        f"{hits:,} of {plural(len(c.data), 'variant')} have {recipe.p} < {recipe.cutoff:g}."
+    )
     c.title, c.millimetres = "Manhattan plot", (183, 90)
     highlight(c, picked, at, c.mark(1.5))
     names_in = usual_column("variant", c.data.named("text")) or c.data.identifier
@@ -201,9 +216,13 @@ def enrichment(c: Composer, recipe: recipes.Enrichment) -> None:
         x = score
     group(c, color if is_discrete(c, color) and color not in (x, count, score) else None)
     top = recipe.top or (15 if not c.by else 8)
-    if len(c.after(step := Top(count=top, by=(col(recipe.p),), largest=False, within=c.by))) < len(c.data):
+    if len(c.after(step := Top(count=top, by=(col(recipe.p),), largest=False, within=c.by))) < len(
+        c.data
+    ):
         each = " in each facet" if c.by else ""
-        c.notes.append(f"It shows the {top} terms with the smallest {recipe.p}{each}, of {len(c.data):,}.")
+        c.notes.append(
+            f"It shows the {top} terms with the smallest {recipe.p}{each}, of {len(c.data):,}."
+        )
         c.add(step)
     term = _one_row_each(c, recipe.term)
     measure(c, "x", x, log=False, expand=(0 if recipe.bars else 0.08, 0.08))
@@ -255,7 +274,9 @@ def forest(c: Composer, recipe: recipes.Forest) -> None:
     look: dict[str, Any] = {"position": position, "color": BLUE}
     c.draw("point", "points", at | {"size": size}, shape="square", size=c.mark(2.4), **look)
     bounds: dict[Aesthetic, str | None] = {"xmin": low, "xmax": high}
-    c.draw("errorbar", "error_bars", at | bounds, width=0.25, linewidth=0.5, orientation="y", **look)
+    c.draw(
+        "errorbar", "error_bars", at | bounds, width=0.25, linewidth=0.5, orientation="y", **look
+    )
     _threshold(c, "x", 1 if recipe.ratio else 0)
     if not c.flipped and (c.wants("values", not c.by) or c.wants("labels")):
         a, b, d = (call("format", col(name), 2) for name in (estimate, low, high))
@@ -266,7 +287,16 @@ def forest(c: Composer, recipe: recipes.Forest) -> None:
         c.theme = c.theme.but(legend="top")
         c.covered.add("labels")
         mapping: dict[Aesthetic, str | None] = {"y": term, "label": text, "group": groups}
-        c.draw("text", "values", mapping, steps=steps, position=position, x="right", hjust=-0.1, size=c.text())
+        c.draw(
+            "text",
+            "values",
+            mapping,
+            steps=steps,
+            position=position,
+            x="right",
+            hjust=-0.1,
+            size=c.text(),
+        )
     if c.facets:
         c.facets = c.facets.but(scales=c.facets.scales or "free_y")
     c.title = "Forest plot"

@@ -15,7 +15,13 @@ from ocula.wording import listing
 
 DODGE = 0.8
 MAX_BRACKETS = 15
-_ERRORS = {"sd": "± SD", "se": "± SEM", "ci": "with 95% CI", "iqr": "with IQR", "range": "with range"}
+_ERRORS = {
+    "sd": "± SD",
+    "se": "± SEM",
+    "ci": "with 95% CI",
+    "iqr": "with IQR",
+    "range": "with range",
+}
 _TESTS = {
     "t": "Welch’s t-test",
     "student": "Student’s t-test",
@@ -23,7 +29,11 @@ _TESTS = {
     "anova": "One-way ANOVA",
     "kruskal": "Kruskal–Wallis test",
 }
-_PAIRED = {"t": "Paired t-test", "student": "Paired t-test", "wilcoxon": "Wilcoxon signed-rank test"}
+_PAIRED = {
+    "t": "Paired t-test",
+    "student": "Paired t-test",
+    "wilcoxon": "Wilcoxon signed-rank test",
+}
 _CORRECTIONS = {
     "holm": "Holm-adjusted",
     "bonferroni": "Bonferroni-adjusted",
@@ -133,7 +143,9 @@ def correlation(c: Composer, x: str, y: str, color: str | None) -> None:
     c.scale("y", expand=(0.05, min(0.6, 0.06 + 0.07 * lines)))
     corner: dict[str, Any] = {"x": "end", "y": "start"} if c.flipped else {"x": "start", "y": "end"}
     mapping: dict[Aesthetic, str | None] = {"label": "result", "vjust": "text_line", "color": color}
-    c.draw("text", "correlation", mapping, steps=[test], hjust=0, size=c.text(), legend=False, **corner)
+    c.draw(
+        "text", "correlation", mapping, steps=[test], hjust=0, size=c.text(), legend=False, **corner
+    )
 
 
 def brackets(
@@ -164,7 +176,9 @@ def brackets(
     overall = test in ("anova", "kruskal")
     pairs = [] if overall else pairs or list(combinations(levels, 2))
     if len(pairs) > MAX_BRACKETS:
-        raise Refusal(f"{len(pairs)} brackets are too many. Name pairs, a reference group or ANOVA.")
+        raise Refusal(
+            f"{len(pairs)} brackets are too many. Name pairs, a reference group or ANOVA."
+        )
     within = x if color else None
     if asked.subject:
         _check_pairing(c, data, asked.subject, present(group, within, *c.by), overall)
@@ -204,7 +218,9 @@ def brackets(
     )
 
 
-def _check_pairing(c: Composer, data: Any, subject: str, cells: tuple[str, ...], overall: bool) -> None:
+def _check_pairing(
+    c: Composer, data: Any, subject: str, cells: tuple[str, ...], overall: bool
+) -> None:
     if overall:
         raise Refusal("A paired comparison takes a t-test or a Wilcoxon test.")
     if subject not in data or data.repeats([subject, *cells]):

@@ -34,7 +34,9 @@ def styled(layer: Layer, style: Style | None, honoured: set[str]) -> Layer:
     mapping: dict[Any, str] = dict(layer.mapping)
     for field, name in means.items():
         if name and (value := getattr(style, field)) is not None:
-            constants[name] = round(value / _POINTS_PER_MM, 2) if is_text and name == size else value
+            constants[name] = (
+                round(value / _POINTS_PER_MM, 2) if is_text and name == size else value
+            )
             mapping.pop(name, None)
             mapping.pop("ink" if name == "color" else name, None)
             honoured.add(f"{layer.part}.{field}")

@@ -92,7 +92,9 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
     c.title = f"{c.name(split) if split and not y else subject} by {c.phrase(x)}"
     lowest = c.data[summary.lower if summary and summary.lower else value].min()
     rests = 0 if is_bar and lowest >= 0 else 0.06
-    measure(c, "y", value, log=False, expand=(rests, 0.02 if stacked and layout != "stacked" else 0.08))
+    measure(
+        c, "y", value, log=False, expand=(rests, 0.02 if stacked and layout != "stacked" else 0.08)
+    )
     discrete(c, "x", x)
     if c.coordinates.kind == "polar":
         c.subtitle = f"Length of bars: {c.phrase(value)}"
@@ -116,15 +118,29 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
         note_lone_rows(c, summary)
     if y and summary and c.wants("points") and not stacked:
         spread = Position(
-            kind="jitterdodge" if split else "jitter", width=DODGE * bool(split), jitter=0.15, reverse=c.flipped
+            kind="jitterdodge" if split else "jitter",
+            width=DODGE * bool(split),
+            jitter=0.15,
+            reverse=c.flipped,
         )
         rows: Mapping = {"x": x, "y": y, "group": split}
-        c.draw("point", "points", rows, after=raw, position=spread, size=c.mark(1), alpha=0.5, shape="circle small")
+        c.draw(
+            "point",
+            "points",
+            rows,
+            after=raw,
+            position=spread,
+            size=c.mark(1),
+            alpha=0.5,
+            shape="circle small",
+        )
     if not is_bar and c.wants("lines"):
         c.draw("line", "lines", {**at, "group": split, "color": split}, position=position, group=1)
     if statistic is None:
         for flag, asked in zip(picked.highlights, c.intent.highlights, strict=True):
-            c.draw("col", "highlight", at, steps=[only(col(flag))], fill=asked.color or RED, width=0.75)
+            c.draw(
+                "col", "highlight", at, steps=[only(col(flag))], fill=asked.color or RED, width=0.75
+            )
     _bar_text(c, recipe, at, split, position, summary)
     if y and summary and not stacked:
         statistics.brackets(c, x, y, split, raw, None if c.wants("points") else summary.top)
@@ -135,7 +151,10 @@ def _stand(c: Composer, x: str, circular: bool) -> None:
     names = c.data.levels(x)
     if circular:
         c.coordinates = Coordinates(kind="polar", hole=0.3, axis_lines=False)
-        c.theme, c.millimetres = c.theme.but(name="minimal", grid="major", legend="bottom"), (160, 175)
+        c.theme, c.millimetres = (
+            c.theme.but(name="minimal", grid="major", legend="bottom"),
+            (160, 175),
+        )
         return
     if c.intent.flipped is None and 5 < len(names) <= 60 and max(map(len, names)) > 18:
         c.coordinates = Coordinates(kind="flip")
@@ -146,13 +165,19 @@ def _stand(c: Composer, x: str, circular: bool) -> None:
         c.millimetres = (183, 110)
 
 
-def _bars(c: Composer, recipe: recipes.Bar, at: Mapping, color: str | None, position: Position | None) -> None:
+def _bars(
+    c: Composer, recipe: recipes.Bar, at: Mapping, color: str | None, position: Position | None
+) -> None:
     if recipe.kind == "means":
-        c.draw("point", "mean", {**at, "color": color}, position=position, size=c.mark(3), color=BLUE)
+        c.draw(
+            "point", "mean", {**at, "color": color}, position=position, size=c.mark(3), color=BLUE
+        )
     elif recipe.lollipop:
         stem: Mapping = {"x": at["x"], "ymax": at["y"], "group": color if position else None}
         c.draw("linerange", "lines", stem, position=position, ymin=0, color=GREY, linewidth=0.6)
-        c.draw("point", "bars", {**at, "color": color}, position=position, size=c.mark(3), color=BLUE)
+        c.draw(
+            "point", "bars", {**at, "color": color}, position=position, size=c.mark(3), color=BLUE
+        )
         c.covered.add("points")
     else:
         width = 0.85 if c.coordinates.kind == "polar" else 0.72
@@ -186,11 +211,20 @@ def _bar_text(
         roomy = call(">", call("abs", col(value)), call("*", 0.045, tallest))
         ink = c.data.fresh("ink")
         steps: list[Step] = [
-            Derive(name=top, value=call("sum", call("abs", col(value))), by=present(at["x"], *c.by)),
+            Derive(
+                name=top, value=call("sum", call("abs", col(value))), by=present(at["x"], *c.by)
+            ),
             Derive(name=text, value=call("if_else", roomy, words, "")),
             Derive(name=ink, value=ink_on(c, split)),
         ]
-        c.draw("text", "values", mapping | {"ink": ink}, steps=steps, position=position.but(middle=True), **look)
+        c.draw(
+            "text",
+            "values",
+            mapping | {"ink": ink},
+            steps=steps,
+            position=position.but(middle=True),
+            **look,
+        )
         return
     below = call("<", col(value), 0)
     end: Expression = col(value)
@@ -204,7 +238,9 @@ def _bar_text(
         mapping[side] = c.data.fresh(side)
     room = 0.14 if c.flipped else 0.09
     c.scale("y", expand=(room if c.data.count(below) else (c.scales["y"].expand or (0,))[0], room))
-    c.draw("text", "values", mapping | {"y": top}, steps=steps, position=position, **look | {side: gap})
+    c.draw(
+        "text", "values", mapping | {"y": top}, steps=steps, position=position, **look | {side: gap}
+    )
 
 
 def line(c: Composer, recipe: recipes.Line) -> None:
@@ -243,21 +279,53 @@ def line(c: Composer, recipe: recipes.Line) -> None:
     at: Mapping = {"x": x, "y": value, "color": color}
     one = 1 if categorical else None
     if recipe.area:
-        c.draw("area", "lines", {"x": x, "y": value, "fill": color, "group": joined}, fill=BLUE, alpha=0.85, group=one)
+        c.draw(
+            "area",
+            "lines",
+            {"x": x, "y": value, "fill": color, "group": joined},
+            fill=BLUE,
+            alpha=0.85,
+            group=one,
+        )
         c.scale("y", expand=(0, 0.05))
         return
     thin = each is not None and c.data.distinct(each) > 8
-    look: dict[str, Any] = {"linewidth": c.mark(0.35 if thin else 0.75), "alpha": 0.55 if thin else None}
-    c.draw("line", "lines", at | {"group": joined, "linetype": dashes}, color=BLUE, group=one, **look)
+    look: dict[str, Any] = {
+        "linewidth": c.mark(0.35 if thin else 0.75),
+        "alpha": 0.55 if thin else None,
+    }
+    c.draw(
+        "line", "lines", at | {"group": joined, "linetype": dashes}, color=BLUE, group=one, **look
+    )
     if summary and summary.lower:
         ends: Mapping = {"x": x, "ymin": summary.lower, "ymax": summary.upper, "group": joined}
         note_lone_rows(c, summary)
         if c.wants("band", steps > 20 and "error_bars" not in c.intent.parts):
-            c.draw("ribbon", "band", ends | {"fill": color}, fill=BLUE, alpha=0.2, group=one, legend=False)
+            c.draw(
+                "ribbon",
+                "band",
+                ends | {"fill": color},
+                fill=BLUE,
+                alpha=0.2,
+                group=one,
+                legend=False,
+            )
         else:
             linear = c.data.is_number(x) and c.scales["x"].transform in (None, "linear")
-            width = float(f"{(c.data[x].max() - c.data[x].min()) / 45:.2g}") if linear else 0.1 * categorical
-            c.draw("errorbar", "error_bars", ends | {"color": color}, width=width, color=BLUE, linewidth=c.mark(0.4), legend=False)
+            width = (
+                float(f"{(c.data[x].max() - c.data[x].min()) / 45:.2g}")
+                if linear
+                else 0.1 * categorical
+            )
+            c.draw(
+                "errorbar",
+                "error_bars",
+                ends | {"color": color},
+                width=width,
+                color=BLUE,
+                linewidth=c.mark(0.4),
+                legend=False,
+            )
     if c.wants("points", steps <= 20 and not thin):
         c.draw("point", "points", at | {"shape": shape}, size=c.mark(1.9), color=BLUE)
     if each and c.wants("mean"):
@@ -286,7 +354,16 @@ def pie(c: Composer, recipe: recipes.Pie) -> None:
     total = col(summary.value)
     share = c.derive("proportion", call("/", total, call("sum", total)), by=c.by)
     stack = Position(kind="stack", reverse=True)
-    c.draw("col", "bars", {"y": share, "fill": category}, position=stack, x=1, width=1, color=c.paper, linewidth=0.5)
+    c.draw(
+        "col",
+        "bars",
+        {"y": share, "fill": category},
+        position=stack,
+        x=1,
+        width=1,
+        color=c.paper,
+        linewidth=0.5,
+    )
     words: Expression = call("percent", col(share))
     if c.wants("counts") and c.intent.counts_in is None:
         words = call("paste", words, "\n(", _written(c, summary.value, False), ")")
@@ -302,7 +379,15 @@ def pie(c: Composer, recipe: recipes.Pie) -> None:
     if c.data[share].min() < 0.03:
         c.notes.append("Slices under 3% have no room for a label.")
     mapping: Mapping = {"y": share, "label": text, "group": category, "ink": ink}
-    c.draw("text", "values", mapping, steps=steps, position=stack.but(middle=True), x=1 if recipe.donut else 1.2, size=c.text(0.9))
+    c.draw(
+        "text",
+        "values",
+        mapping,
+        steps=steps,
+        position=stack.but(middle=True),
+        x=1 if recipe.donut else 1.2,
+        size=c.text(0.9),
+    )
     c.coordinates = Coordinates(kind="pie", hole=0.5 * recipe.donut, axis_lines=False)
     c.theme = c.theme.but(name="void")
     c.title = f"{c.name(y)} by {c.phrase(category)}" if y else c.name(category)

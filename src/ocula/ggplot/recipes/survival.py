@@ -49,22 +49,66 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
     seen = _within_axes(c, y, lower, upper) if table else []
 
     at: Mapping = {"x": "time", "y": y, "color": color}
-    c.draw("step", "lines", at | {"linetype": c.mapped("linetype")}, steps=seen, color=BLUE, linewidth=c.mark(0.7))
+    c.draw(
+        "step",
+        "lines",
+        at | {"linetype": c.mapped("linetype")},
+        steps=seen,
+        color=BLUE,
+        linewidth=c.mark(0.7),
+    )
     if c.wants("band", not color or c.data.distinct(color) <= 4):
         band: Mapping = {"x": "time", "ymin": lower, "ymax": upper, "fill": color}
-        c.draw("ribbon", "band", band, steps=[*seen, Stairs(by=keys)], fill=BLUE, alpha=0.15, legend=False)
+        c.draw(
+            "ribbon",
+            "band",
+            band,
+            steps=[*seen, Stairs(by=keys)],
+            fill=BLUE,
+            alpha=0.15,
+            legend=False,
+        )
         c.captions.append("Bands: 95% CI")
     if c.wants("censoring", len(c.data) <= 5000) and events < len(c.data):
         censored = [*seen, only(call(">", col("n_censor"), 0))]
-        c.draw("point", "censoring", at, steps=censored, shape="plus", size=c.mark(1.3), color=BLUE, legend=False)
+        c.draw(
+            "point",
+            "censoring",
+            at,
+            steps=censored,
+            shape="plus",
+            size=c.mark(1.3),
+            color=BLUE,
+            legend=False,
+        )
         c.captions.append("+ censored")
     if color and c.data.distinct(color) > 1:
         test = LogRank(time=time, event=event, group=color, by=c.by)
-        place: dict[str, Any] = {"y": "end", "vjust": 1} if recipe.cumulative else {"y": "start", "vjust": 0}
-        c.draw("text", "p_value", {"label": "result"}, after=raw, steps=[test], x="start", hjust=0, size=c.text(0.85), **place)
+        place: dict[str, Any] = (
+            {"y": "end", "vjust": 1} if recipe.cumulative else {"y": "start", "vjust": 0}
+        )
+        c.draw(
+            "text",
+            "p_value",
+            {"label": "result"},
+            after=raw,
+            steps=[test],
+            x="start",
+            hjust=0,
+            size=c.text(0.85),
+            **place,
+        )
     if table:
         _risk_table(c, AtRisk(time=time, times=times, by=keys), raw, color)
-    c.scale("x", kind="continuous", title=c.name(time), breaks=times, low=0, high=end, expand=(0.04, 0.03))
+    c.scale(
+        "x",
+        kind="continuous",
+        title=c.name(time),
+        breaks=times,
+        low=0,
+        high=end,
+        expand=(0.04, 0.03),
+    )
     title = "Cumulative incidence" if recipe.cumulative else "Survival probability"
     c.scale("y", kind="continuous", title=title, low=0, high=1, expand=(0.01, 0.02))
     c.title = title.removesuffix(" probability") + (f" by {c.phrase(color)}" if color else "")
@@ -112,7 +156,17 @@ def _risk_table(c: Composer, step: AtRisk, raw: int, color: str | None) -> None:
     look: dict[str, Any] = {"y": "bottom", "size": c.text(), "legend": False}
     numbers: Mapping = {"x": "time", "label": "n_risk", "vjust": "text_line", "color": color}
     c.draw("text", "risk_table", numbers, after=raw, steps=steps, **look)
-    c.draw("text", "risk_table", {}, label="Number at risk", x="left", hjust=0, vjust=heading, fontface="bold", **look)
+    c.draw(
+        "text",
+        "risk_table",
+        {},
+        label="Number at risk",
+        x="left",
+        hjust=0,
+        vjust=heading,
+        fontface="bold",
+        **look,
+    )
     left = 0.0
     if color and not c.by:
         first = [*steps, only(call("==", col("time"), call("min", col("time"))))]

@@ -13,8 +13,8 @@ from ocula.ggplot.script import library
 from ocula.ggplot.script.layers import SEED, layer_code
 from ocula.ggplot.script.scales import coordinate_calls, facet_call, scale_calls
 from ocula.ggplot.script.steps import Context, verbs
-from ocula.ggplot.syntax import Code, call, chain, comment, given, literal, text
 from ocula.ggplot.script.theme import label_call, theme_calls
+from ocula.ggplot.syntax import Code, call, chain, comment, given, literal, text
 from ocula.state.figure import Figure, Panel
 from ocula.state.figure.grammar import Aesthetic, Layer
 from ocula.state.figure.steps import ESTIMATES, TESTS, Step
@@ -62,7 +62,13 @@ def compile_script(figure: Figure, workspace: Workspace, stem: str = "figure") -
     if len(panels) > 1:
         body += [_section("Layout"), _layout(figure, panels)]
     functions = library.needed_by("\n".join(body))
-    body = [_section("Data"), *tables.definitions, *[_section("Functions")] * bool(functions), *functions, *body]
+    body = [
+        _section("Data"),
+        *tables.definitions,
+        *[_section("Functions")] * bool(functions),
+        *functions,
+        *body,
+    ]
     script.plotting = "\n\n".join([*_preamble(script, figure, body), *body])
     script.saving = {suffix: _saving(figure, stem, suffix) for suffix in DEVICES}
     return script
@@ -116,7 +122,14 @@ def _layout(figure: Figure, panels: list[Panel]) -> Code:
     guides = '"collect"' if layout.shared_legend else None
     paper = call("element_rect", fill=text(figure.background), colour="NA")
     look = call("theme", plot__title='element_text(face = "bold")', plot__background=paper)
-    arranged = call("wrap_plots", *plots, ncol=str(min(count, figure.grid[0])), widths="1", heights="1", guides=guides)
+    arranged = call(
+        "wrap_plots",
+        *plots,
+        ncol=str(min(count, figure.grid[0])),
+        widths="1",
+        heights="1",
+        guides=guides,
+    )
     letters = text("a" if layout.lowercase else "A")
     named = call("plot_annotation", title=given(layout.title), tag_levels=letters, theme=look)
     tags = call(
@@ -142,7 +155,9 @@ class _Tables:
             self._names[source, sheet] = variable = f"input{number}"
             file = f"{self.script.stem}_data{number}.csv"
             self.script.inputs[file] = data = data_after(self.workspace, source, sheet)
-            origin = comment(Path(source).name + (f", sheet {sheet}" if sheet else "") + ", as it was read")
+            origin = comment(
+                Path(source).name + (f", sheet {sheet}" if sheet else "") + ", as it was read"
+            )
             self.definitions.append(f"{origin}\n{variable} <- {reading(file, data)}")
         return self._names[source, sheet]
 
@@ -184,7 +199,9 @@ class _PanelWriter:
         if key in self._names and not (always and not key):
             return self._names[key]
         done = max(count for count in range(len(key) + 1) if key[:count] in self._names)
-        taken = sum(bool(re.fullmatch(rf"{wanted}(_\d+)?{self.suffix}", n)) for n in self._names.values())
+        taken = sum(
+            bool(re.fullmatch(rf"{wanted}(_\d+)?{self.suffix}", n)) for n in self._names.values()
+        )
         variable = wanted + (f"_{taken + 1}" if taken else "") + self.suffix
         calls = [
             verb

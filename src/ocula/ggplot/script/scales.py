@@ -44,7 +44,9 @@ def _axis(axis: Aesthetic, panel: Panel, extent: tuple[float, float] | None) -> 
     shared = {
         "expand": f"expansion(mult = {literal(scale.expand)})" if scale.expand else None,
         "position": text("right" if axis == "y" else "top") if scale.opposite else None,
-        "guide": 'guide_axis(check.overlap = TRUE)' if scale.thin or axis in panel.repairs.thin else None,
+        "guide": "guide_axis(check.overlap = TRUE)"
+        if scale.thin or axis in panel.repairs.thin
+        else None,
     }
     if panel.coordinates.kind == "pie":
         return "scale_x_continuous()"
@@ -131,7 +133,9 @@ def facet_call(facets: Facets, panel: Panel) -> Code:
             for column, title in titles.items()
         )
         labeller = call("labeller", *prefixed)
-    scales = facets.scales if facets.scales != "fixed" and panel.coordinates.kind != "equal" else None
+    scales = (
+        facets.scales if facets.scales != "fixed" and panel.coordinates.kind != "equal" else None
+    )
     # A risk table lies under every facet, so each needs its own times.
     axes = '"all_x"' if panel.coordinates.room else None
     shared = {"scales": given(scales), "labeller": labeller, "axes": axes}
@@ -142,7 +146,9 @@ def facet_call(facets: Facets, panel: Panel) -> Code:
         counts = {"ncol": given(facets.ncol), "nrow": given(facets.nrow)}
         return call("facet_wrap", _variables(facets.wrap), **counts, **shared)
     sides = {"rows": _variables(facets.rows), "cols": _variables(facets.columns)}
-    return call("facet_grid", **sides, space=given(scales) if facets.proportional else None, **shared)
+    return call(
+        "facet_grid", **sides, space=given(scales) if facets.proportional else None, **shared
+    )
 
 
 def _variables(columns: tuple[str, ...]) -> Code | None:
@@ -157,7 +163,13 @@ def coordinate_calls(panel: Panel) -> list[Code]:
     if coordinates.kind == "polar":
         turned = panel.scales["x"].angle is not None and panel.scales["x"].shown is not False
         return [
-            call("coord_radial", end="1.9 * pi", r__axis__inside="TRUE", inner__radius=hole, rlim=_limits(panel, "y")),
+            call(
+                "coord_radial",
+                end="1.9 * pi",
+                r__axis__inside="TRUE",
+                inner__radius=hole,
+                rlim=_limits(panel, "y"),
+            ),
             *["guides(theta = guide_axis_theta(angle = 90))"] * turned,
         ]
     function = {"flip": "coord_flip", "equal": "coord_fixed"}.get(coordinates.kind)

@@ -114,10 +114,16 @@ def _axes(panel: Panel, ink: str) -> Elements:
             yield "axis.text.x", _text(size=size, angle=angle, **turned)
         else:
             along = {"angle": angle, "hjust": 0.5} if side == "y" and angle == 90 else {}
-            yield f"axis.text.{side}", _text(size=size, **along or {"angle": angle if side == "y" else None})
+            yield (
+                f"axis.text.{side}",
+                _text(size=size, **along or {"angle": angle if side == "y" else None}),
+            )
     if coordinates.room:
         below = call("margin", "1", "0", literal(coordinates.room[1]), "0", '"mm"')
-        yield "axis.text.x.bottom" if panel.facets else "axis.title.x", call("element_text", margin=below)
+        yield (
+            "axis.text.x.bottom" if panel.facets else "axis.title.x",
+            call("element_text", margin=below),
+        )
 
 
 def _has_legend(panel: Panel) -> bool:
