@@ -119,7 +119,11 @@ def faults(expect, before, after, draft):
     wrong = []
     for key, wanted in expect.items():
         if key == "layers":
-            is_right = bool(after[key]) if wanted == "any" else layers_hold(wanted, after[key], before[key])
+            is_right = (
+                bool(after[key])
+                if wanted == "any"
+                else layers_hold(wanted, after[key], before[key])
+            )
         elif key == "values":
             is_right = all(holds(value, values.get(name)) for name, value in wanted.items())
         elif key == "files":

@@ -46,7 +46,8 @@ def base_grammar() -> Grammar:
     grammar.rule("is", "= | : | to | as | is | of | at | [to] be | (should|must) be | set to")
     grammar.rule(
         "drop",
-        "no [more] | without | remove | hide | drop | delete | clear | omit | lose | disable | get rid of"
+        "no [more] | without | remove | hide | drop | delete | clear | omit | lose | disable"
+        " | get rid of"
         " | (turn|switch|take|leave) (off|out|away) | (don't|dont | do not) show|want|need|draw",
     )
     grammar.rule("picture", "image|picture|figure|fig|plot|render|output|canvas|screenshot|png")
@@ -92,7 +93,8 @@ def add_common_phrases(grammar: Grammar) -> None:
     phrase(
         "title",
         "[add|set|change|put|give|use|with|make|update] [it] [a|the] [<picture>|main] <heading>"
-        " [it|this | the <picture>] [<is> | saying|reading|says|reads | [to|should] say|read | (that|which) says|reads]"
+        " [it|this | the <picture>] [<is> | saying|reading|says|reads | [to|should] say|read"
+        " | (that|which) says|reads]"
         " <text:free>",
     )
     phrase("title", "(titled|entitled | call|name (it | the <picture>)) <text:free>")
@@ -117,7 +119,11 @@ def add_common_phrases(grammar: Grammar) -> None:
     grammar.rule("times", "once", steps=1)
     grammar.rule("change", "change~|step~|action~|edit~|turn~|thing~|request~|command~|one")
     grammar.rule("last", "[the|my|that|this] last|previous (<times> | [<change>]) | that|this|it")
-    phrase("undo", "undo|revert [<last>] [<times>] | take|put that|it back | scratch that | ctrl [+] z | cancel that | roll [it|that] back")
+    phrase(
+        "undo",
+        "undo|revert [<last>] [<times>] | take|put that|it back | scratch that | ctrl [+] z"
+        " | cancel that | roll [it|that] back",
+    )
     phrase("undo", "^ [please] (go|step back [a step | <times>] | never mind | nevermind) [.] $")
     phrase("undo", "go back to (how it was | what i had | the previous <picture>|state) [before]")
     phrase("redo", "redo [<last>] [<times>]")
@@ -157,7 +163,8 @@ def _add_sizes(grammar: Grammar) -> None:
     for columns, width in (("single|one|1", 89), ("double|two|2|full", 183)):
         phrase(
             "size",
-            f"[fit] {columns} [journal] column (width|wide|size|<picture>) | for a {columns} column",
+            f"[fit] {columns} [journal] column (width|wide|size|<picture>)"
+            f" | for a {columns} column",
             width=width,
             unit="mm",
         )

@@ -32,7 +32,9 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
     colors = clause.peek("color")
     if colors and len(colors["colors"]) == len(shapes):
         clause.take("color")
-        shapes = [shape | {"color": color} for shape, color in zip(shapes, colors["colors"], strict=True)]
+        shapes = [
+            shape | {"color": color} for shape, color in zip(shapes, colors["colors"], strict=True)
+        ]
     before = reading.scene.without(reading.scene.stand_ins)
     added: list[int] = []
     for shape in shapes:
@@ -42,7 +44,9 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
         reading.unasked_opacity += added
     if kind == "volume":
         window(reading, clause, block)
-    _make_way(reading, clause, [one for one in before.shown if one.id not in added], added, before.focus)
+    _make_way(
+        reading, clause, [one for one in before.shown if one.id not in added], added, before.focus
+    )
     reading.draft.state = reading.scene.but(focus=tuple(added))
     reading.kind = kind
 
@@ -67,13 +71,22 @@ def _meant(kind: str, clause: Clause, block: Block) -> str:
     if clause.peek("labels") and kind not in ("slice", "volume"):
         return "labels"
     if word == "mesh" and clause.peek("values"):
-        clause.phrases.append(replace(clause.phrases[0], kind="style", slots={"style": "wireframe"}))
+        clause.phrases.append(
+            replace(clause.phrases[0], kind="style", slots={"style": "wireframe"})
+        )
         return "isosurface"
     if kind == "surface" and ends:
         return "isovolume"
     if kind == "surface" and not clause.peek("values", "numbered", "material"):
         return "labels" if block.is_labels else "outside" if block.grid is None else "isosurface"
-    if kind == "layer" or word in ("model", "geometry", "rendering", "3d view", "3d rendering", "3d render"):
+    if kind == "layer" or word in (
+        "model",
+        "geometry",
+        "rendering",
+        "3d view",
+        "3d rendering",
+        "3d render",
+    ):
         return "data" if not clause.peek("values") else "isosurface"
     if word == "volume" and block.is_labels:
         return "data"
@@ -85,7 +98,9 @@ def _material(clause: Clause, kind: str, shapes: list[Parameters]) -> Parameters
     material = clause.peek("material")
     if material is None:
         return {}
-    if kind in ("isosurface", "isovolume") and all(shape.keys() & {"value", "low", "high"} for shape in shapes):
+    if kind in ("isosurface", "isovolume") and all(
+        shape.keys() & {"value", "low", "high"} for shape in shapes
+    ):
         clause.take("material")
         return {"name": material["name"]}
     if material["name"] in ("lungs", "nuclei", "cells") and kind == "slice":
@@ -104,8 +119,14 @@ def unknown_material(name: str) -> Unclear:
 def _make_way(
     reading: Reading, clause: Clause, others: list[Layer], added: list[int], focus: tuple[int, ...]
 ) -> None:
-    is_replacing = clause.said("instead") or clause.does in ("switch", "replace") or (
-        clause.does in ("change", "show") and clause.said("it") and clause.said("thing", "field")
+    is_replacing = (
+        clause.said("instead")
+        or clause.does in ("switch", "replace")
+        or (
+            clause.does in ("change", "show")
+            and clause.said("it")
+            and clause.said("thing", "field")
+        )
     )
     if clause.take_all("only"):
         others = [layer for layer in others if not reading.is_new(layer)]
@@ -137,23 +158,31 @@ def _isosurfaces(reading: Reading, clause: Clause, block: Block) -> tuple[Any, l
         values = places.series(given[0], given[1], numbered, every)
     elif every:
         step = abs(every["step"].number) or 1
-        values = places.series((block.summary.min // step + 1) * step, block.summary.max, None, every)
+        values = places.series(
+            (block.summary.min // step + 1) * step, block.summary.max, None, every
+        )
     elif numbered and numbered["count"] > 1:
         low, high = block.summary.robust_range
         gap = (high - low) / (numbered["count"] + 1)
         values = [float(f"{v:.4g}") for v in places.series(low + gap, high - gap, numbered, None)]
     elif given and not clause.peek("colormap", "color_by"):
-        raise Unclear('An isosurface has one value. For a range, say "isovolume", or how many surfaces.')
+        raise Unclear(
+            'An isosurface has one value. For a range, say "isovolume", or how many surfaces.'
+        )
     else:
         return actions.AddIsosurface, [{}]
-    return actions.AddIsosurface, [{"value": v} for v in values if v not in (block.summary.min, block.summary.max)] or [{}]
+    return actions.AddIsosurface, [
+        {"value": v} for v in values if v not in (block.summary.min, block.summary.max)
+    ] or [{}]
 
 
 def value_range(clause: Clause, block: Block) -> Parameters:
     """`low` and `high`, where the clause gives them."""
     if ends := clause.take("range"):
         if ends.get("is_nonzero") and block.summary.min < 0:
-            raise Unclear(f'{block.name} has values on both sides of zero; say "above 0" or "below 0".')
+            raise Unclear(
+                f'{block.name} has values on both sides of zero; say "above 0" or "below 0".'
+            )
         return {end: ends[end].value(block) for end in ("low", "high") if end in ends.slots}
     values = clause.peek("values")
     if values and len(values["amounts"]) <= 2 and not values["by"]:
@@ -172,7 +201,10 @@ def _slices(reading: Reading, clause: Clause, block: Block) -> tuple[Any, list[P
     rank = clause.take("rank")
     found = places.planes(reading, clause, block)
     if rank:
-        found = [plane | {"index": max(rank["place"] - 1, -1) if rank["place"] > 0 else -1} for plane in found]
+        found = [
+            plane | {"index": max(rank["place"] - 1, -1) if rank["place"] > 0 else -1}
+            for plane in found
+        ]
     if (ends := clause.peek("range")) and not clause.peek("colormap"):
         clause.phrases[clause.phrases.index(ends)] = replace(ends, kind="color_range")
     return actions.AddSlice, found
@@ -187,7 +219,9 @@ def _volume(reading: Reading, clause: Clause, block: Block) -> tuple[Any, list[P
     return actions.AddVolume, _channels(reading, clause, block, shape)
 
 
-def _channels(reading: Reading, clause: Clause, block: Block, shape: Parameters) -> list[Parameters]:
+def _channels(
+    reading: Reading, clause: Clause, block: Block, shape: Parameters
+) -> list[Parameters]:
     if not clause.take("channels"):
         return [shape]
     fields = reading.workspace.describe(reading.scene, block.selection.source).fields
@@ -221,9 +255,13 @@ def _labels(reading: Reading, clause: Clause, block: Block) -> tuple[Any, list[P
     elif values := clause.take("values"):
         shape["labels"] = tuple(int(amount.number) for amount in values["amounts"])
     elif clause.take("rest"):
-        shape["exclude"] = tuple(layer.value for layer in reading.scene.shown if layer.kind == "label")
+        shape["exclude"] = tuple(
+            layer.value for layer in reading.scene.shown if layer.kind == "label"
+        )
     if exception := clause.exception:
-        spared = [value for phrase in exception.take_all("labels") for value in label_values(phrase)]
+        spared = [
+            value for phrase in exception.take_all("labels") for value in label_values(phrase)
+        ]
         shape["exclude"] = (*shape.get("exclude", ()), *spared)
     slices = [layer for layer in reading.scene.shown if isinstance(layer, Slice)]
     if not shape and (block.flat_axis is not None or slices and slices[0].data != block.selection):
@@ -244,7 +282,9 @@ def _flow(action: type[AddLayer]) -> Builder:
             values = clause.peek("values", "place")
             if values and len(values["amounts"]) == 3:
                 shape["seed"] = tuple(amount.number for amount in values["amounts"])
-            elif values and values["amounts"][0].of == "whole" and values["amounts"][0].number == 0.5:
+            elif (
+                values and values["amounts"][0].of == "whole" and values["amounts"][0].number == 0.5
+            ):
                 shape["seed"] = tuple(block.center)
             elif seed := places.origin(reading, clause, block):
                 shape["seed"] = seed

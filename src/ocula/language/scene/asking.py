@@ -42,12 +42,19 @@ def _question(reading: Reading, clause: Clause, data: dict[str, Any]) -> Action:
         names = tuple(dict.fromkeys(name for group in measure["measures"] for name in group))
         return actions.GetStatistics(**data, measures=names, **_part(reading, clause, data))
     if clause.attribute("range"):
-        return actions.GetStatistics(**data, measures=("min", "max"), **_part(reading, clause, data))
+        return actions.GetStatistics(
+            **data, measures=("min", "max"), **_part(reading, clause, data)
+        )
     if end := clause.attribute("low", "high"):
         return actions.GetStatistics(**data, measures=("min" if end["name"] == "low" else "max",))
     if clause.take("describe") or (clause.said("dataset", "subject") and "field" not in data):
         return actions.Describe(**data)
-    if not clause.said("a") and (clause.attribute("isovalue", "place") and not clause.take("thing") or clause.said("thing") and not clause.left):
+    if not clause.said("a") and (
+        clause.attribute("isovalue", "place")
+        and not clause.take("thing")
+        or clause.said("thing")
+        and not clause.left
+    ):
         return actions.ListLayers()
     raise Unclear("")
 

@@ -14,7 +14,18 @@ HEADS = frozenset(
     list_labels turntable animate plane_view dataset all rest it channels""".split()  # noqa: SIM905
 )
 _REPEATABLE = {"the", "a", "unknown", "subject", "over", "only", "also", "again", "degree", "verb"}
-_REPEATABLE |= {"extent", "place", "frames", "throughout", "ask", "it", "all", "off", "attribute", "instead"}
+_REPEATABLE |= {
+    "extent",
+    "place",
+    "frames",
+    "throughout",
+    "ask",
+    "it",
+    "all",
+    "off",
+    "attribute",
+    "instead",
+}
 _OPENERS = {"the", "a", "another", "over", "rank", "depth", "numbered"}
 _FREE = {"the", "a", "subject", "over", "also", "again", "degree", "verb", "it", "instead"}
 _NAMING = {"thing", "labels", "named", "rank", "axes", "field", "material", "unknown"}
@@ -79,11 +90,15 @@ def clauses(phrases: list[Phrase]) -> list[Clause]:
     found: list[Clause] = []
     for joint, segment in _segments(phrases):
         for place, part in enumerate(_parts(segment)):
-            clause = Clause(joint="" if place else joint, is_base=place > 0 and part[0].kind == "over")
+            clause = Clause(
+                joint="" if place else joint, is_base=place > 0 and part[0].kind == "over"
+            )
             for phrase in part:
                 (clause.commands if phrase.kind in COMMANDS else clause.phrases).append(phrase)
             clause.verb = _verb(clause)
-            if clause.does == "move" or any(p["name"] == "isovalue" for p in clause.all("attribute")):
+            if clause.does == "move" or any(
+                p["name"] == "isovalue" for p in clause.all("attribute")
+            ):
                 clause.phrases = [*map(_as_destination, clause.phrases)]
             _join(found, clause)
     _share_endings(found)
@@ -128,7 +143,9 @@ def _parts(segment: list[Phrase]) -> list[list[Phrase]]:
 
 def _restarts(part: list[Phrase], verb: Phrase) -> bool:
     has_subject = any(p.kind in HEADS | COMMANDS | {"field"} for p in part)
-    return has_subject and (verb["does"] in ("without", "remove") or any(p.kind == "verb" for p in part))
+    return has_subject and (
+        verb["does"] in ("without", "remove") or any(p.kind == "verb" for p in part)
+    )
 
 
 def _clash(one: Phrase, other: Phrase) -> bool:
@@ -140,7 +157,9 @@ def _clash(one: Phrase, other: Phrase) -> bool:
 def _as_destination(phrase: Phrase) -> Phrase:
     """In "raise it up to 900", those words are no range."""
     if phrase.kind == "range" and phrase.text.lower().startswith("up to"):
-        return replace(phrase, kind="values", slots={"amounts": (phrase["high"],), "by": False, "to": True})
+        return replace(
+            phrase, kind="values", slots={"amounts": (phrase["high"],), "by": False, "to": True}
+        )
     return phrase
 
 
@@ -169,14 +188,28 @@ def _join(found: list[Clause], clause: Clause) -> None:
         return
     heading, item = last.left, clause.peek("thing")
     is_item = not clause.joint or (item and item["kind"] == "same" and clause.verb is None)
-    if is_item and item and heading and heading[-1].get("is_plural") and {p.kind for p in heading} <= {"thing", "numbered"}:
+    if (
+        is_item
+        and item
+        and heading
+        and heading[-1].get("is_plural")
+        and {p.kind for p in heading} <= {"thing", "numbered"}
+    ):
         if heading[-1]["kind"] in (item["kind"], "surface") or item["kind"] == "same":
             if item["kind"] == "same":
-                clause.phrases[clause.phrases.index(item)] = replace(item, slots={"kind": heading[-1]["kind"]})
+                clause.phrases[clause.phrases.index(item)] = replace(
+                    item, slots={"kind": heading[-1]["kind"]}
+                )
             clause.verb = clause.verb or last.verb
             found[-1] = clause
             return
-    if last.said("clip", "cut") and not last.said("part") and [p.kind for p in clause.left if p.kind not in ("only", "off", "clip", "cut")] in (["part"], ["extent"]) and not last.said("extent"):
+    if (
+        last.said("clip", "cut")
+        and not last.said("part")
+        and [p.kind for p in clause.left if p.kind not in ("only", "off", "clip", "cut")]
+        in (["part"], ["extent"])
+        and not last.said("extent")
+    ):
         # "Clip at z = 50 and keep the top" is one cut.
         last.phrases += clause.phrases
         last.verb = clause.verb or last.verb
@@ -195,13 +228,24 @@ def _join(found: list[Clause], clause: Clause) -> None:
         last.commands += clause.commands
         last.verb = last.verb or clause.verb
         return
-    if last.said("more", "resize", "fade", "shift") and last.verb is None and [p.kind for p in clause.left] == [p.kind for p in last.left if p.kind != "thing"]:
+    if (
+        last.said("more", "resize", "fade", "shift")
+        and last.verb is None
+        and [p.kind for p in clause.left] == [p.kind for p in last.left if p.kind != "thing"]
+    ):
         # "Too many arrows, use fewer" says one thing twice.
         last.phrases = [p for p in last.phrases if p.kind in ("thing", "the")] + clause.phrases
         last.commands += clause.commands
         return
-    is_preamble = not (last.verb or last.said(*HEADS - {"dataset", "all"})) and (last.said("range", "over") or not last.said("field", "dataset"))
-    if clause.joint and is_preamble and not conflicts and clause.said("thing", "measure", "histogram", "profile"):
+    is_preamble = not (last.verb or last.said(*HEADS - {"dataset", "all"})) and (
+        last.said("range", "over") or not last.said("field", "dataset")
+    )
+    if (
+        clause.joint
+        and is_preamble
+        and not conflicts
+        and clause.said("thing", "measure", "histogram", "profile")
+    ):
         clause.phrases[:0], clause.commands[:0] = last.phrases, last.commands
         found[-1] = replace(clause, joint=last.joint)
         return
@@ -214,11 +258,17 @@ def _join(found: list[Clause], clause: Clause) -> None:
 
 def _is_means(clause: Clause, last: Clause) -> bool:
     """ "Trace the flow with streamlines" and "cut it with a clipping plane" each ask for one thing."""
-    if clause.said("clip") or (clause.said("thing") and clause.all("thing")[0].get("word") == "plane"):
+    if clause.said("clip") or (
+        clause.said("thing") and clause.all("thing")[0].get("word") == "plane"
+    ):
         return last.said("clip", "cut") or any(p["kind"] == "slice" for p in last.all("thing"))
-    if clause.said("numbered") and [p["kind"] for p in clause.all("thing")] == [p["kind"] for p in last.all("thing")]:
+    if clause.said("numbered") and [p["kind"] for p in clause.all("thing")] == [
+        p["kind"] for p in last.all("thing")
+    ]:
         return True
-    is_bare = last.does != "replace" and not last.said(*HEADS - {"it", "dataset"}, "color", "colormap", "opacity")
+    is_bare = last.does != "replace" and not last.said(
+        *HEADS - {"it", "dataset"}, "color", "colormap", "opacity"
+    )
     return is_bare and clause.said("thing") and not clause.said("field") and bool(last.phrases)
 
 
@@ -227,7 +277,11 @@ def _only_names(clause: Clause) -> bool:
 
 
 def _has_subject(clause: Clause, last: Clause) -> bool:
-    if clause.said("field") and last.said(*HEADS) and not last.said("thing", "measure", "histogram", "profile"):
+    if (
+        clause.said("field")
+        and last.said(*HEADS)
+        and not last.said("thing", "measure", "histogram", "profile")
+    ):
         return True
     if clause.said("field", "unknown") and clause.said("the", "a") and clause.joint != "with":
         return True
@@ -236,7 +290,11 @@ def _has_subject(clause: Clause, last: Clause) -> bool:
 
 def _goes_on(clause: Clause, last: Clause) -> bool:
     """Whether a clause with no subject of its own says more of the last one's."""
-    if last.does in ("hide", "remove", "without") or last.said("annotation", "dataset") and not last.said("thing"):
+    if (
+        last.does in ("hide", "remove", "without")
+        or last.said("annotation", "dataset")
+        and not last.said("thing")
+    ):
         return not clause.phrases
     if clause.verb:
         return False
@@ -249,7 +307,9 @@ def _goes_on(clause: Clause, last: Clause) -> bool:
 def _borrow(clause: Clause, last: Clause) -> None:
     """In "an isosurface at 500 in red and at 1150 in white", the second part is an isosurface."""
     for phrase in last.phrases:
-        is_shared = phrase.kind in _LENT or (phrase.kind in ("field", "axes", "a") and last.said("thing"))
+        is_shared = phrase.kind in _LENT or (
+            phrase.kind in ("field", "axes", "a") and last.said("thing")
+        )
         is_shared |= phrase.kind in ("values", "place") and clause.said("time", "dataset")
         if is_shared and not clause.said(phrase.kind):
             clause.phrases.append(phrase)
@@ -261,11 +321,22 @@ def _share_endings(found: list[Clause]) -> None:
     for first, second in reversed(list(zip(found, found[1:], strict=False))):
         if not (second.joint == "and" and second.borrows_verb and first.said(*HEADS, "field")):
             continue
-        if not all(p.kind in HEADS | _OPENERS | {"verb", "axes", "field", "ask"} for p in first.phrases):
+        if not all(
+            p.kind in HEADS | _OPENERS | {"verb", "axes", "field", "ask"} for p in first.phrases
+        ):
             continue
         kinds: set[str] = set()
         if first.does == "change":
-            kinds = {"color", "opacity", "colormap", "style", "fade", "solid", "color_by", "log_scale"}
+            kinds = {
+                "color",
+                "opacity",
+                "colormap",
+                "style",
+                "fade",
+                "solid",
+                "color_by",
+                "log_scale",
+            }
         elif first.said("thing") and not first.said("field") and second.said("thing"):
             is_flow = second.all("thing")[0]["kind"] in ("streamlines", "glyphs")
             is_last = second.phrases[-1].kind == "field"

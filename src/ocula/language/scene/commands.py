@@ -49,15 +49,27 @@ def obey(reading: Reading, command: Phrase) -> None:
 
 
 def _zoom(reading: Reading, command: Phrase) -> None:
-    factor = command["total"] / reading.scene.camera.zoom if "total" in command.slots else command.get("factor", 1)
+    factor = (
+        command["total"] / reading.scene.camera.zoom
+        if "total" in command.slots
+        else command.get("factor", 1)
+    )
     layers = command.get("ids", command.get("layers"))
-    if kind := "labels" if "labels" in command.slots else "thing" if "kind" in command.slots else "":
+    if (
+        kind := "labels"
+        if "labels" in command.slots
+        else "thing"
+        if "kind" in command.slots
+        else ""
+    ):
         reading.require_layers()
         subject = Clause([Phrase(kind, command.text, command.slots, command.start, command.end)])
         layers = ids(find(reading, subject))
         if not layers:
             raise missing(reading, subject)
-    if "layers" in command.slots or (layers and factor == 1 and len(layers) < len(reading.scene.shown)):
+    if "layers" in command.slots or (
+        layers and factor == 1 and len(layers) < len(reading.scene.shown)
+    ):
         reading.apply(actions.Zoom(layers=layers))
     else:
         reading.apply(actions.Zoom(factor=1.5 if layers and factor == 1 else factor, layers=layers))
@@ -67,7 +79,11 @@ def _flip_clip(reading: Reading) -> None:
     if not reading.scene.clips:
         raise Unclear("Nothing is clipped.")
     clip = reading.scene.clips[-1]
-    reading.apply(actions.Clip(normal=vector(np.negative(clip.normal)), origin=clip.origin, layers=clip.layers))
+    reading.apply(
+        actions.Clip(
+            normal=vector(np.negative(clip.normal)), origin=clip.origin, layers=clip.layers
+        )
+    )
 
 
 def annotate(reading: Reading, clause: Clause) -> None:
@@ -76,11 +92,18 @@ def annotate(reading: Reading, clause: Clause) -> None:
     is_shown = not (clause.take_all("off", "not") or clause.does in ("hide", "remove", "without"))
     if clause.borrows_verb and clause.said("a"):
         is_shown = True
-    if clause.does in ("change", "move") and not clause.borrows_verb and not clause.said("off", "again") and "length" not in phrase.slots:
+    if (
+        clause.does in ("change", "move")
+        and not clause.borrows_verb
+        and not clause.said("off", "again")
+        and "length" not in phrase.slots
+    ):
         raise Unclear("That can be shown or hidden; its look and place are fixed.")
     clause.take("thing")
     given = {name: is_shown}
-    if name == "legend" and not any(layer.kind == "label" or layer.name for layer in reading.scene.shown):
+    if name == "legend" and not any(
+        layer.kind == "label" or layer.name for layer in reading.scene.shown
+    ):
         given["colorbar"] = is_shown
     if "length" in phrase.slots:
         given["scalebar_length"] = phrase["length"].position(None, reading.block())
@@ -97,8 +120,12 @@ def animate(reading: Reading, clause: Clause) -> None:
         clause.verb = clause.verb and replace(clause.verb, slots={"does": "show"})
         layering.carry_out(reading, clause)
     reading.require_layers()
-    is_series = len(reading.workspace.describe(reading.scene, reading.scene.chosen.source).times) > 1
-    if is_turning or not (is_series or clause.said("throughout") or "time" in clause.words(reading.request).lower()):
+    is_series = (
+        len(reading.workspace.describe(reading.scene, reading.scene.chosen.source).times) > 1
+    )
+    if is_turning or not (
+        is_series or clause.said("throughout") or "time" in clause.words(reading.request).lower()
+    ):
         reading.apply(actions.Turntable(**given))
     elif "frames" in given:
         raise Unclear("An animation over time has one frame for each time step.")

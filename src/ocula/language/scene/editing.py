@@ -48,7 +48,9 @@ def edit(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
         reading.apply(actions.ShowLayer(layers=ids(layers + others * is_only), only=is_only))
     if time := clause.take("time"):
         is_all = len(layers) == len(reading.scene.layers) or not clause.said("thing", "named")
-        reading.apply(reading.timing(time, reading.scene, **({} if is_all else {"layers": ids(layers)})))
+        reading.apply(
+            reading.timing(time, reading.scene, **({} if is_all else {"layers": ids(layers)}))
+        )
     colors = clause.peek("color")
     paired = colors["colors"] if colors and len(colors["colors"]) == len(layers) > 1 else ()
     clause.taken += [colors] if colors and paired else []
@@ -56,13 +58,15 @@ def edit(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
     clause.take_all("only", "unchanged")
     if len(reading.draft.steps) == steps and not clause.commands:
         if clause.left or not (is_shown or clause.said("unchanged") or not clause.verb):
-            raise Unclear(f'What should happen to the {layers[-1].title}?' * (not clause.left))
+            raise Unclear(f"What should happen to the {layers[-1].title}?" * (not clause.left))
         reading.apply(actions.ShowLayer(layers=ids(layers)))
     reading.draft.state = reading.scene.but(focus=ids(layers))
     reading.kind = layers[-1].kind
 
 
-def _change_each(reading: Reading, clause: Clause, layers: list[Layer], colors: tuple[str, ...]) -> None:
+def _change_each(
+    reading: Reading, clause: Clause, layers: list[Layer], colors: tuple[str, ...]
+) -> None:
     """Each layer reads the clause afresh, since "more transparent" depends on the layer."""
     before, taken = list(clause.taken), []
     groups: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
@@ -72,7 +76,9 @@ def _change_each(reading: Reading, clause: Clause, layers: list[Layer], colors: 
         block = reading.block_of(layer)
         style = _refielded(clause, layer)
         _banded(reading, clause, layer, block)
-        is_adjusting = any(p["name"] in ("opacity", "transparency", "color_range") for p in clause.all("attribute"))
+        is_adjusting = any(
+            p["name"] in ("opacity", "transparency", "color_range") for p in clause.all("attribute")
+        )
         if clause.peek("opacity") and not clause.peek("values", "attribute"):
             clause.take("shift")
             is_adjusting = bool(clause.verb and "sign" in clause.verb.slots)
@@ -101,17 +107,26 @@ def _refielded(clause: Clause, layer: Layer) -> dict[str, Any]:
 
 def _banded(reading: Reading, clause: Clause, layer: Layer, block: Block) -> None:
     """ "Make values below 500 transparent"."""
-    if not (isinstance(layer, Volume) and clause.peek("range") and (said := clause.take("opacity"))):
+    if not (
+        isinstance(layer, Volume) and clause.peek("range") and (said := clause.take("opacity"))
+    ):
         return
     is_clear = said.get("is_vague") and said.text.lower() == "transparent"
     ends = value_range(clause, block)
     clause.take_all("all")
     clause.attribute("transfer")
-    reading.apply(actions.SetTransferFunction(layers=(layer.id,), opacity=0 if is_clear else said["opacity"], **ends))
+    reading.apply(
+        actions.SetTransferFunction(
+            layers=(layer.id,), opacity=0 if is_clear else said["opacity"], **ends
+        )
+    )
 
 
 def _reshape(reading: Reading, clause: Clause, layer: Layer, block: Block) -> None:
-    is_moved = bool(clause.peek("values", "shift") or (clause.verb and clause.verb.slots.keys() & {"sign", "factor"}))
+    is_moved = bool(
+        clause.peek("values", "shift")
+        or (clause.verb and clause.verb.slots.keys() & {"sign", "factor"})
+    )
     step = _VALUE_STEP * (block.summary.max - block.summary.min)
 
     def read(amount: Amount, now: float | None = None) -> float:
@@ -122,7 +137,12 @@ def _reshape(reading: Reading, clause: Clause, layer: Layer, block: Block) -> No
     if isinstance(layer, Isosurface):
         clause.attribute("isovalue", "low")
         ends = clause.peek("range")
-        if ends and "low" in ends.slots and "high" in ends.slots and ends["low"].number == layer.value:
+        if (
+            ends
+            and "low" in ends.slots
+            and "high" in ends.slots
+            and ends["low"].number == layer.value
+        ):
             clause.take("range")
             reading.apply(actions.SetIsovalue(layers=(layer.id,), value=read(ends["high"])))
         elif is_moved:
@@ -132,13 +152,19 @@ def _reshape(reading: Reading, clause: Clause, layer: Layer, block: Block) -> No
         end = clause.attribute("low", "high", "isovalue", "range")
         values = clause.peek("values")
         if clause.peek("range") or (values and len(values["amounts"]) == 2):
-            given = {"low": block.summary.min, "high": block.summary.max} | value_range(clause, block)
+            given = {"low": block.summary.min, "high": block.summary.max} | value_range(
+                clause, block
+            )
             reading.apply(actions.SetValueRange(layers=(layer.id,), **given))
         elif is_moved:
             is_high = end["name"] == "high" if end else layer.range[0] == block.summary.min
             value = adjusted(clause, layer.range[is_high], float(f"{step:.1g}"), read, "threshold")
-            reading.apply(actions.SetValueRange(layers=(layer.id,), **{"high" if is_high else "low": value}))
-    elif isinstance(layer, Slice) and not any(p["name"] in ("low", "high", "range") for p in clause.all("attribute")):
+            reading.apply(
+                actions.SetValueRange(layers=(layer.id,), **{"high" if is_high else "low": value})
+            )
+    elif isinstance(layer, Slice) and not any(
+        p["name"] in ("low", "high", "range") for p in clause.all("attribute")
+    ):
         _move(reading, clause, layer, block)
 
 
@@ -148,23 +174,42 @@ def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
     way = direction(clause)
     if (values and values.get("to")) or clause.peek("place"):
         way = 0
-    length = block.field.grid.shape[AXES.index(layer.axis)] if block.field.grid and layer.index is not None and layer.axis else 100
+    length = (
+        block.field.grid.shape[AXES.index(layer.axis)]
+        if block.field.grid and layer.index is not None and layer.axis
+        else 100
+    )
     if values and (way or values["by"]):
         clause.take("values")
         steps = _steps(values["amounts"][0], layer, block, length) * (-1 if way < 0 else 1)
         reading.apply(actions.MoveSlice(layers=(layer.id,), by=round(steps)))
     elif way:
         numbered = clause.take("numbered")
-        steps = numbered["count"] if numbered else (shift and shift.get("steps")) or max(1, abs(way) * length * _SLICE_STEP)
-        reading.apply(actions.MoveSlice(layers=(layer.id,), by=round(steps) * (-1 if way < 0 else 1)))
+        steps = (
+            numbered["count"]
+            if numbered
+            else (shift and shift.get("steps")) or max(1, abs(way) * length * _SLICE_STEP)
+        )
+        reading.apply(
+            actions.MoveSlice(layers=(layer.id,), by=round(steps) * (-1 if way < 0 else 1))
+        )
     elif clause.peek("values", "place", "axes", "normal", "point", "extreme", "slant", "labels"):
         plane, *others = places.planes(reading, clause, block, layer.axis)
         if others:
             raise Unclear('One slice has one place; say "add slices at" for several.')
         reading.apply(actions.MoveSlice(layers=(layer.id,), **plane))
-    elif (ends := clause.peek("range")) and ends.get("low") == Amount(layer.index or 0) and "high" in ends.slots and clause.does == "move":
+    elif (
+        (ends := clause.peek("range"))
+        and ends.get("low") == Amount(layer.index or 0)
+        and "high" in ends.slots
+        and clause.does == "move"
+    ):
         clause.take("range")
-        reading.apply(actions.MoveSlice(layers=(layer.id,), **places.placing(ends["high"], layer.axis, ends, block)))
+        reading.apply(
+            actions.MoveSlice(
+                layers=(layer.id,), **places.placing(ends["high"], layer.axis, ends, block)
+            )
+        )
 
 
 def _steps(amount: Amount, layer: Slice, block: Block, length: int) -> float:
@@ -173,5 +218,9 @@ def _steps(amount: Amount, layer: Slice, block: Block, length: int) -> float:
         return amount.number * length
     if grid and layer.axis and layer.index is not None:
         is_index = amount.unit in ("", "voxels") and amount.number % 1 == 0
-        return amount.number if is_index else amount.position(layer.axis, block) / grid.spacing[AXES.index(layer.axis)]
-    raise Unclear('This slice is not on a grid; move it to a position, or by a percentage.')
+        return (
+            amount.number
+            if is_index
+            else amount.position(layer.axis, block) / grid.spacing[AXES.index(layer.axis)]
+        )
+    raise Unclear("This slice is not on a grid; move it to a position, or by a percentage.")

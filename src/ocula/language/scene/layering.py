@@ -16,7 +16,18 @@ from ocula.language.scene.references import find, is_anything, label_values, mis
 from ocula.state.layers import Isovolume, Label, Layer, Slice, Volume
 
 _TAKING_AWAY = ("hide", "remove", "without")
-_SHAPING = ("values", "place", "range", "axes", "normal", "point", "numbered", "every", "slant", "extreme")
+_SHAPING = (
+    "values",
+    "place",
+    "range",
+    "axes",
+    "normal",
+    "point",
+    "numbered",
+    "every",
+    "slant",
+    "extreme",
+)
 
 
 def carry_out(reading: Reading, clause: Clause) -> None:
@@ -48,10 +59,14 @@ def _taking_away(reading: Reading, clause: Clause) -> None:
         raise unknown_material(material.text)
     if clause.peek("range") and not clause.peek("thing"):
         _hide_values(reading, clause)
-    elif clause.borrows_verb and not clause.said("the") and not find(reading, deepcopy(clause), True):
+    elif (
+        clause.borrows_verb and not clause.said("the") and not find(reading, deepcopy(clause), True)
+    ):
         clause.verb = None
         carry_out(reading, clause)
-    elif clause.peek("thing", "labels", "named", "field", "dataset", "all", "rest", "it", "rank", "axes") or not (clause.left or clause.does == "without"):
+    elif clause.peek(
+        "thing", "labels", "named", "field", "dataset", "all", "rest", "it", "rank", "axes"
+    ) or not (clause.left or clause.does == "without"):
         take_away(reading, clause)
     else:
         raise Unclear("")
@@ -61,7 +76,11 @@ def _hide_values(reading: Reading, clause: Clause) -> None:
     block = reading.block(data := reading.data(clause))
     ends = value_range(clause, block)
     clause.take_all("all", "off")
-    volumes: list[Layer] = [one for one in reading.scene.shown if isinstance(one, Volume) and one.data == block.selection]
+    volumes: list[Layer] = [
+        one
+        for one in reading.scene.shown
+        if isinstance(one, Volume) and one.data == block.selection
+    ]
     if volumes:
         reading.apply(actions.SetTransferFunction(layers=ids(volumes), opacity=0, **ends))
     elif len(ends) == 1 and all(isinstance(layer, Isovolume) for layer in reading.scene.shown):
@@ -80,7 +99,11 @@ def _labels(reading: Reading, clause: Clause) -> None:
     there = scene.layers if clause.does == "change" else scene.without(scene.stand_ins).layers
     drawn = {layer.value for layer in there if isinstance(layer, Label)}
     colors = clause.peek("color")
-    if wanted <= drawn and not (colors and len(colors["colors"]) > 1) and not clause.said("instead"):
+    if (
+        wanted <= drawn
+        and not (colors and len(colors["colors"]) > 1)
+        and not clause.said("instead")
+    ):
         clause.take("thing")
         edit(reading, clause, find(reading, clause))
     else:
@@ -96,7 +119,11 @@ def _things(reading: Reading, clause: Clause, thing: Phrase) -> None:
             raise missing(reading, clause)
         kind = {"label": "labels", "surface": "outside"}.get(kind, kind)
     is_new = clause.said("another") or (clause.said("a") and not clause.said("the", "rank"))
-    is_new = is_new or (clause.does == "add" and not clause.said("again", "shift", "more", "attribute", "style") and not _is_definite(clause, thing))
+    is_new = is_new or (
+        clause.does == "add"
+        and not clause.said("again", "shift", "more", "attribute", "style")
+        and not _is_definite(clause, thing)
+    )
     if _is_definite(clause, thing) and clause.said("a") and clause.does == "change":
         is_new = False
     is_new = is_new or (thing in clause.borrowed and clause.does in ("", "show"))
@@ -104,7 +131,12 @@ def _things(reading: Reading, clause: Clause, thing: Phrase) -> None:
     layers = [] if is_new else find(reading, trial)
     if layers and _means_these(reading, trial, thing, layers):
         edit(reading, clause, find(reading, clause))
-    elif not is_new and clause.does in ("change", "move") and _is_definite(clause, thing) and not (clause.peek(*_SHAPING) and not of_kind(reading, thing)):
+    elif (
+        not is_new
+        and clause.does in ("change", "move")
+        and _is_definite(clause, thing)
+        and not (clause.peek(*_SHAPING) and not of_kind(reading, thing))
+    ):
         if reading.scene.layers and not (reading.scene.stand_ins and kind != "volume"):
             raise missing(reading, clause)
         add(reading, clause, kind)
@@ -113,7 +145,9 @@ def _things(reading: Reading, clause: Clause, thing: Phrase) -> None:
 
 
 def _is_definite(clause: Clause, thing: Phrase) -> bool:
-    return any(p.kind in ("the", "rank", "depth", "all") and p.start <= thing.start for p in clause.phrases)
+    return any(
+        p.kind in ("the", "rank", "depth", "all") and p.start <= thing.start for p in clause.phrases
+    )
 
 
 def _means_these(reading: Reading, clause: Clause, thing: Phrase, layers: list[Layer]) -> bool:
@@ -121,14 +155,25 @@ def _means_these(reading: Reading, clause: Clause, thing: Phrase, layers: list[L
     is_shown = clause.does in ("show", "add", "switch", "")
     if is_shown and layers[-1].id in reading.scene.stand_ins and not _is_definite(clause, thing):
         return False
-    if is_anything(thing) and not of_kind(reading, thing) and (is_shown and not clause.commands or not _is_definite(clause, thing)):
+    if (
+        is_anything(thing)
+        and not of_kind(reading, thing)
+        and (is_shown and not clause.commands or not _is_definite(clause, thing))
+    ):
         return False
-    if thing["kind"] == "labels" and is_shown and not clause.said("again") or clause.peek("material"):
+    if (
+        thing["kind"] == "labels"
+        and is_shown
+        and not clause.said("again")
+        or clause.peek("material")
+    ):
         return False
     if thing.get("blend") == "composite" or thing.get("axis") and len(layers) < 3:
         return False
     if thing["kind"] == "volume" and "blend" not in thing.slots and thing.get("word") != "volume":
-        if all(getattr(layer, "blend", "") == "maximum" for layer in layers) and not _is_definite(clause, thing):
+        if all(getattr(layer, "blend", "") == "maximum" for layer in layers) and not _is_definite(
+            clause, thing
+        ):
             return False
     if clause.peek("field", "dataset") and not _is_definite(clause, thing):
         return False
@@ -168,32 +213,66 @@ def _implied(reading: Reading, clause: Clause) -> str:
     attributes = {phrase["name"] for phrase in clause.all("attribute")}
     if clause.peek("material"):
         return "isovolume" if clause.peek("range") else "isosurface"
-    if "isovalue" in attributes and (clause.does == "add" or not kinds & {"isosurface", "isovolume"}):
+    if "isovalue" in attributes and (
+        clause.does == "add" or not kinds & {"isosurface", "isovolume"}
+    ):
         return "isosurface"
     if attributes or clause.peek("named"):
         return ""
     if clause.peek("range") and not clause.peek("colormap", "color_by", "log_scale"):
-        is_of_drawn = not clause.peek("field") or any(one.data.field == clause.all("field")[0].get("field") for one in shown)
-        is_volume = "volume" in kinds and is_of_drawn and (clause.peek("only", "opacity") or clause.does == "change")
-        is_map = reading.scene.data and reading.block().flat_axis is not None and not clause.peek("only", "all", "color")
+        is_of_drawn = not clause.peek("field") or any(
+            one.data.field == clause.all("field")[0].get("field") for one in shown
+        )
+        is_volume = (
+            "volume" in kinds
+            and is_of_drawn
+            and (clause.peek("only", "opacity") or clause.does == "change")
+        )
+        is_map = (
+            reading.scene.data
+            and reading.block().flat_axis is not None
+            and not clause.peek("only", "all", "color")
+        )
         if not (is_volume or is_map or clause.said("it")) and (is_asking or clause.peek("color")):
-            return "" if "isovolume" in kinds and is_of_drawn and clause.peek("only", "instead") else "isovolume"
+            return (
+                ""
+                if "isovolume" in kinds and is_of_drawn and clause.peek("only", "instead")
+                else "isovolume"
+            )
     if clause.peek("values") and is_asking and (clause.peek("field") or clause.does == "add"):
         return "slice" if clause.peek("axes") or reading.kind == "slice" else "isosurface"
-    planes_said = {letter(axis) for said in clause.all("axes") for axis in said["axes"] if axis != "orthogonal"}
-    is_another_plane = planes_said - {getattr(layer, "axis", None) for layer in shown} and clause.peek("values", "place")
-    if is_asking and not clause.said("instead") and clause.peek("axes", "place") and (is_another_plane or any(map(reading.is_new, shown))):
+    planes_said = {
+        letter(axis) for said in clause.all("axes") for axis in said["axes"] if axis != "orthogonal"
+    }
+    is_another_plane = planes_said - {
+        getattr(layer, "axis", None) for layer in shown
+    } and clause.peek("values", "place")
+    if (
+        is_asking
+        and not clause.said("instead")
+        and clause.peek("axes", "place")
+        and (is_another_plane or any(map(reading.is_new, shown)))
+    ):
         return "slice"
-    if clause.peek("axes", "place", "normal") and (is_asking and clause.does == "add" or ("slice" not in kinds and clause.does != "change") or clause.peek("field")):
+    if clause.peek("axes", "place", "normal") and (
+        is_asking
+        and clause.does == "add"
+        or ("slice" not in kinds and clause.does != "change")
+        or clause.peek("field")
+    ):
         return "slice"
-    if clause.peek("transfer") and not any(isinstance(layer, Volume) for layer in reading.scene.layers):
+    if clause.peek("transfer") and not any(
+        isinstance(layer, Volume) for layer in reading.scene.layers
+    ):
         return "volume"
     return "data" if clause.peek("in_depth") else ""
 
 
 def _dataset(reading: Reading, clause: Clause) -> None:
     source, scene = only_source(clause.all("dataset")[0]), reading.scene
-    if any(layer.data.source == source for layer in scene.without(scene.stand_ins).layers) and not clause.peek("field"):
+    if any(
+        layer.data.source == source for layer in scene.without(scene.stand_ins).layers
+    ) and not clause.peek("field"):
         edit(reading, clause, find(reading, clause, selects=not clause.left[1:]))
     elif clause.peek("field") and scene.data and source == scene.data.source:
         clause.take("dataset")
@@ -209,11 +288,27 @@ def _field(reading: Reading, clause: Clause) -> None:
         add(reading, clause, "data")
         return
     block = reading.block(reading.data(deepcopy(clause)))
-    own = [layer for layer in drawn.layers if (layer.data.field, layer.data.component) == (block.field.name, block.selection.component)]
-    followers = [layer for layer in drawn.shown if layer.data == scene.data and layer.kind not in ("streamlines", "glyphs")]
-    is_beside = clause.does == "add" or clause.said("also", "over") or any(map(reading.is_new, followers))
-    is_beside = is_beside or (block.field.role == "channel" and clause.said("color") and not clause.said("instead"))
-    if own and block.selection.field == own[0].data.field and (clause.does != "switch" or not followers or own == followers):
+    own = [
+        layer
+        for layer in drawn.layers
+        if (layer.data.field, layer.data.component) == (block.field.name, block.selection.component)
+    ]
+    followers = [
+        layer
+        for layer in drawn.shown
+        if layer.data == scene.data and layer.kind not in ("streamlines", "glyphs")
+    ]
+    is_beside = (
+        clause.does == "add" or clause.said("also", "over") or any(map(reading.is_new, followers))
+    )
+    is_beside = is_beside or (
+        block.field.role == "channel" and clause.said("color") and not clause.said("instead")
+    )
+    if (
+        own
+        and block.selection.field == own[0].data.field
+        and (clause.does != "switch" or not followers or own == followers)
+    ):
         clause.take("field")
         edit(reading, clause, own)
     elif clause.does == "change" and clause.said("it") and drawn.layers:
@@ -222,7 +317,11 @@ def _field(reading: Reading, clause: Clause) -> None:
         reading.apply(actions.SelectField(**reading.data(clause)))
         clause.take("only")
         if clause.left:
-            edit(reading, clause, [layer for layer in reading.scene.layers if layer.id in ids(followers)])
+            edit(
+                reading,
+                clause,
+                [layer for layer in reading.scene.layers if layer.id in ids(followers)],
+            )
     elif clause.does in ("switch", "") and not (drawn.layers or clause.left[1:]):
         reading.apply(actions.SelectField(**reading.data(clause)))
     else:
@@ -235,22 +334,39 @@ def _whatever_is_drawn(reading: Reading, clause: Clause) -> None:
         reading.apply(reading.timing(clause.take_all("time")[0], scene))
         return
     steps = len(reading.workspace.describe(scene, scene.chosen.source).times)
-    if steps > 1 and [p.kind for p in clause.left] == ["shift"] and not clause.said("it") and not any(layer.kind == "slice" for layer in scene.shown):
+    if (
+        steps > 1
+        and [p.kind for p in clause.left] == ["shift"]
+        and not clause.said("it")
+        and not any(layer.kind == "slice" for layer in scene.shown)
+    ):
         if re.search("next|prev|forward|back", clause.left[0].text, re.IGNORECASE):
             reading.apply(actions.SetTime(by=clause.take_all("shift")[0]["sign"]))
             return
     if not clause.left and (clause.commands or not clause.said("verb", "it")):
         return
-    is_all_labels = clause.peek("all", "rest") and clause.does in ("show", "add", "") and reading.block().is_labels
+    is_all_labels = (
+        clause.peek("all", "rest")
+        and clause.does in ("show", "add", "")
+        and reading.block().is_labels
+    )
     is_all_labels = is_all_labels and not _means_those_named(reading, clause)
     if is_all_labels and not any(isinstance(layer, Slice) for layer in scene.shown):
         add(reading, clause, "labels")
     elif not scene.layers and clause.does not in ("move", "keep"):
         if not clause.left and clause.does == "change":
             raise Unclear("")
-        add(reading, clause, "outside" if clause.peek("color_by") and reading.block().grid is None else "data")
-    elif (size := clause.peek("resize")) and not _fitting(reading, clause) and len(clause.left) == 1:
-        reading.apply(actions.Zoom(factor=clause.take_all("resize")[0].get("factor", 1.5) ** size["sign"]))
+        add(
+            reading,
+            clause,
+            "outside" if clause.peek("color_by") and reading.block().grid is None else "data",
+        )
+    elif (
+        (size := clause.peek("resize")) and not _fitting(reading, clause) and len(clause.left) == 1
+    ):
+        reading.apply(
+            actions.Zoom(factor=clause.take_all("resize")[0].get("factor", 1.5) ** size["sign"])
+        )
     elif layers := _fitting(reading, clause):
         edit(reading, clause, layers)
     else:
@@ -260,7 +376,9 @@ def _whatever_is_drawn(reading: Reading, clause: Clause) -> None:
 def _means_those_named(reading: Reading, clause: Clause) -> bool:
     """Whether "both" or "all" means layers that are there, rather than all that there could be."""
     said = " ".join(phrase.text.lower() for phrase in clause.all("all"))
-    return bool(said) and ("both" in said or "them" in said or any(map(reading.is_new, reading.scene.layers)))
+    return bool(said) and (
+        "both" in said or "them" in said or any(map(reading.is_new, reading.scene.layers))
+    )
 
 
 def _fitting(reading: Reading, clause: Clause) -> list[Layer]:
@@ -271,22 +389,46 @@ def _fitting(reading: Reading, clause: Clause) -> list[Layer]:
     attributes = {phrase["name"] for phrase in clause.all("attribute")}
     suited = list(shown)
     if "isovalue" in attributes:
-        suited = [one for one in shown if one.kind == "isosurface"] or [one for one in shown if one.kind == "isovolume"]
+        suited = [one for one in shown if one.kind == "isosurface"] or [
+            one for one in shown if one.kind == "isovolume"
+        ]
     elif clause.peek("axes", "place", "normal") or "place" in attributes:
         suited = [one for one in shown if one.kind == "slice"]
-    elif clause.peek("transfer") or "transfer" in attributes or (clause.peek("range") and clause.peek("opacity")):
+    elif (
+        clause.peek("transfer")
+        or "transfer" in attributes
+        or (clause.peek("range") and clause.peek("opacity"))
+    ):
         suited = [one for one in shown if one.kind == "volume"]
     elif clause.peek("count", "more", "resize", "numbered") or attributes & {"count", "scale"}:
         suited = [one for one in shown if one.kind in ("streamlines", "glyphs")]
-    elif not clause.said("it") and not clause.peek("color_by") and (
-        clause.peek("colormap", "color_range", "log_scale", "reverse", "auto_range", "contrast", "symmetric") or "color_range" in attributes
+    elif (
+        not clause.said("it")
+        and not clause.peek("color_by")
+        and (
+            clause.peek(
+                "colormap",
+                "color_range",
+                "log_scale",
+                "reverse",
+                "auto_range",
+                "contrast",
+                "symmetric",
+            )
+            or "color_range" in attributes
+        )
     ):
         suited = [one for one in shown if one.colormap or one.kind in ("slice", "volume")] or suited
     elif clause.said("it") or not clause.left:
         suited = list(reading.scene.layers)
     fits = [layer for layer in suited if layer.id in reading.scene.focus] or suited[-1:]
     ends = clause.peek("range", "values")
-    if "isovalue" in attributes and ends and not ends.get("to") and len(clause.all("range", "values")) + (ends.kind == "range") > 1:
+    if (
+        "isovalue" in attributes
+        and ends
+        and not ends.get("to")
+        and len(clause.all("range", "values")) + (ends.kind == "range") > 1
+    ):
         old = ends.get("low") or ends.get("amounts", [None])[0]
         fits = [one for one in suited if old and getattr(one, "value", None) == old.number] or fits
     return fits

@@ -29,7 +29,9 @@ def adjusted(clause: Clause, now: float, step: float, read: Any, what: str) -> f
     sign = -1 if way < 0 else 1
     if values and len(values["amounts"]) == 1:
         amount = values["amounts"][0]
-        if not (values["by"] or (way and not values.get("to") and not values.text.startswith("at"))):
+        if not (
+            values["by"] or (way and not values.get("to") and not values.text.startswith("at"))
+        ):
             return float(read(amount))
         return now + sign * float(read(amount, now))
     if factor := clause.verb and clause.verb.get("factor"):
@@ -39,7 +41,9 @@ def adjusted(clause: Clause, now: float, step: float, read: Any, what: str) -> f
     return now + way * step
 
 
-def look(reading: Reading, clause: Clause, block: Block, layer: Layer | None = None) -> dict[str, Any]:
+def look(
+    reading: Reading, clause: Clause, block: Block, layer: Layer | None = None
+) -> dict[str, Any]:
     """`layer` is the one to be changed, if it is there already."""
     given: dict[str, Any] = {}
     for kind in ("colormap", "style", "log_scale", "count", "name"):
@@ -55,7 +59,11 @@ def look(reading: Reading, clause: Clause, block: Block, layer: Layer | None = N
     given |= _opacity(clause, layer)
     given |= _marks(clause, layer)
     if "color_by" in given:
-        data = {"source": block.selection.source, "field": given["color_by"], "time": block.selection.time}
+        data = {
+            "source": block.selection.source,
+            "field": given["color_by"],
+            "time": block.selection.time,
+        }
         block = reading.block(data)
     elif layer:
         block = reading.workspace.load(reading.scene, layer.coloring)
@@ -84,8 +92,14 @@ def _color(clause: Clause, layer: Layer | None, block: Block) -> dict[str, Any]:
     if colors and len(colors["colors"]) == 1:
         clause.take("color")
         color = colors["colors"][0]
-        kind = layer.kind if layer else next((p["kind"] for p in clause.phrases if p.kind == "thing"), "")
-        if color == "#808080" and (kind in ("slice", "volume") or (not kind and block.flat_axis is not None)):
+        kind = (
+            layer.kind
+            if layer
+            else next((p["kind"] for p in clause.phrases if p.kind == "thing"), "")
+        )
+        if color == "#808080" and (
+            kind in ("slice", "volume") or (not kind and block.flat_axis is not None)
+        ):
             return {"colormap": "gray"}
         return {"color": color}
     return {}
@@ -118,7 +132,11 @@ def _opacity(clause: Clause, layer: Layer | None) -> dict[str, Any]:
         return {}
     if wanted > now == 1:
         raise Unclear("It is fully opaque already.")
-    return {"opacity": round(min(max(wanted, min(now / 2, wanted if wanted > 0.1 else 1), _FAINTEST), 1), 3)}
+    return {
+        "opacity": round(
+            min(max(wanted, min(now / 2, wanted if wanted > 0.1 else 1), _FAINTEST), 1), 3
+        )
+    }
 
 
 def _share(amount: Amount, now: float = 0) -> float:
@@ -141,14 +159,18 @@ def _marks(clause: Clause, layer: Layer | None) -> dict[str, Any]:
             given[name] = adjusted(clause, now, now / 2, relative, name)
     if layer and "count" not in given and (numbered := clause.take("numbered")):
         given["count"] = numbered["count"]
-    return {name: round(value) if name == "count" else round(value, 4) for name, value in given.items()}
+    return {
+        name: round(value) if name == "count" else round(value, 4) for name, value in given.items()
+    }
 
 
 def relative(amount: Amount, now: float = 1) -> float:
     return amount.number * (abs(now) if amount.of else 1)
 
 
-def _color_range(clause: Clause, layer: Layer | None, block: Block, given: dict[str, Any]) -> dict[str, Any]:
+def _color_range(
+    clause: Clause, layer: Layer | None, block: Block, given: dict[str, Any]
+) -> dict[str, Any]:
     if clause.take("auto_range"):
         return {"auto_range": True}
     low, high = color_range(layer, block) if layer else block.summary.robust_range
@@ -161,8 +183,14 @@ def _color_range(clause: Clause, layer: Layer | None, block: Block, given: dict[
         return dict(zip(("color_min", "color_max"), ends, strict=True))
     ends_said = clause.take_all("color_range")
     is_named = clause.attribute("color_range", "range")
-    is_mapped = given.keys() & {"colormap", "color_by", "log_scale"} or any(p.get("name") in ("color", "colormap") for p in clause.phrases)
-    if is_named or is_mapped or (layer and layer.kind in ("slice", "surface") and "opacity" not in given):
+    is_mapped = given.keys() & {"colormap", "color_by", "log_scale"} or any(
+        p.get("name") in ("color", "colormap") for p in clause.phrases
+    )
+    if (
+        is_named
+        or is_mapped
+        or (layer and layer.kind in ("slice", "surface") and "opacity" not in given)
+    ):
         ends_said += clause.take_all("range")
     slots = {name: value for phrase in ends_said for name, value in phrase.slots.items()}
     values = clause.peek("values")

@@ -46,7 +46,11 @@ def placing(amount: Amount, plane: str | None, said: Phrase, block: Block) -> di
 def world_point(at: Vector, block: Block, is_index: bool = False) -> Vector:
     amounts = {axis: [Amount(part)] for axis, part in zip(AXES, at, strict=True)}
     grid = block.field.grid
-    return vector(grid.to_world(at)) if grid and (is_index or counts_voxels(amounts, block, True)) else at
+    return (
+        vector(grid.to_world(at))
+        if grid and (is_index or counts_voxels(amounts, block, True))
+        else at
+    )
 
 
 def origin(reading: Reading, clause: Clause, block: Block) -> Vector | None:
@@ -54,7 +58,9 @@ def origin(reading: Reading, clause: Clause, block: Block) -> Vector | None:
     if point := clause.take("point"):
         return world_point(point["at"], block, point.get("is_index", False))
     if (extreme := clause.take("extreme")) and (found := statistics(block)):
-        return vector(position_of(block, found.argmax if extreme["pick"] == "max" else found.argmin))
+        return vector(
+            position_of(block, found.argmax if extreme["pick"] == "max" else found.argmin)
+        )
     if (labels := clause.peek("labels")) and block.grid and block.is_labels:
         inside = np.argwhere(np.isin(block.values, label_values(labels)))
         if len(inside):
@@ -63,11 +69,21 @@ def origin(reading: Reading, clause: Clause, block: Block) -> Vector | None:
     return None
 
 
-def planes(reading: Reading, clause: Clause, block: Block, usual: str | None = None) -> list[dict[str, Any]]:
+def planes(
+    reading: Reading, clause: Clause, block: Block, usual: str | None = None
+) -> list[dict[str, Any]]:
     """The parameters of each plane that a clause places. `usual` is the axis where none is said."""
     said = clause.take("axes")
     again = clause.peek("axes")
-    if said and again and (said["axes"] == ("coronal",) and "coronal" not in said.text.lower() or [*map(letter, _letters(said))] == [*map(letter, _letters(again))]):
+    if (
+        said
+        and again
+        and (
+            said["axes"] == ("coronal",)
+            and "coronal" not in said.text.lower()
+            or [*map(letter, _letters(said))] == [*map(letter, _letters(again))]
+        )
+    ):
         said = clause.take("axes")
     thing = next((p for p in clause.phrases if p.kind == "thing" and "axis" in p.slots), None)
     axes = list(said["axes"] if said else [thing["axis"]] if thing else [])
@@ -80,7 +96,9 @@ def planes(reading: Reading, clause: Clause, block: Block, usual: str | None = N
     is_point = values and "axis" not in values.slots and len(values["amounts"]) == 3
     if values and is_point and (common or axes == ["orthogonal"]):
         clause.taken.append(values)
-        common["origin"] = world_point(vector([a.number for a in values["amounts"]]), block, values.get("is_index", False))
+        common["origin"] = world_point(
+            vector([a.number for a in values["amounts"]]), block, values.get("is_index", False)
+        )
     elif at := origin(reading, clause, block):
         common["origin"] = at
     places = [p for p in clause.all("values", "place") if not p.get("by")]
@@ -90,19 +108,29 @@ def planes(reading: Reading, clause: Clause, block: Block, usual: str | None = N
         spare = [{"axis": axis} for axis in axes]
         return spare + [p for place in places for p in _at(place, [], usual, block)]
     found = [plane for place in places for plane in _at(place, axes, usual, block)]
-    found = found or _spread(clause, axes, usual, block) or [{"axis": axis} for axis in axes] or [{}]
+    found = (
+        found or _spread(clause, axes, usual, block) or [{"axis": axis} for axis in axes] or [{}]
+    )
     return [common | plane for plane in found]
 
 
 def _at(place: Phrase, axes: list[str], usual: str | None, block: Block) -> list[dict[str, Any]]:
     amounts = place["amounts"]
     if "axis" in place.slots:
-        if axes and place["axis"] not in map(letter, axes) and (axes, place["axis"]) != (["coronal"], "x"):
-            raise Unclear(f"A {axes[0]} slice is placed along {letter(axes[0])}, not {place['axis']}.")
+        if (
+            axes
+            and place["axis"] not in map(letter, axes)
+            and (axes, place["axis"]) != (["coronal"], "x")
+        ):
+            raise Unclear(
+                f"A {axes[0]} slice is placed along {letter(axes[0])}, not {place['axis']}."
+            )
         axes = [place["axis"]]
     named: list[str | None] = [*axes] or [None]
     is_paired = len(named) == len(amounts)
-    pairs = zip(named, amounts, strict=True) if is_paired else ((a, n) for a in named for n in amounts)
+    pairs = (
+        zip(named, amounts, strict=True) if is_paired else ((a, n) for a in named for n in amounts)
+    )
     return [
         ({"axis": axis} if axis else {})
         | placing(amount, (axis if axis != "orthogonal" else None) or usual, place, block)
@@ -110,7 +138,9 @@ def _at(place: Phrase, axes: list[str], usual: str | None, block: Block) -> list
     ]
 
 
-def _spread(clause: Clause, axes: list[str], usual: str | None, block: Block) -> list[dict[str, Any]]:
+def _spread(
+    clause: Clause, axes: list[str], usual: str | None, block: Block
+) -> list[dict[str, Any]]:
     """Several slices along one axis: "five", "every 10", "from 20 to 60"."""
     numbered, every = clause.take("numbered"), clause.take("every")
     if len(axes) > 1 or axes == ["orthogonal"] or not (numbered or every):
@@ -121,11 +151,20 @@ def _spread(clause: Clause, axes: list[str], usual: str | None, block: Block) ->
         plane = {"axis": ends["axis"]}
     axis = letter(plane.get("axis") or usual)
     if ends is None and numbered:
-        return [plane | {"fraction": (n + 1) / (numbered["count"] + 1)} for n in range(min(numbered["count"], 200))]
+        return [
+            plane | {"fraction": (n + 1) / (numbered["count"] + 1)}
+            for n in range(min(numbered["count"], 200))
+        ]
     last = block.field.grid.shape[AXES.index(axis)] - 1 if block.field.grid else 0
-    low, high = (ends.get(end, Amount(n)) if ends else Amount(n) for end, n in (("low", 0), ("high", last)))
+    low, high = (
+        ends.get(end, Amount(n)) if ends else Amount(n) for end, n in (("low", 0), ("high", last))
+    )
     numbers = series(low.number, high.number, numbered, every)
-    numbers = [round(n) for n in numbers] if block.grid and not high.unit and not high.of and last >= high.number > 5 else numbers
+    numbers = (
+        [round(n) for n in numbers]
+        if block.grid and not high.unit and not high.of and last >= high.number > 5
+        else numbers
+    )
     said = ends or Phrase("range", "")
     return [plane | placing(Amount(n, high.unit, high.of), axis, said, block) for n in numbers]
 
@@ -164,10 +203,14 @@ def crop(reading: Reading, clause: Clause) -> None:
     unit: Any = "world"
     if any(end.of for both in given.values() for end in both):
         unit = "fraction"
-    elif any(p.get("is_index") for p in extents) or (not is_world and counts_voxels(given, block, True)):
+    elif any(p.get("is_index") for p in extents) or (
+        not is_world and counts_voxels(given, block, True)
+    ):
         unit = "index"
     ranges = {
-        axis: tuple(end and (end.position(axis, block) if unit == "world" else end.number) for end in both)
+        axis: tuple(
+            end and (end.position(axis, block) if unit == "world" else end.number) for end in both
+        )
         for axis, both in ends.items()
     }
     reading.apply(Crop(**ranges, unit=unit))
@@ -177,7 +220,9 @@ def _complement(extent: Phrase) -> Phrase:
     if {"low", "high"} <= extent.slots.keys():
         raise Unclear("A crop keeps one box, and cannot take a piece out of its middle.")
     other = {"low": "high", "high": "low"}
-    return replace(extent, slots={other.get(name, name): value for name, value in extent.slots.items()})
+    return replace(
+        extent, slots={other.get(name, name): value for name, value in extent.slots.items()}
+    )
 
 
 def _letters(axes: Phrase) -> tuple[str, ...]:
@@ -198,7 +243,9 @@ def _part_ranges(reading: Reading, part: Phrase, is_cut: bool, clause: Clause) -
 
 
 def _cut_axis(clause: Clause) -> Axis | None:
-    named = [p["axes"][0] if p.kind == "axes" else p.get("axis") for p in clause.all("axes", "place")]
+    named = [
+        p["axes"][0] if p.kind == "axes" else p.get("axis") for p in clause.all("axes", "place")
+    ]
     return next((letter(axis) for axis in named if axis and axis != "orthogonal"), None)
 
 
@@ -214,7 +261,7 @@ def _toward(reading: Reading, part: Phrase, along: Axis | None = None) -> tuple[
     axis = int(np.abs(way).argmax())
     if along and along != AXES[axis]:
         if part["side"] not in ("top", "bottom"):
-            raise Unclear(f'The {part["side"]} lies along {AXES[axis]}, not {along}.')
+            raise Unclear(f"The {part['side']} lies along {AXES[axis]}, not {along}.")
         return along, 1 if part["side"] == "top" else -1
     return AXES[axis], int(np.sign(way[axis]))
 
@@ -222,11 +269,17 @@ def _toward(reading: Reading, part: Phrase, along: Axis | None = None) -> tuple[
 def clip(reading: Reading, clause: Clause) -> None:
     block = reading.block()
     is_kept = any(p.get("is_kept") for p in clause.take_all("clip", "cut"))
-    is_kept |= bool(clause.take("only")) or (clause.does in ("keep", "show") and clause.said("part", "extent"))
+    is_kept |= bool(clause.take("only")) or (
+        clause.does in ("keep", "show") and clause.said("part", "extent")
+    )
     clause.take_all("off", "all")
     given: dict[str, Any] = {}
     thing = clause.peek("thing")
-    if thing and thing.get("word") in ("plane", "slice") and not (clause.said("the") and thing["word"] == "slice"):
+    if (
+        thing
+        and thing.get("word") in ("plane", "slice")
+        and not (clause.said("the") and thing["word"] == "slice")
+    ):
         clause.take("thing")
     if clause.peek("thing", "labels", "named"):
         whose = Clause([p for p in clause.all("thing", "labels", "named", "rank", "depth", "the")])

@@ -78,7 +78,9 @@ class Reading:
         slots, times = dict(time.slots), self.workspace.describe(scene, scene.chosen.source).times
         if "share" in slots:
             slots = {"step": len(times) // 2}
-        elif "value" in slots and slots["value"] not in times and slots["value"] in range(len(times)):
+        elif (
+            "value" in slots and slots["value"] not in times and slots["value"] in range(len(times))
+        ):
             slots = {"step": int(slots["value"])}
         elif slots.get("step", 0) >= len(times) and slots["step"] in times:
             slots = {"value": slots["step"]}

@@ -69,7 +69,11 @@ def find(reading: Reading, clause: Clause, selects: bool = False) -> list[Layer]
     if clause.take("rest"):
         layers = [layer for layer in layers if layer.id not in scene.focus]
     in_focus = [layer for layer in layers if layer.id in scene.focus]
-    if len(in_focus) > 1 and thing is None and any(p.text.lower().endswith(("both", "them")) for p in clause.all("all")):
+    if (
+        len(in_focus) > 1
+        and thing is None
+        and any(p.text.lower().endswith(("both", "them")) for p in clause.all("all"))
+    ):
         layers = in_focus
     is_many = clause.take_all("all") or clause.said("rest") or named is not None
     is_many = is_many or (thing and (thing.get("is_plural") or thing.get("axis")))
@@ -101,7 +105,9 @@ def spare(reading: Reading, clause: Clause) -> list[Layer]:
 
 
 def missing(reading: Reading, clause: Clause) -> Unclear:
-    return Unclear(f'Nothing here fits "{clause.words(reading.request)}". {inventory(reading.scene)}')
+    return Unclear(
+        f'Nothing here fits "{clause.words(reading.request)}". {inventory(reading.scene)}'
+    )
 
 
 def _named(clause: Clause, layers: list[Layer]) -> list[Layer] | None:
@@ -116,8 +122,15 @@ def _named(clause: Clause, layers: list[Layer]) -> list[Layer] | None:
 def _narrowed(
     reading: Reading, clause: Clause, thing: Phrase | None, layers: list[Layer], selects: bool
 ) -> list[Layer]:
-    for phrase in clause.all("color", "axes", "field", "dataset", "values", "place", "hidden", "opacity", "style"):
-        is_before = bool(thing) and thing is not None and phrase.start < thing.start and phrase not in clause.borrowed
+    for phrase in clause.all(
+        "color", "axes", "field", "dataset", "values", "place", "hidden", "opacity", "style"
+    ):
+        is_before = (
+            bool(thing)
+            and thing is not None
+            and phrase.start < thing.start
+            and phrase not in clause.borrowed
+        )
         is_definite = any(the.start < phrase.start for the in clause.all("the"))
         fits = _test(reading, phrase)
         fitting = [layer for layer in layers if fits(layer)]
@@ -131,7 +144,13 @@ def _narrowed(
                 layers = fitting
                 clause.taken.append(phrase)
     number = clause.peek("values")
-    if thing and number and number.start - thing.end == 1 and number.text.isdigit() and not isinstance(next(iter(layers), None), Slice):
+    if (
+        thing
+        and number
+        and number.start - thing.end == 1
+        and number.text.isdigit()
+        and not isinstance(next(iter(layers), None), Slice)
+    ):
         if 1 <= int(number.text) <= len(layers) > 1 and len(clause.left) > 1:
             clause.take("values")
             layers = [layers[int(number.text) - 1]]
@@ -156,7 +175,9 @@ def _test(reading: Reading, phrase: Phrase) -> Callable[[Layer], bool]:
             case "color":
                 return any(_looks(layer, color, reading) for color in phrase["colors"])
             case "axes":
-                return isinstance(layer, Slice) and any(_lies(layer, a, reading) for a in phrase["axes"])
+                return isinstance(layer, Slice) and any(
+                    _lies(layer, a, reading) for a in phrase["axes"]
+                )
             case "field":
                 return phrase.get("field") in (layer.data.field, layer.coloring.field)
             case "dataset":
@@ -170,7 +191,9 @@ def _test(reading: Reading, phrase: Phrase) -> Callable[[Layer], bool]:
         own = layer.index if isinstance(layer, Slice) else getattr(layer, "value", None)
         if "axis" in phrase.slots and getattr(layer, "axis", None) != phrase["axis"]:
             return False
-        return own is not None and any(isclose(own, a.number) and not a.of for a in phrase["amounts"])
+        return own is not None and any(
+            isclose(own, a.number) and not a.of for a in phrase["amounts"]
+        )
 
     return fits
 
@@ -195,7 +218,9 @@ def _lies(layer: Slice, axis: str, reading: Reading) -> bool:
 
 def _likeliest(reading: Reading, clause: Clause, layers: list[Layer]) -> list[Layer]:
     """Of several that fit, those last spoken of, or else the newest."""
-    wanted = [layer for layer in layers if layer.visible != (clause.does == "show" and not clause.left)]
+    wanted = [
+        layer for layer in layers if layer.visible != (clause.does == "show" and not clause.left)
+    ]
     layers = wanted or layers
     in_focus = [layer for layer in layers if layer.id in reading.scene.focus]
     if len(layers) > 1 and not in_focus and clause.said("thing"):

@@ -41,7 +41,9 @@ def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
         yield "clip away the front half"
     if len(description.times) > 1:
         yield "animate over time"
-    if "streamlines" not in kinds and any(f.components == 3 and f.role != "rgb" for f in description.fields):
+    if "streamlines" not in kinds and any(
+        f.components == 3 and f.role != "rgb" for f in description.fields
+    ):
         yield "add streamlines"
     if "slice" not in kinds and is_solid:
         yield "add three orthogonal slices"
@@ -58,5 +60,12 @@ def nearest(words: str) -> list[str]:
         if issubclass(Scene, action.applies_to)
         for example in action.examples
     ]
-    found = process.extract(words, examples, scorer=fuzz.token_set_ratio, processor=utils.default_process, limit=2, score_cutoff=50)
+    found = process.extract(
+        words,
+        examples,
+        scorer=fuzz.token_set_ratio,
+        processor=utils.default_process,
+        limit=2,
+        score_cutoff=50,
+    )
     return [example for example, _, _ in found]

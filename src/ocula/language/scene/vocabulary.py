@@ -33,7 +33,12 @@ _QUANTITIES = {
 """What people say, and what simulation codes write."""
 _NOT_ORGANS = {"skeleton", "bone", "bones", "skin", "muscle", "fat", "blood", "nerve"}
 _QUALIFIERS = {"white", "gray", "grey", "left", "right", "large", "small", "and", "the", "block"}
-_SAME_LABEL = {"bones": "skeleton", "skeleton": "bone", "gut": "intestine", "nervous system": "nerve"}
+_SAME_LABEL = {
+    "bones": "skeleton",
+    "skeleton": "bone",
+    "gut": "intestine",
+    "nervous system": "nerve",
+}
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,9 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
         named.append(str(workspace.collection.datasets[0].path))
     if set(named) <= set(scene.sources):
         return phrases
-    return grammar.parse(request, _names(request, scene, workspace, [*named, *scene.sources], datasets))
+    return grammar.parse(
+        request, _names(request, scene, workspace, [*named, *scene.sources], datasets)
+    )
 
 
 def _may_name_data(phrase: Phrase) -> bool:
@@ -80,16 +87,20 @@ def _datasets(
     is_looking = scene.data is None or any(
         phrase.kind == "describe" or phrase.get("does") in ("open", "switch") for phrase in phrases
     )
-    groups = groupby(phrases, lambda phrase: phrase.kind in ("unknown", "material", "whole", "subject"))
+    groups = groupby(
+        phrases, lambda phrase: phrase.kind in ("unknown", "material", "whole", "subject")
+    )
     runs = [list(group) for is_name, group in groups if is_name]
     owners = [[phrase] for run in runs for phrase in run if phrase.text.endswith(("'s", "’s"))]
     for run in runs + owners:
-        if (is_looking or any(phrase.kind != "subject" for phrase in run)):
+        if is_looking or any(phrase.kind != "subject" for phrase in run):
             said = request[run[0].start : run[-1].end]
             name = re.sub(r"['’]s$", "", said)
             fits = [entry for entry in collection.find(name) if entry.kind == "data"]
             fits = [e for e in fits if is_looking or _starts_a_word(name, e.name)]
-            if fits and not (scene.data and all(phrase.kind == "subject" for phrase in run[:1]) and len(fits) > 1):
+            if fits and not (
+                scene.data and all(phrase.kind == "subject" for phrase in run[:1]) and len(fits) > 1
+            ):
                 found.setdefault(said, [str(entry.path) for entry in fits])
     return {name: _nearest(paths, scene) for name, paths in found.items()}
 
@@ -122,9 +133,14 @@ def _names(
         with suppress(OculaError):
             fields = workspace.describe(scene, source).fields
             _add_fields(lexicon, fields, request)
-            others = [field.name for field in fields if scene.data and field.name != scene.data.field]
+            others = [
+                field.name for field in fields if scene.data and field.name != scene.data.field
+            ]
             if len(fields) == 2 and len(others) == 1:
-                lexicon.update("field_name", {f"other {word}": others[0] for word in ("channel", "field", "variable")})
+                lexicon.update(
+                    "field_name",
+                    {f"other {word}": others[0] for word in ("channel", "field", "variable")},
+                )
             for field in fields:
                 _add_labels(lexicon, source, field)
     lexicon.add_names("dataset", datasets or {})
@@ -182,9 +198,14 @@ def _distinctive(names: Iterable[tuple[str, Field]]) -> dict[str, Field]:
         for start in range(len(words)):
             for end in range(start + 1, len(words) + 1):
                 run = words[start:end]
-                if any(w not in grammar.words | grammar.lexicon.words for w in run) and len("".join(run)) > 3:
+                if (
+                    any(w not in grammar.words | grammar.lexicon.words for w in run)
+                    and len("".join(run)) > 3
+                ):
                     owners[" ".join(run)][field.name] = field
-    return {said: next(iter(fields.values())) for said, fields in owners.items() if len(fields) == 1}
+    return {
+        said: next(iter(fields.values())) for said, fields in owners.items() if len(fields) == 1
+    }
 
 
 def _add_labels(lexicon: Lexicon, source: str, field: Field) -> None:

@@ -49,7 +49,11 @@ def _add_amounts(grammar: Grammar) -> None:
     grammar.lexicon.update("statistic", {name: name for name in ("max", "min", "mean", "median")})
     grammar.lexicon.update("statistic", {"maximum": "max", "peak": "max", "minimum": "min"})
     grammar.lexicon.add("statistic", "average", "mean")
-    rule("amount", "[about|around|roughly|approximately|exactly|~] <number:number> [<unit:unit>]", Amount)
+    rule(
+        "amount",
+        "[about|around|roughly|approximately|exactly|~] <number:number> [<unit:unit>]",
+        Amount,
+    )
     rule("amount", "<number:percent> [of [the|its] [value|data|<field>] range]", Amount, of="whole")
     rule("amount", "<number:fraction> [of] [the|its] <of:statistic> [value]", Amount)
     rule("amount", "<number:number> sigma|sigmas|σ|rms|rmsd [above the mean]", Amount, of="sigma")
@@ -60,18 +64,38 @@ def _add_amounts(grammar: Grammar) -> None:
     rule("level", "[the|its] <of:statistic> [value] !projection", lambda of: Amount(1, of=of))
     rule("level", "[the] (middle|midpoint|center) of [the|its] [value|data] range", _half_way)
 
-    rule("amounts", "<+amounts:amount> {(, [and] | and | /) !one <+amounts:amount> !<measured_thing>}", _alike)
-    rule("measured_thing", "<clear>|opaque|opacity|transparency|bins|frames|dpi|seeds|wide|tall | x <number> | streamlines|arrows|glyphs")
+    rule(
+        "amounts",
+        "<+amounts:amount> {(, [and] | and | /) !one <+amounts:amount> !<measured_thing>}",
+        _alike,
+    )
+    rule(
+        "measured_thing",
+        "<clear>|opaque|opacity|transparency|bins|frames|dpi|seeds|wide|tall | x <number>"
+        " | streamlines|arrows|glyphs",
+    )
     rule("valued", "[a|an|the] (<isovalue> | value~|level~) [of|=|:]")
     rule("valued", "[a|an|the] threshold [of|=|:] !<span>")
     # A bare number is the reading of last resort: whatever else can claim it does.
-    phrase("values", "!one <amounts> | (at|@|with|using) <valued> <amounts> | at|@ <amounts>", by=False, cost=1.05)
+    phrase(
+        "values",
+        "!one <amounts> | (at|@|with|using) <valued> <amounts> | at|@ <amounts>",
+        by=False,
+        cost=1.05,
+    )
     phrase("values", "at|@ [<valued>] <+amounts:level>", by=False, cost=1.05)
     phrase("values", "[back] to [<valued>] <+amounts:level>", by=False, to=True, cost=1.05)
     phrase("values", "by <+amounts:amount>", by=True, cost=1.05)
     rule("onward", "up|higher|forward|forwards|further|ahead|later", sign=1)
     rule("onward", "down|lower|back|backward|backwards|earlier", sign=-1)
-    phrase("several", "<onward> [by] (<steps:amount> | a slice) [slice] !(to|<number>) | [by] <steps:amount> [slice] [further] <onward> &($|,|.|and|please)", _nudge, cost=1.5, steps=Amount(1))
+    phrase(
+        "several",
+        "<onward> [by] (<steps:amount> | a slice) [slice] !(to|<number>)"
+        " | [by] <steps:amount> [slice] [further] <onward> &($|,|.|and|please)",
+        _nudge,
+        cost=1.5,
+        steps=Amount(1),
+    )
     phrase("every", "(every | in steps|increments of | step size [of] | spaced by) <step:amount>")
     phrase("every", "every (<n:ordinal> | other)", lambda n=2: {"step": Amount(n)}, cost=0.9)
     phrase("every", "<step:amount> apart")
@@ -81,8 +105,18 @@ def _add_amounts(grammar: Grammar) -> None:
     rule("factor", "halve|halved|half", factor=0.5)
     rule("factor", "[[a] factor [of]] <factor:number> x|times|fold | x <factor:number>")
     rule("factor", "[a] factor [of] <factor:number>")
-    phrase("shift", "[<degree>] (higher|up|upward|upwards|forward|forwards|further|deeper|ahead | toward|towards the top)", sign=1)
-    phrase("shift", "[<degree>] (lower|down|downward|downwards|backward|backwards | back !to | toward|towards the bottom)", sign=-1)
+    phrase(
+        "shift",
+        "[<degree>] (higher|up|upward|upwards|forward|forwards|further|deeper|ahead"
+        " | toward|towards the top)",
+        sign=1,
+    )
+    phrase(
+        "shift",
+        "[<degree>] (lower|down|downward|downwards|backward|backwards | back !to"
+        " | toward|towards the bottom)",
+        sign=-1,
+    )
 
 
 def _alike(amounts: tuple[Amount, ...]) -> dict[str, Any] | None:
@@ -111,25 +145,43 @@ def _half_way() -> Amount:
 def _add_ranges(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("above", "above|over|>|exceed~|beyond|past", strict=True)
-    rule("above", "greater|more|higher|larger|bigger|brighter|denser|hotter|warmer than", strict=True)
+    rule(
+        "above", "greater|more|higher|larger|bigger|brighter|denser|hotter|warmer than", strict=True
+    )
     rule("above", ">= | at least | at or above | (greater|more) than or equal to", strict=False)
     rule("below", "below|under|<|beneath", strict=True)
     rule("below", "less|lower|smaller|darker|colder|cooler than", strict=True)
     rule("below", "<= | at most | up to | at or below | less than or equal to", strict=False)
-    rule("span", "(from <low:level> | !one <low:amount>) (to|through|thru|until|-|: | . . [.] | up to) <high:level>")
+    rule(
+        "span",
+        "(from <low:level> | !one <low:amount>) (to|through|thru|until|-|: | . . [.] | up to)"
+        " <high:level>",
+    )
     rule("span", "between|within <low:level> and|-|to <high:level>")
     rule("span", "'[' <low:amount> , <high:amount> ']' | '(' <low:amount> , <high:amount> ')'")
     rule("limit", "[limit|bound|threshold|value] [=|of|:|at]")
-    rule("span", "[a] min|minimum|lower|low <limit> <low:amount> [,] [and] [an|a] max|maximum|upper|high <limit> <high:amount>")
+    rule(
+        "span",
+        "[a] min|minimum|lower|low <limit> <low:amount> [,] [and] [an|a] max|maximum|upper|high"
+        " <limit> <high:amount>",
+    )
     rule("bounds", "<span>")
     rule("bounds", "<above> <low:level> [[and|but|,] <below> <high:level>]")
     rule("bounds", "<below> <high:level> [[and|but|,] <above> <low:level>]")
-    rule("bounds", "[from] <low:amount> ((and|or) (above|up|higher|more|greater|over) | upward~|onward~)")
+    rule(
+        "bounds",
+        "[from] <low:amount> ((and|or) (above|up|higher|more|greater|over) | upward~|onward~)",
+    )
     rule("bounds", "<high:amount> (and|or) below|lower|less|under")
     rule("bounds", "non zero | nonzero", low=Amount(0), strict=True, is_nonzero=True)
     rule("bounds", "positive !<xyz>", low=Amount(0), strict=True)
     rule("bounds", "negative !(<xyz>|<number>)", high=Amount(0), strict=True)
-    phrase("range", "[(in|within|over|to) [the] [value] range [of] | to|at|of|=] <bounds> [inclusive]", _shared_unit, cost=0.99)
+    phrase(
+        "range",
+        "[(in|within|over|to) [the] [value] range [of] | to|at|of|=] <bounds> [inclusive]",
+        _shared_unit,
+        cost=0.99,
+    )
     phrase("range", "<low:amount> <|<= (<field> | value|intensity) <|<= <high:amount>")
 
     rule("along", "[the] <axis:xyz> [axis|direction|dimension|coordinate~]")
@@ -139,9 +191,18 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("extent", "[<indices>] <bounds> along|in|on <along>")
     rule("extent", "<low:amount> <|<= <along> <|<= <high:amount>")
     rule("extent", "[<along>] slices|planes <span>", axis="z", is_index=True)
-    rule("extent", "[the] (first|bottom|lowest) <n:count> slices|voxels|planes [along|in <along>]", _first)
+    rule(
+        "extent",
+        "[the] (first|bottom|lowest) <n:count> slices|voxels|planes [along|in <along>]",
+        _first,
+    )
     rule("extent", "[the] (last|top) <n:count> slices|voxels|planes [along|in <along>]", _last)
-    rule("extent", "<above> (<along> =|of | slice) <low:amount> | <below> (<along> =|of | slice) <high:amount>", axis="z")
+    rule(
+        "extent",
+        "<above> (<along> =|of | slice) <low:amount>"
+        " | <below> (<along> =|of | slice) <high:amount>",
+        axis="z",
+    )
     rule("extent", "from <along> = <low:amount> to [<along> =] <high:amount>")
     rule("extent", "north of <low:amount>", axis="y")
     rule("extent", "south of <high:amount>", axis="y")
@@ -173,8 +234,14 @@ def _add_places(grammar: Grammar) -> None:
     rule("triple", "<+n:number> [,] <+n:number> [,] <+n:number>", lambda n: n)
     rule("bracketed", "'(' <at:triple> ')' | '[' <at:triple> ']'", lambda at: at)
     rule("point", "<at:triple> | <at:bracketed>", lambda at: at)
-    rule("point", "x [=] <+n:number> [,] y [=] <+n:number> [,] [and] z [=] <+n:number>", lambda n: n)
-    phrase("point", "[at|through|around|near|from] [the] [point|origin|position] <at:bracketed>", cost=0.9)
+    rule(
+        "point", "x [=] <+n:number> [,] y [=] <+n:number> [,] [and] z [=] <+n:number>", lambda n: n
+    )
+    phrase(
+        "point",
+        "[at|through|around|near|from] [the] [point|origin|position] <at:bracketed>",
+        cost=0.9,
+    )
     phrase("point", "(through|around|near|origin|point | at [the] point|origin) [=|at] <at:point>")
     phrase("point", "[at|through] voxel|index|indices <at:point>", is_index=True)
     phrase("normal", "[with|along] [a|the] normal [vector|direction] [<is>|along] <normal:point>")
@@ -185,17 +252,31 @@ def _add_places(grammar: Grammar) -> None:
 
     rule("axis", "<axis:plane> [plane~|direction|orientation]", lambda axis: axis)
     rule("axis", "<axis:xyz> [axis|axes|direction~|normal]", lambda axis: axis)
-    rule("across", "(along|across|in|on|through | (normal|perpendicular|orthogonal) to | normal [along|=]) [the|a]")
+    rule(
+        "across",
+        "(along|across|in|on|through | (normal|perpendicular|orthogonal) to | normal [along|=])"
+        " [the|a]",
+    )
     rule("across", "parallel to [the] &<plane>")
     phrase("axes", "[<across>] <+axes:axis> {(, [and] | and | /) [<across>] <+axes:axis>}")
     phrase("thing", "views", kind="slice", is_plural=True, cost=1.01)
     phrase("axes", "[three|3] [mutually] orthogonal|ortho|perpendicular !to", axes=("orthogonal",))
-    phrase("axes", "[<across>] (all [three|3] | each | every | the three|3) axes|axis|directions|direction|orientation~|dimension~", axes=("orthogonal",))
+    phrase(
+        "axes",
+        "[<across>] (all [three|3] | each | every | the three|3)"
+        " axes|axis|directions|direction|orientation~|dimension~",
+        axes=("orthogonal",),
+    )
     phrase("axes", "[one] per axis|direction", axes=("orthogonal",))
     phrase("axes", "in|on|along (all [three|3] | [the] three|3) planes", axes=("orthogonal",))
     phrase("place", "[at|to|through|where] <along> [=|at|of|is|position] <amounts>", cost=0.99)
     phrase("place", "[at|to] <amounts> (along|in|on) <along>", is_counted=True)
-    phrase("place", "[at|to|along] [<along> [=|at]] [level|grid] (index|indices|idx|number|no [.]|#|k|voxel) [<is>] <amounts>", is_index=True)
+    phrase(
+        "place",
+        "[at|to|along] [<along> [=|at]] [level|grid] (index|indices|idx|number|no [.]|#|k|voxel)"
+        " [<is>] <amounts>",
+        is_index=True,
+    )
     phrase("place", "[at|to] [the] position|coordinate [<is>] <amounts>", is_coordinate=True)
     phrase("place", "[at|to|through|along] the equator", axis="y", amounts=(Amount(0, "°"),))
     phrase("place", "[number] <+amounts:amount> [out] of <count>", is_index=True)
@@ -203,23 +284,58 @@ def _add_places(grammar: Grammar) -> None:
     phrase("place", "[at|to] <share:fraction> <way>", _share)
     phrase("place", "[at|to] <share:fraction> [of the] [height|depth]", _share, cost=1.06)
     rule("middle", "middle|center|central|mid|midplane|midline|halfway|midway|centered | half way")
-    phrase("place", "[[back] to | at|through|in|down] [the] <middle> [through|up|level|height|depth|point|position]", _share, share=0.5)
+    phrase(
+        "place",
+        "[[back] to | at|through|in|down] [the] <middle>"
+        " [through|up|level|height|depth|point|position]",
+        _share,
+        share=0.5,
+    )
     phrase("place", "in half|two", _share, share=0.5)
-    phrase("place", "(at|to) the [very] top|end | topmost | (top|highest|uppermost) &([<axis>] slice|plane|level|layer)", _share, share=1.0)
-    phrase("place", "(at|to) the [very] bottom|start|beginning | bottommost | (bottom|lowest) &([<axis>] slice|plane|level|layer)", _share, share=0.0)
+    phrase(
+        "place",
+        "(at|to) the [very] top|end | topmost"
+        " | (top|highest|uppermost) &([<axis>] slice|plane|level|layer)",
+        _share,
+        share=1.0,
+    )
+    phrase(
+        "place",
+        "(at|to) the [very] bottom|start|beginning | bottommost"
+        " | (bottom|lowest) &([<axis>] slice|plane|level|layer)",
+        _share,
+        share=0.0,
+    )
     phrase("place", "near the top", _share, share=0.85)
     phrase("place", "near the bottom", _share, share=0.15)
-    phrase("extreme", "through [the] (max|maximum|peak | hottest|brightest|highest point|spot|voxel)", pick="max")
-    phrase("extreme", "through [the] (min|minimum | coldest|darkest|lowest point|spot|voxel)", pick="min")
+    phrase(
+        "extreme",
+        "through [the] (max|maximum|peak | hottest|brightest|highest point|spot|voxel)",
+        pick="max",
+    )
+    phrase(
+        "extreme",
+        "through [the] (min|minimum | coldest|darkest|lowest point|spot|voxel)",
+        pick="min",
+    )
     phrase(
         "part",
         "[the] (<side:side> [hand] | <middle>) <share:fraction> [(in|along|of) <along>]",
     )
     phrase("part", "[the] positive side|half", side="+", share=0.5)
     phrase("part", "[the] negative side|half", side="-", share=0.5)
-    phrase("part", "[the] (<side:side>|<middle>) <part:part> [(in|along|of) <along>]", lambda part, **rest: rest | {"share": 1 / part})
+    phrase(
+        "part",
+        "[the] (<side:side>|<middle>) <part:part> [(in|along|of) <along>]",
+        lambda part, **rest: rest | {"share": 1 / part},
+    )
     phrase("part", "[the] <side:side> [hand] side|part|portion", share=0.5, is_side=True)
-    phrase("part", "(the | ^) <side:side> &($|,|.|and|off|away|of|so|to|please)", share=0.5, is_side=True)
+    phrase(
+        "part",
+        "(the | ^) <side:side> &($|,|.|and|off|away|of|so|to|please)",
+        share=0.5,
+        is_side=True,
+    )
 
 
 def _share(share: float) -> dict[str, Any]:

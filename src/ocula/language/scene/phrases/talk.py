@@ -43,32 +43,57 @@ def add_phrases(grammar: Grammar) -> None:
     rule = grammar.rule
     grammar.lexicon.update("bland", dict.fromkeys(_BLAND.split(), True))
     grammar.lexicon.update("purpose", dict.fromkeys(_PURPOSES.split(), True))
-    rule("inside", "inside|in|through|within | the inside|interior | what's|whats inside | what is inside")
-    rule("seen", "[the] (<thing>|<label_list>|<material>|<layer_name>|<subject>|it|them|more|everything)")
-    rule("sight", "[inside|into|through] <seen> [<inside>|underneath|behind] [it] [better|clearly] | <inside> [it] [better] | better")
+    rule(
+        "inside",
+        "inside|in|through|within | the inside|interior | what's|whats inside | what is inside",
+    )
+    rule(
+        "seen",
+        "[the] (<thing>|<label_list>|<material>|<layer_name>|<subject>|it|them|more|everything)",
+    )
+    rule(
+        "sight",
+        "[inside|into|through] <seen> [<inside>|underneath|behind] [it] [better|clearly]"
+        " | <inside> [it] [better] | better",
+    )
     rule("praise", "good|great|fine|better|nice|perfect|lovely|excellent|right|ok")
     for talk in (
-        "<bland> | respectively | evenly|equally spaced | in total|all | any more|longer | at all | this time",
+        "<bland> | respectively | evenly|equally spaced | in total|all | any more|longer | at all"
+        " | this time",
         "excuse me | hello | good morning|afternoon | cheers",
         "[many] thanks [a lot | in advance] | thank you [very|so much] [in advance]",
-        "<praise> &(,|.|'!') | (that|this|it) was|is|looks worse|wrong|bad|ugly|awful &(,|.) | (that|this|it) looks|is <praise> &(,|.|'!'|$) | looks <praise>",
-        "(i|it would | i'd|it'd) (be [very] (<praise>|grateful|helpful|glad|happy) | appreciate [it]) [if|to]",
-        "(i am | i'm) (interested in | looking for | curious about | trying to) | (help|allow) me [to]",
-        "i was hoping|wondering (to|if) | i wonder [if] | (would|do) you mind | any chance [of] | what about",
-        "(is there | there is) a way to | how (do|can) i | be able to | try to | make sure | if (it is | it's) possible",
-        "first &(show|make|add|crop|open|set|go|please|i|draw|do) | to (start|begin) [with] | for a start",
-        "on second thought~ | [i] changed my mind | my mistake|bad | by the way | as (usual | in paraview)",
-        "fix|correct [that|this|it] &($|,|.|and|'!') | (high|higher|hi) res|resolution|quality &(for|,|at|:) | [is|are|looks] wrong &(,|:|.|;)",
+        "<praise> &(,|.|'!') | (that|this|it) was|is|looks worse|wrong|bad|ugly|awful &(,|.)"
+        " | (that|this|it) looks|is <praise> &(,|.|'!'|$) | looks <praise>",
+        "(i|it would | i'd|it'd) (be [very] (<praise>|grateful|helpful|glad|happy)"
+        " | appreciate [it]) [if|to]",
+        "(i am | i'm) (interested in | looking for | curious about | trying to)"
+        " | (help|allow) me [to]",
+        "i was hoping|wondering (to|if) | i wonder [if] | (would|do) you mind | any chance [of]"
+        " | what about",
+        "(is there | there is) a way to | how (do|can) i | be able to | try to | make sure"
+        " | if (it is | it's) possible",
+        "first &(show|make|add|crop|open|set|go|please|i|draw|do) | to (start|begin) [with]"
+        " | for a start",
+        "on second thought~ | [i] changed my mind | my mistake|bad | by the way"
+        " | as (usual | in paraview)",
+        "fix|correct [that|this|it] &($|,|.|and|'!')"
+        " | (high|higher|hi) res|resolution|quality &(for|,|at|:)"
+        " | [is|are|looks] wrong &(,|:|.|;)",
         "for [a|my|the|our] [dark|next] <purpose> | publication|print quality|ready",
-        "(so [that] | until) (i|we|you|one) can see|look <sight> | to (see|reveal|look|expose) <inside>",
+        "(so [that] | until) (i|we|you|one) can see|look <sight>"
+        " | to (see|reveal|look|expose) <inside>",
         "so [that] <seen> (shows [through] | (is|are) visible | stand~ out | can be seen)",
         "(i|we) (can't|cannot|cant) see (<sight>|anything|much)",
-        "in (the|a|one) corner | in the (<picture>|scene|view|frame) | on (screen | the screen) | = | equals | equal to",
-        "<purpose> size|format|style | (underneath|beneath|behind|below|alongside|beside | next to) [it|them] &($|,|.|and)",
+        "in (the|a|one) corner | in the (<picture>|scene|view|frame) | on (screen | the screen)"
+        " | = | equals | equal to",
+        "<purpose> size|format|style | (underneath|beneath|behind|below|alongside|beside"
+        " | next to) [it|them] &($|,|.|and)",
         "take~ up | [along] a|the line | [the] projection &(to|:|is|back) | the camera|view",
     ):
         grammar.phrase("filler", talk, cost=1.03)
-    grammar.phrase("filler", "[go|change|switch|set] [it] back to | return|revert to | return", cost=0.99)
+    grammar.phrase(
+        "filler", "[go|change|switch|set] [it] back to | return|revert to | return", cost=0.99
+    )
     grammar.phrase("filler", "no|nope|right &(,|.|'!'|-|i|wait|now)", cost=0.99)
     _add_remarks(grammar)
     grammar.phrase("filler", "[do] [the] same [thing|view|picture|plot] [but|again]", cost=0.99)
@@ -79,10 +104,15 @@ def _add_remarks(grammar: Grammar) -> None:
     what cannot be read otherwise is a remark; and the reply says that it was taken as one."""
     grammar.rule("pause", ", | ; | . | : | - | so | '!'")
     grammar.rule("aside", "<words:text>", lambda words: None if set(words) & set(",;.:") else words)
-    grammar.rule("topic", "it|this|that|they|everything | [the|my] (<subject>|<thing>|<whole>|<material>|colors|view)")
+    grammar.rule(
+        "topic",
+        "it|this|that|they|everything | [the|my]"
+        " (<subject>|<thing>|<whole>|<material>|colors|view)",
+    )
     for remark in (
         "^ [way|far|much|still] too <aside> &(<pause> !$)",
-        "(<topic> (looks|look|seems|seem|appears|feels) | (<topic> is|are | it's|that's) too|so|a|very|hard|rather)"
+        "(<topic> (looks|look|seems|seem|appears|feels)"
+        " | (<topic> is|are | it's|that's) too|so|a|very|hard|rather)"
         " <aside> &(<pause> !$)",
         "((so [that]) i|we can|could | because | since) <aside> &(<pause>|$|and)",
         "for my|our <word> [<word>] &(<pause>|$|and)",
