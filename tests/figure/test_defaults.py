@@ -91,7 +91,7 @@ def test_two_fitting_names_are_a_question_and_none_a_list(sketch):
     table = {"wing_left": [1.5, 2], "wing_right": [3.5, 4], "BRCA1": [5.5, 6]}
     with pytest.raises(Refusal, match=r"Which column is “wing”: wing_left or wing_right\?"):
         sketch(table, a.PlotScatter(x="wing", y="BRCA1"))
-    with pytest.raises(Refusal, match="no column “BRCA2”. There are: wing_left, wing_right and"):
+    with pytest.raises(Refusal, match=r"no column “BRCA2”\. There are: wing_left, wing_right and"):
         sketch(table, a.PlotHistogram(x="BRCA2"))
     with pytest.raises(Refusal, match="needs a column of log fold changes"):
         sketch(table, a.PlotVolcano())

@@ -110,7 +110,7 @@ class ByGroup(Plot):
         if x and len(y) < 2 and _is_values(edit, x) and not (y and _is_values(edit, y[0])):
             if y and horizontal is None:
                 horizontal = True
-            x, y = (y[0] if y else None), (x,)
+            y, x = (x,), (y[0] if y else None)
         elif not x and len(y) == 1 and counts and not _is_values(edit, y[0]):
             x, y = y[0], ()
         if not y and (means_series(edit, x) or means_series(edit, self.color)):
@@ -150,8 +150,16 @@ def _lay(edit: Edit, horizontal: bool | None) -> None:
 class PlotBar(ByGroup):
     """Bars of counts, or of `y` (its mean where a group has several rows), split by `color`."""
 
-    words = ("bar chart", "bar plot", "barplot", "bar graph", "column chart", "lollipop", "bars")
-    examples = (
+    words: ClassVar[tuple[str, ...]] = (
+        "bar chart",
+        "bar plot",
+        "barplot",
+        "bar graph",
+        "column chart",
+        "lollipop",
+        "bars",
+    )
+    examples: ClassVar[tuple[str, ...]] = (
         "bar chart of mean EGFR by stage",
         "stacked bar chart of the proportion of responders in each stage",
         "circular bar plot of TP53 for each patient",
@@ -227,8 +235,8 @@ class PlotPie(FigureAction):
 class PlotHistogram(Plot):
     """How a column's values are distributed, in bins."""
 
-    words = ("histogram", "distribution")
-    examples = ("histogram of age", "histogram of p-values with 40 bins")
+    words: ClassVar[tuple[str, ...]] = ("histogram", "distribution")
+    examples: ClassVar[tuple[str, ...]] = ("histogram of age", "histogram of p-values with 40 bins")
 
     x: Names = ()
     bins: int | None = Field(default=None, gt=0, le=1000)

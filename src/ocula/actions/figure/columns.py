@@ -240,4 +240,5 @@ class ClusterRows(FigureAction):
         ]
         step = Cluster(name=self.name, columns=tuple(columns), count=self.count)
         counts = _counts(edit.add_step(step, columns), self.name)
-        return f"Clustered the rows on z-scores of {listing(columns, most=6)} (Ward's method): {counts}."
+        used = listing(columns, most=6)
+        return f"Clustered the rows on z-scores of {used} (Ward's method): {counts}."

@@ -55,7 +55,7 @@ class SetAxis(FigureAction):
     def _roles(self, edit: Edit, numeric: bool) -> list[Role]:
         scales = edit.figure.scales
         axes: list[Role] = ["x", "y"]
-        measured = [a for a in axes if scales.get(a, Scale()).kind != "discrete"]  # type: ignore[arg-type]
+        measured = [a for a in axes if scales.get(a, Scale()).kind != "discrete"]
         if self.axis == "both":
             return measured if numeric and measured else axes
         if self.axis == "values":

@@ -209,7 +209,7 @@ class AddReferenceLine(FigureAction):
             edit.merge("parts", {"thresholds": True})
             _restyle(edit, "thresholds", **style)
         else:
-            line = ReferenceLine(axis=axis, at=at, label=self.label, style=Style(**style))  # type: ignore[arg-type]
+            line = ReferenceLine(axis=axis, at=at, label=self.label, style=Style(**style))
             others = (one for one in edit.intent.lines if (one.axis, one.at) != (axis, at))
             edit.update(lines=(*others, line))
             edit.merge("parts", {"reference_lines": True})
@@ -282,7 +282,7 @@ class AddGeom(FigureAction):
             parameters["fill" if self.geom in ("area", "ribbon") else "color"] = self.color
         if self.size:
             parameters["size" if self.geom in ("point", "text") else "linewidth"] = self.size
-        layer = Layer(geom=self.geom, mapping=mapping, parameters=parameters)  # type: ignore[arg-type]
+        layer = Layer(geom=self.geom, mapping=mapping, parameters=parameters)
         edit.update(layers=(*edit.intent.layers, layer))
         edit.merge("parts", {"extra": True})
         return f"Added a layer of {self.geom}."

@@ -62,9 +62,8 @@ class DescribeTable(Question):
 
     def answer(self, edit: Edit) -> Outcome:
         data, which = self.rows(edit)
-        lines = [
-            f"The table has {plural(len(data), 'row')}{which} and {plural(len(data.types), 'column')}:"
-        ]
+        length, width = plural(len(data), "row"), plural(len(data.types), "column")
+        lines = [f"The table has {length}{which} and {width}:"]
         for name in data.named()[:60]:
             cells = data[name]
             if data.is_category(name):

@@ -59,8 +59,11 @@ def _begin(
 class PlotVolcano(Plot):
     """Significance against log2 fold change, with genes called up or down at two thresholds."""
 
-    words = ("volcano plot", "volcano")
-    examples = ("volcano plot", "volcano plot with log2FC > 2 and FDR < 0.01")
+    words: ClassVar[tuple[str, ...]] = ("volcano plot", "volcano")
+    examples: ClassVar[tuple[str, ...]] = (
+        "volcano plot",
+        "volcano plot with log2FC > 2 and FDR < 0.01",
+    )
 
     effect: str | None = None
     p: str | None = None

@@ -77,7 +77,7 @@ def stacked(edit: Edit) -> Lengthen | None:
 
 def columns_named(edit: Edit, texts: Sequence[str]) -> list[str]:
     """The columns that these words mean; "expression" can mean a whole family of them."""
-    data, found = edit.data, []
+    data, found = edit.data, list[str]()
     for text in texts:
         match = match_columns(text, data.named())
         numeric = all(map(data.is_number, match.names))

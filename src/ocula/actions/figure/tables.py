@@ -83,7 +83,7 @@ class JoinTable(FigureAction):
         sheet = find_sheet(edit, source, self.sheet) if self.sheet else None
         other, title = data_after(edit.workspace, source, sheet), sheet or Path(source).name
         wanted = self.other_on or self.on
-        keys = [edit.column(wanted, other.named())] if self.other_on else other.named()
+        keys = [edit.column(self.other_on, other.named())] if self.other_on else other.named()
         keys = [name for name in keys if other.distinct(name) == other[name].count()]
         if not keys:
             raise Refusal(f"{title} repeats its keys, so joining it would multiply the rows.")

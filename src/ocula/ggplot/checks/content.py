@@ -41,6 +41,6 @@ def from_r(measured: dict[str, Any], figure: Figure) -> Iterator[str]:
             yield f"R warned: {' '.join(warning.split()).rstrip('.')}."
     asked, used = figure.theme.font, measured["font"][0]
     if asked and asked.casefold() not in (used.casefold(), *_GENERIC_FONTS):
-        yield f"The font {asked} is not installed here, so {used} stands in; the script names {asked}."
+        yield f"The font {asked} is not installed here, so {used} stands in; the script keeps it."
     if measured["missing"]:
-        yield f"No font on this machine can draw {listing(measured['missing'])}; install one that can."
+        yield f"No font here can draw {listing(measured['missing'])}; install one that can."

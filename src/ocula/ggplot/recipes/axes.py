@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.composer import Composer, present
 from ocula.state.figure import Expression, call, col
-from ocula.state.figure.grammar import Facets
+from ocula.state.figure.grammar import Aesthetic, Facets
 from ocula.state.figure.intent import Ordering
 from ocula.state.figure.steps import Order
 from ocula.wording import listing
@@ -137,7 +137,7 @@ def measure(c: Composer, axis: Axis, column: str, log: bool | None = None, **set
     )
 
 
-def is_log(c: Composer, axis: Axis) -> bool:
+def is_log(c: Composer, axis: Aesthetic) -> bool:
     return axis in c.scales and c.scales[axis].transform in ("log10", "log2")
 
 

@@ -94,7 +94,8 @@ def _keyed(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[s
         marks = _SHAPES if aesthetic == "shape" else _LINE_TYPES
         if len(levels) > len(marks):
             raise Refusal(
-                f"{column} has {len(levels):,} values, and only {len(marks)} {aesthetic}s can be told apart."
+                f"{column} has {len(levels):,} values,"
+                f" and only {len(marks)} {aesthetic}s can be told apart."
             )
         settings["values"] = dict(zip(levels, marks, strict=False))
     else:

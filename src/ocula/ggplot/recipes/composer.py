@@ -195,7 +195,7 @@ class Composer:
             geom=geom,
             part=part,
             mapping=shown,
-            parameters=constants,  # type: ignore[arg-type]
+            parameters=constants,
             position=position,
             after=after,
             steps=tuple(steps),

@@ -18,6 +18,7 @@ from ocula.wording import number
 
 MAX_GROUPS = 200
 _FEW_POINTS = 100
+_JITTER = {"box": 0.15, "violin": 0.12, "raincloud": 0.07, "strip": 0.2}
 Mapping = dict[Aesthetic, str | None]
 
 
@@ -195,11 +196,12 @@ def _marks(
     if c.wants("boxes", kind != "strip"):
         outliers = c.wants("outliers", not points)
         c.covered |= {"outliers", "median"}
+        body["fill"] = c.paper if slim else BLUE
         c.draw(
             "boxplot", "boxes", at | {"fill": color if split or not slim else None},
             width=(0.12 if slim else 0.6) * (1.3 if split else 1), outliers=outliers,
             notch=recipe.notch or None, alpha=0.9 if slim else 0.35 if points else 0.7,
-            legend=False if slim else None, **body | {"fill": c.paper if slim else BLUE},
+            legend=False if slim else None, **body,
         )  # fmt: skip
     if joined:
         _pairs(c, at, split)
@@ -211,19 +213,11 @@ def _marks(
     spread = Position(
         kind="jitterdodge" if split else "jitter",
         width=DODGE if split else -0.2 * cloud,
-        jitter=0
-        if still
-        else 0.07
-        if cloud
-        else 0.15
-        if kind == "box"
-        else 0.2
-        if kind == "strip"
-        else 0.12,
+        jitter=0 if still else _JITTER[kind],
         reverse=c.flipped,
     )
     size, alpha = (1.7, 0.85) if largest <= 20 else (1.3, 0.75) if largest <= 200 else (0.6, 0.35)
-    mapping = at | {"color": shade or color, "group": split, "shape": c.mapped("shape")}
+    mapping: Mapping = {**at, "color": shade or color, "group": split, "shape": c.mapped("shape")}
     c.draw(
         "point",
         "points",

@@ -126,7 +126,8 @@ def heatmap(c: Composer, recipe: recipes.Heatmap) -> None:
     _name_rows(c, y, names)
     if columns > _MOST_NAMED + 20:
         c.scale("x", shown=False, title=f"{c.name(x)} ({columns:,})")
-    c.title = f"{c.name(recipe.value) if is_matrix and recipe.value else c.name(value)} by {c.phrase(y)} and {c.phrase(x)}"
+    subject = recipe.value if is_matrix and recipe.value else value
+    c.title = f"{c.name(subject)} by {c.phrase(y)} and {c.phrase(x)}"
     width, height = (
         80 + 6 * min(columns, 17),
         65 + 3.2 * min(rows, _MOST_NAMED if rows <= _MOST_NAMED else 35),
@@ -265,17 +266,18 @@ def venn(c: Composer, recipe: recipes.Venn) -> None:
         raise Refusal("The rows of these lists do not belong together, so they cannot be faceted.")
     group(c)
     c.add(Overlaps(shape=recipe.shape, columns=recipe.columns, sets=sets, by=c.by))
-    rim, at = [Outlines(sets=sets)], dict[Aesthetic, str | None](x="x", y="y")
+    rim = [Outlines(sets=sets)]
+    at: Mapping = {"x": "x", "y": "y"}
     c.draw(
         "polygon",
         "circles",
-        at | {"fill": "set", "group": "set"},
+        {**at, "fill": "set", "group": "set"},
         steps=rim,
         alpha=0.35,
         color=c.ink,
         linewidth=0.4,
     )
-    c.draw("text", "counts", at | {"label": "count"}, size=c.text(1))
+    c.draw("text", "counts", {**at, "label": "count"}, size=c.text(1))
     names: Mapping = {"x": "name_x", "y": "name_y", "label": "set"}
     first = Top(count=1, by=(call("rank"),), within=("set",))
     c.draw("text", "labels", names, steps=[*rim, first], size=c.text(1), fontface="bold")

@@ -108,7 +108,8 @@ def _reference_line(c: Composer, line: ReferenceLine) -> None:
         c.draw(geom, "reference_lines", {intercept: name}, **options, **look)
     else:
         _check_place(c, line.axis, line.at)
-        c.draw(geom, "reference_lines", {}, **{intercept: line.at}, **look)
+        at: dict[str, Any] = {intercept: line.at}
+        c.draw(geom, "reference_lines", {}, **at, **look)
     if line.label:
         upright = (axis == "x") != c.flipped
         options |= {"angle": 90 if upright else None, "color": look["color"], "size": c.text()}
@@ -174,8 +175,7 @@ def settle_axes(c: Composer) -> None:
 def _check_transform(c: Composer, axis: Aesthetic, own: Scale) -> None:
     """ggplot2 transforms before it stacks, and starts a bar at 1 on a log axis."""
     piled = (
-        (one.geom == "area"
-        and "fill" in one.mapping)
+        (one.geom == "area" and "fill" in one.mapping)
         or (one.position and one.position.kind == "stack")
         for one in c.layers
     )

@@ -12,7 +12,7 @@ from ocula.ggplot.recipes.palettes import BLUE
 from ocula.ggplot.recipes.significance import mark_capped, minus_log_p
 from ocula.state.figure import call, col, recipes
 from ocula.state.figure.grammar import Aesthetic, Position
-from ocula.state.figure.steps import Components, Derive, Sort, Summarize
+from ocula.state.figure.steps import Components, Derive, Sort, Step, Summarize
 from ocula.wording import listing, plural
 
 _CROWDING = ((60, 2.4, 0.9), (400, 1.9, 0.8), (3000, 1.3, 0.6), (50_000, 0.9, 0.5))
@@ -80,7 +80,10 @@ def _cloud(c: Composer, x: str, y: str, picked: Picked, names: str | None = None
 def _ellipses(c: Composer, at: dict[Aesthetic, str | None], groups: str | None) -> None:
     keys = present(groups, *c.by)
     size = c.data.fresh("group_size")
-    steps = [Derive(name=size, value=call("count"), by=keys), only(call(">", col(size), 3))]
+    steps: list[Step] = [
+        Derive(name=size, value=call("count"), by=keys),
+        only(call(">", col(size), 3)),
+    ]
     if not (rows := len(c.after(*steps))):
         raise Refusal("An ellipse needs a group of four points or more.")
     if rows < len(c.data):
@@ -166,7 +169,7 @@ def qq(c: Composer, recipe: recipes.Quantiles) -> None:
         )
     at = {"x": x, "y": y}
     measure(c, "x", x, log=False)
-    look = point_look(c) | {"size": c.mark(1.3), "alpha": 0.8}
+    look: dict[str, Any] = point_look(c) | {"size": c.mark(1.3), "alpha": 0.8}
     c.draw("point", "points", {**at, "color": color}, color=BLUE, **look)
     if uniform:
         mark_capped(c, column, at)

@@ -48,9 +48,8 @@ def differential(c: Composer, recipe: recipes.Differential) -> None:
     c.add(Sort(by=(significant,)))  # drawn last, and so on top
     at: dict[Aesthetic, str | None] = {"x": x, "y": y}
     look = point_look(c)
-    c.draw(
-        "point", "points", at | looks, color="#666666", **look | {"alpha": max(look["alpha"], 0.7)}
-    )
+    look["alpha"] = max(look["alpha"], 0.7)
+    c.draw("point", "points", at | looks, color="#666666", **look)
     if recipe.kind == "volcano":
         mark_capped(c, str(p), at)
         _threshold(c, "y", -math.log10(recipe.cutoff))

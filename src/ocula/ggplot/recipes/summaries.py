@@ -238,9 +238,8 @@ def _bar_text(
         mapping[side] = c.data.fresh(side)
     room = 0.14 if c.flipped else 0.09
     c.scale("y", expand=(room if c.data.count(below) else (c.scales["y"].expand or (0,))[0], room))
-    c.draw(
-        "text", "values", mapping | {"y": top}, steps=steps, position=position, **look | {side: gap}
-    )
+    look[side] = gap
+    c.draw("text", "values", mapping | {"y": top}, steps=steps, position=position, **look)
 
 
 def line(c: Composer, recipe: recipes.Line) -> None:

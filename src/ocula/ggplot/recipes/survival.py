@@ -31,9 +31,8 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
     event = col(c.derive("event", call("in", col(status), *recipe.event_values)))
     coding = f"{status} = {listing(map(level_text, recipe.event_values), 'or')}"
     events = c.data.count(event)
-    c.notes.append(
-        f"The event is {coding} ({events:,} of {plural(len(c.data), 'row')}); the rest are censored."
-    )
+    share = f"{events:,} of {plural(len(c.data), 'row')}"
+    c.notes.append(f"The event is {coding} ({share}); the rest are censored.")
     c.captions.append(f"Event: {coding}")
     group(c, color)
     keys, raw = present(color, *c.by), len(c.steps)

@@ -34,7 +34,7 @@ def wrapped(words: str, width: int | None) -> str:
 
 
 def scale_calls(panel: Panel, extent: Extent) -> list[Code]:
-    found = [_axis(axis, panel, extent(axis)) for axis in ("x", "y") if axis in panel.scales]  # type: ignore[arg-type]
+    found = [_axis(axis, panel, extent(axis)) for axis in ("x", "y") if axis in panel.scales]
     found += [_legend(one, panel, extent(one)) for one in _LEGENDS if one in panel.scales]
     return [code for code in found if not code.endswith("()")]
 

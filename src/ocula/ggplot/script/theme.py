@@ -12,8 +12,12 @@ from ocula.state.figure.grammar import Aesthetic, Scale, Theme
 BLANK = "element_blank()"
 TITLE_SHARE, SUBTITLE_SHARE, CAPTION_SHARE = 1.15, 0.9, 0.72
 _ALIGN = {"left": 0, "center": 0.5, "right": 1}
-_LINES = {"horizontal": ("panel.grid.major.y",), "vertical": ("panel.grid.major.x",)}
-_LINES |= {"major": ("panel.grid.major",), "both": ("panel.grid.major", "panel.grid.minor")}
+_LINES = {
+    "horizontal": ["panel.grid.major.y"],
+    "vertical": ["panel.grid.major.x"],
+    "major": ["panel.grid.major"],
+    "both": ["panel.grid.major", "panel.grid.minor"],
+}
 
 Elements = Iterator[tuple[str, Code | None]]
 
@@ -113,11 +117,9 @@ def _axes(panel: Panel, ink: str) -> Elements:
             turned = {"hjust": int(angle > 0), "vjust": 0.5 if abs(angle) == 90 else 1}
             yield "axis.text.x", _text(size=size, angle=angle, **turned)
         else:
-            along = {"angle": angle, "hjust": 0.5} if side == "y" and angle == 90 else {}
-            yield (
-                f"axis.text.{side}",
-                _text(size=size, **along or {"angle": angle if side == "y" else None}),
-            )
+            angle = angle if side == "y" else None
+            centred = 0.5 if angle == 90 else None
+            yield f"axis.text.{side}", _text(size=size, angle=angle, hjust=centred)
     if coordinates.room:
         below = call("margin", "1", "0", literal(coordinates.room[1]), "0", '"mm"')
         yield (
