@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
-from ocula.language.figure.cues import ROWS
-from ocula.language.figure.items import Item, following, preceding
+from ocula.language.figure.items import ROWS, Item, first_of, following, has, preceding
 
 
 def _kinds(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_STYLE = _kinds("color size factor thickness breadth opacity fade shape line_type width face jitter vague_size")
+_STYLE = _kinds(
+    "color size factor thickness breadth opacity fade shape line_type width face jitter vague_size"
+)
 _TYPE = _kinds("size factor face typeface vague_size")
 _ROWS = frozenset(ROWS)
 _DATA = _ROWS | {"column", "noun", "top"}
@@ -63,7 +65,10 @@ _HOMES = {
     "sort": _kinds("direction reverse first last"),
     "font": _kinds("typeface"),
     "filter": _kinds("search bound"),
-    "plot": _kinds("column noun levels condition class fold statistic option cluster scaling aim coding rebin lie strange_plot"),
+    "plot": _kinds(
+        "column noun levels condition class fold statistic option cluster scaling aim coding"
+        " rebin lie strange_plot"
+    ),
 }
 _HOME = {kind: head for head, kinds in _HOMES.items() for kind in kinds}
 """Where a detail goes when no subject is named."""
@@ -94,7 +99,7 @@ class Frame:
         return [item for item in self.items if item.kind in kinds and not item.used]
 
     def has(self, *kinds: str) -> bool:
-        return any(item.kind in kinds for item in self.items)
+        return has(self.items, *kinds)
 
     def take_all(self, *kinds: str) -> list[Item]:
         """Negated ones too."""
@@ -143,14 +148,19 @@ def gather(items: list[Item]) -> list[Frame]:
 
 
 def _home(item: Item) -> str:
-    if (item.kind in _ROWS - {"missing"} and (item.only or item.negated) and item.role != "replaced"):
+    if item.kind in _ROWS - {"missing"} and (item.only or item.negated) and item.role != "replaced":
         return "filter"
     return _HOME.get(item.kind, item.kind)
 
 
 def _continues(last: Item, item: Item) -> bool:
     alike = last.kind == item.kind or (last.kind in _ROWS and item.kind in _ROWS)
-    if not alike or item.kind not in _DATA | {"number", "at"} or item.verb or item.role != last.role:
+    if (
+        not alike
+        or item.kind not in _DATA | {"number", "at"}
+        or item.verb
+        or item.role != last.role
+    ):
         return False
     same = (item.link, item.only, item.negated) == (last.link, last.only, last.negated)
     return item.gap in (",", "and", "or") and same
@@ -168,7 +178,9 @@ def _accepts(head: Item, item: Item) -> bool:
     if head.kind == "line" and item.kind == "statistic":
         return item.start > head.start or head.start - item.end < 16
     if head.kind == "test" and item.kind in ("column", "noun"):
-        return item.link in ("by", "between", "each") and (item.kind == "column" or "pair" in head.text.lower())
+        return item.link in ("by", "between", "each") and (
+            item.kind == "column" or "pair" in head.said
+        )
     if head.kind == "part" and item.kind == "error":
         return head.value in ("mean", "median")
     if head.kind == "part" and item.kind == "place":
@@ -190,15 +202,35 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
     if head := first(preceding(items, item)):
         return head
     data = item.kind in _DATA
-    pointed = (one for one in following(items, item) if one.link in ("for", "on", "to", "of", "in", "as", "over"))
+    pointed = (
+        one
+        for one in following(items, item)
+        if one.link in ("for", "on", "to", "of", "in", "as", "over")
+    )
     if not data and (head := first(pointed)):
         return head
     earlier = list(preceding(items, item, whole_sentence=True))
     if data:
         heads = [one for one in earlier if one in frames][:1]
-        wanting = [one for one in heads if not frames[one].has(*_DATA - {"noun"}) and one.kind in ("filter", "threshold")]
-        inside = item.gap == "(" or (item.gap and item.link in ("where", "with", "vs") and not item.verb and item.kind != "column")
-        listed = [one for one in heads if one.kind in ("sort", "test") and item.kind == "levels" and not item.only and not item.negated]
+        wanting = [
+            one
+            for one in heads
+            if not frames[one].has(*_DATA - {"noun"}) and one.kind in ("filter", "threshold")
+        ]
+        inside = item.gap == "(" or (
+            item.gap
+            and item.link in ("where", "with", "vs")
+            and not item.verb
+            and item.kind != "column"
+        )
+        listed = [
+            one
+            for one in heads
+            if one.kind in ("sort", "test")
+            and item.kind == "levels"
+            and not item.only
+            and not item.negated
+        ]
         return first(heads if inside else wanting + listed)
     if head := first(one for one in earlier if not one.negated):
         return head
@@ -212,17 +244,30 @@ def _described(items: list[Item], item: Item) -> Item | None:
     """The subject that this is an adjective of, as in "a thin, dashed red line"."""
     earlier = next(preceding(items, item), None)
     for later in following(items, item, whole_sentence=True):
-        if later.kind in ("highlight", "label") and later.link == "is" and not later.gap and _accepts(later, item):
+        if (
+            later.kind in ("highlight", "label")
+            and later.link == "is"
+            and not later.gap
+            and _accepts(later, item)
+        ):
             return later
-        listed = later.gap in (",", "and") and later.kind in _STYLE | {"lie"} and item.kind in _STYLE | {"lie"}
+        listed = (
+            later.gap in (",", "and")
+            and later.kind in _STYLE | {"lie"}
+            and item.kind in _STYLE | {"lie"}
+        )
         opens = not (earlier and earlier.kind in ACCEPTS and _accepts(earlier, item))
         if item.kind == "boxed" and later.kind == "label":
             return later
         if later.link or later.verb or (later.gap and not (listed and opens)):
             return None
         if later.kind in ACCEPTS:
-            participle = later.text.lower().endswith("ed")
-            data = item.kind in _DATA and later.kind != "threshold" and (item.kind, later.kind) != ("top", "label")
+            participle = later.said.endswith("ed")
+            data = (
+                item.kind in _DATA
+                and later.kind != "threshold"
+                and (item.kind, later.kind) != ("top", "label")
+            )
             return later if _accepts(later, item) and (participle or not data) else None
     return None
 
@@ -238,22 +283,39 @@ def _share(items: list[Item], frames: dict[Item, Frame]) -> None:
     for one, other in reversed(list(_coordinated(items, frames))):
         assert one.head
         assert other.head
-        if not one.items and one.kind != "plot" and one.head.role != "new" and not one.head.optional and one.head.mood != "add":
+        if (
+            not one.items
+            and one.kind != "plot"
+            and one.head.role != "new"
+            and not one.head.optional
+            and one.head.mood != "add"
+        ):
             shared = (item for item in other.items if item.start > other.head.start)
-            one.items += [_copy(item) for item in shared if item.kind in _SHARED & ACCEPTS[one.kind]]
-            one.head.negated |= other.negated and other.head.end > other.head.start + len(other.head.text)
+            one.items += [
+                _copy(item) for item in shared if item.kind in _SHARED & ACCEPTS[one.kind]
+            ]
+            one.head.negated |= other.negated and other.head.end > other.head.start + len(
+                other.head.text
+            )
 
 
 def _coordinated(items: list[Item], frames: dict[Item, Frame]) -> Iterator[tuple[Frame, Frame]]:
     heads = [item for item in items if item in frames]
-    for at, (one, other) in enumerate(zip(heads, heads[1:], strict=False)):
+    for at, (one, other) in enumerate(pairwise(heads)):
         between = items[items.index(one) + 1 : items.index(other) + 1]
         opener = between[0]
         if opener.verb or opener.link or other.sentence != one.sentence or other.kind == "plot":
             continue
         adjectives = all(item in frames[other].items for item in between[:-1])
-        closes = opener.gap in ("and", "or") or any(h.gap in ("and", "or") for h in heads[at + 2 : at + 4])
-        if adjectives and opener.gap in (",", "and", "or") and closes and other.kind not in ("sort", "facet", "filter", "highlight"):
+        closes = opener.gap in ("and", "or") or any(
+            h.gap in ("and", "or") for h in heads[at + 2 : at + 4]
+        )
+        if (
+            adjectives
+            and opener.gap in (",", "and", "or")
+            and closes
+            and other.kind not in ("sort", "facet", "filter", "highlight")
+        ):
             yield frames[one], frames[other]
 
 
@@ -268,7 +330,9 @@ def _tested(items: list[Item], item: Item) -> Item | None:
     sentence = [one for one in items if one.sentence == item.sentence]
     single = all(len(values) == 1 for values in item.value.holders.values())
     compared = item.mood == "compare" or item.value.pairs or item.link == "between"
-    drawn = any(one.kind == "plot" for one in sentence)
-    if (item.link == "vs" and single) or (compared and not drawn and item.link not in ("in", "for")):
-        return next((one for one in sentence if one.kind == "test"), None)
+    drawn = has(sentence, "plot")
+    if (item.link == "vs" and single) or (
+        compared and not drawn and item.link not in ("in", "for")
+    ):
+        return first_of(sentence, "test")
     return None

@@ -17,13 +17,23 @@ _SILENT = frozenset(["the", "a", "an", "its", "their", "my", "our", "please", "'
 _CONTRACTIONS = frozenset(["let's", "it's", "what's", "that's", "there's", "here's"])
 _SHORTENED = frozenset(["vs", "e.g", "i.e", "approx", "fig", "adj", "incl", "s.d", "s.e.m", "n.s"])
 _BULLET = re.compile(
-    r"^[ \t]*(?:(?:step )?\d+[.):]|[-*•#]+)[ \t]|(?:(?<=[.:;,] )|(?<=and ))\(?\d[.)] (?=[^\W\d])|\*\*(?=\w)|(?<=[\w:])\*\*(?!\d)",
-    re.MULTILINE | re.IGNORECASE,
+    r"""
+      ^[ \t]* (?: (?:step\ )?\d+[.):] | [-*•\#]+ ) [ \t]
+    | (?: (?<=[.:;,]\ ) | (?<=and\ ) ) \(?\d[.)]\ (?=[^\W\d])
+    | \*\*(?=\w) | (?<=[\w:])\*\*(?!\d)
+    """,
+    re.MULTILINE | re.IGNORECASE | re.VERBOSE,
 )
-_QUOTATION = re.compile(r"""  "[^"]*" | “[^”]*” | `[^`]*` | ['‘](?:[^'’]|\w['’]\w)*['’]  """, re.VERBOSE)
+_QUOTATION = re.compile(
+    r"""  "[^"]*" | “[^”]*” | `[^`]*` | ['‘](?:[^'’]|\w['’]\w)*['’]  """, re.VERBOSE
+)
 _DEFINITE = re.compile(r"\b(?:the|all|these|those|my|our|both) +$", re.IGNORECASE)
 _SUBSCRIPTS = str.maketrans("₀₁₂", "012")
 _STRONG_LINKS = ("by", "each", "vs")
+
+BY = ("by", "each")
+ROWS = ("condition", "levels", "class", "bound", "missing", "search", "fold")
+"""The kinds of item that pick out rows."""
 
 
 @dataclass(eq=False)
@@ -62,12 +72,31 @@ class Item:
         return not (self.link or self.gap or self.verb)
 
     @property
+    def said(self) -> str:
+        return self.text.lower()
+
+    @property
+    def plural(self) -> bool:
+        return self.text.endswith("s")
+
+    @property
+    def column(self) -> str:
+        """Its column's name, if it is a column and not a formula."""
+        return self.value.column if self.kind == "column" and isinstance(self.value, Column) else ""
+
+    @property
     def quoted(self) -> bool:
         return bool(_QUOTATION.fullmatch(self.text))
 
     @property
     def words(self) -> str:
         return self.text[1:-1] if self.quoted else self.text
+
+    def means(self, kind: str, *values: Any) -> bool:
+        return self.kind == kind and self.value in values
+
+    def becomes(self, kind: str, value: Any) -> None:
+        self.kind, self.value = kind, value
 
 
 def spoken_tokens(request: str) -> list[Token]:
@@ -78,7 +107,11 @@ def spoken_tokens(request: str) -> list[Token]:
     for place, token in enumerate(tokens):
         last = tokens[place - 1] if place else None
         between = request[last.end : token.start] if last else ""
-        if last and ("\n" in between or re.search(r"\d[.)]", between)) and last.word not in (":", ","):
+        if (
+            last
+            and ("\n" in between or re.search(r"\d[.)]", between))
+            and last.word not in (":", ",")
+        ):
             wrapped = between.strip(" \r") == "\n" and token.text[0].islower()
             kept.append(Token("sign", "", "," if wrapped else ".", last.end, last.end))
         if not _is_silent(request, token, last):
@@ -92,13 +125,23 @@ def spoken_tokens(request: str) -> list[Token]:
 def _is_silent(request: str, token: Token, last: Token | None) -> bool:
     before, after = request[: token.start][-1:], request[token.end :][:1]
     if token.word == "a":
-        opens = last is None or last.word in (".", ";", ":", "?", "!") or "\n" in request[last.end : token.start]
+        opens = (
+            last is None
+            or last.word in (".", ";", ":", "?", "!")
+            or "\n" in request[last.end : token.start]
+        )
         named = last is not None and last.word in ("panel", "class", "from") and token.text == "A"
         lettered = after in (":", ")", ",", ".", "") or (last is not None and last.word == "panel")
         return not (named or lettered or (token.text == "A" and not opens))
     if token.word == "-":
-        return before.isalpha() and (after.isalpha() or (after == " " and token.text == "-" and before.islower()))
-    return token.word in _SILENT or (token.word == "." and after == ")") or (token.word == "." and last is not None and last.word in _SHORTENED)
+        return before.isalpha() and (
+            after.isalpha() or (after == " " and token.text == "-" and before.islower())
+        )
+    return (
+        token.word in _SILENT
+        or (token.word == "." and after == ")")
+        or (token.word == "." and last is not None and last.word in _SHORTENED)
+    )
 
 
 def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
@@ -125,7 +168,9 @@ def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
             if found.kind == "number" and _DEFINITE.search(request[: found.start]):
                 found.role = "definite"
             items.append(found)
-            lead = Item("", None, "", 0, 0, mood=lead.mood, sentence=lead.sentence, clause=lead.clause)
+            lead = Item(
+                "", None, "", 0, 0, mood=lead.mood, sentence=lead.sentence, clause=lead.clause
+            )
     if lead.link in _STRONG_LINKS or (lead.verb == "draw" and not items):
         items.append(_loose_end(request, lead, len(request)))
     return items
@@ -154,7 +199,9 @@ def _near_misses(request: str, item: Item, readings: Iterable[Reading]) -> list[
         for one in inside
         if not one.plain
         and not any(
-            other.start <= one.start and one.end <= other.end and (other.plain or other.end - other.start > one.end - one.start)
+            other.start <= one.start
+            and one.end <= other.end
+            and (other.plain or other.end - other.start > one.end - one.start)
             for other in inside
         )
     ]
@@ -191,7 +238,94 @@ def following(items: list[Item], item: Item, whole_sentence: bool = False) -> It
 
 def preceding(items: list[Item], item: Item, whole_sentence: bool = False) -> Iterator[Item]:
     for earlier in reversed(items[: items.index(item)]):
-        if earlier.sentence != item.sentence or (earlier.clause != item.clause and not whole_sentence):
+        if earlier.sentence != item.sentence or (
+            earlier.clause != item.clause and not whole_sentence
+        ):
             return
         if not earlier.used:
             yield earlier
+
+
+def has(items: Iterable[Item], *kinds: str) -> bool:
+    return any(item.kind in kinds for item in items)
+
+
+def first_of(items: Iterable[Item], *kinds: str) -> Item | None:
+    return next((item for item in items if item.kind in kinds), None)
+
+
+@dataclass(frozen=True)
+class Spot:
+    """An item among its neighbours. One that is not there is a blank item, of no kind."""
+
+    item: Item
+    items: list[Item]
+    table: Table
+
+    @property
+    def later(self) -> list[Item]:
+        """The rest of its clause."""
+        return list(following(self.items, self.item))
+
+    @property
+    def earlier(self) -> list[Item]:
+        """The start of its clause, nearest first."""
+        return list(preceding(self.items, self.item))
+
+    @property
+    def rest_of_sentence(self) -> list[Item]:
+        return list(following(self.items, self.item, whole_sentence=True))
+
+    @property
+    def start_of_sentence(self) -> list[Item]:
+        return list(preceding(self.items, self.item, whole_sentence=True))
+
+    @property
+    def clause(self) -> list[Item]:
+        return [*reversed(self.earlier), *self.later]
+
+    @property
+    def sentence(self) -> list[Item]:
+        return [*reversed(self.start_of_sentence), *self.rest_of_sentence]
+
+    @property
+    def after(self) -> Item:
+        return next(following(self.items, self.item), None) or blank()
+
+    @property
+    def before(self) -> Item:
+        return next(preceding(self.items, self.item), None) or blank()
+
+    @property
+    def last(self) -> Item:
+        """The item before it, across any punctuation."""
+        at = self.items.index(self.item)
+        return self.items[at - 1] if at else blank()
+
+    @property
+    def next(self) -> Item:
+        """The item after it, across any punctuation."""
+        return next(iter(self.items[self.items.index(self.item) + 1 :]), None) or blank()
+
+    @property
+    def others(self) -> list[Item]:
+        return [one for one in self.items if one is not self.item]
+
+    def at(self, item: Item) -> "Spot":
+        return replace(self, item=item)
+
+    def lead_with(self, kind: str, value: Any) -> None:
+        """Puts before the item a subject that went without saying."""
+        item = self.item
+        head = replace(item, kind=kind, value=value, text="", end=item.start, notes=[])
+        self.items.insert(self.items.index(item), head)
+        item.gap = item.verb = ""
+
+
+def blank() -> Item:
+    return Item("", None, "", 0, 0, sentence=-1)
+
+
+def spots(items: list[Item], table: Table, *kinds: str) -> Iterator[Spot]:
+    """Each item of these kinds, as it is when its turn comes."""
+    return (Spot(item, items, table) for item in list(items) if item.kind in kinds)

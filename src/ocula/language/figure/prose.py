@@ -3,25 +3,39 @@
 import re
 from itertools import groupby, pairwise
 
-from ocula.language.figure.items import Item, without, words_of
+from ocula.language.figure.items import Item, has, without, words_of
 
 _NAMERS = ("title", "subtitle", "caption", "note")
-_STYLES = frozenset(
-    ["face", "place", "factor", "change", "font", "size", "number", "color", "dropped", "role", "angle",
-     "rotate", "typeface", "praise", "lie", "pronoun", "vague_size", "thickness", "drop", "counts",
-     "statistic", "transform", "limits", "range", "interval", "breaks", "page", "low", "high"]
+_STYLES = (
+    "face", "place", "factor", "change", "font", "size", "number", "color", "dropped", "role",
+    "angle", "rotate", "typeface", "praise", "lie", "pronoun", "vague_size", "thickness", "drop",
+    "counts", "statistic", "transform", "limits", "range", "interval", "breaks", "page", "low",
+    "high",
 )  # fmt: skip
-_OPENERS = frozenset(
-    ["title", "subtitle", "caption", "axis", "legend", "theme", "grid", "font", "role", "drop", "only",
-     "filter", "facet", "label", "highlight", "sort", "page", "palette", "face", "transform", "fit",
-     "background", "panel", "flip", "line", "lie", "paint", "place", "rotate", "part", "errors"]
+_OPENERS = (
+    "title", "subtitle", "caption", "axis", "legend", "theme", "grid", "font", "role", "drop",
+    "only", "filter", "facet", "label", "highlight", "sort", "page", "palette", "face", "transform",
+    "fit", "background", "panel", "flip", "line", "lie", "paint", "place", "rotate", "part",
+    "errors",
 )  # fmt: skip
-_IDLE_IN_REASONS = frozenset(
-    ["unknown", "vague", "noun", "aim", "class", "part", "levels", "statistic", "extreme", "column",
-     "highlight", "factor", "place", "ask", "change", "split", "drop", "transformation", "label"]
+_IDLE_IN_REASONS = (
+    "unknown", "vague", "noun", "aim", "class", "part", "levels", "statistic", "extreme", "column",
+    "highlight", "factor", "place", "ask", "change", "split", "drop", "transformation", "label",
 )  # fmt: skip
 _ENDS_ASIDE = frozenset(
-    ["plot", "only", "filter", "facet", "sort", "ask", "transform", "top", "define", "theme", "title"]
+    [
+        "plot",
+        "only",
+        "filter",
+        "facet",
+        "sort",
+        "ask",
+        "transform",
+        "top",
+        "define",
+        "theme",
+        "title",
+    ]
 )
 
 
@@ -47,30 +61,57 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
                 rest = re.match(rf"\.?\{closing}", request[run[-1].end :])
                 text += rest[0] if rest and text.count(opening) > text.count(closing) else ""
             text += "%" * request[run[-1].end :].startswith("%")
-            first.kind, first.value, first.text, first.end, first.notes = "text", text, text, run[-1].end, []
+            first.kind, first.value, first.text, first.end, first.notes = (
+                "text",
+                text,
+                text,
+                run[-1].end,
+                [],
+            )
             del items[at + 1 : at + len(run)]
     return items
 
 
 def _names_something(namer: Item, before: Item | None, first: Item, retitled: bool) -> bool:
-    if first.sentence != namer.sentence or first.gap not in ("", "(") and not first.quoted:
+    if first.sentence != namer.sentence or (first.gap not in ("", "(") and not first.quoted):
         return False
     if before and before.kind == "drop" and namer.glued:
         return False
     if namer.kind == "axis":
         labelled = before is not None and before.kind == "label" and namer.glued
-        labelled = labelled or (retitled and first.text[:1].isupper() and first.link in ("", "as", "to"))
-        return labelled or namer.value[1] in ("title", "labels") or first.kind == "text" or (first.quoted and (retitled or first.kind != "column" or bool(first.notes) or " " in first.words and first.words != first.value.column))
+        labelled = labelled or (
+            retitled and first.text[:1].isupper() and first.link in ("", "as", "to")
+        )
+        return (
+            labelled
+            or namer.value[1] in ("title", "labels")
+            or first.kind == "text"
+            or (
+                first.quoted
+                and (
+                    retitled
+                    or first.kind != "column"
+                    or bool(first.notes)
+                    or (" " in first.words and first.words != first.value.column)
+                )
+            )
+        )
     return namer.kind in _NAMERS or (namer.kind == "legend" and namer.value[1] == "title")
 
 
 def _run_of_text(items: list[Item]) -> list[Item]:
     run = items[:1]
     for item in items[1:]:
-        joins = item.gap in (",", "and") or item.link in ("with", "in", "on", "at") and item.kind != "column"
+        joins = item.gap in (",", "and") or (
+            item.link in ("with", "in", "on", "at") and item.kind != "column"
+        )
         if item.sentence != run[0].sentence or (joins and (item.verb or item.kind in _OPENERS)):
             break
-        if item.gap in (",", "and") and item.kind in ("filler", "pronoun", "number") and item.text.islower():
+        if (
+            item.gap in (",", "and")
+            and item.kind in ("filler", "pronoun", "number")
+            and item.text.islower()
+        ):
             break
         run.append(item)
     return run
@@ -78,14 +119,16 @@ def _run_of_text(items: list[Item]) -> list[Item]:
 
 def _is_text(request: str, namer: Item, run: list[Item]) -> bool:
     telling = [item for item in run if item.kind != "filler" or item.text[:1].isupper()]
-    if not telling or any(item.kind == "text" for item in run):
+    if not telling or has(run, "text"):
         return False
     first, between = telling[0], request[namer.end : run[0].start]
     capital = first.text[:1].isupper() and first.kind not in ("typeface", "face")
     if first.kind in _STYLES and not capital:
         numbered = first.kind in ("number", "statistic", "transform") and len(run) > 1
-        return numbered and (":" in between or namer.text.lower().endswith("ed"))
-    if (first.kind in ("axis", "legend", "title") or (namer.kind == "note" and ":" not in between)) and not capital:
+        return numbered and (":" in between or namer.said.endswith("ed"))
+    if (
+        first.kind in ("axis", "legend", "title") or (namer.kind == "note" and ":" not in between)
+    ) and not capital:
         return False
     return capital or run[0].link in ("", "is", "to", "as")
 
@@ -99,9 +142,11 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
         for stretch, idle in _asides(sentence, items):
             for item in idle:
                 item.optional = True
-                item.link = "said" if item.kind == "column" and stretch[0].value != "why" else item.link
+                item.link = (
+                    "said" if item.kind == "column" and stretch[0].value != "why" else item.link
+                )
             gone += [item for item in idle if item.kind != "column"]
-            if any(item.kind == "unknown" for item in idle):
+            if has(idle, "unknown"):
                 passed.append(words_of(request, stretch))
         gone += _glosses(sentence, "condition") + _glosses(sentence, "levels")
     for item in gone:
@@ -119,11 +164,24 @@ def _asides(sentence: list[Item], everything: list[Item]) -> list[tuple[list[Ite
         for later in sentence[at + 1 :]:
             fresh = later.gap in (",", "and")
             acts = later.verb and (fresh or not reason)
-            topic = later.kind == "plot" and later.text.lower().endswith(("survival", "analysis", "results")) and not later.verb and not fresh
-            later.kind = "vague" if topic and any(one.kind == "plot" for one in everything if one is not later) else later.kind
+            topic = (
+                later.kind == "plot"
+                and later.said.endswith(("survival", "analysis", "results"))
+                and not later.verb
+                and not fresh
+            )
+            later.kind = (
+                "vague"
+                if topic and any(one.kind == "plot" for one in everything if one is not later)
+                else later.kind
+            )
             if acts or later.kind in _ENDS_ASIDE or (fresh and later.kind in _OPENERS and reason):
                 break
-            if fresh and later.kind in ("role", "label", "highlight", "drop") and later.text.islower():
+            if (
+                fresh
+                and later.kind in ("role", "label", "highlight", "drop")
+                and later.text.islower()
+            ):
                 break
             stretch.append(later)
         idle = [one for one in stretch if one is item or not reason or one.kind in _IDLE_IN_REASONS]
@@ -136,7 +194,17 @@ def _explains_column(sentence: list[Item]) -> bool:
     telling = [item for item in sentence if item.kind not in ("filler", "noun")]
     if len(telling) < 2 or telling[0].kind != "column" or any(item.mood for item in sentence):
         return False
-    described = ("unknown", "vague", "column", "levels", "noun", "filler", "praise", "statistic", "number")
+    described = (
+        "unknown",
+        "vague",
+        "column",
+        "levels",
+        "noun",
+        "filler",
+        "praise",
+        "statistic",
+        "number",
+    )
     rest = sentence[sentence.index(telling[0]) + 1 :]
     return rest[0].link == "is" and all(item.kind in described for item in rest)
 
@@ -156,15 +224,32 @@ def _glosses(sentence: list[Item], kind: str) -> list[Item]:
         closed = at + 2 == len(sentence) or sentence[at + 2].gap
         if item.gap != "(" or item.kind != kind or not closed or item.link:
             continue
-        kinds = ("unknown", "vague", "noun", *(("column",) if item.kind == "column" else ("praise", "factor", "extreme")))
+        kinds = (
+            "unknown",
+            "vague",
+            "noun",
+            *(("column",) if item.kind == "column" else ("praise", "factor", "extreme")),
+        )
         run = [before]
         while run[0].glued and at - len(run) >= 0 and len(run) < 4:
             run.insert(0, sentence[at - len(run)])
         while run and run[0].kind not in kinds:
             del run[0]
-        if run and all(one.kind in (*kinds, "filler") for one in run) and (item.kind == "column" or any(one.kind != "noun" or one.text.lower() in ("men", "women") for one in run)):
+        if (
+            run
+            and all(one.kind in (*kinds, "filler") for one in run)
+            and (
+                item.kind == "column"
+                or any(one.kind != "noun" or one.said in ("men", "women") for one in run)
+            )
+        ):
             item.start = run[0].start
-            item.link, item.gap, item.verb, item.clause = run[0].link, run[0].gap, run[0].verb, run[0].clause
+            item.link, item.gap, item.verb, item.clause = (
+                run[0].link,
+                run[0].gap,
+                run[0].verb,
+                run[0].clause,
+            )
             for later in sentence[at + 2 :]:
                 later.clause -= 2
             if at + 2 < len(sentence) and sentence[at + 2].gap == ")":

@@ -34,7 +34,11 @@ def _plots(table: Table) -> Iterator[str]:
 
 def _changes(table: Table) -> Iterator[str]:
     kind, figure, data = table.kind, table.figure, table.data
-    spare = [_said(name) for name in data.groupings if name not in table.on_show and data.distinct(name) <= 6]
+    spare = [
+        _said(name)
+        for name in data.groupings
+        if name not in table.on_show and data.distinct(name) <= 6
+    ]
     x = table.shown("x")
     if kind in ("volcano", "ma") and data.identifier and not figure.intent.labelling:
         yield "label the top 5 up and down genes"
@@ -42,7 +46,11 @@ def _changes(table: Table) -> Iterator[str]:
         yield "add a regression line"
     if kind in _SPREADS and x and 2 <= table.distinct(x) <= 4 and not table.draws("brackets"):
         yield "add significance brackets"
-    if spare and kind in ("scatter", "histogram", "density", "survival") and not table.shown("color"):
+    if (
+        spare
+        and kind in ("scatter", "histogram", "density", "survival")
+        and not table.shown("color")
+    ):
         yield f"colour by {spare[0]}"
     elif spare and kind in (*_SPREADS, "scatter", "bar", "line", "histogram") and not figure.facets:
         yield f"facet by {spare[0]}"

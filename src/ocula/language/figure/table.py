@@ -2,17 +2,26 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ocula.actions import figure as actions
 from ocula.actions.figure.shaping import family, has_genes_in_rows
-from ocula.analysis.tables import ColumnInfo, Data, columns_of, data_after, match_columns, match_levels, readable, stages_of
+from ocula.analysis.tables import (
+    ColumnInfo,
+    Data,
+    columns_of,
+    data_after,
+    match_columns,
+    match_levels,
+    readable,
+    stages_of,
+)
 from ocula.analysis.tables.names import in_sentence, shared_affix
 from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure.phrases.formulas import Levels
 from ocula.state.figure import Call, Column, Expression, Figure, call, col
-from ocula.state.figure.expressions import Scalar, columns_in, in_words
+from ocula.state.figure.expressions import Scalar, in_words
 from ocula.state.figure.steps import Filter, Lengthen
 from ocula.wording import listing
 
@@ -75,8 +84,13 @@ class Table:
 
     def shown(self, role: str) -> str | None:
         aesthetics = ("fill", "color") if role == "color" else (role,)
-        drawn = (a for layer in self.figure.layers for key, a in layer.mapping.items() if key in aesthetics)
-        return self.figure.intent.mapping.get(role) or next(drawn, None)  # type: ignore[call-overload,no-any-return]
+        drawn = (
+            a
+            for layer in self.figure.layers
+            for key, a in layer.mapping.items()
+            if key in aesthetics
+        )
+        return self.figure.intent.mapping.get(role) or next(drawn, None)  # type: ignore[call-overload]
 
     @property
     def is_wide(self) -> bool:
@@ -89,11 +103,15 @@ class Table:
 
     @property
     def is_enrichment(self) -> bool:
-        return bool(self.usual("term") and self.usual("adjusted_p", "p") and not self.usual("effect"))
+        return bool(
+            self.usual("term") and self.usual("adjusted_p", "p") and not self.usual("effect")
+        )
 
     @property
     def is_logged(self) -> bool:
-        return any((scale.transform or "").startswith("log") for scale in self.figure.scales.values())
+        return any(
+            (scale.transform or "").startswith("log") for scale in self.figure.scales.values()
+        )
 
     @property
     def is_graded(self) -> bool:
@@ -109,8 +127,18 @@ class Table:
         """The columns that the plot shows in any way."""
         figure, intent = self.figure, self.figure.intent
         own = (value for value in dict(intent.recipe or {}).values() if isinstance(value, str))
-        stacked = (name for step in intent.preparation if isinstance(step, Lengthen) for name in step.columns)
-        names = [*intent.mapping.values(), *own, *stacked, *(figure.facets.by if figure.facets else ())]
+        stacked = (
+            name
+            for step in intent.preparation
+            if isinstance(step, Lengthen)
+            for name in step.columns
+        )
+        names = [
+            *intent.mapping.values(),
+            *own,
+            *stacked,
+            *(figure.facets.by if figure.facets else ()),
+        ]
         return [name for name in dict.fromkeys(names) if name and name in self.columns]
 
     @property
@@ -118,7 +146,9 @@ class Table:
         x, y = (self.figure.intent.mapping.get(axis) for axis in ("x", "y"))
         if not (x and y):
             return readable(x) if x else None
-        return f"{readable(y)} {'against' if self.is_measure(x) else 'by'} {in_sentence(readable(x))}"
+        return (
+            f"{readable(y)} {'against' if self.is_measure(x) else 'by'} {in_sentence(readable(x))}"
+        )
 
     def seen_as(self, role: str) -> str:
         """A flipped plot's x runs up the page."""
@@ -128,8 +158,18 @@ class Table:
     def role_of(self, name: str) -> str | None:
         """Where readers see this column."""
         intent = self.figure.intent
-        own = {"effect": "y" if self.kind == "ma" else "x", "mean": "x", "time": "x", "p": "p", "ratio": "x"}
-        roles = [own[field] for field, value in dict(intent.recipe or {}).items() if value == name and field in own]
+        own = {
+            "effect": "y" if self.kind == "ma" else "x",
+            "mean": "x",
+            "time": "x",
+            "p": "p",
+            "ratio": "x",
+        }
+        roles = [
+            own[field]
+            for field, value in dict(intent.recipe or {}).items()
+            if value == name and field in own
+        ]
         roles += [role for role, value in intent.mapping.items() if value == name]
         roles += ["facet"] * bool(intent.facets and name in intent.facets.by)
         return self.seen_as(roles[0]) if roles else None
@@ -147,6 +187,10 @@ class Table:
         """Whether "each group" can mean the groups that the plot has."""
         grouped = any(not self.is_measure(name) for name in self.on_show)
         return grouped and key(item.text) in ("group", "groups", "category", "categories")
+
+    def names_rows(self, name: str) -> bool:
+        """Whether this column has too many values to be one of categories."""
+        return self.distinct(name) > 60
 
     def names_features(self, name: str) -> bool:
         """Whether this column's values are the genes of a matrix, which can be plotted."""
@@ -175,7 +219,10 @@ class Table:
         figure = self.figure
         steps = list(takewhile(lambda step: not isinstance(step, Filter), figure.intent.steps))
         whole = data_after(self.draft.workspace, figure.source, figure.sheet, steps)
-        changed = any(getattr(step, "column", getattr(step, "name", "")) == name for step in figure.intent.steps[len(steps) :])
+        changed = any(
+            getattr(step, "column", getattr(step, "name", "")) == name
+            for step in figure.intent.steps[len(steps) :]
+        )
         return whole if name in whole and not changed else self.columns[name].data
 
     def has_all(self, levels: Levels) -> bool:
@@ -229,8 +276,14 @@ class Table:
         """The value that means "yes", if this is a yes/no column."""
         if name not in self.columns or self.distinct(name) > 2:
             return None
-        levels = {text.lower(): value for text, value in self.columns[name].data.levels(name).items()}
-        return next((levels[text] for text in levels if text in _YES), None) if levels.keys() <= _YES | _NO else None
+        levels = {
+            text.lower(): value for text, value in self.columns[name].data.levels(name).items()
+        }
+        return (
+            next((levels[text] for text in levels if text in _YES), None)
+            if levels.keys() <= _YES | _NO
+            else None
+        )
 
     def own_classes(self, classes: Iterable[str]) -> Levels | None:
         """The table's own categories for "up", "down" or "significant", if it has any."""
@@ -243,7 +296,10 @@ class Table:
                 spelt = {"significant": (yes,), "Not significant": others}
                 found = [spelt.get(one, ()) for one in classes]
             else:
-                found = [tuple(map(levels.get, _class_levels(one, list(levels)))) for one in classes]  # type: ignore[arg-type]
+                found = [
+                    tuple(levels[text] for text in _class_levels(one, list(levels)))
+                    for one in classes
+                ]
             if all(found):
                 return Levels({name: tuple(value for values in found for value in values)})
         return None
@@ -255,22 +311,37 @@ class Table:
         recipe = self.figure.intent.recipe
         p = getattr(recipe, "p", None) or self.usual("adjusted_p", "p")
         if p is None:
-            raise Unclear(f"No column says what is significant. There are: {listing(self.columns)}.")
+            raise Unclear(
+                f"No column says what is significant. There are: {listing(self.columns)}."
+            )
         usual = 5e-8 if self.usual("position") and self.usual("chromosome") else 0.05
         passes = call("<", col(p), getattr(recipe, "cutoff", usual))
         effect = getattr(recipe, "effect", None) or self.usual("effect")
         least = getattr(recipe, "effect_cutoff", 0)
         if effect is None and {"Up", "Down"} & set(classes):
             raise Unclear("No column of fold changes says which are up and which are down.")
-        either = call("and", passes, call(">", call("abs", col(effect)), least)) if least and effect else passes
-        rows: dict[str, Expression] = {"significant": either, "Not significant": call("not", either)}
+        either = (
+            call("and", passes, call(">", call("abs", col(effect)), least))
+            if least and effect
+            else passes
+        )
+        rows: dict[str, Expression] = {
+            "significant": either,
+            "Not significant": call("not", either),
+        }
         if effect:
             rows["Up"] = call("and", passes, call(">", col(effect), least))
             rows["Down"] = call("and", passes, call("<", col(effect), -least))
-        return rows[classes[0]] if len(classes) == 1 else call("or", *map(rows.__getitem__, classes))
+        return (
+            rows[classes[0]] if len(classes) == 1 else call("or", *map(rows.__getitem__, classes))
+        )
 
 
 def _class_levels(name: str, levels: list[str]) -> tuple[str, ...]:
-    spellings = {"Up": ("Upregulated",), "Down": ("Downregulated",), "Not significant": ("NS", "Non-significant")}
+    spellings = {
+        "Up": ("Upregulated",),
+        "Down": ("Downregulated",),
+        "Not significant": ("NS", "Non-significant"),
+    }
     matches = (match_levels(text, levels) for text in (name, *spellings.get(name, ())))
     return next((match.names for match in matches if match.how in ("exact", "spelling")), ())

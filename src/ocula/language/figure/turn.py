@@ -12,7 +12,7 @@ from ocula.language.figure.acts.choice import planned_kind, second_plots
 from ocula.language.figure.acts.questions import goes_on_asking, is_question
 from ocula.language.figure.cues import bind
 from ocula.language.figure.frames import Frame, gather
-from ocula.language.figure.items import Item, read, spoken_tokens, words_of
+from ocula.language.figure.items import Item, has, read, spoken_tokens, words_of
 from ocula.language.figure.prose import set_aside, take_verbatim, without_glosses
 from ocula.language.figure.table import Table
 from ocula.language.figure.vocabulary import placeholder
@@ -28,9 +28,14 @@ def interpret(request: str, draft: Draft) -> None:
     table.all_items = items = _read(request, tokens, table)
     for opener, start, end in _stretches(request, items, table):
         own = [token for token in tokens if start <= token.start < end]
-        before, sources = draft.state, [i for i in items if i.kind == "file" and start <= i.start < end]
+        before, sources = (
+            draft.state,
+            [i for i in items if i.kind == "file" and start <= i.start < end],
+        )
         if opener is not None:
-            with draft.clause(opener.text if opener.kind != "panel" else request[opener.start : end].strip()):
+            with draft.clause(
+                opener.text if opener.kind != "panel" else request[opener.start : end].strip()
+            ):
                 if _open(opener, sources, table):
                     own = [t for t in own if not sources[0].start <= t.start < sources[0].end]
             if opener.kind == "panel" and draft.steps and not draft.steps[-1].outcome:
@@ -56,13 +61,19 @@ def _read(request: str, tokens: list[Token], table: Table) -> list[Item]:
     items = without_glosses(take_verbatim(request, read(request, tokens, table)))
     letters = [item for item in items if item.text in tuple("ABCDEF") and item.kind != "text"]
     lettered = "".join(item.text for item in letters)
-    if len(letters) > 1 and "ABCDEF".startswith(lettered) and sum(item.kind == "plot" for item in items) >= len(letters):
+    if (
+        len(letters) > 1
+        and "ABCDEF".startswith(lettered)
+        and sum(item.kind == "plot" for item in items) >= len(letters)
+    ):
         for item in letters:
             item.kind, item.value = "panel", item.text
     return items
 
 
-def _stretches(request: str, items: list[Item], table: Table) -> Iterator[tuple[Item | None, int, int]]:
+def _stretches(
+    request: str, items: list[Item], table: Table
+) -> Iterator[tuple[Item | None, int, int]]:
     """The request, cut where it turns to another panel or goes back in the study."""
     cuts: list[tuple[Item, int, int]] = []
     for at, item in enumerate(items):
@@ -70,18 +81,36 @@ def _stretches(request: str, items: list[Item], table: Table) -> Iterator[tuple[
             cuts.append((item, item.start, item.end))
         elif item.kind == "panel":
             sentence = [one for one in items[:at] if one.sentence == item.sentence]
-            after = (cuts[-1][2] if cuts else 0)
+            after = cuts[-1][2] if cuts else 0
             lead = [one for one in sentence if one.start >= after]
             item.negated = bool(lead) and lead[-1].kind == "drop" and item.glued
-            trails = item.negated or not item.gap or item.gap == "(" or (item.text[0] == "(" and not item.gap)
-            if cuts and cuts[-1][0].kind == "panel" and cuts[-1][0].sentence == item.sentence and cuts[-1][1] >= cuts[-1][0].start:
-                if not item.value and not any(one.kind == "plot" for one in lead):
+            trails = (
+                item.negated
+                or not item.gap
+                or item.gap == "("
+                or (item.text[0] == "(" and not item.gap)
+            )
+            if (
+                cuts
+                and cuts[-1][0].kind == "panel"
+                and cuts[-1][0].sentence == item.sentence
+                and cuts[-1][1] >= cuts[-1][0].start
+            ):
+                if not item.value and not has(lead, "plot"):
                     item.role = "again"
-                trails = item.negated or item.role == "again" or (item.link in ("in", "as", "of", "to", "from", "on", "for") and not item.gap and not cuts[-1][0].value)
+                trails = (
+                    item.negated
+                    or item.role == "again"
+                    or (
+                        item.link in ("in", "as", "of", "to", "from", "on", "for")
+                        and not item.gap
+                        and not cuts[-1][0].value
+                    )
+                )
             if trails and lead and cuts and cuts[-1][1] < cuts[-1][0].start:
                 lead = lead[next((i for i, one in enumerate(lead) if one.gap), 0) :]
             cuts.append((item, lead[0].start if trails and lead else item.start, item.end))
-    if not any(item.kind == "panel" for item in items):
+    if not has(items, "panel"):
         for item in second_plots(items, table):
             cuts.append((Item("panel", "", "", item.start, item.start), item.start, item.start))
     cuts = sorted((cut for cut in cuts if cut[0].role != "again"), key=lambda cut: cut[1])
@@ -120,7 +149,11 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
             for note in (note for item in step.items for note in item.notes):
                 draft.note(note)
         mark = [Token("word", "", placeholder(made), end, end)] * (len(table.made) > made)
-        tokens = [*(t for t in tokens if t.start < start), *mark, *(t for t in tokens if t.start >= end)]
+        tokens = [
+            *(t for t in tokens if t.start < start),
+            *mark,
+            *(t for t in tokens if t.start >= end),
+        ]
         items = _read(request, tokens, table)
 
     items, passed = set_aside(request, [item for item in items if item.kind != "panel"])
@@ -129,10 +162,15 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
     table.moods = {item.mood for item in items}
     table.planned = planned_kind(items, table)
     table.items = items = bind(items, table)
-    frames, rest = [], []
+    frames: list[Frame] = []
+    rest = []
     for _, own in groupby(items, key=lambda item: item.sentence):
         sentence = list(own)
-        if frames and frames[-1].items[-1].sentence == sentence[0].sentence - 1 and goes_on_asking(sentence):
+        if (
+            frames
+            and frames[-1].items[-1].sentence == sentence[0].sentence - 1
+            and goes_on_asking(sentence)
+        ):
             frames[-1].items += sentence
         elif is_question(sentence, table):
             frames.append(Frame("ask", None, sentence))
@@ -175,7 +213,9 @@ def _act(request: str, frame: Frame, table: Table) -> bool:
 def _own_up(request: str, items: list[Item], table: Table) -> None:
     def is_left(item: Item) -> bool:
         if item.kind in ("vague", "noun", "praise", "ask", "aim"):
-            wanted = item.link in _NAMES_COLUMN and item.kind == "vague" and not table.draws_groups(item)
+            wanted = (
+                item.link in _NAMES_COLUMN and item.kind == "vague" and not table.draws_groups(item)
+            )
             return not item.used and not item.optional and (wanted or item.negated)
         return not (item.used or item.optional)
 

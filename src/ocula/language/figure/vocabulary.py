@@ -22,14 +22,23 @@ from ocula.state.figure.expressions import Scalar
 
 _FUNCTION_WORDS = frozenset(
     """and or of by in on at to as is are be for with vs versus against per each every from over
-    between across among no not only that this which where it them i we all than then but so if when while should""".split()  # noqa: SIM905
+    between across among no not only that this which where it them i we all than then but so if
+    when while should""".split()  # noqa: SIM905
 )
-_CUES = frozenset(["size", "shape", "color", "alpha", "width", "label", "title", "line", "x", "y", "fill", "n"])
+_CUES = frozenset(
+    ["size", "shape", "color", "alpha", "width", "label", "title", "line", "x", "y", "fill", "n"]
+)
 """Words that shape a plot more often than they name a column."""
-_STATISTICS = frozenset(["mean", "average", "median", "value", "name", "number", "total", "rank", "frequency"])
-_TRAILERS = frozenset(["level", "levels", "value", "values", "name", "names", "column", "variable", "type"])
+_STATISTICS = frozenset(
+    ["mean", "average", "median", "value", "name", "number", "total", "rank", "frequency"]
+)
+_TRAILERS = frozenset(
+    ["level", "levels", "value", "values", "name", "names", "column", "variable", "type"]
+)
 _BEFORE_COLUMNS = frozenset(["by", "vs", "versus", "against", "per", "each"])
-_AFTER_COLUMNS = frozenset(["cutoff", "threshold", "cut", "vs", "versus", "against", "<", ">", "<=", ">="])
+_AFTER_COLUMNS = frozenset(
+    ["cutoff", "threshold", "cut", "vs", "versus", "against", "<", ">", "<=", ">="]
+)
 _MEANINGS: tuple[Meaning, ...] = ("time", "ratio_estimate", "estimate", "score", "event")
 _FILE = re.compile(r"[\w./~-]+\.(?:csv|tsv|txt|tab|xlsx|xlsm|parquet)(?:\.gz)?\b", re.IGNORECASE)
 _FEW_LEVELS = 60
@@ -72,9 +81,13 @@ class Vocabulary:
         for at, span in self._spans():
             self._find_row_name(at, span)
         grammar = phrasebook().grammar
-        self._tokens = mend(self._tokens, grammar.words | grammar.lexicon.words | self.lexicon.words)
+        self._tokens = mend(
+            self._tokens, grammar.words | grammar.lexicon.words | self.lexicon.words
+        )
         for at, span in self._spans():
-            said = span[0].text[1:-1] if span[0].kind == "quoted" else " ".join(t.word for t in span)
+            said = (
+                span[0].text[1:-1] if span[0].kind == "quoted" else " ".join(t.word for t in span)
+            )
             is_column = self._find_column(at, span, said)
             self._find_level(at, span, said, is_column)
 
@@ -91,12 +104,19 @@ class Vocabulary:
         if "age" in table.columns:
             for category in ("exact", "numeric"):
                 lexicon.add(category, "aged", col("age"))
-        if (event := table.usual("event")) and table.usual("time") and (yes := table.yes_of(event)) is not None and key(event) not in ("censored", "alive"):
+        if (
+            (event := table.usual("event"))
+            and table.usual("time")
+            and (yes := table.yes_of(event)) is not None
+            and key(event) not in ("censored", "alive")
+        ):
             for word in ("event", "events"):
                 lexicon.add("happened", word, {event: (yes,)})
         raw, adjusted = table.usual("p"), table.usual("adjusted_p")
         if raw and adjusted:
-            lexicon.update("p_sort", dict.fromkeys(("unadjusted", "nominal", "raw", "uncorrected"), col(raw)))
+            lexicon.update(
+                "p_sort", dict.fromkeys(("unadjusted", "nominal", "raw", "uncorrected"), col(raw))
+            )
             lexicon.update("p_sort", dict.fromkeys(("adjusted", "corrected"), col(adjusted)))
         if not table.usual("sex"):
             lexicon.update("noun", {"women": {}, "men": {}})
@@ -107,11 +127,27 @@ class Vocabulary:
                 lexicon.add("end_moment", word, {time: (end(moments.values()),)})
             lexicon.add("moment", "baseline", {time: (min(moments.values()),)})
         if (color := table.shown("color")) in self._categories and table.distinct(color) <= 12:
-            lexicon.update("painted_level", {text: {color: (value,)} for text, value in self._categories[color].levels(color).items()})
+            lexicon.update(
+                "painted_level",
+                {
+                    text: {color: (value,)}
+                    for text, value in self._categories[color].levels(color).items()
+                },
+            )
         for place, name in enumerate(table.made):
             lexicon.add("made", placeholder(place), col(name))
         if table.made:
-            for kind in ("column", "variable", "group", "groups", "category", "categories", "grouping", "bins", "ratio"):
+            for kind in (
+                "column",
+                "variable",
+                "group",
+                "groups",
+                "category",
+                "categories",
+                "grouping",
+                "bins",
+                "ratio",
+            ):
                 for pointer in ("new", "this", "these", "that", "those", "this new", "these new"):
                     lexicon.add("exact", f"{pointer} {kind}", col(table.made[-1]))
 
@@ -140,25 +176,51 @@ class Vocabulary:
         if name and not quoted and {words[0], words[-1]} & _FUNCTION_WORDS:
             name = name if typed == name != name.lower() or " " in name else None
         match = Match((name,), "exact") if name else Match()
-        if not name and (quoted or (len(span) <= 4 and not signs and not _FUNCTION_WORDS & {*words})):
+        if not name and (
+            quoted or (len(span) <= 4 and not signs and not _FUNCTION_WORDS & {*words})
+        ):
             match = self._near_column(said, words, quoted)
         if not match.names:
             return False
         faint = len(span) == 1 and not quoted and (said in _CUES or (not name and said in _terms()))
         if faint and not (len(said) > 1 and is_p_value(said)):
             before, after = self._beside(at, span)
-            led = before in _BEFORE_COLUMNS or after in ("column", "columns", "variables") or after in _AFTER_COLUMNS or before == "of" or (before in (",", "and") and after in (",", "and", ".", "") and self.readings and self.readings[-1].end >= self._tokens[at - 2].end)
-            led = led or (said == "p" and after in ("=", "of", "below", "under", "less", "above", "greater"))
-            led = led or (said in table.families and before not in ("t", "statistical", "with", "add", "and", "rank"))
+            led = (
+                before in _BEFORE_COLUMNS
+                or after in ("column", "columns", "variables")
+                or after in _AFTER_COLUMNS
+                or before == "of"
+                or (
+                    before in (",", "and")
+                    and after in (",", "and", ".", "")
+                    and self.readings
+                    and self.readings[-1].end >= self._tokens[at - 2].end
+                )
+            )
+            led = led or (
+                said == "p" and after in ("=", "of", "below", "under", "less", "above", "greater")
+            )
+            led = led or (
+                said in table.families
+                and before not in ("t", "statistical", "with", "add", "and", "rank")
+            )
             if not led or said in _STATISTICS or after in ("axis", "axes"):
                 return False
         if len(match.names) > 1:
             table.ties[said] = match.names
         name = match.names[0] if len(match.names) == 1 else said
-        self.lexicon.add("exact" if match.how == "exact" or (faint and not is_p_value(said)) else "near", said, col(name))
+        self.lexicon.add(
+            "exact" if match.how == "exact" or (faint and not is_p_value(said)) else "near",
+            said,
+            col(name),
+        )
         if table.is_number(name):
             self.lexicon.add("numeric", said, col(name))
-            if name == table.usual("effect") and "log" in key(name) and key(said).rstrip("s") in ("foldchange", "fc"):
+            if (
+                name == table.usual("effect")
+                and "log" in key(name)
+                and key(said).rstrip("s") in ("foldchange", "fc")
+            ):
                 self.lexicon.add("unlogged", said, col(name))
         plain = match.how in ("exact", "spelling")
         self.readings.append(Reading(span[0].start, span[-1].end, match.names, plain))
@@ -174,47 +236,90 @@ class Vocabulary:
         if match.names and match.how not in ("spelling", "usual") and len(words) > 1 and not quoted:
             # A word that means something of its own must not vanish into a name.
             strays = (word for word in words if word in _terms() and word not in _TRAILERS)
-            if any(word[:3] not in key(match.names[0]) and word[0] != key(match.names[0])[0] for word in strays):
+            if any(
+                word[:3] not in key(match.names[0]) and word[0] != key(match.names[0])[0]
+                for word in strays
+            ):
                 return Match()
         if match.names:
             return match
         for meaning in _MEANINGS:
-            if len(words) > 1 and key(said).rstrip("s") in USUAL[meaning] and (name := table.usual(meaning)):
+            if (
+                len(words) > 1
+                and key(said).rstrip("s") in USUAL[meaning]
+                and (name := table.usual(meaning))
+            ):
                 return Match((name,), "usual")
         initials = "".join(word[0] for word in words).upper()
         if len(words) > 1 and initials in own and not _terms() & {*words[:-1]}:
             return Match((initials,), "part")
-        if len(numbered := [n for n in own if re.fullmatch(rf"{re.escape(key(said).removesuffix('s'))}s?\d+", key(n))]) > 1:
+        if (
+            len(
+                numbered := [
+                    n
+                    for n in own
+                    if re.fullmatch(rf"{re.escape(key(said).removesuffix('s'))}s?\d+", key(n))
+                ]
+            )
+            > 1
+        ):
             table.families[said] = tuple(numbered)
             return Match(tuple(numbered), "part")
-        ends = (name for name in own if len(said) > 3 and re.fullmatch(rf"[a-z]{re.escape(said)}s?", name))
+        ends = (
+            name
+            for name in own
+            if len(said) > 3 and re.fullmatch(rf"[a-z]{re.escape(said)}s?", name)
+        )
         return Match(tuple(ends), "part")
 
     def _find_row_name(self, at: int, span: list[Token]) -> None:
         """Genes and terms are too many for near misses: they must be spelt out."""
-        typed, holders = self._typed(span), {}
+        typed, holders = self._typed(span), Holders()
         for name, data in self._categories.items():
             if data.distinct(name) > _FEW_LEVELS:
                 index = _ROW_NAMES.setdefault(data, {})
                 if name not in index:
-                    index[name] = {text.casefold(): value for text, value in data.levels(name).items()}
+                    index[name] = {
+                        text.casefold(): value for text, value in data.levels(name).items()
+                    }
                 if (value := index[name].get(typed.casefold())) is not None:
                     holders[name] = (value,)
-                elif len(span) == 1 and len(typed) > 2 and typed.isupper() and self._beside(at, span)[1] in ("genes", "family"):
-                    kin = tuple(value for text, value in index[name].items() if text.startswith(typed.casefold()))
-                    holders |= {name: kin} if 1 < len(kin) < 200 and span[0].word not in _terms() else {}
+                elif (
+                    len(span) == 1
+                    and len(typed) > 2
+                    and typed.isupper()
+                    and self._beside(at, span)[1] in ("genes", "family")
+                ):
+                    kin = tuple(
+                        value
+                        for text, value in index[name].items()
+                        if text.startswith(typed.casefold())
+                    )
+                    holders |= (
+                        {name: kin} if 1 < len(kin) < 200 and span[0].word not in _terms() else {}
+                    )
         common = len(span) == 1 and (span[0].word in _terms() or span[0].word in VAGUE.split())
         if holders and span[0].kind != "number" and not (common and not typed.isupper()):
-            self.lexicon.add("code" if common else "level", typed if span[0].kind == "quoted" else " ".join(t.word for t in span), holders)
+            self.lexicon.add(
+                "code" if common else "level",
+                typed if span[0].kind == "quoted" else " ".join(t.word for t in span),
+                holders,
+            )
 
     def _find_level(self, at: int, span: list[Token], said: str, is_column: bool) -> None:
         typed, words = self._typed(span), [token.word for token in span]
         quoted = span[0].kind == "quoted"
-        loosely = quoted or typed == "I" or (len(span) <= 4 and not _FUNCTION_WORDS & {*words} and span[-1].kind != "sign")
+        loosely = (
+            quoted
+            or typed == "I"
+            or (len(span) <= 4 and not _FUNCTION_WORDS & {*words} and span[-1].kind != "sign")
+        )
         loosely = loosely and not is_column and not any(t.kind == "sign" for t in span)
         found: dict[bool, Holders] = {True: {}, False: {}}
         for name, data in self._categories.items():
-            if data.distinct(name) > _FEW_LEVELS or (self._table.columns[name].made and name == "regulation"):
+            if data.distinct(name) > _FEW_LEVELS or (
+                self._table.columns[name].made and name == "regulation"
+            ):
                 continue
             levels = data.levels(name)
             if plain := [text for text in levels if text.casefold() == typed.casefold()]:
@@ -222,14 +327,24 @@ class Vocabulary:
             elif loosely and not data.is_number(name):
                 match = _near_level(said, words, list(levels))
                 if 0 < len(match.names) < max(2, len(levels)):
-                    found[match.how in ("exact", "spelling")][name] = tuple(map(levels.__getitem__, match.names))
+                    found[match.how in ("exact", "spelling")][name] = tuple(
+                        map(levels.__getitem__, match.names)
+                    )
         if not (holders := found[True] or found[False]):
             return
-        everyday = said in _terms() or (not found[True] and (said in VAGUE.split() or said.rstrip("s") in NOUNS.split()))
+        everyday = said in _terms() or (
+            not found[True] and (said in VAGUE.split() or said.rstrip("s") in NOUNS.split())
+        )
         everyday = everyday and said not in ("women", "men")
         numeric = all(token.kind == "number" for token in span)
-        weak = numeric or len(said) < 2 or (everyday and (not found[True] or said in _FUNCTION_WORDS | {"yes"}))
-        weak = (weak and not quoted) and not (len(said) == 1 and typed.isupper() and said != "i" and not numeric)
+        weak = (
+            numeric
+            or len(said) < 2
+            or (everyday and (not found[True] or said in _FUNCTION_WORDS | {"yes"}))
+        )
+        weak = (weak and not quoted) and not (
+            len(said) == 1 and typed.isupper() and said != "i" and not numeric
+        )
         if numeric:
             holders = found[False] | found[True]
         self.lexicon.add("code" if weak else "level", said, holders)
@@ -245,7 +360,9 @@ def _near_level(said: str, words: list[str], levels: list[str]) -> Match:
     if not match.names and re.search(r"\w\W[a-z]{4}", said):
         return Match(tuple(text for text in levels if key(text).startswith(key(said))), "part")
     if match.names and len(words) > 1 and match.how == "part":
-        strays = (word for word in words if word in _terms() and word[:3] not in key(match.names[0]))
+        strays = (
+            word for word in words if word in _terms() and word[:3] not in key(match.names[0])
+        )
         return Match() if any(strays) else match
     return match
 

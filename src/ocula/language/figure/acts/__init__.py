@@ -6,8 +6,18 @@ An act is a generator. Each action is applied as it is yielded, so what follows 
 from collections.abc import Callable, Iterator
 
 from ocula.actions.base import Action
-from ocula.language.figure.acts import colors, look, overlays, plots, questions, rows, styles
+from ocula.language.figure.acts import (
+    colors,
+    labels,
+    look,
+    overlays,
+    plots,
+    questions,
+    rows,
+    styles,
+)
 from ocula.language.figure.frames import Frame
+from ocula.language.figure.items import has
 from ocula.language.figure.table import Table
 
 Act = Callable[[Frame, Table], Iterator[Action]]
@@ -31,8 +41,8 @@ ACTS: dict[str, Act] = {
     "band": overlays.band,
     "association": overlays.association,
     "test": overlays.test,
-    "label": overlays.label,
-    "highlight": overlays.highlight,
+    "label": labels.label,
+    "highlight": labels.highlight,
     "scheme": colors.scheme,
     "line": styles.line,
     "part": styles.part,
@@ -58,7 +68,18 @@ ACTS: dict[str, Act] = {
 }
 """In the order in which they are carried out."""
 
-OVERLAYS = ("fit", "errors", "band", "association", "test", "label", "highlight", "line", "note", "counts")
+OVERLAYS = (
+    "fit",
+    "errors",
+    "band",
+    "association",
+    "test",
+    "label",
+    "highlight",
+    "line",
+    "note",
+    "counts",
+)
 """What needs a plot to go on."""
 
 
@@ -67,12 +88,15 @@ def in_order(frames: list[Frame], table: Table) -> list[Frame]:
     merged: dict[str, Frame] = {}
     others = []
     for frame in frames:
-        if frame.kind in ("plot", "test", "page", "panels", "association", "sort") and not (frame.negated and frame.kind not in ("plot", "test")):
+        if frame.kind in ("plot", "test", "page", "panels", "association", "sort") and not (
+            frame.negated and frame.kind not in ("plot", "test")
+        ):
             merged.setdefault(frame.kind, Frame(frame.kind)).items += frame.everything
         elif frame.kind != "ask" or len(frame.items) > 1:
             others.append(frame)
-    wants_plot = table.kind is None and (table.moods & {"draw", "show"} or any(frame.kind in OVERLAYS for frame in frames))
-    if wants_plot and not any(frame.kind in ("ask", "describe") for frame in others) and not any(frame.kind == "unknown" for frame in frames):
+    kinds = {frame.kind for frame in frames if frame.kind != "ask" or frame in others}
+    wants_plot = table.kind is None and (table.moods & {"draw", "show"} or kinds & {*OVERLAYS})
+    if wants_plot and not kinds & {"ask", "describe", "unknown"}:
         merged.setdefault("plot", Frame("plot"))
     for frame in merged.values():
         frame.items.sort(key=lambda item: item.start)

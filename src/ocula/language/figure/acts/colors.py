@@ -8,13 +8,15 @@ from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
 from ocula.language.figure.acts.thresholds import comparisons, cutoffs
 from ocula.language.figure.frames import Frame
+from ocula.language.figure.items import has
 from ocula.language.figure.table import Table
 from ocula.state.figure import Expression
 from ocula.state.figure.expressions import columns_in, level_text
 
 _LOOKS = (
     "color", "colors", "paint", "palette", "scheme", "factor", "thickness", "breadth", "opacity",
-    "fade", "shape", "line_type", "size", "width", "vague_size", "page", "plain", "reverse", "distinct",
+    "fade", "shape", "line_type", "size", "width", "vague_size", "page", "plain", "reverse",
+    "distinct",
 )  # fmt: skip
 _REST = "Not significant"
 
@@ -34,7 +36,12 @@ def scheme(frame: Frame, table: Table) -> Iterator[Action]:
     given = {name: value for name, value in given.items() if value not in (None, ())}
     if colors and given.get("palette") == "diverging":
         del given["palette"]
-    if len(colors) == 1 and frame.head and table.kind not in ("heatmap", "correlation") and table.is_graded:
+    if (
+        len(colors) == 1
+        and frame.head
+        and table.kind not in ("heatmap", "correlation")
+        and table.is_graded
+    ):
         given["colors"] = ("#ffffff", *colors)
     if given:
         yield actions.SetColors(**given)
@@ -42,7 +49,10 @@ def scheme(frame: Frame, table: Table) -> Iterator[Action]:
     if span or transform:
         low, high = span or (None, None)
         yield actions.SetAxis(axis="color", low=low, high=high, transform=transform)
-    elif not (given or pairs) and not any(one.kind in ("paint", "palette", "colors", "praise") or one.role == "color" for one in table.items):
+    elif not (given or pairs) and not any(
+        one.kind in ("paint", "palette", "colors", "praise") or one.role == "color"
+        for one in table.items
+    ):
         raise Unclear("Name the colours or a palette, such as viridis or Set2.")
 
 
@@ -65,7 +75,9 @@ def paint(pairs: list[tuple[dict[str, Any], str]], table: Table) -> Iterator[Act
             if any(thresholds.get(name, value) != value for name, value in cuts.items()):
                 raise Unclear("The thresholds are the same for up and down; give one pair.")
             thresholds, where = thresholds | cuts, None
-        own_levels = target.get("levels") or (classes and not called and where is None and table.own_classes(classes))
+        own_levels = target.get("levels") or (
+            classes and not called and where is None and table.own_classes(classes)
+        )
         if classes and called and where is None:
             levels |= dict.fromkeys(classes, color)
         elif own_levels and table.distinct(table.holder(own_levels)[0]) <= 60:
@@ -74,7 +86,9 @@ def paint(pairs: list[tuple[dict[str, Any], str]], table: Table) -> Iterator[Act
         elif classes == (_REST,) and where is None:
             rest = color
         elif own_levels or classes or where is not None:
-            rows = where or (table.rows_in(own_levels) if own_levels else table.rows_of_class(classes))  # type: ignore[arg-type]
+            rows = where or (
+                table.rows_in(own_levels) if own_levels else table.rows_of_class(classes or ())
+            )
             yield actions.HighlightPoints(where=table.untied(rows), color=color)
     if thresholds:
         yield actions.SetThresholds(**thresholds)
@@ -120,16 +134,26 @@ def unmap(frame: Frame, table: Table) -> Iterator[Action]:
             yield actions.StylePart(opacity=1)
         elif not item.negated:
             sentence = [one for one in table.items if one.sentence == item.sentence]
-            item.used = any(one.kind in _LOOKS or (one.role == item.value and one.kind == "column") for one in sentence)
-            if item.value in ("transparency", "alpha") and not any(one.kind in ("opacity", "fade") for one in sentence):
+            item.used = any(
+                one.kind in _LOOKS or (one.role == item.value and one.kind == "column")
+                for one in sentence
+            )
+            if item.value in ("transparency", "alpha") and not has(sentence, "opacity", "fade"):
                 item.used = True
                 yield actions.StylePart(opacity=0.5)
-            by_class = item.value == "color" and any(one.kind in ("class", "test", "extreme") and one.link in ("by", "") for one in sentence)
+            by_class = item.value == "color" and any(
+                one.kind in ("class", "test", "extreme") and one.link in ("by", "")
+                for one in sentence
+            )
             if by_class and table.kind in ("volcano", "ma") and not item.used:
                 item.used = True
                 for one in sentence:
                     one.used |= one.kind in ("test", "extreme") and one.link == "by"
-            elif not item.used and item.value == "color" and any(one.text.lower() in ("group", "groups", "category") for one in sentence):
+            elif (
+                not item.used
+                and item.value == "color"
+                and any(one.said in ("group", "groups", "category") for one in sentence)
+            ):
                 item.used = True
                 yield from distinct(frame, table)
 
@@ -142,8 +166,12 @@ def plain(frame: Frame, table: Table) -> Iterator[Action]:
 def distinct(frame: Frame, table: Table) -> Iterator[Action]:
     """A colour for each of the groups that the plot already has."""
     frame.take("distinct")
-    if not table.shown("color") and not any(one.kind == "highlight" for one in table.items):
-        groups = [name for name in (table.shown("x"), table.shown("y")) if name and not table.is_measure(name)]
+    if not table.shown("color") and not has(table.items, "highlight"):
+        groups = [
+            name
+            for name in (table.shown("x"), table.shown("y"))
+            if name and not table.is_measure(name)
+        ]
         if not groups:
             raise Unclear("Say which column to colour by.")
         yield actions.MapColumn(role="color", column=groups[0])

@@ -9,6 +9,7 @@ from ocula.actions.base import Action
 from ocula.actions.common import SetBackground, SetSize, SetTitle
 from ocula.engine.draft import Unclear
 from ocula.language.figure.frames import Frame
+from ocula.language.figure.items import has
 from ocula.language.figure.table import Table
 from ocula.state.figure.grammar import Theme
 
@@ -23,10 +24,12 @@ def _type(frame: Frame, table: Table, *sizes: str, bold: tuple[str, ...] = ()) -
     """The size, weight and typeface of one kind of text."""
     theme = table.figure.theme
     size = frame.take("size")
-    factor = frame.take("factor") or {"big": 1.3, "small": 0.8}.get(frame.take("vague_size"))
+    factor = frame.take("factor") or {"big": 1.3, "small": 0.8}.get(frame.take("vague_size"), 1)
     given = _given(font=frame.take("typeface"))
-    for name in sizes if size or factor else ():
-        now = getattr(theme, name) or (theme.font_size or Theme.FONT_SIZE) * _RELATIVE_SIZES.get(name, 1)
+    for name in sizes if size or factor != 1 else ():
+        now = getattr(theme, name) or (theme.font_size or Theme.FONT_SIZE) * _RELATIVE_SIZES.get(
+            name, 1
+        )
         given[name] = size or round(now * (factor if factor in (2, 0.5) else factor**0.6), 1)
     for item in frame.find("face") if bold else ():
         if item.value == "bold":
@@ -53,7 +56,11 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
         given["low"], given["high"] = span
     if len(numbers := frame.find("number")) == 2 and not span:
         given["low"], given["high"] = (one.value for one in frame.take_all("number"))
-    elif len(numbers) == 1 and numbers[0].link in ("to", "at") and ("low" in given or frame.has("limits")):
+    elif (
+        len(numbers) == 1
+        and numbers[0].link in ("to", "at")
+        and ("low" in given or frame.has("limits"))
+    ):
         given["high"] = frame.take("number")
     for op, value in frame.take("bound", ()):
         given["high" if op[0] == "<" else "low"] = value
@@ -77,7 +84,13 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
         if frame.take_all("limits"):
             given["reset"] = True
         else:
-            given = {"title": ""} if piece == "title" else {"shown": False} if piece else {"title": "", "shown": False}
+            given = (
+                {"title": ""}
+                if piece == "title"
+                else {"shown": False}
+                if piece
+                else {"title": "", "shown": False}
+            )
             which = "both" if which == "any" else which
     elif piece == "ticks" and not frame.items and frame.head and frame.head.mood in ("add", "show"):
         given["shown"] = True
@@ -85,7 +98,10 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
         titled = "title" in given and not frame.negated
         if titled and not about:
             raise Unclear("Say which axis gets that title: x or y.")
-        ranged = table.kind in ("volcano", "survival", "scatter") and not given.keys() & {"transform", "percent"}
+        ranged = table.kind in ("volcano", "survival", "scatter") and not given.keys() & {
+            "transform",
+            "percent",
+        }
         which = "x" if "angle" in given or (ranged and table.kind != "scatter") else "values"
         if which == "values" and ranged:
             raise Unclear("Say which axis: x or y.")
@@ -95,10 +111,16 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
             del given["transform"]
         if given:
             yield actions.SetAxis(axis=which, **given)
-    sizes = {"title": ["axis_title_size"], "ticks": ["tick_size"]}.get(piece, ["axis_title_size", "tick_size"])
+    sizes = {"title": ["axis_title_size"], "ticks": ["tick_size"]}.get(
+        piece, ["axis_title_size", "tick_size"]
+    )
     styled = bool(frame.find("size", "factor", "vague_size", "face", "typeface"))
     yield from _type(frame, table, *sizes, bold=("axis_title_bold",) if piece != "ticks" else ())
-    said_in_passing = frame.head is None or frame.head.optional or any(one.kind in ("plot", "flip", "praise", "scales", "statistic") for one in table.items)
+    said_in_passing = (
+        frame.head is None
+        or frame.head.optional
+        or has(table.items, "plot", "flip", "praise", "scales", "statistic")
+    )
     if not (given or styled or said_in_passing):
         raise Unclear("Say what the axis should be: its title, range or scale.")
 
@@ -112,7 +134,9 @@ def facet(frame: Frame, table: Table) -> Iterator[Action]:
     given = _given(
         scales=frame.take("scales") or ("fixed" if frame.denies("scales") else None),
         ncol=frame.take("ncol", columns or (1 if lie == "vertical" else None)),
-        nrow=frame.take("nrow", 1 if frame.take("abreast") or lie == "horizontal" else None if columns else rows),
+        nrow=frame.take(
+            "nrow", 1 if frame.take("abreast") or lie == "horizontal" else None if columns else rows
+        ),
     )
     named = any(one.role == "facet" for one in table.items)
     if given or not (named or table.figure.facets):
@@ -133,8 +157,10 @@ def panels(frame: Frame, table: Table) -> Iterator[Action]:
         rows=frame.take("nrow", 1 if frame.take("abreast") or lie == "horizontal" else rows),
     )
     for item in frame.take_all("arrangement"):
-        given |= {name: not item.negated for name in item.value}
-    later = any(one.kind in ("plot", "panel") and one.start > table.items[-1].end for one in table.all_items)
+        given |= dict.fromkeys(item.value, not item.negated)
+    later = any(
+        one.kind in ("plot", "panel") and one.start > table.items[-1].end for one in table.all_items
+    )
     if len(table.figure.panels) == 1 and not later:
         raise Unclear("There is only one panel. Facet by a column, or add a panel.")
     yield actions.ArrangePanels(**given)
@@ -161,7 +187,11 @@ def legend(frame: Frame, table: Table) -> Iterator[Action]:
         given |= {"title": ""} if piece == "title" else {"position": "none"}
     styled = bool(frame.find("size", "factor", "vague_size", "typeface"))
     assert frame.head
-    if given.keys() - {"role"} or (not styled and (frame.head.mood in ("add", "show") or frame.head.link == "with") and table.figure.theme.legend == "none"):
+    if given.keys() - {"role"} or (
+        not styled
+        and (frame.head.mood in ("add", "show") or frame.head.link == "with")
+        and table.figure.theme.legend == "none"
+    ):
         yield actions.SetLegend(**given)
     elif not styled and not (table.shown("color") and table.draft.outcomes):
         if frame.head.mood not in ("add", "show"):
@@ -174,7 +204,9 @@ def title(frame: Frame, table: Table) -> Iterator[Action]:
     text, place = frame.take("text"), frame.find("place")
     assert frame.head
     if frame.negated or text is not None:
-        whole = len(table.figure.panels) > 1 and any(word in frame.head.text.lower() for word in ("overall", "figure", "main"))
+        whole = len(table.figure.panels) > 1 and any(
+            word in frame.head.said for word in ("overall", "figure", "main")
+        )
         yield actions.ArrangePanels(title=text or "") if whole else SetTitle(text=text or "")
     elif not frame.items:
         if not table.draft.outcomes:
@@ -198,7 +230,7 @@ def small_print(frame: Frame, table: Table) -> Iterator[Action]:
 def font(frame: Frame, table: Table) -> Iterator[Action]:
     if frame.has("color") and table.draws("labels"):
         yield actions.StylePart(part="labels", color=frame.take("color"))
-    elif not frame.items and not table.draft.outcomes or frame.negated:
+    elif (not frame.items and not table.draft.outcomes) or frame.negated:
         raise Unclear("Say what the text should be: a size or a typeface.")
     yield from _type(frame, table, "font_size", bold=("title_bold", "axis_title_bold"))
 
@@ -214,10 +246,17 @@ def theme(frame: Frame, table: Table) -> Iterator[Action]:
 def grid(frame: Frame, table: Table) -> Iterator[Action]:
     lie = frame.take("lie")
     if frame.negated:
-        left = {"horizontal": "vertical", "vertical": "horizontal"}.get(lie, "major" if frame.value == "minor" else "none")
-        yield actions.SetTheme(grid=left)  # type: ignore[arg-type]
+        left = {"horizontal": "vertical", "vertical": "horizontal"}.get(
+            lie, "major" if frame.value == "minor" else "none"
+        )
+        yield actions.SetTheme(grid=left)
     else:
-        yield actions.SetTheme(grid=lie or ("both" if frame.value == "minor" or "minor" in frame.everything[0].text else "major"))
+        yield actions.SetTheme(
+            grid=lie
+            or (
+                "both" if frame.value == "minor" or "minor" in frame.everything[0].text else "major"
+            )
+        )
 
 
 def border(frame: Frame, table: Table) -> Iterator[Action]:
@@ -231,7 +270,7 @@ def background(frame: Frame, table: Table) -> Iterator[Action]:
     if frame.negated:
         color = "#ffffff"
     if color is None:
-        if not any(one.kind in ("praise", "grid", "theme") for one in table.items):
+        if not has(table.items, "praise", "grid", "theme"):
             raise Unclear("Say which colour the background should be.")
         return
     yield SetBackground(color=color)
@@ -240,7 +279,9 @@ def background(frame: Frame, table: Table) -> Iterator[Action]:
 def page(frame: Frame, table: Table) -> Iterator[Action]:
     given: dict[str, Any] = {}
     for item in frame.find("page"):
-        if not item.negated and all(given.get(name, value) == value for name, value in item.value.items()):
+        if not item.negated and all(
+            given.get(name, value) == value for name, value in item.value.items()
+        ):
             given, item.used = given | item.value, True
     width, height = table.figure.page.millimetres
     if factor := frame.take("stature"):
@@ -254,6 +295,13 @@ def page(frame: Frame, table: Table) -> Iterator[Action]:
 
 def praise(frame: Frame, table: Table) -> Iterator[Action]:
     """ "Publication-ready" is what every figure already aims at."""
-    ready = any(word in item.text.lower() for item in frame.items for word in ("publi", "clean", "profession"))
-    if ready and table.kind and not table.draft.steps and all(one.kind == "praise" for one in table.items):
+    ready = any(
+        word in item.said for item in frame.items for word in ("publi", "clean", "profession")
+    )
+    if (
+        ready
+        and table.kind
+        and not table.draft.steps
+        and all(one.kind == "praise" for one in table.items)
+    ):
         yield actions.SetTheme()

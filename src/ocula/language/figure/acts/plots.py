@@ -1,7 +1,6 @@
 """Starting a plot, or changing the columns and options of the one that there is."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
@@ -9,29 +8,32 @@ from ocula.engine.draft import Unclear
 from ocula.ggplot.recipes import NAMES
 from ocula.language.figure.acts import rows
 from ocula.language.figure.acts.cast import Cast
-from ocula.language.figure.acts.choice import SPREADS, goes_by
+from ocula.language.figure.acts.choice import BY_GROUP, SPREADS, goes_by
+from ocula.language.figure.acts.options import options
 from ocula.language.figure.acts.recipes import PARAMETERS, Parameters
 from ocula.language.figure.acts.thresholds import THRESHOLDED, set_thresholds, thresholds_in
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import following
+from ocula.language.figure.items import following, has
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, call, col
 from ocula.wording import listing
 
 _MAPPED = ("x", "y", "color", "size", "shape", "alpha", "linetype", "group")
-_BY_GROUP = (*SPREADS, "bar", "means")
-_NAMED_OPTIONS = {"lollipop": "lollipop", "donut": "donut", "doughnut": "donut", "ring": "donut", "area": "area", "rose": "circular", "coxcomb": "circular", "nightingale": "circular"}
 
 
 def plot(frame: Frame, table: Table) -> Iterator[Action]:
     heads = [one for one in frame.find("plot") if not one.negated]
     kind = table.planned if heads else None
     for head in frame.find("plot"):
-        head.used = head.negated == (head.value != kind) or goes_by(kind, head.value) or (kind, head.value) == ("strip", "manhattan")
+        head.used = (
+            head.negated == (head.value != kind)
+            or goes_by(kind, head.value)
+            or (kind, head.value) == ("strip", "manhattan")
+        )
         head.used &= kind is not None
     _refuse_strangers(frame, table)
-    said = " ".join(one.text.lower() for one in heads)
+    said = " ".join(one.said for one in heads)
     shares = any(one.kind == "statistic" and one.value == "share" for one in frame.items)
     cast = Cast(frame, table, kind or table.kind)
     yield from cast.gather(shares and cast.kind not in ("histogram", "density"))
@@ -40,32 +42,55 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
         kind = "scatter"
     kind = cast.kind = kind or (_implied_kind(cast, frame, table) if starts else table.kind)
 
-    late = [one for one in frame.find("condition", "fold") if kind in THRESHOLDED and thresholds_in(one, table)]
+    late = [
+        one
+        for one in frame.find("condition", "fold")
+        if kind in THRESHOLDED and thresholds_in(one, table)
+    ]
     if late:
         frame.take_all("class")
     if kind in THRESHOLDED and starts:
         frame.take_all("class")
-    yield from rows.filters([one for one in frame.find("condition", "class", "fold") if one not in late], table)
+    yield from rows.filters(
+        [one for one in frame.find("condition", "class", "fold") if one not in late], table
+    )
 
     if starts and kind is None:
-        names = [*cast.all_in("y"), *cast.pick(*(one for one in cast.free if not one.optional or len(cast.free) == 1)), *cast.all_in("x")]
+        names = [
+            *cast.all_in("y"),
+            *cast.pick(*(one for one in cast.free if not one.optional or len(cast.free) == 1)),
+            *cast.all_in("x"),
+        ]
         yield actions.PlotTable(columns=tuple(names or cast.roles["color"]))
     elif kind is not None:
         given = PARAMETERS[kind](cast) if starts else {}
-        given |= _options(frame, table, kind, given)
+        given |= options(frame, table, kind, given)
         if starts:
             yield from rows.top_first(given, kind, table)
         if starts and kind == "scatter":
             yield from _averaged(given, cast, frame)
-        if ("slope" in said or "dumbbell" in said) and (time := table.time) and 2 < table.distinct(time) <= 30 and (kind == "line" or time in given.values()):
+        if (
+            ("slope" in said or "dumbbell" in said)
+            and (time := table.time)
+            and 2 < table.distinct(time) <= 30
+            and (kind == "line" or time in given.values())
+        ):
             moments = list(table.data.levels(str(time)).values())
             yield actions.FilterRows(where=call("in", col(str(time)), moments[0], moments[-1]))
         if "dumbbell" in said and table.distinct(given.get("x", "")) == 2 and given["color"]:
             given["x"], given["color"] = given["color"], given["x"]
         if "spaghetti" in said and kind == "line":
             given["group"] = given.get("group") or table.usual("subject")
-        if kind == "bar" and given.get("x") and not given.get("y") and table.is_measure(given["x"]) and given["x"] in table.data:
-            yield actions.RecodeValues(column=given["x"], labels={text: text for text in table.data.levels(given["x"])})
+        if (
+            kind == "bar"
+            and given.get("x")
+            and not given.get("y")
+            and table.is_measure(given["x"])
+            and given["x"] in table.data
+        ):
+            yield actions.RecodeValues(
+                column=given["x"], labels={text: text for text in table.data.levels(given["x"])}
+            )
         given = {name: value for name, value in given.items() if value not in (None, ())}
         if starts or given:
             yield PLOTS[kind](**given)
@@ -83,9 +108,14 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
 
 def _averaged(given: Parameters, cast: Cast, frame: Frame) -> Iterator[Action]:
     """A scatter plot of means has one point for each group."""
-    table, asked = cast.table, [one for one in frame.find("statistic") if one.value in ("mean", "median", "sum", "count")]
+    table, asked = (
+        cast.table,
+        [one for one in frame.find("statistic") if one.value in ("mean", "median", "sum", "count")],
+    )
     named = [given["x"], *given["y"], given["color"], given["size"], given["shape"]]
-    names = [name for name in [*named, *cast.roles["facet"], *(one.name for one in cast.free)] if name]
+    names = [
+        name for name in [*named, *cast.roles["facet"], *(one.name for one in cast.free)] if name
+    ]
     groups = tuple(name for name in names if not table.is_measure(name))
     if asked and groups and len({one.value for one in asked}) == 1:
         cast.pick(*(one for one in cast.free if one.name in groups))
@@ -104,7 +134,14 @@ def _refuse_strangers(frame: Frame, table: Table) -> None:
         beside = any(head.clause == item.clause and head.start < item.start for head in heads)
         beside = beside or (not heads and item.mood == "draw")
         after = next(following(table.items, item), None)
-        if item.kind == "unknown" and not heads and not item.link and after and after.kind == "column" and after.link == "of":
+        if (
+            item.kind == "unknown"
+            and not heads
+            and not item.link
+            and after
+            and after.kind == "column"
+            and after.link == "of"
+        ):
             item.kind = "strange_plot"
             frame.items.append(item)
             _refuse_strangers(frame, table)
@@ -118,7 +155,12 @@ def _starts_afresh(cast: Cast, frame: Frame, table: Table) -> bool:
     firm = [one for one in cast.free if not one.optional]
     if table.kind is None:
         drawn = table.moods & {"draw", "show", "compare"}
-        return bool(firm or any(cast.roles.values()) or (drawn and (not frame.items or frame.has("noun", "aim"))) or frame.has("cluster"))
+        return bool(
+            firm
+            or any(cast.roles.values())
+            or (drawn and (not frame.items or frame.has("noun", "aim")))
+            or frame.has("cluster")
+        )
     if any(item.role == "replaced" for item in frame.items):
         return False
     measures = [one for one in firm if one.measure]
@@ -126,8 +168,27 @@ def _starts_afresh(cast: Cast, frame: Frame, table: Table) -> bool:
         return table.kind not in ("scatter", *THRESHOLDED, "enrichment")
     if len(firm) > 1 or frame.has("aim"):
         return any(one.link not in ("by", "each") for one in firm)
-    counted = any(one.kind == "statistic" and one.value in ("count", "share") for one in frame.items)
-    return bool(firm) and ((counted and table.kind != "bar") or (bool(measures) and table.kind not in (*_BY_GROUP, "histogram", "density", "line", "scatter", *THRESHOLDED, "enrichment", "survival", "qq")))
+    counted = any(
+        one.kind == "statistic" and one.value in ("count", "share") for one in frame.items
+    )
+    return bool(firm) and (
+        (counted and table.kind != "bar")
+        or (
+            bool(measures)
+            and table.kind
+            not in (
+                *BY_GROUP,
+                "histogram",
+                "density",
+                "line",
+                "scatter",
+                *THRESHOLDED,
+                "enrichment",
+                "survival",
+                "qq",
+            )
+        )
+    )
 
 
 def _implied_kind(cast: Cast, frame: Frame, table: Table) -> str | None:
@@ -135,13 +196,21 @@ def _implied_kind(cast: Cast, frame: Frame, table: Table) -> str | None:
     statistics = {one.value for one in frame.find("statistic")}
     firm = [one for one in cast.free if not one.optional]
     names = [one.name for one in firm] + cast.roles["x"] + cast.roles["y"]
-    measures = [name for name in names if table.is_measure(name)] + [one.name for one in firm if one.name not in table.columns]
+    measures = [name for name in names if table.is_measure(name)] + [
+        one.name for one in firm if one.name not in table.columns
+    ]
     measures = list(dict.fromkeys(measures))
-    errors = any(item.kind in ("errors", "error") for item in table.items)
-    timed = table.time in names and (table.distinct(str(table.time)) <= 30 or not table.is_number(str(table.time)))
+    errors = has(table.items, "errors", "error")
+    timed = table.time in names and (
+        table.distinct(str(table.time)) <= 30 or not table.is_number(str(table.time))
+    )
     if "overlap" in aims:
         return "venn"
-    if len(names) > 1 and all(map(table.is_number, names[:2])) and any(one.kind in ("fit", "association") for one in table.items):
+    if (
+        len(names) > 1
+        and all(map(table.is_number, names[:2]))
+        and has(table.items, "fit", "association")
+    ):
         return "scatter"
     if cast.roles["group"] or (len(names) > 1 and (timed or "change" in aims)):
         return "line"
@@ -152,87 +221,29 @@ def _implied_kind(cast: Cast, frame: Frame, table: Table) -> str | None:
     if statistics or any(one.kind == "part" and one.value == "bars" for one in table.items):
         bars = any(one.kind == "part" and one.value == "bars" for one in table.items)
         return "means" if errors and not bars else "bar"
-    if len(measures) == 2 and (len(names) == 2 or any(one.link == "vs" for one in firm) or "relation" in aims):
-        compared = any(item.mood == "compare" for item in frame.items) and not any(one.link == "vs" for one in firm)
+    if len(measures) == 2 and (
+        len(names) == 2 or any(one.link == "vs" for one in firm) or "relation" in aims
+    ):
+        compared = any(item.mood == "compare" for item in frame.items) and not any(
+            one.link == "vs" for one in firm
+        )
         return "box" if compared or "distribution" in aims else "scatter"
     if len(measures) > 1 and len(names) > len(measures):
         return "box"
     if "distribution" in aims and len(names) == len(measures) == 1:
         return "histogram"
-    if table.kind in _BY_GROUP and len(measures) == 1 and len(names) > 1:
+    if table.kind in BY_GROUP and len(measures) == 1 and len(names) > 1:
         return table.kind
     return None
 
 
-def _options(frame: Frame, table: Table, kind: str, given: Parameters) -> Parameters:
-    fields, found = PLOTS[kind].model_fields, dict[str, Any]()
-    for head in frame.items:
-        words = head.text.lower().split() if head.kind == "plot" else ()
-        for name in filter(None, (_NAMED_OPTIONS.get(word.rstrip("s")) for word in words)):
-            found |= {name: not head.negated} if name in fields else {}
-    for item in frame.find("option"):
-        ((name, value),) = item.value.items()
-        if name == "layout" and "stacked" in fields:
-            name, value = "stacked", value == "stacked"
-        if name in fields and (not item.negated or isinstance(value, bool)):
-            kept = name == "layout" and found.get(name) == "proportional"
-            found[name], item.used = found[name] if kept else value != item.negated if isinstance(value, bool) else value, True
-        elif (name, value) == ("layout", "grouped") and kind in _BY_GROUP or (name, value) == ("stacked", False) or (value == "stacked" and found.get("area")):
-            item.used = True
-    for item in frame.find("statistic"):
-        item.used = _statistic(item.value, kind, fields, given, found) and not item.negated
-    if kind in ("histogram", "density") and (factor := frame.take("rebin")):
-        found["bins"] = max(2, round((getattr(table.figure.intent.recipe, "bins", None) or 30) * factor))
-    if kind == "bar" and any(one.kind == "abreast" for one in table.items) and len(table.figure.panels) == 1:
-        found["layout"] = "grouped"
-    if kind in (*_BY_GROUP, "histogram", "density") and len(table.figure.panels) == 1:
-        for item in table.items:
-            item.used |= item.kind == "abreast" and not any(one.kind == "facet" for one in table.items)
-    if "method" in fields:
-        for item in table.items:
-            if item.kind == "method":
-                found["method"], item.used = item.value, True
-    return found | _matrix_options(frame, table, kind)
-
-
-def _statistic(name: str, kind: str, fields: Any, given: Parameters, found: Parameters) -> bool:
-    if name == "share":
-        if kind == "bar" and not given.get("y"):
-            found["layout"] = "proportional"
-        return kind in ("pie", "bar")
-    if name == "count" and (kind in ("histogram", "pie", "enrichment", "heatmap") or (kind == "bar" and given.get("y"))):
-        return True
-    if "statistic" in fields and name != "all":
-        return bool(found.setdefault("statistic", name) == name)
-    return (kind, name) in (("heatmap", "mean"), ("pie", "sum"), ("ma", "mean"))
-
-
-def _matrix_options(frame: Frame, table: Table, kind: str) -> Parameters:
-    found: Parameters = {}
-    if kind not in ("heatmap", "correlation", "pca"):
-        return found
-    other = {"rows": "columns", "columns": "rows"}
-    for item in frame.take_all("cluster") if kind != "pca" else ():
-        side = other.get(item.value, "none") if item.negated else item.value
-        now = getattr(table.figure.intent.recipe, "cluster", None)
-        if item.negated and item.value == found.get("cluster", now):
-            side = "none"
-        elif found.get("cluster") in other and not item.negated and side != "both":
-            side = "both" if side != found["cluster"] else side
-        found["cluster"] = side if kind == "heatmap" else side != "none"
-    for item in frame.take_all("scaling") if kind != "correlation" else ():
-        side = "none" if item.negated else item.value
-        found["scale"] = side != "none" if kind == "pca" else {"any": "rows", "both": "rows"}.get(side, side)
-    for item in table.items:
-        logs = item.kind == "transformation" and item.value[0] in ("log2", "any")
-        if logs or (item.kind == "transform" and item.value.startswith("log") and not item.about and "scale" not in item.text):
-            found["log"], item.used = not item.negated, True
-    return found
-
-
 def _replace(cast: Cast, frame: Frame, table: Table) -> None:
     """ "KRAS instead of EGFR", "now by sex": a column takes the place of one of its sort."""
-    old = [one for one in frame.find("column") if one.role == "replaced" and isinstance(one.value, Column)]
+    old = [
+        one
+        for one in frame.find("column")
+        if one.role == "replaced" and isinstance(one.value, Column)
+    ]
     recipe, kind = table.figure.intent.recipe, table.kind
     sideways = kind in ("histogram", "density", "ridgeline")
     for member in [one for one in cast.free if not one.optional]:
@@ -244,9 +255,11 @@ def _replace(cast: Cast, frame: Frame, table: Table) -> None:
             role = "p"
         elif member.name in table.on_show and member.link not in ("by", "each"):
             continue
-        elif kind in ("survival", "pca", "pie") or (not member.measure and kind in ("scatter", "line", "histogram", "density")):
+        elif kind in ("survival", "pca", "pie") or (
+            not member.measure and kind in ("scatter", "line", "histogram", "density")
+        ):
             role = "color"
-        elif kind in (*_BY_GROUP, "line", "scatter", "histogram", "density", "qq"):
+        elif kind in (*BY_GROUP, "line", "scatter", "histogram", "density", "qq"):
             values = member.measure and member.link not in ("by", "each", "vs", "over")
             role = table.seen_as("y" if values != sideways else "x")
         else:
@@ -259,11 +272,19 @@ def _replace(cast: Cast, frame: Frame, table: Table) -> None:
 
 def _mappings(cast: Cast, table: Table, starts: bool) -> Iterator[Action]:
     if name := cast.role("p"):
-        yield actions.SetThresholds(p_column=name) if table.kind in THRESHOLDED else actions.PlotEnrichment(p=name)
+        yield (
+            actions.SetThresholds(p_column=name)
+            if table.kind in THRESHOLDED
+            else actions.PlotEnrichment(p=name)
+        )
     if table.kind == "survival" and not starts:
-        given = {"time": cast.role("time"), "event": cast.role("event"), "color": cast.role("color", "split", "group")}
+        given = {
+            "time": cast.role("time"),
+            "event": cast.role("event"),
+            "color": cast.role("color", "split", "group"),
+        }
         if any(given.values()):
-            yield actions.PlotSurvival(**given)  # type: ignore[arg-type]
+            yield actions.PlotSurvival(**given)
     cast.roles[table.seen_as("x")] += cast.all_in("category")
     cast.roles[table.seen_as("y")] += cast.all_in("value")
     for role in _MAPPED:
@@ -272,10 +293,19 @@ def _mappings(cast: Cast, table: Table, starts: bool) -> Iterator[Action]:
                 role = "color"
             if role == "group" and table.kind != "line":
                 cast.attempt(name, actions.ShowPart(part="lines"))
-            cast.attempt(name, actions.MapColumn(role=role, column=name))  # type: ignore[arg-type]
+            cast.attempt(name, actions.MapColumn(role=role, column=name))
     facets = cast.all_in("facet", "split")
     if starts:
-        facets += cast.pick(*(one for one in cast.free if not one.optional and not one.measure and one.link in ("by", "each") and one.name not in table.on_show))
+        facets += cast.pick(
+            *(
+                one
+                for one in cast.free
+                if not one.optional
+                and not one.measure
+                and one.link in ("by", "each")
+                and one.name not in table.on_show
+            )
+        )
     grid = {"rows": tuple(cast.all_in("rows")), "columns": tuple(cast.all_in("columns"))}
     facets = [name for name in facets if name not in (*grid["rows"], *grid["columns"])]
     if len(facets) == 1 and any(grid.values()) and not all(grid.values()):

@@ -13,28 +13,48 @@ Parameters = dict[str, Any]
 
 def _scatter(cast: Cast) -> Parameters:
     x, y = cast.role("x"), cast.all_in("y")
-    firm = [one for one in cast.free if not one.optional] if x or y or len(cast.free) > 2 else cast.free
+    firm = (
+        [one for one in cast.free if not one.optional]
+        if x or y or len(cast.free) > 2
+        else cast.free
+    )
     numbers = [one for one in firm if one.measure]
     against = next((one for one in firm if one.link in ("vs", "over")), None)
-    against = against or next((one for one in numbers[1:] if one.link in ("by", "with", "on", "to")), None)
+    against = against or next(
+        (one for one in numbers[1:] if one.link in ("by", "with", "on", "to")), None
+    )
     if x is None and against and (y or firm[0] is not against):
         x = cast.pick(against)[0]
         y = y or cast.pick(*firm[: firm.index(against)])
-    numbers = [one for one in (numbers if len(numbers) + bool(x) + bool(y) >= 2 else firm) if one in cast.free]
+    numbers = [
+        one
+        for one in (numbers if len(numbers) + bool(x) + bool(y) >= 2 else firm)
+        if one in cast.free
+    ]
     if x is None and not y and len(numbers) > 1 and numbers[0].measure and not numbers[1].measure:
         numbers[:2] = numbers[1::-1]
     if x is None and numbers and (y or len(numbers) > 1):
         x = cast.pick(numbers.pop(0))[0]
     y = y or cast.pick(*numbers[:1])
     color = cast.role("color") or cast.group(False)
-    return {"x": x, "y": tuple(y), "color": color, "size": cast.role("size"), "shape": cast.role("shape")}
+    return {
+        "x": x,
+        "y": tuple(y),
+        "color": color,
+        "size": cast.role("size"),
+        "shape": cast.role("shape"),
+    }
 
 
 def _line(cast: Cast) -> Parameters:
     table, x = cast.table, cast.role("x")
     along = [one for one in cast.free if one.link in ("over", "vs")]
     along += [one for one in cast.free if one.name == table.time]
-    along += [one for one in cast.free if one.link in ("by", "each") and not table.time and not one.optional]
+    along += [
+        one
+        for one in cast.free
+        if one.link in ("by", "each") and not table.time and not one.optional
+    ]
     x = x or next(iter(cast.pick(*along[:1])), None)
     y = cast.all_in("y", "value") or cast.values()
     subjects = (table.usual("subject"), table.usual("sample"))
@@ -50,15 +70,27 @@ def _by_group(cast: Cast) -> Parameters:
     if cast.kind == "strip" and any(one.value == "manhattan" for one in cast.frame.items):
         p = call("negate", call("log10", col(str(cast.table.usual("p", "adjusted_p")))))
         x, y = x or cast.table.usual("chromosome"), y or cast.values() or [cast.table.name_of(p)]
-        cast.table.draft.note("The table has no positions, so the points are spread within each chromosome.")
+        cast.table.draft.note(
+            "The table has no positions, so the points are spread within each chromosome."
+        )
     statistic = next((one.value for one in cast.frame.items if one.kind == "statistic"), None)
     counts = cast.kind == "bar" and statistic in (None, "count", "share")
     if x and cast.table.is_measure(x) and not y and not any(one.measure for one in cast.free):
         y, x = [x], cast.group()
-        return {"x": x, "y": tuple(y), "color": cast.role("color") or cast.group(False), "horizontal": True}
+        return {
+            "x": x,
+            "y": tuple(y),
+            "color": cast.role("color") or cast.group(False),
+            "horizontal": True,
+        }
     if y and not cast.table.is_number(y[0]) and y[0] in cast.table.columns and not x:
         x, y = y[0], cast.values()
-        return {"x": x, "y": tuple(y), "color": cast.role("color") or cast.group(False), "horizontal": True}
+        return {
+            "x": x,
+            "y": tuple(y),
+            "color": cast.role("color") or cast.group(False),
+            "horizontal": True,
+        }
     y = y or cast.values() or ([] if counts else cast.coded_value())
     firm = [one for one in cast.free if not one.optional]
     if not y and not x and len(firm) > 1 and firm[0].link not in ("by", "each"):
@@ -73,7 +105,11 @@ def _by_group(cast: Cast) -> Parameters:
 
 def _ridgeline(cast: Cast) -> Parameters:
     values, group = cast.all_in("x", "value") or cast.values(), cast.role("y", "category")
-    return {"x": group or cast.group(), "y": tuple(values), "color": cast.role("color") or cast.group(False)}
+    return {
+        "x": group or cast.group(),
+        "y": tuple(values),
+        "color": cast.role("color") or cast.group(False),
+    }
 
 
 def _histogram(cast: Cast) -> Parameters:
@@ -96,8 +132,16 @@ def _heatmap(cast: Cast) -> Parameters:
         values, color = [name for name in values if name != color] + [color], None
     if table.is_matrix:
         cast.pick(*(one for one in cast.free if one.optional))
-        x, y = (None, None) if (x in (None, "sample", "samples")) and y in (None, table.data.identifier, "gene") else (x, y)
-    if len(values) > 1 or values in (["expression"], ["genes"]) or (not values and len(table.family) > 2):
+        x, y = (
+            (None, None)
+            if (x in (None, "sample", "samples")) and y in (None, table.data.identifier, "gene")
+            else (x, y)
+        )
+    if (
+        len(values) > 1
+        or values in (["expression"], ["genes"])
+        or (not values and len(table.family) > 2)
+    ):
         cast.pick(*(one for one in cast.free if one.optional and one.name == table.data.identifier))
     if table.is_stacked and not (x or y):
         color = color or cast.group(False)
@@ -110,20 +154,30 @@ def _heatmap(cast: Cast) -> Parameters:
 
 
 def _correlation(cast: Cast) -> Parameters:
-    return {"columns": tuple(cast.pick(*(one for one in cast.free if one.measure or cast.table.is_number(one.name))))}
+    return {
+        "columns": tuple(
+            cast.pick(*(one for one in cast.free if one.measure or cast.table.is_number(one.name)))
+        )
+    }
 
 
 def _pca(cast: Cast) -> Parameters:
     columns = [] if cast.table.is_stacked else cast.values()
     cast.pick(*(one for one in cast.free if one.measure))
-    return {"columns": tuple(columns), "color": cast.role("color") or cast.group(False), "shape": cast.role("shape")}
+    return {
+        "columns": tuple(columns),
+        "color": cast.role("color") or cast.group(False),
+        "shape": cast.role("shape"),
+    }
 
 
 def _venn(cast: Cast) -> Parameters:
     return {"columns": tuple(cast.pick(*(one for one in cast.free if not one.optional)))}
 
 
-def _by_meaning(cast: Cast, fields: dict[str, tuple[Meaning, ...]], roles: dict[str, str]) -> Parameters:
+def _by_meaning(
+    cast: Cast, fields: dict[str, tuple[Meaning, ...]], roles: dict[str, str]
+) -> Parameters:
     """Columns go where they were put, or where their names say, or else in order."""
     found: Parameters = {field: cast.role(role) for role, field in roles.items()}
     for field, meanings in fields.items():
@@ -138,17 +192,33 @@ _P: tuple[Meaning, ...] = ("adjusted_p", "p")
 
 def _volcano(cast: Cast) -> Parameters:
     if cast.kind == "ma":
-        found = _by_meaning(cast, {"effect": ("effect",), "p": _P, "mean": ("mean",)}, {"x": "mean", "y": "effect"})
+        found = _by_meaning(
+            cast, {"effect": ("effect",), "p": _P, "mean": ("mean",)}, {"x": "mean", "y": "effect"}
+        )
     else:
         found = _by_meaning(cast, {"effect": ("effect",), "p": _P}, {"x": "effect", "y": "p"})
     for field in ("mean",) if cast.kind == "ma" else ("effect", "p"):
-        found[field] = found[field] or next(iter(cast.pick(*[one for one in cast.free if one.measure and one.name in cast.table.columns][:1])), None)
+        found[field] = found[field] or next(
+            iter(
+                cast.pick(
+                    *[one for one in cast.free if one.measure and one.name in cast.table.columns][
+                        :1
+                    ]
+                )
+            ),
+            None,
+        )
     cast.pick(*(one for one in cast.free if one.name in cast.table.ties))
     return found | {"color": cast.role("color")}
 
 
 def _enrichment(cast: Cast) -> Parameters:
-    fields: dict[str, tuple[Meaning, ...]] = {"term": ("term",), "p": _P, "ratio": ("ratio", "score"), "count": ("hits",)}
+    fields: dict[str, tuple[Meaning, ...]] = {
+        "term": ("term",),
+        "p": _P,
+        "ratio": ("ratio", "score"),
+        "count": ("hits",),
+    }
     found = _by_meaning(cast, fields, {"x": "ratio", "y": "term", "size": "count"})
     bars = any(one.kind == "plot" and one.value == "bar" for one in cast.frame.items)
     dots = any(one.kind == "plot" and one.value in ("scatter", "strip") for one in cast.frame.items)
@@ -157,20 +227,37 @@ def _enrichment(cast: Cast) -> Parameters:
 
 def _manhattan(cast: Cast) -> Parameters:
     cast.roles["x"] = [name for name in cast.roles["x"] if name != cast.table.usual("chromosome")]
-    cast.roles["color"] = [name for name in cast.roles["color"] if name != cast.table.usual("chromosome")]
-    fields: dict[str, tuple[Meaning, ...]] = {"chromosome": ("chromosome",), "position": ("position",), "p": _P}
+    cast.roles["color"] = [
+        name for name in cast.roles["color"] if name != cast.table.usual("chromosome")
+    ]
+    fields: dict[str, tuple[Meaning, ...]] = {
+        "chromosome": ("chromosome",),
+        "position": ("position",),
+        "p": _P,
+    }
     return _by_meaning(cast, fields, {"x": "position", "y": "p"})
 
 
 def _qq(cast: Cast) -> Parameters:
-    return {"column": cast.role("y") or next(iter(cast.values()), None), "color": cast.role("color") or cast.group(False)}
+    return {
+        "column": cast.role("y") or next(iter(cast.values()), None),
+        "color": cast.role("color") or cast.group(False),
+    }
 
 
 def _survival(cast: Cast) -> Parameters:
-    groups = [one for one in cast.free if one.link in ("by", "each") and one.name != cast.table.usual("time")]
-    made = next((one.name for one in cast.free if one.name in cast.table.made and not one.measure), None)
+    groups = [
+        one
+        for one in cast.free
+        if one.link in ("by", "each") and one.name != cast.table.usual("time")
+    ]
+    made = next(
+        (one.name for one in cast.free if one.name in cast.table.made and not one.measure), None
+    )
     color = cast.role("color", "group") or next(iter(cast.pick(*groups[:1])), None)
-    found = _by_meaning(cast, {"time": ("time",), "event": ("event",)}, {"time": "time", "event": "event"})
+    found = _by_meaning(
+        cast, {"time": ("time",), "event": ("event",)}, {"time": "time", "event": "event"}
+    )
     found["time"] = found["time"] or cast.role("x")
     values: tuple[Scalar, ...] = ()
     if coding := cast.frame.take("coding"):
@@ -182,8 +269,11 @@ def _survival(cast: Cast) -> Parameters:
 
 def _forest(cast: Cast) -> Parameters:
     fields: dict[str, tuple[Meaning, ...]] = {
-        "se": ("se",), "low": ("low",), "high": ("high",), "estimate": ("ratio_estimate", "estimate", "effect"),
-    }  # fmt: skip
+        "se": ("se",),
+        "low": ("low",),
+        "high": ("high",),
+        "estimate": ("ratio_estimate", "estimate", "effect"),
+    }
     found = _by_meaning(cast, fields, {"x": "estimate", "y": "term"})
     found["estimate"] = found["estimate"] or next(iter(cast.values()), None)
     return found | {"term": found["term"] or cast.group(False), "color": cast.role("color")}

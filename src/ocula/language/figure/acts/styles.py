@@ -11,6 +11,7 @@ from ocula.engine.draft import Unclear
 from ocula.ggplot.recipes import MAIN_PARTS
 from ocula.language.figure.acts.thresholds import THRESHOLDED, comparisons
 from ocula.language.figure.frames import Frame
+from ocula.language.figure.items import has
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression
 from ocula.state.figure.expressions import columns_in
@@ -23,7 +24,10 @@ def style_of(frame: Frame, table: Table, part: str) -> dict[str, Any]:
     """The parameters of `StylePart` that the frame's details give."""
     main = MAIN_PARTS.get(table.kind or "", part) if part == "marks" else part
     old = table.figure.intent.styles.get(main, Style())  # type: ignore[call-overload]
-    found = {name: frame.take(name) for name in ("size", "opacity", "shape", "line_type", "width", "face")}
+    found = {
+        name: frame.take(name)
+        for name in ("size", "opacity", "shape", "line_type", "width", "face")
+    }
     for item in frame.find("color"):
         name = "outline" if item.role == "outline" else "color"
         if not item.negated and found.setdefault(name, item.value) == item.value:
@@ -68,7 +72,12 @@ def part(frame: Frame, table: Table) -> Iterator[Action]:
     frame.take("place")
     name = "marks" if (table.kind, name, head.link) == ("means", "points", "as") else name
     main = name in ("marks", MAIN_PARTS.get(table.kind or ""))
-    if name == "bars" and table.kind in ("means", "enrichment") and not table.draws("bars") and not frame.items:
+    if (
+        name == "bars"
+        and table.kind in ("means", "enrichment")
+        and not table.draws("bars")
+        and not frame.items
+    ):
         yield actions.PlotBar() if table.kind == "means" else actions.PlotEnrichment(bars=True)
         return
     jitters = [one for one in frame.find("jitter") if one.value is True and not one.negated]
@@ -76,7 +85,9 @@ def part(frame: Frame, table: Table) -> Iterator[Action]:
         jitters[0].used = True
     style = style_of(frame, table, name)
     asked = head.mood in ("add", "show") or head.link == "with" or head.role == "new"
-    if not main and not head.optional and (asked or not style) or (main and len(table.items) == 1):
+    if (not main and not head.optional and (asked or not style)) or (
+        main and len(table.items) == 1
+    ):
         yield actions.ShowPart(part=name)
     if error := frame.take("error"):
         yield actions.SetErrorBars(kind=error)
@@ -87,17 +98,23 @@ def part(frame: Frame, table: Table) -> Iterator[Action]:
 def _whole(frame: Frame, table: Table) -> Iterator[Action]:
     """A look with no subject is the marks', but "wider" is the page's and "9 pt" the text's."""
     first = frame.items[0]
-    if first.kind in ("breadth", "factor") and not any(one.kind == "role" for one in table.items):
+    if first.kind in ("breadth", "factor") and not has(table.items, "role"):
         factor, (width, height) = frame.take(first.kind), table.figure.page.millimetres
-        taller = any(one.kind == "stature" for one in table.items)
+        taller = has(table.items, "stature")
         if not taller or first.kind == "factor":
-            yield SetSize(width=width * factor, height=height * (factor if first.kind == "factor" else 1), unit="mm")
+            yield SetSize(
+                width=width * factor,
+                height=height * (factor if first.kind == "factor" else 1),
+                unit="mm",
+            )
         else:
             yield SetSize(width=width * factor, height=height, unit="mm")
     if first.kind == "size" and "pt" in first.text:
         yield actions.SetTheme(font_size=frame.take("size"))
     if frame.has("face"):
-        raise Unclear("Say what should be bold or italic: the title, the axis titles or the labels.")
+        raise Unclear(
+            "Say what should be bold or italic: the title, the axis titles or the labels."
+        )
     if frame.has("jitter") and table.kind != "scatter":
         item = frame.find("jitter")[0]
         if item.value is True and not item.negated:
@@ -113,7 +130,9 @@ def line(frame: Frame, table: Table) -> Iterator[Action]:
     if frame.negated:
         for item in frame.items:
             item.used |= item.start < frame.everything[0].end
-        yield actions.ShowPart(part=_drawn(sort, bool(axis) or frame.has("line_type"), table), shown=False)
+        yield actions.ShowPart(
+            part=_drawn(sort, bool(axis) or frame.has("line_type"), table), shown=False
+        )
         return
     places = list(_places(frame, table, axis))
     frame.take_all("threshold")
@@ -121,13 +140,22 @@ def line(frame: Frame, table: Table) -> Iterator[Action]:
         at = places[0][1] if places else 1e-5
         yield actions.SetThresholds(suggestive=10**-at if at > 1 else at)
     elif sort == "diagonal" or places:
-        label, style = frame.take("text"), {name: frame.take(name) for name in ("color", "line_type")}
+        label, style = (
+            frame.take("text"),
+            {name: frame.take(name) for name in ("color", "line_type")},
+        )
         for own, at, column in places if sort != "diagonal" else [("diagonal", 0, None)]:
-            if table.kind in ("volcano", "manhattan") and own != "x" and column is None and not isinstance(at, str) and 0 < at <= 0.1:
+            if (
+                table.kind in ("volcano", "manhattan")
+                and own != "x"
+                and column is None
+                and not isinstance(at, str)
+                and 0 < at <= 0.1
+            ):
                 column = table.figure.intent.recipe.p  # type: ignore[union-attr]
             if sort == "threshold" and table.kind in THRESHOLDED and not isinstance(at, str):
                 yield from _move_threshold(own, at, column, table)
-            yield actions.AddReferenceLine(axis=own, at=at, column=column, label=label, **style)  # type: ignore[arg-type]
+            yield actions.AddReferenceLine(axis=own, at=at, column=column, label=label, **style)
         yield from restyle(frame, table, "reference_lines")
     else:
         name = _drawn(sort, bool(axis), table)
@@ -135,15 +163,24 @@ def line(frame: Frame, table: Table) -> Iterator[Action]:
             raise Unclear("Say where the line goes, as in “horizontal line at 8”.")
         style = style_of(frame, table, name)
         assert frame.head
-        if sort == "" and frame.head.mood == "add" and not table.draws(name) and table.kind not in ("means", "line"):
-            raise Unclear("Say which line: a regression line, or a horizontal or vertical one at a value.")
+        if (
+            sort == ""
+            and frame.head.mood == "add"
+            and not table.draws(name)
+            and table.kind not in ("means", "line")
+        ):
+            raise Unclear(
+                "Say which line: a regression line, or a horizontal or vertical one at a value."
+            )
         if style:
             yield actions.StylePart(part=name, **style)
         elif not frame.head.optional and (not table.draws(name) or len(table.items) == 1):
             yield actions.ShowPart(part=name)
 
 
-def _move_threshold(axis: str | None, at: float, column: str | None, table: Table) -> Iterator[Action]:
+def _move_threshold(
+    axis: str | None, at: float, column: str | None, table: Table
+) -> Iterator[Action]:
     if column and table.is_p(column):
         yield actions.SetThresholds(p=at, p_column=column)
     elif column == table.usual("effect") and column:
@@ -156,7 +193,9 @@ def _drawn(sort: str, straight: bool, table: Table) -> Any:
     return "reference_lines" if straight or sort in ("reference", "diagonal") else "lines"
 
 
-def _places(frame: Frame, table: Table, axis: str | None) -> Iterator[tuple[str | None, Any, str | None]]:
+def _places(
+    frame: Frame, table: Table, axis: str | None
+) -> Iterator[tuple[str | None, Any, str | None]]:
     """The axis, the value and the column of each line."""
     named = next((one for one in frame.find("column") if isinstance(one.value, Column)), None)
     column = named.value.column if named else None
@@ -164,7 +203,9 @@ def _places(frame: Frame, table: Table, axis: str | None) -> Iterator[tuple[str 
         if item.kind == "number":
             yield axis, item.value, column
         elif item.kind == "at":
-            yield from ((item.value[0] or axis or _effect_axis(table), at, column) for at in item.value[1])
+            yield from (
+                (item.value[0] or axis or _effect_axis(table), at, column) for at in item.value[1]
+            )
         elif item.kind == "fold":
             yield from ((_effect_axis(table), at, None) for at in (-item.value, item.value))
         elif item.kind == "statistic" and item.value in ("mean", "median"):
@@ -179,7 +220,9 @@ def _places(frame: Frame, table: Table, axis: str | None) -> Iterator[tuple[str 
             named.used = True
 
 
-def _place_of(measure: Expression, at: Any, axis: str | None, both: bool) -> Iterator[tuple[str | None, Any, str | None]]:
+def _place_of(
+    measure: Expression, at: Any, axis: str | None, both: bool
+) -> Iterator[tuple[str | None, Any, str | None]]:
     if not isinstance(at, int | float):
         raise Unclear("A line goes at a number, or at the mean or the median.")
     op, column = getattr(measure, "op", None), columns_in(measure)[0]
@@ -192,3 +235,10 @@ def _place_of(measure: Expression, at: Any, axis: str | None, both: bool) -> Ite
 
 def _effect_axis(table: Table) -> str | None:
     return {"volcano": "x", "ma": "y"}.get(table.kind or "")
+
+
+def hide(frame: Frame, part: Any) -> Action:
+    assert frame.head
+    for item in frame.items:
+        item.used |= item.start < frame.head.end
+    return actions.ShowPart(part=part, shown=False)

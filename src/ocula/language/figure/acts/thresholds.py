@@ -21,8 +21,9 @@ def comparisons(condition: Expression) -> Iterator[tuple[str, Expression, Any]]:
         for arg in condition.args:
             yield from comparisons(arg)
     elif isinstance(condition, Call):
-        for arg in condition.args[1:] or [None]:
-            yield condition.op, condition.args[0], arg.value if isinstance(arg, Value) else None
+        values = [arg.value if isinstance(arg, Value) else None for arg in condition.args[1:]]
+        for value in values or [None]:
+            yield condition.op, condition.args[0], value
 
 
 def cutoffs(condition: Expression, table: Table) -> dict[str, Any] | None:

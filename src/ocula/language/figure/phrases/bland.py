@@ -15,17 +15,17 @@ visualization visualizations diagram graphic ggplot ggplot2 showing shown displa
 visualizing visualized illustrating illustrates depicting depicts plotted plotting drawn placed
 positioned located used uses making setting created mapping maps aligned align appear appears
 visible value values level levels amount amounts one single individual simple simply quick quickly
-basic standard typical usual regular ordinary plain appropriate appropriately suitable suitably proper
-properly relevant meaningful sensible reasonable accordingly automatically directly together
+basic standard typical usual regular ordinary plain appropriate appropriately suitable suitably
+proper properly relevant meaningful sensible reasonable accordingly automatically directly together
 clearly easily e.g i.e etc such example namely about around approximately roughly overall general
-slightly several statistically significantly well itself themselves still already back up out down it's that's
-there's yes yeah oops sorry hmm wait fine great good better more additional extra also further
-scale scales scaled coordinates layout area section side sides way version type kind form
+slightly several statistically significantly well itself themselves still already back up out down
+it's that's there's yes yeah oops sorry hmm wait fine great good better more additional extra also
+further scale scales scaled coordinates layout area section side sides way version type kind form
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
-expressed measured observed expected requirements specifications details styling step
-steps task goal instructions processing preparation continuous discrete categorical
-numeric numerical save export output pdf png svg main go goes looks looking stand
-considered respective remaining overplotting clutter known called outside been become becomes get gets come comes
+expressed measured observed expected requirements specifications details styling step steps task
+goal instructions processing preparation continuous discrete categorical numeric numerical save
+export output pdf png svg main go goes looks looking stand considered remaining overplotting clutter
+known called outside been become becomes get gets come comes
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
@@ -38,24 +38,51 @@ look excellent distinguishable legibility clarity readability emphasis report ar
 """
 VAGUE = """
 expression group groups category categories class classes status condition conditions treatment
-treatments cohort population study trial experiment analysis differential rna seq rnaseq deseq2 deseq
-edger limma seurat topgo gwas genome genomic clinical cancer tumor disease drug score scores measure
-measurement measurements metric metrics activity response effect effects abundance replicate
-replicates set sets list lists stage types biological outcome outcomes years year days months
-weeks hours time timepoints factor factors arm arms id ids identifier identifiers estimate estimates
+treatments cohort population study trial experiment analysis differential rna seq rnaseq deseq2
+deseq edger limma seurat topgo gwas genome genomic clinical cancer tumor disease drug score scores
+measure measurement measurements metric metrics activity response effect effects abundance replicate
+replicates set sets list lists stage types biological outcome outcomes years year days months weeks
+hours time timepoints factor factors arm arms id ids identifier identifiers estimate estimates
 """
 
 
 def add_phrases(book: Phrasebook) -> None:
     book.words("filler", _FILLER, cost=1.013)
-    book.say("filler", "make sure [that] | be sure to | how about | go ahead | as well | in addition | if possible | after that")
-    book.say("filler", "(don't|dont | do not | not|no|non | without|avoid) overlap|overlapping|overlaps | of each other | for me")
-    book.say("filler", "thanks|thank [you] (lot | so|very much | in advance) | (indicate|indicating|show|showing|mark|marking|represent|representing|for) no change|effect|difference"
-             " | (highly|heavily|very|right|strongly) skewed | wide range | orders of magnitude | at (glance | same time) | if necessary|needed|applicable | as needed|appropriate")
+    book.say(
+        "filler",
+        "make sure [that] | be sure to | how about | go ahead | as well | in addition"
+        " | if possible | after that",
+    )
+    book.say(
+        "filler",
+        "(don't|dont | do not | not|no|non | without|avoid) overlap|overlapping|overlaps"
+        " | of each other | for me",
+    )
+    book.say(
+        "filler",
+        "thanks|thank [you] (lot | so|very much | in advance)"
+        " | (indicate|indicating|show|showing|mark|marking|represent|representing|for) no"
+        " change|effect|difference"
+        " | (highly|heavily|very|right|strongly) skewed | wide range | orders of magnitude"
+        " | at (glance | same time) | if necessary|needed|applicable | as needed|appropriate",
+    )
     book.say("filler", "(or|vs|versus) not|none | ['('] yes (vs|versus|or|/) no [')']", cost=0.9)
-    book.say("filler", "pi|supervisor|advisor|boss|reviewer|reviewers|colleague|editor [<count>] (wants|want|asked|asks|would|requested|prefers|says|said) [for]")
-    book.say("filler", "differential [gene] expression [analysis|results] | differently [from|than|to] [rest|others] | from rest|others | stand|stands out", cost=0.9)
+    book.say(
+        "filler",
+        "pi|supervisor|advisor|boss|reviewer|reviewers|colleague|editor [<count>]"
+        " (wants|want|asked|asks|would|requested|prefers|says|said) [for]",
+    )
+    book.say(
+        "filler",
+        "differential [gene] expression [analysis|results]"
+        " | differently [from|than|to] [rest|others] | from rest|others | stand|stands out",
+        cost=0.9,
+    )
     book.say("vague", "<about>", cost=1.03)
     book.words("praise", _PRAISE, cost=1.014)
-    book.say("praise", "high quality|impact|resolution | top tier | eye catching | easy to read|interpret | publication quality|ready")
+    book.say(
+        "praise",
+        "high quality|impact|resolution | top tier | eye catching | easy to read|interpret"
+        " | publication quality|ready",
+    )
     book.words("vague", VAGUE, cost=1.02)

@@ -110,12 +110,22 @@ def _add_formulas(book: Phrasebook) -> None:
         "product of <one:numeric> and <other:numeric>",
         lambda one, other: call("*", one, other),
     )
-    rule("operand", "divide|dividing <one:numeric> by <other:operand>", lambda one, other: call("/", one, other))
-    rule("operand", "multiply|multiplying <one:numeric> by|and <other:operand>", lambda one, other: call("*", one, other))
-    rule("operand", "subtract|subtracting <other:operand> from <one:numeric>", lambda one, other: call("-", one, other))
-    book.category(
-        "product", {"*": "*|times | multiplied by", "/": "/|÷ | divided by", "^": "'^'"}
+    rule(
+        "operand",
+        "divide|dividing <one:numeric> by <other:operand>",
+        lambda one, other: call("/", one, other),
     )
+    rule(
+        "operand",
+        "multiply|multiplying <one:numeric> by|and <other:operand>",
+        lambda one, other: call("*", one, other),
+    )
+    rule(
+        "operand",
+        "subtract|subtracting <other:operand> from <one:numeric>",
+        lambda one, other: call("-", one, other),
+    )
+    book.category("product", {"*": "*|times | multiplied by", "/": "/|÷ | divided by", "^": "'^'"})
     book.category("sum", {"+": "+|plus", "-": "-|minus"})
     rule("operator", "<op:product> | <op:sum>", lambda op: op)
     rule("formula", "<+terms:operand> {<+ops:operator> <+terms:operand>}", _combined)
@@ -156,7 +166,9 @@ def _add_comparisons(book: Phrasebook) -> None:
             f" | no|not {more} than | not exceeding",
         },
     )
-    book.category("or_beyond", {">=": f"or|and {more}|above|over|up", "<=": f"or|and {less}|below|under"})
+    book.category(
+        "or_beyond", {">=": f"or|and {more}|above|over|up", "<=": f"or|and {less}|below|under"}
+    )
     rule("unit", "years|year|yrs [old | of age] | days|months|weeks|hours|h|hrs|mm|cm|kg|bp|mg")
     rule("amount", "[±| + / - | plus or minus] <n:figure> [<unit>]", lambda n: n)
     rule("amount", "<n:percent>", lambda n: n)
@@ -185,7 +197,7 @@ def _add_comparisons(book: Phrasebook) -> None:
     rule(
         "test",
         "<value:measure> <has> [in range [of]] <span:span> [inclusive]",
-        lambda value, span: within(value, ((">=", min(span)), ("<=", max(span)))),
+        lambda value, span: between(value, span),
         cost=0.05,
     )
     rule(
@@ -199,7 +211,12 @@ def _add_comparisons(book: Phrasebook) -> None:
         within,
         cost=0.3,
     )
-    rule("test", "<value:measure> <has> !(over|after|before|past) <op:than> <other:measure>", lambda value, op, other: call(op, value, other), cost=0.3)
+    rule(
+        "test",
+        "<value:measure> <has> !(over|after|before|past) <op:than> <other:measure>",
+        lambda value, op, other: call(op, value, other),
+        cost=0.3,
+    )
     book.category("center", {"mean": "mean|average", "median": "median"})
     rule(
         "test",
@@ -215,7 +232,12 @@ def _add_comparisons(book: Phrasebook) -> None:
         "equal",
         {"==": "= [=] | is|equals|of|at | [is] equal to", "!=": "!= | is not | [is] not equal to"},
     )
-    rule("test", "<value:measure> <op:equal> <n:amount>", lambda value, op, n: call(op, value, n), cost=0.1)
+    rule(
+        "test",
+        "<value:measure> <op:equal> <n:amount>",
+        lambda value, op, n: call(op, value, n),
+        cost=0.1,
+    )
     rule("test", "<value:measure> <n:amount>", lambda value, n: call("==", value, n), cost=0.3)
     rule(
         "test",
@@ -225,12 +247,22 @@ def _add_comparisons(book: Phrasebook) -> None:
     )
     rule(
         "test",
-        "<value:numeric> <has> <bounds:bound> '(' <sort:p_sort> ')' | <value:numeric> '(' <sort:p_sort> ')' <has> <bounds:bound>",
+        "<value:numeric> <has> <bounds:bound> '(' <sort:p_sort> ')'"
+        " | <value:numeric> '(' <sort:p_sort> ')' <has> <bounds:bound>",
         lambda value, bounds, sort: within(sort, bounds) if is_p_value(value.column) else None,
     )
-    rule("test", "<n:percent> <value:numeric>", lambda value, n: call("<", value, n) if is_p_value(value.column) else None)
+    rule(
+        "test",
+        "<n:percent> <value:numeric>",
+        lambda value, n: call("<", value, n) if is_p_value(value.column) else None,
+    )
     book.category("sign", {">": "positive", "<": "negative"})
-    rule("test", "<op:sign> <value:numeric> | <value:numeric> is|are <op:sign>", lambda op, value: call(op, value, 0), cost=0.2)
+    rule(
+        "test",
+        "<op:sign> <value:numeric> | <value:numeric> is|are <op:sign>",
+        lambda op, value: call(op, value, 0),
+        cost=0.2,
+    )
     rule("test", "nonzero|(non zero) <value:numeric>", lambda value: call("!=", value, 0))
     rule("test", "zero <value:numeric>", lambda value: call("==", value, 0))
     _add_fold_changes(book)
@@ -243,6 +275,10 @@ def _add_comparisons(book: Phrasebook) -> None:
 def within(value: Expression, bounds: tuple[tuple[Any, float], ...]) -> Expression:
     tests = [call(op, value, n) for op, n in bounds]
     return tests[0] if len(tests) == 1 else call("and", *tests)
+
+
+def between(value: Expression, ends: tuple[float, float]) -> Expression:
+    return within(value, ((">=", min(ends)), ("<=", max(ends))))
 
 
 def joined(tests: tuple[Expression, ...], ops: tuple[str, ...] = ()) -> Expression:
@@ -298,10 +334,16 @@ def _add_text_tests(book: Phrasebook) -> None:
     )
     rule(
         "test",
-        "<noun> [that|which|who] ((have|has|with|having) no | without|lacking|lack | (don't | do not) have) <value:column> !<bound>",
+        "<noun> [that|which|who] ((have|has|with|having) no | without|lacking|lack | (don't"
+        " | do not) have) <value:column> !<bound>",
         lambda value: call("is_missing", value),
     )
-    rule("test", "<noun> [that|which|who] have|has <value:column> &($|.|,|and)", lambda value: call("not", call("is_missing", value)), cost=0.5)
+    rule(
+        "test",
+        "<noun> [that|which|who] have|has <value:column> &($|.|,|and)",
+        lambda value: call("not", call("is_missing", value)),
+        cost=0.5,
+    )
     book.say("missing", "<absent> | incomplete")
     book.category(
         "searches",
@@ -327,17 +369,39 @@ def _add_categories(book: Phrasebook) -> None:
     rule("other_level", "[<column>] <value:any_level>", lambda value: value)
     more = "{<+joins:besides> <+each:other_level>}"
     rule("levels", f"<+each:level> {more}", _levels)
-    rule("levels", "!<number> <+each:code> <+joins:besides> <+each:other_level> " + more, _levels, cost=0.9)
-    book.category("is_or_not", {False: "= [=] | is|are|equals|of | [is] equal to | is either|in", True: "!= | is|are not | other than"})
+    rule(
+        "levels",
+        "!<number> <+each:code> <+joins:besides> <+each:other_level> " + more,
+        _levels,
+        cost=0.9,
+    )
+    book.category(
+        "is_or_not",
+        {
+            False: "= [=] | is|are|equals|of | [is] equal to | is either|in",
+            True: "!= | is|are not | other than",
+        },
+    )
     rule("levels", f"<value:column> [<excluded:is_or_not>] <+each:any_level> {more}", _levels)
     rule("levels", "!(<number> | no) <+each:code> <value:column>", _levels, cost=0.4)
     rule("levels", f"<+each:level> {more} <value:column>", _levels, cost=0.4)
     rule("time_unit", "h|hr|hrs|hour|hours|d|day|days|week|weeks|wk|month|months|min|minutes")
-    moments = "<+each:moment> [<time_unit>] {<+joins:besides> [<time_unit>] <+each:moment> [<time_unit>]}"
-    rule("levels", f"&(<number> {{<besides> <number>}} <time_unit> | baseline) {moments} [<value:column>]", _levels)
+    moments = (
+        "<+each:moment> [<time_unit>] {<+joins:besides> [<time_unit>] <+each:moment> [<time_unit>]}"
+    )
+    rule(
+        "levels",
+        f"&(<number> {{<besides> <number>}} <time_unit> | baseline) {moments} [<value:column>]",
+        _levels,
+    )
     rule("levels", f"(<time_unit> | t [=]) {moments}", _levels)
     rule("levels", f"<value:column> [=] {moments}", _levels, cost=0.01)
-    rule("levels", "<+each:end_moment> <value:column> ['(' <number> [<time_unit>] ')']", _levels, cost=-0.1)
+    rule(
+        "levels",
+        "<+each:end_moment> <value:column> ['(' <number> [<time_unit>] ')']",
+        _levels,
+        cost=-0.1,
+    )
     rule(
         "test",
         "from <value:numeric> <low:amount> to [<numeric>] <high:amount>",
@@ -359,8 +423,11 @@ def _levels(
         return None
     holders = {name: tuple(one for found in each for one in found[name]) for name in shared}
     ends = list(accumulate(len(found[shared[0]]) for found in each))
-    places = [range(end - len(found[shared[0]]), end) for found, end in zip(each, ends, strict=True)]
-    pairs = tuple(pair for at, join in enumerate(joins) if join == "vs" for pair in product(*places[at : at + 2]))
+    places = [
+        range(end - len(found[shared[0]]), end) for found, end in zip(each, ends, strict=True)
+    ]
+    sides = (product(places[at], places[at + 1]) for at, join in enumerate(joins) if join == "vs")
+    pairs = tuple(pair for side in sides for pair in side)
     if joins.count("vs") == 1 and joins[-1] == "vs":  # "A and B against C"
         pairs = tuple(product(range(places[-1].start), places[-1]))
     return Levels(holders, pairs, excluded)

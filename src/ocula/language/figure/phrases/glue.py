@@ -3,16 +3,20 @@
 from ocula.language.figure.phrases.base import Phrasebook
 
 _LINKS = {
-    "by": "by|across|among|amongst | according to | based|depending on | in terms of | grouped|group by"
+    "by": "by|across|among|amongst | according to | based|depending on | in terms of"
+    " | grouped|group by"
     " | grouped according to | with and|vs|versus|or without"
-    " | [by|(according to)|(based on)] whether [or not] [they|it|<noun>] [had|received|got|took|were|was|are|is]",
-    "each": "per | [for|in|within|of|at|across|on|under] each|every | for|in|at|across different|various"
+    " | [by|(according to)|(based on)] whether [or not] [they|it|<noun>]"
+    " [had|received|got|took|were|was|are|is]",
+    "each": "per | [for|in|within|of|at|across|on|under] each|every"
+    " | for|in|at|across different|various"
     " | (for|in|across|per|by|at) [each|every|all] combination|combinations|pair of",
     "vs": "vs|versus|against|v|~ | as function of | compared|relative to|with",
     "over": "over|along|throughout | over course of",
     "between": "between",
     "of": "of",
-    "with": "with|having|has|have|had|using|via|including|plus|+|received|receiving|got|given|reach|reaches|reaching|pass|passes|passing|meet|meeting | treated with",
+    "with": "with|having|has|have|had|using|via|including|plus|+|received|receiving|got|given"
+    "|reach|reaches|reaching|pass|passes|passing|meet|meeting | treated with",
     "where": "where|when|if|whose|who|whenever | for|in which",
     "in": "in|from|during|within",
     "for": "for",
@@ -20,21 +24,29 @@ _LINKS = {
     "at": "at",
     "to": "to|into|→ | - >",
     "as": "as",
-    "is": "is|are|be|=|:|was|were|being|represents|represent|representing|reflect|reflects|reflecting"
-    "|indicates|indicate|indicating|encodes|encode|encoding|denotes|determines|determine|saying|says|say|reading|reads|read"
+    "is": "is|are|be|=|:|was|were|being|represents|represent|representing|reflect|reflects"
+    "|reflecting"
+    "|indicates|indicate|indicating|encodes|encode|encoding|denotes|determines|determine|saying"
+    "|says|say|reading|reads|read"
     " | (corresponds|corresponding|correspond|proportional|mapped|equal) to | determined|given by",
 }  # fmt: skip
 
 _VERBS = {
-    "add": "add|adding|added|overlay|overlaid|overlaying|superimpose|superimposed|include|includes|insert|embed|embedded|nested|combine|combining|combined|layer|layered|incorporate|incorporating"
+    "add": "add|adding|added|overlay|overlaid|overlaying|superimpose|superimposed|include"
+    "|includes|insert|embed|embedded|nested|combine|combining|combined|layer|layered|incorporate"
+    "|incorporating"
     " | bring|put back | restore | turn on",
     "show": "show|shows|display|displays|print|report|indicate|state",
-    "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render|illustrate|depict"
+    "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render"
+    "|illustrate|depict"
     "|present|give|see|view|explore|examine|investigate|analyze|look",
-    "compare": "compare|compares|comparing|comparison|contrast|differ|differs|vary|varies|difference|differences",
-    "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|(map !of)|assign|adjust|update|try|format"
+    "compare": "compare|compares|comparing|comparison|contrast|differ|differs|vary|varies"
+    "|difference|differences",
+    "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|(map"
+    " !of)|assign|adjust|update|try|format"
     "|tighten|loosen|relax|modify|edit|replace|customize|redraw|replot|fix",
-    "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick|extract|determine|obtain|take"
+    "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick"
+    "|extract|determine|obtain|take"
     "|perform|conduct|(carry out)",
 }  # fmt: skip
 
@@ -55,19 +67,28 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.say(
         "drop",
-        "no|not|non|without|remove|removing|hide|hiding|drop|dropping|delete|omit|omitting|lose|disable|exclude"
-        "|excluding|except|ignore|ignoring|discard|suppress|skip|don't|dont|never|stop | get rid of | do not"
-        " | (turn|switch|take|leave|filter|leaving|filtering|throw) off|out|away | other than | apart from"
+        "no|not|non|without|remove|removing|hide|hiding|drop|dropping|delete|omit|omitting|lose"
+        "|disable|exclude"
+        "|excluding|except|ignore|ignoring|discard|suppress|skip|don't|dont|never|stop"
+        " | get rid of | do not"
+        " | (turn|switch|take|leave|filter|leaving|filtering|throw) off|out|away | other than"
+        " | apart from"
         " | (all|everything|everyone) but | instead of | rather than | (neither|shouldn't|doesn't)",
         cost=1.002,
     )
-    book.say("dropped", "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out", cost=1.002)
+    book.say(
+        "dropped",
+        "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out",
+        cost=1.002,
+    )
     book.say("pronoun", "it|them|they|these|those|this|that|both|ones|everything", cost=1.012)
     book.say(
         "aside",
         "so [that] (i|we|you|readers|reader|people|one|it|they|it's) | because|since"
-        " | [in order] to (avoid|reduce|prevent|improve|enhance|help|aid|allow|facilitate|minimize|understand"
-        "|identify|assess|reveal|check|spot|handle|deal|account|accommodate|match|fit|ensure|better|distinguish)"
+        " | [in order] to (avoid|reduce|prevent|improve|enhance|help|aid|allow|facilitate"
+        "|minimize|understand"
+        "|identify|assess|reveal|check|spot|handle|deal|account|accommodate|match|fit|ensure"
+        "|better|distinguish)"
         " | to make (it|them|this|plot|figure) [look] easier|more|clearer|readable|easy"
         " | for (better|improved|easier|clarity|readability|visibility|emphasis|context)"
         " | (i'm|im|we're | i|we am|are) !(not|after)"
@@ -83,8 +104,11 @@ def add_phrases(book: Phrasebook) -> None:
     book.rule("table", "data|dataset|table|file|csv|spreadsheet|dataframe|matrix | data set|frame")
     book.say(
         "aside",
-        "[this|attached|provided|input|uploaded] <table> (contains|has|includes|holds|lists|consists|spans|ranges|covers|varies|comes|is|are|describes|records|shows)"
-        " | (i|we) (have|ran|measured|did|performed|collected) | i've|we've | (this|these|here) is|are !<plot>"
+        "[this|attached|provided|input|uploaded] <table>"
+        " (contains|has|includes|holds|lists|consists|spans|ranges|covers|varies|comes|is|are"
+        "|describes|records|shows)"
+        " | (i|we) (have|ran|measured|did|performed|collected) | i've|we've"
+        " | (this|these|here) is|are !<plot>"
         " | here's | columns are|include|: | each row | first column",
         "data",
         cost=0.95,

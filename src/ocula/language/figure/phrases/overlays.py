@@ -21,9 +21,11 @@ _PARTS = {
     "p_value": "log rank [test] [p [value|values]] | logrank [test] [p [value]]",
     "values": "value|data|count|percentage|percent labels|label | numbers &($|.|,|and)"
     " | [correlation] values|numbers|counts|percentages|coefficients|value|count|percentage"
-    " (on top of | on|above|in|inside|over|within|(next to)) [each] bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments"
+    " (on top of | on|above|in|inside|over|within|(next to)) [each]"
+    " bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments"
     " | label|annotate [each] bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments with"
-    " [correlation] values|numbers|counts|percentages|coefficients|value|count|percentage|coefficient",
+    " [correlation] values|numbers|counts|percentages|coefficients|value|count|percentage"
+    "|coefficient",
 }  # fmt: skip
 
 
@@ -31,34 +33,72 @@ def add_phrases(book: Phrasebook) -> None:
     book.each("part", _PARTS)
     book.say("line", "line|lines|curve|geom_line", "")
     book.say("line", "reference|guide line|lines|curve", "reference")
-    book.say("line", "threshold|cutoff|(cut off)|significance|([genome wide] significance) line|lines", "threshold")
-    book.say("line", "diagonal [reference] [line] | identity|unity line | line of identity|equality | y = x [line] | x = y [line] | 1 : 1 line | 45 degree line | abline", "diagonal")
+    book.say(
+        "line",
+        "threshold|cutoff|(cut off)|significance|([genome wide] significance) line|lines",
+        "threshold",
+    )
+    book.say(
+        "line",
+        "diagonal [reference] [line] | identity|unity line | line of identity|equality"
+        " | y = x [line] | x = y [line] | 1 : 1 line | 45 degree line | abline",
+        "diagonal",
+    )
     book.each("line", {"y": "hline|geom_hline", "x": "vline|geom_vline"})
-    book.say("line", "connect|connected|connecting [<marks>|them] [with|by] [line|lines]", "connect")
+    book.say(
+        "line", "connect|connected|connecting [<marks>|them] [with|by] [line|lines]", "connect"
+    )
     book.say("line", "suggestive [significance] [threshold] [line]", "suggestive")
-    book.say("threshold", "threshold|thresholds|cutoff|cutoffs|criteria | cut off|offs | significance level|threshold|cutoff|thresholds")
     book.say(
         "threshold",
-        "(call|calling|consider|considering|count|treat|define|defining|deem|flag) [<noun>|it|them] [as] [statistically]"
-        " (significant|significance|deg|degs | differentially expressed) [<noun>] [only] [when|if|at|where|as|with|by|using]"
+        "threshold|thresholds|cutoff|cutoffs|criteria | cut off|offs"
+        " | significance level|threshold|cutoff|thresholds",
+    )
+    book.say(
+        "threshold",
+        "(call|calling|consider|considering|count|treat|define|defining|deem|flag)"
+        " [<noun>|it|them] [as] [statistically]"
+        " (significant|significance|deg|degs | differentially expressed) [<noun>] [only]"
+        " [when|if|at|where|as|with|by|using]"
         " | significant|significance (means | is defined as|by | defined as|by)"
-        " | [<noun>] (is|are|be | should|must be) [considered|called|deemed|defined] [as] [statistically] significant when|if|at",
+        " | [<noun>] (is|are|be | should|must be) [considered|called|deemed|defined] [as]"
+        " [statistically] significant when|if|at",
         cost=0.5,
     )
     book.say("threshold", "genome wide [significance] [threshold|level]", "genome")
     book.say(
         "label",
-        "[text] label|labels | labeled|labeling|annotate|annotated|annotating|name|names|named|tag | geom_text_repel",
+        "[text] label|labels | labeled|labeling|annotate|annotated|annotating|name|names|named"
+        "|tag | geom_text_repel",
         cost=1.016,
     )
-    book.say("boxed", "boxed | in|with boxes &($|.|,) | in box &($|.|,) | box|boxes|frame|frames|border|borders &(around [each] label|labels|names|them)", cost=0.9)
-    book.say("link", "[that|which] is|are|were marked|flagged|classified|annotated|considered|identified|listed as", "is")
-    book.say("highlight", "highlight|highlighted|highlighting|highlights|emphasize|emphasizing|mark|marked|marking|accentuate|spotlight | (pick|call|point) out"
-             " | circle|ring|encircle &<level> | (gray|grey|fade|dim|mute) [out] (everything|all|everyone) [else] [<noun>|<marks>] (except|but | apart from | other than) [for]", cost=0.99)
+    book.say(
+        "boxed",
+        "boxed | in|with boxes &($|.|,) | in box &($|.|,)"
+        " | box|boxes|frame|frames|border|borders &(around [each] label|labels|names|them)",
+        cost=0.9,
+    )
+    book.say(
+        "link",
+        "[that|which] is|are|were marked|flagged|classified|annotated|considered|identified"
+        "|listed as",
+        "is",
+    )
+    book.say(
+        "highlight",
+        "highlight|highlighted|highlighting|highlights|emphasize|emphasizing|mark|marked|marking"
+        "|accentuate|spotlight | (pick|call|point) out"
+        " | circle|ring|encircle &<level>"
+        " | (gray|grey|fade|dim|mute) [out] (everything|all|everyone) [else] [<noun>|<marks>]"
+        " (except|but | apart from | other than) [for]",
+        cost=0.99,
+    )
     book.say("note", "write|note|annotation | add text | text annotation")
     book.say(
         "counts",
-        "sample size|sizes | group size|sizes | n [=] (per | for|in|of|under|above each) group|box|category|violin|bar | n &($|.|,|and|in|on|under|above|below)",
+        "sample size|sizes | group size|sizes"
+        " | n [=] (per | for|in|of|under|above each) group|box|category|violin|bar"
+        " | n &($|.|,|and|in|on|under|above|below)",
     )
     _add_places(book)
     _add_fits(book)
@@ -69,7 +109,8 @@ def add_phrases(book: Phrasebook) -> None:
 def _add_fits(book: Phrasebook) -> None:
     book.say(
         "fit",
-        "(regression|trend|fit|fitted|(best fit)) line|lines|curve|curves | regression|trendline|trendlines|fit|fits"
+        "(regression|trend|fit|fitted|(best fit)) line|lines|curve|curves"
+        " | regression|trendline|trendlines|fit|fits"
         " | line|lines of best fit | best fit | geom_smooth",
         "",
     )
@@ -80,32 +121,49 @@ def _add_fits(book: Phrasebook) -> None:
         "quadratic": "quadratic|(second order|degree [polynomial])|(polynomial of degree 2)",
         "cubic": "cubic|(third order|degree [polynomial])|(polynomial of degree 3)",
     }.items():
-        book.say("fit", f"{said} !(scale|axis|axes|x|y) [model|smoothing|smooth|smoothed] [trend|line|lines|curve|curves]", method)
+        book.say(
+            "fit",
+            f"{said} !(scale|axis|axes|x|y) [model|smoothing|smooth|smoothed]"
+            " [trend|line|lines|curve|curves]",
+            method,
+        )
     book.each(
         "per_group",
         {
-            True: "(per | for each) group|color | separate|individual|own &(regression|trend|fit|fits|linear|loess|smooth|trendlines|trendline)",
-            False: "overall|pooled | single|one &(regression|trend|fit|linear|loess|overall|(line !(per|for))) | through all [<marks>|data]",
+            True: "(per | for each) group|color"
+            " | separate|individual|own &(regression|trend|fit|fits|linear|loess|smooth"
+            "|trendlines|trendline)",
+            False: "overall|pooled | single|one &(regression|trend|fit|linear|loess|overall"
+            "|(line !(per|for))) | through all [<marks>|data]",
         },
         cost=0.99,
     )
-    book.category("method", {"pearson": "pearson", "spearman": "spearman [rank]", "kendall": "kendall [tau]"})
+    book.category(
+        "method", {"pearson": "pearson", "spearman": "spearman [rank]", "kendall": "kendall [tau]"}
+    )
     book.build("method", "<value:method> [method]")
     book.say("method", "rho", "spearman")
     book.each(
         "association",
         {
-            "correlation": "(correlation|correlations [coefficient|coefficients|value|statistics] | r [value])"
+            "correlation": "(correlation|correlations [coefficient|coefficients|value"
+            "|statistics] | r [value])"
             " [[,] and|with [associated|corresponding] p [value|values]]",
-            "r_squared": "r2|r²|rsquared | r squared|square | r '^' 2 | coefficient of determination",
+            "r_squared": "r2|r²|rsquared | r squared|square | r '^' 2"
+            " | coefficient of determination",
             "equation": "[regression|line|fitted] equation|formula",
         },
     )
 
 
 def _add_errors(book: Phrasebook) -> None:
-    book.say("errors", "error bar|bars | errorbar|errorbars|geom_errorbar | ± | + / - | plus or minus")
-    book.say("band", "[shaded|error|confidence] band|bands|ribbon|ribbons|shading | shaded area|region|areas")
+    book.say(
+        "errors", "error bar|bars | errorbar|errorbars|geom_errorbar | ± | + / - | plus or minus"
+    )
+    book.say(
+        "band",
+        "[shaded|error|confidence] band|bands|ribbon|ribbons|shading | shaded area|region|areas",
+    )
     book.each(
         "error",
         {
@@ -121,9 +179,12 @@ def _add_errors(book: Phrasebook) -> None:
 def _add_tests(book: Phrasebook) -> None:
     book.say(
         "test",
-        "[statistical] significance [test|tests|testing|brackets|bracket|bars|markers|annotations|levels]"
-        " | brackets|bracket|stat_compare_means | [statistical] test|tests|testing | statistical comparison|comparisons"
-        " | pairwise [comparison|comparisons] | significantly differ|different | differ significantly",
+        "[statistical] significance [test|tests|testing|brackets|bracket|bars|markers"
+        "|annotations|levels]"
+        " | brackets|bracket|stat_compare_means | [statistical] test|tests|testing"
+        " | statistical comparison|comparisons"
+        " | pairwise [comparison|comparisons] | significantly differ|different"
+        " | differ significantly",
         {},
         cost=0.999,
     )
@@ -134,12 +195,17 @@ def _add_tests(book: Phrasebook) -> None:
         {
             "t": "[welch] [two sample] t test|tests | ttest|t.test|welch",
             "student": "student [t] [test]",
-            "wilcoxon": "(wilcoxon|wilcox|wilcox.test | mann whitney [u] | nonparametric | non parametric) [rank sum | signed rank] [test|tests]",
+            "wilcoxon": "(wilcoxon|wilcox|wilcox.test | mann whitney [u] | nonparametric"
+            " | non parametric) [rank sum | signed rank] [test|tests]",
             "anova": "[one way] anova [test]",
             "kruskal": "kruskal [wallis] [test]",
         },
     )
-    book.settings("test", "stars", {True: "[significance] stars|asterisks", False: "exact|numeric p [value|values]"})
+    book.settings(
+        "test",
+        "stars",
+        {True: "[significance] stars|asterisks", False: "exact|numeric p [value|values]"},
+    )
     book.settings("test", "paired", {True: "paired", False: "unpaired|independent"})
     corrected = "[correction|corrected|adjusted|adjustment|method]"
     book.settings(
@@ -147,14 +213,17 @@ def _add_tests(book: Phrasebook) -> None:
         "correction",
         {
             "bonferroni": f"bonferroni {corrected}",
-            "holm": f"holm {corrected} | (correct|corrected|correction|adjust|adjusted) for multiple comparisons|testing",
+            "holm": f"holm {corrected} | (correct|corrected|correction|adjust|adjusted) for"
+            " multiple comparisons|testing",
             "BH": f"(bh | benjamini hochberg) {corrected} | fdr correction|corrected|adjustment",
-            "none": "uncorrected | (no|without) [multiple testing|comparison] correction|adjustment",
+            "none": "uncorrected | (no|without) [multiple testing|comparison]"
+            " correction|adjustment",
         },
     )
     book.say(
         "test",
-        "(hide|omit|drop|remove|without) (ns | (non|not) significant | nonsignificant) comparisons|brackets|pairs|ones|labels"
+        "(hide|omit|drop|remove|without) (ns | (non|not) significant | nonsignificant)"
+        " comparisons|brackets|pairs|ones|labels"
         " | hide ns | only [show] significant comparisons|brackets|pairs",
         {"hide_ns": True},
     )
@@ -170,4 +239,8 @@ def _add_places(book: Phrasebook) -> None:
         "<axis:coordinate> [=] <ns:spots> !(to|-|<degrees>|<paper_unit>)",
         lambda axis, ns: (axis, ns),
     )
-    book.build("at", "(± | + / - | plus or|and minus) <n:figure> !(sd|se|sem|standard)", lambda n: (None, (-n, n)))
+    book.build(
+        "at",
+        "(± | + / - | plus or|and minus) <n:figure> !(sd|se|sem|standard)",
+        lambda n: (None, (-n, n)),
+    )

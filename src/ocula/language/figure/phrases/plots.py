@@ -13,23 +13,27 @@ PLOTS = {
 
 _MORE_NAMES = {
     "scatter": "scattergram | scatterplots | bubble|point|xy|(x y) <chart>",
-    "line": "line|spaghetti|trajectory|profile|area|slope <chart> | lineplot|timecourse|spaghetti"
-    " | growth curve|curves",
-    "bar": "bar|column|waterfall|count|frequency|rose|coxcomb|nightingale <chart> | barchart|barplots|bargraph|lollipops",
+    "line": "line|spaghetti|trajectory|profile|area|slope <chart> | growth curve|curves"
+    " | lineplot|timecourse|spaghetti",
+    "bar": "bar|column|waterfall|count|frequency|rose|coxcomb|nightingale <chart>"
+    " | barchart|barplots|bargraph|lollipops",
     "means": "pointrange|dumbbell | dot and whisker",
     "pie": "piechart|doughnut | ring <chart>",
     "histogram": "hist|histograms | frequency distribution",
-    "density": "[kernel] density [estimate|estimates|curves|distribution|distributions] | densities",
+    "density": "[kernel] density [estimate|estimates|curves|distribution|distributions]"
+    " | densities",
     "box": "boxplots | box <chart> | box [and] whisker|whiskers",
     "violin": "violinplot | half violin|violins",
     "raincloud": "rainclouds",
-    "strip": "stripchart|stripplot|dotplot | jitter|jittered|swarm|sina|strip|dot <chart> | bee swarm",
+    "strip": "stripchart|stripplot|dotplot | jitter|jittered|swarm|sina|strip|dot <chart>"
+    " | bee swarm",
     "ridgeline": "ridgelines|ridgeplot | ridge [line] <chart>",
     "heatmap": "heatmaps | heat maps | tile <chart>",
     "correlation": "correlation|correlations (heatmap|matrix | heat map) | pairwise correlations"
     " | (heatmap|matrix | heat map) of [pairwise] correlation|correlations | corrplot",
     "pca": "principal component|components [analysis]",
-    "enrichment": "go|kegg|gsea|(gene ontology) [term|terms] (enrichment [analysis|results] | <chart>)"
+    "enrichment": "go|kegg|gsea|(gene ontology) [term|terms]"
+    " (enrichment [analysis|results] | <chart>)"
     " | [pathway|functional] enrichment [analysis|results] | enriched",
     "qq": "qqplot | q q | quantile quantile",
     "ma": "ma | mean difference <chart>",
@@ -42,8 +46,8 @@ _ELSEWHERE |= {"distribution", "overlap"}
 """Names of plots that as often mean something else, and have phrases of their own."""
 
 NOUNS = """gene feature transcript protein patient subject participant individual people person
-    women men sample row observation record entry entries case snp variant marker hit loci locus term
-    pathway mouse mice animal variable column item process processes cell subgroup tumor probe
+    women men sample row observation record entry entries case snp variant marker hit loci locus
+    term pathway mouse mice animal variable column item process processes cell subgroup tumor probe
     peak metabolite compound specimen woman man"""
 
 
@@ -96,15 +100,26 @@ def _add_options(book: Phrasebook) -> None:
     def number(name: str, pattern: str) -> None:
         book.build("option", pattern, lambda n: {name: n})
 
-    option("layout", "stacked|stack|stacking|stacks [on top of (each other | one another)]", "stacked")
+    option(
+        "layout", "stacked|stack|stacking|stacks [on top of (each other | one another)]", "stacked"
+    )
     option(
         "layout",
-        "grouped !(by | according to) | dodge|dodged|unstacked|unstack | clustered &(bar|column <chart>)",
+        "grouped !(by | according to) | dodge|dodged|unstacked|unstack"
+        " | clustered &(bar|column <chart>)",
         "grouped",
     )
-    option("layout", "[stacked|stack|scaled|normalized|normalize|sum|sums|add|adds|fill] [up] to 100 [%|percent]", "proportional")
+    option(
+        "layout",
+        "[stacked|stack|scaled|normalized|normalize|sum|sums|add|adds|fill] [up] to 100"
+        " [%|percent]",
+        "proportional",
+    )
     option("stacked", "overlapping|overlaid|overlayed|superimposed &<plot>", False)
-    option("circular", "circular|radial|polar [coordinates|coordinate|layout] | coord_polar | in circle")
+    option(
+        "circular",
+        "circular|radial|polar [coordinates|coordinate|layout] | coord_polar | in circle",
+    )
     option("notch", "notch|notched|notches")
     option("cumulative", "cumulative [incidence|events|event|mortality]")
     option("area", "(fill|filled|shade|shaded) area [under|below|beneath [line|lines|curve]]")
@@ -112,11 +127,26 @@ def _add_options(book: Phrasebook) -> None:
     number(
         "bin_width",
         "(binwidth | bin|bins width|size | bins of width|size) [=|:|to|of|is] <n:amount>"
-        " | <n:number> <unit> [wide] bins | bins [of|are|every] <n:amount> wide | bins of <n:number> <unit>",
+        " | <n:number> <unit> [wide] bins | bins [of|are|every] <n:amount> wide"
+        " | bins of <n:number> <unit>",
     )
-    book.each("rebin", {2: "more|finer|narrower|smaller bins", 0.5: "fewer|less|wider|coarser|bigger bins"})
-    book.settings("option", "triangle", {"lower": "lower triangle|half", "upper": "upper triangle|half", "full": "full matrix"})
-    book.settings("option", "against", {"normal": "normal [distribution|quantiles] | normality", "uniform": "uniform [distribution]"})
+    book.each(
+        "rebin",
+        {2: "more|finer|narrower|smaller bins", 0.5: "fewer|less|wider|coarser|bigger bins"},
+    )
+    book.settings(
+        "option",
+        "triangle",
+        {"lower": "lower triangle|half", "upper": "upper triangle|half", "full": "full matrix"},
+    )
+    book.settings(
+        "option",
+        "against",
+        {
+            "normal": "normal [distribution|quantiles] | normality",
+            "uniform": "uniform [distribution]",
+        },
+    )
     book.lexicon.update("component", {f"pc{n}": n for n in range(1, 21)})
     book.rule("component", "pc|component <n:count>", lambda n: n)
     book.build(
@@ -127,7 +157,9 @@ def _add_options(book: Phrasebook) -> None:
     )
     option("components", "first two [principal] components|pcs", (1, 2))
     _add_matrix_options(book)
-    book.rule("happening", "event|events|death|deaths|dead|died|deceased|relapse|recurrence|failure")
+    book.rule(
+        "happening", "event|events|death|deaths|dead|died|deceased|relapse|recurrence|failure"
+    )
     book.rule("spared", "censored|censoring|alive | no event")
     book.rule("means", "=|:|is|means|meaning|indicates|indicating|marks|denotes|as|for|being")
     book.build(
@@ -144,23 +176,31 @@ def _add_matrix_options(book: Phrasebook) -> None:
     book.category(
         "sides",
         {
-            "both": "[both] (rows|genes|row and columns|samples|column|patients | columns|samples|patients and rows|genes)"
+            "both": "[both] (rows|genes|row and columns|samples|column|patients"
+            " | columns|samples|patients and rows|genes)"
             " | both [axes|dimensions]",
             "rows": "rows|row|genes|gene",
             "columns": "columns|column|samples|sample|patients",
         },
     )
-    book.rule("clustering", "[hierarchical|hierarchically|unsupervised] cluster|clustered|clustering")
+    book.rule(
+        "clustering", "[hierarchical|hierarchically|unsupervised] cluster|clustered|clustering"
+    )
     book.build(
         "cluster",
         "<clustering> [on|of|by|for] [only] <value:sides> [only] | <value:sides> <clustering>",
     )
     book.say("cluster", "<clustering>", "both")
-    book.rule("scaling", "scale|scaled|scaling|standardize|standardized|normalize|normalized|normalization"
-              " | zscore|zscores|zscored | z score|scores|scored|scoring [normalization|normalized|scaled]")
+    book.rule(
+        "scaling",
+        "scale|scaled|scaling|standardize|standardized|normalize|normalized|normalization"
+        " | zscore|zscores|zscored"
+        " | z score|scores|scored|scoring [normalization|normalized|scaled]",
+    )
     book.build(
         "scaling",
-        "<scaling> !(for|of both) [values|data|expression] [by|per|across|within|for|of] [each] <value:sides>"
+        "<scaling> !(for|of both) [values|data|expression] [by|per|across|within|for|of] [each]"
+        " <value:sides>"
         " | <value:sides> [wise] <scaling>",
     )
     book.say("scaling", "!(scale !(data|values|variables|columns|<numeric>)) <scaling>", "any")
@@ -189,21 +229,27 @@ def _add_roles(book: Phrasebook) -> None:
     book.each(
         "role",
         {
-            "color": "color|colors|colored|coloring|fill|fills|filled|hue|paint|painted|recolor|shade|shaded"
+            "color": "color|colors|colored|coloring|fill|fills|filled|hue|paint|painted|recolor"
+            "|shade|shaded"
             " [code|coded|coding|aesthetic]",
             "size": "size|sizes|sized | [<marks>] area &(by|is|proportional|represents|shows)",
             "shape": "shape|shapes|shaped",
             "alpha": "alpha|opacity",
             "linetype": "linetype|linetypes | line type|types|style|styles",
-            "group": "[one|separate|individual|thin] line|lines|trajectory|trajectories (per | for each|every | by &<noun>)"
+            "group": "[one|separate|individual|thin] line|lines|trajectory|trajectories"
+            " (per | for each|every | by &<noun>)"
             " | each line (is|represents|shows|representing|showing|for)"
             " | individual &(<noun> lines|trajectories|curves)",
             "category": "[one] bar|bars|box|boxes|violin|slice|ridge (per | for each|every)"
-            " | each bar|box|violin|slice|ridge [should] (is|represent|represents|shows|representing|for"
+            " | each bar|box|violin|slice|ridge [should]"
+            " (is|represent|represents|shows|representing|for"
             " | corresponds to | stands for)",
-            "value": "[bar|bars] length|lengths|height|heights [of [each] bar|bars] !([is|of|=|:|to] <number>)",
-            "time": "[survival|(follow up)] time [column|variable] &(is|=|: <column>) | as [survival|(follow up)] time [column|variable]",
-            "event": "as event|status|censoring [column|variable|indicator] | event|censoring column|variable|indicator",
+            "value": "[bar|bars] length|lengths|height|heights [of [each] bar|bars]"
+            " !([is|of|=|:|to] <number>)",
+            "time": "[survival|(follow up)] time [column|variable] &(is|=|: <column>)"
+            " | as [survival|(follow up)] time [column|variable]",
+            "event": "as event|status|censoring [column|variable|indicator]"
+            " | event|censoring column|variable|indicator",
             "rows": "as|in|on|for|down rows",
             "columns": "as|in|on|for|across columns",
         },
@@ -218,10 +264,19 @@ def _add_roles(book: Phrasebook) -> None:
     book.say("role", "outline|outlines|outlined|edge|edges|stroke [color]", "outline")
     book.say(
         "filler",
-        "each|every|one <marks>|row|tile|cell [should] (is|represents|represent|representing|per|for"
+        "each|every|one <marks>|row|tile|cell [should]"
+        " (is|represents|represent|representing|per|for"
         " | corresponds to | stands for) [one|single|individual|each] <noun>",
     )
-    book.say("distinct", "[in|with] different|distinct|separate|unique|own|contrasting color|colors"
-             " | one color &(per | for each|every) | alternate|alternating [two] color|colors", cost=0.9)
+    book.say(
+        "distinct",
+        "[in|with] different|distinct|separate|unique|own|contrasting color|colors"
+        " | one color &(per | for each|every) | alternate|alternating [two] color|colors",
+        cost=0.9,
+    )
     book.say("plain", "one|single|same|uniform color !(per | for each|every) [for all]")
-    book.say("split", "split|splitting|separate|separated|separately|separating|divided|divide|stratify|stratified | broken|break down")
+    book.say(
+        "split",
+        "split|splitting|separate|separated|separately|separating|divided|divide|stratify"
+        "|stratified | broken|break down",
+    )

@@ -1,0 +1,109 @@
+"""A plot's options: its layout, statistic, bins, clustering and the like."""
+
+from typing import Any
+
+from ocula.language.figure.acts.choice import BY_GROUP
+from ocula.language.figure.acts.recipes import Parameters
+from ocula.language.figure.frames import Frame
+from ocula.language.figure.items import has
+from ocula.language.figure.phrases.plots import PLOTS
+from ocula.language.figure.table import Table
+
+_NAMED_OPTIONS = {
+    "lollipop": "lollipop",
+    "donut": "donut",
+    "doughnut": "donut",
+    "ring": "donut",
+    "area": "area",
+    "rose": "circular",
+    "coxcomb": "circular",
+    "nightingale": "circular",
+}
+
+
+def options(frame: Frame, table: Table, kind: str, given: Parameters) -> Parameters:
+    fields, found = PLOTS[kind].model_fields, dict[str, Any]()
+    for head in frame.items:
+        words = head.said.split() if head.kind == "plot" else ()
+        for name in filter(None, (_NAMED_OPTIONS.get(word.rstrip("s")) for word in words)):
+            found |= {name: not head.negated} if name in fields else {}
+    for item in frame.find("option"):
+        ((name, value),) = item.value.items()
+        if name == "layout" and "stacked" in fields:
+            name, value = "stacked", value == "stacked"
+        if name in fields and (not item.negated or isinstance(value, bool)):
+            kept = name == "layout" and found.get(name) == "proportional"
+            found[name], item.used = (
+                found[name]
+                if kept
+                else value != item.negated
+                if isinstance(value, bool)
+                else value,
+                True,
+            )
+        elif (
+            ((name, value) == ("layout", "grouped") and kind in BY_GROUP)
+            or (name, value) == ("stacked", False)
+            or (value == "stacked" and found.get("area"))
+        ):
+            item.used = True
+    for item in frame.find("statistic"):
+        item.used = _statistic(item.value, kind, fields, given, found) and not item.negated
+    if kind in ("histogram", "density") and (factor := frame.take("rebin")):
+        found["bins"] = max(
+            2, round((getattr(table.figure.intent.recipe, "bins", None) or 30) * factor)
+        )
+    if kind == "bar" and has(table.items, "abreast") and len(table.figure.panels) == 1:
+        found["layout"] = "grouped"
+    if kind in (*BY_GROUP, "histogram", "density") and len(table.figure.panels) == 1:
+        for item in table.items:
+            item.used |= item.kind == "abreast" and not has(table.items, "facet")
+    if "method" in fields:
+        for item in table.items:
+            if item.kind == "method":
+                found["method"], item.used = item.value, True
+    return found | _matrix_options(frame, table, kind)
+
+
+def _statistic(name: str, kind: str, fields: Any, given: Parameters, found: Parameters) -> bool:
+    if name == "share":
+        if kind == "bar" and not given.get("y"):
+            found["layout"] = "proportional"
+        return kind in ("pie", "bar")
+    if name == "count" and (
+        kind in ("histogram", "pie", "enrichment", "heatmap") or (kind == "bar" and given.get("y"))
+    ):
+        return True
+    if "statistic" in fields and name != "all":
+        return bool(found.setdefault("statistic", name) == name)
+    return (kind, name) in (("heatmap", "mean"), ("pie", "sum"), ("ma", "mean"))
+
+
+def _matrix_options(frame: Frame, table: Table, kind: str) -> Parameters:
+    found: Parameters = {}
+    if kind not in ("heatmap", "correlation", "pca"):
+        return found
+    other = {"rows": "columns", "columns": "rows"}
+    for item in frame.take_all("cluster") if kind != "pca" else ():
+        side = other.get(item.value, "none") if item.negated else item.value
+        now = getattr(table.figure.intent.recipe, "cluster", None)
+        if item.negated and item.value == found.get("cluster", now):
+            side = "none"
+        elif found.get("cluster") in other and not item.negated and side != "both":
+            side = "both" if side != found["cluster"] else side
+        found["cluster"] = side if kind == "heatmap" else side != "none"
+    for item in frame.take_all("scaling") if kind != "correlation" else ():
+        side = "none" if item.negated else item.value
+        found["scale"] = (
+            side != "none" if kind == "pca" else {"any": "rows", "both": "rows"}.get(side, side)
+        )
+    for item in table.items:
+        logs = item.kind == "transformation" and item.value[0] in ("log2", "any")
+        if logs or (
+            item.kind == "transform"
+            and item.value.startswith("log")
+            and not item.about
+            and "scale" not in item.text
+        ):
+            found["log"], item.used = not item.negated, True
+    return found

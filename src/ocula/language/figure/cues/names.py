@@ -1,0 +1,116 @@
+"""What a name stands for here: a column, several columns, or some of the rows."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from ocula.actions.figure.edit import SERIES_WORDS
+from ocula.analysis.tables.usual import key
+from ocula.language.figure.items import BY, ROWS, Item, Spot, spots
+from ocula.language.figure.phrases.formulas import Levels, between, within
+from ocula.language.figure.phrases.plots import NOUNS
+from ocula.language.figure.table import Table
+from ocula.state.figure import Column, col
+
+_NOUNS = frozenset(
+    noun + ending for noun in NOUNS.split() for ending in ("", "s", "name", "names", "snames")
+)
+_MODIFIERS = ("noun", "vague", "statistic", "praise")
+
+
+def spelt_out(item: Item, table: Table) -> list[Item]:
+    """One item for each column of "Test1 to Test4"."""
+    names: tuple[str, ...] = ()
+    if isinstance(item.value, Column):
+        names = table.families.get(item.value.column, ())
+        if item.text.endswith("s") and "expr" not in item.text:
+            names = names or table.ties.get(item.value.column, ())
+    elif item.kind == "columns":
+        first, last = sorted(map(list(table.columns).index, item.value))
+        names = tuple(table.columns)[first : last + 1]
+    if not names:
+        return [item]
+    others = (replace(item, gap="and", verb="") for _ in names[1:])
+    listed = zip((item, *others), names, strict=True)
+    return [replace(one, kind="column", value=col(name), notes=[]) for one, name in listed]
+
+
+def bind_nouns(items: list[Item], table: Table) -> None:
+    """ "Patients" and "genes" are the rows, unless they are a few groups of rows."""
+    for spot in spots(items, table, "made", "noun", "column", "part"):
+        item = spot.item
+        if item.kind == "made":
+            item.kind, item.optional = "column", True
+        elif item.means("part", "points") and _are_rows(spot):
+            item.kind, item.value, item.link = "noun", None, ""
+        elif item.kind == "noun" or (
+            item.kind == "column" and key(item.text) in _NOUNS and not item.quoted
+        ):
+            _bind_noun(spot)
+
+
+def _are_rows(points: Spot) -> bool:
+    picked = points.after.kind in ROWS and points.after.link != "for"
+    named = points.last.kind in ("label", "highlight", "top", "class", "extreme")
+    return picked or (named and not points.item.gap and points.item.link in ("", "each"))
+
+
+def _bind_noun(spot: Spot) -> None:
+    item, table = spot.item, spot.table
+    word = key(item.text)
+    name = table.noun_column(word.removesuffix("names").removesuffix("name"))
+    few = name is not None and table.data.repeats([name]) and table.distinct(name) <= 30
+    counted = spot.last.means("statistic", "count")
+    if few and not counted and name not in (table.usual("subject"), table.usual("sample")):
+        item.becomes("column", col(str(name)))
+    elif item.kind == "noun" or not table.is_measure(item.value):
+        series = word.removesuffix("name") if word in SERIES_WORDS else None
+        item.kind, item.value, item.notes = "noun", name or series, []
+
+
+def bind_flags(items: list[Item], table: Table) -> None:
+    """A yes/no column can pick out rows: "only therapeutic targets". So can a bare age."""
+    for spot in spots(items, table, "bound", "range", "column"):
+        item = spot.item
+        if item.kind != "column":
+            _bind_age(spot)
+        elif item.column and (yes := table.yes_of(item.column)) is not None:
+            twins = [one for one in spot.start_of_sentence if one.column == item.column]
+            if spot.last.kind == "drop" and twins:  # "targets and non-targets"
+                spot.last.used = item.used = True
+                twins[0].link = "by"
+            elif _picks_rows(spot):
+                item.becomes("levels", Levels({item.column: (yes,)}))
+
+
+def _bind_age(spot: Spot) -> None:
+    item = spot.item
+    people = spot.last.kind in ("noun", "levels") and not item.gap
+    aged = any(word in item.said for word in ("older", "younger", "year"))
+    if "age" in spot.table.columns and (aged or people):
+        test = within if item.kind == "bound" else between
+        item.becomes("condition", test(col("age"), item.value))
+
+
+def _picks_rows(flag: Spot) -> bool:
+    item, last, after = flag.item, flag.last, flag.after
+    cued = last.kind in ("only", "drop", "highlight", "filter", "label")
+    told = last.kind in ("noun", "part") and item.link in ("is", "with", "where", "on")
+    describes = after.glued and after.kind in ("noun", "only")
+    contrasted = after.kind == "drop" or (flag.next.kind == "drop" and flag.next.gap == "and")
+    if contrasted or item.link in BY or (last.kind == "label" and item.link == "with"):
+        return False
+    return cued or (told and not item.gap) or describes
+
+
+def pass_links(items: list[Item], table: Table) -> None:
+    """In "by mean score" and "for the gene EGFR", the preposition belongs to the last word."""
+    for item, after in pairwise(items):
+        if not after.glued:
+            continue
+        if item.kind in _MODIFIERS and after.kind in ("column", "levels", *_MODIFIERS):
+            kept = item.link == "each" and item.kind == "noun" and after.kind != "column"
+            after.link = "" if kept else item.link
+            if "statistic" not in (item.kind, after.kind):
+                after.gap, after.verb, item.used = item.gap, item.verb, item.kind != "praise"
+        elif item.kind in ("column", "levels") and after.kind in ("noun", "vague"):
+            after.used = True

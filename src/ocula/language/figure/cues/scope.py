@@ -1,0 +1,91 @@
+"""How far "no", "only" and a list's first preposition reach."""
+
+from itertools import pairwise
+
+from ocula.language.figure.items import ROWS, Item, Spot, following, spots
+from ocula.language.figure.table import Table
+from ocula.state.figure import col
+
+_ADJECTIVES = (
+    "place", "color", "line_type", "lie", "opacity", "shape", "jitter", "face", "thickness",
+    "factor", "error",
+)  # fmt: skip
+_PARTS = ("part", "legend", "grid", "title", "label", "line", "fit", "test", "errors")
+_OPTIONS = ("band", "error", "jitter", "cluster", "scaling", "role", "option", "facet")
+
+
+def bind_negations(items: list[Item], table: Table) -> None:
+    for spot in spots(items, table, "drop", "dropped", "only"):
+        cue = spot.item
+        if cue.kind == "only":
+            _restrict(spot)
+        elif found := _scope(spot) if cue.kind == "drop" else _telling(spot.earlier, "role"):
+            _deny(spot, found)
+
+
+def _telling(items: list[Item], *idle: str) -> Item | None:
+    return next((one for one in items if one.kind not in ("noun", "vague", *idle)), None)
+
+
+def _restrict(spot: Spot) -> None:
+    found = _scope(spot)
+    if found is None or spot.item.said == "alone":
+        found = _telling(spot.start_of_sentence)
+    if found is not None:
+        found.only = True
+    spot.item.used = found is None or found.kind != "part"
+
+
+def _deny(spot: Spot, found: Item) -> None:
+    cue = spot.item
+    found.negated, cue.used = not found.negated, True
+    found.start, found.end = min(found.start, cue.start), max(found.end, cue.end)
+    if cue.said.startswith(("instead", "rather")):
+        found.role = found.role or "replaced"
+        for one in (found, *spot.at(found).later):
+            one.optional |= one.kind in ("unknown", "vague", "noun", "test", "transform")
+
+
+def _scope(spot: Spot) -> Item | None:
+    later = [one for one in spot.later if one.kind not in ("noun", "vague", "praise")]
+    if len(later) > 1 and later[0].kind == "filter":
+        del later[0]
+    for item, after in pairwise(later):
+        unjittered = spot.item.kind == "drop" and item.kind == "jitter" and after.kind != "part"
+        if unjittered or not (item.kind in _ADJECTIVES and after.glued):
+            return item
+    return later[-1] if later else None
+
+
+def bind_lists(items: list[Item], table: Table) -> None:
+    """In "by stage and sex", what holds for the first holds for the second."""
+    for item, after in pairwise(items):
+        if after.verb or after.sentence != item.sentence:
+            continue
+        if item.negated and after.gap in ("and", "or") and not after.link and _akin(item, after):
+            after.negated = _telling(list(following(items, after))) is None
+        faceted = item.role == "facet"
+        listed = after.gap in (",", "and", "or") or (after.link == "with" and faceted)
+        if listed and _alike(item, after) and after.link in ("", "by" * faceted):
+            _carry_over(item, after)
+
+
+def _akin(denied: Item, after: Item) -> bool:
+    if denied.kind in _OPTIONS:
+        return after.kind in (*_OPTIONS, *_PARTS)
+    return denied.kind in _PARTS and after.kind in ("band", "error")
+
+
+def _alike(one: Item, other: Item) -> bool:
+    kinds = {one.kind, other.kind}
+    return kinds <= {"column", "noun"} or kinds <= {*ROWS} or kinds == {"number"}
+
+
+def _carry_over(item: Item, after: Item) -> None:
+    after.link = item.link
+    after.only |= item.only
+    after.negated |= item.negated
+    if not after.role and item.role in ("facet", "split", "y", "x") and after.gap != ",":
+        after.role = item.role
+        if after.kind == "noun" and after.value:
+            after.becomes("column", col(after.value))
