@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from ocula import actions as a
+from ocula.analysis.tables import stages_of
 from ocula.errors import Refusal
 from ocula.state.figure import call, col
 
@@ -80,6 +81,13 @@ def test_a_log_axis_of_many_decades_is_numbered_truly(sketch):
     assert written.min() < 1
 
 
+def test_the_top_genes_are_labelled_even_if_few_are_significant(sketch):
+    plot = sketch(RESULTS, a.PlotVolcano(), a.LabelPoints(top=3))
+    assert set(plot.in_r("labels_data")["id"]) == {"007", "1-Mar", "NRAS"}
+    plot.do(a.LabelPoints(top=3, direction="each"))
+    assert plot.warnings[-1] == "Only 2 rows can be labelled; no others qualify."
+
+
 def test_labels_beyond_the_limit_are_listed(sketch):
     table = {"name": [f"N{n}" for n in range(125)], "u": np.arange(125) % 12, "v": np.arange(125)}
     plot = sketch(table, a.PlotScatter(x="u", y="v"), a.LabelPoints(top=125))
@@ -124,7 +132,7 @@ def test_names_and_titles_are_drawn_as_typed_and_never_run(sketch):
 
 @pytest.mark.parametrize(
     "names",
-    [("x", "y", "label"), ("n", "mean", "line"), ("group", "value", "top"), ("T", "c", "...1")],
+    [("x", "y", "label"), ("n", "mean", "line"), ("group", "value", "top"), ("T", "c", "NULL_")],
 )
 def test_columns_may_have_the_names_that_the_script_uses(sketch, birds, names):
     table = birds[["island", "wing", "nest"]].set_axis(names, axis=1)
@@ -133,6 +141,59 @@ def test_columns_may_have_the_names_that_the_script_uses(sketch, birds, names):
     bars, tests = plot.in_r("layer_data(p)['y']", "tests")
     assert sorted(bars["y"]) == pytest.approx(sorted(table.groupby([x, facet])[y].mean()))
     assert len(tests) == 6
+
+
+def test_names_that_readr_made_up_are_mended(sketch):
+    plot = sketch("...1,mass...2,mass...3\na,1.5,3\nb,2.5,4\n", a.PlotBar(x="id", y="mass_2"))
+    assert plot.in_r("plotted").to_dict("list") == {
+        "id": ["a", "b"],
+        "mass": [1.5, 2.5],
+        "mass_2": [3, 4],
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("log2FC", [2, -2, 0.5]),
+        ("fold_change_KO", [4, 0.25, 2**0.5]),
+        ("FC", [4, 0.25, 2**0.5, 0]),
+        ("Fold-Change", [4, -4, 2**0.5]),
+    ],
+)
+def test_fold_changes_are_logged_however_they_are_written(sketch, name, values):
+    plot = sketch({name: values, "FDR": 0.001}, a.PlotVolcano())
+    plotted = stages_of(plot.figure, plot.workspace)[-1]
+    assert sorted(plotted[plot.figure.layers[0].mapping["x"]]) == pytest.approx([-2, 0.5, 2])
+    assert "1 up, 1 down" in plot.said
+    assert any("Left out 1 of 4" in one for one in plot.warnings) == (0 in values)
+
+
+@pytest.mark.parametrize("name", ["LOG10P", "neg_log_10_p_value", "-Log p-value"])
+def test_p_values_may_come_as_logarithms(sketch, name):
+    plot = sketch({"CHROM": [1, 1, 2], "GENPOS": [5, 9, 7], name: [0.3, 9, 0.9]}, a.PlotTable())
+    plotted = stages_of(plot.figure, plot.workspace)[-1]
+    assert plotted["neg_log10_p"].tolist() == pytest.approx([0.3, 9, 0.9])
+    assert "1 of 3 variants" in plot.said
+
+
+@pytest.mark.parametrize(
+    ("name", "event", "doubted"),
+    [("death", 1, False), ("os_censored", 0, False), ("CNSR", 0, False), ("cens", 1, True)],
+)
+def test_the_event_follows_the_name_of_its_column(sketch, name, event, doubted):
+    plot = sketch({"time": [3, 5, 8, 9], name: [1, 1, 0, 1]}, a.PlotSurvival())
+    assert plot.figure.intent.recipe.event_values == (event,)
+    assert bool(plot.warnings) == doubted
+
+
+def test_a_join_uses_the_key_that_was_named(sketch, tmp_path):
+    (tmp_path / "sheet.csv").write_text("dam,sire,farm\na,b,north\nb,a,south\n")
+    table = {"dam": list("ab"), "sire": list("ab"), "mass": [1.5, 2.5]}
+    joined = sketch(table, a.JoinTable(name="sheet.csv", on="Sire"), a.PlotBar(x="farm", y="mass"))
+    assert joined.in_r("plotted")["farm"].tolist() == ["south", "north"]
+    with pytest.raises(Refusal, match="no column “litter”"):
+        sketch(table, a.JoinTable(name="sheet.csv", on="litter"))
 
 
 def test_a_facet_cannot_have_the_name_of_a_statistic(sketch, birds):

@@ -64,6 +64,7 @@ def test_axis_titles_are_readable(sketch):
         ["chr1", "chr2", "chr10", "chrX", "chrM"],
         ["January", "February", "April", "December"],
         ["Vehicle", "2 mg", "10 mg"],
+        ["Vehicle", "Low dose", "High dose"],
     ],
 )
 def test_categories_are_in_natural_order(sketch, levels):

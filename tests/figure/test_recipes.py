@@ -97,6 +97,7 @@ def test_recipe_takes_a_later_filter_facet_and_recolouring(sketch, birds, name):
         ({"CHR": [1, 1, 2], "BP": [5, 90, 7], "P": [0.5, 1e-9, 0.1]}, "manhattan"),
         ({"os_months": [3, 9, 12, 20], "death": [1, 0, 1, 1]}, "survival"),
         ({"term": list("AB"), "HR": [1.2, 0.7], "lower": [1, 0.5], "upper": [1.5, 1.1]}, "forest"),
+        ({"day": [*range(7)] * 2, "arm": sorted("AB" * 7), "size": np.arange(14) / 3}, "line"),
         ({"diet": list("AB") * 5, "mass": np.linspace(1, 2, 10)}, "box"),
     ],
 )

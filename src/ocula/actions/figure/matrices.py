@@ -33,6 +33,8 @@ def _numbers(edit: Edit, texts: Names, least: int, plot: str, alike: bool = True
     if len(found) < least:
         have = listing(data.named("number")) or "none"
         raise Refusal(f"A {plot} needs {least} or more numeric columns. The table's are: {have}.")
+    if not texts and (unused := [name for name in data.named("number") if name not in found]):
+        edit.notes.append(f"Left out {listing(unused, most=6)} (or name the columns to use).")
     return [edit.column(name, number=True) for name in found]
 
 

@@ -14,7 +14,7 @@ from ocula.errors import Refusal
 from ocula.state.figure import call, col, recipes
 from ocula.state.figure.expressions import Scalar
 from ocula.state.figure.intent import Role
-from ocula.state.figure.steps import Case, Categorize
+from ocula.state.figure.steps import Case, Categorize, Derive
 from ocula.wording import listing, number
 
 _TEXT: tuple[Meaning, ...] = ("term", "chromosome", "event", "ratio", "hits")
@@ -35,7 +35,18 @@ def _find(edit: Edit, text: str | None, field: str, *meanings: Meaning) -> str |
             raise Refusal(f"Which column should be used: {listing(found, 'or')}?")
         if found:
             return found[0]
-    return None
+    return _unlogged(edit) if "p" in meanings else None
+
+
+def _unlogged(edit: Edit) -> str | None:
+    """P-values from their logarithms, which are all that REGENIE and Perseus write."""
+    if (logs := usual_column("log_p", edit.data.named("number"))) is None:
+        return None
+    name = edit.data.fresh("adjusted_p" if re.search("adj|fdr|q", key(logs)) else "p_value")
+    power = call("^", 10, call("negate", call("abs", col(logs))))
+    edit.add_step(Derive(name=name, value=power), [logs])
+    edit.notes.append(f"Took {logs} as the base-10 logarithm of p.")
+    return name
 
 
 def _suits(edit: Edit, column: str, meanings: tuple[Meaning, ...]) -> bool:
@@ -200,8 +211,7 @@ class PlotQq(Plot):
     against: Literal["uniform", "normal"] | None = None
 
     def change(self, edit: Edit) -> str:
-        data = edit.data
-        column = _find(edit, self.column, "column", "p")
+        column, data = _find(edit, self.column, "column", "p"), edit.data
         column = column or (data.measurements[0] if len(data.measurements) == 1 else None)
         column = _need(edit, column, "A QQ plot", "a column of p-values, or one that you name")
         against = self.against or ("uniform" if is_p_value(column) else "normal")
@@ -246,10 +256,16 @@ def _events(edit: Edit, event: str) -> tuple[Scalar, ...]:
     """The usual codings: 0/1, 1/2 as R's survival package reads it, yes/no, or dead/alive."""
     levels = edit.data.levels(event)
     names = {name.lower(): value for name, value in levels.items()}
-    inverted = key(event) in ("censored", "censor", "alive", "iscensored")
+    inverted = re.search("censored|^censor$|cnsr|alive", key(event))
     for no, yes in (("0", "1"), ("1", "2"), ("false", "true"), ("no", "yes"), ("n", "y")):
-        if names.keys() <= {no, yes} and (no if inverted else yes) in names:
-            return (names[no if inverted else yes],)
+        taken, other = (no, yes) if inverted else (yes, no)
+        if names.keys() <= {no, yes} and taken in names:
+            if re.search("cens(?!ored)", key(event)):
+                edit.warnings.append(
+                    f"Studies code a column named {event} both ways. If {other} marks the event,"
+                    f" say “{event} {other} is the event”."
+                )
+            return (names[taken],)
     happened = r"(1:)?(dead|death|died|deceased|event|relapse|recurr|progress|fail)"
     found = tuple(value for name, value in names.items() if re.match(happened, name))
     if not found or any(re.search("free|no ", str(value).lower()) for value in found):

@@ -53,7 +53,8 @@ class PlotTable(FigureAction):
                 yield matrices.PlotHeatmap(), f"{long.values_to} is known for each {long.names_to}"
             yield from _by_name(data)
             numbers = [n for n in family(data) if n != usual_column("time", [n])] or family(data)
-            if (time := _time(data)) and numbers and data.repeats([time]) == data.is_category(time):
+            time = _time(data)
+            if time and numbers and (data.distinct(time) <= 30 or not data.repeats([time])):
                 yield from _by_type(data, [numbers[0], time, *data.groupings[:1]])
             groups = data.groupings[:1]
             yield from _by_type(data, numbers[: 1 if groups else 2][::-1] + groups)
@@ -73,9 +74,9 @@ def _by_name(data: Data) -> Iterator[Choice]:
         ]
         return f"the table has {listing(map(str, names))}" if all(names) else ""
 
-    p: tuple[Meaning, ...] = ("adjusted_p", "p")
+    p: tuple[Meaning, ...] = ("adjusted_p", "p", "log_p")
     for action, reason, source in (
-        (results.PlotManhattan(), found(("chromosome",), ("position",), ("p",)), "a GWAS"),
+        (results.PlotManhattan(), found(("chromosome",), ("position",), ("p", "log_p")), "a GWAS"),
         (results.PlotVolcano(), found(("effect",), p), "differential expression"),
         (results.PlotForest(), found(("ratio_estimate", "estimate"), ("low", "se")), "a model"),
         (results.PlotEnrichment(), found(("term",), p), "an enrichment analysis"),

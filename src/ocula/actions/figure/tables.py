@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ocula.actions.figure.edit import Edit, FigureAction, Names
 from ocula.actions.figure.shaping import columns_named, family, stack
-from ocula.analysis.tables import Data, data_after, match_levels
+from ocula.analysis.tables import Data, data_after, match_columns, match_levels
 from ocula.errors import Refusal
 from ocula.state.figure import call, col
 from ocula.state.figure.expressions import Expression
@@ -84,12 +84,16 @@ class JoinTable(FigureAction):
         other, title = data_after(edit.workspace, source, sheet), sheet or Path(source).name
         wanted = self.other_on or self.on
         keys = [edit.column(self.other_on, other.named())] if self.other_on else other.named()
+        theirs = match_columns(wanted, keys).names if wanted else ()
+        keys = list(theirs) or keys
         keys = [name for name in keys if other.distinct(name) == other[name].count()]
         if not keys:
             raise Refusal(f"{title} repeats its keys, so joining it would multiply the rows.")
         self._stack_samples(edit, other, keys)
         data = edit.data
-        own = [edit.column(self.on, data.named())] if self.on and self.on in data else data.named()
+        own = data.named()
+        if self.on and (self.other_on or not theirs or match_columns(self.on, own).names):
+            own = [edit.column(self.on, own)]
         pairs = [
             (float(data[left].head(50_000).isin(other[right].dropna()).mean()), left, right)
             for left in own
@@ -97,7 +101,7 @@ class JoinTable(FigureAction):
             if data.types[left] == other.types[right]
             and (left == right or wanted or not data.is_number(left))
         ]
-        share, left, right = max(pairs, key=lambda pair: pair[0], default=(0, "", ""))
+        share, left, right = max(pairs, key=lambda p: (p[0], p[1] == p[2]), default=(0, "", ""))
         if not share:
             raise Refusal(
                 f"No column of {title} ({listing(other.named())}) matches one of this table's."

@@ -34,11 +34,27 @@ def natural_order(levels: Iterable[str]) -> list[str]:
     for sequence in _SEQUENCES:
         if all(name.lower() in sequence for name in names):
             return sorted(names, key=lambda name: sequence.index(name.lower()))
+    if graded := _graded(names):
+        return graded
     bare = {name: re.sub(r"(?i)^chr", "", name).lower() for name in names}
     if all(own.isdecimal() or own in _SEX_CHROMOSOMES for own in bare.values()):
         return sorted(names, key=lambda name: _SEX_CHROMOSOMES.get(bare[name]) or int(bare[name]))
     roman = len(names) < 200 and sum(bool(_ROMAN.search(name)) for name in names) > len(names) / 2
     return sorted(names, key=lambda name: _place(_ROMAN.sub(_arabic, name) if roman else name))
+
+
+def _graded(names: list[str]) -> list[str] | None:
+    """Names that differ only in one word of a sequence, as “Low dose” and “High dose” do."""
+    controls = [name for name in names if name.lower() in _CONTROLS]
+    words = {
+        name: set(re.split(r"[\s_.-]+", name.lower())) for name in names if name not in controls
+    }
+    shared = set.intersection(*words.values()) if words else set()
+    own = {name: " ".join(parts - shared) for name, parts in words.items()}
+    for sequence in _SEQUENCES:
+        if all(word in sequence for word in own.values()):
+            return controls + sorted(own, key=lambda name: sequence.index(own[name]))
+    return None
 
 
 def _arabic(numeral: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 Meaning = Literal[
     "effect", "adjusted_p", "p", "mean", "gene", "term", "hits", "set_size", "ratio", "score",
     "chromosome", "position", "variant", "time", "event", "ratio_estimate", "estimate", "low",
-    "high", "se", "subject", "sample", "sex",
+    "high", "se", "subject", "sample", "sex", "log_p",
 ]  # fmt: skip
 
 # Each as a `key`, the most telling first. Users' own phrases stand beside the tools' names.
@@ -18,6 +18,7 @@ _NAMES: dict[Meaning, str] = {
     " adjustedpvalue qvalue qval fdrqval q falsediscoveryrate correctedpvalue benjamini",
     "p": "pvalue pval pvals p rawp rawpvalue nominalpvalue unadjustedpvalue nompval pboltlmm"
     " pwald pvalueelim pvalueclassic classicfisher",
+    "log_p": "log10p logp lp mlog10p neglog10p",
     "mean": "basemean aveexpr logcpm basemeanexpr baseexpression meanexpression meanexpr avgexpr"
     " averageexpression meancount meanofnormalizedcounts",
     "gene": "symbol genesymbol genename hgncsymbol externalgenename gene protein geneid featureid"
@@ -34,7 +35,7 @@ _NAMES: dict[Meaning, str] = {
     "time": "time survivaltime ostime osmonths osdays futime followup followuptime pfstime"
     " survivalmonths survivaldays timetoevent days months years duration",
     "event": "event status osstatus osevent vitalstatus fustat death dead died deceased cens"
-    " relapse recurrence os censored censor alive",
+    " relapse recurrence os censored censor cnsr alive",
     "ratio_estimate": "hr hazardratio or oddsratio rr riskratio relativerisk expcoef irr",
     "estimate": "estimate beta coef coefficient effect effectsize smd meandifference",
     "low": "lower cilow cilower conflow lowerci lcl lci low lower95 l95 cil lo ll",
@@ -49,9 +50,10 @@ USUAL = {meaning: tuple(names.split()) for meaning, names in _NAMES.items()}
 # Where a column's name only contains a usual one, as in "logFC_treated" or "HR_lower".
 _PARTS: dict[Meaning, str] = {
     "effect": r"log2?f(old)?c|foldchange|^lfc(?!se)",
-    "adjusted_p": r"padj|adjp|fdr|qval|pvals?adj|adjustedp",
+    "adjusted_p": r"^(?!.*log).*(padj|adjp|fdr|qval|pvals?adj|adjustedp)",
     "p": r"^(?!.*(adj|rank|log)).*pval",
-    "time": r"time|months|days|years|weeks|followup",
+    "log_p": r"^(m|neg|minus)?log(10)?(p|pval|pvalue|padj|fdr|q|qvalue)$",
+    "time": r"^(?!age).*(time|months|days|years|weeks|followup)|^(day|week|month|hours?|minutes?)$",
     "event": r"event|status|death|dead|relapse|censor",
     "low": r"lower|cilow|lcl",
     "high": r"upper|cihigh|ucl",

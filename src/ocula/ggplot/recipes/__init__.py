@@ -80,7 +80,7 @@ def _panel(c: Composer, figure: Figure) -> Panel:
         title = f"{title}: {c.tally.text}"
     elif c.tally and (intent.subtitle is None or intent.counts_in):
         subtitle = f"{c.tally.text} ({subtitle})" if subtitle else c.tally.text
-    caption = "; ".join(dict.fromkeys(c.captions)) if intent.caption is None else intent.caption
+    caption = ". ".join(dict.fromkeys(c.captions)) if intent.caption is None else intent.caption
     theme = c.theme.but(name=c.theme.name or "classic", font_size=c.font_size)
     if intent.theme.name:
         theme = theme.but(grid=None)

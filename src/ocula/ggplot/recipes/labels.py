@@ -177,6 +177,8 @@ def _chosen(c: Composer, asked: Labelling, picked: Picked, ranking: Ranking) -> 
     each = f", {count} for each {listing(within)}" if within else ""
     end = "" if asked.by is None and largest else "largest " if largest else "smallest "
     c.notes.append(f"The labels are the top {found} by {end}{words}{each}.")
+    if asked.top and found < count * (2 if ranking.within else 1):
+        c.warnings.append(f"Only {plural(found, 'row')} can be labelled; no others qualify.")
     if not named:
         return steps
     eligible, rank = c.data.fresh("eligible"), c.data.fresh("rank")

@@ -25,6 +25,7 @@ from ocula.wording import listing, plural
 
 MAX_SIDE = 5000
 _MOST_NAMED = 80
+_NAMESAKES = ("euclidean", "manhattan")
 Mapping = dict[Aesthetic, str | None]
 
 
@@ -96,7 +97,8 @@ def heatmap(c: Composer, recipe: recipes.Heatmap) -> None:
             )
         )
     if clustered:
-        how = f"{recipe.distance} distance, {recipe.linkage} linkage"
+        distance = recipe.distance.title() if recipe.distance in _NAMESAKES else recipe.distance
+        how = f"{distance} distance, {recipe.linkage} linkage"
         c.notes.append(
             f"The {' and '.join(clustered)} are clustered ({how}); or say “no clustering”."
         )
@@ -127,7 +129,8 @@ def heatmap(c: Composer, recipe: recipes.Heatmap) -> None:
     if columns > _MOST_NAMED + 20:
         c.scale("x", shown=False, title=f"{c.name(x)} ({columns:,})")
     subject = recipe.value if is_matrix and recipe.value else value
-    c.title = f"{c.name(subject)} by {c.phrase(y)} and {c.phrase(x)}"
+    sides_named = [c.phrase(name) for name in (y, x) if c.name(name) not in ("ID", "Row")]
+    c.title = f"{c.name(subject)} by {listing(sides_named)}"
     width, height = (
         80 + 6 * min(columns, 17),
         65 + 3.2 * min(rows, _MOST_NAMED if rows <= _MOST_NAMED else 35),

@@ -51,6 +51,8 @@ def facet_grid(c: Composer) -> tuple[int, int]:
 
 def natural_size(c: Composer) -> tuple[float, float]:
     (width, height), (columns, rows) = c.millimetres, facet_grid(c)
+    if c.intent.theme.legend in ("top", "bottom") and c.theme.legend not in ("top", "bottom"):
+        height += 15
     if columns > 1:
         width = max(width, min(260, max(170, 30 + 38 * columns)))
     if rows > 1 and not (c.facets and c.facets.proportional):

@@ -169,7 +169,7 @@ def qq(c: Composer, recipe: recipes.Quantiles) -> None:
         )
     at = {"x": x, "y": y}
     measure(c, "x", x, log=False)
-    look: dict[str, Any] = point_look(c) | {"size": c.mark(1.3), "alpha": 0.8}
+    look: dict[str, Any] = {"size": c.mark(1.3), "alpha": 0.8, "shape": "circle small"}
     c.draw("point", "points", {**at, "color": color}, color=BLUE, **look)
     if uniform:
         mark_capped(c, column, at)

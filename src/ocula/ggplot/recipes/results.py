@@ -1,6 +1,7 @@
 """Plots of an analysis's results: volcano, MA, Manhattan, enrichment and forest."""
 
 import math
+import re
 from typing import Any
 
 from ocula.analysis.tables.usual import key, usual_column
@@ -63,10 +64,12 @@ def differential(c: Composer, recipe: recipes.Differential) -> None:
         c.intent = c.intent.but(labelling=asked.but(by=size, largest=True))
     both = direction == "each" or not (asked and (asked.top or direction))
     among = {"up": call("==", col(classes), up), "down": call("==", col(classes), down)}
+    passing = c.data.count(significant)
+    enough = passing >= (asked.top if asked and asked.top and not both else 1)
     ranking = Ranking(
         by=(call("negate", col(p)), size) if p else (size,),
         words=f"significance ({p})" if p else "fold change",
-        among=among.get(direction or "", significant if c.data.count(significant) else None),
+        among=among.get(direction or "", significant if enough else None),
         within=(classes,) if both else (),
         count=5 if both else 10,
     )
@@ -79,10 +82,21 @@ def _ceiling(value: float) -> float:
 
 def _log_ratio(c: Composer, effect: str) -> str:
     c.require(c.number(effect))
-    if key(effect) in ("fc", "foldchange", "ratio") and c.data[effect].min() > 0:
+    own, values = key(effect), c.data[effect]
+    if re.search("log|lfc|l2|lg", own) or not re.search("foldchange|^fc|fc$|ratio$", own):
+        return effect
+    size = call("log2", call("abs", col(effect)))
+    if values.min() >= 0:
         c.notes.append(f"{effect} is never negative, so it was taken as a ratio and logged.")
-        return c.derive("log2_fold_change", call("log2", col(effect)), "log₂ fold change")
-    return effect
+        c.keep(call(">", col(effect), 0), f"{effect} is zero, which has no logarithm")
+        size = call("log2", col(effect))
+    elif values.abs().min() >= 1:
+        c.notes.append(f"{effect} is never between −1 and 1, so −2 was taken as a halving.")
+        size = call("if_else", call("<", col(effect), 0), call("negate", size), size)
+    else:
+        c.notes.append(f"{effect} has negative values, so it was taken as already in log₂.")
+        return effect
+    return c.derive("log2_fold_change", size, "log₂ fold change")
 
 
 def _classify(c: Composer, recipe: recipes.Differential, effect: str) -> tuple[str, list[str]]:
@@ -162,7 +176,7 @@ def manhattan(c: Composer, recipe: recipes.Manhattan) -> None:
     c.captions.append(f"Dashed line: {recipe.p} = {recipe.cutoff:g}")
     if recipe.suggestive:
         _threshold(c, "y", -math.log10(recipe.suggestive), "dotted")
-        c.captions.append(f"dotted: {recipe.suggestive:g}")
+        c.captions.append(f"Dotted line: {recipe.suggestive:g}")
     hits = c.data.count(call("<", col(recipe.p), recipe.cutoff))
     c.notes.append(
         f"{hits:,} of {plural(len(c.data), 'variant')} have {recipe.p} < {recipe.cutoff:g}."
@@ -177,7 +191,7 @@ def _spaced(names: list[str], places: tuple[float, ...]) -> tuple[str, ...]:
     """The short chromosomes have room for only every other name."""
     kept, last = [], -math.inf
     for name, place in zip(names, places, strict=True):
-        if fits := place - last > 0.022 * places[-1]:
+        if fits := place - last > 0.028 * places[-1]:
             last = place
         kept.append(name if fits else "")
     return tuple(kept)
@@ -259,8 +273,9 @@ def forest(c: Composer, recipe: recipes.Forest) -> None:
     if recipe.ratio and c.asked("x").transform is None:
         c.keep(call(">", col(low), 0), f"{low} is not positive, as a ratio must be")
     measure(c, "x", estimate, log=recipe.ratio)
+    stated = bool(recipe.se) or "95" in low
     words = {"hr": "Hazard ratio", "or": "Odds ratio", "rr": "Risk ratio"}
-    c.scale("x", title=words.get(key(estimate), c.name(estimate)) + " (95% CI)" * bool(recipe.se))
+    c.scale("x", title=words.get(key(estimate), c.name(estimate)) + " (95% CI)" * stated)
     groups = color if is_discrete(c, color) else None
     group(c, groups)
     term = _one_row_each(c, recipe.term, groups)

@@ -80,7 +80,7 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
             color=BLUE,
             legend=False,
         )
-        c.captions.append("+ censored")
+        c.captions.append("Crosses: censored")
     if color and c.data.distinct(color) > 1:
         test = LogRank(time=time, event=event, group=color, by=c.by)
         place: dict[str, Any] = (

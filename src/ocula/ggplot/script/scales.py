@@ -25,7 +25,7 @@ def wrapped(words: str, width: int | None) -> str:
     lines: list[str] = []
     for paragraph in words.split("\n"):
         lines.append("")
-        for clause in re.split(r"(?<=;) ", paragraph):
+        for clause in re.split(r"(?<=[;.]) ", paragraph):
             if lines[-1] and len(lines[-1]) + len(clause) >= width:
                 lines.append("")
             joined = f"{lines.pop()} {clause}".lstrip()

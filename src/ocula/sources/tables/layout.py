@@ -51,6 +51,8 @@ def find_columns(cells: Cells, notes: list[str]) -> dict[str, pa.Array]:
 def distinct_names(header: list[str], notes: list[str]) -> list[str]:
     """The names as typed; those that are missing or repeated get one that no column has."""
     header = [re.sub(r"\s*[\r\n]\s*|\xa0", " ", name) for name in header]
+    # readr writes `...1` for no name and `mass...2` for a repeated one; dplyr would renumber them.
+    header = [re.sub(r"(\.{3}\d+)+$|^\.\.\d+$|^\.{3}$", "", name) for name in header]
     taken, seen = set(header), set()
     suffixes = {name: count(2) for name in header}
     names: list[str] = []
