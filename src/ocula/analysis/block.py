@@ -47,7 +47,9 @@ class Block:
 
     @property
     def short_name(self) -> str:
-        is_unnamed = self.name.lower().strip("_") in UNNAMED
+        """For people: an array with no name of its own is called by what it is."""
+        is_alone = len(self.source.describe().fields) == 1
+        is_unnamed = is_alone and self.name.lower().strip("_") in UNNAMED
         return ("intensity" if self.is_scan else "value") if is_unnamed else self.name
 
     @property

@@ -8,11 +8,13 @@ import numpy as np
 
 from ocula.analysis.block import Block
 from ocula.analysis.levels import thresholds
+from ocula.analysis.summary import summarize
 from ocula.errors import Refusal
 from ocula.state.layers import Layer, Range, Volume
 from ocula.wording import listing, span
 
 SURFACE_COLORS = ("#d9b88f", "#4f9bd9", "#d95f4f", "#57b38a", "#9b7fd0", "#e6c229", "#e58fb8")
+LINE_COLORS = ("#202020", "#d62728", "#ff7f0e", "#e377c2", "#8c564b", "#7f7f7f", "#1f77b4")
 CHANNEL_COLORS = ("#22cc44", "#e040e0", "#20b8e8", "#f0c020")
 """Green with magenta first: unlike green with red, everyone can tell them apart."""
 DIVERGING = {"coolwarm", "RdBu", "bwr", "seismic", "RdYlBu", "BrBG", "PiYG", "PuOr", "Spectral"}
@@ -42,7 +44,7 @@ def default_colormap(block: Block, kind: str) -> str:
         return "coolwarm"
     if block.is_scan and kind in ("slice", "maximum"):
         return "gray"
-    return "pink" if block.is_scan and kind == "volume" else "viridis"
+    return "OrRd_r" if block.is_scan and kind == "volume" else "viridis"
 
 
 def color_range(layer: Layer, block: Block) -> Range:
@@ -62,6 +64,13 @@ def color_range(layer: Layer, block: Block) -> Range:
         bright = float(np.quantile(dense, 0.9)) if dense.size else high
         low = max(low, first - 0.3 * (bright - first))
         high = bright if bright > low else high
+    elif isinstance(layer, Volume) and layer.blend == "maximum" and block.grid:
+        # A projection shows only each ray's brightest, so the range is judged on those.
+        bright = float(np.quantile(summarize(np.fmax.reduce(block.values)).sample, 0.995))
+        high = bright if bright > low else high
+    elif _is_windowed(layer, block):
+        bright = float(np.quantile(summary.varied, 0.998))
+        high = bright if low < bright < low + 0.8 * (high - low) else high
     if layer.log_scale and summary.max > 0:
         positive = summary.sample[summary.sample > 0]
         least = summary.min if summary.min > 0 else float(positive.min(initial=summary.max))
@@ -77,6 +86,11 @@ def _is_cast_scan(layer: Layer, block: Block) -> bool:
     return is_cast and block.is_scan and not block.summary.constant
 
 
+def _is_windowed(layer: Layer, block: Block) -> bool:
+    """On a slice of a scan, a few specks of metal would leave all the tissue dark."""
+    return layer.kind == "slice" and block.is_scan and not is_signed(block)
+
+
 def range_notes(layer: Layer, block: Block) -> list[str]:
     """What the colours leave out."""
     summary, (low, high) = block.summary, color_range(layer, block)
@@ -90,7 +104,7 @@ def range_notes(layer: Layer, block: Block) -> list[str]:
         if low > summary.min or high < summary.max:
             notes.append(
                 f"The colours span {span(low, high)}, leaving out a few extreme values; "
-                f"{block.name} runs from {span(summary.min, summary.max)}."
+                f"{block.short_name} runs from {span(summary.min, summary.max)}."
             )
     return notes
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ocula.analysis.block import Block
 from ocula.analysis.workspace import Workspace
-from ocula.state.layers import AXES, Axis, Layer, Slice, Vector
+from ocula.state.layers import AXES, Axis, Layer, Slice, Vector, Volume
 from ocula.state.scene import Scene
 
 Array = NDArray[np.float64]
@@ -19,6 +19,7 @@ ANATOMICAL_PLANES: dict[str, Axis] = {"sagittal": "x", "coronal": "y", "axial": 
 X, Y, Z = np.eye(3)
 _SHEET = 0.02
 _STRETCHED_HEIGHT = 0.3
+_METRES = {"nm": 1e-9, "µm": 1e-6, "mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3, "°": 111_195.0}
 
 
 def unit(direction: ArrayLike) -> Array:
@@ -129,17 +130,38 @@ class Compass:
         is_slab = abs(height) < 0.5 * min(width, depth) and abs(self.vertical[2]) > 0.5
         return self.corner(25, 45) if is_slab else self.corner()
 
+    @property
+    def exaggeration(self) -> float | None:
+        """How many times too tall things are drawn; None where z is no length, as in hPa."""
+        ratio, block = self._unit_ratio, self.block
+        if ratio is None or self._scene.exaggeration:
+            return ratio and self._scene.exaggeration
+        *sides, height = (block.bounds[1] - block.bounds[0]) * (1, 1, ratio)
+        may_stretch = block.grid is not None and self.frame in (None, "geographic")
+        if may_stretch and 0 < height < _SHEET * min(sides):
+            return float(f"{_STRETCHED_HEIGHT * max(sides) / height:.1g}")
+        return 1.0
+
     def stretch(self) -> Array:
-        """How each axis is scaled for display: heights and depths that would not be seen."""
-        grid, factor = self.block.grid, self._scene.exaggeration
-        if factor is None and grid and grid.shape[2] > 1 and self.frame in (None, "geographic"):
-            *sides, height = self.block.bounds[1] - self.block.bounds[0]
-            if grid.units[2] != grid.units[0] or height < _SHEET * min(sides):
-                factor = float(f"{_STRETCHED_HEIGHT * max(sides) / height:.1g}") if height else 1
-        return np.array([1, 1, (factor or 1) * (-1 if grid and grid.z_down else 1)], dtype=float)
+        """How each axis is scaled for display."""
+        grid, (*sides, height) = self.block.grid, self.block.bounds[1] - self.block.bounds[0]
+        if self._unit_ratio and self.exaggeration:
+            factor = self._unit_ratio * self.exaggeration
+        else:
+            factor = _STRETCHED_HEIGHT * max(sides) / height * (self._scene.exaggeration or 1)
+        return np.array([1, 1, float(f"{factor:.3g}") * (-1 if grid and grid.z_down else 1)])
+
+    @property
+    def _unit_ratio(self) -> float | None:
+        """How many units of x there are in one of z."""
+        grid = self.block.grid
+        if grid is None or grid.shape[2] == 1 or grid.units[0] == grid.units[2]:
+            return 1.0
+        across, up = (_METRES.get(units) for units in grid.units[::2])
+        return up / across if up and across else None
 
     def _common_normal(self) -> Array | None:
-        """That of the plane in which everything shown lies, if there is one."""
+        """That of the plane in which everything shown lies or is projected, if there is one."""
         normals = [self._normal(layer) for layer in self._scene.shown]
         first = normals[0] if normals else None
         if first is None or any(n is None or abs(n @ first) < 0.999 for n in normals):
@@ -152,5 +174,7 @@ class Compass:
         block = self._workspace.load(self._scene, layer.data)
         if isinstance(layer, Slice):
             return slice_plane(layer, block)[1]
+        if isinstance(layer, Volume) and layer.blend == "maximum":
+            return np.asarray(Y if self.is_anatomical else Z)
         sides = block.bounds[1] - block.bounds[0]
         return np.eye(3)[sides.argmin()] if sides.min() == 0 else None

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyvista as pv
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 
 from ocula.analysis.block import Block
@@ -12,8 +13,8 @@ from ocula.analysis.levels import STEPS_ACROSS, Transfer, default_transfer
 from ocula.analysis.viewpoint import Array, slice_plane
 from ocula.render.datasets import PV, Datasets, is_image
 from ocula.render.geometry import clips_of, shape_of
-from ocula.render.script import Term, rounded, value
-from ocula.render.shipped import shapes, volumes
+from ocula.render.script import Term, literal, rounded, value
+from ocula.render.shipped import shapes, translucency, volumes
 from ocula.state.colors import lightness, mix
 from ocula.state.layers import Layer, Range, Slice, Volume
 from ocula.wording import plural
@@ -37,6 +38,8 @@ class Actors:
     datasets: Datasets
     plotter: Term
     scale: Array
+    toward: Array
+    """The direction of the viewer."""
     keys: dict[tuple[Any, ...], Key] = field(default_factory=dict)
     extents: dict[int, Array] = field(default_factory=dict)
     """Points that span each layer that has anything to show."""
@@ -74,8 +77,10 @@ class Actors:
         if layer.color_by and layer.colormap:
             data = self.datasets.scalars(layer.color_by)
             shape = script.let("painted", script.shipped(shapes.painted)(shape, data, block.name))
+        finish = _finish(layer, is_flat)
         if not is_flat and self._is_mirrored(block, layer):
-            shape = shape.extract_surface(algorithm="dataset_surface").flip_faces()
+            sharp = finish.pop("split_sharp_edges", None)
+            shape = script.let("mirrored", script.shipped(shapes.inside_out)(shape, sharp=sharp))
         if block.is_labels and not (layer.color or layer.colormap):
             palette = [
                 label_color(v + 1) for v in range(min(max(block.labels, default=1), _PALETTE))
@@ -92,14 +97,27 @@ class Actors:
         else:
             look = {"color": layer.color}
         look |= {"opacity": layer.opacity if layer.opacity < 1 else None}
-        added = self.plotter.add_mesh(shape, **look, **_finish(layer, is_flat))
-        if beneath or (is_flat and not isinstance(layer, Slice)):
+        added = self.plotter.add_mesh(shape, **look, **finish)
+        if beneath:
             mapper = script.new("overlay", added).mapper
             script.do(
-                mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters(0, -200 * (beneath + 1))
+                mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters(0, -200 * beneath)
+            )
+        elif is_flat and not isinstance(layer, Slice):
+            # Lines in the plane of a map would sink into it.
+            lift = self.toward * 1e-3 * block.diagonal * abs(self.scale[0])
+            script.set(script.new("overlay", added), "position", rounded(lift, 1))
+        elif self._is_only_veil(layer) and isinstance(value(shape), pv.PolyData):
+            script.do(
+                script.shipped(translucency.sort_faces)(self.plotter, script.new("veil", added))
             )
         else:
             script.do(added)
+
+    def _is_only_veil(self, layer: Layer) -> bool:
+        """Faces can be put in order within one layer, but not across several."""
+        veils = [one for one in self.datasets.scene.shown if one.opacity < 1]
+        return veils == [layer] and layer.style == "surface"
 
     def _is_mirrored(self, block: Block, layer: Layer) -> bool:
         """A mirror turns faces inside out, and they would be lit from within."""
@@ -127,36 +145,53 @@ class Actors:
             cmap = script.imported(LinearSegmentedColormap).from_list("ramp", [dark, layer.color])
         ends = rounded(limits) if len(set(rounded(limits))) == 2 and not layer.log_scale else limits
         table = PV.LookupTable(cmap, scalar_range=ends, log_scale=layer.log_scale or None)
-        key = block.caption, layer.color, layer.colormap, ends, layer.log_scale
+        title = self._caption(block)
+        key = (
+            title,
+            bool(block.summary.missing) and layer.kind,
+            layer.color,
+            layer.colormap,
+            ends,
+            layer.log_scale,
+        )
         if key not in self.keys:
             colors = script.new("colors", table)
-            if block.summary.missing or layer.color_by:
+            # A table with a transparent colour makes the whole layer translucent, and so ragged.
+            is_cut_out = isinstance(layer, Slice) and layer.index is not None and is_image(block)
+            if (block.summary.missing and not is_cut_out) or layer.color_by:
                 script.set(colors, "nan_color", "#808080")
                 script.set(colors, "nan_opacity", 1 if layer.color_by else 0)
-            self.keys[key] = Key(block.caption, colors, limits, layer.log_scale)
+            self.keys[key] = Key(title, colors, limits, layer.log_scale)
             self.notes += range_notes(layer, block)
         if block.summary.missing and not layer.coloring.box:
             count = plural(block.summary.missing, "missing value")
-            self.notes.append(f"{block.name} has {count}, left transparent.")
+            self.notes.append(f"{block.short_name} has {count}, left transparent.")
         if not fading:
             return self.keys[key].colors
         ramp = script.imported(LinearSegmentedColormap).from_list
         veil = ramp("veil", [f"{layer.color}00", f"{layer.color}ff"])
         return script.new("veil", PV.LookupTable(veil, scalar_range=ends))
 
+    def _caption(self, block: Block) -> str:
+        """With the dataset's name, where there are several."""
+        several = len({layer.data.source for layer in self.datasets.scene.shown}) > 1
+        return f"{block.source.describe().name.partition('.')[0]}: " * several + block.caption
+
     def _add_volumes(self, layers: list[Volume]) -> None:
         script, channels = self.datasets.script, []
         for layer in layers:
             block, image = self.datasets.block(layer.data), self.datasets.image(layer.data)
             if not is_image(block):
-                self.notes.append(f"{block.name} was resampled to an even grid for ray casting.")
+                self.notes.append(
+                    f"{block.short_name} was resampled to an even grid for ray casting."
+                )
             if block.summary.empty or block.summary.constant:
-                self.warnings.append(f"{block.name} does not vary here, so it has no volume.")
+                self.warnings.append(f"{block.short_name} does not vary here, so it has no volume.")
                 continue
             curve = transfer_of(layer, block)
             strength = layer.opacity ** (1 if layer.blend == "maximum" else 2)
             faded = [(level, float(f"{opacity * strength:.3g}")) for level, opacity in curve]
-            opacities = script.new("opacities", Term(str(faded), faded.copy, call=()))
+            opacities = script.new("opacities", literal(faded))
             is_plain = block.is_labels and not layer.color
             colors = self._label_table(block) if is_plain else self._colors(layer, block)
             channels.append((image, block.name, colors, opacities))
@@ -192,7 +227,7 @@ def transfer_of(layer: Volume, block: Block) -> Transfer:
         return (0.4, 0.0), (0.6, 0.4)
     if layer.blend == "maximum":
         low, high = color_range(layer, block)
-        return ((low, 0.0), (high, 1.0)) if layer.color else ((low, 1.0), (high, 1.0))
+        return (low, 1.0), (high, 1.0)
     return default_transfer(block)
 
 

@@ -1,6 +1,7 @@
 """Titles, colour bars, legends and scales: which a scene has, and where each goes."""
 
 import textwrap
+from dataclasses import astuple
 from functools import cached_property
 from typing import Any
 
@@ -8,11 +9,12 @@ import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ocula.analysis.coloring import label_color
-from ocula.analysis.viewpoint import Compass
+from ocula.analysis.viewpoint import Array, Compass
 from ocula.render.actors import Actors, Key
 from ocula.render.datasets import PV
 from ocula.render.framing import Room, Shot
-from ocula.render.script import rounded
+from ocula.render.rulers import rulers
+from ocula.render.script import literal, rounded
 from ocula.render.shipped import overlays
 from ocula.state.colors import lightness, mix
 from ocula.state.layers import Isosurface, Isovolume, Layer
@@ -29,7 +31,7 @@ _SIDES = {"RAS": "RAS", "LPS": "LPS", "geographic": "ENZ"}
 
 class Overlay:
     def __init__(self, actors: Actors, compass: Compass, pixels: tuple[int, int]) -> None:
-        self.actors, self.compass = actors, compass
+        self.actors, self.compass, self.view = actors, compass, compass.viewpoint()
         self.scene, self.script = actors.datasets.scene, actors.datasets.script
         self.asked = self.scene.annotations
         self.width, self.height = pixels
@@ -58,8 +60,9 @@ class Overlay:
             len(description.times) > 1 if self.asked.timestamp is None else self.asked.timestamp
         )
         parts = [" and ".join(parts)] * is_wanted
-        stretch = abs(self.actors.scale[2] / self.actors.scale[0])
-        return "\n".join(parts + [f"vertical × {number(stretch)}"] * (not np.isclose(stretch, 1)))
+        if (stretch := self.compass.exaggeration) != 1:
+            parts.append(f"vertical × {number(stretch)}" if stretch else "vertical not to scale")
+        return "\n".join(parts)
 
     @cached_property
     def entries(self) -> list[tuple[str, str]]:
@@ -77,7 +80,9 @@ class Overlay:
         block = self.actors.datasets.block(layer.data)
         if block.is_labels and layer.kind in ("slice", "volume") and not layer.color:
             names = block.field.labels
-            return [(names[v], label_color(v)) for v in block.labels if v in names]
+            return [
+                (names[v].replace("_", " "), label_color(v)) for v in block.labels if v in names
+            ]
         if not layer.color or layer.kind in ("slice", "volume"):
             return []
         name = layer.title
@@ -103,17 +108,49 @@ class Overlay:
         if self.entries:
             letters = max(len(name) for name, _ in self.entries)
             right -= min(0.4, (2.5 + letters * _LETTER * 0.92) * self.legend_size / self.width)
-        inset = 3.5 * self.line * self.asked.grid
-        return Room(0.03 + inset, right - inset, bottom + inset, max(top - inset, bottom + 0.25))
+        left, is_flat = 0.03, self.view.is_face_on
+        if self.has_grid:
+            across = self.size / self.width
+            left, right, bottom = left + 5 * across, right - across, bottom + 3 * self.line
+            right -= 0 if is_flat else 4 * across
+        return Room(left, right, bottom, max(top, bottom + 0.25))
 
-    def add_boxes(self) -> None:
+    @cached_property
+    def has_grid(self) -> bool:
+        """By default, on a map."""
+        is_map = self.compass.frame == "geographic" and self.view.is_face_on
+        return is_map if self.asked.grid is None else self.asked.grid
+
+    @cached_property
+    def box(self) -> Array:
+        """The data's lowest and highest corner, flattened onto a slice that is seen face on."""
+        box, extents = self.compass.block.bounds.copy(), list(self.actors.extents.values())
+        axis = np.abs(self.view.direction).argmax()
+        if self.view.is_face_on and extents and not np.ptp(extents[0][:, axis]):
+            box[:, axis] = extents[0][0, axis]
+        return box
+
+    def add_boxes(self, shot: Shot) -> None:
         """What lies in the scene's own space."""
-        bounds = rounded(self.compass.block.bounds.T.ravel())
-        plotter, faint = self.actors.plotter, mix(self.ink, self.scene.background, 0.5)
-        if self.has_outline:
+        script, plotter = self.script, self.actors.plotter
+        faint = mix(self.ink, self.scene.background, 0.5)
+        bounds = rounded(self.box.T.ravel(), 7)
+        if self.has_outline or self.has_grid:
             box = PV.Box(bounds).outline()
             lines = plotter.add_mesh(box, color=faint, line_width=max(1, self.size // 14))
-            self.boxes.append(self.script.do(lines))
+            self.boxes.append(script.do(lines))
+        em = 2 * shot.half_height * self.line
+        for ruler in (
+            rulers(self.box, self.compass, self.view, self.actors.scale, em) * self.has_grid
+        ):
+            add = script.shipped(overlays.add_ruler)
+            self.boxes += script.do(
+                add(plotter, *astuple(ruler), round(0.88 * self.size), self.ink)
+            )
+            if self.asked.grid:
+                behind = tuple(int(d < 0) for d in self.view.direction * self.actors.scale)
+                lines = script.shipped(overlays.grid_lines)(bounds, ruler.axis, ruler.ticks, behind)
+                self.boxes.append(script.do(plotter.add_mesh(lines, color=faint, opacity=0.5)))
 
     @cached_property
     def has_outline(self) -> bool:
@@ -122,7 +159,7 @@ class Overlay:
             return self.asked.outline
         block, kinds = self.compass.block, {layer.kind for layer in self.scene.shown}
         is_floating = kinds <= {"streamlines", "glyphs", "volume"} and not block.is_scan
-        return bool(kinds) and is_floating and block.flat_axis is None
+        return bool(kinds) and is_floating and not self.view.is_face_on
 
     def add_marks(self, shot: Shot) -> None:
         script, plotter, size, ink = self.script, self.actors.plotter, self.size, self.ink
@@ -143,7 +180,8 @@ class Overlay:
                 round((self.room.bottom + self.room.top) / 2, 3),
             )
             legend = script.shipped(overlays.add_legend)
-            script.do(legend(plotter, self.entries, *place, self.legend_size, ink))
+            entries = script.new("entries", literal(self.entries))
+            script.do(legend(plotter, entries, *place, self.legend_size, ink))
         if self.asked.scalebar:
             self._add_scale_bar(shot)
         if self.has_axes:
@@ -155,8 +193,6 @@ class Overlay:
                 round(AXES_SIZE * self.line, 3),
             )
             script.do(plotter.add_axes(xlabel=x, ylabel=y, zlabel=z, color=ink, viewport=corner))
-        if self.asked.grid:
-            self._add_grid()
 
     def _add_color_bars(self) -> None:
         if len(self.actors.keys) > len(self.keys) > 0:
@@ -192,21 +228,6 @@ class Overlay:
         bar = self.script.shipped(overlays.add_scale_bar)
         place = 0.96, round(0.02 + 1.5 * self.line, 3)
         self.script.do(bar(self.actors.plotter, length, text, *place, self.size, self.ink))
-
-    def _add_grid(self) -> None:
-        block = self.compass.block
-        units = block.grid.units if block.grid else ("", "", "")
-        names = ("longitude", "latitude", "z") if self.compass.frame == "geographic" else "xyz"
-        titles = {
-            f"{axis}title": name + f" ({unit})" * bool(unit)
-            for axis, name, unit in zip("xyz", names, units, strict=True)
-        }
-        shown = rounded(np.sort(block.bounds * self.actors.scale, axis=0).T.ravel())
-        grid = self.actors.plotter.show_grid(
-            bounds=shown, axes_ranges=rounded(block.bounds.T.ravel()), color=self.ink, bold=False,
-            font_size=round(0.8 * self.size), fmt="{0:.4g}", use_3d_text=False, **titles,
-        )  # fmt: skip
-        self.boxes.append(self.script.do(grid))
 
 
 def _ticks(key: Key, ems: float) -> list[float]:

@@ -83,7 +83,7 @@ class Datasets:
         own = next(f for f in block.source.describe().fields if f.name == data.field)
         whole = Block(block.source, own, data.but(region=None, box=None))
         code = PV.read(str(path))
-        read = Term(code._code, partial(dataset_of, whole), repr(whole.selection), code._call)
+        read = Term(code._code, partial(dataset_of, whole), repr(whole.selection), code._parts)
         loaded = script.let(block.source.describe().name, read)
         if block.field.grid and own.grid and block.field.grid.spacing != own.grid.spacing:
             respace = script.shipped(shapes.respaced)

@@ -56,7 +56,7 @@ def shape_of(layer: Layer, datasets: Datasets) -> Term:
 def _clipped(shape: Term, datasets: Datasets, clips: Clips) -> Term:
     for normal, origin in clips:
         if value(shape).n_cells:
-            shape = datasets.script.let("clipped", shape.clip(normal, origin))
+            shape = datasets.script.let("clipped", shape.clip(normal, origin=origin))
     return shape
 
 
@@ -101,13 +101,13 @@ def _isovolume(layer: Isovolume, block: Block, datasets: Datasets, clips: Clips)
 
 def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
     data = datasets.scalars(layer.data)
-    as_cells = block.is_labels or block.summary.missing > 0
+    as_cells = block.is_labels or block.summary.missing > 0 or block.field.location == "cell"
     if block.grid is None or layer.axis is None or layer.index is None:
         if block.is_labels and is_image(block):
             data = data.points_to_cells(copy=False)
         elif block.is_labels:
             data = data.point_data_to_cell_data(categorical=True)
-        return data.slice(layer.normal, layer.origin)
+        return data.slice(layer.normal, origin=layer.origin)
     axis = AXES.index(layer.axis)
     voi = [end for count in block.grid.shape for end in (0, count - 1)]
     start = layer.data.region[axis][0] if layer.data.region else 0
@@ -118,7 +118,8 @@ def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
             if block.flat_axis is not None
             else data.extract_subset(voi, rebase_coordinates=False)
         )
-        return plane.points_to_cells() if as_cells else plane
+        plane = plane.points_to_cells() if as_cells else plane
+        return plane.remove_nan_cells(scalars=block.name) if block.summary.missing else plane
     plane = (
         data.cast_to_structured_grid() if hasattr(value(data), "cast_to_structured_grid") else data
     )
@@ -145,7 +146,7 @@ def _streamlines(layer: Streamlines, block: Block, datasets: Datasets) -> Term:
 def _glyphs(layer: Glyphs, block: Block, datasets: Datasets) -> Term:
     script, data, vectors = datasets.script, datasets.at_points(layer.data), block.field.name
     points = script.shipped(shapes.lively_points)(data, vectors, layer.count, bias=_bias(block))
-    length = rounded([0.07 * block.diagonal * layer.scale], 2)[0]
+    length = rounded([0.055 * block.diagonal * layer.scale], 2)[0]
     return script.shipped(shapes.arrows)(script.let("points", points), vectors, length)
 
 

@@ -48,9 +48,13 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
             datasets.save(data, folder / name)
         return files
 
-    notes = [*dict.fromkeys(stage.actors.notes), *checks.hidden_within(scene)]
-    if (stretch := abs(stage.compass.stretch()[2])) != 1 and scene.exaggeration is None:
-        notes.append(f"The vertical is stretched {number(stretch)} times, so that it can be seen.")
+    is_solid = stage.compass.block.flat_axis is None
+    notes = [*dict.fromkeys(stage.actors.notes), *checks.hidden_within(scene) * is_solid]
+    if stage.compass.exaggeration is None:
+        notes.append("The vertical is not to scale: its unit is not that of the other axes.")
+    elif stage.compass.exaggeration != 1 and scene.exaggeration is None:
+        stretch = number(stage.compass.exaggeration)
+        notes.append(f"The vertical exaggeration is {stretch}×, so that it can be seen.")
     layers = [_resolved(layer, stage) for layer in scene.layers]
     resolved = {"camera": stage.camera, "layers": layers}
     return Drawing(scene, png, write, notes, warnings, resolved=resolved)

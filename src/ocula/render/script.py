@@ -1,9 +1,11 @@
 """Calls that are made and written down at once, so that a script cannot differ from its picture."""
 
+import ast
 import builtins
 import inspect
 import keyword
 import re
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -16,13 +18,13 @@ class Term:
     """Stands for an object. Getting an attribute of it or calling it gives another term."""
 
     def __init__(
-        self, code: str, compute: Callable[[], Any], key: str = "", call: tuple[str, ...] = ()
+        self, code: str, compute: Callable[[], Any], key: str = "", parts: tuple[str, ...] = ()
     ) -> None:
         self._code, self._compute = code, compute
         self._key = key or code
         """The code with every variable spelled out: equal keys have equal values."""
-        self._call = call
-        """The callee and each argument, for breaking a long line."""
+        self._parts = parts
+        """The opening, each item and the closing, for breaking a long line."""
 
     def __getattr__(self, name: str) -> "Term":
         if name.startswith("_"):
@@ -42,7 +44,11 @@ class Term:
             return self._compute()(*value(args), **{n: value(arg) for n, arg in named.items()})
 
         code, key = (f"{getattr(self, p)}({', '.join(written(p))})" for p in ("_code", "_key"))
-        return Term(code, compute, key, (self._code, *written("_code")))
+        return Term(code, compute, key, (f"{self._code}(", *written("_code"), ")"))
+
+
+def literal(things: list[Any]) -> Term:
+    return Term(_source(things), things.copy, parts=("[", *map(_source, things), "]"))
 
 
 def value(thing: Any) -> Any:
@@ -61,11 +67,26 @@ def _source(thing: Any, part: str = "_code") -> str:
     if isinstance(thing, str):
         text = repr(thing)
         return text if '"' in thing else f'"{text[1:-1]}"'
+    if isinstance(thing, np.generic):
+        return _source(thing.item())
     if isinstance(thing, float):
-        return repr(float(thing)).removesuffix(".0")
+        return repr(thing).removesuffix(".0")
     if thing is None or isinstance(thing, int):
         return repr(thing)
     raise TypeError(f"A script cannot spell a {type(thing).__name__}")
+
+
+def _wrapped(lead: str, term: Term) -> list[str]:
+    """A long call or list goes on several lines, broken between its items."""
+    if len(lead + term._code) <= _WIDTH or not term._parts:
+        return [lead + term._code]
+    opening, *items, closing = term._parts
+    lines = [lead + opening, "   "]
+    for item in items:
+        if len(lines[-1]) + len(item) + 2 > _WIDTH and lines[-1].strip():
+            lines.append("   ")
+        lines[-1] += f" {item},"
+    return [*lines, closing]
 
 
 def rounded(numbers: Any, digits: int = 6) -> tuple[float, ...]:
@@ -93,13 +114,17 @@ class Script:
 
     def shipped(self, function: Callable[..., Any]) -> Term:
         """A function whose source goes into the script, with the imports and functions it uses."""
-        source = self._functions.setdefault(function.__name__, inspect.getsource(function))
-        module = inspect.getmodule(function)
+        if function.__name__ in self._functions:
+            return Term(function.__name__, lambda: function)
+        source = self._functions[function.__name__] = inspect.getsource(function)
+        module = sys.modules[function.__module__]
         self._names |= set(vars(module))
         used = set(re.findall(r"\w+", source))
-        for line in re.findall(r"^(?:from|import) .*", inspect.getsource(module), re.M):  # type: ignore[arg-type]
-            if line.split()[-1] in used:
-                self._imports.add(line)
+        for node in ast.parse(inspect.getsource(module)).body:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                origin = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""
+                names = (name for name in node.names if (name.asname or name.name) in used)
+                self._imports.update(f"{origin}import {ast.unparse(name)}" for name in names)
         for name in used - self._functions.keys():
             other = vars(module).get(name)
             if inspect.isfunction(other) and other.__module__ == function.__module__:
@@ -128,23 +153,22 @@ class Script:
 
     def say(self, term: Term, lead: str = "") -> None:
         """Write a statement without carrying it out."""
-        lines = [lead + term._code]
-        if len(lines[0]) > _WIDTH and term._call:
-            lines = [f"{lead}{term._call[0]}(", "   "]
-            for argument in term._call[1:]:
-                if len(lines[-1]) + len(argument) + 2 > _WIDTH and lines[-1].strip():
-                    lines.append("   ")
-                lines[-1] += f" {argument},"
-            lines.append(")")
-        self._lines += lines
+        self._lines += _wrapped(lead, term)
 
     def comment(self, text: str) -> None:
         self._lines += ["", "# " + "".join(c if c.isprintable() else " " for c in text)]
 
     def text(self, docstring: str) -> str:
-        standard = sorted(line for line in self._imports if "pathlib" in line)
+        standard = sorted(
+            line for line in self._imports if line.split()[1] in sys.stdlib_module_names
+        )
         others = sorted(self._imports - {*standard}, key=lambda line: (line[0] == "f", line))
-        head = [f'"""{docstring}"""', *standard, "\n".join(others), "HERE = Path(__file__).parent"]
+        head = [
+            f'"""{docstring}"""',
+            "\n".join(standard),
+            "\n".join(others),
+            "HERE = Path(__file__).parent",
+        ]
         parts = ["\n\n".join(head), *self._functions.values(), "\n".join(self._lines)]
         return "\n\n\n".join(part.strip("\n") for part in parts) + "\n"
 

@@ -31,18 +31,20 @@ class Stage:
         self.scale = self.compass.stretch() * (
             1 if is_usual else 10.0 ** -round(np.log10(size) - 2)
         )
+        if (self.scale != 1).any():
+            script.do(plotter.set_scale(*self.scale.tolist(), reset_camera=False))
         self.datasets = Datasets(scene, workspace, script)
-        self.actors = Actors(self.datasets, plotter, self.scale)
+        self.actors = Actors(self.datasets, plotter, self.scale, self.view.direction)
         self.actors.add_all()
         self.overlay = Overlay(self.actors, self.compass, value(plotter).window_size)
 
     @property
     def extent(self) -> Array:
         """Points that span what is to be framed."""
-        extents, box = self.actors.extents, self.compass.block.bounds
+        extents, box = self.actors.extents, self.overlay.box
         chosen = [extents[one] for one in self.scene.camera.subject if one in extents]
         points = chosen or list(extents.values())
-        if not points or (not chosen and (self.overlay.has_outline or self.overlay.asked.grid)):
+        if not points or (not chosen and (self.overlay.has_outline or self.overlay.has_grid)):
             points.append(np.stack(np.meshgrid(*box.T), axis=-1).reshape(-1, 3))
         return np.concatenate(points)
 
@@ -57,9 +59,7 @@ class Stage:
             overlay.room, overlay.width / overlay.height, is_parallel,
         )  # fmt: skip
         script.comment("The camera: where it is, what it looks at, and which way is up")
-        overlay.add_boxes()
-        if (self.scale != 1).any():
-            script.do(self.plotter.set_scale(*self.scale.tolist(), reset_camera=False))
+        overlay.add_boxes(shot)
         script.set(self.plotter, "camera_position", [shot.position, shot.target, shot.up])
         if is_parallel:
             script.set(camera, "parallel_projection", True)
@@ -103,14 +103,8 @@ def staged(
     scene: Scene, workspace: Workspace, size: tuple[int, int], smooth: bool = True
 ) -> Iterator[Stage]:
     script = Script(workspace.geometry)
-    # Each light is paid for at every step of every ray, so volumes get one and not the usual five.
-    lighting = "none" if any(layer.kind == "volume" for layer in scene.shown) else None
-    plotter = script.new(
-        "plotter", PV.Plotter(off_screen=True, window_size=size, lighting=lighting)
-    )
+    plotter = script.new("plotter", PV.Plotter(off_screen=True, window_size=size))
     try:
-        if lighting:
-            script.do(plotter.add_light(PV.Light(light_type="headlight")))
         script.set(plotter, "background_color", scene.background)
         has_edges = any(layer.kind != "volume" for layer in scene.shown)
         if not (smooth and (has_edges or scene.annotations.outline or scene.annotations.grid)):

@@ -63,7 +63,7 @@ class Annotations(Document):
     timestamp: bool | None = None
     axes: bool | None = None
     outline: bool | None = None
-    grid: bool = False
+    grid: bool | None = None
 
 
 class Scene(State):
@@ -78,7 +78,7 @@ class Scene(State):
     """Layers that nobody asked for, shown so that there is a picture until somebody does."""
     clips: tuple[Plane, ...] = ()
     exaggeration: float | None = None
-    """How many times z is stretched; None stretches only where the axes' units differ."""
+    """How many times z is stretched; None stretches only what would be a sheet."""
     camera: Camera = Field(default_factory=Camera)
     annotations: Annotations = Field(default_factory=Annotations)
 

@@ -62,4 +62,6 @@ def unused_color(scene: Scene, palette: Sequence[str] = SURFACE_COLORS) -> str:
 
 def require_depth(block: Block, what: str) -> None:
     if block.flat_axis is not None:
-        raise Refusal(f'{block.name} is 2-D, so it has no {what}; "show it" draws it as a map.')
+        raise Refusal(
+            f'{block.short_name} is 2-D, so it has no {what}; "show it" draws it as a map.'
+        )

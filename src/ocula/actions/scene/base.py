@@ -126,16 +126,18 @@ def checked_step(step: int, scene: Scene, workspace: Workspace, source: str) -> 
 def require_values(block: Block, varied: bool = True) -> None:
     summary = block.summary
     if summary.empty:
-        raise Refusal(f"Every value of {block.name} is missing here, so there is nothing to draw.")
+        raise Refusal(
+            f"Every value of {block.short_name} is missing here, so there is nothing to draw."
+        )
     if varied and summary.constant:
         raise Refusal(
-            f"{block.name} is {number(summary.min)} everywhere, so there is no structure to draw."
+            f"{block.short_name} is {number(summary.min)} everywhere, so there is no structure to draw."
         )
 
 
 def outside(what: str, block: Block) -> Refusal:
     values = span(block.summary.min, block.summary.max, block.field.units)
-    return Refusal(f"{what} is outside the data: {block.name} runs from {values}.")
+    return Refusal(f"{what} is outside the data: {block.short_name} runs from {values}.")
 
 
 def checked_isovalue(value: float, block: Block) -> float:

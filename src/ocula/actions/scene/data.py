@@ -55,7 +55,7 @@ class SelectField(OnData):
             and layer.kind in ("slice", "surface", "volume", "isosurface", "isovolume")
         ]
         moved = [_following(layer, workspace.load(scene, layer.data), block) for layer in followers]
-        says = f"Chose {block.name}" + f", for {titles(moved)}" * bool(moved) + "."
+        says = f"Chose {block.short_name}" + f", for {titles(moved)}" * bool(moved) + "."
         layers = {layer.id: layer for layer in (*scene.layers, *moved)}
         return Outcome(scene.but(data=data, layers=tuple(layers.values())), says)
 

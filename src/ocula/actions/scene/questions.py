@@ -147,7 +147,7 @@ class GetStatistics(OnData):
             for sign, limit in ((">", self.low), ("<", self.high))
             if limit is not None
         )
-        return f"{listing(names) or block.name} {' and '.join(limits)}".strip()
+        return f"{listing(names) or block.short_name} {' and '.join(limits)}".strip()
 
     def _worded(self, name: str, values: dict[str, Any], found: Statistics, block: Block) -> str:
         if name == "count":
@@ -192,7 +192,7 @@ class GetHistogram(OnData):
         if is_log is None:
             is_log = bool(counts.any() and counts.max() > 30 * np.median(counts[counts > 0]))
         says = (
-            f"Drew the histogram of {block.name}{_scope(block)} in {plural(len(counts), 'bin')} "
+            f"Drew the histogram of {block.short_name}{_scope(block)} in {plural(len(counts), 'bin')} "
             f"from {span(low, high, block.field.units)}{', with counts on a log scale' * is_log}."
         )
         values = {"min": low, "max": high, "count": int(counts.sum())}
@@ -228,7 +228,7 @@ class GetProfile(OnData):
         name += f" ({block.length_units})" * bool(block.length_units)
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         says = (
-            f"Drew the profile of {block.name} from {point(start)} to {point(end)}; "
+            f"Drew the profile of {block.short_name} from {point(start)} to {point(end)}; "
             f"along it the values run from {span(low, high, block.field.units)}."
         )
         answer = {"min": low, "max": high, "mean": float(np.nanmean(values))}

@@ -129,15 +129,17 @@ class AddSlice(Placing, AddLayer):
         if block.flat_axis is not None:
             flat = AXES[block.flat_axis]
             if self.normal or ANATOMICAL_PLANES.get(self.axis or "", self.axis or flat) != flat:
-                raise Refusal(f"{block.name} is 2-D; a line profile gives a section through it.")
-            return [self.placed(layer, flat, block)], f"a flat picture of {block.name}"
+                raise Refusal(
+                    f"{block.short_name} is 2-D; a line profile gives a section through it."
+                )
+            return [self.placed(layer, flat, block)], f"a flat picture of {block.short_name}"
         if self.axis == "orthogonal":
             planes: list[Layer] = [self.placed(layer, axis, block) for axis in AXES]
-            return planes, f"three orthogonal slices of {block.name}"
+            return planes, f"three orthogonal slices of {block.short_name}"
         layer = self.placed(layer, None if self.normal else self.axis or "axial", block)
         kind = self.axis if self.axis in ANATOMICAL_PLANES else layer.axis or "oblique"
         article = "an" if kind[0] in "aox" else "a"
-        return [layer], f"{article} {kind} slice of {block.name} {whereabouts(layer, block)}"
+        return [layer], f"{article} {kind} slice of {block.short_name} {whereabouts(layer, block)}"
 
 
 class MoveSlice(Placing, OnLayers):

@@ -92,7 +92,7 @@ class Styling(SceneAction):
         if block.is_labels and layer.kind != "isosurface":
             raise Refusal('Labels each have a colour of their own; try "make label 1 red".')
         require_values(block, varied=False)
-        says += [f"coloured by {block.name}"] * bool(recolored)
+        says += [f"coloured by {block.short_name}"] * bool(recolored)
         if mapped or not (layer.colormap or layer.kind in ("slice", "volume")):
             suited = default_colormap(block, layer.kind)
             named = suited if self.colormap == "default" else self.colormap

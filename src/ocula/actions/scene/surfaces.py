@@ -12,7 +12,7 @@ from ocula.actions.scene.base import (
     titles,
 )
 from ocula.analysis.block import Block
-from ocula.analysis.coloring import default_colormap, label_color
+from ocula.analysis.coloring import LINE_COLORS, SURFACE_COLORS, default_colormap, label_color
 from ocula.analysis.levels import default_isovalue
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -40,18 +40,20 @@ class AddIsosurface(AddLayer):
         require_values(block)
         if block.is_labels and len(block.labels) > 1 and self.value is not None:
             raise Refusal(
-                f"{block.name} holds labels, and a value between two of them means nothing; "
+                f"{block.short_name} holds labels, and a value between two of them means nothing; "
                 f'try "show label {next(iter(block.labels))}".'
             )
         if self.value is None:
             value = 0.5 if block.is_labels else default_isovalue(block)
         else:
             value = checked_isovalue(self.value, block)
-        color = unused_color(scene) if block.flat_axis is None else "#202020"
+        color = unused_color(scene, SURFACE_COLORS if block.flat_axis is None else LINE_COLORS)
         layer = Isosurface(id=0, data=block.selection, value=value, color=color)
         what = "an isosurface" if block.flat_axis is None else "a contour line"
         chosen = " (chosen from the histogram)" * (self.value is None)
-        return [layer], f"{what} of {block.name} at {quantity(value, block.field.units)}{chosen}"
+        return [
+            layer
+        ], f"{what} of {block.short_name} at {quantity(value, block.field.units)}{chosen}"
 
 
 class AddIsovolume(AddLayer):
@@ -68,7 +70,7 @@ class AddIsovolume(AddLayer):
         is_chosen = self.low is None and self.high is None
         ends = checked_range(default_isovalue(block) if is_chosen else self.low, self.high, block)
         layer = Isovolume(id=0, data=block.selection, range=ends, color=unused_color(scene))
-        where = f"{block.name} runs from {span(*ends, block.field.units)}"
+        where = f"{block.short_name} runs from {span(*ends, block.field.units)}"
         return [layer], f"an isovolume where {where}" + " (chosen from the histogram)" * is_chosen
 
 
@@ -81,7 +83,7 @@ class AddSurface(AddLayer):
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         require_values(block, varied=False)
         layer = Surface(id=0, data=block.selection, colormap=default_colormap(block, "slice"))
-        return [layer], f"the outer surface, showing {block.name}"
+        return [layer], f"the outer surface, showing {block.short_name}"
 
 
 class AddLabels(AddLayer):
@@ -118,7 +120,7 @@ class AddLabels(AddLayer):
 
 def find_labels(asked: tuple[int | str, ...], block: Block) -> list[int]:
     if not block.is_labels:
-        raise Refusal(f"{block.name} holds measured values, not labels; try an isosurface.")
+        raise Refusal(f"{block.short_name} holds measured values, not labels; try an isosurface.")
     names = {name.casefold(): value for value, name in block.field.labels.items()}
     found = []
     for one in asked:

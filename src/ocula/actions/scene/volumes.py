@@ -40,7 +40,7 @@ class AddVolume(AddLayer):
         elif not block.is_labels:
             kind = "maximum" if self.blend == "maximum" else "volume"
             layer = layer.but(colormap=default_colormap(block, kind))
-        return [layer], f"a {layer.noun} of {block.name}"
+        return [layer], f"a {layer.noun} of {block.short_name}"
 
 
 class SetTransferFunction(OnLayers):

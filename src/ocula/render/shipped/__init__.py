@@ -1,4 +1,4 @@
 """Functions whose source is copied into exported scripts.
 
-Each may use only its module's functions and imports, and each import stands on a line of its own.
+Each may use only its module's functions and imports.
 """

@@ -6,12 +6,17 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pyvista as pv
-from vtkmodules.vtkRenderingCore import vtkActor2D, vtkPolyDataMapper2D, vtkTextRenderer
+from vtkmodules.vtkRenderingCore import (
+    vtkActor2D,
+    vtkCoordinate,
+    vtkPolyDataMapper2D,
+    vtkTextRenderer,
+)
 
 
 def add_text(
     plotter: Any, text: str, x: float, y: float, size: int, color: str, align: str = "center"
-) -> None:
+) -> Any:
     """Text as it is typed: VTK would otherwise read $ and | as mathematics."""
     vtkTextRenderer.GetInstance().SetDefaultBackend(vtkTextRenderer.FreeType)
     font = str(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
@@ -20,6 +25,7 @@ def add_text(
     )
     label.prop.font_size = size
     label.prop.justification_horizontal, label.prop.justification_vertical = align, "center"
+    return label
 
 
 def add_bar(plotter: Any, left: float, right: float, y: float, height: int, colors: Any) -> None:
@@ -35,12 +41,22 @@ def add_bar(plotter: Any, left: float, right: float, y: float, height: int, colo
     plotter.add_actor(actor, reset_camera=False, render=False)
 
 
+def add_swatch(
+    plotter: Any, left: float, right: float, y: float, height: int, colors: Any, ink: str
+) -> None:
+    """A bar in a frame, so that a colour like the background's is still seen."""
+    edge = max(1, height // 16)
+    across = edge / plotter.window_size[0]
+    add_bar(plotter, left - across, right + across, y, height + 2 * edge, [pv.Color(ink).int_rgb])
+    add_bar(plotter, left, right, y, height, colors)
+
+
 def add_color_bar(
     plotter: Any, colors: Any, title: str, ticks: list[float], box: Any, size: int, ink: str
 ) -> None:
     """The box is (left, right, y)."""
     (left, right, y), line = box, size / plotter.window_size[1]
-    add_bar(plotter, left, right, y, round(0.8 * size), colors.values)
+    add_swatch(plotter, left, right, y, round(0.8 * size), colors.values, ink)
     add_text(plotter, title, (left + right) / 2, y + 1.3 * line, size, ink)
     scale: Any = np.log if colors.log_scale else np.asarray
     for tick in ticks:
@@ -56,8 +72,51 @@ def add_legend(plotter: Any, entries: Any, x: float, y: float, size: int, ink: s
     across, line = size / plotter.window_size[0], 1.5 * size / plotter.window_size[1]
     for row, (name, color) in enumerate(entries):
         height = y + ((len(entries) - 1) / 2 - row) * line
-        add_bar(plotter, x, x + across, height, size, [pv.Color(color).int_rgb])
+        add_swatch(plotter, x, x + across, height, size, [pv.Color(color).int_rgb], ink)
         add_text(plotter, name, x + 1.5 * across, height, size, ink, "left")
+
+
+def add_ruler(
+    plotter: Any,
+    axis: int,
+    title: str,
+    corner: Any,
+    ticks: list[float],
+    outward: Any,
+    size: int,
+    ink: str,
+) -> list[Any]:
+    """Numbers beside the edge that runs through `corner`; they follow it as the camera moves."""
+    texts = [f"{tick:.7g}".replace("-", "−") for tick in ticks]
+    reach = np.array([0.32 * max(map(len, texts), default=0), 0.5]) * size
+    marks = [(tick, text, reach + 0.6 * size) for tick, text in zip(ticks, texts, strict=True)]
+    is_upright = abs(outward[1]) <= 0.2
+    breadth = np.array([0.5 if is_upright else 0.3 * len(title), 0.5]) * size
+    marks += [(np.mean(ticks), title, 2 * reach + breadth + 1.3 * size)] if ticks else []
+    labels = []
+    for place, text, offset in marks:
+        anchor = vtkCoordinate()
+        anchor.SetCoordinateSystemToWorld()
+        anchor.SetValue(np.where(np.arange(3) == axis, place, corner) * plotter.scale)
+        labels.append(add_text(plotter, text, 0, 0, size, ink))
+        position = labels[-1].GetPositionCoordinate()
+        position.SetCoordinateSystemToViewport()
+        position.SetReferenceCoordinate(anchor)
+        position.SetValue(*(offset * outward))
+    if labels and is_upright:
+        labels[-1].prop.orientation = 90
+    return labels
+
+
+def grid_lines(bounds: Any, axis: int, ticks: list[float], behind: Any) -> Any:
+    """Across the box's far walls: for each axis, `behind` is 0 for its low end or 1 for its high."""
+    ends, points = np.reshape(bounds, (3, 2)), []
+    for tick in ticks:
+        for along in {0, 1, 2} - {axis}:
+            line = np.tile(ends[np.arange(3), behind].astype(float), (2, 1))
+            line[:, axis], line[:, along] = tick, ends[along]
+            points += list(line)
+    return pv.line_segments_from_points(points or np.zeros((2, 3)))
 
 
 def add_scale_bar(

@@ -49,6 +49,14 @@ def without_gaps(surface: Any) -> Any:
     return surface.extract_surface(algorithm="dataset_surface")
 
 
+def inside_out(shape: Any, sharp: bool = False) -> Any:
+    """For drawing in a mirror, which turns faces over but not their normals."""
+    surface = shape.extract_surface(algorithm="dataset_surface")
+    if "Normals" not in surface.point_data:
+        surface = surface.compute_normals(cell_normals=False, split_vertices=sharp)
+    return surface.flip_faces()
+
+
 def within(surface: Any, field: str, low: float, high: float) -> Any:
     """The part of a surface on which the field lies from low to high."""
     for limit, keep_below in ((low, False), (high, True)):
@@ -66,13 +74,13 @@ def isovolume(data: Any, field: str, low: float, high: float, *clips: Any) -> An
     is_solid_image = isinstance(data, pv.ImageData) and data.dimensionality == 3
     method = "flying_edges" if is_solid_image else "contour"
     sheets = [data.extract_surface(algorithm="dataset_surface")]
-    sheets += [data.slice(normal, origin) for normal, origin in clips]
+    sheets += [data.slice(normal, origin=origin) for normal, origin in clips]
     parts = [within(sheet, field, low, high) for sheet in sheets]
     levels = [level for level in (low, high) if least < level < most]
     parts += [data.contour([level], scalars=field, method=method) for level in levels]
     for which, (normal, origin) in enumerate(clips, start=1):
         parts = [
-            p if i == which or not p.n_cells else p.clip(normal, origin)
+            p if i == which or not p.n_cells else p.clip(normal, origin=origin)
             for i, p in enumerate(parts)
         ]
     parts = [part for part in parts if part.n_cells]
@@ -120,9 +128,9 @@ def ball_of_points(center: Any, radius: float, count: int) -> Any:
 
 
 def arrows(points: Any, vectors: str, length: float) -> Any:
-    """Arrows in proportion to the vectors; the longest has this length."""
-    longest = np.linalg.norm(points[vectors], axis=1).max()
-    arrow = pv.Arrow(start=(-0.5, 0, 0), shaft_radius=0.04, tip_resolution=10, shaft_resolution=8)
+    """Arrows in proportion to the vectors; one in ten is longer than `length`, at most twice."""
+    speeds = np.linalg.norm(points[vectors], axis=1)
+    arrow = pv.Arrow(start=(-0.5, 0, 0), shaft_radius=0.05, tip_resolution=10, shaft_resolution=8)
     points = points.copy()
-    points["size"] = np.linalg.norm(points[vectors], axis=1) / longest
+    points["size"] = speeds / max(np.quantile(speeds, 0.9), speeds.max() / 2)
     return points.glyph(orient=vectors, scale="size", factor=length, geom=arrow)

@@ -6,7 +6,7 @@ import numpy as np
 import pyvista as pv
 from vtkmodules.vtkCommonDataModel import vtkPiecewiseFunction, vtkPlane
 from vtkmodules.vtkRenderingCore import vtkColorTransferFunction, vtkVolume
-from vtkmodules.vtkRenderingVolumeOpenGL2 import vtkOpenGLGPUVolumeRayCastMapper
+from vtkmodules.vtkRenderingVolume import vtkFixedPointVolumeRayCastMapper
 
 
 def add_volume(
@@ -21,13 +21,18 @@ def add_volume(
 
     The opacities are (value, opacity) points, and are those of a slab `depth` thick.
     """
-    volume, mapper = vtkVolume(), vtkOpenGLGPUVolumeRayCastMapper()
+    # This mapper needs no GPU, and without one it is several times quicker than the usual.
+    volume, mapper = vtkVolume(), vtkFixedPointVolumeRayCastMapper()
     look, columns = volume.GetProperty(), []
     for channel, (grid, field, colors, opacities) in enumerate(channels):
         values, (low, high) = grid[field], colors.scalar_range
         curve, ramp = vtkPiecewiseFunction(), vtkColorTransferFunction()
         for point in opacities:
             curve.AddPoint(*point)
+        ends = min(low, opacities[0][0]), max(high, opacities[-1][0])
+        if np.nanmax(values) - float(np.nanmin(values)) > 20 * (ends[1] - ends[0]):
+            # The mapper's tables span all the values, so an outlier would leave them too coarse.
+            values = values.clip(*ends)
         if values.dtype.kind == "f" and np.isnan(values.min()):
             # The mapper knows no NaN, so missing samples take a value that is transparent.
             least, most = np.nanmin(values), np.nanmax(values)
@@ -42,21 +47,26 @@ def add_volume(
         look.SetScalarOpacity(channel, curve)
         look.SetScalarOpacityUnitDistance(channel, depth)
         look.SetShade(channel, not (maximum or labels))
-        look.SetAmbient(channel, 0.35)
-        look.SetDiffuse(channel, 0.75)
+        look.SetAmbient(channel, 0.2)
+        look.SetDiffuse(channel, 0.7)
         look.SetSpecular(channel, 0.15)
         look.SetSpecularPower(channel, 25)
     look.SetInterpolationType(0 if labels else 1)
-    image = pv.ImageData()
-    image.CopyStructure(grid)
+    # The mapper knows only upright grids, so the volume itself is turned and placed.
+    edges = np.diag(plotter.scale) @ grid.index_to_physical_matrix[:3, :3]
+    image = pv.ImageData(dimensions=grid.dimensions, spacing=np.linalg.norm(edges, axis=0))
+    place = np.eye(4)
+    place[:3] = np.c_[edges / image.spacing, np.multiply(grid.GetPoint(0), plotter.scale)]
+    volume.SetUserMatrix(pv.vtkmatrix_from_array(place))
     image.point_data.set_scalars(np.column_stack(columns) if columns[1:] else columns[0], "values")
     mapper.SetInputData(image)
     mapper.SetBlendMode(int(maximum))
     mapper.SetAutoAdjustSampleDistances(False)
     mapper.SetSampleDistance(step)
-    mapper.SetUseJittering(not maximum)
     volume.SetMapper(mapper)
-    plotter.add_actor(volume, reset_camera=False, render=False)
+    plotter.renderer.AddVolume(volume)
+    for light in plotter.renderer.lights:
+        light.ambient_color = "white"
     return volume
 
 
