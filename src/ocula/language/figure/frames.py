@@ -154,7 +154,14 @@ def _home(item: Item) -> str:
 
 
 def _continues(last: Item, item: Item) -> bool:
-    alike = last.kind == item.kind or (last.kind in _ROWS and item.kind in _ROWS)
+    alike = last.kind == item.kind or (last.kind in (*_ROWS, "top") and item.kind in _ROWS)
+    alike = alike and (last.kind != "top" or last.role == "owned")
+    if last.kind == "top" and item.kind == "levels":  # "the top 5 and TP53"
+        return (
+            alike
+            and item.gap == "and"
+            and not (item.verb or item.link or item.only or item.negated)
+        )
     if (
         not alike
         or item.kind not in _DATA | {"number", "at"}

@@ -1,5 +1,6 @@
 """What the interpreter knows of the open table and its plot."""
 
+import re
 from collections.abc import Iterable
 from itertools import takewhile
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ from ocula.analysis.tables import (
 from ocula.analysis.tables.names import in_sentence, shared_affix
 from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column
 from ocula.engine.draft import Draft, Unclear
-from ocula.language.figure.phrases.formulas import Levels
+from ocula.language.figure.phrases.categories import Levels
 from ocula.state.figure import Call, Column, Expression, Figure, call, col
 from ocula.state.figure.expressions import Scalar, in_words
 from ocula.state.figure.steps import Filter, Lengthen
@@ -117,6 +118,13 @@ class Table:
     def is_graded(self) -> bool:
         name = self.shown("color")
         return name is not None and self.is_measure(name)
+
+    @property
+    def main_measure(self) -> str | None:
+        """The one measurement that a table has beside its time and its quality control."""
+        measures = [name for name in self.data.measurements if name != self.time]
+        main = [name for name in measures if not re.search(r"^qc|quality", name, re.IGNORECASE)]
+        return main[0] if len(main) == 1 < len(measures) else None
 
     @property
     def time(self) -> str | None:

@@ -11,7 +11,7 @@ from ocula.analysis.tables import Data, Match, match_columns, match_levels
 from ocula.analysis.tables.usual import USUAL, Meaning, is_p_value, key
 from ocula.language.figure.phrases import phrasebook
 from ocula.language.figure.phrases.bland import VAGUE
-from ocula.language.figure.phrases.formulas import Holders
+from ocula.language.figure.phrases.categories import Holders
 from ocula.language.figure.phrases.plots import NOUNS
 from ocula.language.figure.table import Table
 from ocula.language.lexicon import Lexicon

@@ -17,7 +17,6 @@ from ocula.language.figure.acts import (
     styles,
 )
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import has
 from ocula.language.figure.table import Table
 
 Act = Callable[[Frame, Table], Iterator[Action]]

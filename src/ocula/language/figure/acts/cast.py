@@ -1,23 +1,20 @@
 """The columns that a request gives a plot, by the part that each plays."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.actions.figure.edit import SERIES_WORDS
-from ocula.language.figure.acts.rows import condition, filters
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import Item, has
-from ocula.language.figure.phrases.formulas import Levels
+from ocula.language.figure.items import Item, Spot, has
 from ocula.language.figure.table import Table
-from ocula.state.figure import Call, Column, Expression, call, col
-from ocula.state.figure.expressions import in_words
-from ocula.state.figure.steps import Case
 
-_GROUPING = ("by", "each", "over")
-_OWN_LOGARITHM = ("volcano", "manhattan", "qq", "enrichment")
+GROUPING = ("by", "each", "over")
+_ABOUT_SOME_ROWS = (
+    "label", "highlight", "test", "sort", "line", "fit", "part", "errors", "association", "scheme",
+    "top", "legend", "note",
+)  # fmt: skip
 
 
 @dataclass
@@ -26,6 +23,7 @@ class Member:
     link: str
     measure: bool
     optional: bool = False
+    item: Item | None = None
 
 
 class Cast:
@@ -37,204 +35,37 @@ class Cast:
         """Whether "the genes" asks for all of a wide table's measurements."""
         self.counts = any(one.value in ("count", "share") for one in frame.find("statistic"))
         self.said: dict[str, str] = {}
+        self.named_as = " ".join(
+            one.said for one in frame.items if one.kind == "plot" and not one.negated
+        )
 
-    def gather(self, shares: bool) -> Iterator[Action]:
-        """Reads the columns, with the filters that their categories imply."""
-        self._join_levels()
-        if self.kind == "venn":
-            yield from self._sets()
-        for item in self.frame.find("column", "levels", "noun", "condition", "class"):
-            if item.kind == "column" and item.link != "said" and not item.negated:
-                self._add(item, self._name(item.value), self.table.is_measure(item.value))
-            elif item.kind == "noun" and item.value and not item.negated:
-                if item.link in ("each", "by") or (item.link == "over" and self.table.is_matrix):
-                    self._add(item, item.value, False, optional=True)
-                elif (
-                    item.value in SERIES_WORDS
-                    and item.value not in self.table.columns
-                    and item.link in ("of", "for", "")
-                    and item.text.endswith("s")
-                ):
-                    self.every = True
-            elif item.kind == "levels" and item.role != "replaced":
-                yield from self._levels(item, shares)
-            elif (
-                item.kind == "class"
-                and shares
-                and item.link in ("is", "of")
-                and len(item.value) == 1
-            ):
-                item.role = "color"
-                yield from self._classes(item)
-            elif item.kind == "class" and (
-                item.role or item.link == "by" or (len(item.value) > 1 and self.counts)
-            ):
-                yield from self._classes(item)
-            elif item.kind == "condition" and (item.link == "by" or item.role):
-                case = Case(when=item.value, label=item.text)
-                other = Case(when=call("not", item.value), label=f"not {item.text}")
-                name = self.table.data.fresh("group")
-                yield actions.CategorizeRows(name=name, cases=(case, other))
-                self._add(item, name, False)
-        self._drop_ties()
-        named = {name for names in self.roles.values() for name in names}
-        placed = {name for role, names in self.roles.items() if role != "color" for name in names}
-        self.free = [
-            one
-            for one in self.free
-            if one.name not in placed and not (one.optional and one.name in named)
-        ]
+    @property
+    def firm(self) -> list[Member]:
+        """Those with no role yet that were not merely said in passing."""
+        return [one for one in self.free if not one.optional]
 
-    def _drop_ties(self) -> None:
-        """In "the expression of TP53", "expression" names no further columns."""
-        names = [*(one.name for one in self.free), *(n for own in self.roles.values() for n in own)]
-        if (
-            any(
-                one.measure
-                and one.name not in self.table.columns
-                and one.name not in self.table.ties
-                for one in self.free
-            )
-            and self.table.is_stacked
-        ):
-            self.free = [
-                one for one in self.free if not (one.measure and one.name in self.table.columns)
-            ]
-        for word, tied in self.table.ties.items():
-            if meant := [name for name in names if name in tied]:
-                self.free = [one for one in self.free if one.name != word]
-                for own in (own for own in self.roles.values() if word in own):
-                    own[:] = dict.fromkeys([*(name for name in own if name != word), *meant])
-
-    def _name(self, value: Expression) -> str:
-        if self.kind == "ma" and isinstance(value, Call) and value.op.startswith("log"):
-            value = value.args[0]
-        if isinstance(value, Column) and value.column in self.table.ties and "expr" in value.column:
-            self.table.ties["expression"] = self.table.ties[value.column]
-            return "expression"
-        if (
-            self.kind in _OWN_LOGARITHM
-            and isinstance(value, Call)
-            and value.op in ("negate", "log10")
-        ):
-            inner = value.args[0]
-            inner = inner.args[0] if isinstance(inner, Call) and inner.op == "log10" else inner
-            if isinstance(inner, Column) and self.table.is_p(inner.column):
-                return inner.column
-        return self.table.name_of(value)
-
-    def _add(self, item: Item, name: str, measure: bool, optional: bool = False) -> None:
+    def add(self, item: Item, name: str, measure: bool, optional: bool = False) -> None:
         item.used, self.said[name] = True, f"{item.lead} {item.text}".strip()
-        if item.role and item.role != "age":
+        if item.role:
             self.roles[item.role] += [name] * (name not in self.roles[item.role])
         elif old := next((one for one in self.free if one.name == name), None):
             old.optional &= optional or item.optional
-            old.link = item.link if item.link in (*_GROUPING, "vs") else old.link
+            old.link = item.link if item.link in (*GROUPING, "vs") else old.link
         else:
-            self.free.append(
-                Member(
-                    name,
-                    "of" if item.lead == "of each" and self.frame.has("statistic") else item.link,
-                    measure,
-                    optional or (item.optional and not item.link),
-                )
-            )
+            link = "of" if item.lead == "of each" and self.frame.has("statistic") else item.link
+            optional = optional or (item.optional and not item.link)
+            self.free.append(Member(name, link, measure, optional, item))
 
-    def _join_levels(self) -> None:
-        """Categories of one column count together, however far apart they were said."""
-        firsts: dict[str, Item] = {}
-        for item in self.frame.find("levels"):
-            name, values = self.table.holder(item.value)
-            if item.negated or item.value.excluded or self.table.names_features(name):
-                continue
-            if (first := firsts.setdefault(name, item)) is not item:
-                first.value, item.used = (
-                    Levels({name: (*self.table.holder(first.value)[1], *values)}),
-                    True,
-                )
-                first.role = first.role or item.role
-                first.link = "between" if item.link in ("vs", "with", "to") else first.link
-
-    def _sets(self) -> Iterator[Action]:
-        """Each condition is a set of a Venn diagram."""
-        items, sets = self.frame.find("condition", "class", "levels", "fold"), []
-        for item in items:
-            if item.kind == "class" and len(item.value) > 1:
-                sets += [(item, name, self.table.rows_of_class((name,))) for name in item.value]
-            elif (
-                isinstance(item.value, Call)
-                and item.value.op == "and"
-                and (len(items) == 1 or all(one.gap == "," for one in items[1:]))
-            ):
-                sets += [(item, in_words(test), test) for test in item.value.args]
-            elif (test := condition(item, self.table)) is not None:
-                sets.append((item, in_words(test) if item.kind == "condition" else item.text, test))
-        if len(sets) + len(self.frame.find("column")) > 1 and (
-            len(sets) > 1 or items[0].kind != "levels" if sets else False
-        ):
-            for item, name, test in sets:
-                name = self.table.data.fresh(name)
-                yield actions.CategorizeRows(
-                    name=name, cases=(Case(when=test, label="yes"),), otherwise="no"
-                )
-                self._add(item, name, False)
-
-    def _classes(self, item: Item) -> Iterator[Action]:
-        """Groups by significance, or by the direction of change."""
-        table, item.used = self.table, True
-        if self.kind in ("volcano", "ma") and item.role in ("", "color"):
-            if table.figure.intent.mapping.get("color") or not has(table.items, "plot"):
-                yield actions.PlotMa() if self.kind == "ma" else actions.PlotVolcano()
-            return
-        if own := table.own_classes(item.value):
-            name = table.holder(own)[0]
-        elif item.value != ("significant",) and item.role and (effect := table.usual("effect")):
-            name, up = (
-                table.data.fresh("direction"),
-                Case(when=call(">", col(effect), 0), label="Up"),
-            )
-            down = Case(when=call("<=", col(effect), 0), label="Down")
-            yield actions.CategorizeRows(name=name, cases=(up, down))
-        else:
-            name = table.data.fresh("significance" if len(item.value) == 1 else "regulation")
-            cases = [
-                Case(when=table.rows_of_class((one,)), label=one.capitalize())
-                for one in item.value
-                if one != "Not significant"
-            ]
-            yield actions.CategorizeRows(name=name, cases=tuple(cases), otherwise="Not significant")
-        if not item.role and item.link != "by" and not {"Not significant"} & set(item.value):
-            yield actions.FilterRows(where=table.rows_of_class(item.value))
-        self._add(item, name, False)
-
-    def _levels(self, item: Item, shares: bool) -> Iterator[Action]:
-        table = self.table
-        name, values = table.holder(item.value)
-        if table.names_features(name) and self.kind not in ("volcano", "ma", "pca"):
-            for value in values:
-                self._add(item, str(value), True)
-            if self.kind == "scatter" and item.value.pairs:
-                self.free[-1].link = "vs"
-            return
-        after = any(one.kind == "statistic" and one.start < item.start for one in self.frame.items)
-        others = (
-            any(not one.measure and one.link not in _GROUPING for one in self.free)
-            or self.roles["color"]
-        )
-        counted = shares and after and not others and item.link in ("of", "is", "with", "where", "")
-        if len(values) > 1 or counted or item.role:
-            weak = (
-                item.link in ("in", "for", "with", "where")
-                and not item.role
-                and len(values) < table.distinct(name)
-            )
-            self._add(item, name, False, optional=weak)
-            if not (item.role or weak) and self.free and self.free[-1].name == name:
-                self.free[-1].link = "of" if counted or item.link == "of" else "by"
-        item.used = True
-        some = len(values) < table.distinct(name) or not table.has_all(item.value)
-        if some and not ((counted or item.role) and len(values) == 1):
-            yield from filters([item], table)
+    def may_filter(self, item: Item) -> bool:
+        """Rows that are named with no word such as "only" narrow a plot that is there, unless
+        they may be what something else is for: "a trend line for the men"."""
+        if self.named_as or not self.table.kind or item.only or item.negated:
+            return True
+        spot = Spot(item, self.table.items, self.table)
+        said = [one for one in spot.items if one.sentence == item.sentence]
+        near = (one for one in said if one.start < item.start or one.clause == item.clause)
+        new = any(one.kind == "column" and not one.role for one in said) and item.link
+        return item.mood != "compare" and (bool(new) or not has(near, *_ABOUT_SOME_ROWS))
 
     def role(self, *names: str) -> str | None:
         """The column in one of these roles, which is then spoken for."""
@@ -248,30 +79,49 @@ class Cast:
         self.free = [one for one in self.free if one not in members]
         return [one.name for one in members]
 
+    def one_of(self, members: Iterable[Member]) -> str | None:
+        first = next(iter(members), None)
+        return self.pick(first)[0] if first else None
+
     def values(self) -> list[str]:
         """The measurements. In "age by score", the score makes groups."""
         measures = [one for one in self.free if one.measure]
-        plain = [one for one in measures if one.link not in _GROUPING]
-        found = self.pick(*(plain or measures[: not self.counts]))
+        plain = [one for one in measures if one.link not in GROUPING]
+        listed = [one for one in plain if self._goes_with(plain[0], one)]
+        found = self.pick(*(listed or measures[: not self.counts]))
         return found or ["genes"] * (self.every and not self.counts and self.table.is_wide)
+
+    def _goes_with(self, first: Member, other: Member) -> bool:
+        """Columns are stacked on one axis only if they are of a kind, or were listed together."""
+        family = self.table.family if self.table.is_wide else []
+        if {first.name, other.name} <= {*family} or not (first.item and other.item):
+            return True
+        start, end = (self.table.items.index(one) for one in (first.item, other.item))
+        between = self.table.items[start:end]
+        idle = all(one.kind in ("column", "levels", "statistic", "noun") for one in between)
+        return idle and first.item.sentence == other.item.sentence
+
+    def plotted(self) -> list[str]:
+        """The measurements, or else the table's only one that is not about quality."""
+        if (named := self.values()) or self.counts or self.table.kind or self.series():
+            return named
+        if main := self.table.main_measure:
+            self.table.draft.note(f"No column of values was named, so {main} is plotted.")
+        return [main] if main else []
 
     def group(self, needed: bool = True) -> str | None:
         """The next column that makes groups; one that was said in passing only if `needed`."""
-        firm = [one for one in self.free if not one.optional and one.link != "at"]
-        found = firm or (self.free if needed else [])
-        return self.pick(found[0])[0] if found else self.role("split")
+        firm = [one for one in self.firm if one.link != "at"]
+        return self.one_of(firm or (self.free if needed else [])) or self.role("split")
 
     def coded_value(self) -> list[str]:
         """With no measurement, a column of numeric codes may be the values."""
-        codes = [
-            one for one in self.free if self.table.is_number(one.name) and one.link not in _GROUPING
-        ]
-        return self.pick(*codes[:1])
+        plain = (one for one in self.free if one.link not in GROUPING)
+        return self.pick(*[one for one in plain if self.table.is_number(one.name)][:1])
 
     def series(self) -> bool:
-        return any(
-            one.name in SERIES_WORDS and one.name not in self.table.columns for one in self.free
-        )
+        names = (one.name for one in self.free)
+        return any(name in SERIES_WORDS and name not in self.table.columns for name in names)
 
     def attempt(self, name: str, action: Action) -> None:
         """The plot stands even if it cannot show this column."""
@@ -280,7 +130,7 @@ class Cast:
 
     def own_up(self) -> None:
         shown = self.table.on_show
-        left = [one.name for one in self.free if not one.optional and one.name not in shown]
+        left = [one.name for one in self.firm if one.name not in shown]
         for name in [*left, *(name for names in self.roles.values() for name in names)]:
             why = f"It is not clear what part {name} plays; say x, y, colour or facet."
             self.table.draft.skip(self.said.get(name, name), why)

@@ -6,6 +6,7 @@ from typing import Any
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
+from ocula.language.figure.acts.members import by_sign
 from ocula.language.figure.acts.thresholds import comparisons, cutoffs
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import has
@@ -63,6 +64,10 @@ def paint(pairs: list[tuple[dict[str, Any], str]], table: Table) -> Iterator[Act
     if ends:
         yield actions.SetColors(colors=tuple(color for _, color in ends))
     called = table.kind in ("volcano", "ma") and not table.figure.intent.mapping.get("color")
+    signs = {target.get("classes") for target, _ in pairs if "where" not in target}
+    by_direction = signs >= {("Up",), ("Down",)} and table.kind == "bar"
+    if by_direction and (effect := table.usual("effect")) and not table.own_classes(("Up", "Down")):
+        yield by_sign(table, effect)
     levels: dict[str, str] = {}
     column, thresholds = None, dict[str, Any]()
     rest = next((color for target, color in pairs if target.get("rest")), None)

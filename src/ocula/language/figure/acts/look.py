@@ -106,11 +106,12 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
         if which == "values" and ranged:
             raise Unclear("Say which axis: x or y.")
     if given:
-        if given.get("transform") == "reverse" and table.is_category_axis(which):
+        scale = dict(given)
+        if scale.get("transform") == "reverse" and table.is_category_axis(which):
             yield actions.OrderLevels(how="reverse")
-            del given["transform"]
-        if given:
-            yield actions.SetAxis(axis=which, **given)
+            del scale["transform"]
+        if scale:
+            yield actions.SetAxis(axis=which, **scale)
     sizes = {"title": ["axis_title_size"], "ticks": ["tick_size"]}.get(
         piece, ["axis_title_size", "tick_size"]
     )

@@ -140,6 +140,8 @@ def association(frame: Frame, table: Table) -> Iterator[Action]:
         if any(one.mood in ("add", "show") or one.link == "with" for one in heads):
             yield actions.ShowPart(part="values")
         return
+    for item in frame.find("place"):
+        item.used = item.value in ("top left", "top")
     shows = tuple(dict.fromkeys(one.value for one in heads))
     method = frame.take("method")
     if not shows and not table.draws("correlation"):

@@ -20,7 +20,7 @@ _OF_QUESTIONS = (
 def is_question(sentence: list[Item], table: Table) -> bool:
     if any(
         one.kind not in _OF_QUESTIONS
-        or one.role not in ("", "age")
+        or one.role
         or (one.mood in ("draw", "set", "add", "compare") and one.kind != "method")
         for one in sentence
     ):

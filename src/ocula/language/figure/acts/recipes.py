@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.usual import Meaning, usual_column
 from ocula.language.figure.acts.cast import Cast
 from ocula.state.figure import call, col
@@ -55,11 +56,11 @@ def _line(cast: Cast) -> Parameters:
         for one in cast.free
         if one.link in ("by", "each") and not table.time and not one.optional
     ]
-    x = x or next(iter(cast.pick(*along[:1])), None)
-    y = cast.all_in("y", "value") or cast.values()
+    x = x or cast.one_of(along)
+    y = cast.all_in("y", "value") or cast.plotted()
     subjects = (table.usual("subject"), table.usual("sample"))
     each = [one for one in cast.free if one.name in subjects and one.link == "each"]
-    group, color = cast.role("group") or next(iter(cast.pick(*each[:1])), None), cast.role("color")
+    group, color = cast.role("group") or cast.one_of(each), cast.role("color")
     if group and group not in subjects and table.distinct(group) <= 12 and color in (None, group):
         group, color = None, group
     return {"x": x, "y": tuple(y), "group": group, "color": color or cast.group(False)}
@@ -91,11 +92,14 @@ def _by_group(cast: Cast) -> Parameters:
             "color": cast.role("color") or cast.group(False),
             "horizontal": True,
         }
-    y = y or cast.values() or ([] if counts else cast.coded_value())
+    y = y or cast.values() or ([] if counts else cast.plotted() or cast.coded_value())
     firm = [one for one in cast.free if not one.optional]
     if not y and not x and len(firm) > 1 and firm[0].link not in ("by", "each"):
         strong = [one for one in firm if one.link in ("by", "each", "in", "over", "for")]
-        x = next(iter(cast.pick(*strong[:1])), None)
+        x = cast.one_of(strong)
+    if not (y or x) and [one.link for one in firm] == ["each", "each"] and firm[1].item:
+        # "The number in each class for each type" has a bar for each type.
+        x = None if firm[1].item.gap else cast.one_of(firm[1:])
     color = cast.role("color")
     others = [one for one in cast.free if one.name != color and not one.optional]
     x = x or (cast.pick(others[0])[0] if others else cast.group())
@@ -104,7 +108,7 @@ def _by_group(cast: Cast) -> Parameters:
 
 
 def _ridgeline(cast: Cast) -> Parameters:
-    values, group = cast.all_in("x", "value") or cast.values(), cast.role("y", "category")
+    values, group = cast.all_in("x", "value") or cast.plotted(), cast.role("y", "category")
     return {
         "x": group or cast.group(),
         "y": tuple(values),
@@ -144,6 +148,7 @@ def _heatmap(cast: Cast) -> Parameters:
     ):
         cast.pick(*(one for one in cast.free if one.optional and one.name == table.data.identifier))
     if table.is_stacked and not (x or y):
+        cast.pick(*(one for one in cast.free if one.name in SERIES_WORDS or one.optional))
         color = color or cast.group(False)
     elif len(values) <= 1:
         y = y or cast.group()
@@ -182,7 +187,7 @@ def _by_meaning(
     found: Parameters = {field: cast.role(role) for role, field in roles.items()}
     for field, meanings in fields.items():
         fitting = [one for one in cast.free if any(usual_column(m, [one.name]) for m in meanings)]
-        found[field] = found.get(field) or next(iter(cast.pick(*fitting[:1])), None)
+        found[field] = found.get(field) or cast.one_of(fitting)
     cast.pick(*(one for one in cast.free if one.optional or one.name in found.values()))
     return found
 
@@ -198,15 +203,8 @@ def _volcano(cast: Cast) -> Parameters:
     else:
         found = _by_meaning(cast, {"effect": ("effect",), "p": _P}, {"x": "effect", "y": "p"})
     for field in ("mean",) if cast.kind == "ma" else ("effect", "p"):
-        found[field] = found[field] or next(
-            iter(
-                cast.pick(
-                    *[one for one in cast.free if one.measure and one.name in cast.table.columns][
-                        :1
-                    ]
-                )
-            ),
-            None,
+        found[field] = found[field] or cast.one_of(
+            one for one in cast.free if one.measure and one.name in cast.table.columns
         )
     cast.pick(*(one for one in cast.free if one.name in cast.table.ties))
     return found | {"color": cast.role("color")}
@@ -254,7 +252,7 @@ def _survival(cast: Cast) -> Parameters:
     made = next(
         (one.name for one in cast.free if one.name in cast.table.made and not one.measure), None
     )
-    color = cast.role("color", "group") or next(iter(cast.pick(*groups[:1])), None)
+    color = cast.role("color", "group") or cast.one_of(groups)
     found = _by_meaning(
         cast, {"time": ("time",), "event": ("event",)}, {"time": "time", "event": "event"}
     )

@@ -38,7 +38,7 @@ def condition(item: Item, table: Table, last: Expression | None = None) -> Expre
         return None if yes is None else call("in", item.value, yes)
     if item.kind in ("bound", "range"):
         numbers = [name for name in (columns_in(last) if last else ()) if table.is_measure(name)]
-        name = "age" if item.role == "age" else next(iter(numbers), None)
+        name = next(iter(numbers), None)
         bounds = (
             item.value
             if item.kind == "bound"

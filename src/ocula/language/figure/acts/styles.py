@@ -13,8 +13,8 @@ from ocula.language.figure.acts.thresholds import THRESHOLDED, comparisons
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import has
 from ocula.language.figure.table import Table
-from ocula.state.figure import Column, Expression
-from ocula.state.figure.expressions import columns_in
+from ocula.state.figure import Column, Expression, call
+from ocula.state.figure.expressions import columns_in, in_words
 from ocula.state.figure.intent import Style
 
 _USUAL_WIDTH = 0.7
@@ -126,6 +126,9 @@ def _whole(frame: Frame, table: Table) -> Iterator[Action]:
 
 def line(frame: Frame, table: Table) -> Iterator[Action]:
     sort, lie = frame.value, frame.take("lie")
+    if sort in ("", "connect") and table.draws("extra") and not (lie or frame.has("number", "at")):
+        yield from restyle(frame, table, "extra")  # the bars of dumbbells
+        return
     axis = {"horizontal": "y", "vertical": "x"}.get(lie, sort if sort in ("x", "y") else None)
     if frame.negated:
         for item in frame.items:
@@ -212,6 +215,9 @@ def _places(
             yield axis, item.value, column
         elif item.kind == "condition":
             for _, measure, at in comparisons(item.value):
+                if _is_shown_as_log(measure, table) and isinstance(at, float) and at > 0:
+                    yield table.seen_as("y"), round(-math.log10(at), 4), None
+                    continue
                 yield from _place_of(measure, at, axis, "±" in item.text or "+/-" in item.text)
         else:
             continue
@@ -242,3 +248,8 @@ def hide(frame: Frame, part: Any) -> Action:
     for item in frame.items:
         item.used |= item.start < frame.head.end
     return actions.ShowPart(part=part, shown=False)
+
+
+def _is_shown_as_log(p: Expression, table: Table) -> bool:
+    """Whether the y axis is the user's own −log10 of this column."""
+    return table.figure.intent.mapping.get("y") == in_words(call("negate", call("log10", p)))

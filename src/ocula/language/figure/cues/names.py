@@ -6,7 +6,8 @@ from itertools import pairwise
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.usual import key
 from ocula.language.figure.items import BY, ROWS, Item, Spot, spots
-from ocula.language.figure.phrases.formulas import Levels, between, within
+from ocula.language.figure.phrases.categories import Levels
+from ocula.language.figure.phrases.formulas import between, within
 from ocula.language.figure.phrases.plots import NOUNS
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, col
@@ -84,11 +85,13 @@ def bind_flags(items: list[Item], table: Table) -> None:
 
 def _bind_age(spot: Spot) -> None:
     item = spot.item
-    people = spot.last.kind in ("noun", "levels") and not item.gap
+    listed = spot.last.about == "age" and item.gap in ("and", "or")
+    people = listed or (spot.last.kind in ("noun", "levels") and not item.gap)
     aged = any(word in item.said for word in ("older", "younger", "year"))
     if "age" in spot.table.columns and (aged or people):
         test = within if item.kind == "bound" else between
         item.becomes("condition", test(col("age"), item.value))
+        item.about = "age"
 
 
 def _picks_rows(flag: Spot) -> bool:
@@ -99,7 +102,8 @@ def _picks_rows(flag: Spot) -> bool:
     contrasted = after.kind == "drop" or (flag.next.kind == "drop" and flag.next.gap == "and")
     if contrasted or item.link in BY or (last.kind == "label" and item.link == "with"):
         return False
-    return cued or (told and not item.gap) or describes
+    counted = last.means("statistic", "count") and item.plural and item.text != item.column
+    return cued or counted or (told and not item.gap) or describes
 
 
 def pass_links(items: list[Item], table: Table) -> None:

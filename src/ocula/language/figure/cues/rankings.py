@@ -67,6 +67,8 @@ def _fill(ranking: Ranking, top: Item, later: list[Item], table: Table) -> None:
         elif item.kind == "class" and item.link in ("", "each", "of", "in"):
             ranking.classes += item.value
         elif item.kind == "noun" and item.link in ("", "of"):
+            counted = ranking.of and later[later.index(item) - 1].said in ("most", "fewest")
+            ranking.statistic = "count" if counted else ranking.statistic
             ranking.of = ranking.of or item.value
         elif item.kind == "statistic" and (expects_column or item.link in ("by", "with")):
             ranking.statistic, expects_column = item.value, True

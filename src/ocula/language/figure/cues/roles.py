@@ -8,7 +8,7 @@ from ocula.state.figure import col
 
 _PASSED = (
     "part", "noun", "statistic", "vague", "transform", "line", "plot", "fit", "praise", "distinct",
-    "scheme", "made",
+    "scheme", "made", "palette", "colors",
 )  # fmt: skip
 _OF_FACETS = ("ncol", "nrow", "scales", "lie")
 

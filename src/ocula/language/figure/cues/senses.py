@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from ocula.language.figure.items import Item, Spot, has
+from ocula.language.figure.items import BY, Item, Spot, has
+from ocula.language.figure.phrases.categories import Levels
 from ocula.language.figure.phrases.formulas import between
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
@@ -18,6 +19,7 @@ _KEPT_LOOKS = (
     "background", "theme", "legend", "grid", "title", "axis", "font", "part", "praise", "color",
     "role", "pronoun", "label", "line", "scheme", "scales", "facet", "fit",
 )  # fmt: skip
+_OF_LINES = ("lie", "line_type", "color")
 _GROUPS = ("group", "groups", "bin", "bins", "category", "categories", "class", "classes")
 
 
@@ -47,7 +49,13 @@ def _idle_number(spot: Spot, item: Item, table: Table) -> None:
     after = spot.after
     if item.role == "definite" and after.glued and after.kind in _COUNTED:
         item.kind = "number" if has(spot.later, "extreme") else "filler"
-    elif item.text == "one" and item.glued and spot.last.kind and not (after.kind and after.glued):
+    elif (
+        item.text == "one" and spot.before.kind in _OF_LINES and has(spot.start_of_sentence, "line")
+    ):
+        item.becomes("line", "")
+    elif (item.text == "one" and not item.link and after.link in ("for", "each")) or (
+        item.text == "one" and item.glued and spot.last.kind and not (after.kind and after.glued)
+    ):
         item.kind = "filler"
 
 
@@ -56,6 +64,71 @@ def _by_significance(spot: Spot, item: Item, table: Table) -> None:
     ranks = spot.last.kind in ("sort", "") or has(spot.items, "top")
     if item.link == "by" and "significance" in item.said and not ranks:
         item.becomes("class", ("significant",))
+
+
+@_sense("level_span")
+def _span_or_pair(spot: Spot, item: Item, table: Table) -> None:
+    name, first, last = item.value
+    levels = list(table.unfiltered(name).levels(name).values())
+    if item.mood == "compare" and first and last:
+        item.becomes("levels", Levels({name: (first, last)}, pairs=((0, 1),)))
+    else:
+        ends = sorted((levels.index(first or levels[0]), levels.index(last or levels[-1])))
+        item.becomes("levels", Levels({name: tuple(levels[ends[0] : ends[1] + 1])}))
+
+
+@_sense("flip", "column")
+def _substitution(spot: Spot, item: Item, table: Table) -> None:
+    """ "Swap stage for sex", "replace EGFR with KRAS", "switch from age to weight"."""
+    old = spot.at(spot.after) if item.kind == "flip" and spot.later else spot
+    new, shown = old.after, table.on_show
+    turned = new.link in ("with", "to", "for") and (item.kind == "flip" or item.verb == "set")
+    if turned and old.item.column in shown and new.column and new.column not in shown:
+        old.item.negated, old.item.role, new.link = True, "replaced", ""
+        item.kind = "filler" if item.kind == "flip" else item.kind
+
+
+@_sense("line")
+def _one_line_said_twice(spot: Spot, item: Item, table: Table) -> None:
+    """As in "a diagonal dashed line (y = x)"."""
+    for other in spot.rest_of_sentence if item.value else ():
+        if other.kind == "line" and other.value in ("", item.value) and other.gap in ("", "("):
+            other.kind = "filler"
+        elif other.kind not in ("color", "line_type", "thickness", "filler") or other.link:
+            return
+
+
+@_sense("column")
+def _p_value_of_a_test(spot: Spot, item: Item, table: Table) -> None:
+    """A table may have p-values of its own, and the user still want a test's."""
+    if not re.fullmatch(r"p.?values?", item.said) or "_" in item.text or item.link in (*BY, "vs"):
+        return
+    tested = has(spot.sentence, "test", "association", "method") or item.verb == "add"
+    if tested and table.planned in (*_BY_GROUP, "scatter", "survival") and item.link != "of":
+        item.kind, item.value, item.notes = "test", {}, []
+
+
+@_sense("class")
+def _up_or_down(spot: Spot, item: Item, table: Table) -> None:
+    if item.said in ("up", "down") and not (table.usual("effect") or table.own_classes(item.value)):
+        item.kind = "unknown"
+
+
+@_sense("vague")
+def _unit_of_time(spot: Spot, item: Item, table: Table) -> None:
+    """Days cannot be passed off as months."""
+    most = {"weeks": 520, "months": 400, "years": 110}.get(item.said)
+    time = table.time
+    if most and item.link in ("in", "to") and time and table.is_number(time):
+        lasting = table.planned == "survival" and not table.made and table.data[time].max() > most
+        item.kind = "unit" if lasting else item.kind
+
+
+@_sense("place")
+def _top_of_an_order(spot: Spot, item: Item, table: Table) -> None:
+    ranked = has(spot.earlier, "extreme") and has(spot.start_of_sentence, "sort")
+    if ranked and item.value in ("top", "left"):
+        item.kind = "first"
 
 
 @_sense("filler", "pronoun")
@@ -89,6 +162,12 @@ def _without_fit(spot: Spot, item: Item, table: Table) -> None:
 @_sense("vague", "bin", "unknown")
 def _new_groups(spot: Spot, item: Item, table: Table) -> None:
     if item.said in _GROUPS and table.made and item.link:
+        item.becomes("column", col(table.made[-1]))
+
+
+@_sense("scaling")
+def _new_scores(spot: Spot, item: Item, table: Table) -> None:
+    if table.made and "zscore" in table.made[-1] and item.value == "any":
         item.becomes("column", col(table.made[-1]))
 
 
@@ -189,7 +268,8 @@ def _legend_without_title(spot: Spot, item: Item, table: Table) -> None:
 @_sense("part")
 def _points_of_means(spot: Spot, item: Item, table: Table) -> None:
     bare = item.value == "points" and " " not in item.text
-    if bare and table.planned == "means" and item.mood != "add":
+    lollipop = any("lollipop" in one.said for one in spot.items)
+    if bare and (table.planned == "means" or lollipop) and item.mood != "add":
         item.value = "marks"
 
 
@@ -225,6 +305,12 @@ def _genome_wide_hits(spot: Spot, item: Item, table: Table) -> None:
     counted = any(one.value == "count" for one in spot.earlier)
     if item.value == "genome" and (counted or has(spot.earlier, "label", "highlight", "only")):
         item.becomes("class", ("significant",))
+
+
+@_sense("threshold")
+def _line_at_a_threshold(spot: Spot, item: Item, table: Table) -> None:
+    if table.planned not in ("volcano", "ma", "manhattan") and has(spot.earlier, "line"):
+        item.kind = "filler"
 
 
 @_sense("range")

@@ -1,7 +1,8 @@
 """Subjects that go without saying: "put B first" is a sort, and "compare A with B" a test."""
 
-from ocula.language.figure.items import Item, Spot, has, spots
+from ocula.language.figure.items import ROWS, Item, Spot, has, spots
 from ocula.language.figure.table import Table
+from ocula.state.figure import col
 
 _TESTED = ("box", "violin", "raincloud", "strip", "bar", "means")
 _LOOKS = ("color", "factor", "opacity", "fade", "shape", "thickness", "line_type", "size")
@@ -17,6 +18,42 @@ def supply(items: list[Item], table: Table) -> None:
             _point_out(spot)
     for spot in spots(items, table, "levels"):
         _order_or_compare(spot)
+    for spot in spots(items, table, "drop", "filter"):
+        _recall_rows(spot)
+    _shapes_by_rows(items, table)
+
+
+def _recall_rows(spot: Spot) -> None:
+    """ "Some ages are missing. Remove those rows": the rows of the sentence before."""
+    cue = spot.item
+    if spot.after.kind != "pronoun" or not all(
+        one.kind in ("pronoun", "noun") for one in spot.later
+    ):
+        return
+    named = [one for one in spot.items if one.start < cue.start and one.kind in ROWS]
+    if named and cue.sentence - named[-1].sentence <= 1:
+        named[-1].negated, named[-1].only = cue.kind == "drop", cue.kind == "filter"
+        cue.kind = "filler"
+
+
+def _shapes_by_rows(items: list[Item], table: Table) -> None:
+    """ "Targets as triangles, the others as circles" is shape by that column, if those are the
+    shapes that ggplot2 gives."""
+    shapes = [one for one in items if one.kind == "shape"]
+    said = [one for one in items if shapes and one.sentence == shapes[0].sentence]
+    named = [one for one in said if one.kind == "levels" or table.yes_of(one.column) is not None]
+    if len(shapes) < 2 or not named:
+        return
+    name = named[0].column or table.holder(named[0].value)[0]
+    levels = list(table.columns[name].data.levels(name).values())
+    wanted = [table.yes_of(name) if one.column else table.holder(one.value)[1][0] for one in named]
+    wanted += [level for level in levels if level not in wanted] * has(said, "otherwise")
+    usual: dict[object, str] = dict(zip(levels, ("circle", "triangle", "square"), strict=False))
+    if [usual.get(level) for level in wanted] == [one.value for one in shapes]:
+        for one in said:
+            if one in (*shapes, *named) or one.kind in ("otherwise", "part"):
+                one.kind = "filler"
+        named[0].kind, named[0].value, named[0].role = "column", col(name), "shape"
 
 
 def _point_out(spot: Spot) -> None:
@@ -39,5 +76,10 @@ def _order_or_compare(spot: Spot) -> None:
     if after.kind in ("first", "last"):
         if not has(items, "sort"):
             spot.lead_with("sort", {})
-    elif compared and not has(items, "plot", "column", "test"):
-        spot.lead_with("test", {})
+    elif compared and not has(items, "plot", "test"):
+        name = spot.table.holder(spot.item.value)[0]
+        columns = [one for one in items if one.kind == "column"]
+        if all(one.column == name for one in columns):  # "every stage with stage I"
+            spot.lead_with("test", {})
+            for one in columns:
+                one.kind = "filler"

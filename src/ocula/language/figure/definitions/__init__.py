@@ -62,6 +62,7 @@ _FINDERS: tuple[tuple[tuple[str, ...], Callable[[str, list[Item], int, Table], F
     (("conversion",), columns.convert),
     (("transformation",), columns.transform),
     (("define",), columns.define),
+    (("column",), columns.within_groups),
     (("cuts", "high_low", "bin"), groups.cut),
     (("condition", "bound", "range"), groups.grouped),
 )

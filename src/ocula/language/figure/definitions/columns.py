@@ -9,7 +9,8 @@ from ocula.language.figure.definitions.groups import by_cases, cut
 from ocula.language.figure.definitions.reach import IDLE, TESTS, Found, rest_of
 from ocula.language.figure.items import Item, has
 from ocula.language.figure.table import Table
-from ocula.state.figure import Column, call, col
+from ocula.state.figure import Call, Column, call, col
+from ocula.state.figure.expressions import in_words
 
 
 def define(request: str, sentence: list[Item], at: int, table: Table) -> Found:
@@ -93,3 +94,17 @@ def transform(request: str, sentence: list[Item], at: int, table: Table) -> Foun
 def convert(request: str, sentence: list[Item], at: int, table: Table) -> Found:
     name, value = sentence[at].value
     return [sentence[at]], lambda: actions.DeriveColumn(name=name, value=value)
+
+
+def within_groups(request: str, sentence: list[Item], at: int, table: Table) -> Found:
+    """ "Calculate the z-score of activity within each pathway", with no name for it."""
+    item, after = sentence[at], sentence[at + 1 : at + 2]
+    if not isinstance(item.value, Call) or item.verb != "calculate":
+        return None
+    by = [one for one in after if one.column and one.lead.startswith(("within", "per", "for each"))]
+    by = by if item.value.op == "zscore" else []
+    if has(sentence[at:], "define"):
+        return None
+    return [item, *by], lambda: actions.DeriveColumn(
+        name=in_words(item.value), value=item.value, by=tuple(one.column for one in by)
+    )

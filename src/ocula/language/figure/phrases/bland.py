@@ -24,8 +24,9 @@ further scale scales scaled coordinates layout area section side sides way versi
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step steps task
 goal instructions processing preparation continuous discrete categorical numeric numerical save
-export output pdf png svg main go goes looks looking stand considered remaining overplotting clutter
-known called outside been become becomes get gets come comes
+export output pdf png svg main go goes looks looking stand considered remaining stricter strict
+looser lenient stringent written printed relabeled overplotting clutter known called outside been
+become becomes get gets come comes
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
@@ -34,7 +35,8 @@ pleasing visually publication publishable ready quality journal paper manuscript
 presentation slide slides scientific academic style styled theme design appearance fitting suited
 uncluttered crisp sleek easy consistent soft muted vibrant vivid subtle harmonious sophisticated
 striking stylish artistic creative engaging compelling intuitive insightful effective refined feel
-look excellent distinguishable legibility clarity readability emphasis report article
+look excellent distinguishable legibility clarity readability emphasis report article nature science
+plos elife suitable
 """
 VAGUE = """
 expression group groups category categories class classes status condition conditions treatment
@@ -77,6 +79,17 @@ def add_phrases(book: Phrasebook) -> None:
         "differential [gene] expression [analysis|results]"
         " | differently [from|than|to] [rest|others] | from rest|others | stand|stands out",
         cost=0.9,
+    )
+    book.say(
+        "filler",
+        "(for|as) [visual] reference &($|.|,|and)"
+        " | [all] in single|one|same panel|plot|figure|graph"
+        " | at [far] end|tip of each|its stem|stick|line|lollipop | (long|thin) stems|sticks"
+        " | (treating|treat|coercing|coerce) [any] non numeric [entries|values] as|to na|missing",
+        cost=0.9,
+    )
+    book.say(
+        "filler", "convert|coerce <numeric> [column] to numeric|numbers|number [type]", cost=0.5
     )
     book.say("vague", "<about>", cost=1.03)
     book.words("praise", _PRAISE, cost=1.014)

@@ -1,4 +1,4 @@
-"""Columns, formulas, conditions and categories.
+"""Columns, formulas and conditions.
 
 The open table supplies `exact` and `near` (columns), `numeric`, `level` and `code` (a category
 that is only one beside its column or its fellows, such as 2, B or "yes").
@@ -6,33 +6,19 @@ that is only one beside its column or its fellows, such as 2, B or "yes").
 
 import math
 import re
-from dataclasses import dataclass
-from itertools import accumulate, product
 from typing import Any
 
 from ocula.analysis.tables.usual import is_p_value, key
 from ocula.language.figure.phrases.base import Phrasebook
 from ocula.state.figure import Call, Column, Expression, Value, call
-from ocula.state.figure.expressions import Scalar, columns_in
-
-Holders = dict[str, tuple[Scalar, ...]]
-"""The columns that have a category, each with its own spelling of it."""
+from ocula.state.figure.expressions import columns_in
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-
-
-@dataclass(frozen=True)
-class Levels:
-    holders: Holders
-    pairs: tuple[tuple[int, int], ...] = ()
-    """The places of those that were set against each other."""
-    excluded: bool = False
 
 
 def add_phrases(book: Phrasebook) -> None:
     _add_formulas(book)
     _add_comparisons(book)
-    _add_categories(book)
     book.build("column", "<value:exact>", cost=0.99)
     book.build("column", "<value:near>", cost=1.015)
     book.build("column", "<value:formula>", lambda value: value if _is_formula(value) else None)
@@ -235,10 +221,10 @@ def _add_comparisons(book: Phrasebook) -> None:
     rule(
         "test",
         "<value:measure> <op:equal> <n:amount>",
-        lambda value, op, n: call(op, value, n),
+        _equal,
         cost=0.1,
     )
-    rule("test", "<value:measure> <n:amount>", lambda value, n: call("==", value, n), cost=0.3)
+    rule("test", "<value:measure> <n:amount>", _equal, cost=0.3)
     rule(
         "test",
         "<value:measure> [=|of|at] <+ns:amount> {, <+ns:amount>} [,] and|or <+ns:amount>",
@@ -255,6 +241,11 @@ def _add_comparisons(book: Phrasebook) -> None:
         "test",
         "<n:percent> <value:numeric>",
         lambda value, n: call("<", value, n) if is_p_value(value.column) else None,
+    )
+    rule(
+        "test",
+        "<value:numeric> [cutoff|threshold] to <n:amount> !(to|-)",
+        lambda value, n: call("<", value, n) if is_p_value(value.column) and n < 1 else None,
     )
     book.category("sign", {">": "positive", "<": "negative"})
     rule(
@@ -275,6 +266,12 @@ def _add_comparisons(book: Phrasebook) -> None:
 def within(value: Expression, bounds: tuple[tuple[Any, float], ...]) -> Expression:
     tests = [call(op, value, n) for op, n in bounds]
     return tests[0] if len(tests) == 1 else call("and", *tests)
+
+
+def _equal(value: Expression, n: float, op: Any = "==") -> Expression:
+    """ "At an FDR of 5%" is a cut-off."""
+    cutoff = isinstance(value, Column) and is_p_value(value.column) and 0 < n < 1
+    return call("<" if cutoff and op == "==" else op, value, n)
 
 
 def between(value: Expression, ends: tuple[float, float]) -> Expression:
@@ -323,7 +320,8 @@ def _add_text_tests(book: Phrasebook) -> None:
     rule("absent", "missing|na|nas|nan|null|blank|empty|unknown [value|values|data|entries]")
     rule(
         "test",
-        "<value:column> [value|values] [is|are] <absent> | <absent> [for|in|of] <value:column>",
+        "<value:column> [value|values] [is|are] <absent> | <absent> [for|in|of] <value:column>"
+        " | <value:column> (contains|has|includes) [some|several|many|few] <absent>",
         lambda value: call("is_missing", value),
     )
     rule(
@@ -356,78 +354,7 @@ def _add_text_tests(book: Phrasebook) -> None:
     book.build(
         "search",
         "[[whose] <value:column>] [whose name|names] [that|which] <op:searches> [word|text|string]"
-        " (<text:quoted> | <text:word>)",
+        " (<text:quoted> | !(some|several|many|no|<absent>|<column>) <text:word>)",
         lambda op, text, value=None: (op, value, str(text)),
         cost=0.2,
     )
-
-
-def _add_categories(book: Phrasebook) -> None:
-    rule = book.rule
-    book.category("besides", {"and": ", [and|or] | and|or|/|+", "vs": "vs|versus|against|v"})
-    rule("any_level", "<value:level> | <value:code>", lambda value: value)
-    rule("other_level", "[<column>] <value:any_level>", lambda value: value)
-    more = "{<+joins:besides> <+each:other_level>}"
-    rule("levels", f"<+each:level> {more}", _levels)
-    rule(
-        "levels",
-        "!<number> <+each:code> <+joins:besides> <+each:other_level> " + more,
-        _levels,
-        cost=0.9,
-    )
-    book.category(
-        "is_or_not",
-        {
-            False: "= [=] | is|are|equals|of | [is] equal to | is either|in",
-            True: "!= | is|are not | other than",
-        },
-    )
-    rule("levels", f"<value:column> [<excluded:is_or_not>] <+each:any_level> {more}", _levels)
-    rule("levels", "!(<number> | no) <+each:code> <value:column>", _levels, cost=0.4)
-    rule("levels", f"<+each:level> {more} <value:column>", _levels, cost=0.4)
-    rule("time_unit", "h|hr|hrs|hour|hours|d|day|days|week|weeks|wk|month|months|min|minutes")
-    moments = (
-        "<+each:moment> [<time_unit>] {<+joins:besides> [<time_unit>] <+each:moment> [<time_unit>]}"
-    )
-    rule(
-        "levels",
-        f"&(<number> {{<besides> <number>}} <time_unit> | baseline) {moments} [<value:column>]",
-        _levels,
-    )
-    rule("levels", f"(<time_unit> | t [=]) {moments}", _levels)
-    rule("levels", f"<value:column> [=] {moments}", _levels, cost=0.01)
-    rule(
-        "levels",
-        "<+each:end_moment> <value:column> ['(' <number> [<time_unit>] ')']",
-        _levels,
-        cost=-0.1,
-    )
-    rule(
-        "test",
-        "from <value:numeric> <low:amount> to [<numeric>] <high:amount>",
-        lambda value, low, high: within(value, ((">=", low), ("<=", high))),
-    )
-    rule("levels", "<+each:happened>", _levels, cost=0.5)
-    book.build("levels", "<value:levels>", cost=0.995)
-
-
-def _levels(
-    each: tuple[Holders, ...],
-    joins: tuple[str, ...] = (),
-    value: Column | None = None,
-    excluded: bool = False,
-) -> Levels | None:
-    shared = [name for name in each[0] if all(name in holders for holders in each)]
-    shared = [name for name in shared if value is None or name == value.column]
-    if not shared:
-        return None
-    holders = {name: tuple(one for found in each for one in found[name]) for name in shared}
-    ends = list(accumulate(len(found[shared[0]]) for found in each))
-    places = [
-        range(end - len(found[shared[0]]), end) for found, end in zip(each, ends, strict=True)
-    ]
-    sides = (product(places[at], places[at + 1]) for at, join in enumerate(joins) if join == "vs")
-    pairs = tuple(pair for side in sides for pair in side)
-    if joins.count("vs") == 1 and joins[-1] == "vs":  # "A and B against C"
-        pairs = tuple(product(range(places[-1].start), places[-1]))
-    return Levels(holders, pairs, excluded)

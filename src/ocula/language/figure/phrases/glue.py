@@ -11,7 +11,8 @@ _LINKS = {
     "each": "per | [for|in|within|of|at|across|on|under] each|every"
     " | for|in|at|across different|various"
     " | (for|in|across|per|by|at) [each|every|all] combination|combinations|pair of",
-    "vs": "vs|versus|against|v|~ | as function of | compared|relative to|with",
+    "vs": "vs|versus|against|v|~ | as function of | compared|relative to|with"
+    " | (vary|varies|varying|change|changes|changing|scale|scales) with",
     "over": "over|along|throughout | over course of",
     "between": "between",
     "of": "of",
@@ -35,7 +36,7 @@ _VERBS = {
     "add": "add|adding|added|overlay|overlaid|overlaying|superimpose|superimposed|include"
     "|includes|insert|embed|embedded|nested|combine|combining|combined|layer|layered|incorporate"
     "|incorporating"
-    " | bring|put back | restore | turn on",
+    " | bring|put back | restore | turn on | (bring|put|add) &(<word> [<word>] back)",
     "show": "show|shows|display|displays|print|report|indicate|state",
     "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render"
     "|illustrate|depict"
@@ -100,6 +101,13 @@ def add_phrases(book: Phrasebook) -> None:
         "likeness",
         "(similar to | like | matching | resembling | in style of | based on)"
         " [attached|provided] (reference|example|attached) image|picture|figure|plot",
+    )
+    book.say(
+        "impossible",
+        "[percent|percentage|relative|fold] (change|changes|difference) from baseline"
+        " | (normalize|normalized|relative) to baseline"
+        " | [empirical] cumulative distribution|distributions|density|frequency | ecdf|cdf",
+        cost=0.5,
     )
     book.rule("table", "data|dataset|table|file|csv|spreadsheet|dataframe|matrix | data set|frame")
     book.say(

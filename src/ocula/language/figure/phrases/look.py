@@ -3,7 +3,7 @@
 from typing import Any
 
 from ocula.language.figure.phrases.base import Phrasebook
-from ocula.language.figure.phrases.formulas import Levels
+from ocula.language.figure.phrases.categories import Levels
 from ocula.state.colors import mix
 
 _PALETTES = """viridis magma plasma inferno cividis turbo spectral coolwarm set1 set2 set3 dark2
@@ -164,8 +164,8 @@ def _add_styles(book: Phrasebook) -> None:
         0.6,
     )
     graded("fade", "less transparent|translucent | more opaque", 1.5)
-    graded("change", "increase|increased|raise|boost|(bump up)", 1.4)
-    graded("change", "decrease|decreased|reduce|reduced|lower", 0.7)
+    graded("change", "increase|increased|raise|boost|(bump|scale|blow up)", 1.4)
+    graded("change", "decrease|decreased|reduce|reduced|lower|(scale down)", 0.7)
     book.each(
         "factor",
         {

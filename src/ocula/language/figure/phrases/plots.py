@@ -12,7 +12,8 @@ PLOTS = {
 """The action for each kind of recipe."""
 
 _MORE_NAMES = {
-    "scatter": "scattergram | scatterplots | bubble|point|xy|(x y) <chart>",
+    "scatter": "scattergram | scatterplots | bubble|point|xy|balloon|(x y) <chart>"
+    " | bubble|dot matrix|grid|heatmap",
     "line": "line|spaghetti|trajectory|profile|area|slope <chart> | growth curve|curves"
     " | lineplot|timecourse|spaghetti",
     "bar": "bar|column|waterfall|count|frequency|rose|coxcomb|nightingale <chart>"
@@ -68,6 +69,10 @@ def add_phrases(book: Phrasebook) -> None:
             " | one against|vs|versus other | against each other",
             "change": "trend|trends|trajectory|trajectories|dynamics|evolution|evolves|evolve",
             "overlap": "overlap|overlaps|intersection|intersections",
+            "comparison": "(have|has|show|is|are) [significantly]"
+            " higher|lower|different|greater|larger|smaller|bigger|older|younger|longer|shorter"
+            "|better|worse !than"
+            " | affect|affects|influences|influence|alters|alter | effect|impact|influence &of",
         },
     )
     nouns = "|".join(f"{noun}|{noun}s" for noun in NOUNS.split() if noun not in ("women", "men"))
@@ -236,8 +241,8 @@ def _add_roles(book: Phrasebook) -> None:
             "shape": "shape|shapes|shaped",
             "alpha": "alpha|opacity",
             "linetype": "linetype|linetypes | line type|types|style|styles",
-            "group": "[one|separate|individual|thin] line|lines|trajectory|trajectories"
-            " (per | for each|every | by &<noun>)"
+            "group": "[one|separate|individual|thin] line|lines|trajectory|trajectories|curve"
+            "|curves (per | for each|every | by &<noun>)"
             " | each line (is|represents|shows|representing|showing|for)"
             " | individual &(<noun> lines|trajectories|curves)",
             "category": "[one] bar|bars|box|boxes|violin|slice|ridge (per | for each|every)"
@@ -264,7 +269,7 @@ def _add_roles(book: Phrasebook) -> None:
     book.say("role", "outline|outlines|outlined|edge|edges|stroke [color]", "outline")
     book.say(
         "filler",
-        "each|every|one <marks>|row|tile|cell [should]"
+        "each|every|one <marks>|row|tile|cell|lollipop|stem [should]"
         " (is|represents|represent|representing|per|for"
         " | corresponds to | stands for) [one|single|individual|each] <noun>",
     )

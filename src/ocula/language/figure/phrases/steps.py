@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ocula.language.figure.phrases.base import Phrasebook
-from ocula.language.figure.phrases.formulas import Holders
+from ocula.language.figure.phrases.categories import Holders
 from ocula.state.figure import Column, call
 
 
@@ -54,7 +54,7 @@ def _add_rows(book: Phrasebook) -> None:
         "start over|again|afresh | start from scratch | reset [everything|all] &($|.|,)"
         " | clear everything",
     )
-    book.build("top", "top|best|leading|first <value:count> | <value:count> top|best|leading")
+    book.build("top", "top|best|leading|first !one <value:count> | <value:count> top|best|leading")
     book.say("top", "top &(<noun> | <class> | <extreme>)", 10)
     book.build("bottom", "bottom|worst <value:count>")
     book.each(
@@ -235,7 +235,7 @@ def _add_columns(book: Phrasebook) -> None:
     book.rule("transforms", "transform|transformed|transformation|transforming")
     book.build(
         "transformation",
-        "[take|apply] <op:function> (<transforms>"
+        "[take|apply] <op:function> (<transforms> !(<which>|scale|scales)"
         " | '(' <word> + <offset:number> ')' [<transforms>])"
         " | take|apply <op:logarithm> &(of|to)"
         " | <op:logarithm> &(values|data|counts|expression|them|it|cpm)",
@@ -376,7 +376,7 @@ def _add_tables(book: Phrasebook) -> None:
     book.say("abreast", "side by side | next to (each other | one another)")
     book.build(
         "shape_of_grid",
-        "<rows:count> x|by <columns:count> grid|layout",
+        "<rows:count> x|by <columns:count> grid|layout|panel|panels|facets|array|arrangement",
         lambda rows, columns: (rows, columns),
     )
     book.say(
