@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ocula import actions
     from ocula.errors import OculaError
-    from ocula.study.opening import open, resume
-    from ocula.study.study import Study
+    from ocula.study.study import Study, open, resume
     from ocula.study.turn import Turn
 
 __all__ = ["OculaError", "Study", "Turn", "actions", "open", "resume"]
@@ -19,8 +18,8 @@ _HOMES = {
     "OculaError": "errors",
     "Study": "study.study",
     "Turn": "study.turn",
-    "open": "study.opening",
-    "resume": "study.opening",
+    "open": "study.study",
+    "resume": "study.study",
 }
 
 

@@ -73,7 +73,8 @@ def _fields(scene: Scene, workspace: Workspace, data: Selection) -> list[Facts]:
 
 def _field_line(field: Facts) -> str:
     parts = [field["dtype"] + f" × {field['components']}" * (field["components"] > 1)]
-    parts += [span(*field["range"], field["units"])] if "range" in field else [field["units"]]
+    low, high = field.get("range", (None, None))
+    parts += [field["units"] if low is None else span(low, high, field["units"])]
     parts += [f"{field['missing']:,} missing"] if field.get("missing") else []
     parts += [f"labels {listing(field['labels'].values())}"] if "labels" in field else []
     return f"  {field['name']}: {', '.join(filter(None, parts))}"

@@ -94,18 +94,18 @@ def _is_windowed(layer: Layer, block: Block) -> bool:
 def range_notes(layer: Layer, block: Block) -> list[str]:
     """What the colours leave out."""
     summary, (low, high) = block.summary, color_range(layer, block)
+    is_chosen = not (layer.color_range or layer.kind == "isovolume" or _is_cast_scan(layer, block))
     notes = []
     if layer.log_scale and summary.min <= 0:
         count = np.count_nonzero(block.values <= 0)
         notes.append(
             f"A log scale cannot show zero or less: {count:,} such values take the lowest colour."
         )
-    elif not layer.color_range and layer.kind != "isovolume" and not _is_cast_scan(layer, block):
-        if low > summary.min or high < summary.max:
-            notes.append(
-                f"The colours span {span(low, high)}, leaving out a few extreme values; "
-                f"{block.short_name} runs from {span(summary.min, summary.max)}."
-            )
+    elif is_chosen and (low > summary.min or high < summary.max):
+        notes.append(
+            f"The colours span {span(low, high)}, leaving out a few extreme values; "
+            f"{block.short_name} runs from {span(summary.min, summary.max)}."
+        )
     return notes
 
 

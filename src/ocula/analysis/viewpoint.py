@@ -23,7 +23,8 @@ _METRES = {"nm": 1e-9, "µm": 1e-6, "mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3,
 
 
 def unit(direction: ArrayLike) -> Array:
-    return np.asarray(direction, dtype=float) / np.linalg.norm(np.asarray(direction, dtype=float))
+    way = np.asarray(direction, dtype=float)
+    return np.asarray(way / np.linalg.norm(way))
 
 
 def vector(values: ArrayLike) -> Vector:
@@ -35,7 +36,8 @@ def turned(direction: ArrayLike, about: ArrayLike, degrees: float) -> Array:
     """Anticlockwise, seen from the tip of `about`."""
     v, axis, angle = np.asarray(direction, dtype=float), unit(about), np.radians(degrees)
     along = axis * (axis @ v)
-    return np.round(along + (v - along) * np.cos(angle) + np.cross(axis, v) * np.sin(angle), 12)
+    swung: Array = along + (v - along) * np.cos(angle) + np.cross(axis, v) * np.sin(angle)
+    return swung.round(12)
 
 
 def slice_plane(layer: Slice, block: Block) -> tuple[Array, Array]:
@@ -61,6 +63,9 @@ class Viewpoint:
     @property
     def right(self) -> Array:
         return np.asarray(np.cross(self.up, self.direction))
+
+    def turned(self, about: ArrayLike, degrees: float) -> "Viewpoint":
+        return Viewpoint(turned(self.direction, about, degrees), turned(self.up, about, degrees))
 
 
 class Compass:
@@ -99,6 +104,10 @@ class Compass:
                 break
         return Viewpoint(direction, unit(wanted - direction * (wanted @ direction)))
 
+    def pole(self, view: Viewpoint) -> Array:
+        """What the scene turns about: the vertical, unless that is the line of sight."""
+        return self.vertical if abs(view.direction @ self.vertical) < 0.999 else view.up
+
     def corner(self, azimuth: float = 35, elevation: float = 22) -> Viewpoint:
         raised = turned(self.front, self.right, -elevation)
         return self.looking_from(turned(raised, self.vertical, azimuth))
@@ -122,7 +131,7 @@ class Compass:
         normal = self._common_normal()
         if camera.direction:
             view = self.looking_from(camera.direction, camera.up)
-            is_face_on = normal is not None and abs(normal @ view.direction) > 0.999
+            is_face_on = normal is not None and bool(abs(normal @ view.direction) > 0.999)
             return Viewpoint(view.direction, view.up, is_face_on)
         if normal is not None:
             return self.facing(normal)

@@ -25,7 +25,9 @@ from ocula.cli.options import (
 from ocula.errors import OculaError
 
 if TYPE_CHECKING:
-    from ocula.study.study import Study
+    from ocula.study.conversation import Conversation
+
+_FAREWELLS = ("quit", "exit", "bye")
 
 app = typer.Typer(
     help="Checked, reproducible scientific pictures from a request in plain words.",
@@ -61,26 +63,22 @@ def _begin(
     shape: str | None,
     dtype: str | None,
     offset: int,
-) -> "Study":
-    pixels, limit, layout = (
-        options.size_of(size),
-        options.memory_of(memory),
-        options.shape_of(shape),
-    )
-    if study is None:
-        return ocula.open(
-            source, size=pixels, memory=limit, shape=layout, dtype=dtype, offset=offset
-        )
-    from ocula.sources import locate
+) -> "Conversation":
+    from ocula.study import opening
 
-    earlier = ocula.resume(study, memory=limit)
-    if locate(source).resolve() != Path(earlier._record.source).resolve():
-        raise OculaError(f"The study {earlier.id} is of {earlier._record.source}, not {source}.")
-    if pixels and pixels != earlier._timeline.present.page.pixels:
-        resize = ocula.actions.SetSize(width=pixels[0], height=pixels[1], unit="px")
-        if (turn := earlier.apply(resize)).status != "done":
-            raise OculaError(turn.reply.splitlines()[0])
+    pixels, settings = options.size_of(size), options.settings_with(memory)
+    if study is None:
+        return opening.begin(source, settings, pixels, options.shape_of(shape), dtype, offset)
+    earlier = opening.take_up(study, settings, source)
+    _resize(earlier, pixels)
     return earlier
+
+
+def _resize(conversation: "Conversation", pixels: tuple[int, int] | None) -> None:
+    if pixels and pixels != conversation.state.page.pixels:
+        resize = ocula.actions.SetSize(width=pixels[0], height=pixels[1], unit="px")
+        if (turn := conversation.apply(resize)).status != "done":
+            raise OculaError(turn.reply.splitlines()[0])
 
 
 @app.command()
@@ -100,7 +98,7 @@ def ask(
     with output.reporting(as_json):
         opened, turns = _begin(source, study, size, memory, shape, dtype, offset), []
         for number, request in enumerate(requests, start=1):
-            turns.append(opened._ask(request, preview=number < len(requests)))
+            turns.append(opened.ask(request, preview=number < len(requests)))
             if not as_json:
                 output.show_turn(turns[-1])
         output.conclude(opened, turns, out, as_json)
@@ -127,11 +125,7 @@ def chat(
                 import readline  # noqa: F401  (gives `input` line editing and history)
             output.say('Say what you would like to see. "undo" takes a turn back; "quit" ends.\n')
         with suppress(EOFError, KeyboardInterrupt):
-            while (request := input("> " * is_typed).strip()).lower() not in (
-                "quit",
-                "exit",
-                "bye",
-            ):
+            while (request := input("> " * is_typed).strip()).lower() not in _FAREWELLS:
                 if request:
                     turns.append(opened.ask(request))
                     if not as_json:
@@ -155,7 +149,7 @@ def info(
         from ocula.study.media import about
 
         opened = _begin(source, None, None, memory, shape, dtype, offset)
-        facts, text = about(opened._timeline.present, opened._workspace)
+        facts, text = about(opened.state, opened.workspace)
         output.show_json(facts) if as_json else output.say(text)
 
 
@@ -196,37 +190,33 @@ def replay(
 ) -> None:
     """Apply a study's actions again, and say if its data has changed."""
     with output.reporting(as_json):
-        from ocula.settings import load_settings
         from ocula.study.replay import Replay
 
         pixels, turns = options.size_of(size), []
-        again = Replay(study, load_settings(memory=options.memory_of(memory)))
+        again = Replay(study, options.settings_with(memory))
         for turn in again.turns():
             turns.append(turn)
             if not as_json:
                 output.show_turn(turn)
-        if pixels:
-            resize = ocula.actions.SetSize(width=pixels[0], height=pixels[1], unit="px")
-            turns.append(again.study.apply(resize))
-        output.conclude(again.study, turns, out, as_json)
+        _resize(again.conversation, pixels)
+        output.conclude(again.conversation, turns, out, as_json)
 
 
 @app.command()
 def export(study: StudyId, out: Out = None, as_json: Json = False, memory: Memory = None) -> None:
     """Write a study's picture, its script and an HTML report."""
     with output.reporting(as_json):
-        from ocula.settings import load_settings
         from ocula.study.replay import Replay
-        from ocula.study.report import write_page
+        from ocula.study.report import write_report
 
-        again = Replay(study, load_settings(memory=options.memory_of(memory)))
-        report = (out or Path("ocula-out", again.study.id)) / "report.html"
-        warnings = write_page(again, report)
-        files = output.write_files(again.study, out) | {"report": report}
+        again = Replay(study, options.settings_with(memory))
+        report = output.folder_for(again.conversation, out) / "report.html"
+        warnings = write_report(again, report)
+        files = output.write_files(again.conversation, out) | {"report": report}
         for warning in warnings:
             typer.secho(f"Warning: {warning}", fg="yellow", err=True)
         if as_json:
-            output.show_json({"study": again.study.id, "files": files, "warnings": warnings})
+            output.show_json({"study": again.record.id, "files": files, "warnings": warnings})
         else:
             output.show_files(files)
 

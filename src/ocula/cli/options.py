@@ -2,9 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from ocula.settings import Settings
 
 Source = Annotated[
     str,
@@ -55,13 +58,15 @@ def shape_of(text: str | None) -> tuple[int, int, int] | None:
     return x, y, z
 
 
-def memory_of(text: str | None) -> int | None:
+def settings_with(memory: str | None) -> "Settings":
     from pydantic import ByteSize, TypeAdapter, ValidationError
 
+    from ocula.settings import load_settings
+
     try:
-        size = text and TypeAdapter(ByteSize).validate_python(text)
+        limit = None if memory is None else int(TypeAdapter(ByteSize).validate_python(memory))
     except ValidationError:
-        size = 0
-    if text is not None and not size:
+        limit = 0
+    if limit == 0:
         raise typer.BadParameter("write it like 4GiB or 500MB.", param_hint="--memory")
-    return int(size) if size else None
+    return load_settings(memory=limit)

@@ -12,7 +12,7 @@ import typer
 from ocula.errors import OculaError
 
 if TYPE_CHECKING:
-    from ocula.study.study import Study
+    from ocula.study.conversation import Conversation
     from ocula.study.turn import Turn
 
 _COLORS = {"done": "green", "partial": "yellow", "unclear": "yellow", "failed": "red"}
@@ -65,11 +65,15 @@ def show_turn(turn: "Turn", echo: bool = True) -> None:
     typer.echo()
 
 
-def write_files(study: "Study", out: Path | None) -> dict[str, Path]:
+def folder_for(conversation: "Conversation", out: Path | None) -> Path:
+    return out or Path("ocula-out", conversation.record.id)
+
+
+def write_files(conversation: "Conversation", out: Path | None) -> dict[str, Path]:
     from ocula.study.files import write_all
 
-    files = write_all(study, out or Path("ocula-out", study.id))
-    study._note_files(files)
+    files = write_all(conversation, folder_for(conversation, out))
+    conversation.note_files(files)
     return files
 
 
@@ -78,14 +82,16 @@ def show_files(files: dict[str, Path]) -> None:
         say(f"{role.replace('_', ' ').capitalize():<10} {path}")
 
 
-def conclude(study: "Study", turns: Sequence["Turn"], out: Path | None, as_json: bool) -> None:
-    files = write_files(study, out)
+def conclude(
+    conversation: "Conversation", turns: Sequence["Turn"], out: Path | None, as_json: bool
+) -> None:
+    files, record = write_files(conversation, out), conversation.record
     failed = next((turn for turn in turns if turn.status == "failed"), None)
     if as_json:
-        document = {"study": study.id, "turns": [turn.to_json() for turn in turns]}
-        document |= {study._record.kind: study.state, "files": files}  # type: ignore[dict-item]
+        document: dict[str, Any] = {"study": record.id, "turns": [t.to_json() for t in turns]}
+        document |= {record.kind: conversation.document(), "files": files}
         show_json(document | ({"error": failed.reply.splitlines()[0]} if failed else {}))
     else:
         show_files(files)
-        say(f"{'Study':<10} {study.id}")
+        say(f"{'Study':<10} {record.id}")
     raise typer.Exit(1 if failed else 3 * any(turn.status != "done" for turn in turns))

@@ -122,7 +122,7 @@ class Actors:
     def _is_mirrored(self, block: Block, layer: Layer) -> bool:
         """A mirror turns faces inside out, and they would be lit from within."""
         by_grid = block.grid and layer.kind == "isosurface" and np.linalg.det(block.grid.axes) < 0
-        return bool(by_grid) != (self.scale.prod() < 0)
+        return bool(by_grid) != bool(self.scale.prod() < 0)
 
     def _slices_beneath(self, layer: Layer) -> int:
         """How many earlier slices lie in the same plane as this one."""
@@ -133,7 +133,7 @@ class Actors:
         *earlier, (origin, normal) = (slice_plane(s, self.datasets.block(s.data)) for s in slices)
         near = 1e-4 * self.datasets.block(layer.data).diagonal
         return sum(
-            abs(n @ normal) > 0.9999 and abs((o - origin) @ normal) < near for o, n in earlier
+            bool(abs(n @ normal) > 0.9999 and abs((o - origin) @ normal) < near) for o, n in earlier
         )
 
     def _colors(self, layer: Layer, block: Block, fading: bool = False) -> Term:
@@ -264,7 +264,8 @@ def _visible_points(image: Any, name: str, curve: Transfer) -> Array:
     steps = -(-np.array(image.dimensions) // 48)
     values = np.asarray(image[name]).reshape(image.dimensions[::-1])
     coarse = values[:: steps[2], :: steps[1], :: steps[0]]
-    places = np.argwhere(np.interp(coarse, *zip(*curve, strict=True)) > 0)[:, ::-1] * steps
+    levels, opacities = np.transpose(curve)
+    places = np.argwhere(np.interp(coarse, levels, opacities) > 0)[:, ::-1] * steps
     if len(places) < 20:
         return _corners(image)
     around = np.concatenate([places - steps, places + steps])

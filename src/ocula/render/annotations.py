@@ -185,14 +185,14 @@ class Overlay:
         if self.asked.scalebar:
             self._add_scale_bar(shot)
         if self.has_axes:
-            x, y, z = _SIDES.get(self.compass.frame or "", "XYZ")
+            names = zip("xyz", _SIDES.get(self.compass.frame or "", "XYZ"), strict=True)
             corner = (
                 0,
                 0,
-                round(AXES_SIZE * size / self.width, 3),
-                round(AXES_SIZE * self.line, 3),
+                *(round(AXES_SIZE * size / side, 3) for side in (self.width, self.height)),
             )
-            script.do(plotter.add_axes(xlabel=x, ylabel=y, zlabel=z, color=ink, viewport=corner))
+            labels = {f"{axis}label": name for axis, name in names}
+            script.do(plotter.add_axes(**labels, color=ink, viewport=corner))
 
     def _add_color_bars(self) -> None:
         if len(self.actors.keys) > len(self.keys) > 0:

@@ -9,6 +9,7 @@ from PIL import Image
 from ocula.analysis.coloring import color_range
 from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
+from ocula.errors import OculaError
 from ocula.render import checks, datasets
 from ocula.render.actors import transfer_of
 from ocula.render.annotations import AXES_SIZE
@@ -20,7 +21,7 @@ from ocula.wording import number
 
 PREVIEW_SIDE = 320
 _MORE_THAN_A_BOX = 0.05
-_DOCSTRING = """Draws scene.png, beside this file. Needs only PyVista.
+_DOCSTRING = """Draws the scene into a PNG beside this file. Needs only PyVista.
 
 To look around, pass off_screen=False below, and end with plotter.show().
 """
@@ -40,6 +41,9 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
     companions = stage.datasets.companions
 
     def write(folder: Path) -> dict[str, Path]:
+        for name in companions:
+            if (folder / name).resolve() in (Path(source).resolve() for source in scene.sources):
+                raise OculaError(f"{folder / name} is this study's data; write to another folder.")
         files = {"image": folder / "scene.png", "script": folder / "scene.py"}
         files["image"].write_bytes(png)
         files["script"].write_text(script, encoding="utf-8")

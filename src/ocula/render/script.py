@@ -6,12 +6,15 @@ import inspect
 import keyword
 import re
 import sys
+import textwrap
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 _WIDTH = 92
+_INDENT = "    "
 
 
 class Term:
@@ -47,8 +50,9 @@ class Term:
         return Term(code, compute, key, (f"{self._code}(", *written("_code"), ")"))
 
 
-def literal(things: list[Any]) -> Term:
-    return Term(_source(things), things.copy, parts=("[", *map(_source, things), "]"))
+def literal(thing: Any) -> Term:
+    parts = ("[", *map(_source, thing), "]") if isinstance(thing, list) else ()
+    return Term(_source(thing), lambda: thing, parts=parts)
 
 
 def value(thing: Any) -> Any:
@@ -103,13 +107,14 @@ class Script:
         self.computed: dict[str, Any] = {}
         """The values of `let`, by key: the next script's `earlier`."""
         self._variables: dict[str, Term] = {}
-        self._imports = {"from pathlib import Path", "import pyvista as pv"}
+        self._imports = {("pathlib", "Path"), ("", "pyvista as pv")}
+        """Each is a module, empty for a plain import, and a name."""
         self._functions: dict[str, str] = {}
-        self._names = {*dir(builtins), *keyword.kwlist, "np", "pv"}
+        self._names = {*dir(builtins), *keyword.kwlist, "np", "pv", "draw"}
         self._lines: list[str] = []
 
     def imported(self, thing: Any) -> Term:
-        self._imports.add(f"from {thing.__module__} import {thing.__name__}")
+        self._imports.add((thing.__module__, thing.__name__))
         return Term(thing.__name__, lambda: thing)
 
     def shipped(self, function: Callable[..., Any]) -> Term:
@@ -122,10 +127,10 @@ class Script:
         used = set(re.findall(r"\w+", source))
         for node in ast.parse(inspect.getsource(module)).body:
             if isinstance(node, ast.Import | ast.ImportFrom):
-                origin = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""
+                origin = getattr(node, "module", "")
                 names = (name for name in node.names if (name.asname or name.name) in used)
-                self._imports.update(f"{origin}import {ast.unparse(name)}" for name in names)
-        for name in used - self._functions.keys():
+                self._imports.update((origin, ast.unparse(name)) for name in names)
+        for name in sorted(used - self._functions.keys()):
             other = vars(module).get(name)
             if inspect.isfunction(other) and other.__module__ == function.__module__:
                 self.shipped(other)
@@ -148,7 +153,7 @@ class Script:
         return value(term)
 
     def set(self, owner: Term, attribute: str, to: Any) -> None:
-        self._lines.append(f"{owner._code}.{attribute} = {_source(to)}")
+        self.say(literal(to), f"{owner._code}.{attribute} = ")
         setattr(value(owner), attribute, value(to))
 
     def say(self, term: Term, lead: str = "") -> None:
@@ -159,18 +164,25 @@ class Script:
         self._lines += ["", "# " + "".join(c if c.isprintable() else " " for c in text)]
 
     def text(self, docstring: str) -> str:
-        standard = sorted(
-            line for line in self._imports if line.split()[1] in sys.stdlib_module_names
-        )
-        others = sorted(self._imports - {*standard}, key=lambda line: (line[0] == "f", line))
-        head = [
-            f'"""{docstring}"""',
-            "\n".join(standard),
-            "\n".join(others),
-            "HERE = Path(__file__).parent",
+        """The scene comes first, since that is what people edit; its helpers follow."""
+        body = textwrap.indent("\n".join(self._lines), _INDENT)
+        parts = [
+            f'"""{docstring}"""\n\n{self._import_lines()}\n\nHERE = Path(__file__).parent',
+            f"def draw() -> None:\n{body}",
+            *self._functions.values(),
+            f'if __name__ == "__main__":\n{_INDENT}draw()',
         ]
-        parts = ["\n\n".join(head), *self._functions.values(), "\n".join(self._lines)]
         return "\n\n\n".join(part.strip("\n") for part in parts) + "\n"
+
+    def _import_lines(self) -> str:
+        standard: list[str] = []
+        others: list[str] = []
+        for module, pairs in groupby(sorted(self._imports), key=lambda pair: pair[0]):
+            names = [name for _, name in pairs]
+            lines = [f"from {module} import {', '.join(names)}"]
+            group = standard if module in sys.stdlib_module_names else others
+            group += lines if module else [f"import {name}" for name in names]
+        return "\n".join([*standard, "", *others])
 
     def _declare(self, wanted: str, term: Term, made: Any) -> Term:
         stem = re.sub(r"[^a-z0-9]+", "_", wanted.lower()).strip("_")[:30]

@@ -7,7 +7,7 @@ import numpy as np
 import pyvista as pv
 from numpy.typing import NDArray
 
-from ocula.analysis.viewpoint import Array, Compass, Viewpoint, turned
+from ocula.analysis.viewpoint import Array, Compass, Viewpoint
 from ocula.analysis.workspace import Workspace
 from ocula.render.actors import Actors
 from ocula.render.annotations import Overlay
@@ -71,9 +71,7 @@ class Stage:
         script.do(self.plotter.reset_camera_clipping_range())
 
     def turned(self, degrees: float) -> Viewpoint:
-        vertical = self.compass.vertical
-        pole = vertical if abs(self.view.direction @ vertical) < 0.999 else self.view.up
-        return Viewpoint(*(turned(v, pole, degrees) for v in (self.view.direction, self.view.up)))
+        return self.view.turned(self.compass.pole(self.view), degrees)
 
     def annotate(self) -> None:
         self.script.comment("Annotations, and the picture itself")

@@ -1,17 +1,16 @@
 """Writing a study's picture and its companions where the user wants them."""
 
+import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ocula.errors import OculaError
+from ocula.study.conversation import Conversation
 from ocula.wording import listing
-
-if TYPE_CHECKING:
-    from ocula.study.study import Study
 
 _RASTERS = (".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".pdf")
 
@@ -27,14 +26,14 @@ def writing(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def write_all(study: "Study", folder: Path) -> dict[str, Path]:
+def write_all(conversation: Conversation, folder: Path) -> dict[str, Path]:
     """By role. With no picture of the data, a histogram or a profile is the image."""
-    drawing = study._picture()
-    if not (drawing or study._extras):
+    drawing = conversation.picture()
+    if not (drawing or conversation.extras):
         return {}
     with writing(folder):
         written = drawing.write(folder) if drawing else {}
-        for role, made in study._extras.items():
+        for role, made in conversation.extras.items():
             written[role] = Path(shutil.copy(made, folder))
             if made.with_suffix(".csv").exists():
                 written[f"{role}_table"] = Path(shutil.copy(made.with_suffix(".csv"), folder))
@@ -43,37 +42,42 @@ def write_all(study: "Study", folder: Path) -> dict[str, Path]:
     return written
 
 
-def save(study: "Study", path: Path) -> Path:
-    """A script takes along the data that it reads from its own folder."""
+def save(conversation: Conversation, path: Path) -> None:
+    """The one file that the suffix asks for."""
     suffix = path.suffix.lower()
+    if path.resolve() in (Path(source).resolve() for source in conversation.fingerprints):
+        raise OculaError(f"{path} is this study's data; save under another name.")
     with writing(path.parent), TemporaryDirectory(prefix="ocula-") as scratch:
-        if suffix == ".html":
-            from ocula.study.report import write_report
-
-            return write_report(study.id, study._workspace.settings, path)
-        made = write_all(study, Path(scratch))
+        made = write_all(conversation, Path(scratch))
         if not made:
             raise OculaError('There is no picture to save yet; try ask("show it").')
         by_suffix = {file.suffix.lower(): file for file in reversed(made.values())}
-        if by_suffix.get(suffix) == made.get("script", Path()):
-            for file in Path(scratch).iterdir():
-                if (
-                    file.name in made["script"].read_text(encoding="utf-8")
-                    and file != made["image"]
-                ):
-                    shutil.copy(file, path.parent)
-        if suffix in by_suffix:
+        if "script" in made and suffix == made["script"].suffix.lower():
+            _save_script(made, path)
+        elif suffix in by_suffix:
             shutil.copy(by_suffix[suffix], path)
-        elif suffix in _RASTERS:
-            from PIL import Image
-
-            with Image.open(made["image"]) as image:
-                dpi = image.info.get("dpi", (96, 96))
-                image.convert("RGB").save(
-                    path, dpi=dpi, **({} if "tif" in suffix else {"quality": 95})
-                )
+        elif suffix in _RASTERS and "image" in made:
+            _convert(made["image"], path)
         else:
             known = listing(dict.fromkeys([*by_suffix, *_RASTERS, ".html"]), "or")
             raise OculaError(f"Cannot save as {suffix or path.name}; end the name in {known}.")
-    study._note_files({"saved": path})
-    return path
+    conversation.note_files({"saved": path})
+
+
+def _save_script(made: dict[str, Path], path: Path) -> None:
+    """What it reads and writes is named after it, so that scripts can share a folder."""
+    text = made["script"].read_text(encoding="utf-8")
+    for role, file in made.items():
+        name = path.stem + file.name.removeprefix(made["script"].stem)
+        if role.startswith("data") and json.dumps(file.name) in text:
+            shutil.copy(file, path.with_name(name))
+        text = text.replace(json.dumps(file.name), json.dumps(name, ensure_ascii=False))
+    path.write_text(text, encoding="utf-8")
+
+
+def _convert(png: Path, path: Path) -> None:
+    from PIL import Image
+
+    lossy: dict[str, Any] = {} if "tif" in path.suffix.lower() else {"quality": 95}
+    with Image.open(png) as image:
+        image.convert("RGB").save(path, dpi=image.info.get("dpi", (96, 96)), **lossy)

@@ -4,35 +4,28 @@ import os
 from pathlib import Path
 
 from ocula import sources
+from ocula.actions.common import SetSize
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
-from ocula.settings import Settings, load_settings
+from ocula.settings import Settings
 from ocula.state.base import State
 from ocula.state.layers import Selection
 from ocula.state.scene import Correction, Raw, Scene
 from ocula.store.journal import Journal, StudyRecord
 from ocula.study import media
-from ocula.study.study import Study
+from ocula.study.conversation import Conversation
 
 Shape = tuple[int, int, int]
 
 
-def open(
+def begin(
     source: object,
-    *,
+    settings: Settings,
     size: tuple[int, int] | None = None,
-    memory: int | str | None = None,
     shape: Shape | None = None,
     dtype: str | None = None,
     offset: int = 0,
-) -> Study:
-    """Start a study of a file, a folder, `sample:NAME`, an array (indexed z, y, x), an xarray
-    object, a PyVista mesh or a DataFrame.
-
-    `size` is the picture's, in pixels, and `memory` the most decoded data to hold ("4GiB").
-    `shape` (x, y, z), `dtype` and `offset` describe a raw file.
-    """
-    settings = load_settings(memory=memory)
+) -> Conversation:
     folder = None
     if isinstance(source, str | os.PathLike):
         path = sources.locate(os.fspath(source))
@@ -42,12 +35,10 @@ def open(
     workspace = Workspace(settings, folder)
     start = first_state(path, workspace, shape, dtype, offset)
     if size:
-        from ocula.actions.common import SetSize
-
         start = SetSize(width=size[0], height=size[1], unit="px").apply(start, workspace).state
     document = start.model_dump(mode="json")
-    record = StudyRecord(str(path), folder and str(folder), media.kind_of(start), document)
-    return Study(record, workspace)
+    record = StudyRecord(str(path), str(folder) if folder else None, media.kind_of(start), document)
+    return Conversation(record, workspace, Journal(settings.home))
 
 
 def first_state(
@@ -74,12 +65,13 @@ def first_state(
     return scene.but(data=Selection(source=str(path), field=field.name))
 
 
-def resume(study: str, *, memory: int | str | None = None) -> Study:
-    """Go on with an earlier study, by its id; "last" is the one most recently worked on."""
-    settings = load_settings(memory=memory)
+def take_up(study: str, settings: Settings, source: str | None = None) -> Conversation:
+    """`source`, where given, must be the study's own."""
     journal = Journal(settings.home)
     record = journal.study(study)
-    return Study(record, workspace_of(record, settings), journal.turns(record.id))
+    if source and sources.locate(source).resolve() != Path(record.source).resolve():
+        raise OculaError(f"The study {record.id} is of {record.source}, not {source}.")
+    return Conversation(record, workspace_of(record, settings), journal, journal.turns(record.id))
 
 
 def workspace_of(record: StudyRecord, settings: Settings) -> Workspace:

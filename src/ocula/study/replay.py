@@ -8,8 +8,8 @@ from ocula.engine.draft import Draft
 from ocula.errors import OculaError
 from ocula.settings import Settings
 from ocula.store.journal import Journal, TurnRecord
+from ocula.study.conversation import Conversation
 from ocula.study.opening import workspace_of
-from ocula.study.study import Study
 from ocula.study.turn import Turn
 
 
@@ -20,15 +20,14 @@ class Replay:
         journal = Journal(settings.home)
         self.record = journal.study(name)
         self.recorded = journal.turns(self.record.id)
-        self.study = Study(self.record, workspace_of(self.record, settings))
-        self.study._journal = None
+        self.conversation = Conversation(self.record, workspace_of(self.record, settings), None)
 
     def turns(self, previews: bool = True) -> Iterator[Turn]:
         for number, old in enumerate(self.recorded, start=1):
             for source, mark in old.fingerprints.items():
-                self.study._known.setdefault(source, mark)
+                self.conversation.fingerprints.setdefault(source, mark)
             preview = previews and number < len(self.recorded)
-            yield self.study._take(old.turn["request"], partial(_repeat, old), preview)
+            yield self.conversation.take(old.turn["request"], partial(_repeat, old), preview)
 
 
 def _repeat(old: TurnRecord, draft: Draft) -> None:
@@ -39,5 +38,6 @@ def _repeat(old: TurnRecord, draft: Draft) -> None:
             if definition is None:
                 raise OculaError(f"This version of Ocula has no action {step['action']}.")
             draft.apply(definition(**step["parameters"]))
-    for words in old.turn["unused"]:
-        draft.skip(words)
+    if old.turn["status"] != "done":
+        for words in old.turn["unused"] or [old.turn["request"]]:
+            draft.skip(words, f"This turn was {old.turn['status']} at the time.")

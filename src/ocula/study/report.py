@@ -7,35 +7,29 @@ from tempfile import TemporaryDirectory
 import jinja2
 from PIL import Image
 
-from ocula.settings import Settings
 from ocula.study import files
+from ocula.study.conversation import HINT
 from ocula.study.replay import Replay
 from ocula.study.turn import data_url
 
 _WIDEST = 1400
 
 
-def write_report(study: str, settings: Settings, path: Path) -> Path:
-    replay = Replay(study, settings)
-    write_page(replay, path)
-    return path
-
-
-def write_page(replay: Replay, path: Path) -> list[str]:
+def write_report(replay: Replay, path: Path) -> list[str]:
     """Pictures are drawn afresh; returns what is now amiss that was not at the time."""
     turns, news = [], []
     for now, old in zip(replay.turns(previews=False), replay.recorded, strict=True):
         fresh = [warning for warning in now.warnings if warning not in old.turn["warnings"]]
-        if now.status == "failed" != old.turn["status"]:
+        if now.status == "failed":
             fresh.append(f"This turn can no longer be repeated. {now.reply.splitlines()[0]}")
         news += fresh
-        reply = old.turn["reply"].split("\nYou could try: ")[0]
+        reply = old.turn["reply"].split(f"\n{HINT}")[0]
         image = now._png and data_url(_shrunk(now._png))
         turns.append(
             old.turn | {"reply": reply, "image": image, "warnings": old.turn["warnings"] + fresh}
         )
     with TemporaryDirectory(prefix="ocula-") as scratch:
-        script = files.write_all(replay.study, Path(scratch)).get("script")
+        script = files.write_all(replay.conversation, Path(scratch)).get("script")
         code = script and script.read_text(encoding="utf-8")
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("ocula.study", "."), autoescape=True

@@ -33,7 +33,8 @@ class AddLayer(Styling, OnData):
         ids = count(max((layer.id for layer in scene.layers), default=0) + 1)
         before = scene.without(scene.stand_ins)
         built, what = self.build(before, workspace.load(scene, data))
-        layers, says, is_new = [], [], False
+        layers, is_new = [], False
+        says: list[str] = []
         for layer in built:
             old = next((old for old in before.layers if _shape(old) == _shape(layer)), None)
             is_new |= old is None

@@ -105,9 +105,8 @@ def with_field(data: Selection, name: str, scene: Scene, workspace: Workspace) -
     field = fields.get(name) or folded.get(name.casefold())
     if field is None:
         near = [folded[own].name for own in get_close_matches(name.casefold(), folded)]
-        raise Refusal(
-            f"{description.name} has no field {name}; it has {listing(dict.fromkeys([*near, *fields]))}."
-        )
+        known = listing(dict.fromkeys([*near, *fields]))
+        raise Refusal(f"{description.name} has no field {name}; it has {known}.")
     old = fields[data.field].grid
     same = old and field.grid and old.shape == field.grid.shape
     return data.but(field=field.name, component=None, region=data.region if same else None)
@@ -131,7 +130,7 @@ def require_values(block: Block, varied: bool = True) -> None:
         )
     if varied and summary.constant:
         raise Refusal(
-            f"{block.short_name} is {number(summary.min)} everywhere, so there is no structure to draw."
+            f"{block.short_name} is {number(summary.min)} everywhere, so it has no structure."
         )
 
 

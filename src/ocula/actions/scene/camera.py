@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import SceneAction, titles
-from ocula.analysis.viewpoint import Compass, Side, Viewpoint, turned, unit, vector
+from ocula.analysis.viewpoint import Compass, Side, Viewpoint, unit, vector
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.layers import AXES, Axis, Vector
@@ -63,23 +63,15 @@ class Rotate(SceneAction):
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         compass = Compass(scene, workspace)
         view = compass.viewpoint()
-        is_level = abs(view.direction @ compass.vertical) < 0.999
-        pole = compass.vertical if is_level else view.up
-        pole = np.eye(3)[AXES.index(self.about)] if self.about else pole
-        view = Viewpoint(*(turned(v, pole, self.azimuth) for v in (view.direction, view.up)))
-        view = Viewpoint(
-            *(turned(v, view.right, -self.elevation) for v in (view.direction, view.up))
-        )
-        view = Viewpoint(view.direction, turned(view.up, view.direction, -self.roll))
+        pole = np.eye(3)[AXES.index(self.about)] if self.about else compass.pole(view)
+        view = view.turned(pole, self.azimuth)
+        view = view.turned(view.right, -self.elevation)
+        view = view.turned(view.direction, -self.roll)
+        sideways = "to the right", "to the left"
+        if self.about:
+            sideways = f"about {self.about}", f"back about {self.about}"
         ways = (
-            (
-                self.azimuth,
-                *(
-                    [f"about {self.about}", f"back about {self.about}"]
-                    if self.about
-                    else ["to the right", "to the left"]
-                ),
-            ),
+            (self.azimuth, *sideways),
             (self.elevation, "up", "down"),
             (self.roll, "clockwise", "anticlockwise"),
         )

@@ -30,11 +30,14 @@ class ShowData(Styling, OnData):
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.select(scene, workspace)
-        says, ids = [], []
+        says: list[str] = []
+        ids: list[int] = []
         for action in self._actions(scene, workspace, workspace.load(scene, data)):
             outcome = action.apply(scene, workspace)
             assert isinstance(outcome.state, Scene)
-            scene, says, ids = outcome.state, [*says, outcome.says], [*ids, *outcome.state.focus]
+            scene = outcome.state
+            says.append(outcome.says)
+            ids += scene.focus
         scene = scene.but(data=data, focus=tuple(ids), stand_ins=tuple(ids) * self.stand_in)
         return replace(outcome, state=scene, says=" ".join(says))
 
@@ -53,9 +56,9 @@ class ShowData(Styling, OnData):
             kind = AddLabels
         elif block.grid is None or self.style not in (None, "surface"):
             kind = AddSurface
-        if kind is AddSurface and not (self.color or self.color_by or self.style):
-            if _hides_its_field(block):
-                return [AddSurface(**given | {"opacity": 0.12}), AddSlice(**given, axis="y")]
+        is_styled = self.color or self.color_by or self.style
+        if kind is AddSurface and not is_styled and _hides_its_field(block):
+            return [AddSurface(**given | {"opacity": 0.12}), AddSlice(**given, axis="y")]
         is_plain = not (self.field or self.color or self.colormap)
         if block.field.name in channels and len(channels) > 1 and is_plain:
             pairs = zip(channels, CHANNEL_COLORS, strict=False)

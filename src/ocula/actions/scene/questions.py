@@ -192,7 +192,8 @@ class GetHistogram(OnData):
         if is_log is None:
             is_log = bool(counts.any() and counts.max() > 30 * np.median(counts[counts > 0]))
         says = (
-            f"Drew the histogram of {block.short_name}{_scope(block)} in {plural(len(counts), 'bin')} "
+            f"Drew the histogram of {block.short_name}{_scope(block)} "
+            f"in {plural(len(counts), 'bin')} "
             f"from {span(low, high, block.field.units)}{', with counts on a log scale' * is_log}."
         )
         values = {"min": low, "max": high, "count": int(counts.sum())}

@@ -60,7 +60,7 @@ class Placing(SceneAction):
             raise Refusal("This plane has no grid to count along; give a position or a percentage.")
         place = low + (high - low) * (0.5 if self.fraction is None else self.fraction)
         place = place if self.position is None else self.position
-        place = place if self.origin is None else normal @ self.origin
+        place = place if self.origin is None else float(normal @ self.origin)
         if not low - 1e-6 * block.diagonal <= place <= high + 1e-6 * block.diagonal:
             raise Refusal(
                 f"{number(place)} is outside the data, which along that axis runs from "
@@ -87,7 +87,8 @@ class Placing(SceneAction):
             through = np.where(np.arange(3) == world, self.position, block.center)
             index = round(grid.to_index(through)[axis])
         if not first <= index < stop:
-            extent = span(*block.bounds[:, world], grid.units[world])
+            low, high = block.bounds[:, world]
+            extent = span(low, high, grid.units[world])
             raise Refusal(
                 f"That is outside the {'crop' if block.selection.region else 'data'}: the "
                 f"{AXES[axis]} slices run from {first} to {stop - 1}, at positions {extent}."

@@ -33,7 +33,8 @@ def add_bar(plotter: Any, left: float, right: float, y: float, height: int, colo
     width, middle = plotter.window_size[0], round(y * plotter.window_size[1])
     edges = np.linspace(round(left * width), round(right * width), len(colors) + 1)
     bar = pv.RectilinearGrid(edges, np.array([0.0, height]) + middle - height // 2, [0.0])
-    bar.cell_data.set_scalars(np.array(colors, np.uint8)[:, :3], "colors")
+    rgb: Any = np.array(colors, np.uint8)[:, :3]
+    bar.cell_data.set_scalars(rgb, "colors")
     mapper, actor = vtkPolyDataMapper2D(), vtkActor2D()
     mapper.SetInputData(bar.extract_surface(algorithm="dataset_surface"))
     mapper.SetScalarModeToUseCellData()
@@ -92,7 +93,9 @@ def add_ruler(
     marks = [(tick, text, reach + 0.6 * size) for tick, text in zip(ticks, texts, strict=True)]
     is_upright = abs(outward[1]) <= 0.2
     breadth = np.array([0.5 if is_upright else 0.3 * len(title), 0.5]) * size
-    marks += [(np.mean(ticks), title, 2 * reach + breadth + 1.3 * size)] if ticks else []
+    marks += (
+        [((ticks[0] + ticks[-1]) / 2, title, 2 * reach + breadth + 1.3 * size)] if ticks else []
+    )
     labels = []
     for place, text, offset in marks:
         anchor = vtkCoordinate()
@@ -109,7 +112,7 @@ def add_ruler(
 
 
 def grid_lines(bounds: Any, axis: int, ticks: list[float], behind: Any) -> Any:
-    """Across the box's far walls: for each axis, `behind` is 0 for its low end or 1 for its high."""
+    """Across the box's far walls: `behind` has 0 for an axis's low end, or 1 for its high."""
     ends, points = np.reshape(bounds, (3, 2)), []
     for tick in ticks:
         for along in {0, 1, 2} - {axis}:

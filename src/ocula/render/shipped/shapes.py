@@ -91,7 +91,7 @@ def label_surface(image: Any, field: str, labels: list[int]) -> Any:
     """A smooth skin around each of these labels. No value is ever interpolated."""
     voxels = np.asarray(image[field]).reshape(image.dimensions[::-1])
     wanted = voxels == labels[0] if len(labels) == 1 else np.isin(voxels, labels)
-    planes = wanted.any(axis=0)
+    planes = np.asarray(wanted.any(axis=0))
     z, y, x = (np.flatnonzero(row) for row in (wanted.any((1, 2)), planes.any(1), planes.any(0)))
     if not z.size:
         return pv.PolyData()
@@ -115,7 +115,7 @@ def with_label_colors(shape: Any, field: str, palette: list[str], background: st
 def lively_points(data: Any, vectors: str, count: int, bias: float) -> Any:
     """Some of the data's points, the faster ones preferred, and the same on every run."""
     weight = np.nan_to_num(np.linalg.norm(data[vectors], axis=1)).astype(float) ** bias
-    count = min(count, np.count_nonzero(weight))
+    count = min(count, int(np.count_nonzero(weight)))
     chosen = np.random.default_rng(0).choice(len(weight), count, False, weight / weight.sum())
     points = pv.PolyData(np.array([data.GetPoint(place) for place in chosen]))
     for name in data.point_data:

@@ -1,0 +1,161 @@
+"""The one path that every front end takes: words or actions in, a journaled turn out."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ocula import language
+from ocula.actions.base import Action
+from ocula.analysis.workspace import Workspace
+from ocula.drawing import Drawing
+from ocula.engine.draft import Draft
+from ocula.engine.timeline import Timeline
+from ocula.errors import OculaError
+from ocula.progress import progress
+from ocula.state.base import State
+from ocula.store.journal import Journal, StudyRecord, TurnRecord
+from ocula.study import media
+from ocula.study.turn import Turn
+
+HINT = "You could try: "
+
+
+class Conversation:
+    """A study at work. Without a journal, nothing is stored."""
+
+    def __init__(
+        self,
+        record: StudyRecord,
+        workspace: Workspace,
+        journal: Journal | None,
+        turns: Sequence[TurnRecord] = (),
+    ) -> None:
+        self.record, self.workspace, self.turns = record, workspace, list(turns)
+        self.extras: dict[str, Path] = {}
+        """The latest histogram, profile and animation, by role."""
+        self.fingerprints = {source: mark for t in turns for source, mark in t.fingerprints.items()}
+        """Of each source, as the study last read it."""
+        self._journal = journal
+        self._timeline = Timeline((media.state_from(record.kind, record.start),))
+        for turn in turns:
+            self._timeline = self._timeline.restored(
+                media.state_from(record.kind, turn.state), turn.place, turn.kept
+            )
+        self._drawing: Drawing | None = None
+        self._is_preview = False
+        self._told: set[str] = set()
+        self._read: set[tuple[str, str | None]] = set()
+        self._scratch: TemporaryDirectory[str] | None = None
+
+    @property
+    def state(self) -> State:
+        return self._timeline.present
+
+    def document(self) -> dict[str, Any]:
+        return media.document(self.state, self.workspace, self.picture())
+
+    def ask(self, request: str, preview: bool = False) -> Turn:
+        request = request.encode(errors="replace").decode()
+        return self.take(request, lambda draft: language.interpret(request, draft), preview)
+
+    def apply(self, *actions: Action) -> Turn:
+        def work(draft: Draft) -> None:
+            with draft.clause():
+                for action in actions:
+                    draft.apply(action)
+
+        return self.take(", ".join(action.call for action in actions), work)
+
+    def take(self, request: str, work: Callable[[Draft], None], preview: bool = False) -> Turn:
+        started, draft = time.perf_counter(), Draft(self._timeline, self.workspace)
+        with progress("Working"):
+            try:
+                work(draft)
+                turn = self._carry_out(request, draft, preview)
+            except (OculaError, MemoryError) as error:
+                draft.abandon(request, str(error) or "There is not enough memory for that.")
+                turn = self._carry_out(request, draft, preview)
+        turn = replace(turn, seconds=round(time.perf_counter() - started, 3))
+        self._keep(turn, draft)
+        return turn
+
+    def _carry_out(self, request: str, draft: Draft, preview: bool) -> Turn:
+        """Draw what the draft has come to, and put the whole of it into words."""
+        outcomes = draft.outcomes
+        notes, warnings = self._read_sources(draft.state) if outcomes else ([], [])
+        warnings += [warning for outcome in outcomes for warning in outcome.warnings]
+        values = {name: value for outcome in outcomes for name, value in outcome.values.items()}
+        plan, png = "", None
+        if not draft.state.looks_like(self._timeline.present):
+            drawing = media.draw(draft.state, self.workspace, preview)
+            self._drawing, self._is_preview = drawing, preview
+            if drawing:
+                draft.state, png, plan = drawing.state, drawing.png, media.plan(drawing.state)
+                notes += drawing.notes
+                warnings += drawing.warnings
+                values = drawing.values | values
+        for role, write in (pair for outcome in outcomes for pair in outcome.files.items()):
+            self.extras[role] = made = write(self._scratch_folder())
+            png = made.read_bytes() if made.suffix == ".png" else png
+        fresh = [note for note in dict.fromkeys(notes) if note not in self._told]
+        self._told.update(fresh)
+        said = " ".join([*draft.notes, *(outcome.says for outcome in outcomes), *fresh])
+        suggestions = language.suggest(draft)
+        hint = HINT + "; ".join(f'"{one}"' for one in suggestions) + "."
+        reply = "\n".join(filter(None, [said, draft.apology, plan, hint * bool(suggestions)]))
+        actions = [step.to_json() for step in draft.steps]
+        return Turn(
+            request, draft.status, reply, draft.unused, list(dict.fromkeys(warnings)), values,
+            actions, suggestions, _png=png,
+        )  # fmt: skip
+
+    def _read_sources(self, state: Any) -> tuple[list[str], list[str]]:
+        """Notes on data that is new to this process, and warnings where it is not as it was."""
+        notes: list[str] = []
+        warnings = []
+        for source in state.sources:
+            key = source, getattr(state, "sheet", None)
+            if key not in self._read:
+                mark, told = media.reading(state, self.workspace, source)
+                notes += told
+                if self.fingerprints.get(source, mark) != mark:
+                    warnings.append(f"The data has changed since this study last read {source}.")
+                self.fingerprints[source] = mark
+                self._read.add(key)
+        return notes, warnings
+
+    def _keep(self, turn: Turn, draft: Draft) -> None:
+        timeline = draft.timeline.advanced(draft.state)
+        present: Any = timeline.present
+        record = TurnRecord(
+            turn.to_json(),
+            present.model_dump(mode="json"),
+            timeline.place,
+            len(timeline.states),
+            {s: mark for s, mark in self.fingerprints.items() if s in present.sources},
+            media.versions(present, self._drawing),
+        )
+        if self._journal:
+            self._journal.append(self.record, len(self.turns) + 1, record)
+        self.turns.append(record)
+        self._timeline = timeline
+
+    def picture(self) -> Drawing | None:
+        """Of the present state, at its full size."""
+        present, drawing = self._timeline.present, self._drawing
+        if drawing is None or self._is_preview or not drawing.state.looks_like(present):
+            with progress("Drawing"):
+                self._drawing, self._is_preview = media.draw(present, self.workspace), False
+        return self._drawing
+
+    def note_files(self, written: dict[str, Path]) -> None:
+        if self._journal and self.turns:
+            paths = {role: str(path.absolute()) for role, path in written.items()}
+            self._journal.add_files(self.record.id, len(self.turns), paths)
+
+    def _scratch_folder(self) -> Path:
+        self._scratch = self._scratch or TemporaryDirectory(prefix="ocula-")
+        return Path(self._scratch.name)
