@@ -70,7 +70,7 @@ def _add_numbers(grammar: Grammar) -> None:
     lexicon.update("scale", {"hundred": 100, "thousand": 1000, "million": 10**6})
     rule("number", "<n:spelt>", lambda n: n)
     rule("number", "(<n:spelt> | a) <scale:scale>", lambda scale, n=1.0: n * scale)
-    rule("number", "minus|negative <n:number>", lambda n: -n)
+    rule("number", "minus|negative <n:number>", lambda n: -n if n >= 0 else None)
     rule("number", "+|plus <n:number>", lambda n: n)
     rule("count", "<n:number>", lambda n: int(n) if n >= 0 and n == int(n) else None)
     lexicon.update("ordinal", {word: place for place, word in enumerate(_ORDINALS, start=1)})

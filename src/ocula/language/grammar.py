@@ -107,6 +107,7 @@ class Grammar:
             readings = [
                 (kind, found)
                 for kind, rule in self.phrases
+                if rule.pattern.may_start(chart, at)
                 for found in chart.apply(rule, at)
                 if found.end > at
             ]
@@ -152,12 +153,14 @@ class _Chart:
         self._known: dict[tuple[str, int], list[Match]] = {}
 
     def matches(self, category: str, at: int) -> Sequence[Match]:
-        if (category, at) not in self._known:
+        found = self._known.get((category, at))
+        if found is None:
             found = list(self._terminals(category, at)) if at < len(self.words) else []
             for rule in self._grammar.rules.get(category, ()):
-                found += self.apply(rule, at)
+                if rule.pattern.may_start(self, at):
+                    found += self.apply(rule, at)
             self._known[category, at] = found
-        return self._known[category, at]
+        return found
 
     def apply(self, rule: _Rule, at: int) -> Iterator[Match]:
         for end, slots, cost in rule.pattern.match(self, Match(at, rule.constants)):

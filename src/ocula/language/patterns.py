@@ -16,6 +16,7 @@ in|out              one of several single items
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from ocula.language.lexicon import inflections
@@ -38,32 +39,51 @@ class Chart(Protocol):
 Matcher = Callable[[Chart, Match], Iterable[Match]]
 """From a match so far, whose value is its slots, to each way of going on."""
 
+
+@dataclass(frozen=True)
+class _Item:
+    """A part of a pattern, with what it can start with: most are ruled out by one word."""
+
+    match: Matcher
+    words: frozenset[str] = frozenset()
+    categories: tuple[str, ...] = ()
+    may_be_empty: bool = False
+    is_one_word: bool = False
+
+    def may_start(self, chart: Chart, at: int) -> bool:
+        if self.may_be_empty or (at < len(chart.words) and chart.words[at] in self.words):
+            return True
+        return any(chart.matches(category, at) for category in self.categories)
+
+
 _PART = re.compile(r"\s\|\s|<\+?\w+(?::\w+)?>|'\S'|[<>!=]=|[()\[\]{}|&!]|[^\s()\[\]{}|]+")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_WIDE_BAR = "||"
 
 
 class Pattern:
     def __init__(self, notation: str) -> None:
         self.words: set[str] = set()
-        self._parts = [part if part.strip() != "|" or part == "|" else "||" for part in
-                       _PART.findall(notation)][::-1]  # fmt: skip
-        self.match = self._alternatives()
+        parts = reversed(_PART.findall(notation))
+        self._parts = [_WIDE_BAR if part[0].isspace() else part for part in parts]
+        whole = self._alternatives()
+        self.match, self.may_start = whole.match, whole.may_start
         if self._parts:
             raise ValueError(f"Unbalanced brackets in the pattern {notation!r}")
 
     def _next_is(self, *parts: str) -> bool:
         return bool(self._parts) and self._parts[-1] in parts
 
-    def _alternatives(self) -> Matcher:
+    def _alternatives(self) -> _Item:
         options = [self._sequence()]
-        while self._next_is("||"):
+        while self._next_is(_WIDE_BAR):
             self._parts.pop()
             options.append(self._sequence())
         return _any_of(options)
 
-    def _sequence(self) -> Matcher:
+    def _sequence(self) -> _Item:
         items = []
-        while self._parts and not self._next_is("||", *_CLOSERS.values()):
+        while self._parts and not self._next_is(_WIDE_BAR, *_CLOSERS.values()):
             options = [self._item()]
             while self._next_is("|"):
                 self._parts.pop()
@@ -71,77 +91,98 @@ class Pattern:
             items.append(_any_of(options))
         return _in_order(items)
 
-    def _item(self) -> Matcher:
+    def _item(self) -> _Item:
         part = self._parts.pop()
         if part in _CLOSERS:
             inner = self._alternatives()
             if not self._next_is(_CLOSERS[part]):
                 raise ValueError(f"A {part} in a pattern is not closed")
             self._parts.pop()
-            if part == "[":
-                return lambda chart, so_far: [*inner(chart, so_far), so_far]
-            return _repeated(inner) if part == "{" else inner
+            return {"[": _optional, "{": _repeated}[part](inner) if part != "(" else inner
         if part in ("&", "!"):
-            ahead = self._item()
-            return lambda chart, so_far: [so_far] * (any(ahead(chart, so_far)) == (part == "&"))
-        if part in ("^", "$"):
-            return lambda chart, so_far: [so_far] * (so_far.end == len(chart.words) * (part == "$"))
+            ahead = self._item().match
+            return _condition(lambda chart, so_far: any(ahead(chart, so_far)) == (part == "&"))
+        if part == "^":
+            return _condition(lambda chart, so_far: so_far.end == 0)
+        if part == "$":
+            return _condition(lambda chart, so_far: so_far.end == len(chart.words))
         if re.fullmatch(r"<.+>", part):
             slot, _, category = part[1:-1].rpartition(":")
             return _category(slot, category)
         word = part[1] if re.fullmatch(r"'\S'", part) else part
         forms = frozenset(inflections(word[:-1]) if word[1:].endswith("~") else [word])
         self.words |= forms
-        return _Words(forms)
+        return _one_word(forms)
 
 
-class _Words:
-    def __init__(self, forms: frozenset[str]) -> None:
-        self.forms = forms
+def _starting_like(items: Sequence[_Item], match: Matcher, may_be_empty: bool) -> _Item:
+    words = frozenset().union(*(item.words for item in items))
+    categories = dict.fromkeys(category for item in items for category in item.categories)
+    return _Item(match, words, tuple(categories), may_be_empty)
 
-    def __call__(self, chart: Chart, so_far: Match) -> Iterable[Match]:
+
+def _one_word(forms: frozenset[str]) -> _Item:
+    def match(chart: Chart, so_far: Match) -> Iterable[Match]:
         end, slots, cost = so_far
-        if end < len(chart.words) and chart.words[end] in self.forms:
+        if end < len(chart.words) and chart.words[end] in forms:
             return (Match(end + 1, slots, cost),)
         return ()
 
+    return _Item(match, forms, is_one_word=True)
 
-def _any_of(options: list[Matcher]) -> Matcher:
-    words = [option.forms for option in options if isinstance(option, _Words)]
-    options = [option for option in options if not isinstance(option, _Words)]
+
+def _condition(holds: Callable[[Chart, Match], bool]) -> _Item:
+    return _Item(lambda chart, so_far: [so_far] * holds(chart, so_far), may_be_empty=True)
+
+
+def _optional(item: _Item) -> _Item:
+    return _starting_like([item], lambda chart, so_far: [*item.match(chart, so_far), so_far], True)
+
+
+def _any_of(options: list[_Item]) -> _Item:
+    words = [option.words for option in options if option.is_one_word]
+    options = [option for option in options if not option.is_one_word]
     if words:
-        options.append(_Words(frozenset().union(*words)))
+        options.append(_one_word(frozenset().union(*words)))
     if len(options) == 1:
         return options[0]
-    return lambda chart, so_far: [found for option in options for found in option(chart, so_far)]
+
+    def match(chart: Chart, so_far: Match) -> Iterable[Match]:
+        return [found for option in options for found in option.match(chart, so_far)]
+
+    return _starting_like(options, match, any(option.may_be_empty for option in options))
 
 
-def _in_order(items: list[Matcher]) -> Matcher:
+def _in_order(items: list[_Item]) -> _Item:
+    if len(items) == 1:
+        return items[0]
+
     def match(chart: Chart, so_far: Match) -> Iterable[Match]:
         found = [so_far]
         for item in items:
-            found = [longer for shorter in found for longer in item(chart, shorter)]
+            found = [longer for shorter in found for longer in item.match(chart, shorter)]
             if not found:
                 break
         return found
 
-    return items[0] if len(items) == 1 else match
+    needed = [place for place, item in enumerate(items, start=1) if not item.may_be_empty]
+    return _starting_like(items[: needed[0]] if needed else items, match, not needed)
 
 
-def _repeated(item: Matcher) -> Matcher:
+def _repeated(item: _Item) -> _Item:
     def match(chart: Chart, so_far: Match) -> Iterable[Match]:
         # One way of reaching each place is kept, so that a long list takes linear time.
         reached, fresh = {so_far.end: so_far}, [so_far]
         while fresh:
-            for found in item(chart, fresh.pop(0)):
+            for found in item.match(chart, fresh.pop(0)):
                 if reached.setdefault(found.end, found) is found:
                     fresh.append(found)
         return list(reached.values())[::-1]
 
-    return match
+    return _starting_like([item], match, True)
 
 
-def _category(slot: str, category: str) -> Matcher:
+def _category(slot: str, category: str) -> _Item:
     def match(chart: Chart, so_far: Match) -> Iterator[Match]:
         for end, value, cost in chart.matches(category, so_far.end):
             if slot.startswith("+"):
@@ -150,4 +191,4 @@ def _category(slot: str, category: str) -> Matcher:
                 filled = {slot: value} if slot else value if isinstance(value, dict) else {}
             yield Match(end, so_far.value | filled, so_far.cost + cost)
 
-    return match
+    return _Item(match, categories=(category,))
