@@ -198,6 +198,7 @@ def _near_misses(request: str, item: Item, readings: Iterable[Reading]) -> list[
         f"Took “{request[one.start : one.end]}” to mean {one.names[0]}."
         for one in inside
         if not one.plain
+        and one.names[0] not in request[one.start : one.end]
         and not any(
             other.start <= one.start
             and one.end <= other.end

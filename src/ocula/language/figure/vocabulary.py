@@ -118,6 +118,17 @@ class Vocabulary:
                 "p_sort", dict.fromkeys(("unadjusted", "nominal", "raw", "uncorrected"), col(raw))
             )
             lexicon.update("p_sort", dict.fromkeys(("adjusted", "corrected"), col(adjusted)))
+        if (chromosome := table.usual("chromosome")) in self._categories:
+            levels = self._categories[chromosome].levels(chromosome)
+            numbered = tuple(value for text, value in levels.items() if text[-1].isdigit())
+            others = tuple(value for text, value in levels.items() if text[-1] in "XY")
+            for said, values in (
+                ("autosomes", numbered),
+                ("autosomal", numbered),
+                ("sex chromosomes", others),
+            ):
+                if values:
+                    lexicon.add("level", said, {chromosome: values})
         if not table.usual("sex"):
             lexicon.update("noun", {"women": {}, "men": {}})
         if (time := table.time) and table.is_number(time) and table.distinct(time) <= 30:

@@ -9,6 +9,7 @@ from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import Item, Spot, has
 from ocula.language.figure.table import Table
+from ocula.state.figure.expressions import columns_in
 
 GROUPING = ("by", "each", "over")
 _ABOUT_SOME_ROWS = (
@@ -102,11 +103,17 @@ class Cast:
         return idle and first.item.sentence == other.item.sentence
 
     def plotted(self) -> list[str]:
-        """The measurements, or else the table's only one that is not about quality."""
-        if (named := self.values()) or self.counts or self.table.kind or self.series():
+        """The measurements; or else the only one that the request mentions, or that the table has
+        beside its quality control."""
+        table = self.table
+        if (named := self.values()) or self.counts or table.kind or self.series():
             return named
-        if main := self.table.main_measure:
-            self.table.draft.note(f"No column of values was named, so {main} is plotted.")
+        tests = (one.value for one in table.items if one.kind == "condition")
+        tested = {name for test in tests for name in columns_in(test) if table.is_measure(name)}
+        blank = any(one.kind == "condition" and "missing" in one.said for one in table.items)
+        main = table.main_measure or (tested.pop() if len(tested) == 1 and blank else None)
+        if main:
+            table.draft.note(f"No column of values was named, so {main} is plotted.")
         return [main] if main else []
 
     def group(self, needed: bool = True) -> str | None:

@@ -70,6 +70,8 @@ def _named_kind(frame: Frame, table: Table) -> str | None:
 
 def _recipe(cast: Cast, kind: str, starts: bool) -> Iterator[Action]:
     given = PARAMETERS[kind](cast) if starts else {}
+    if kind in SPREADS and (color := given.get("color")) and cast.table.distinct(color) > 60:
+        cast.roles["color"].append(given.pop("color"))  # so that the plot stands if this is refused
     given |= options(cast.frame, cast.table, kind, given)
     if starts:
         yield from rows.top_first(given, kind, cast.table)

@@ -117,7 +117,7 @@ def _ridgeline(cast: Cast) -> Parameters:
 
 
 def _histogram(cast: Cast) -> Parameters:
-    x = cast.all_in("x") or cast.values() or cast.coded_value()
+    x = cast.all_in("x") or cast.values() or cast.coded_value() or cast.plotted()
     if not x and cast.series():
         x = ["all"]
     return {"x": tuple(x), "color": cast.role("color") or cast.group(False)}

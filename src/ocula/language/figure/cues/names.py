@@ -81,6 +81,7 @@ def bind_flags(items: list[Item], table: Table) -> None:
                 twins[0].link = "by"
             elif _picks_rows(spot):
                 item.becomes("levels", Levels({item.column: (yes,)}))
+                item.link = "in" if item.link == "by" else item.link
 
 
 def _bind_age(spot: Spot) -> None:
@@ -100,9 +101,15 @@ def _picks_rows(flag: Spot) -> bool:
     told = last.kind in ("noun", "part") and item.link in ("is", "with", "where", "on")
     describes = after.glued and after.kind in ("noun", "only")
     contrasted = after.kind == "drop" or (flag.next.kind == "drop" and flag.next.gap == "and")
-    if contrasted or item.link in BY or (last.kind == "label" and item.link == "with"):
+    grouped = item.link in BY and not item.lead.startswith("among")
+    if contrasted or grouped or (last.kind == "label" and item.link == "with"):
         return False
     counted = last.means("statistic", "count") and item.plural and item.text != item.column
+    cued = (
+        cued
+        or item.lead in ("among", "amongst")
+        or (item.link in ("for", "in") and item.plural and item.text != item.column)
+    )
     return cued or counted or (told and not item.gap) or describes
 
 

@@ -87,7 +87,8 @@ def _column_ahead(spot: Spot) -> Item | None:
                 return item
         elif item.kind == "levels":
             divides = cue.kind in ("facet", "split", "distinct") and item.link in (*BY, "for")
-            return item if divides else None
+            colored = cue.means("role", "color") and item.link == "for" and item.value.count > 1
+            return item if divides or colored else None
         elif item.kind not in (*_PASSED, *(_OF_FACETS if cue.kind == "facet" else ())):
             return None
     return None

@@ -159,9 +159,9 @@ def _without_fit(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "vague" if item.value else "filler"
 
 
-@_sense("vague", "bin", "unknown")
+@_sense("vague", "bin", "unknown", "cuts")
 def _new_groups(spot: Spot, item: Item, table: Table) -> None:
-    if item.said in _GROUPS and table.made and item.link:
+    if (item.said in _GROUPS or item.kind == "cuts") and table.made and item.link:
         item.becomes("column", col(table.made[-1]))
 
 
@@ -169,6 +169,13 @@ def _new_groups(spot: Spot, item: Item, table: Table) -> None:
 def _new_scores(spot: Spot, item: Item, table: Table) -> None:
     if table.made and "zscore" in table.made[-1] and item.value == "any":
         item.becomes("column", col(table.made[-1]))
+
+
+@_sense("split")
+def _split_into(spot: Spot, item: Item, table: Table) -> None:
+    """ "Split into panels by sex" and "separately coloured by sex" say how."""
+    if spot.after.kind in ("facet", "distinct") or spot.after.means("role", "color"):
+        item.kind = "filler"
 
 
 @_sense("grid")
@@ -359,5 +366,5 @@ def _row_names(spot: Spot, item: Item, table: Table) -> None:
 
 def _is_several(item: Item) -> bool:
     if item.kind == "levels":
-        return all(len(values) > 1 for values in item.value.holders.values())
+        return bool(item.value.count > 1)
     return item.kind == "class" and len(item.value) > 1

@@ -33,7 +33,7 @@ def cut(request: str, sentence: list[Item], at: int, table: Table) -> Found:
         and (after[0].link == "of" or (after[0].glued and (item.link or item.kind != "cuts")))
     ):
         places.insert(0, at + 1)
-    if not places:
+    if not places or (table.made and item.kind == "cuts" and item.link == "each"):
         return None
     low, high = sorted((at, places[0]))
     cues = ("bin", "split", "define", "cuts", "high_low")

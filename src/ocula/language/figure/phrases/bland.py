@@ -88,8 +88,8 @@ def add_phrases(book: Phrasebook) -> None:
         " | (treating|treat|coercing|coerce) [any] non numeric [entries|values] as|to na|missing",
         cost=0.9,
     )
-    book.say(
-        "filler", "convert|coerce <numeric> [column] to numeric|numbers|number [type]", cost=0.5
+    book.build(
+        "made", "convert|coerce <value:numeric> [column] to numeric|numbers [type]", cost=0.5
     )
     book.say("vague", "<about>", cost=1.03)
     book.words("praise", _PRAISE, cost=1.014)

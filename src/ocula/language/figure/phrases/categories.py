@@ -20,6 +20,10 @@ class Levels:
     """The places of those that were set against each other."""
     excluded: bool = False
 
+    @property
+    def count(self) -> int:
+        return min(map(len, self.holders.values()))
+
 
 def add_phrases(book: Phrasebook) -> None:
     rule = book.rule

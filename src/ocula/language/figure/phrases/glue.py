@@ -105,10 +105,10 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "impossible",
         "[percent|percentage|relative|fold] (change|changes|difference) from baseline"
-        " | (normalize|normalized|relative) to baseline"
-        " | [empirical] cumulative distribution|distributions|density|frequency | ecdf|cdf",
+        " | (normalize|normalized|relative) to baseline",
         cost=0.5,
     )
+    book.say("strange_plot", "[empirical] cumulative distribution|distributions|density | ecdf|cdf")
     book.rule("table", "data|dataset|table|file|csv|spreadsheet|dataframe|matrix | data set|frame")
     book.say(
         "aside",

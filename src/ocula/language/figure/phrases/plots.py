@@ -167,11 +167,16 @@ def _add_options(book: Phrasebook) -> None:
     )
     book.rule("spared", "censored|censoring|alive | no event")
     book.rule("means", "=|:|is|means|meaning|indicates|indicating|marks|denotes|as|for|being")
+    book.rule(
+        "spared_code",
+        "<code:any_level> [<means>] [patient] [is|was|still] <spared>",
+        lambda code: True,
+    )
     book.build(
         "coding",
-        "[<column:column> [=|:|is|of]] ['('] [<any_level> <means> <spared> ,|and|;]"
-        " <event:any_level> <means> [patient] <happening> [occurred]"
-        " [,|and|; <any_level> [<means>] <spared>]"
+        "[<column:column> [=|:|is|of]] ['('] [<spared_code> ,|and|;] [<column>]"
+        " <event:any_level> <means> [that] [patient] [has|had] <happening> [occurred]"
+        " [,|and|; [and] [<column>] <spared_code>]"
         " | <happening> is|=|: [coded [as]] [<column:column> [=]] <event:any_level>",
         lambda event, column=None: (column, event),
     )
