@@ -57,6 +57,23 @@ def test_axis_titles_are_readable(sketch):
     assert plot.do(a.SetAxis(axis="y", title="EGFR_expr")).figure.scales["y"].title == "EGFR_expr"
 
 
+def test_an_axis_says_what_was_done_to_its_column(sketch):
+    table = {"kind": list("aabb"), "EGFR_expr": [1.5, 2, 3, 4], "KRAS_expr": [4, 5.5, 6, 7]}
+    plot = sketch(
+        table, a.TransformColumn(function="log2", offset=1), a.PlotBox(x="kind", y="EGFR")
+    )
+    assert plot.figure.scales["y"].title == "log₂(EGFR expression + 1)"
+    assert plot.do(a.PlotBox(y="all")).figure.scales["y"].title == "log₂(expression + 1)"
+    plot = sketch(table, a.SummarizeRows(by="kind", statistic="sum"), a.PlotBar(y="KRAS"))
+    assert plot.figure.scales["y"].title == "Total KRAS expression"
+
+
+@pytest.mark.parametrize(("each", "test"), [(3, "Welch’s t-test"), (8, "Wilcoxon rank-sum test")])
+def test_groups_too_small_for_a_rank_test_get_a_t_test(sketch, each, test):
+    table = {"kind": sorted("ab" * each), "mass": np.arange(2 * each) / 3}
+    assert sketch(table, a.PlotBox(x="kind", y="mass"), a.CompareGroups()).figure.caption == test
+
+
 @pytest.mark.parametrize(
     "levels",
     [

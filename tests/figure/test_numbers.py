@@ -35,6 +35,21 @@ def test_bars_are_group_means_with_their_errors(sketch, birds, error):
     assert plot.warnings == ["Left out 5 of 96 rows, where heft is missing."]
 
 
+@pytest.mark.parametrize(
+    ("recipe", "asked", "tops", "caption"),
+    [
+        (a.PlotBar, {}, [2.6, 4.7], "± SEM"),
+        (a.PlotLine, {"kind": "sd"}, [3, 5.5], "± SD"),
+        (a.PlotMeans, {"columns": ["least", "most"]}, [7, 9], "least to most"),
+    ],
+)
+def test_a_table_of_summaries_gives_its_own_errors(sketch, recipe, asked, tops, caption):
+    table = "site,mass_mean,mass_sd,SEM,age_sd,least,most\na,2.5,0.5,0.1,9,1,7\nb,4.5,1,0.2,9,2,9\n"
+    plot = sketch(table, recipe(x="site", y="mass_mean"), a.SetErrorBars(**asked))
+    assert_allclose(plot.in_r(drawn(plot, "error_bars", "x", "ymax"))["ymax"], tops)
+    assert plot.figure.caption == f"Error bars: {caption}"
+
+
 def test_an_error_bar_stays_on_its_bar_beside_a_group_of_one(sketch):
     table = {"site": ["a"] * 4, "kind": ["u", "v", "v", "v"], "mass": [1.5, 2.5, 3.5, 4.5]}
     plot = sketch(table, a.PlotBar(x="site", y="mass", color="kind"))

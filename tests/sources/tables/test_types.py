@@ -52,6 +52,7 @@ def test_numbers(column, cells, numbers, note):
         ("12/200|3/200", ""),
         ("=1+1|@x|system('ls')", ""),
         ("1|2|3|4|5|X", "read as text, as it has 'X' among its numbers"),
+        ("1.5|(2.5)|3.5|(4.5)", "read as text, as it has '(2.5)' and '(4.5)' among"),
         ("5%|6|7", "only some of its numbers have a % sign"),
         ("TP53|1-Mar|Sep-02|EGFR|MYC", "2 dates among its names, such as '1-Mar' and 'Sep-02'"),
         ("TP53|44621|EGFR", "1 date among its names, such as '44621'"),
@@ -90,6 +91,12 @@ def test_times_and_impossible_dates(column):
     _, found, notes = column("2024-03-04 12:00+02:00|" * 4 + "2024-02-30")
     assert found == [datetime(2024, 3, 4, 10)] * 4 + [None]
     assert "'2024-02-30'" in notes and "converted to UTC" in notes
+
+
+def test_day_numbers_are_dates_only_under_such_a_name(read, values):
+    table = read("visit_date,update\n45382,45382\n")
+    assert values(table) == {"visit_date": [datetime(2024, 3, 31)], "update": [45382]}
+    assert "45382 is read as 2024-03-31" in table.notes[0]
 
 
 def test_truth(column):

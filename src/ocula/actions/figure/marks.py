@@ -276,9 +276,13 @@ class SetErrorBars(FigureAction):
     examples = ("add error bars showing the standard deviation",)
 
     kind: ErrorKind | None = None
+    columns: Names = Field(default=(), max_length=2)
+    """In a table of summaries, the column of errors, or those of the lower and upper ends."""
 
     def change(self, edit: Edit) -> str:
-        edit.update(error=self.kind or edit.intent.error)
+        columns = tuple(edit.column(name, number=True) for name in self.columns)
+        if self.kind or columns:
+            edit.update(error=self.kind, error_columns=columns)
         edit.merge("parts", {"error_bars": True})
         if edit.kind and not isinstance(edit.intent.recipe, Bar | Line):
             edit.merge("parts", {"mean": True})

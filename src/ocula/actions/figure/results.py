@@ -26,7 +26,8 @@ def _find(edit: Edit, text: str | None, field: str, *meanings: Meaning) -> str |
     if text:
         # "-log10 FDR" names the axis; the recipe takes the logarithm itself.
         bare = re.sub(r"(?i)^\s*(?:[-−]|neg\w*\s*|minus\s*)log_?(?:10)?[\s_(]*|\)$", "", text)
-        return edit.column(text if text in data else bare, data.named(), number=numeric)
+        name = edit.column(text if text in data else bare, data.named(), number=numeric)
+        return (_unlogged(edit, [name]) or name) if field == "p" else name
     if (kept := getattr(edit.intent.recipe, field, None)) and _suits(edit, kept, meanings):
         return str(kept)
     for meaning in meanings:
@@ -35,12 +36,12 @@ def _find(edit: Edit, text: str | None, field: str, *meanings: Meaning) -> str |
             raise Refusal(f"Which column should be used: {listing(found, 'or')}?")
         if found:
             return found[0]
-    return _unlogged(edit) if "p" in meanings else None
+    return _unlogged(edit, data.named("number")) if "p" in meanings else None
 
 
-def _unlogged(edit: Edit) -> str | None:
+def _unlogged(edit: Edit, among: list[str]) -> str | None:
     """P-values from their logarithms, which are all that REGENIE and Perseus write."""
-    if (logs := usual_column("log_p", edit.data.named("number"))) is None:
+    if (logs := usual_column("log_p", among)) is None:
         return None
     name = edit.data.fresh("adjusted_p" if re.search("adj|fdr|q", key(logs)) else "p_value")
     power = call("^", 10, call("negate", call("abs", col(logs))))

@@ -60,6 +60,14 @@ _PARTS: dict[Meaning, str] = {
     "term": r"term|pathway|desc",
 }
 
+_ERRORS = {
+    "sd": [["sd|std|stdev|stddev|standarddeviation"]],
+    "se": [["se|sem|stderr|stderror|standarderror"]],
+    "ci": [["|".join(USUAL["low"]), "|".join(USUAL["high"])], ["ci|ci95|95ci|err|error"]],
+    "iqr": [["q1|q25", "q3|q75"]],
+    "range": [["min|minimum", "max|maximum"]],
+}
+
 SYNONYMS: tuple[Meaning, ...] = (
     "effect", "adjusted_p", "p", "mean", "gene", "term", "hits", "ratio", "chromosome", "variant",
     "position", "se", "subject", "sample", "sex",
@@ -84,6 +92,19 @@ def usual_columns(meaning: Meaning, columns: Iterable[str]) -> list[str]:
             return found
     pattern = _PARTS.get(meaning)
     return [column for column, own in keys.items() if pattern and re.search(pattern, own)]
+
+
+def error_columns(kind: str, value: str, columns: Iterable[str]) -> tuple[str, ...]:
+    """Where a table of summaries has this kind of error of `value`: a half width, or two ends."""
+    stem = re.escape(re.sub("mean|avg|average|median", "", key(value)))
+    names = list(columns)
+    for ends in _ERRORS.get(kind, ()):
+        for own in (stem, ""):
+            patterns = [f"{own}({end})|({end}){own}" for end in ends]
+            found = [name for one in patterns for name in names if re.fullmatch(one, key(name))]
+            if len(found) == len(ends):
+                return tuple(found)
+    return ()
 
 
 def is_p_value(column: str) -> bool:

@@ -1,6 +1,5 @@
 """One plot's grammar in the making. A recipe calls on this, and the user's wishes win here."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from ocula.analysis.tables.names import in_sentence
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.styling import styled
+from ocula.ggplot.recipes.titles import title_of
 from ocula.state.colors import lightness
 from ocula.state.figure import Expression, Panel, call, col
 from ocula.state.figure.expressions import all_of, columns_in, in_words
@@ -142,9 +142,8 @@ class Composer:
         return self.intent.parts.get(part, default)
 
     def name(self, column: str) -> str:
-        return (
-            self.intent.titles.get(column) or self.titles.get(column) or _lowered(readable(column))
-        )
+        own = title_of(column, (*self.intent.steps, *self.intent.preparation))
+        return self.intent.titles.get(column) or self.titles.get(column) or own
 
     def phrase(self, column: str) -> str:
         """A column's name in the middle of a sentence."""
@@ -207,10 +206,6 @@ class Composer:
             layer = layer.but(raster=True)
             self.notes.append("PDF and SVG hold the many marks as an image, to stay small.")
         self.layers.append(styled(layer, self.intent.styles.get(part), self.covered))
-
-
-def _lowered(title: str) -> str:
-    return re.sub(r"\blog(2|10)\b", lambda log: "log₂" if log[1] == "2" else "log₁₀", title)
 
 
 def _check_names(step: Step) -> None:

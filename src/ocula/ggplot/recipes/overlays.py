@@ -208,6 +208,9 @@ def own_up(c: Composer, kind: str) -> None:
         as_asked |= role in ("x", "y") or (role in ("group", "label") and column in used)
         if column and not (as_asked or role in c.covered or hidden or overruled):
             c.absent.append(f"{plot} cannot show {column} as {_ROLE_WORDS.get(role, role)}.")
+    if intent.error_columns and "error_columns" not in c.covered:
+        named = listing(intent.error_columns)
+        c.absent.append(f"Error bars from {named} need bars or lines with one row for each group.")
     colors = intent.colors
     if (colors.palette or colors.sequence) and not shown(c, "fill", "color") and not painted:
         c.absent.append("No column is shown as colour yet; say which to colour by.")

@@ -4,13 +4,23 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from ocula.analysis.tables.usual import error_columns
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import is_log
 from ocula.ggplot.recipes.composer import Composer, present
+from ocula.ggplot.recipes.titles import STATISTICS
 from ocula.state.figure import Expression, call, col
 from ocula.state.figure.grammar import Aesthetic
 from ocula.state.figure.recipes import ErrorKind, Statistic
-from ocula.state.figure.steps import Corners, CorrelationTest, Derive, GroupTest, Step, Summarize
+from ocula.state.figure.steps import (
+    Corners,
+    CorrelationTest,
+    Derive,
+    GroupTest,
+    Step,
+    Summarize,
+    Test,
+)
 from ocula.wording import listing
 
 DODGE = 0.8
@@ -61,7 +71,7 @@ def summarize(
         c.titles[value] = "Count"
         counts = Summarize(by=by, values={value: call("count")})
         return Summary((counts,), value, None, None, value, call("count"))
-    word = {"sum": "Total", "min": "Minimum", "max": "Maximum"}.get(statistic, statistic.title())
+    word = STATISTICS[statistic]
     c.titles[value] = f"{word} {c.phrase(y)}"
     center = call(statistic, col(y))
     values: dict[str, Expression] = {value: center, n: call("count")}
@@ -88,9 +98,37 @@ def summarize(
     return Summary((Summarize(by=by, values=values), *steps), value, lower, upper, n, top)
 
 
+def given_errors(c: Composer, y: str) -> Summary | None:
+    """For a table that has one row for each group, with its error in another column."""
+    numbers = [name for name in c.data.named("number") if name != y]
+    kind, columns = c.intent.error, c.intent.error_columns
+    for one in () if columns else (kind,) if kind else ("se", "sd", "ci"):
+        if columns := error_columns(one, y, numbers):
+            kind = one
+            break
+    if not columns:
+        c.absent.append(
+            f"Each group has one value of {y}, so error bars need a column of their own, such as"
+            " SD or SEM; name it."
+        )
+        return None
+    for name in columns:
+        c.number(name)
+    named = "± " * (len(columns) == 1) + " to ".join(columns)
+    c.captions.append(f"Error bars: {_ERRORS[kind] if kind in ('se', 'sd') else named}")
+    c.covered.add("error_columns")
+    c.notes.append(f"The error bars are from {listing(columns)}.")
+    lower, upper = columns[0], columns[-1]
+    if len(columns) == 1:
+        lower = c.derive("lower", call("-", col(y), col(columns[0])))
+        upper = c.derive("upper", call("+", col(y), col(columns[0])))
+    return Summary((), y, lower, upper, "", call("max", col(upper)))
+
+
 def note_lone_rows(c: Composer, summary: Summary, *before: Step) -> None:
     if c.after(*before)[str(summary.lower)].hasnans:
-        c.notes.append("Groups of one row have no error bar.")
+        which = "Groups of one row" if summary.steps else "Rows with no error"
+        c.notes.append(f"{which} have no error bar.")
 
 
 def fit(c: Composer, x: str, y: str, color: str | None, after: int | None = None) -> None:
@@ -172,7 +210,10 @@ def brackets(
     if (asked.pairs or asked.reference) and not pairs:
         c.absent.append("The groups to compare are not both in the plot.")
         return
-    test = asked.test or ("wilcoxon" if pairs or len(levels) <= 5 else "kruskal")
+    # A rank test of three against three cannot come below p = 0.1, however far apart they lie.
+    few = bool(data.frame.groupby(list(present(x, color, *c.by))).size().median() < 6)
+    usual: tuple[Test, Test] = ("t", "anova") if few else ("wilcoxon", "kruskal")
+    test = asked.test or usual[not pairs and len(levels) > 5]
     overall = test in ("anova", "kruskal")
     pairs = [] if overall else pairs or list(combinations(levels, 2))
     if len(pairs) > MAX_BRACKETS:
@@ -190,9 +231,9 @@ def brackets(
     if asked.stars:
         caption += "; * p < 0.05, ** p < 0.01, *** p < 0.001, **** p < 0.0001"
     c.captions.append(caption)
-    c.notes.append(f"The test: {caption.split(';')[0]}" + "." * bool(asked.test) + (
-        "" if asked.test else " (or name another, such as a t-test)."
-    ))  # fmt: skip
+    why = ", as the groups are too small for a rank test" * few
+    choice = "" if asked.test else f"{why} (or name another)"
+    c.notes.append(f"The test: {caption.split(';')[0]}{choice}.")
     scales = c.facets.scales if c.facets else None
     step = GroupTest(
         value=y, group=group, test=test, pairs=tuple(pairs), subject=asked.subject,

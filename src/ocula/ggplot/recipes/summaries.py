@@ -10,7 +10,7 @@ from ocula.ggplot.recipes.colors import ink_on
 from ocula.ggplot.recipes.composer import Composer, only, present
 from ocula.ggplot.recipes.labels import Ranking, highlight, label, pick
 from ocula.ggplot.recipes.palettes import BLUE, GREY, RED
-from ocula.ggplot.recipes.statistics import DODGE, Summary, note_lone_rows, summarize
+from ocula.ggplot.recipes.statistics import DODGE, Summary, given_errors, note_lone_rows, summarize
 from ocula.state.figure import Expression, call, col, recipes
 from ocula.state.figure.grammar import Aesthetic, Coordinates, Position
 from ocula.state.figure.intent import Ordering
@@ -81,6 +81,8 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
         if shaded and color == y:
             color = value
             c.covered.add("color")
+    elif c.wants("error_bars") and not stacked and layout != "proportional":
+        summary = given_errors(c, value)
     subject = c.name(value) if y else "Count"
     if layout == "proportional":
         if c.data[value].min() < 0:
@@ -116,7 +118,7 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
         look: dict[str, Any] = {"width": 0.2, "linewidth": c.mark(0.45), "legend": False}
         c.draw("errorbar", "error_bars", ends, position=position, **look)
         note_lone_rows(c, summary)
-    if y and summary and c.wants("points") and not stacked:
+    if y and statistic and c.wants("points") and not stacked:
         spread = Position(
             kind="jitterdodge" if split else "jitter",
             width=DODGE * bool(split),
@@ -142,7 +144,7 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
                 "col", "highlight", at, steps=[only(col(flag))], fill=asked.color or RED, width=0.75
             )
     _bar_text(c, recipe, at, split, position, summary)
-    if y and summary and not stacked:
+    if y and statistic and summary and not stacked:
         statistics.brackets(c, x, y, split, raw, None if c.wants("points") else summary.top)
 
 
@@ -194,7 +196,7 @@ def _bar_text(
 ) -> None:
     value, text, top = str(at["y"]), c.data.fresh("text"), c.data.fresh("top")
     percent, stacked = recipe.layout == "proportional", position and position.kind == "stack"
-    counts = c.wants("counts") and c.intent.counts_in is None and summary is not None
+    counts = c.wants("counts") and c.intent.counts_in is None and bool(summary and summary.n)
     few = len(c.data) <= 12 and recipe.kind == "bar" and c.coordinates.kind != "polar"
     busy = c.wants("points") or c.wants("brackets") or c.wants("p_value")
     if not (c.wants("values", c.wants("labels", few and not busy)) or counts):
@@ -263,6 +265,8 @@ def line(c: Composer, recipe: recipes.Line) -> None:
         c.add(*summary.steps)
         value = summary.value
         c.scale("y", kind="continuous", title=c.name(value))
+    elif c.wants("error_bars") or (c.wants("band") and not c.wants("fit")):
+        summary = given_errors(c, value)
     steps = c.data.distinct(x)
     if categorical:
         discrete(c, "x", x)

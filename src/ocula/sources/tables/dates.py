@@ -53,6 +53,20 @@ def as_dates(name: str, text: pa.Array, notes: list[str]) -> "pd.Series | None":
     return dates
 
 
+def from_day_numbers(name: str, numbers: pa.Array, notes: list[str]) -> "pd.Series | None":
+    """A column that is called a date, and holds a spreadsheet's days from 1982 to 2064."""
+    if not re.search(r"(?i)(?<![a-z])date(?![a-z])", name):
+        return None
+    days = numbers.to_pandas().astype("float64")
+    if not days.count() or not days.dropna().between(30_000, 60_000).all():
+        return None
+    dates = pd.to_datetime(days, unit="D", origin="1899-12-30").dt.round("s")
+    first = days.first_valid_index()
+    example = f"{days[first]:.0f} is read as {dates[first]:%Y-%m-%d}"
+    notes.append(f"{name!r} has a spreadsheet's day numbers: {example}.")
+    return dates
+
+
 def note_former_genes(name: str, text: pa.Array, notes: list[str]) -> None:
     dates = pa.concat_arrays(
         [text.filter(_matches(text, _FORMER_GENE)), _former_gene_serials(text)]

@@ -80,7 +80,7 @@ def as_numbers(
     exact = len(values) - values.null_count - len(bounds)
     words = len(strays) - _count(strays, _PLACEHOLDER)
     if not exact or words > exact / 4 or ((words or len(bounds)) and not _is_measured(values)):
-        if exact > words + len(bounds):
+        if exact > max(1, (words + len(bounds)) / 3):
             found = _examples(pa.concat_arrays([strays, bounds]))
             notes.append(f"{name!r} is read as text, as it has {found} among its numbers.")
         return None

@@ -18,7 +18,7 @@ from ocula.errors import OculaError
 from ocula.sources.names import stem_of, suffix_of
 from ocula.sources.tables.asides import without_totals
 from ocula.sources.tables.cells import Cells
-from ocula.sources.tables.dates import as_dates, note_former_genes
+from ocula.sources.tables.dates import as_dates, from_day_numbers, note_former_genes
 from ocula.sources.tables.delimited import read_delimited
 from ocula.sources.tables.layout import find_columns
 from ocula.sources.tables.numbers import Convention, as_numbers, convention_of
@@ -102,7 +102,8 @@ def _typed(
     if text.null_count == len(text):
         return text.to_pandas()
     if (numbers := as_numbers(name, text, convention, separator, notes)) is not None:
-        return numbers.to_numpy(zero_copy_only=False)
+        days = from_day_numbers(name, numbers, notes)
+        return numbers.to_numpy(zero_copy_only=False) if days is None else days
     if not pc.match_substring_regex(text, "^(true|false)$", ignore_case=True).false_count:
         truth = pc.equal(pc.utf8_lower(text), "true").to_pandas()
         return truth.astype("boolean" if text.null_count else bool)

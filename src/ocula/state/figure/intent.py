@@ -114,6 +114,8 @@ class Intent(Document):
     parts: dict[Part, bool] = Field(default_factory=dict)
     styles: dict[Part, Style] = Field(default_factory=dict)
     error: ErrorKind | None = None
+    error_columns: tuple[str, ...] = ()
+    """Where the table has its errors already: a half width, or the two ends."""
     labelling: Labelling | None = None
     fit: Fit = Fit()
     association: Association = Association()
