@@ -75,7 +75,7 @@ def follow_ups(folder: Path, repeats: int) -> None:
         ask(study, first)
         for repeat in range(repeats):
             turn = seconds(ask, study, changes[repeat % 2])
-            files = seconds(write_all, study, folder)
+            files = seconds(write_all, study._conversation, folder)
             script, short = folder / "figure.R", folder / "png_only.R"
             short.write_text(
                 "ggsave(".join(script.read_text("utf-8").split("ggsave(")[:2]), "utf-8"
@@ -99,7 +99,10 @@ def growth(folder: Path, counts: list[int]) -> None:
         started = time.perf_counter()
         study = ocula.open(folder / "results.csv")
         ask(study, CASES["volcano"][1])
-        drawn, written = time.perf_counter() - started, seconds(write_all, study, folder)
+        drawn, written = (
+            time.perf_counter() - started,
+            seconds(write_all, study._conversation, folder),
+        )
         pdf, svg = ((folder / f"figure.{suffix}").stat().st_size / 1e6 for suffix in ("pdf", "svg"))
         print(f"| {rows:,} | {drawn:.1f} s | {written:.1f} s | {pdf:.2f} MB | {svg:.2f} MB |")
 

@@ -55,6 +55,15 @@ def test_labels_that_are_lost_or_overlap_are_named(sketch):
     assert any("These labels overlap" in warning for warning in plot.draw().warnings)
 
 
+def test_long_labels_that_jam_are_lined_up(sketch):
+    effect = np.r_[-2.4:-2:5j, 2:2.4:5j, -7, 7]
+    names = [f"ENSG000001697{n:02}.17" for n in range(12)]
+    table = {"gene": names, "logFC": effect, "FDR": [1e-90] * 10 + [0.5] * 2}
+    plot = sketch(table, a.PlotVolcano(), a.LabelPoints(), a.SetSize(width=89, unit="mm"))
+    drawing = plot.do(a.LabelPoints(top=5, direction="each", boxed=True)).draw()
+    assert drawing.state.repairs.label_columns and drawing.warnings == []
+
+
 def test_an_empty_facet_and_small_text_are_reported(sketch, birds):
     gone = call("and", call("==", col("morph"), "dark"), call("==", col("nest"), "dune"))
     plot = sketch(birds, a.FilterRows(where=gone, drop=True), a.PlotHistogram(x="wing"))

@@ -37,6 +37,12 @@ def test_crowded_points_are_small_and_translucent(sketch):
     assert (look["alpha"], look["size"]) == (1, 3)
 
 
+@pytest.mark.parametrize(("times", "raster"), [(500, False), (40_000, True)])
+def test_a_curve_of_very_many_steps_is_held_as_an_image(sketch, times, raster):
+    plot = sketch({"time": np.arange(40_000) % times, "death": 1}, a.PlotSurvival())
+    assert parts(plot)["lines"].raster == parts(plot)["band"].raster == raster
+
+
 def test_colours_are_safe_and_outlast_a_filter(sketch, birds):
     plot = sketch(birds, a.PlotScatter(x="wing", y="heft", color="island"))
     before = plot.figure.scales["color"].values
@@ -90,6 +96,19 @@ def test_categories_are_in_natural_order(sketch, levels):
     assert "natural order" in plot.said
     plot.do(a.OrderLevels(how="alphabetical"))
     assert list(plot.figure.scales["fill"].values) == sorted(levels, key=str.casefold)
+
+
+@pytest.mark.parametrize(("times", "side"), [([70, 80, 90], "start"), ([3, 5, 8], "end")])
+def test_the_log_rank_result_keeps_clear_of_the_curves(sketch, times, side):
+    table = {"arm": sorted("ab" * 3), "time": [20, 60, 100, *times], "death": 1}
+    plot = sketch(table, a.PlotSurvival(color="arm"))
+    assert parts(plot)["p_value"].parameters["x"] == side
+
+
+def test_a_gene_with_no_symbol_keeps_its_bar(sketch):
+    table = {"gene_id": ["E1", "E2", "E3"], "symbol": ["MYC", None, "FOS"], "score": [1.5, 2, 3]}
+    plot = sketch(table, a.PlotBar(x="symbol", y="score"))
+    assert list(plot.figure.scales["fill"].values) == ["E2", "FOS", "MYC"]
 
 
 def test_the_plan_has_the_data_steps_and_then_the_plot(sketch, birds):

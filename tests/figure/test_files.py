@@ -27,7 +27,7 @@ def test_the_script_alone_redraws_the_picture(birds, tmp_path):
     assert {"steps", "layers", "scales", "facets", "theme"} <= study.state.keys()
     assert study.state["layers"][0]["geom"] == "point"
     assert study.state["layers"][0]["mapping"]["x"] == "shift"
-    files = write_all(study, tmp_path / "out")
+    files = write_all(study._conversation, tmp_path / "out")
     assert re.search(r"width='360.00pt' height='288.00pt'", files["svg"].read_text("utf-8"))
     assert files["pdf"].read_bytes().startswith(b"%PDF")
 
@@ -56,7 +56,7 @@ def test_a_figure_of_its_own_table_does_not_replace_it(tmp_path):
     source.write_text(original := "kind\na\na\nb\n")
     study = ocula.open(source)
     study.apply(a.PlotBar(x="kind"))
-    files = write_all(study, tmp_path)
+    files = write_all(study._conversation, tmp_path)
     assert source.read_text() == original
     assert pd.read_csv(files["table"])["count"].tolist() == [2, 1]
 

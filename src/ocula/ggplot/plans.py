@@ -1,6 +1,7 @@
 """The plan in a reply: the data steps, and then the plot, in words."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -29,10 +30,23 @@ def plan(figure: Figure) -> str:
     lines = []
     for letter, panel in zip(ascii_uppercase, panels, strict=False):
         which = f" {letter}" if len(panels) > 1 else ""
-        steps = "; ".join(filter(None, map(_step, panel.steps))) or "the table as it is"
+        steps = "; ".join(_steps(panel.steps)) or "the table as it is"
         lines += [f"Data{which}: {steps}.", f"Plot{which}: {'; '.join(_plot(panel))}."]
     lines[-1] += f" {width} × {height} mm."
     return "\n".join(lines)
+
+
+def _steps(steps: tuple[s.Step, ...]) -> Iterator[str]:
+    """One formula that replaces many columns in turn is given once."""
+
+    def pattern(step: s.Step) -> object:
+        return _step(step).replace(step.name, "") if isinstance(step, s.Derive) else step
+
+    for _, alike in groupby(steps, pattern):
+        said = list(filter(None, map(_step, alike)))
+        yield from (
+            said if len(said) < 4 else [f"{said[0]}, and so for {len(said) - 1} more columns"]
+        )
 
 
 def _each(columns: tuple[str, ...]) -> str:

@@ -15,7 +15,7 @@ How = Literal["exact", "spelling", "usual", "part", "typo", "none"]
 _SPELT_OUT = {
     "expr": "expression", "exp": "expression", "conc": "concentration", "wt": "weight",
     "pct": "percent", "avg": "average", "num": "number", "resp": "response", "trt": "treatment",
-    "temp": "temperature", "freq": "frequency", "cal": "calories",
+    "temp": "temperature", "freq": "frequency", "cal": "calories", "rel": "relative",
 }  # fmt: skip
 _CAPITALS = frozenset(
     ["id", "qc", "bmi", "cpm", "tpm", "fpkm", "rpkm", "fdr", "ic50", "ec50", "dna", "rna", "ecog"]
@@ -35,6 +35,7 @@ _TITLES = {
     "lfcse": "SE of log2 fold change",
     "qvalue": "q-value",
     "pos": "Position",
+    "symbol": "Gene",
 }
 
 

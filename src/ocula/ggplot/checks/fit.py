@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from ocula.ggplot.checks.finding import Finding
@@ -14,6 +15,7 @@ from ocula.wording import listing, number
 Side = Literal["x", "y"]
 
 _SLACK = 0.3
+_MARGIN = 1.5
 _SMALLEST_AREA = 12
 _LEGEND_SHARE = 0.42
 _MORE_ROOM = "A larger figure would give them room."
@@ -42,7 +44,8 @@ def long_titles(plot: Plot, panel: Panel) -> Iterator[Finding]:
     roles: tuple[Role, ...] = ("title", "subtitle", "caption", "x_title", "y_title")
     for role in roles:
         for text in plot.having(role):
-            top, right, bottom, left = text.box.beyond(plot.body)
+            inside = replace(plot.body, right=plot.body.right - _MARGIN)
+            top, right, bottom, left = text.box.beyond(inside)
             excess = (top, bottom) if role == "y_title" else (left, right)
             if max(excess) > _SLACK:
                 room = text.width - max(excess) * (1 + (text.hjust == 0.5)) - 2
@@ -159,11 +162,25 @@ def overlapping_labels(plot: Plot, panel: Panel) -> Iterator[Finding]:
     problem = f"These labels overlap: {names}. {_MORE_ROOM}"
     size = max(text.size for pair in pairs for text in pair)
     sized = any(style.size or style.factor for style in panel.intent.styles.values())
-    if (smaller := _smaller(size)) and not sized and not panel.coordinates.room:
+    if _can_line_up(plot, panel):
+        repair: dict[str, Any] = {"label_columns": True}
+        yield Finding(problem, repair, "Lined up the labels at the sides, as they overlapped.")
+    elif (smaller := _smaller(size)) and not sized and not panel.coordinates.room:
         repair = {"label_scale": round(panel.repairs.label_scale * smaller / size, 2)}
         yield Finding(problem, repair, "Shrank the labels, which overlapped.")
     else:
         yield Finding(problem)
+
+
+def _can_line_up(plot: Plot, panel: Panel) -> bool:
+    """Long labels jam each other, and so do short ones that were shrunk to no avail."""
+    labels, across = plot.having("label"), panel.scales.get("x", Scale())
+    plain = across.kind == "continuous" and across.transform in (None, "linear")
+    if not plain or panel.facets or panel.coordinates.kind != "cartesian" or not collisions(labels):
+        return False
+    long = max(text.width for text in labels) > 0.2 * labels[0].cell.width
+    tried = panel.repairs.label_scale < 1
+    return not panel.repairs.label_columns and len(labels) <= 20 and (long or tried)
 
 
 def layers_over_text(plot: Plot, panel: Panel) -> Iterator[Finding]:

@@ -170,14 +170,18 @@ def _graded(c: Composer, aesthetic: Aesthetic, column: str, own: Scale) -> dict[
     if aesthetic == "alpha":
         return settings
     midpoint, gradient = own.midpoint, own.gradient
+    # White in the middle would hide a point, though not a tile among others.
+    diverging = stops(
+        "blue-red" if any(one.geom == "tile" for one in c.layers) else "blue-grey-red"
+    )
     if gradient is None and kind == "number" and "fold change" in c.name(column):
-        midpoint, gradient = 0, stops("blue-red")
+        midpoint, gradient = 0, diverging
     if asked.sequence:
         gradient = asked.sequence if len(asked.sequence) > 1 else ("#ffffff", *asked.sequence)
     elif asked.palette and asked.palette != SAFE:
         gradient = stops(asked.palette)
     if asked.midpoint is not None:
-        midpoint, gradient = asked.midpoint, gradient or stops("blue-red")
+        midpoint, gradient = asked.midpoint, gradient or diverging
     gradient = gradient or stops("viridis")
     return settings | {
         "gradient": gradient[::-1] if asked.reverse else gradient,

@@ -25,7 +25,15 @@ from ocula.state.figure.grammar import (
     Theme,
 )
 from ocula.state.figure.intent import Role
-from ocula.state.figure.steps import ESTIMATES, CorrelationTest, Derive, Filter, GroupTest, Step
+from ocula.state.figure.steps import (
+    ESTIMATES,
+    CorrelationTest,
+    Derive,
+    Filter,
+    GroupTest,
+    KaplanMeier,
+    Step,
+)
 from ocula.wording import listing, plural
 
 POINTS_PER_MM = 2.845
@@ -37,7 +45,7 @@ _RESULTS = {
     "group_test": "groups n p p_adjusted result x y xmin xmax tip bracket corner",
     "overlaps": "set sets count x y",
 }
-_DENSE = ("point", "line", "path", "tile", "rug", "boxplot", "col")
+_DENSE = ("point", "line", "path", "area", "step", "tile", "rug", "boxplot", "col")
 
 
 class Composer:
@@ -202,7 +210,11 @@ class Composer:
         for step in layer.steps:
             _check_names(step)
         rows = len(self.data if after is None else self.after(count=after))
-        if geom in _DENSE and rows > _MOST_VECTORS and not layer.steps:
+        if curve := next((step for step in self.steps if isinstance(step, KaplanMeier)), None):
+            rows = self.data.distinct(curve.time) if geom in ("step", "ribbon") else 0
+        elif geom not in _DENSE or layer.steps:
+            rows = 0
+        if rows > _MOST_VECTORS:
             layer = layer.but(raster=True)
             self.notes.append("PDF and SVG hold the many marks as an image, to stay small.")
         self.layers.append(styled(layer, self.intent.styles.get(part), self.covered))

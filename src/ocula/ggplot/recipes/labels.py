@@ -190,11 +190,18 @@ def _chosen(c: Composer, asked: Labelling, picked: Picked, ranking: Ranking) -> 
     ]
 
 
-def _name_the_nameless(c: Composer, column: str, count: int) -> list[Step]:
+def stand_in(c: Composer, column: str, count: int) -> list[Step]:
+    """Names the rows that have no name, as a gene's ID does where it has no symbol."""
     data = c.data
     others = (name for name in data.named("text") if data.distinct(name) == len(data))
     if (other := next(others, None)) and data.types[column] == "text":
-        c.notes.append(f"{other} stands in for {plural(count, 'label')} with no {column}.")
+        c.notes.append(f"{other} stands in for {plural(count, 'row')} with no {column}.")
         return [Derive(name=column, value=call("coalesce", col(column), col(other)))]
+    return []
+
+
+def _name_the_nameless(c: Composer, column: str, count: int) -> list[Step]:
+    if steps := stand_in(c, column, count):
+        return steps
     c.warnings.append(f"{plural(count, 'point')} to be labelled had no {column}.")
     return [only(call("not", call("is_missing", col(column))))]

@@ -86,8 +86,8 @@ def fit_ticks(c: Composer, width: float) -> None:
     columns, _ = facet_grid(c)
     keyed = any(a not in ("x", "y") and s.shown is not False for a, s in c.scales.items())
     beside = keyed and (c.intent.theme.legend or c.theme.legend or "right") in ("left", "right")
-    names = _names(c, up)
-    if names and max(map(len, names)) > (most := int(width * 0.4 / text_width(1, size))):
+    names, share = _names(c, up), 0.45 if beside else 0.55
+    if names and max(map(len, names)) > (most := int(width * share / text_width(1, size))):
         c.scale(up, wrap=min(most, c.scales[up].wrap or most))
     taken = text_width(min(most, max(map(len, names))), size) if names else 1.6 * c.font_size
     if not (names := _names(c, across)) or c.scales[across].angle is not None:

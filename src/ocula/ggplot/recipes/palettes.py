@@ -9,6 +9,7 @@ BLUE, RED, GREY = "#0072b2", "#d6403a", "#b8b8b8"
 _GRADIENTS = {
     "viridis": "440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725",
     "blue-red": "2166ac 67a9cf d1e5f0 f7f7f7 fddbc7 ef8a62 b2182b",
+    "blue-grey-red": "2166ac 5b9bcf c8c8c8 e3795a b2182b",
     "grey": "303030 d0d0d0",
 }
 _SETS = {

@@ -199,19 +199,17 @@ def _null_band(c: Composer, x: str, keys: tuple[str, ...]) -> None:
         c.subtitle = f"Genomic inflation λ = {chdtri(1, p.median()) / chdtri(1, 0.5):.3f}"
     if not c.wants("band", not keys):
         return
-    rank, rest = call("rank"), call("+", call("-", call("count"), call("rank")), 1)
-    lower, upper, step = map(c.data.fresh, ("lower", "upper", "step"))
-    steps: list[Any] = [
-        Derive(
-            name=name, value=call("negate", call("log10", call("qbeta", q, rank, rest))), by=keys
-        )
-        for name, q in ((lower, 0.975), (upper, 0.025))
-    ]
-    ends = {name: call("first", col(name)) for name in (x, lower, upper)}
-    steps += [
+    lower, upper, rank, rest, step = map(c.data.fresh, ("lower", "upper", "rank", "rest", "step"))
+    firsts = {name: call("first", col(name)) for name in (x, rank, rest)}
+    steps: list[Step] = [
+        Derive(name=rank, value=call("rank"), by=keys),
+        Derive(name=rest, value=call("+", call("-", call("count"), col(rank)), 1), by=keys),
         Derive(name=step, value=call("round", col(x), 2)),
-        Summarize(by=(*keys, step), values=ends),
+        Summarize(by=(*keys, step), values=firsts),
     ]
+    for name, share in ((lower, 0.975), (upper, 0.025)):
+        end = call("qbeta", share, col(rank), col(rest))
+        steps.append(Derive(name=name, value=call("negate", call("log10", end))))
     mapping: dict[Aesthetic, str | None] = {
         "x": x,
         "ymin": lower,

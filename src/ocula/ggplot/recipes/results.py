@@ -256,7 +256,7 @@ def enrichment(c: Composer, recipe: recipes.Enrichment) -> None:
         if size and size == count:
             c.scale("size", title="Genes")
     if color == score:
-        c.scale("color", gradient=("#3b6fb6", "#a05aa0", RED))
+        c.scale("color", gradient=("#3b6fb6", "#a05aa0", RED), shown=None if x != score else False)
     c.title, c.theme = "Enriched terms", c.theme.but(name="bw", grid="major")
     _rows_page(c, term, 170)
 

@@ -255,7 +255,7 @@ def brackets(
         steps=[step],
         vjust=-0.4,
         angle=-90 if c.flipped else None,
-        size=c.text(0.75),
+        size=c.text(0.9 if asked.stars else 0.75),
     )
 
 

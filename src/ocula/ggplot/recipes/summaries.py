@@ -8,7 +8,7 @@ from ocula.ggplot.recipes import statistics
 from ocula.ggplot.recipes.axes import discrete, group, is_discrete, measure, order, place_series
 from ocula.ggplot.recipes.colors import ink_on
 from ocula.ggplot.recipes.composer import Composer, only, present
-from ocula.ggplot.recipes.labels import Ranking, highlight, label, pick
+from ocula.ggplot.recipes.labels import Ranking, highlight, label, pick, stand_in
 from ocula.ggplot.recipes.palettes import BLUE, GREY, RED
 from ocula.ggplot.recipes.statistics import DODGE, Summary, given_errors, note_lone_rows, summarize
 from ocula.state.figure import Expression, call, col, recipes
@@ -47,6 +47,8 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
         raise Refusal("Say which column the bars stand for.")
     color = place_series(c, c.mapped("color"), x)
     c.have(x, color)
+    if x == c.data.identifier and c.data[x].hasnans:
+        c.add(*stand_in(c, x, int(c.data[x].isna().sum())))
     c.require(y and c.number(y), x)
     if c.data.distinct(x) > MAX_BARS:
         raise Refusal(f"{x} would make {c.data.distinct(x):,} bars. Keep the top 20, or bin it.")
@@ -118,7 +120,7 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
         look: dict[str, Any] = {"width": 0.2, "linewidth": c.mark(0.45), "legend": False}
         c.draw("errorbar", "error_bars", ends, position=position, **look)
         note_lone_rows(c, summary)
-    if y and statistic and c.wants("points") and not stacked:
+    if y and statistic and summary and c.wants("points") and not stacked:
         spread = Position(
             kind="jitterdodge" if split else "jitter",
             width=DODGE * bool(split),
@@ -126,16 +128,9 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
             reverse=c.flipped,
         )
         rows: Mapping = {"x": x, "y": y, "group": split}
-        c.draw(
-            "point",
-            "points",
-            rows,
-            after=raw,
-            position=spread,
-            size=c.mark(1),
-            alpha=0.5,
-            shape="circle small",
-        )
+        size, alpha = (1.5, 0.8) if c.data[summary.n].max() <= 20 else (1, 0.4)
+        look = {"size": c.mark(size), "alpha": alpha, "shape": "circle small"}
+        c.draw("point", "points", rows, after=raw, position=spread, **look)
     if not is_bar and c.wants("lines"):
         c.draw("line", "lines", {**at, "group": split, "color": split}, position=position, group=1)
     if statistic is None:
@@ -260,7 +255,8 @@ def line(c: Composer, recipe: recipes.Line) -> None:
     statistic = _statistic(c, recipe.statistic, y, keys, "mean")
     raw, summary, value = len(c.steps), None, str(y)
     if statistic:
-        errors = c.wants("error_bars", not (recipe.area or each)) or c.wants("band")
+        legible = not (recipe.area or each) and c.data.distinct(x) <= MAX_BARS
+        errors = c.wants("error_bars", legible) or c.wants("band")
         summary = summarize(c, y, keys, statistic, errors)
         c.add(*summary.steps)
         value = summary.value
@@ -277,8 +273,8 @@ def line(c: Composer, recipe: recipes.Line) -> None:
     joined = series[0] if series else None
     if len(series) > 1 and not all(c.data.is_constant(one, series[0]) for one in series[1:]):
         joined = c.derive("line", call("paste", *(p for n in series for p in (col(n), " "))))
-    over = "over" if usual_column("time", [x]) or c.data.types[x] == "date" else "by"
-    c.title = f"{c.name(y) if y else 'Count'} {over} {c.phrase(x)}"
+    timed = usual_column("time", [x]) or c.data.types[x] == "date"
+    c.title = f"{c.name(y) if y else 'Count'} {'over time' if timed else f'by {c.phrase(x)}'}"
     at: Mapping = {"x": x, "y": value, "color": color}
     one = 1 if categorical else None
     if recipe.area:

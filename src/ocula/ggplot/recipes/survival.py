@@ -38,6 +38,7 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
     keys, raw = present(color, *c.by), len(c.steps)
     end = c.asked("x").high or float(c.data[time].max())
     times = _times(c, end)
+    corner = _free_corner(c, time, event.column, keys, end, recipe.cumulative)
     c.add(KaplanMeier(time=time, event=event, by=keys))
     y, lower, upper = "survival", "lower", "upper"
     if recipe.cumulative:
@@ -83,20 +84,8 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
         c.captions.append("Crosses: censored")
     if color and c.data.distinct(color) > 1:
         test = LogRank(time=time, event=event, group=color, by=c.by)
-        place: dict[str, Any] = (
-            {"y": "end", "vjust": 1} if recipe.cumulative else {"y": "start", "vjust": 0}
-        )
-        c.draw(
-            "text",
-            "p_value",
-            {"label": "result"},
-            after=raw,
-            steps=[test],
-            x="start",
-            hjust=0,
-            size=c.text(0.85),
-            **place,
-        )
+        look: dict[str, Any] = {"size": c.text(0.85), **corner}
+        c.draw("text", "p_value", {"label": "result"}, after=raw, steps=[test], **look)
     if table:
         _risk_table(c, AtRisk(time=time, times=times, by=keys), raw, color)
     c.scale(
@@ -106,12 +95,34 @@ def survival(c: Composer, recipe: recipes.Survival) -> None:
         breaks=times,
         low=0,
         high=end,
-        expand=(0.04, 0.03),
+        expand=(max(0.04, 0.011 * len(str(len(c.data)))), 0.03),
     )
     title = "Cumulative incidence" if recipe.cumulative else "Survival probability"
     c.scale("y", kind="continuous", title=title, low=0, high=1, expand=(0.01, 0.02))
     c.title = title.removesuffix(" probability") + (f" by {c.phrase(color)}" if color else "")
     c.theme = c.theme.but(legend="top")
+
+
+def _free_corner(
+    c: Composer, time: str, event: str, keys: tuple[str, ...], end: float, rising: bool
+) -> dict[str, Any]:
+    """Text goes under the curves' start, unless one falls through there and their end is clear."""
+    import numpy as np
+
+    early, late = list[float](), list[float]()
+    for _, rows in c.data.frame.groupby(list(keys)) if keys else ():
+        ordered = rows.sort_values([time, event], ascending=[True, False])
+        curve = (1 - ordered[event] / np.arange(len(rows), 0, -1)).cumprod()
+        for found, share in ((early, 0.45), (late, 0.55)):
+            found.append(curve[ordered[time] <= share * end].to_numpy(float).min(initial=1))
+    left = min(early, default=1) > 0.12 or max(late) > 0.85
+    top = left == rising
+    return {
+        "x": "start" if left else "end",
+        "hjust": int(not left),
+        "y": "end" if top else "start",
+        "vjust": int(top),
+    }
 
 
 def _times(c: Composer, end: float) -> tuple[float, ...]:
@@ -169,10 +180,12 @@ def _risk_table(c: Composer, step: AtRisk, raw: int, color: str | None) -> None:
     left = 0.0
     if color and not c.by:
         first = [*steps, only(call("==", col("time"), call("min", col("time"))))]
-        first.append(Derive(name="row_name", value=call("paste", col(color), "   ")))
+        # A row named 2 would read as one of the numbers.
+        prefix = "" if any(map(str.isalpha, "".join(levels))) else f"{c.name(color)[:12]} "
+        first.append(Derive(name="row_name", value=call("paste", prefix, col(color), "   ")))
         names: Mapping = {"label": "row_name", "vjust": "text_line", "color": color}
         c.draw("text", "risk_table", names, after=raw, steps=first, x="left", hjust=1, **look)
-        left = max(0, (max(map(len, levels)) + 2) * height * 0.75 - 1.3 * c.font_size)
+        left = max(0, (len(prefix) + max(map(len, levels)) + 2) * height * 0.75 - 1.3 * c.font_size)
     below = (1 + max(len(levels), 1)) * pitch * height + 1.5
     c.coordinates = c.coordinates.but(room=(round(left, 1), round(below, 1)))
     c.millimetres = (140, 105 + round(below))

@@ -10,7 +10,7 @@ from ocula.analysis.tables import Data, data_after
 from ocula.analysis.workspace import Workspace
 from ocula.ggplot.csv_files import reading
 from ocula.ggplot.script import library
-from ocula.ggplot.script.layers import SEED, layer_code
+from ocula.ggplot.script.layers import SEED, Arguments, layer_code, lined_up
 from ocula.ggplot.script.scales import coordinate_calls, facet_call, scale_calls
 from ocula.ggplot.script.steps import Context, verbs
 from ocula.ggplot.script.theme import label_call, theme_calls
@@ -176,14 +176,22 @@ class _PanelWriter:
 
     def plot(self, figure: Figure, width: float) -> Code:
         panel = self.panel
-        dpi, scale = figure.page.dpi, panel.repairs.label_scale
-        parts = [layer_code(one, self._own_table(one), dpi, scale) for one in panel.layers]
+        parts = [self._layer(layer, figure.page.dpi) for layer in panel.layers]
         parts += scale_calls(panel, self._extent)
         parts += [facet_call(panel.facets, panel)] if panel.facets else []
         parts += coordinate_calls(panel)
         parts += [label_call(panel, width - 8 * bool(self.suffix))]
         parts += theme_calls(panel, figure.background)
         return f"p{self.suffix} <- {chain(f'ggplot({self.plotted})', parts, '+')}"
+
+    def _layer(self, layer: Layer, dpi: int) -> Code:
+        table, repairs, more = self._own_table(layer), self.panel.repairs, Arguments()
+        if repairs.label_columns and "repel" in layer.geom and (extent := self._extent("x")):
+            scale = self.panel.scales["x"]
+            low = extent[0] if scale.low is None else scale.low
+            high = extent[1] if scale.high is None else scale.high
+            more = lined_up(table or self.plotted, layer.mapping["x"], low, high)
+        return layer_code(layer, table, dpi, repairs.label_scale, **more)
 
     def _own_table(self, layer: Layer) -> Code | None:
         steps = (*self.panel.steps[: layer.after], *layer.steps)

@@ -29,7 +29,21 @@ _REPELLING = {
 Arguments = dict[str, Code | None]
 
 
-def layer_code(layer: Layer, data: Code | None, dpi: int, text_scale: float) -> Code:
+def lined_up(table: Code, x: str, low: float, high: float) -> Arguments:
+    """What makes ggrepel stack labels at the nearer end of the x axis."""
+    middle, *ends = (literal(float(f"{at:.6g}")) for at in ((low + high) / 2, low, high))
+    nearer = call("ifelse", f"{name(x)} < {middle}", *ends)
+    return {
+        "nudge_x": call("with", table, f"{nearer} - {name(x)}"),
+        "direction": '"y"',
+        "hjust": '"inward"',
+        "box.padding": "0.2",
+    }
+
+
+def layer_code(
+    layer: Layer, data: Code | None, dpi: int, text_scale: float, **more: Code | None
+) -> Code:
     """`data` is the name of the layer's own table, if it has one."""
     mapping: Arguments = {_british(key): name(column) for key, column in layer.mapping.items()}
     if ink := mapping.pop("ink", None):
@@ -49,7 +63,7 @@ def layer_code(layer: Layer, data: Code | None, dpi: int, text_scale: float) -> 
     axes: Arguments = {key: mapping.pop(key) for key in ("x", "y") if key in mapping}
     aesthetics = call("aes", **axes, **mapping) if axes or mapping else None
     function = _FUNCTIONS.get(layer.geom, f"geom_{layer.geom}")
-    code = call(function, aesthetics, data=data, **options)
+    code = call(function, aesthetics, data=data, **options | more)
     return call("ggrastr::rasterise", code, dpi=str(dpi), dev='"ragg"') if layer.raster else code
 
 

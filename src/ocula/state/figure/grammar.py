@@ -184,6 +184,8 @@ class Repairs(Document):
     legend: LegendPlace | None = None
     legend_columns: int | None = None
     label_scale: float = 1
+    label_columns: bool = False
+    """Whether repelled labels are lined up down the two sides of the panel."""
     unclipped: bool = False
     """Whether layers may reach past the edge of the panel."""
     margin: tuple[float, float, float, float] = (0, 0, 0, 0)
