@@ -75,6 +75,10 @@ _HOME = {kind: head for head, kinds in _HOMES.items() for kind in kinds}
 _SHARED = _STYLE | _kinds("transform place angle typeface")
 
 
+_CHANGES = _kinds("factor thickness breadth fade opacity size face")
+_APART = _kinds("plot sort facet filter highlight")
+
+
 @dataclass(eq=False)
 class Frame:
     """A subject with its details. What is read from it counts as carried out."""
@@ -178,6 +182,10 @@ def _accepts(head: Item, item: Item) -> bool:
         return False
     if item.kind in ("column", "levels", "condition") and item.role:
         return False
+    if item.role == "outline":
+        return head.kind == "part"
+    if item.kind in ("paint", "statistic") and item.clause != head.clause:
+        return not item.verb and (item.kind == "statistic" or item.gap == "(")
     if head.kind == "fit" and item.kind == "column":
         return item.link in ("each", "by")
     if head.kind == "line" and item.kind == "column":
@@ -281,49 +289,38 @@ def _described(items: list[Item], item: Item) -> Item | None:
 
 def _share(items: list[Item], frames: dict[Item, Frame]) -> None:
     """ "No legend or grid" denies both; "title and axis titles bold" makes both bold."""
-    for one, other in _coordinated(items, frames):
-        assert one.head
-        assert other.head
-        stated = any(item.start > other.head.start for item in other.items)
-        if one.negated and not one.has(*_DATA) and not stated and not other.head.refers:
-            other.head.negated = other.head.negated or other.head.role != "new"
-    for one, other in reversed(list(_coordinated(items, frames))):
-        assert one.head
-        assert other.head
-        if (
-            not one.items
-            and one.kind != "plot"
-            and one.head.role != "new"
-            and not one.head.optional
-            and one.head.mood != "add"
-        ):
-            shared = (item for item in other.items if item.start > other.head.start)
-            one.items += [
-                _copy(item) for item in shared if item.kind in _SHARED & ACCEPTS[one.kind]
-            ]
-            one.head.negated |= other.negated and other.head.end > other.head.start + len(
-                other.head.text
+    pairs = list(_coordinated(items, frames))
+    for one, other in pairs:
+        own = frames[other].items
+        stated = any(item.start > other.start or item.kind in _CHANGES for item in own)
+        if one.negated and not (frames[one].has(*_DATA) or stated or other.refers):
+            other.negated = other.negated or (other.role != "new" and one.role != "dropped")
+    for one, other in reversed(pairs):
+        asked = one.kind == "plot" or one.role == "new" or one.optional or one.mood == "add"
+        if not (frames[one].items or asked):
+            later = (item for item in frames[other].items if item.start > other.start)
+            frames[one].items += [_copy(i) for i in later if i.kind in _SHARED & ACCEPTS[one.kind]]
+            one.negated |= (
+                other.role == "dropped" and one.mood not in ("show", "draw") and not one.about
             )
 
 
-def _coordinated(items: list[Item], frames: dict[Item, Frame]) -> Iterator[tuple[Frame, Frame]]:
+def _coordinated(items: list[Item], frames: dict[Item, Frame]) -> Iterator[tuple[Item, Item]]:
+    """Neighbouring subjects in a list. A lone ", and" starts a new clause."""
     heads = [item for item in items if item in frames]
     for at, (one, other) in enumerate(pairwise(heads)):
-        between = items[items.index(one) + 1 : items.index(other) + 1]
-        opener = between[0]
-        if opener.verb or opener.link or other.sentence != one.sentence or other.kind == "plot":
+        opener, *between = items[items.index(one) + 1 : items.index(other) + 1]
+        if opener.verb or opener.link or other.sentence != one.sentence or other.kind in _APART:
             continue
-        adjectives = all(item in frames[other].items for item in between[:-1])
-        closes = opener.gap in ("and", "or") or any(
-            h.gap in ("and", "or") for h in heads[at + 2 : at + 4]
-        )
-        if (
-            adjectives
-            and opener.gap in (",", "and", "or")
-            and closes
-            and other.kind not in ("sort", "facet", "filter", "highlight")
-        ):
-            yield frames[one], frames[other]
+        adjectives = all(item in frames[other].items for item in [opener, *between][:-1])
+        if opener.gap == ",":
+            listed = any(later.gap in ("and", "or") for later in heads[at + 2 : at + 4])
+        else:
+            listed = opener.gap == "or" or (
+                opener.gap == "and" and (one.gap == "," or not opener.paused)
+            )
+        if adjectives and listed:
+            yield one, other
 
 
 def _copy(item: Item) -> Item:

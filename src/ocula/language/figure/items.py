@@ -49,6 +49,8 @@ class Item:
     """The same, as it was typed."""
     gap: str = ""
     """The punctuation or conjunction before it."""
+    paused: bool = False
+    """Whether there is a comma in that."""
     verb: str = ""
     """The verb just before it."""
     mood: str = ""
@@ -182,6 +184,7 @@ def _after_gap(lead: Item, gap: str, phrase: Phrase, items: list[Item]) -> Item:
         items.append(replace(lead, kind="filler", text="", start=phrase.start, end=phrase.start))
     order = ["", ")", ",", "and", "or", "(", "."]
     after = replace(lead, gap=max(gap, lead.gap, key=order.index), clause=lead.clause + 1)
+    after.paused |= gap == ","
     return replace(after, link="", verb="", mood="", sentence=lead.sentence + 1) if ends else after
 
 
@@ -217,6 +220,7 @@ def without(items: list[Item], gone: Iterable[Item]) -> list[Item]:
                 after.link = item.link or after.link
             after.verb = after.verb or ("" if after.gap else item.verb)
             after.gap = after.gap if after.gap not in ("", ")") else item.gap or after.gap
+            after.paused |= item.paused and after.gap == item.gap
             after.refers |= item.refers or item.kind == "pronoun"
     return [item for item in items if item not in dropped]
 

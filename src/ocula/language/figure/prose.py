@@ -1,7 +1,7 @@
 """Telling instructions from what surrounds them: titles as typed, glosses and reasons."""
 
 import re
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from ocula.language.figure.items import Item, has, without, words_of
 
@@ -15,12 +15,18 @@ _STYLES = (
 _OPENERS = (
     "title", "subtitle", "caption", "axis", "legend", "theme", "grid", "font", "role", "drop",
     "only", "filter", "facet", "label", "highlight", "sort", "page", "palette", "face", "transform",
-    "fit", "background", "panel", "flip", "line", "lie", "paint", "place", "rotate", "part",
-    "errors",
+    "fit", "background", "panel", "flip", "line", "lie", "paint", "place", "rotate", "part", "errors",
+    "recoding", "renaming", "limits", "test", "association", "top", "factor", "opacity", "fade",
+    "thickness", "scheme", "colors", "color", "define", "option", "counts", "border", "reverse",
 )  # fmt: skip
 _IDLE_IN_REASONS = (
     "unknown", "vague", "noun", "aim", "class", "part", "levels", "statistic", "extreme", "column",
     "highlight", "factor", "place", "ask", "change", "split", "drop", "transformation", "label",
+)  # fmt: skip
+_LOOSE = ("unknown", "vague", "noun", "filler", "pronoun", "praise", "factor")
+_DEGREES = (
+    "low", "high", "rare", "common", "poor", "weak", "strong", "bad", "good", "old", "older",
+    "young", "younger", "elder", "extreme", "small", "large", "short", "long", "noisy", "abundant",
 )  # fmt: skip
 _ENDS_ASIDE = frozenset(
     [
@@ -149,6 +155,7 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
             if has(idle, "unknown"):
                 passed.append(words_of(request, stretch))
         gone += _glosses(sentence, "condition") + _glosses(sentence, "levels")
+        gone += _spelt_out(sentence)
     for item in gone:
         item.link = ""
     return without(items, gone), passed
@@ -258,3 +265,31 @@ def _glosses(sentence: list[Item], kind: str) -> list[Item]:
                 one.gap = one.verb = ""
             found += run
     return found
+
+
+def _spelt_out(sentence: list[Item]) -> list[Item]:
+    """The loose words in "drop the rare variants, AF < 0.01", which the condition makes exact."""
+    for at, item in enumerate(sentence):
+        if item.kind != "condition" or not (
+            item.gap == "," or item.link in ("is", "where", "with")
+        ):
+            continue
+        run = list(takewhile(lambda one: one.kind in _LOOSE, reversed(sentence[:at])))[::-1]
+        cue = sentence[at - len(run) - 1] if at > len(run) else None
+        described = has(run, "noun") and has(run, "unknown", "praise", "factor") and len(run) < 7
+        unbroken = all(one.glued for one in takewhile(lambda one: one.kind != "noun", run))
+        if (
+            cue
+            and cue.kind in ("drop", "only", "filter", "highlight", "label")
+            and described
+            and unbroken
+            and _is_degree(run[0])
+        ):
+            for one in (*run, item):
+                one.gap, one.clause = "", cue.clause
+            return run
+    return []
+
+
+def _is_degree(item: Item) -> bool:
+    return item.said.removesuffix("ly") in _DEGREES

@@ -22,8 +22,8 @@ from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure.phrases.categories import Levels
 from ocula.state.figure import Call, Column, Expression, Figure, call, col
-from ocula.state.figure.expressions import Scalar, in_words
-from ocula.state.figure.steps import Filter, Lengthen
+from ocula.state.figure.expressions import Scalar, columns_in, in_words
+from ocula.state.figure.steps import Categorize, Derive, Filter, Lengthen, Recode
 from ocula.wording import listing
 
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ class Table:
         """Words that stand for all of several columns, as "Test" does for Test1 to Test7."""
         self.made: list[str] = []
         """The columns that this request has defined."""
+        self.made_before = 0
+        """How many of those were for earlier panels."""
         self.planned: str | None = None
         """The kind of plot that there will be once this request is carried out."""
         self.moods: set[str] = set()
@@ -125,6 +127,17 @@ class Table:
         measures = [name for name in self.data.measurements if name != self.time]
         main = [name for name in measures if not re.search(r"^qc|quality", name, re.IGNORECASE)]
         return main[0] if len(main) == 1 < len(measures) else None
+
+    @property
+    def sources_of_made(self) -> set[str]:
+        """The columns that the table's new columns are worked out from."""
+        steps = self.figure.intent.steps
+        values = [step.value for step in steps if isinstance(step, Derive)]
+        values += [
+            case.when for step in steps if isinstance(step, Categorize) for case in step.cases
+        ]
+        recoded = {step.column for step in steps if isinstance(step, Recode)}
+        return {name for value in values for name in columns_in(value)} | recoded
 
     @property
     def time(self) -> str | None:

@@ -10,6 +10,7 @@ from ocula.language.figure import definitions
 from ocula.language.figure.acts import ACTS, OVERLAYS, in_order
 from ocula.language.figure.acts.choice import planned_kind, second_plots
 from ocula.language.figure.acts.questions import goes_on_asking, is_question
+from ocula.language.figure.audit import doubts
 from ocula.language.figure.cues import bind
 from ocula.language.figure.frames import Frame, gather
 from ocula.language.figure.items import Item, has, read, spoken_tokens, words_of
@@ -138,7 +139,7 @@ def _open(item: Item, sources: list[Item], table: Table) -> bool:
 
 
 def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Table) -> None:
-    draft = table.draft
+    draft, table.made_before = table.draft, len(table.made)
     for _ in range(_MOST_STEPS):
         if not (step := definitions.first(request, items, table)):
             break
@@ -159,6 +160,7 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
     items, passed = set_aside(request, [item for item in items if item.kind != "panel"])
     for words in passed:
         draft.note(f"Took “{words}” as background, which asks for nothing.")
+    first_step = len(draft.steps)
     table.moods = {item.mood for item in items}
     table.planned = planned_kind(items, table)
     table.items = items = bind(items, table)
@@ -188,6 +190,9 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
             draft.note("There is no reference picture to follow, so the style is the usual one.")
             item.used = True
     _own_up(request, items, table)
+    done = [step.action for step in draft.steps[first_step:] if step.outcome]
+    for words, why in doubts(items, done, table) if done and not draft.unused else ():
+        draft.skip(words, why)
 
 
 def _act(request: str, frame: Frame, table: Table) -> bool:
@@ -214,7 +219,9 @@ def _own_up(request: str, items: list[Item], table: Table) -> None:
     def is_left(item: Item) -> bool:
         if item.kind in ("vague", "noun", "praise", "ask", "aim"):
             wanted = (
-                item.link in _NAMES_COLUMN and item.kind == "vague" and not table.draws_groups(item)
+                item.link in (*_NAMES_COLUMN, "over")
+                and item.kind == "vague"
+                and not table.draws_groups(item)
             )
             return not item.used and not item.optional and (wanted or item.negated)
         return not (item.used or item.optional)

@@ -37,7 +37,20 @@ _TRAILERS = frozenset(
 )
 _BEFORE_COLUMNS = frozenset(["by", "vs", "versus", "against", "per", "each"])
 _AFTER_COLUMNS = frozenset(
-    ["cutoff", "threshold", "cut", "vs", "versus", "against", "<", ">", "<=", ">="]
+    [
+        "cutoff",
+        "threshold",
+        "cut",
+        "vs",
+        "versus",
+        "against",
+        "<",
+        ">",
+        "<=",
+        ">=",
+        "above",
+        "below",
+    ]
 )
 _MEANINGS: tuple[Meaning, ...] = ("time", "ratio_estimate", "estimate", "score", "event")
 _FILE = re.compile(r"[\w./~-]+\.(?:csv|tsv|txt|tab|xlsx|xlsm|parquet)(?:\.gz)?\b", re.IGNORECASE)

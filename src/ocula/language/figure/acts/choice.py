@@ -8,8 +8,6 @@ from ocula.language.figure.items import Item, following, has, preceding
 from ocula.language.figure.table import Table
 from ocula.state.figure.grammar import Part
 
-SPREADS = ("box", "violin", "raincloud", "strip", "ridgeline")
-BY_GROUP = (*SPREADS, "bar", "means")
 AS_PART: dict[str, Part] = {
     "box": "boxes", "violin": "violins", "strip": "points", "scatter": "points",
     "density": "density", "line": "lines", "means": "mean",

@@ -1,9 +1,8 @@
 """Whether a request that names no kind of plot starts a new one, and of which kind."""
 
 from ocula.language.figure.acts.cast import Cast
-from ocula.language.figure.acts.choice import BY_GROUP
-from ocula.language.figure.acts.thresholds import THRESHOLDED
 from ocula.language.figure.items import BY, has
+from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.table import Table
 
 _TAKE_A_NEW_COLUMN = (
@@ -40,6 +39,8 @@ def implied_kind(cast: Cast) -> str | None:
     several, parts = len(names) > 1, {one.value for one in table.items if one.kind == "part"}
     time = table.time
     timed = time and time in names and (table.distinct(time) <= 30 or not table.is_number(time))
+    if cast.every and table.is_wide and names and not (measures or cast.counts):
+        return "bar" if frame.find("statistic") else "box"
     if "overlap" in aims:
         return "venn"
     if several and all(map(table.is_number, names[:2])) and has(table.items, "fit", "association"):

@@ -1,6 +1,7 @@
 """Labels and highlights."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ocula.actions import figure as actions
@@ -12,15 +13,13 @@ from ocula.language.figure.acts.styles import hide, restyle, style_of
 from ocula.language.figure.acts.thresholds import set_thresholds
 from ocula.language.figure.cues import Ranking
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import ROWS
+from ocula.language.figure.items import ROWS, Item
+from ocula.language.figure.kinds import VALUED
 from ocula.language.figure.table import Table
 from ocula.state.figure import Call, Column, Value, call, col
 from ocula.state.figure.expressions import all_of
 
 _DIRECTIONS = {("Up",): "up", ("Down",): "down", ("Up", "Down"): "each", ("Down", "Up"): "each"}
-
-
-_VALUED = ("bar", "pie", "heatmap", "correlation")
 
 
 def label(frame: Frame, table: Table) -> Iterator[Action]:
@@ -33,6 +32,8 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
         yield actions.SetAxis(axis="x", angle=frame.take("angle"))
         if not frame.find(*ROWS, "top", "color", "factor", "size"):
             return
+    for item in [one for one in frame.find("paint") if len(one.value) == 1]:
+        _unpaint(item, frame)
     given: dict[str, Any] = {"boxed": False if frame.denies("boxed") else frame.take("boxed")}
     if ranking := frame.take("top"):
         given |= _ranked(ranking, frame, table)
@@ -63,7 +64,7 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
         yield actions.PlotHeatmap(color=given["column"])
         return
     if (
-        table.kind in _VALUED
+        table.kind in VALUED
         and given.keys() <= {"column"}
         and (not given or table.is_measure(given["column"]))
     ):
@@ -89,6 +90,15 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
         yield actions.LabelPoints(**given)
     if style:
         yield actions.StylePart(part="labels", **style)
+
+
+def _unpaint(item: Item, frame: Frame) -> None:
+    """In "label TP53 in red", the colour is the label's."""
+    ((target, color),) = item.value
+    for slot, kind in (("levels", "levels"), ("where", "condition"), ("classes", "class")):
+        if target.keys() == {slot}:
+            item.becomes(kind, target[slot])
+            frame.items.append(replace(item, kind="color", value=color))
 
 
 def _named(given: dict[str, Any], frame: Frame, table: Table) -> dict[str, Any]:

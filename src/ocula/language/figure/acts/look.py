@@ -69,6 +69,10 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
     if frame.take("reverse"):
         given["transform"] = "reverse"
     if frame.take("percent"):
+        if table.kind == "histogram" or (table.kind == "bar" and table.shown("y") == "count"):
+            raise Unclear(
+                "That axis shows counts. A density plot or proportional bars show shares."
+            )
         given["percent"] = True
     if frame.take("symmetric"):
         which = which if which in ("x", "y") else "y" if table.kind == "ma" else "x"

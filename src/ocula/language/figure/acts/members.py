@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.actions.figure.edit import SERIES_WORDS
+from ocula.analysis.tables.names import shared_affix
+from ocula.engine.draft import Unclear
 from ocula.language.figure.acts.cast import GROUPING, Cast
 from ocula.language.figure.acts.rows import condition, filters
 from ocula.language.figure.items import BY, Item, has
+from ocula.language.figure.kinds import THRESHOLDED
 from ocula.language.figure.phrases.categories import Levels
 from ocula.language.figure.table import Table
 from ocula.state.figure import Call, Column, Expression, call, col
 from ocula.state.figure.expressions import in_words
-from ocula.state.figure.steps import Case
+from ocula.state.figure.steps import Case, Categorize
+from ocula.wording import listing
 
 _OWN_LOGARITHM = ("volcano", "manhattan", "qq", "enrichment")
 
@@ -26,7 +30,7 @@ def gather(cast: Cast) -> Iterator[Action]:
         yield from _sets(cast)
     for item in frame.find("column", "levels", "noun", "condition", "class"):
         if item.kind == "column" and item.link != "said" and not item.negated:
-            cast.add(item, _name(cast, item.value), table.is_measure(item.value))
+            cast.add(item, _name(cast, item.value, item.role), table.is_measure(item.value))
         elif item.kind == "noun" and item.value and not item.negated:
             _noun(cast, item)
         elif item.kind == "levels" and item.role != "replaced":
@@ -44,9 +48,26 @@ def gather(cast: Cast) -> Iterator[Action]:
             item.role = item.role or ("" if item.link == "by" else "color")
             cast.add(item, name, False)
     _drop_ties(cast)
+    _enlist_new_groups(cast)
     named = {name for names in cast.roles.values() for name in names}
     placed = {name for role, names in cast.roles.items() if role != "color" for name in names}
     cast.free = [one for one in cast.free if one.name not in (named if one.optional else placed)]
+
+
+def _enlist_new_groups(cast: Cast) -> None:
+    """Groups that were just defined are meant for the plot, unless they are used some other way."""
+    table = cast.table
+    others = [one for one in table.items if one not in cast.frame.items]
+    if not has(others, "levels", "paint", "condition") and not any(one.column for one in others):
+        for member in cast.free:
+            new = member.name in table.made and not member.measure and member.optional
+            if new and table.columns[member.name].category and _is_worked_out(member.name, table):
+                member.optional, member.link = False, "by"
+
+
+def _is_worked_out(name: str, table: Table) -> bool:
+    steps = table.figure.intent.steps
+    return any(isinstance(step, Categorize) and step.name == name for step in steps)
 
 
 def _is_share(cast: Cast, test: Item) -> bool:
@@ -77,17 +98,25 @@ def _drop_ties(cast: Cast) -> None:
                 own[:] = dict.fromkeys([*(name for name in own if name != word), *meant])
 
 
-def _name(cast: Cast, value: Expression) -> str:
+def _name(cast: Cast, value: Expression, role: str) -> str:
     table = cast.table
     if cast.kind == "ma" and isinstance(value, Call) and value.op.startswith("log"):
         value = value.args[0]
     if isinstance(value, Column) and value.column in table.ties and "expr" in value.column:
-        table.ties["expression"] = table.ties[value.column]
+        tied = table.ties["expression"] = table.ties[value.column]
+        chosen = any(one.column in tied for one in cast.frame.items)
+        if (
+            not (chosen or shared_affix(tied)[0])
+            and cast.kind not in THRESHOLDED
+            and not table.is_stacked
+        ):
+            raise Unclear(f"Which column is “{value.column}”: {listing(tied, 'or')}?")
         return "expression"
     inner = value
     while isinstance(inner, Call) and inner.op in ("negate", "log10"):
         inner = inner.args[0]
-    if cast.kind in _OWN_LOGARITHM and isinstance(inner, Column) and table.is_p(inner.column):
+    own = cast.kind in _OWN_LOGARITHM and (cast.kind, role) != ("enrichment", "x")
+    if own and isinstance(inner, Column) and table.is_p(inner.column):
         return inner.column
     return table.name_of(value)
 
@@ -168,7 +197,7 @@ def _levels(cast: Cast, item: Item, shares: bool) -> Iterator[Action]:
     stands_for_all = len(values) == 1 and (counted or item.role or _is_contrasted(cast, item, name))
     if len(values) > 1 or stands_for_all:
         some = len(values) < table.distinct(name) and not stands_for_all
-        weak = some and item.link in ("in", "for", "with", "where") and not item.role
+        weak = some and item.link in ("in", "for", "with", "where", "on") and not item.role
         cast.add(item, name, False, optional=weak)
         if not (item.role or weak) and cast.free and cast.free[-1].name == name:
             cast.free[-1].link = "of" if counted or item.link == "of" else "by"
@@ -189,7 +218,8 @@ def _is_contrasted(cast: Cast, item: Item, name: str) -> bool:
     """Whether one category is set against the others, rather than picked out from them."""
     if item.only or item.negated or item.value.excluded:
         return False
-    grouped = any(one.column == name and (one.role or one.link in BY) for one in cast.frame.items)
+    elsewhere = (one for one in cast.frame.items if one.sentence > item.sentence)
+    grouped = any(one.column == name and (one.role or one.link in BY) for one in elsewhere)
     compared = any(
         one.means("aim", "comparison") and one.sentence == item.sentence for one in cast.frame.items
     )

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ocula.language.figure.acts.choice import BY_GROUP
 from ocula.language.figure.acts.recipes import Parameters
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import has
+from ocula.language.figure.kinds import BY_GROUP
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
 

@@ -9,9 +9,10 @@ from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
 from ocula.language.figure.acts.styles import hide, restyle, style_of
-from ocula.language.figure.acts.thresholds import THRESHOLDED, set_thresholds
+from ocula.language.figure.acts.thresholds import set_thresholds
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import Item, has
+from ocula.language.figure.kinds import THRESHOLDED
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, call, col
 from ocula.state.figure.expressions import level_text

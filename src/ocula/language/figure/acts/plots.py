@@ -9,20 +9,20 @@ from ocula.engine.draft import Unclear
 from ocula.ggplot.recipes import NAMES
 from ocula.language.figure.acts import rows, variants
 from ocula.language.figure.acts.cast import Cast, Member
-from ocula.language.figure.acts.choice import BY_GROUP, SPREADS, goes_by
+from ocula.language.figure.acts.choice import goes_by
 from ocula.language.figure.acts.implied import implied_kind, starts_afresh
 from ocula.language.figure.acts.members import gather
 from ocula.language.figure.acts.options import options
 from ocula.language.figure.acts.recipes import PARAMETERS
-from ocula.language.figure.acts.thresholds import THRESHOLDED, set_thresholds, thresholds_in
+from ocula.language.figure.acts.thresholds import set_thresholds, thresholds_in
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import BY, spots
+from ocula.language.figure.kinds import BY_GROUP, SIDEWAYS, SPREADS, THRESHOLDED
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
 from ocula.wording import listing
 
 _MAPPED: tuple[Any, ...] = ("x", "y", "color", "size", "shape", "alpha", "linetype", "group")
-_SIDEWAYS = ("histogram", "density", "ridgeline")
 
 
 def plot(frame: Frame, table: Table) -> Iterator[Action]:
@@ -43,7 +43,8 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
     yield from rows.filters([one for one in kept if starts or cast.may_filter(one)], table)
 
     if starts and kind is None:
-        free = (one for one in cast.free if not one.optional or len(cast.free) == 1)
+        lone = len(cast.firm) < 2 and all(one.measure for one in cast.firm)
+        free = (one for one in cast.free if not one.optional or (lone and len(cast.free) < 3))
         names = [*cast.all_in("y"), *cast.pick(*free), *cast.all_in("x")]
         yield actions.PlotTable(columns=tuple(names or cast.roles["color"]))
     elif kind is not None:
@@ -111,7 +112,10 @@ def _replace(cast: Cast) -> None:
             role = cast.table.role_of(gone.column)
             gone.used = role is not None
         else:
-            role = _likely_role(member, cast.table)
+            laid_out = any(
+                "layout" in one.value for one in cast.frame.items if one.kind == "option"
+            )
+            role = "color" if laid_out and not member.measure else _likely_role(member, cast.table)
         if role:
             cast.roles[role] += cast.pick(member)
     for gone in old:
@@ -130,7 +134,7 @@ def _likely_role(member: Member, table: Table) -> str | None:
         return "color"
     if kind in (*BY_GROUP, "line", "scatter", "histogram", "density", "qq"):
         values = member.measure and member.link not in (*BY, "vs", "over")
-        return table.seen_as("y" if values != (kind in _SIDEWAYS) else "x")
+        return table.seen_as("y" if values != (kind in SIDEWAYS) else "x")
     return None
 
 

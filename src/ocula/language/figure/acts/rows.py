@@ -9,6 +9,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.figure.cues import Ranking
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import ROWS, Item, has
+from ocula.language.figure.kinds import THRESHOLDED
 from ocula.language.figure.phrases.formulas import joined, within
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call, col
@@ -271,7 +272,7 @@ def top(frame: Frame, table: Table) -> Iterator[Action]:
         if (
             labelling
             and labelling.top
-            and table.kind in ("volcano", "ma", "manhattan")
+            and table.kind in THRESHOLDED
             and not item.only
             and not item.value.classes
             and not item.value.by
@@ -371,6 +372,8 @@ def transform(frame: Frame, table: Table) -> Iterator[Action]:
         )
     function = {"any": "log10", "-any": "neg_log10", "-log10": "neg_log10"}.get(op, op)
     columns = tuple(table.name_of(one.value) for one in frame.take_all("column"))
+    if not columns and table.kind == "scatter":
+        columns = tuple(name for axis in "xy" if table.is_number(name := table.shown(axis) or ""))
     if len(columns) == 1 and columns[0] in table.ties and table.kind:
         columns = ()
     yield actions.TransformColumn(

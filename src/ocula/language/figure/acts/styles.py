@@ -9,9 +9,10 @@ from ocula.actions.base import Action
 from ocula.actions.common import SetSize
 from ocula.engine.draft import Unclear
 from ocula.ggplot.recipes import MAIN_PARTS
-from ocula.language.figure.acts.thresholds import THRESHOLDED, comparisons
+from ocula.language.figure.acts.thresholds import comparisons
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import has
+from ocula.language.figure.kinds import THRESHOLDED
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call
 from ocula.state.figure.expressions import columns_in, in_words

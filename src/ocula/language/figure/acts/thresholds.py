@@ -12,8 +12,6 @@ from ocula.language.figure.table import Table
 from ocula.state.figure import Call, Expression, Value
 from ocula.state.figure.expressions import columns_in
 
-THRESHOLDED = ("volcano", "ma", "manhattan")
-
 
 def comparisons(condition: Expression) -> Iterator[tuple[str, Expression, Any]]:
     """Each operator, what it measures and the value, wherever they stand in a condition."""

@@ -7,6 +7,7 @@ from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
 from ocula.language.figure.acts.cast import Cast
 from ocula.language.figure.acts.recipes import Parameters
+from ocula.language.figure.items import has
 from ocula.state.figure import call, col
 
 
@@ -32,6 +33,12 @@ def prepare(given: Parameters, cast: Cast) -> Iterator[Action]:
 
 def finish(given: Parameters, cast: Cast) -> Iterator[Action]:
     table = cast.table
+    if (
+        "waterfall" in cast.named_as
+        and given.get("y")
+        and not has(table.items, "sort", "direction")
+    ):
+        yield actions.SortRows(by=given["y"][0], descending=True)
     if "dumbbell" not in cast.named_as:
         return
     if not (given.get("x") and (given.get("color") or table.figure.intent.series)):

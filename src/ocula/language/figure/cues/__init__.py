@@ -1,12 +1,12 @@
 """Words that only make sense with a neighbour: "colour … by sex", "size … 3", "no …"."""
 
+from ocula.language.figure import senses
 from ocula.language.figure.cues import (
     names,
     numbers,
     rankings,
     roles,
     scope,
-    senses,
     subjects,
     tallies,
 )

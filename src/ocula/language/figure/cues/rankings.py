@@ -78,7 +78,7 @@ def _fill(ranking: Ranking, top: Item, later: list[Item], table: Table) -> None:
             ranking.by = item.value
         elif item.column and item.link == "each":
             ranking.within.append(item.column)
-        elif item.column and not item.link:
+        elif item.column and not (item.link or table.is_measure(item.value)):
             ranking.of = item.column
         elif item.kind != "sort" and (item.kind != "vague" or item.link):
             return

@@ -64,6 +64,13 @@ def _give(spot: Spot, column: Item, role: str) -> None:
         cue.optional = cue.kind == "axis"
     else:
         cue.used = True
+    if (
+        role == "facet"
+        and (second := spot.at(column).after).column
+        and second.link in ("by", "vs")
+        and column.link != "each"
+    ):
+        second.role = second.role or role  # "a grid of sex by stage"
     for passed in between:
         passed.optional |= passed.kind == "part"
 

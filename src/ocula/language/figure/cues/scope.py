@@ -39,11 +39,19 @@ def _restrict(spot: Spot) -> None:
 def _deny(spot: Spot, found: Item) -> None:
     cue = spot.item
     found.negated, cue.used = not found.negated, True
+    found.role = found.role or ("dropped" if cue.kind == "dropped" and found.kind in _PARTS else "")
     found.start, found.end = min(found.start, cue.start), max(found.end, cue.end)
     if cue.said.startswith(("instead", "rather")):
         found.role = found.role or "replaced"
         for one in (found, *spot.at(found).later):
-            one.optional |= one.kind in ("unknown", "vague", "noun", "test", "transform")
+            one.optional |= one.kind in (
+                "unknown",
+                "vague",
+                "noun",
+                "test",
+                "transform",
+                "statistic",
+            )
 
 
 def _scope(spot: Spot) -> Item | None:
@@ -62,7 +70,8 @@ def bind_lists(items: list[Item], table: Table) -> None:
     for item, after in pairwise(items):
         if after.verb or after.sentence != item.sentence:
             continue
-        if item.negated and after.gap in ("and", "or") and not after.link and _akin(item, after):
+        joined = after.gap in ("and", "or") and not after.link and (item.paused or not after.paused)
+        if item.negated and joined and _akin(item, after):
             after.negated = _telling(list(following(items, after))) is None
         faceted = item.role == "facet"
         listed = after.gap in (",", "and", "or") or (after.link == "with" and faceted)

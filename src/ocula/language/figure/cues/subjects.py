@@ -1,10 +1,10 @@
 """Subjects that go without saying: "put B first" is a sort, and "compare A with B" a test."""
 
 from ocula.language.figure.items import ROWS, Item, Spot, has, spots
+from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
-_TESTED = ("box", "violin", "raincloud", "strip", "bar", "means")
 _LOOKS = ("color", "factor", "opacity", "fade", "shape", "thickness", "line_type", "size")
 _TAKE_ROWS = (
     "plot", "label", "highlight", "filter", "only", "drop", "line", "threshold", "test", "sort",
@@ -61,7 +61,7 @@ def _point_out(spot: Spot) -> None:
     item, table, clause = spot.item, spot.table, spot.clause
     genes = item.kind == "levels" and table.names_rows(table.holder(item.value)[0])
     styled = has(clause, *_LOOKS)
-    if styled or (genes and table.kind in ("volcano", "ma", "manhattan")):
+    if styled or (genes and table.kind in THRESHOLDED):
         opener = min([item, *clause], key=lambda one: one.start)
         spot.at(opener).lead_with("highlight" if styled else "label", opener.value)
         for one in clause:
@@ -72,14 +72,21 @@ def _order_or_compare(spot: Spot) -> None:
     after, items = spot.after, spot.items
     if after.means("place", "left", "right") and not has(items, "legend"):
         after.kind = "first" if after.value == "left" else "last"
-    compared = spot.item.mood == "compare" and spot.table.kind in _TESTED
+    compared = spot.item.mood == "compare" and spot.table.planned in BY_GROUP
     if after.kind in ("first", "last"):
         if not has(items, "sort"):
             spot.lead_with("sort", {})
-    elif compared and not has(items, "plot", "test"):
+    elif compared and not has(items, "test") and not has(spot.clause, "plot"):
         name = spot.table.holder(spot.item.value)[0]
-        columns = [one for one in items if one.kind == "column"]
-        if all(one.column == name for one in columns):  # "every stage with stage I"
+        columns = [one for one in spot.clause if one.kind == "column"]
+        against_one = columns and spot.item.value.count == 1  # "every stage with stage I"
+        alone = not has(items, "plot") and not has(
+            (one for one in items if one not in columns), "column"
+        )
+        drawn = [one for one in items if one.sentence < spot.item.sentence]
+        some = spot.item.value.count < spot.table.distinct(name)
+        further = some and has(drawn, "plot") and any(one.column == name for one in drawn)
+        if all(one.column == name for one in columns) and (alone or against_one or further):
             spot.lead_with("test", {})
             for one in columns:
                 one.kind = "filler"

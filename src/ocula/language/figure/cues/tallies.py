@@ -1,9 +1,8 @@
 """A statistic with no column is a part of the plot: "add the mean", "counts in the title"."""
 
 from ocula.language.figure.items import Item, Spot, first_of, has, spots
+from ocula.language.figure.kinds import SPREADS
 from ocula.language.figure.table import Table
-
-_SPREADS = ("box", "violin", "raincloud", "strip", "ridgeline")
 
 
 def bind(items: list[Item], table: Table) -> None:
@@ -21,7 +20,7 @@ def _group_sizes(spot: Spot) -> bool:
     item = spot.item
     placed = (one for one in spot.rest_of_sentence if one.link in ("in", "to", "as"))
     place = first_of(placed, "title", "subtitle", "legend")
-    added = _is_added(spot) and spot.table.planned in (*_SPREADS, "volcano", "ma")
+    added = _is_added(spot) and spot.table.planned in (*SPREADS, "volcano", "ma")
     if item.kind != "counts" and not (item.value == "count" and (place or added)):
         return False
     item.kind, item.about = "counts", place.kind if place else None
@@ -36,6 +35,17 @@ def _value_labels(spot: Spot) -> bool:
     item = spot.item
     tallied = item.value in ("count", "share") and item.plural and _is_added(spot)
     spoken_for = has(spot.later, "column", "levels", "axis", "plot") or spot.before.kind == "label"
+    if (
+        tallied
+        and spot.table.planned == "pie"
+        and item.value == "count"
+        and not spoken_for
+        and spot.table.kind
+    ):
+        item.kind = "counts"
+        return True
+    if spot.before.said.startswith(("instead", "rather")):
+        return False
     if found := tallied and spot.table.planned in ("bar", "pie") and not spoken_for:
         item.becomes("part", "values")
     return found
@@ -43,9 +53,18 @@ def _value_labels(spot: Spot) -> bool:
 
 def _percent_axis(spot: Spot) -> bool:
     of_axis = spot.table.planned == "survival" or has(spot.clause, "axis")
+    if of_axis and spot.table.kind == "bar" and not spot.table.figure.intent.mapping.get("y"):
+        return _shares_of_bars(spot)
     if found := spot.item.value == "share" and "percent" in spot.item.said and of_axis:
         spot.item.becomes("percent", True)
     return found
+
+
+def _shares_of_bars(spot: Spot) -> bool:
+    """Counts cannot be written as percentages: the bars must show shares."""
+    for one in spot.clause if spot.item.value == "share" else ():
+        one.optional |= one.kind == "axis"
+    return False
 
 
 def _median_survival(spot: Spot) -> bool:
@@ -70,7 +89,7 @@ def _center(spot: Spot) -> bool:
         own = [one for one in spot.later if one.link == "each" or one.kind == "highlight"]
     elif planned == "line" and item.value == "mean" and _is_mean_line(spot):
         own = [one for one in spot.later if one.kind in ("line", "aim", "fit")]
-    elif planned in _SPREADS and _marks_groups(spot):
+    elif planned in SPREADS and _marks_groups(spot):
         own = [
             one
             for one in spot.later

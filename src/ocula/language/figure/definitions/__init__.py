@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
-from ocula.language.figure.definitions import columns, groups, tables
+from ocula.language.figure.definitions import bins, columns, groups, tables
 from ocula.language.figure.definitions.reach import Found
 from ocula.language.figure.items import Item
 from ocula.language.figure.table import Table
@@ -63,6 +63,7 @@ _FINDERS: tuple[tuple[tuple[str, ...], Callable[[str, list[Item], int, Table], F
     (("transformation",), columns.transform),
     (("define",), columns.define),
     (("column",), columns.within_groups),
-    (("cuts", "high_low", "bin"), groups.cut),
+    (("split_at",), bins.split_at),
+    (("cuts", "high_low", "bin"), bins.cut),
     (("condition", "bound", "range"), groups.grouped),
 )

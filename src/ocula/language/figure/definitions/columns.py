@@ -5,7 +5,8 @@ from itertools import takewhile
 from typing import Any
 
 from ocula.actions import figure as actions
-from ocula.language.figure.definitions.groups import by_cases, cut
+from ocula.language.figure.definitions.bins import cut
+from ocula.language.figure.definitions.groups import by_cases
 from ocula.language.figure.definitions.reach import IDLE, TESTS, Found, rest_of
 from ocula.language.figure.items import Item, has
 from ocula.language.figure.table import Table

@@ -57,13 +57,7 @@ def _sample_sheet(table: Table) -> str:
     own = Path(table.figure.source)
     files = own.parent.iterdir() if own.parent.is_dir() else ()
     names = [path.name for path in files if _SAMPLE_SHEET.search(path.name) and path != own]
-    return (
-        names[0]
-        if len(names) == 1
-        else "sample:samples"
-        if str(own) == "sample:expression"
-        else "metadata"
-    )
+    return names[0] if len(names) == 1 else "metadata"
 
 
 def pivot(request: str, sentence: list[Item], at: int, table: Table) -> Found:

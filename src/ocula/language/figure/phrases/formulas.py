@@ -20,10 +20,15 @@ def add_phrases(book: Phrasebook) -> None:
     _add_formulas(book)
     _add_comparisons(book)
     book.build("column", "<value:exact>", cost=0.99)
+    book.build(
+        "column",
+        "<value:numeric> statistic|statistics",
+        lambda value: value if len(value.column) < 5 else None,
+    )
     book.build("column", "<value:near>", cost=1.015)
     book.build("column", "<value:formula>", lambda value: value if _is_formula(value) else None)
     book.build("columns", "<first:exact> to|through|-|: <last:exact>", _run_of_columns, cost=0.9)
-    book.build("column", "<value:p_sort> [one|ones|values]", cost=0.995)
+    book.build("column", "<value:p_sort> [p] [one|ones|value|values]", cost=0.995)
     book.build("made", "<value:made>")
     book.build("number", "<value:figure>", cost=1.001)
     book.build("text", "<value:quoted>", cost=1.1)
@@ -115,6 +120,12 @@ def _add_formulas(book: Phrasebook) -> None:
     book.category("sum", {"+": "+|plus", "-": "-|minus"})
     rule("operator", "<op:product> | <op:sum>", lambda op: op)
     rule("formula", "<+terms:operand> {<+ops:operator> <+terms:operand>}", _combined)
+    rule("formula", "<op:function> of <value:quotient>", _applied, cost=-0.01)
+    rule(
+        "quotient",
+        "<one:numeric> (/|over | divided by) <other:numeric>",
+        lambda one, other: call("/", one, other),
+    )
     rule("measure", "<value:formula>", lambda value: value if columns_in(value) else None)
 
 

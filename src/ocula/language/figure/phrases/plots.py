@@ -36,10 +36,12 @@ _MORE_NAMES = {
     "enrichment": "go|kegg|gsea|(gene ontology) [term|terms]"
     " (enrichment [analysis|results] | <chart>)"
     " | [pathway|functional] enrichment [analysis|results] | enriched",
+    "manhattan": "along|across genome | genome wide association [results]",
     "qq": "qqplot | q q | quantile quantile",
     "ma": "ma | mean difference <chart>",
     "survival": "km|(kaplan meier) [survival] [curve|curves|estimate|estimates|analysis]"
-    " | [overall | <word> free] survival [curves|analysis|probability|function]",
+    " | [overall | <word> free] survival [curves|analysis|probability|function]"
+    " | rfs|pfs|dfs [curves]",
 }  # fmt: skip
 
 _ELSEWHERE = {"bars", "violins", "means", "mean and sd", "mean and sem", "mean with error bars"}
@@ -119,6 +121,9 @@ def _add_options(book: Phrasebook) -> None:
         "[stacked|stack|scaled|normalized|normalize|sum|sums|add|adds|fill] [up] to 100"
         " [%|percent]",
         "proportional",
+    )
+    option(
+        "layout", "(percent|percentage | 100 %|percent) stacked | position [=] fill", "proportional"
     )
     option("stacked", "overlapping|overlaid|overlayed|superimposed &<plot>", False)
     option(
@@ -281,7 +286,9 @@ def _add_roles(book: Phrasebook) -> None:
     book.say(
         "distinct",
         "[in|with] different|distinct|separate|unique|own|contrasting color|colors"
-        " | one color &(per | for each|every) | alternate|alternating [two] color|colors",
+        " | [give] each bar|box|violin|group|slice [in|has|gets] [different|own|distinct] color"
+        " &($|.|,|and) | one color &(per | for each|every)"
+        " | alternate|alternating [two] color|colors",
         cost=0.9,
     )
     book.say("plain", "one|single|same|uniform color !(per | for each|every) [for all]")

@@ -54,7 +54,11 @@ def _add_rows(book: Phrasebook) -> None:
         "start over|again|afresh | start from scratch | reset [everything|all] &($|.|,)"
         " | clear everything",
     )
-    book.build("top", "top|best|leading|first !one <value:count> | <value:count> top|best|leading")
+    book.build(
+        "top",
+        "top|best|leading|first !one <value:count> !<time_unit> !(years|year)"
+        " | <value:count> top|best|leading",
+    )
     book.say("top", "top &(<noun> | <class> | <extreme>)", 10)
     book.build("bottom", "bottom|worst <value:count>")
     book.each(
@@ -110,14 +114,15 @@ def _add_rows(book: Phrasebook) -> None:
     )
     high = "high|highest|largest|large|biggest|most|greatest|tallest|longest|oldest"
     low = "low|lowest|smallest|small|least|fewest|shortest|youngest"
+    mark = "[one|ones|bar|bars|box|slice|slices|group|value|values]"
     first = "(first | on|at top|left)"
     book.each(
         "direction",
         {
             "descending": f"descending|decreasing|desc | [from] {high} to {low}"
-            f" | {high} [one|ones|bar|value|values] [is|are] {first}",
+            f" | {high} {mark} [is|are] {first}",
             "ascending": f"ascending|increasing|asc | [from] {low} to {high}"
-            f" | {low} [one|ones|bar|value|values] [is|are] {first}",
+            f" | {low} {mark} [is|are] {first}",
             "alphabetical": "alphabetical|alphabetically | by name | a to z",
             "natural": "natural|naturally|numerically|numerical|numeric|chronological|logical"
             " &order | naturally|numerically",
@@ -188,6 +193,13 @@ def _add_columns(book: Phrasebook) -> None:
         "otherwise",
         "otherwise|else | everything|everyone else | [all] others|rest|remainder"
         " | [all] other|remaining <noun>|<marks>|ones",
+    )
+    book.build(
+        "split_at",
+        "split|cut|divide|dichotomize [<noun> by] <column:numeric> at <n:amount>"
+        " !(and|, <number>) !into",
+        lambda column, n: (column.column, n),
+        cost=0.5,
     )
     book.say("bin", "bin|binned|binning|cut|discretize|bucket|bucketed")
     quantiles = {

@@ -1,0 +1,127 @@
+"""Words about the table's columns and rows."""
+
+import re
+
+from ocula.language.figure.items import BY, Item, Spot, has
+from ocula.language.figure.kinds import BY_GROUP
+from ocula.language.figure.phrases.categories import Levels
+from ocula.language.figure.phrases.formulas import between
+from ocula.language.figure.senses.base import sense
+from ocula.language.figure.table import Table
+from ocula.state.figure import col
+
+_GROUPS = ("group", "groups", "bin", "bins", "category", "categories", "class", "classes")
+
+
+@sense("test")
+def _by_significance(spot: Spot, item: Item, table: Table) -> None:
+    ranks = spot.last.kind in ("sort", "") or has(spot.items, "top")
+    if item.link == "by" and "significance" in item.said and not ranks:
+        item.becomes("class", ("significant",))
+
+
+@sense("column")
+def _sample_of_a_matrix(spot: Spot, item: Item, table: Table) -> None:
+    """Once a matrix is plotted, its columns are the categories of "sample"."""
+    dropped = spot.before.kind in ("drop", "only") and table.kind and table.is_matrix
+    if dropped and "sample" in table.columns and item.column in table.family:
+        item.becomes("levels", Levels({"sample": (item.column,)}))
+
+
+@sense("level_span")
+def _span_or_pair(spot: Spot, item: Item, table: Table) -> None:
+    name, first, last = item.value
+    levels = list(table.unfiltered(name).levels(name).values())
+    if item.mood == "compare" and first and last:
+        item.becomes("levels", Levels({name: (first, last)}, pairs=((0, 1),)))
+    else:
+        ends = sorted((levels.index(first or levels[0]), levels.index(last or levels[-1])))
+        item.becomes("levels", Levels({name: tuple(levels[ends[0] : ends[1] + 1])}))
+
+
+@sense("column")
+def _p_value_of_a_test(spot: Spot, item: Item, table: Table) -> None:
+    """A table may have p-values of its own, and the user still want a test's."""
+    if not re.fullmatch(r"p.?values?", item.said) or "_" in item.text or item.link in (*BY, "vs"):
+        return
+    tested = has(spot.sentence, "test", "association", "method") or item.verb == "add"
+    if tested and table.planned in (*BY_GROUP, "scatter", "survival") and item.link != "of":
+        item.kind, item.value, item.notes = "test", {}, []
+
+
+@sense("class")
+def _up_or_down(spot: Spot, item: Item, table: Table) -> None:
+    if item.said in ("up", "down") and not (table.usual("effect") or table.own_classes(item.value)):
+        item.kind = "unknown"
+
+
+@sense("vague")
+def _unit_of_time(spot: Spot, item: Item, table: Table) -> None:
+    """Days cannot be passed off as months."""
+    most = {"weeks": 520, "months": 400, "years": 110}.get(item.said)
+    time = table.time
+    if most and item.link in ("in", "to") and time and table.is_number(time):
+        lasting = table.planned == "survival" and not table.made and table.data[time].max() > most
+        item.kind = "unit" if lasting else item.kind
+
+
+@sense("column")
+def _number_of_nodes(spot: Spot, item: Item, table: Table) -> None:
+    if spot.last.said.endswith("number of") and table.is_measure(item.value):
+        spot.last.kind = "filler"
+
+
+@sense("vague", "bin", "unknown", "cuts")
+def _new_groups(spot: Spot, item: Item, table: Table) -> None:
+    if (item.said in _GROUPS or item.kind == "cuts") and table.made and item.link:
+        item.becomes("column", col(table.made[-1]))
+
+
+@sense("scaling")
+def _new_scores(spot: Spot, item: Item, table: Table) -> None:
+    if table.made and "zscore" in table.made[-1] and item.value == "any":
+        item.becomes("column", col(table.made[-1]))
+
+
+@sense("aim")
+def _association_study(spot: Spot, item: Item, table: Table) -> None:
+    if item.value == "relation" and spot.after.glued and table.is_p(spot.after.column):
+        item.kind = "filler"
+
+
+@sense("column")
+def _mean_of_a_family(spot: Spot, item: Item, table: Table) -> None:
+    """In "mean expression in control and treatment", the mean is not the column base_mean_expr."""
+    kin = [one for one in spot.later if one.column and one.column != item.column]
+    averaged = item.said in ("mean expression", "average expression")
+    if averaged and kin and kin[0].link in ("in", "of", "for") and "expr" in kin[0].column:
+        item.kind, item.value, item.notes = "statistic", "mean", []
+
+
+@sense("missing")
+def _any_missing(spot: Spot, item: Item, table: Table) -> None:
+    if spot.last.kind == "ask":
+        item.kind, spot.last.kind = "describe", "filler"
+
+
+@sense("threshold")
+def _genome_wide_hits(spot: Spot, item: Item, table: Table) -> None:
+    counted = any(one.value == "count" for one in spot.earlier)
+    if item.value == "genome" and (counted or has(spot.earlier, "label", "highlight", "only")):
+        item.becomes("class", ("significant",))
+
+
+@sense("range")
+def _genomic_region(spot: Spot, item: Item, table: Table) -> None:
+    last, position = spot.last, table.usual("position")
+    if position and last.kind == "levels" and table.usual("chromosome") in last.value.holders:
+        low, high = sorted(item.value)
+        low *= 1e6 if high >= 1e6 and low < 1e3 else 1  # "50 to 51 Mb"
+        item.becomes("condition", between(col(position), (low, high)))
+
+
+@sense("class")
+def _significant_difference(spot: Spot, item: Item, table: Table) -> None:
+    called = table.usual("adjusted_p", "p") or table.own_classes(item.value)
+    if item.value == ("significant",) and not called:
+        item.becomes("test", {})
