@@ -24,8 +24,8 @@ UNITS = {
     "HU": "hu hounsfield hounsfield_units hounsfield_unit", "°": "° deg degree degrees",
     "Pa": "pa pascal pascals", "hPa": "hpa mbar millibar", "kPa": "kpa", "MPa": "mpa",
     "m/s": "m/s meters_per_second m_s-1", "km/h": "km/h", "kg/m³": "kg/m3 kg/m^3 kg/m³",
-    "g/cm³": "g/cm3 g/cm^3 g/cm³ g/cc", "kg/kg": "kg/kg",
-    "voxels": "voxel voxels pixel pixels px cells slices",
+    "g/cm³": "g/cm3 g/cm^3 g/cm³ g/cc", "kg/kg": "kg/kg", "cm/s": "cm/s",
+    "voxels": "voxel voxels pixel pixels px cells slices planes",
 }  # fmt: skip
 UNIT_NAMES = {said.replace("_", " "): unit for unit, all_ in UNITS.items() for said in all_.split()}
 _BY_WORDS = {words_of(said): unit for said, unit in UNIT_NAMES.items()}

@@ -1,7 +1,5 @@
 """Clauses that ask about the data. One that is not understood whole is not answered."""
 
-from typing import Any
-
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.analysis.viewpoint import vector
@@ -9,27 +7,29 @@ from ocula.engine.draft import Unclear
 from ocula.language.scene import places
 from ocula.language.scene.adding import value_range
 from ocula.language.scene.clauses import Clause
-from ocula.language.scene.reading import Reading
+from ocula.language.scene.reading import Parameters, Reading
 from ocula.language.scene.references import label_values
 from ocula.state.layers import AXES
 
 QUESTIONS = ("histogram", "profile", "measure", "describe", "list_labels", "ask")
+_SIZES = {"count", "volume", "fraction"}
 
 
 def answer(reading: Reading, clause: Clause) -> None:
     clause.take_all("ask", "only", "all")
-    thing = clause.peek("thing")
-    if thing and thing.get("word") in ("volume", "mesh", "model", "line"):
+    if clause.thing.get("word") in ("volume", "mesh", "model", "line"):
         clause.take("thing")
-    if not (clause.peek("describe", "dataset") and reading.scene.data is None):
+    if not (clause.has("describe", "dataset") and reading.scene.data is None):
         reading.require_data()
     action = _question(reading, clause, reading.data(clause))
-    if clause.left or clause.does in ("hide", "remove", "without", "move"):
+    if clause.has("extent", "part"):
+        raise Unclear('A question is about all that is loaded; "crop" to a region first.')
+    if clause.left or clause.exception or clause.takes_away or clause.does == "move":
         raise Unclear("")
     reading.apply(action)
 
 
-def _question(reading: Reading, clause: Clause, data: dict[str, Any]) -> Action:
+def _question(reading: Reading, clause: Clause, data: Parameters) -> Action:
     if clause.take("list_labels"):
         return actions.ListLabels(**data)
     if clause.take("histogram"):
@@ -38,56 +38,68 @@ def _question(reading: Reading, clause: Clause, data: dict[str, Any]) -> Action:
         return actions.GetHistogram(**data, **value_range(clause, reading.block(data)))
     if clause.take("profile"):
         return actions.GetProfile(**data, **_line(reading, clause, data))
-    if measure := clause.take("measure"):
-        names = tuple(dict.fromkeys(name for group in measure["measures"] for name in group))
-        return actions.GetStatistics(**data, measures=names, **_part(reading, clause, data))
-    if clause.attribute("range"):
-        return actions.GetStatistics(
-            **data, measures=("min", "max"), **_part(reading, clause, data)
-        )
-    if end := clause.attribute("low", "high"):
-        return actions.GetStatistics(**data, measures=("min" if end["name"] == "low" else "max",))
+    if measures := _measures(clause):
+        part = _part(reading, clause, data)
+        if "labels" in part and not _SIZES.issuperset(measures):
+            raise Unclear('Labels have sizes, not values: "what is the volume of label 1?".')
+        return actions.GetStatistics(**data, measures=measures, **part)
     if clause.take("describe") or (clause.said("dataset", "subject") and "field" not in data):
         return actions.Describe(**data)
-    if not clause.said("a") and (
+    if not clause.said("a") and clause.has("thing", "attribute") and reading.scene.layers:
+        clause.take("thing")
         clause.attribute("isovalue", "place")
-        and not clause.take("thing")
-        or clause.said("thing")
-        and not clause.left
-    ):
         return actions.ListLayers()
     raise Unclear("")
 
 
-def _part(reading: Reading, clause: Clause, data: dict[str, Any]) -> dict[str, Any]:
+def _measures(clause: Clause) -> tuple[str, ...]:
+    if measure := clause.take("measure"):
+        clause.attribute("range")
+        return tuple(dict.fromkeys(name for group in measure["measures"] for name in group))
+    end = clause.attribute("range", "low", "high")
+    return {"range": ("min", "max"), "low": ("min",), "high": ("max",)}[end["name"]] if end else ()
+
+
+def _part(reading: Reading, clause: Clause, data: Parameters) -> Parameters:
     """The values or labels that a question is about."""
-    part: dict[str, Any] = {}
+    part: Parameters = {}
     if labels := clause.take("labels"):
         part["labels"] = label_values(labels)
+    values = clause.peek("values")
     if ends := clause.peek("range"):
         part |= {"strict": ends.get("strict", False)} | value_range(clause, reading.block(data))
-    elif (values := clause.peek("values")) and len(values["amounts"]) == 1:
-        value = value_range(clause, reading.block(data))["low"]
+    elif values and len(values["amounts"]) == 1 and not values["amounts"][0].of:
+        value = value_range(clause, reading.block(data)).get("low")
         part |= {"low": value, "high": value}
     return part
 
 
-def _line(reading: Reading, clause: Clause, data: dict[str, Any]) -> dict[str, Any]:
+def _line(reading: Reading, clause: Clause, data: Parameters) -> Parameters:
     block = reading.block(data)
     if line := clause.take("line"):
         clause.take_all("axes", "slant")
         return {end: places.world_point(line[end], block) for end in ("start", "end")}
     if clause.take("slant"):
         return {"start": vector(block.bounds[0]), "end": vector(block.bounds[1])}
-    through: list[float | None] = list(places.origin(reading, clause, block) or (None,) * 3)
-    fixed = [place for place in clause.take_all("place") if "axis" in place.slots]
+    through: list[float | None] = list(places.origin(clause, block) or (None,) * 3)
+    fixed = [place for place in clause.all("place") if "axis" in place.slots]
+    clause.taken += [*fixed, *filter(places.is_middle, clause.all("place"))]
     for place in fixed:
-        plane = actions.AddSlice(**places.placing(place["amounts"][0], place["axis"], place, block))
+        plane = places.placing(place["amounts"][0], place["axis"], place, block)
         axis = AXES.index(place["axis"])
-        through[axis] = plane.position
-        if plane.index is not None and block.field.grid:
-            through[axis] = block.field.grid.to_world([plane.index] * 3)[axis]
-    axes = clause.take("axes")
+        if "index" in plane and block.field.grid:
+            through[axis] = block.field.grid.to_world([plane["index"]] * 3)[axis]
+        elif "fraction" in plane:
+            low, high = block.bounds[:, axis]
+            through[axis] = low + plane["fraction"] * (high - low)
+        else:
+            through[axis] = plane["position"]
     free = [axis for axis in AXES if all(axis != place["axis"] for place in fixed)]
-    said = {"axial": "x", "coronal": "z"}.get(axes["axes"][0], axes["axes"][0]) if axes else None
-    return {"axis": places.letter(said or (free or ["x"])[0]), "through": tuple(through)}
+    along: str = (free or AXES)[0]
+    if axes := clause.take("axes"):
+        # Of a line, "horizontal" and "vertical" say how it runs, not what it is normal to.
+        upright = "y" if block.flat_axis == 2 else "z"
+        along = axes["axes"][0]
+        if "horizontal" in axes.text.lower() or "vertical" in axes.text.lower():
+            along = "x" if along == "axial" else upright
+    return {"axis": places.letter(along), "through": tuple(through)}

@@ -1,25 +1,23 @@
 """Phrases that are whole in themselves, and clauses about annotations and animations."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
-from ocula.analysis.viewpoint import vector
+from ocula.actions.common import SetSize
+from ocula.analysis.viewpoint import Compass, vector
 from ocula.engine.draft import Unclear
 from ocula.language.common import COMMON_ACTIONS
 from ocula.language.grammar import Phrase
 from ocula.language.scene import layering
 from ocula.language.scene.clauses import Clause
-from ocula.language.scene.editing import ids
-from ocula.language.scene.reading import Reading
+from ocula.language.scene.reading import Reading, ids
 from ocula.language.scene.references import find, missing
 
 _ACTIONS: dict[str, Callable[..., Action]] = COMMON_ACTIONS | {
     "view": actions.SetView,
-    "rotate": actions.Rotate,
     "up": actions.SetUp,
     "projection": actions.SetProjection,
     "camera": actions.SetCamera,
@@ -34,76 +32,91 @@ _ACTIONS: dict[str, Callable[..., Action]] = COMMON_ACTIONS | {
     "list_datasets": actions.ListDatasets,
     "list_layers": actions.ListLayers,
 }
-_NEED_NO_DATA = ("undo", "redo", "list_datasets", "background", "size", "title")
+"""The commands whose slots are an action's parameters."""
+_NEED_NO_DATA = ("undo", "redo", "list_datasets", "background", "size", "reshape", "title", "topic")
 
 
 def obey(reading: Reading, command: Phrase) -> None:
     if command.kind not in _NEED_NO_DATA:
         reading.require_data()
-    if command.kind == "zoom":
-        _zoom(reading, command)
-    elif command.kind == "flip_clip":
-        _flip_clip(reading)
-    else:
+    if command.kind in _ACTIONS:
         reading.apply(_ACTIONS[command.kind](**command.slots))
+    else:
+        _DEPENDING_ON_THE_SCENE[command.kind](reading, command)
+
+
+def _topic(reading: Reading, command: Phrase) -> None:
+    if layers := find(reading, Clause(list(command["about"])), selects=True):
+        reading.focus_on(ids(layers))
+
+
+def _rotate(reading: Reading, command: Phrase) -> None:
+    turn = {name: value for name, value in command.slots.items() if not name.startswith("is_")}
+    view = Compass(reading.scene, reading.workspace).viewpoint()
+    if view.is_face_on and command.get("is_by_the_clock"):
+        # A flat picture that is turned clockwise stays flat.
+        turn = {"roll": turn["azimuth"]}
+    reading.apply(actions.Rotate(**turn))
 
 
 def _zoom(reading: Reading, command: Phrase) -> None:
-    factor = (
-        command["total"] / reading.scene.camera.zoom
-        if "total" in command.slots
-        else command.get("factor", 1)
-    )
+    factor = command.get("factor", 1)
+    if "total" in command.slots:
+        factor = command["total"] / reading.scene.camera.zoom
     layers = command.get("ids", command.get("layers"))
-    if (
-        kind := "labels"
-        if "labels" in command.slots
-        else "thing"
-        if "kind" in command.slots
-        else ""
-    ):
+    if command.slots.keys() & {"labels", "kind"}:
         reading.require_layers()
-        subject = Clause([Phrase(kind, command.text, command.slots, command.start, command.end)])
+        subject = Clause()
+        subject.put(command, "labels" if "labels" in command.slots else "thing", **command.slots)
         layers = ids(find(reading, subject))
         if not layers:
             raise missing(reading, subject)
-    if "layers" in command.slots or (
-        layers and factor == 1 and len(layers) < len(reading.scene.shown)
-    ):
-        reading.apply(actions.Zoom(layers=layers))
-    else:
-        reading.apply(actions.Zoom(factor=1.5 if layers and factor == 1 else factor, layers=layers))
+    if layers and factor == 1 and len(layers) >= len(reading.scene.shown):
+        # All that is drawn is framed already, so framing it again would show nothing new.
+        factor = 1.5
+    reading.apply(actions.Zoom(factor=factor, layers=layers))
 
 
-def _flip_clip(reading: Reading) -> None:
+def _flip_clip(reading: Reading, command: Phrase) -> None:
     if not reading.scene.clips:
         raise Unclear("Nothing is clipped.")
     clip = reading.scene.clips[-1]
-    reading.apply(
-        actions.Clip(
-            normal=vector(np.negative(clip.normal)), origin=clip.origin, layers=clip.layers
-        )
-    )
+    normal = vector(np.negative(clip.normal))
+    reading.apply(actions.Clip(normal=normal, origin=clip.origin, layers=clip.layers))
+
+
+def _reshape(reading: Reading, command: Phrase) -> None:
+    """A picture's proportions, or a multiple of its size."""
+    page, factor = reading.scene.page, command.get("factor", 1)
+    size = command.get("size") or {"width": page.width * factor, "unit": page.unit}
+    if "ratio" in command.slots and not {"width", "height"} <= size.keys():
+        width = size.get("width") or size["height"] * command["ratio"]
+        size = size | {"width": width, "height": width / command["ratio"]}
+    reading.apply(SetSize(**size))
+
+
+_DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
+    "topic": _topic,
+    "rotate": _rotate,
+    "zoom": _zoom,
+    "flip_clip": _flip_clip,
+    "reshape": _reshape,
+}
 
 
 def annotate(reading: Reading, clause: Clause) -> None:
     phrase = clause.take_all("annotation")[0]
     name = phrase["name"]
-    is_shown = not (clause.take_all("off", "not") or clause.does in ("hide", "remove", "without"))
-    if clause.borrows_verb and clause.said("a"):
-        is_shown = True
-    if (
-        clause.does in ("change", "move")
-        and not clause.borrows_verb
-        and not clause.said("off", "again")
-        and "length" not in phrase.slots
-    ):
+    is_shown = not (clause.take_all("off", "not") or clause.takes_away)
+    is_shown |= clause.borrows_verb and clause.said("a")
+    is_altered = clause.does in ("change", "move") and not clause.borrows_verb
+    if is_altered and not (clause.said("off", "again", "a") or "length" in phrase.slots):
         raise Unclear("That can be shown or hidden; its look and place are fixed.")
-    clause.take("thing")
+    if name == "outline" or not clause.said("a"):
+        clause.take("thing")
     given = {name: is_shown}
-    if name == "legend" and not any(
-        layer.kind == "label" or layer.name for layer in reading.scene.shown
-    ):
+    has_names = any(layer.kind == "label" or layer.name for layer in reading.scene.shown)
+    if name == "legend" and not has_names:
         given["colorbar"] = is_shown
     if "length" in phrase.slots:
         given["scalebar_length"] = phrase["length"].position(None, reading.block())
@@ -111,23 +124,20 @@ def annotate(reading: Reading, clause: Clause) -> None:
 
 
 def animate(reading: Reading, clause: Clause) -> None:
-    is_turning = bool(clause.take_all("turntable"))
-    clause.take_all("animate", "all")
-    if clause.take_all("throughout") and is_turning:
+    turns = clause.take_all("turntable")
+    movies = clause.take_all("animate")
+    is_in_time = bool(clause.take_all("throughout")) or any(p.get("is_in_time") for p in movies)
+    if turns and is_in_time:
         raise Unclear("An animation either turns or runs through time, not both.")
+    clause.take_all("all")
     given = {name: value for p in clause.take_all("frames") for name, value in p.slots.items()}
-    if clause.peek("thing", "field", "labels", "named"):
-        clause.verb = clause.verb and replace(clause.verb, slots={"does": "show"})
+    if clause.has("thing", "field", "labels", "named"):
+        clause.do("show")
         layering.carry_out(reading, clause)
     reading.require_layers()
-    is_series = (
-        len(reading.workspace.describe(reading.scene, reading.scene.chosen.source).times) > 1
-    )
-    if is_turning or not (
-        is_series or clause.said("throughout") or "time" in clause.words(reading.request).lower()
-    ):
+    if turns or not (is_in_time or reading.is_series):
         reading.apply(actions.Turntable(**given))
-    elif "frames" in given:
+    elif given.pop("frames", 0) not in (0, len(reading.description.times)):
         raise Unclear("An animation over time has one frame for each time step.")
     else:
         reading.apply(actions.AnimateTime(**given))

@@ -1,5 +1,6 @@
 """What is known while one request is carried out: the scene so far, and what was just said."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ocula.actions.base import Action
@@ -8,9 +9,12 @@ from ocula.analysis.block import Block
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
+from ocula.sources import Description
 from ocula.state.layers import Layer
 from ocula.state.scene import Scene
 from ocula.wording import listing
+
+Parameters = dict[str, Any]
 
 
 class Reading:
@@ -27,11 +31,28 @@ class Reading:
         scene: Scene = self.draft.state
         return scene
 
+    @property
+    def drawn(self) -> Scene:
+        """The scene without the layers that nobody asked for."""
+        return self.scene.without(self.scene.stand_ins)
+
+    @property
+    def description(self) -> Description:
+        return self.workspace.describe(self.scene, self.scene.chosen.source)
+
+    @property
+    def is_series(self) -> bool:
+        return len(self.description.times) > 1
+
     def is_new(self, layer: Layer) -> bool:
         return not any((old.id, old.kind) == (layer.id, layer.kind) for old in self._earlier)
 
     def apply(self, action: Action) -> None:
         self.draft.apply(action)
+
+    def focus_on(self, layers: Iterable[int]) -> None:
+        """Say what "it" means next. A replay does not, so every action here names its layers."""
+        self.draft.state = self.scene.but(focus=tuple(layers))
 
     def require_data(self) -> None:
         """A folder of one dataset needs no choosing."""
@@ -42,9 +63,9 @@ class Reading:
         if not self.scene.layers:
             self.apply(ShowData(stand_in=True))
 
-    def data(self, clause: Clause) -> dict[str, Any]:
+    def data(self, clause: Clause) -> Parameters:
         """The source, field, component and time that a clause names, as parameters."""
-        data: dict[str, Any] = {}
+        data: Parameters = {}
         if dataset := clause.take("dataset"):
             data["source"] = only_source(dataset)
         if field := clause.take("field"):
@@ -57,15 +78,15 @@ class Reading:
             data["time"] = outcome.state.chosen.time
         return data
 
-    def _home(self, data: dict[str, Any]) -> dict[str, str]:
+    def _home(self, data: Parameters) -> Parameters:
         """A field of another dataset that is drawn is found there."""
         for source in self.scene.sources if "source" not in data else ():
             fields = self.workspace.describe(self.scene, source).fields
-            if data.get("field") in (field.name for field in fields):
+            if any(field.name == data.get("field") for field in fields):
                 return {} if source == self.scene.chosen.source else {"source": source}
         return {}
 
-    def block(self, data: dict[str, Any] | None = None) -> Block:
+    def block(self, data: Parameters | None = None) -> Block:
         names = ("source", "field", "component", "time")
         given = {name: value for name, value in (data or {}).items() if name in names}
         return self.workspace.load(self.scene, ShowData(**given).select(self.scene, self.workspace))
@@ -74,10 +95,13 @@ class Reading:
         return self.workspace.load(self.scene, layer.data)
 
     def timing(self, time: Phrase, scene: Scene, **more: Any) -> SetTime:
-        """ "Time 30" is the step at that time if there is one, and otherwise step 30."""
-        slots, times = dict(time.slots), self.workspace.describe(scene, scene.chosen.source).times
+        """The step at "time 30" is the one at that time if there is one, and otherwise step 30."""
+        description = self.workspace.describe(scene, scene.chosen.source)
+        slots, times = time.slots, description.times
         if "share" in slots:
             slots = {"step": len(times) // 2}
+        elif slots.keys() & {"month", "years"}:
+            slots = {"date": _date(time, description.time_label(scene.chosen.time))}
         elif (
             "value" in slots and slots["value"] not in times and slots["value"] in range(len(times))
         ):
@@ -85,6 +109,18 @@ class Reading:
         elif slots.get("step", 0) >= len(times) and slots["step"] in times:
             slots = {"value": slots["step"]}
         return SetTime(**slots, **more)
+
+
+def _date(time: Phrase, now: str) -> str:
+    """A month with no year is of the year that is shown."""
+    year, month, *_ = [*now.split("-"), ""]
+    if not (year.isdigit() and month[:2].isdigit()):
+        raise Unclear('These time steps have no dates; say "time step 3".')
+    return f"{int(year) + time.get('years', 0):04}-{time.get('month', int(month[:2])):02}"
+
+
+def ids(layers: Iterable[Layer]) -> tuple[int, ...]:
+    return tuple(layer.id for layer in layers)
 
 
 def only_source(dataset: Phrase) -> str:

@@ -1,6 +1,5 @@
 """Which layers a clause means: "it", "the second slice", "the red one", "the heart"."""
 
-from collections.abc import Callable
 from math import isclose
 
 from PIL.ImageColor import getrgb
@@ -19,10 +18,16 @@ _KINDS = {
     "labels": ("label", "labels"),
 }
 _LOOSE = {
-    "threshold": ("isovolume", "isosurface"), "mesh": _KINDS["surface"], "line": ("streamlines", "isosurface"),
-    "outer surface": ("surface", "isosurface"), "plane": ("slice",),
-}  # fmt: skip
+    "threshold": ("isovolume", "isosurface"),
+    "mesh": _KINDS["surface"],
+    "line": ("streamlines", "isosurface"),
+    "outer surface": ("surface", "isosurface"),
+}
+"""What a word means where there is no layer of its own kind."""
 _ANYTHING = ("rendering", "model", "geometry", "3d view", "volume")
+_DESCRIBING = ("color", "axes", "field", "dataset", "values", "place", "opacity", "style")
+_ALWAYS_PICKING = ("colored", "hidden")
+_NEAR_IN_COLOR = 160
 
 
 def of_kind(reading: Reading, thing: Phrase | None) -> list[Layer]:
@@ -53,109 +58,117 @@ def label_values(phrase: Phrase) -> tuple[int, ...]:
     return tuple(dict.fromkeys(value for group in groups for value in group))
 
 
+def level_of(layer: Layer) -> float | None:
+    """The number by which people know a layer: its isovalue, or its index."""
+    return layer.index if isinstance(layer, Slice) else getattr(layer, "value", None)
+
+
 def find(reading: Reading, clause: Clause, selects: bool = False) -> list[Layer]:
     """The layers that fit, taking the phrases that pick them out; none where nothing fits.
 
     With `selects`, the clause changes no property, so that all its phrases pick layers out.
     """
-    scene = reading.scene
     thing = clause.take("thing")
-    layers = of_kind(reading, thing)
-    if not layers and is_anything(thing):
-        layers = list(scene.shown)
-    count = len(layers)
-    named = _named(clause, layers)
-    layers = _narrowed(reading, clause, thing, layers if named is None else named, selects)
+    candidates = of_kind(reading, thing)
+    if not candidates and is_anything(thing):
+        candidates = [layer for layer in reading.scene.shown if layer.kind != "slice"]
+        is_one = len({layer.kind for layer in candidates}) == 1
+        candidates = candidates if is_one else [] if candidates else list(reading.scene.shown)
+    is_named = clause.has("labels", "named")
+    layers = _described(reading, clause, thing, _named(clause, candidates), selects)
+    layers = _by_order(clause, thing, layers)
     if clause.take("rest"):
-        layers = [layer for layer in layers if layer.id not in scene.focus]
-    in_focus = [layer for layer in layers if layer.id in scene.focus]
-    if (
-        len(in_focus) > 1
-        and thing is None
-        and any(p.text.lower().endswith(("both", "them")) for p in clause.all("all"))
-    ):
+        layers = [layer for layer in layers if layer.id not in reading.scene.focus]
+    every = clause.take_all("all")
+    in_focus = [layer for layer in layers if layer.id in reading.scene.focus]
+    if len(in_focus) > 1 and thing is None and any(phrase.get("is_these") for phrase in every):
         layers = in_focus
-    is_many = clause.take_all("all") or clause.said("rest") or named is not None
-    is_many = is_many or (thing and (thing.get("is_plural") or thing.get("axis")))
     if thing and (numbered := clause.peek("numbered")) and numbered["count"] == len(layers):
         clause.take("numbered")
     if clause.exception:
         spared = spare(reading, clause)
         return [layer for layer in layers if layer not in spared]
-    if is_many or clause.said("axes", "dataset", "field") and len(layers) < count and thing is None:
-        return layers
-    if any(len(phrase.get("axes", ())) > 1 for phrase in clause.taken):
+    is_many = bool(every) or is_named or clause.said("rest") or _is_plural(clause, thing)
+    is_narrowed = thing is None and len(layers) < len(candidates)
+    if is_many or (is_narrowed and clause.said("axes", "dataset", "field")):
         return layers
     return _likeliest(reading, clause, layers)
+
+
+def _is_plural(clause: Clause, thing: Phrase | None) -> bool:
+    if thing and (thing.get("is_plural") or thing.get("axis")):
+        return True
+    return any(len(p.get("axes", p.get("amounts", ()))) > 1 for p in clause.taken)
 
 
 def spare(reading: Reading, clause: Clause) -> list[Layer]:
     """The layers that come after "except"."""
     exception, spared = clause.exception, []
     assert exception
-    while exception.peek("thing", "labels", "named", "field", "rank"):
+    while exception.has("thing", "labels", "named", "colored", "field", "rank", "axes", "values"):
+        count = len(exception.taken)
         found = find(reading, exception, selects=True)
-        if not found:
+        if not found or len(exception.taken) == count:
             raise missing(reading, exception)
         spared += found
     if exception.left or not spared:
         raise missing(reading, exception)
-    clause.exception.taken += exception.phrases if clause.exception else []
     return spared
 
 
 def missing(reading: Reading, clause: Clause) -> Unclear:
-    return Unclear(
-        f'Nothing here fits "{clause.words(reading.request)}". {inventory(reading.scene)}'
-    )
+    words = clause.words(reading.request)
+    return Unclear(f'Nothing here fits "{words}". {inventory(reading.scene)}')
 
 
-def _named(clause: Clause, layers: list[Layer]) -> list[Layer] | None:
+def _named(clause: Clause, layers: list[Layer]) -> list[Layer]:
     if labels := clause.take("labels"):
         values = label_values(labels)
         return [layer for layer in layers if isinstance(layer, Label) and layer.value in values]
     if named := clause.take("named"):
         return [layer for layer in layers if layer.id in named["ids"]]
-    return None
+    return layers
 
 
-def _narrowed(
+def _described(
     reading: Reading, clause: Clause, thing: Phrase | None, layers: list[Layer], selects: bool
 ) -> list[Layer]:
-    for phrase in clause.all(
-        "color", "axes", "field", "dataset", "values", "place", "hidden", "opacity", "style"
-    ):
-        is_before = (
-            bool(thing)
-            and thing is not None
-            and phrase.start < thing.start
-            and phrase not in clause.borrowed
-        )
-        is_definite = any(the.start < phrase.start for the in clause.all("the"))
-        fits = _test(reading, phrase)
-        fitting = [layer for layer in layers if fits(layer)]
-        if selects or (is_before and is_definite and phrase.kind != "opacity"):
-            if phrase.kind != "field" or fitting or selects:
-                layers = fitting
-                clause.taken.append(phrase)
-        elif fitting and not phrase.get("to") and not phrase.get("by"):
-            says_more = len([p for p in clause.left if p.kind != "all"]) > 1
-            if phrase.kind in ("field", "dataset", "axes", "values", "place") and says_more:
-                layers = fitting
-                clause.taken.append(phrase)
+    """In "make the red surface blue", one colour picks a layer out and the other changes it."""
+    for phrase in clause.all(*_DESCRIBING, *_ALWAYS_PICKING):
+        fitting = [layer for layer in layers if _fits(reading, layer, phrase)]
+        if selects or phrase.kind in _ALWAYS_PICKING:
+            picks = True
+        elif thing and _stands_before(clause, phrase, thing):
+            picks = phrase.kind != "field" or bool(fitting)
+        else:
+            says_more = sum(kind != "all" for kind in clause.kinds) > 1
+            is_target = phrase.get("to") or phrase.get("by")
+            is_look = phrase.kind in ("color", "opacity", "style")
+            picks = bool(fitting) and says_more and not (is_target or is_look)
+        if picks:
+            layers = fitting
+            clause.taken.append(phrase)
+    return layers
+
+
+def _stands_before(clause: Clause, phrase: Phrase, thing: Phrase) -> bool:
+    """Whether it comes between "the" and the noun."""
+    is_definite = any(the.start < phrase.start for the in clause.all("the"))
+    return is_definite and phrase.start < thing.start and phrase not in clause.borrowed
+
+
+def _by_order(clause: Clause, thing: Phrase | None, layers: list[Layer]) -> list[Layer]:
     number = clause.peek("values")
-    if (
-        thing
-        and number
-        and number.start - thing.end == 1
-        and number.text.isdigit()
-        and not isinstance(next(iter(layers), None), Slice)
-    ):
-        if 1 <= int(number.text) <= len(layers) > 1 and len(clause.left) > 1:
+    if thing and number and number.start == thing.end + 1 and number.text.isdecimal():
+        # "Make surface 2 red"; but a slice's number is its index.
+        is_counted = len(layers) > 1 and not isinstance(layers[0], Slice)
+        if is_counted and 1 <= int(number.text) <= len(layers) and len(clause.left) > 1:
             clause.take("values")
             layers = [layers[int(number.text) - 1]]
     if depth := clause.take("depth"):
-        layers = [depth["pick"](layers, key=_level)] if layers else []
+        nested: list[Layer] = [layer for layer in layers if isinstance(layer, Isosurface)]
+        stacked: list[Layer] = [layer for layer in layers if isinstance(layer, Slice)]
+        layers = [depth["pick"](nested or stacked, key=_level)] if nested or stacked else []
     if rank := clause.take("rank"):
         start = rank["place"] - (rank["place"] > 0)
         layers = layers[start:][: rank.get("count", 1)] if -start <= len(layers) else []
@@ -164,38 +177,32 @@ def _narrowed(
 
 def _level(layer: Layer) -> float:
     """The higher, the farther in."""
-    if isinstance(layer, Slice):
-        return layer.index or 0
-    return layer.value if isinstance(layer, Isosurface) else float("-inf")
+    level = level_of(layer)
+    return float("-inf") if level is None else level
 
 
-def _test(reading: Reading, phrase: Phrase) -> Callable[[Layer], bool]:
-    def fits(layer: Layer) -> bool:
-        match phrase.kind:
-            case "color":
-                return any(_looks(layer, color, reading) for color in phrase["colors"])
-            case "axes":
-                return isinstance(layer, Slice) and any(
-                    _lies(layer, a, reading) for a in phrase["axes"]
-                )
-            case "field":
-                return phrase.get("field") in (layer.data.field, layer.coloring.field)
-            case "dataset":
-                return layer.data.source in phrase["source"]
-            case "hidden":
-                return not layer.visible
-            case "opacity":
-                return (layer.opacity < 1) == (phrase["opacity"] < 1)
-            case "style":
-                return bool(layer.style == phrase["style"])
-        own = layer.index if isinstance(layer, Slice) else getattr(layer, "value", None)
-        if "axis" in phrase.slots and getattr(layer, "axis", None) != phrase["axis"]:
-            return False
-        return own is not None and any(
-            isclose(own, a.number) and not a.of for a in phrase["amounts"]
-        )
-
-    return fits
+def _fits(reading: Reading, layer: Layer, phrase: Phrase) -> bool:
+    match phrase.kind:
+        case "color" | "colored":
+            return any(_looks(layer, color, reading) for color in phrase["colors"])
+        case "axes":
+            return isinstance(layer, Slice) and any(
+                _lies(layer, a, reading) for a in phrase["axes"]
+            )
+        case "field":
+            return phrase.get("field") in (layer.data.field, layer.coloring.field)
+        case "dataset":
+            return layer.data.source in phrase["source"]
+        case "hidden":
+            return not layer.visible
+        case "opacity":
+            return bool((layer.opacity < 1) == (phrase["opacity"] < 1))
+        case "style":
+            return bool(layer.style == phrase["style"])
+    own = level_of(layer)
+    if own is None or ("axis" in phrase.slots and getattr(layer, "axis", None) != phrase["axis"]):
+        return False
+    return any(isclose(own, amount.number) and not amount.of for amount in phrase["amounts"])
 
 
 def _looks(layer: Layer, color: str, reading: Reading) -> bool:
@@ -206,7 +213,7 @@ def _looks(layer: Layer, color: str, reading: Reading) -> bool:
             return 0 if one.colormap == "gray" and color == "#808080" else float("inf")
         return max(abs(a - b) for a, b in zip(getrgb(one.color), getrgb(color), strict=True))
 
-    return distance(layer) == min(map(distance, reading.scene.layers)) < 160
+    return distance(layer) == min(map(distance, reading.scene.layers)) < _NEAR_IN_COLOR
 
 
 def _lies(layer: Slice, axis: str, reading: Reading) -> bool:
@@ -218,10 +225,8 @@ def _lies(layer: Slice, axis: str, reading: Reading) -> bool:
 
 def _likeliest(reading: Reading, clause: Clause, layers: list[Layer]) -> list[Layer]:
     """Of several that fit, those last spoken of, or else the newest."""
-    wanted = [
-        layer for layer in layers if layer.visible != (clause.does == "show" and not clause.left)
-    ]
-    layers = wanted or layers
+    wants_hidden = clause.does == "show" and not clause.left
+    layers = [layer for layer in layers if layer.visible != wants_hidden] or layers
     in_focus = [layer for layer in layers if layer.id in reading.scene.focus]
     if len(layers) > 1 and not in_focus and clause.said("thing"):
         reading.draft.note(f"Several layers fit, so the newest was taken: the {layers[-1].title}.")

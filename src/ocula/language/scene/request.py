@@ -5,72 +5,80 @@ from dataclasses import replace
 from itertools import groupby
 
 from ocula.actions import scene as actions
-from ocula.engine.draft import Draft, Unclear
+from ocula.engine.draft import Draft
 from ocula.language.grammar import Phrase
-from ocula.language.scene import asking, commands, layering, places, vocabulary
-from ocula.language.scene.clauses import HEADS, Clause, clauses
-from ocula.language.scene.reading import Reading, only_source
+from ocula.language.scene import commands, vocabulary
+from ocula.language.scene.clauses import Clause
+from ocula.language.scene.gathering import clauses
+from ocula.language.scene.reading import Reading
+from ocula.language.scene.routing import route
 from ocula.language.scene.suggestions import nearest
 from ocula.state.layers import Isosurface
 from ocula.wording import listing
 
 _OUTER_OPACITY = 0.3
-_NEGATIVE = ("hide", "remove", "without")
+_TRAVEL = ("undo", "redo", "reset")
+_BEFORE_THE_CLAUSE = (*_TRAVEL, "topic", "spacing", "units", "uncrop")
 
 
 def interpret(request: str, draft: Draft) -> None:
     reading, start = Reading(request, draft), draft.state
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
-    for clause in _in_order(_replacements(clauses(_combined(phrases)))):
+    for clause in _in_order(clauses(_combined(phrases))):
         _carry_out(reading, clause)
+    if not draft.outcomes:
+        draft.state = start
+        if not (draft.unused or draft.objections):
+            draft.skip(request.strip(), "That asks for nothing that I can do.")
+        return
     with draft.clause():
         _see_through_outer_surfaces(reading)
-        is_travel = any(phrase.kind in ("undo", "redo", "reset") for phrase in phrases)
+        is_travel = any(phrase.kind in _TRAVEL for phrase in phrases)
         had_layers = bool(start.layers) and start.sources == draft.state.sources
         if draft.state.data and not (is_travel or had_layers or draft.state.looks_like(start)):
             reading.require_layers()
-    if draft.outcomes:
-        for remark in (phrase for phrase in phrases if phrase.kind == "remark"):
-            draft.note(f'Took "{remark.text}" as a remark.')
-        for typed, read in (typo for phrase in phrases for typo in phrase.typos):
+    for phrase in phrases:
+        if phrase.kind == "remark":
+            draft.note(f'Took "{phrase.text}" as a remark.')
+        for typed, read in phrase.typos:
             draft.note(f'Read "{typed}" as "{read}".')
-    elif not (draft.unused or draft.objections):
-        draft.skip(request.strip(), "That asks for nothing that I can do.")
 
 
 def _combined(phrases: list[Phrase]) -> list[Phrase]:
     """A width and a resolution make one size, and "spin it" is part of a turntable."""
     sizes = [phrase for phrase in phrases if phrase.kind == "size"]
     size = {name: value for phrase in sizes for name, value in phrase.slots.items()}
+    is_one_size = all(phrase.slots.items() <= size.items() for phrase in sizes)
     is_movie = any(phrase.kind in ("turntable", "animate") for phrase in phrases)
-    combined = []
+    combined: list[Phrase] = []
     for phrase in phrases:
-        if phrase.kind == "size" and len({p["unit"] for p in sizes if "unit" in p.slots}) < 2:
+        if phrase.kind == "size" and is_one_size:
             phrase = replace(phrase, slots=size, kind="size" if phrase is sizes[0] else "filler")
-        elif phrase.kind == "rotate" and is_movie and not any(map(str.isdigit, phrase.text)):
-            phrase = (
-                replace(phrase, kind="turntable", slots={}) if "azimuth" in phrase.slots else phrase
-            )
+        elif phrase.kind == "rotate" and is_movie and phrase.get("is_vague"):
+            phrase = replace(phrase, kind="turntable", slots={})
+        elif phrase.kind == "several" and _follows_turn(combined):
+            phrase = _as_turn(phrase)
+        elif (
+            phrase.kind == "reshape"
+            and "ratio" in phrase.slots
+            and size.keys() & {"width", "height"}
+        ):
+            phrase = replace(phrase, slots=phrase.slots | {"size": size})
         combined.append(phrase)
     return combined
 
 
-def _replacements(found: list[Clause]) -> list[Clause]:
-    """ "Replace the slice with a MIP" and "turn the slice into a MIP" remove one and add one."""
-    for old, new in zip(found, found[1:], strict=False):
-        is_turned = (
-            old.does in ("change", "switch")
-            and not new.joint
-            and new.said("thing")
-            and len(old.left) == 1
-        )
-        if (old.does == "replace" or is_turned) and old.verb and new.borrows_verb:
-            if old.said("thing", "labels", "it", "named"):
-                old.verb, new.verb = (
-                    replace(old.verb, slots={"does": "remove"}),
-                    replace(old.verb, slots={"does": "add"}),
-                )
-    return found
+def _follows_turn(phrases: list[Phrase]) -> bool:
+    return [p.kind for p in phrases if p.kind not in ("and", "filler")][-1:] == ["rotate"]
+
+
+def _as_turn(phrase: Phrase) -> Phrase:
+    """In "rotate 60 to the right and 15 up", the last words turn the camera too."""
+    parts = dict(phrase["phrases"])
+    if parts.keys() != {"shift", "values"}:
+        return phrase
+    angle = parts["shift"]["sign"] * parts["values"]["amounts"][0].number
+    return replace(phrase, kind="rotate", slots={"elevation": angle})
 
 
 def _in_order(found: list[Clause]) -> list[Clause]:
@@ -85,104 +93,34 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     draft, words = reading.draft, clause.words(reading.request)
     if _asks_for_no_change(clause):
         clause.taken += clause.phrases
-    is_negated = clause.peek("not") is not None and not clause.said("annotation")
-    is_negated |= (
-        clause.does in _NEGATIVE
-        and not (clause.borrows_verb or clause.left)
-        and bool(clause.commands)
-        and not clause.said("it")
-    )
-    is_negated |= (
-        any(c.kind in ("undo", "redo") for c in clause.commands)
-        and clause.said("the")
-        and not clause.verb
-    )
-    if is_negated:
+    if _is_contradicted(clause):
         spans = [*clause.phrases, *clause.commands]
         draft.skip(reading.request[min(p.start for p in spans) : max(p.end for p in spans)])
         return
-    is_first = [
-        c for c in clause.commands if c.kind in ("undo", "redo", "reset", "spacing", "uncrop")
-    ]
-    for command in is_first:
-        with draft.clause(command.text):
-            commands.obey(reading, command)
+    _obey(reading, [one for one in clause.commands if one.kind in _BEFORE_THE_CLAUSE])
     unused = len(draft.unused)
     with draft.clause(words):
-        _dispatch(reading, clause)
+        route(reading, clause)
         for run in _runs(clause, reading.request):
             draft.skip(run)
+    for phrase in clause.all("beyond"):
+        draft.skip("", f"I cannot {phrase['what']}.")
     if len(draft.unused) > unused and not draft.objections and (near := nearest(words)):
-        draft.skip(
-            "", "The nearest that I can do: " + listing((f'"{one}"' for one in near), "or") + "."
-        )
-    for command in (command for command in clause.commands if command not in is_first):
-        with draft.clause(command.text):
+        examples = listing((f'"{example}"' for example in near), "or")
+        draft.skip("", f"The nearest that I can do: {examples}.")
+    _obey(reading, [one for one in clause.commands if one.kind not in _BEFORE_THE_CLAUSE])
+
+
+def _obey(reading: Reading, phrases: list[Phrase]) -> None:
+    for command in phrases:
+        with reading.draft.clause(command.text):
             commands.obey(reading, command)
-
-
-def _read_wholes(reading: Reading, clause: Clause) -> None:
-    """In "volume render the tree" it is all the data; in "show the brain" it may be only a part."""
-    is_of_all = clause.commands or clause.peek(
-        "thing", "turntable", "animate", "clip", "crop", "describe", "annotation"
-    )
-    is_surface = any(
-        p["kind"] in ("isosurface", "surface", "labels") for p in clause.all("thing")
-    ) and not clause.peek("values")
-    for whole in clause.take_all("whole"):
-        if is_of_all and not (is_surface and whole.text.lower() == "brain"):
-            reading.draft.note(f'Took "{whole.text}" to mean the whole dataset.')
-        else:
-            clause.phrases.append(
-                replace(whole, kind="material", slots={"name": whole.text.lower()})
-            )
-
-
-def _dispatch(reading: Reading, clause: Clause) -> None:
-    _read_wholes(reading, clause)
-    if clause.peek("range", "values"):
-        clause.take_all("qualifier")
-    if (
-        not clause.left
-        and (clause.commands or clause.taken or not clause.said("verb"))
-        and (reading.scene.layers or clause.does != "show")
-    ):
-        return
-    if clause.commands and _trails(clause):
-        return
-    if clause.said("unknown") and _lacks_subject(clause):
-        raise Unclear("")
-    if clause.peek(*asking.QUESTIONS):
-        asking.answer(reading, clause)
-        return
-    _open(reading, clause)
-    if clause.peek("annotation") and not clause.peek("range"):
-        commands.annotate(reading, clause)
-    elif clause.peek("turntable", "animate", "throughout"):
-        commands.animate(reading, clause)
-    elif view := clause.take("plane_view"):
-        _plane_view(reading, clause, view)
-    elif _is_view(clause):
-        reading.apply(actions.SetView(sides=(clause.take_all("part")[0]["side"],)))
-    elif clause.peek("crop") or (
-        clause.peek("extent") and not _is_clip(clause) and not clause.peek("numbered", "every")
-    ):
-        places.crop(reading, clause)
-    elif _is_clip(clause):
-        places.clip(reading, clause)
-    elif cut := clause.take("cut"):
-        clause.phrases.append(Phrase("thing", cut.text, {"kind": "slice"}, cut.start, cut.end))
-        layering.carry_out(reading, clause)
-    elif clause.left or not clause.said("dataset"):
-        layering.carry_out(reading, clause)
 
 
 def _asks_for_no_change(clause: Clause) -> bool:
-    """ "Leave y and z as they are", "don't move the slice"."""
-    is_kept = clause.said("unchanged") or (clause.said("not") and clause.does in ("change", "move"))
+    """As "leave y and z as they are" and "don't move the slice" do."""
+    is_forbidden = clause.said("not") and clause.does in ("change", "move") and not clause.commands
     subjects = {
-        "unchanged",
-        "not",
         "thing",
         "axes",
         "labels",
@@ -193,127 +131,47 @@ def _asks_for_no_change(clause: Clause) -> bool:
         "annotation",
         "rank",
     }
-    return (
-        is_kept
-        and all(phrase.kind in subjects for phrase in clause.left)
-        and not (clause.commands and clause.said("not"))
-    )
+    is_bare = set(clause.kinds) <= subjects | {"unchanged", "not"}
+    return is_bare and (clause.said("unchanged") or is_forbidden)
 
 
-def _trails(clause: Clause) -> bool:
-    """Whether all that is left belongs to a command that did not take it, and not to a layer."""
-    if any(command.kind == "title" for command in clause.commands):
-        clause.taken += [p for p in clause.all("place", "part") if p.text.lower().endswith("top")]
-    loose = {"shift", "values", "axes", "off", "place", "range", "resize", "more"}
-    return (
-        bool(clause.left)
-        and clause.does not in ("move", "add")
-        and {p.kind for p in clause.left} <= loose
-        or not clause.left
-        and bool(clause.taken)
-    )
-
-
-def _lacks_subject(clause: Clause) -> bool:
-    """Whether the words that were not understood may be what the clause is about."""
-    subjects = [
-        p for p in clause.phrases if p.kind in HEADS | {"field"} and p not in clause.borrowed
-    ]
-    return (
-        not subjects
-        or clause.does in _NEGATIVE
-        or all(p.kind in ("it", "all") for p in subjects)
-        and len(clause.left) == len(clause.all("unknown", "all"))
-    )
-
-
-def _is_view(clause: Clause) -> bool:
-    """ "Show me the back" turns it round; "show only the back" cuts the front away."""
-    return [p.get("is_side") for p in clause.left] == [True] and clause.does in (
-        "",
-        "show",
-        "move",
-        "switch",
-    )
-
-
-def _is_clip(clause: Clause) -> bool:
-    is_halved = any(
-        p.text.lower().startswith("in ")
-        and "axis" not in p.slots
-        and "middle" not in p.text
-        and "cent" not in p.text
-        for p in clause.all("place")
-    )
-    is_cut = clause.peek("cut") and (clause.peek("off", "extent") or is_halved)
-    is_taken_away = clause.peek("extent") and clause.does in _NEGATIVE
-    return bool(
-        clause.peek("clip", "part")
-        or is_cut
-        or is_taken_away
-        or (is_halved and clause.said("it", "thing") and clause.does != "move")
-    )
-
-
-def _open(reading: Reading, clause: Clause) -> None:
-    """A dataset that is named takes the open one's place, unless it is to be drawn with it."""
-    dataset, scene = clause.peek("dataset"), reading.scene
-    if dataset is None:
-        reading.require_data()
-        return
-    source = only_source(dataset)
-    is_beside = clause.does == "add" or clause.said("also", "over") or clause.does in _NEGATIVE
-    is_beside = scene.data and (is_beside or any(map(reading.is_new, scene.layers)))
-    if source not in scene.sources and not is_beside or clause.does == "open" and not is_beside:
-        reading.apply(actions.OpenDataset(source=source))
-    if reading.scene.sources == (source,) and (
-        clause.does in ("open", "switch", "") or clause.left[1:]
-    ):
-        clause.take("dataset")
-
-
-def _plane_view(reading: Reading, clause: Clause, view: Phrase) -> None:
-    """A sagittal view is a slice, unless there is something solid to look at."""
-    drawn = reading.scene.without(reading.scene.stand_ins).shown
-    if all(layer.kind == "slice" for layer in drawn) or clause.left:
-        clause.phrases += [replace(view, kind="axes", slots={"axes": (view["axis"],)})]
-        clause.phrases += (
-            [] if clause.said("thing") else [replace(view, kind="thing", slots={"kind": "slice"})]
-        )
-        layering.carry_out(reading, clause)
-    else:
-        sides = {"x": "right", "y": "front", "z": "top"}
-        reading.apply(actions.SetView(sides=(sides[places.letter(view["axis"])],)))
+def _is_contradicted(clause: Clause) -> bool:
+    """Whether words beside a command turn it into something else: "don't zoom in", "reduce the
+    rotation", "undo the crop". Obeying the command alone would be wrong."""
+    if clause.has("not") and not clause.said("annotation"):
+        return True
+    kinds = {command.kind for command in clause.commands} - {"topic"}
+    if kinds & {"undo", "redo"} and clause.said("the") and not clause.verb:
+        return True
+    if not (kinds and clause.verb) or clause.left or clause.borrows_verb:
+        return False
+    is_relative = bool(clause.verb.slots.keys() & {"sign", "factor"})
+    is_of_camera = bool(kinds & {"zoom", "rotate"})
+    return (clause.takes_away and not clause.said("it")) or (is_relative and is_of_camera)
 
 
 def _runs(clause: Clause, request: str) -> list[str]:
     """The words that are left, neighbours together."""
-    left = clause.left + (clause.exception.left if clause.exception else [])
-    ordered = sorted(
-        clause.phrases + (clause.exception.phrases if clause.exception else []),
-        key=lambda p: p.start,
-    )
+    both = [clause, *filter(None, [clause.exception])]
+    left = [phrase for one in both for phrase in one.left]
+    ordered = sorted((phrase for one in both for phrase in one.phrases), key=lambda p: p.start)
     runs = [list(run) for is_left, run in groupby(ordered, lambda p: p in left) if is_left]
     return [request[run[0].start : run[-1].end] for run in runs]
 
 
 def _see_through_outer_surfaces(reading: Reading) -> None:
-    """Of nested isosurfaces that were asked for together, an opaque outer one would hide the rest."""
+    """Of nested isosurfaces asked for together, an opaque outer one would hide the rest."""
     nested = defaultdict(list)
-    for layer in reading.scene.shown:
-        if (
-            isinstance(layer, Isosurface)
-            and reading.is_new(layer)
-            and reading.block_of(layer).flat_axis is None
-        ):
-            nested[layer.data, layer.value < 0 and not reading.block_of(layer).is_scan].append(
-                layer
-            )
+    for layer in filter(reading.is_new, reading.scene.shown):
+        block = reading.block_of(layer)
+        if isinstance(layer, Isosurface) and block.flat_axis is None:
+            # Signed data has a peak on each side of zero; a CT has air below it.
+            is_ct = block.is_scan and block.summary.min < -900
+            nested[layer.data, layer.value < 0 and not is_ct].append(layer)
     focus = reading.scene.focus
     for (_, is_negative), layers in nested.items():
         *outer, _ = sorted(layers, key=lambda layer: layer.value, reverse=is_negative)
-        if clear := tuple(
-            one.id for one in outer if one.id in reading.unasked_opacity and one.opacity == 1
-        ):
-            reading.apply(actions.SetStyle(layers=clear, opacity=_OUTER_OPACITY))
-            reading.draft.state = reading.scene.but(focus=focus)
+        opaque = [one.id for one in outer if one.id in reading.unasked_opacity and one.opacity == 1]
+        if opaque:
+            reading.apply(actions.SetStyle(layers=tuple(opaque), opacity=_OUTER_OPACITY))
+            reading.focus_on(focus)

@@ -1,44 +1,57 @@
-"""The open data's own words: its fields, labels, layers and neighbouring datasets."""
+"""A request read with the open data's own words: its fields, labels, layers and neighbours."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import groupby
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from ocula.analysis.block import UNNAMED
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
 from ocula.language.grammar import Phrase
 from ocula.language.lexicon import Lexicon
+from ocula.language.scene.datasets import dataset_names, may_name_one
 from ocula.language.scene.phrases import scene_grammar
-from ocula.language.scene.phrases.data import SUBJECTS
-from ocula.language.tokens import words_of
+from ocula.language.scene.remarks import remarks
+from ocula.language.tokens import Token, tokenize, words_of
 from ocula.sources import Field
-from ocula.sources.names import stem_of
 from ocula.state.scene import Scene
 
 _QUANTITIES = {
-    "temperature temp sst": "temperature temp t tc tk tos ts",
-    "pressure pres": "pressure pres press p",
-    "velocity vel wind winds flow airflow air_flow speed wind_speed flow_speed currents": "velocity vel v u wind speed vectors",
-    "density rho": "density dens rho",
-    "displacement deformation": "displacement displ disp",
-    "concentration": "concentration conc",
-    "vorticity": "vorticity vort omega",
-    "precipitation rain": "precipitation precip qrain",
+    "temperature temp t tc tk tos ts": "temperature|temp|sst|sea surface temperature|heat",
+    "pressure pres press p": "pressure|pres",
+    "velocity vel v u wind speed vectors": (
+        "velocity|vel|wind|flow|airflow|air flow|speed|wind speed|flow speed|air speed|ocean"
+        " currents|air velocity|flow velocity|gas flow|wind velocity|blood flow"
+    ),
+    "density dens rho": "density|rho",
+    "displacement displ disp": "displacement|deformation|deflection",
+    "concentration conc": "concentration",
+    "vorticity vort omega": "vorticity",
+    "precipitation precip qrain": "precipitation|rain",
+    "salinity salt sos so": "salinity",
+    "ke tke": "turbulent kinetic energy|kinetic energy|tke",
+    "ep eps epsilon": "dissipation|dissipation rate|epsilon",
+    "h2": "hydrogen",
+    "o2": "oxygen",
+    "ch4": "methane",
+    "co2": "carbon dioxide",
+    "dapi hoechst": "nuclei|nuclear stain|nuclear channel|dna",
 }
-"""What people say, and what simulation codes write."""
+"""What simulation codes and microscopes write, and what people say."""
+_ANY_QUANTITY = (
+    "density", "densities", "hu", "concentration", "brightness", "attenuation", "fluorescence",
+    "potential", "probability", "amplitude", "gray value", "gray values", "gray level",
+    "gray levels",
+)  # fmt: skip
+"""What the only field of a file may be called."""
 _NOT_ORGANS = {"skeleton", "bone", "bones", "skin", "muscle", "fat", "blood", "nerve"}
 _QUALIFIERS = {"white", "gray", "grey", "left", "right", "large", "small", "and", "the", "block"}
 _SAME_LABEL = {
-    "bones": "skeleton",
-    "skeleton": "bone",
-    "gut": "intestine",
-    "nervous system": "nerve",
-}
+    "bones": "skeleton", "skeleton": "bone", "gut": "intestine", "nervous system": "nerve",
+    "blood vessels": "blood", "vessels": "blood", "colon": "large intestine",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -51,99 +64,51 @@ class LabelName:
 
 
 def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
-    """The folder is searched only when the request may name a dataset."""
-    grammar = scene_grammar()
-    phrases = grammar.parse(request, _names(request, scene, workspace, scene.sources))
-    if workspace.folder is None or not (scene.data is None or any(map(_may_name_data, phrases))):
+    """The request's phrases, then its remarks."""
+    grammar, tokens = scene_grammar(), tokenize(request)
+    names = _names(request, scene, workspace, scene.sources)
+    phrases = grammar.parse(request, names, tokens)
+    # The folder is searched only when the request may name a dataset.
+    if workspace.folder is not None and (scene.data is None or any(map(may_name_one, phrases))):
+        datasets = dataset_names(request, phrases, scene, workspace.collection)
+        names.add_names("dataset", datasets)
+        phrases = grammar.parse(request, names, tokens)
+        if others := _other_sources(phrases, scene, workspace):
+            names = _names(request, scene, workspace, [*others, *scene.sources])
+            names.add_names("dataset", datasets)
+            phrases = grammar.parse(request, names, tokens)
+    asides = remarks(request, tokens, phrases)
+    if not asides:
         return phrases
-    datasets = _datasets(request, phrases, scene, workspace)
-    phrases = grammar.parse(request, _names(request, scene, workspace, scene.sources, datasets))
+    rest = _without(tokens, asides)
+    leading = [one for one in asides if one["about"] and one.end <= rest[0].start]
+    topics = [replace(one, kind="topic") for one in leading[-1:]]
+    return [*topics, *grammar.parse(request, names, rest), *asides]
+
+
+def _other_sources(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[str]:
     named = [phrase["source"][0] for phrase in phrases if phrase.kind == "dataset"]
     if scene.data is None and len(workspace.collection.datasets) == 1:
         named.append(str(workspace.collection.datasets[0].path))
-    if set(named) <= set(scene.sources):
-        return phrases
-    return grammar.parse(
-        request, _names(request, scene, workspace, [*named, *scene.sources], datasets)
-    )
+    return [source for source in named if source not in scene.sources]
 
 
-def _may_name_data(phrase: Phrase) -> bool:
-    opens = phrase.kind == "describe" or phrase.get("does") == "open"
-    return opens or phrase.kind in ("unknown", "material", "whole") or bool(phrase.typos)
+def _without(tokens: list[Token], asides: list[Phrase]) -> list[Token]:
+    rest = [t for t in tokens if not any(one.start <= t.start < one.end for one in asides)]
+    while rest[0].word in (",", ".", ";", ":", "!", "-", "so") and rest[1:]:
+        rest = rest[1:]
+    return rest
 
 
-def _datasets(
-    request: str, phrases: list[Phrase], scene: Scene, workspace: Workspace
-) -> dict[str, tuple[str, ...]]:
-    """By each name that fits, the paths that it fits."""
-    collection, found = workspace.collection, defaultdict(list)
-    entries = [entry for entry in collection.datasets if entry.kind == "data"]
-    for entry in entries:
-        for name in {entry.name, entry.path.name, stem_of(entry.path)}:
-            if name.lower() not in scene_grammar().words:
-                found[name].append(str(entry.path))
-    # What a README says of a file finds it only for someone who is looking for a file.
-    is_looking = scene.data is None or any(
-        phrase.kind == "describe" or phrase.get("does") in ("open", "switch") for phrase in phrases
-    )
-    groups = groupby(
-        phrases, lambda phrase: phrase.kind in ("unknown", "material", "whole", "subject")
-    )
-    runs = [list(group) for is_name, group in groups if is_name]
-    owners = [[phrase] for run in runs for phrase in run if phrase.text.endswith(("'s", "’s"))]
-    for run in runs + owners:
-        if is_looking or any(phrase.kind != "subject" for phrase in run):
-            said = request[run[0].start : run[-1].end]
-            name = re.sub(r"['’]s$", "", said)
-            fits = [entry for entry in collection.find(name) if entry.kind == "data"]
-            fits = [e for e in fits if is_looking or _starts_a_word(name, e.name)]
-            if fits and not (
-                scene.data and all(phrase.kind == "subject" for phrase in run[:1]) and len(fits) > 1
-            ):
-                found.setdefault(said, [str(entry.path) for entry in fits])
-    return {name: _nearest(paths, scene) for name, paths in found.items()}
-
-
-def _starts_a_word(said: str, name: str) -> bool:
-    own = re.split(r"[\W_]+", name.lower())
-    asked = [word for word in re.split(r"[\W_]+", said.lower()) if word not in SUBJECTS]
-    return bool(asked) and all(any(word.startswith(one) for word in own) for one in asked)
-
-
-def _nearest(paths: list[str], scene: Scene) -> tuple[str, ...]:
-    """Of several, the one that is open, or else those that are named most like it."""
-    if scene.data is None or len(paths) == 1:
-        return tuple(paths)
-    family = re.split(r"[\W_]+", Path(scene.data.source).name)[0]
-    akin = [path for path in paths if Path(path).name.startswith(family)]
-    return tuple([path for path in paths if path in scene.sources] or akin or paths)
-
-
-def _names(
-    request: str,
-    scene: Scene,
-    workspace: Workspace,
-    sources: Sequence[str],
-    datasets: dict[str, tuple[str, ...]] | None = None,
-) -> Lexicon:
+def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[str]) -> Lexicon:
     lexicon = Lexicon()
     for source in dict.fromkeys(sources):
         # A file that cannot be read says so when it is opened.
         with suppress(OculaError):
             fields = workspace.describe(scene, source).fields
-            _add_fields(lexicon, fields, request)
-            others = [
-                field.name for field in fields if scene.data and field.name != scene.data.field
-            ]
-            if len(fields) == 2 and len(others) == 1:
-                lexicon.update(
-                    "field_name",
-                    {f"other {word}": others[0] for word in ("channel", "field", "variable")},
-                )
+            _add_fields(lexicon, fields, _field_names(fields, request, scene))
             for field in fields:
                 _add_labels(lexicon, source, field)
-    lexicon.add_names("dataset", datasets or {})
     named = defaultdict(list)
     for layer in scene.layers:
         if layer.name and layer.kind != "label":
@@ -152,9 +117,21 @@ def _names(
     return lexicon
 
 
-def _add_fields(lexicon: Lexicon, fields: Sequence[Field], request: str) -> None:
+def _add_fields(lexicon: Lexicon, fields: Sequence[Field], names: Mapping[str, Field]) -> None:
     if len(fields) == 1:
-        lexicon.update("subject", dict.fromkeys(["density", "densities", "hu"], True))
+        lexicon.update("subject", dict.fromkeys(_ANY_QUANTITY, True))
+    # A field's own name outranks what another may be called.
+    ranked = sorted(names.items(), key=lambda pair: pair[0] != pair[1].name)
+    lexicon.add_names("field_name", {name: field.name for name, field in ranked})
+    vectors = {name: field for name, field in ranked if field.components > 1}
+    lexicon.add_names("vector_name", {name: field.name for name, field in vectors.items()})
+    for field in (field for field in fields if field.components == 3):
+        for component, axis in enumerate("xyz"):
+            for name in (f"{field.name}{axis}", f"{field.name}_{axis}"):
+                lexicon.add("field", name, {"field": field.name, "component": component})
+
+
+def _field_names(fields: Sequence[Field], request: str, scene: Scene) -> dict[str, Field]:
     known = [f for f in fields if len(fields) > 1 or f.name.lower().strip("_") not in UNNAMED]
     names = {field.name: field for field in known}
     for field in known:
@@ -164,56 +141,70 @@ def _add_fields(lexicon: Lexicon, fields: Sequence[Field], request: str) -> None
         if len(halves := re.split(r" (?:for|of) ", last)) == 2:
             for said in (f"{halves[1]} {halves[0]}", " of ".join(halves), " of the ".join(halves)):
                 names.setdefault(said, field)
-    for said, written in _QUANTITIES.items():
-        fitting = [field for field in known if _core(field.name) in written.split()]
+    names = _distinctive(names) | _quantities(known) | _channels(fields, request) | names
+    others = [field for field in fields if scene.data and field.name != scene.data.field]
+    if len(fields) == 2 and len(others) == 1:
+        names |= {f"other {word}": others[0] for word in ("channel", "field", "variable")}
+    return names
+
+
+def _quantities(fields: Sequence[Field]) -> dict[str, Field]:
+    names: dict[str, Field] = {}
+    for written, said in _QUANTITIES.items():
+        spellings = written.split()
+        fitting = [f for f in fields if f.name.lower() in spellings or _core(f.name) in spellings]
         if "speed" in said:
             # A lone u or v is one component of a flow, not the flow.
             fitting = [f for f in fitting if f.components > 1 or len(_core(f.name)) > 1]
         if fitting:
-            names = dict.fromkeys(said.split(), fitting[0]) | names
-    names = _distinctive(names.items()) | names
-    channels = [field for field in fields if field.role == "channel"]
-    # Channels count from 0, unless the request shows that its writer counts from 1.
-    first = int(bool(re.search(rf"\b(ch|channel) ?{len(channels)}\b", request, re.IGNORECASE)))
-    for place, field in enumerate(channels):
-        numbered = [f"{word}{place + first}" for word in ("channel ", "ch ", "ch")]
-        ordinals = [f"{o} channel" for o in ("first", "second", "third", "fourth")[place:][:1]]
-        names = dict.fromkeys([*numbered, *ordinals], field) | names
-    # A field's own name outranks what another may be called.
-    ranked = dict(sorted(names.items(), key=lambda pair: pair[0] != pair[1].name))
-    lexicon.add_names("field_name", {name: field.name for name, field in ranked.items()})
-    vectors = {name: field.name for name, field in ranked.items() if field.components > 1}
-    lexicon.add_names("vector_name", vectors)
+            names |= dict.fromkeys(said.split("|"), fitting[0])
+    return names
 
 
 def _core(name: str) -> str:
     return re.sub(r"[\d_ ]*(mag|magnitude)?$", "", name.rpartition("/")[2].lower())
 
 
-def _distinctive(names: Iterable[tuple[str, Field]]) -> dict[str, Field]:
+def _channels(fields: Sequence[Field], request: str) -> dict[str, Field]:
+    """Channels count from 0, unless the request shows that its writer counts from 1."""
+    channels = [field for field in fields if field.role == "channel"]
+    names: dict[str, Field] = {}
+    first = 1 if re.search(rf"\b(ch|channel) ?{len(channels)}\b", request, re.IGNORECASE) else 0
+    for number, field in enumerate(channels, start=first):
+        names |= {f"{word}{number}": field for word in ("channel ", "ch ", "ch")}
+    for ordinal, field in zip(("first", "second", "third", "fourth"), channels, strict=False):
+        names[f"{ordinal} channel"] = field
+    return names
+
+
+def _distinctive(names: Mapping[str, Field]) -> dict[str, Field]:
     """Runs of words that are part of one field's name alone, and mean nothing else."""
-    grammar, owners = scene_grammar(), defaultdict(dict)
-    for name, field in names:
+    grammar = scene_grammar()
+    owners: dict[str, dict[str, Field]] = defaultdict(dict)
+    for name, field in names.items():
         words = words_of(re.sub(r"[_/,]|(?<=[a-z])(?=[A-Z])", " ", name))
-        for start in range(len(words)):
-            for end in range(start + 1, len(words) + 1):
-                run = words[start:end]
-                if (
-                    any(w not in grammar.words | grammar.lexicon.words for w in run)
-                    and len("".join(run)) > 3
-                ):
-                    owners[" ".join(run)][field.name] = field
+        is_own = [word not in grammar.words and word not in grammar.lexicon.words for word in words]
+        runs = ((a, b) for a in range(len(words)) for b in range(a + 1, len(words) + 1))
+        spans = [words[a:b] for a, b in runs if any(is_own[a:b])]
+        # "Void fraction" for Void Volume Fraction.
+        for run in [*spans, words[:1] + words[-1:]] if is_own[:1] == [True] else spans:
+            if len("".join(run)) > 3:
+                owners[" ".join(run)][field.name] = field
     return {
-        said: next(iter(fields.values())) for said, fields in owners.items() if len(fields) == 1
+        said: field
+        for said, fields in owners.items()
+        if len(fields) == 1
+        for field in fields.values()
     }
 
 
 def _add_labels(lexicon: Lexicon, source: str, field: Field) -> None:
     groups = defaultdict(list)
     for value, name in field.labels.items():
-        for part in {name, *(word for word in re.split(r"[\W_]+", name) if len(word) > 2)}:
-            if part == name or part.lower() not in _QUALIFIERS:
-                groups[part.lower()].append(value)
+        words = [word for word in re.split(r"[\W_]+", name.lower()) if word]
+        parts = (word for word in words if len(word) > 2 and word not in _QUALIFIERS)
+        for said in {name.lower(), " ".join(words), *parts}:
+            groups[said].append(value)
     for said, own in _SAME_LABEL.items():
         if own in groups:
             groups.setdefault(said, groups[own])

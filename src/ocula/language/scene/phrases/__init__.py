@@ -1,16 +1,36 @@
-"""What can be said of a scene. A slot that fills an action's parameter has that parameter's name."""
+"""What can be said of a scene. A slot that fills an action's parameter has its name."""
 
 from functools import cache
 
 from ocula.language.common import add_common_phrases, base_grammar
 from ocula.language.grammar import Grammar
-from ocula.language.scene.phrases import camera, data, layers, look, numbers, questions, talk
+from ocula.language.scene.phrases import (
+    beyond,
+    camera,
+    colors,
+    data,
+    layers,
+    movies,
+    numbers,
+    page,
+    places,
+    pointing,
+    questions,
+    styles,
+    talk,
+    times,
+    verbs,
+)
 
 
 @cache
 def scene_grammar() -> Grammar:
     grammar = base_grammar()
-    for family in (data, layers, look, camera, questions, numbers, talk):
+    # Of readings that cost the same, the earlier wins.
+    for family in (
+        data, times, layers, pointing, verbs, colors, styles, page, camera, movies, questions,
+        numbers, places, talk, beyond,
+    ):  # fmt: skip
         family.add_phrases(grammar)
     add_common_phrases(grammar)
     return grammar

@@ -1,58 +1,73 @@
-"""Datasets, fields, times, crops and corrections."""
+"""Datasets, fields, crops, clips and corrections."""
 
-import calendar
 from typing import Any
 
-from ocula.actions.scene import Clip, Crop, SelectField, SetSpacing, SetTime
+from ocula.actions.scene import Clip, Crop, SelectField, SetSpacing
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import METRES
 
-SUBJECTS = """data dataset file scan ct mri mr image stack simulation head chest thorax body
-    specimen sample object patient domain room thing scene picture results value values intensity
-    intensities scalar scalars signal field map""".split()  # noqa: SIM905
-
-_WHOLES = """abdomen animal aneurysm atmosphere atom block bonsai brain crystal cyclone embryo engine
-    fish flame fluid foot frog gas globe hurricane jet kitchen knee molecule motor mouse ocean
-    orbital organoid plant plate protein reactor rock sea storm tooth torso tree virus world"""
-"""What a dataset may be of, as a whole."""
+SUBJECTS = (
+    "data", "dataset", "file", "scan", "ct", "mri", "mr", "image", "stack", "simulation", "head",
+    "chest", "thorax", "body", "specimen", "sample", "object", "patient", "domain", "room", "thing",
+    "scene", "picture", "results", "value", "values", "intensity", "intensities", "scalar",
+    "scalars", "signal", "field", "map", "numbers", "matrix", "array", "tomogram", "study", "sim",
+)  # fmt: skip
+"""Words for the data that is open, whatever it is."""
+_WHOLES = """animal atmosphere atom block bonsai crystal cyclone embryo engine fish flame fluid frog
+    gas globe hurricane jet kitchen molecule motor mouse ocean organoid plant reactor rock sea storm
+    tree virus world angiogram angio typhoon disk reconstruction"""
+_WHOLES_OR_PARTS = "abdomen aneurysm brain foot knee orbital plate protein tooth torso"
+"""What a dataset may be of; and what may as well be one part of it."""
 
 
 def add_phrases(grammar: Grammar) -> None:
-    for category, action in (("array", SelectField), ("step", SetTime), ("spacing", SetSpacing)):
+    for category, action in (("array", SelectField), ("spacing", SetSpacing)):
         grammar.lexicon.update(category, dict.fromkeys(action.words, True))
     _add_fields(grammar)
-    _add_times(grammar)
     _add_cuts(grammar)
-    _add_corrections(grammar)
+    _add_spacings(grammar)
+    _add_units(grammar)
 
 
 def _add_fields(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    grammar.lexicon.update("subject", dict.fromkeys([*SUBJECTS, "data set"], True))
+    grammar.lexicon.update("subject", dict.fromkeys([*SUBJECTS, "data set", "z stack"], True))
     grammar.lexicon.update("component_name", {"x": 0, "y": 1, "z": 2, "u": 0, "v": 1, "w": 2})
     grammar.lexicon.update("component_name", {"vertical": 2, "first": 0, "second": 1, "third": 2})
     rule("component", "<component:component_name> component | component <component:component_name>")
     rule("component", "component <component:count>")
-    rule("named_field", "[<array> [to|=|:]] <field:field_name> [<array>|values|data]")
-    rule("field", "<named_field> [magnitude | <component>] | <meaning>")
-    rule("field", "(<component> | magnitude) of [the] <named_field>")
-    rule("field", "<component:component_name> <field:vector_name>")
-    rule("field", "<field:vector_name> [in|along] <component:component_name> !(=|<number>|<thing>)")
+    rule(
+        "named_field",
+        "[[active] <array> [to|=|:]] <field:field_name>"
+        " [<array>|values|data|concentration|signal|stain|staining | distribution &(on|across)"
+        " | mass fraction]",
+    )
+    rule("field", "<named_field> [magnitude|mag | <component>]")
+    rule("field", "(<component> | magnitude) of [the] <named_field> | '|' <named_field> '|'")
+    rule("field", "<component:component_name> <field:vector_name> [component]")
+    rule(
+        "field",
+        "<field:vector_name> [in|along|,] <component:component_name> [component|direction]"
+        " !(=|<number>|<thing>|axis)",
+    )
     phrase("field", "<field>", cost=0.98)
     phrase("field", "<component> | magnitude")
     phrase(
         "channels",
-        "(both|all | all the | the two | two) [of the] channels | each channel"
-        " | [channel] composite | channel merge | [the] channels",
+        "(both|all | all the | the two | two) [of the] channels | each|every channel"
+        " | [channel] composite | channel merge | [the] channels | merged",
     )
     phrase("filler", "(two|2|dual|multi) channel|color | multichannel")
     phrase(
         "dataset",
         "[dataset|file] <source:dataset>"
-        " [dataset|file|data|scan|volume|image|one|map|series|simulation]",
+        " [dataset|file|data|scan|volume|image|one|map|series|simulation|stack|ct|mri | data set]",
         cost=0.97,
     )
-    grammar.lexicon.update("whole", dict.fromkeys(_WHOLES.split(), True))
+    grammar.lexicon.update("whole", {word: {} for word in _WHOLES.split()})
+    grammar.lexicon.update(
+        "whole", {word: {"may_be_part": True} for word in _WHOLES_OR_PARTS.split()}
+    )
     phrase("whole", "<whole> [<whole>]", cost=1.005)
     phrase(
         "subject",
@@ -62,133 +77,76 @@ def _add_fields(grammar: Grammar) -> None:
     )
 
 
-def _add_times(grammar: Grammar) -> None:
-    rule, phrase = grammar.rule, grammar.phrase
-    months = {
-        name: n
-        for names in (calendar.month_name, calendar.month_abbr)
-        for n, name in enumerate(names)
-    }
-    grammar.lexicon.update("month", months | {"sept": 9})
-    rule("moment", "<step> | time|month|hour|output|dump")
-    rule("moments", "[time] steps|step | timesteps|timestep|frames|frame|months|month")
-    rule("when", "(<step> | time &index) [number|index|#] [<is>] <step:number>", _whole_step)
-    rule(
-        "when",
-        "(time|t|hour|day) [<is>] <value:number> [s|seconds|h|hours|days]"
-        " | <value:number> seconds|hours",
-    )
-    rule("when", "month [number] <n:count>", lambda n: {"step": n - 1})
-    rule("when", "after <value:number> (s|seconds|h|hours|days)")
-    rule("when", "[the] [very] <place:ordinal> <moment>", lambda place: {"step": place - 1})
-    rule(
-        "when",
-        "[the] (initial|earliest) <moment>|state|condition"
-        " | [the] start|beginning of the simulation|run",
-        step=0,
-    )
-    rule(
-        "when",
-        "[the] [very] (last|final|latest) <moment>|state | [the] end of the simulation|run|series",
-        step=-1,
-    )
-    rule("when", "[the] (second [to] last | penultimate) <moment>", step=-2)
-    rule("when", "[the] middle <moment> | halfway through the simulation|run|series", share=0.5)
-    rule(
-        "when",
-        "[the] next|following <moment> | (forward|advance|later) [in] time | step forward in time"
-        " | advance [the] time !(by|to)",
-        by=1,
-    )
-    rule("when", "[the] previous|prior|preceding <moment> | [step] back|earlier in time", by=-1)
-    rule("when", "rewind [to the start|beginning] !(by|<some>)", step=0)
-    rule(
-        "when",
-        "[advance|move] [the] time (forward|on) [by] <some> [<moments>]"
-        " | advance [the] time by <some> [<moments>]",
-        lambda n: {"by": n},
-    )
-    rule("some", "<n:count> | a", n=1)
-    rule(
-        "when",
-        "(forward|ahead|advance|on|skip) [by] <some> <moments>"
-        " | <some> <moments> (later|forward|ahead|on)",
-        lambda n: {"by": n},
-    )
-    rule(
-        "when",
-        "(back|backward|backwards|rewind) [by] <some> <moments> | <some> <moments> earlier|back",
-        lambda n: {"by": -n},
-    )
-    rule(
-        "when",
-        "<month:month> [of|,] <year:count> | <year:count> -|/ <month:count> [-|/ <day:count>]",
-        _date,
-    )
-    phrase("filler", "[at|in|for] (this | the current) <moment>")
-    phrase("time", "[at|to|for|in|on] <when> [in time]", cost=0.9)
-
-
-def _whole_step(step: float) -> dict[str, Any]:
-    return {"step": int(step)} if step % 1 == 0 else {"value": step}
-
-
-def _date(year: int, month: int, day: int | None = None) -> dict[str, Any] | None:
-    date = f"{year}-{month:02}" + (f"-{day:02}" if day else "")
-    return {"date": date} if 1000 <= year <= 9999 and 1 <= month <= 12 else None
-
-
 def _add_cuts(grammar: Grammar) -> None:
     phrase = grammar.phrase
-    grammar.lexicon.update("crop", dict.fromkeys([*Crop.words, "cropped", "cropping"], True))
-    grammar.lexicon.update("clip", dict.fromkeys([*Clip.words, "clipped", "clips"], True))
-    grammar.lexicon.update("clip", dict.fromkeys(["clipping planes", "clip planes"], True))
+    crops = [*Crop.words, "cropped", "cropping", "voi", "subregion", "sub region", "substack"]
+    clips = [*Clip.words, "clipped", "clips", "clipping planes", "clip planes", "clip filter"]
+    grammar.lexicon.update("crop", dict.fromkeys(crops, True))
+    grammar.lexicon.update("clip", dict.fromkeys(clips, True))
     phrase(
-        "crop", "<crop> [it] [down] [to] | (restrict|limit) [it | the <subject>] [to]", cost=0.99
+        "crop",
+        "<crop> [it] [down|in] [to] | (restrict|limit|confine) [it | the <subject>|volume|view]"
+        " [to] | cut it down to",
+        cost=0.99,
     )
     phrase("crop", "<crop> [it] (off|away|out)", is_cut=True)
     phrase(
         "uncrop",
-        "uncrop | (<drop>|undo|reset|cancel) [the] <crop>"
-        " | [the] (whole|full|entire) (<subject>|volume|extent) again",
+        "uncrop [it] | un crop | (<drop>|undo|reset|cancel) [the] <crop>"
+        " | [the] (whole|full|entire) (<subject>|volume|extent) (again|back)",
+    )
+    phrase(
+        "uncrop", "(back to | restore) the (whole|full|entire|uncropped) (<subject>|volume|extent)"
     )
     phrase(
         "clip",
         "<clip> [it] [off|away|open|out] [with a plane]"
-        " | (cut|chop|lop|trim|peel) [it] (away|off|open|out)"
-        " | slice (it away|off|open | away|off|open &(the|at|along)) | open it up",
+        " | (cut|chop|lop|trim|peel|shave|carve|saw|crack|split) [it] (away|off|open|out)",
         cost=0.99,
     )
-    phrase("clip", "<clip> [it] to !<number>", is_kept=True)
-    phrase("cut", "cut|chop")
+    phrase(
+        "clip", "slice (it away|off|open | away|off|open &(the|at|along)) | open it up", cost=0.99
+    )
+    phrase("clip", "<clip> [it] to !(<number>|see|look|reveal|expose|show)", is_kept=True)
+    phrase("cut", "cut|chop|split|bisect")
     phrase(
         "unclip",
-        "unclip | (<drop>|undo|reset|cancel|stop) [all] [the] [both] (<clip>|cut) | <clip> off $"
-        " | (put|bring) the (missing|other|clipped|cut) half|part back | make it whole",
+        "unclip [it] | un clip | (<drop>|undo|reset|cancel|stop) [all] [the|that] [both]"
+        " (<clip>|cut|cuts) | <clip> off $",
     )
-    phrase("flip_clip", "(flip|invert|reverse) the (<clip>|cut) | (keep|show|clip) the other half")
+    phrase("unclip", "(put|bring) the (missing|other|clipped|cut) half|part back | make it whole")
+    phrase(
+        "flip_clip",
+        "(flip|invert|reverse) the (<clip>|cut) [direction|side]"
+        " | (keep|show|clip|cut) the other half | (keep|clip|cut) the other side [instead]",
+    )
 
 
-def _add_corrections(grammar: Grammar) -> None:
+def _add_spacings(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("length_unit", "<unit:unit>", lambda unit: unit if unit in METRES else None)
-    rule("gap", "[x|by|,|*] [and]")
+    rule("gap", "[x|by|,|*|/|:] [and]")
+    rule(
+        "every_way",
+        "isotropic|isotropically|everywhere|uniform|cubes|cubed|cubic|across"
+        " | (in|along|on|for|per) [all [three] | every|each|a]"
+        " direction~|axes|axis|dimension~|side~ | in x [,] y [,] [and] z",
+    )
     rule(
         "sizes",
         "['('|'['] <x:number> [<length_unit>] <gap> <y:number> [<length_unit>] <gap> <z:number>"
-        " [')'|']'] [<units:length_unit>]",
+        " [')'|']'] [in] [<units:length_unit>]",
     )
     rule(
         "sizes",
-        "<n:number> [<units:length_unit>]"
-        " [isotropic|isotropically|everywhere|uniform"
-        " | (in|along|on) (all [three] | every|each) direction~|axes|axis|dimension~]",
+        "[isotropic] <n:number> [<units:length_unit>] [,] [<every_way>]",
         lambda n, **units: dict.fromkeys("xyz", n) | units,
     )
     rule("one_size", "<n:number> [<units:length_unit>]")
-    rule("flat", "in plane | [in] (xy | x and y) | laterally")
+    rule("flat", "in plane | [in] (xy | x [and|/] y) | laterally|lateral")
     rule("sized_axes", "<flat>", lambda: "xy")
-    rule("sized_axes", "[in|along] <axis:xyz>", lambda axis: axis)
+    rule("sized_axes", "[in|along] <axis:xyz> [step|spacing]", lambda axis: axis)
+    rule("sized_axes", "between slices|planes | axially | through plane", lambda: "z")
     grammar.lexicon.update("sized_axes", {f"d{axis}": axis for axis in "xyz"})
     rule(
         "axis_size",
@@ -197,55 +155,79 @@ def _add_corrections(grammar: Grammar) -> None:
     )
     rule("more_sizes", "{[,] [and|but] <axis_size>}")
     rule("sizes", "<axis_size> <more_sizes>")
-    rule("really", "[actually|really] [<is>|are] [actually|really] [<is>]")
+    rule("really", "[actually|really] [<is>|are|was|were] [actually|really] [<is>]")
+    rule(
+        "voxels",
+        "[real|true|actual|correct] <spacing> | voxels [measure]"
+        " | (each|every|one|a) voxel [measures] | voxel pitch | anisotropic",
+    )
     phrase(
         "spacing",
-        "[correct|fix] [the] (<spacing> | voxels [measure] | each|every|one|a voxel [measures])"
-        " [is wrong [,|:] [it] [it's]] <really> <sizes> | <sizes> <spacing>",
+        "[correct|fix] [the] <voxels> [is wrong [,|:] [it] [it's]] <really> <sizes>"
+        " | <sizes> <spacing>",
     )
-    phrase("spacing", "<sizes> voxels", lambda **sizes: sizes if "units" in sizes else None)
+    phrase(
+        "spacing",
+        "[resolution [<is>]] <sizes> (voxels | (per|/) voxel)",
+        lambda **sizes: sizes if "units" in sizes else None,
+    )
+    phrase(
+        "spacing",
+        "<n:number> <units:length_unit> ((per|/) pixel|px | pixels)",
+        _one_spacing,
+        axis="xy",
+    )
     phrase("spacing", "&(dx|dy|dz) <axis_size> <more_sizes>")
     phrase(
         "spacing",
-        "(<axis:xyz> <spacing>|step | <spacing> in|along <axis:xyz>) <really> <one_size>"
+        "(<axis:xyz> <spacing>|step | <spacing> in|along <axis:xyz>) [size] <really> <one_size>"
         " <more_sizes>",
         _one_spacing,
         cost=0.5,
     )
     phrase(
         "spacing",
-        "slice thickness|spacing|distance <really> <one_size>"
+        "slice thickness|spacing|distance|interval <really> <one_size>"
         " | slices <really> <one_size> apart|thick",
         _one_spacing,
         axis="z",
     )
     phrase(
         "spacing",
-        "(<flat> <spacing> | pixel size|spacing) <really> <one_size> !(<gap> <number>)",
+        "(<flat> <spacing>|resolution | pixel size|spacing | pixels) <really> <one_size>"
+        " !(<gap> <number>)",
         _one_spacing,
         axis="xy",
         cost=0.9,
     )
-    rule(
-        "lengths",
-        "[the] (length~|distance~|coordinates|spacing|dimensions|spatial|axes|positions) [unit~]",
-    )
-    rule("measured", "[<is>|are] [measured|given] [in]")
-    phrase("units", "(<lengths> | [the] unit~ [of length]) <measured> <length:length_unit>")
-    phrase(
-        "units",
-        "[label|mark] [the] (<named_field>|<subject>)"
-        " (unit~ <measured> | (is|are) [measured|given] in | is|are|as) <values:unit>",
-    )
-    phrase(
-        "units",
-        "[label|mark] [the] unit~ [(of|for) [the] (<named_field>|<subject>)] <measured>"
-        " <values:unit>",
-        cost=1.01,
-    )
-    phrase("units", "[the] (<named_field>|<subject>) unit~ <measured> <values:word>")
-    phrase("units", "[the] unit~ (of|for) [the] (<named_field>|<subject>) <is> <values:word>")
 
 
 def _one_spacing(axis: str, n: float, **rest: Any) -> dict[str, Any]:
     return dict.fromkeys(axis, n) | rest
+
+
+def _add_units(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    rule(
+        "lengths",
+        "[the|all] (length~|distance~|coordinate~|spacing|dimensions|spatial|axes|positions|grid"
+        "|geometry|mesh) [unit~]",
+    )
+    rule("measured", "[<is>|are] [all] [measured|given|expressed] [in]")
+    rule("whose", "[the|these|those] (<named_field>|<subject>) [values]")
+    phrase(
+        "units",
+        "[label|mark] (<lengths> | [the] unit~ [of length]) <measured> <length:length_unit>",
+    )
+    phrase(
+        "units",
+        "[label|mark] <whose> (unit~ <measured> | (is|are) [measured|given] in | is|are|as)"
+        " <values:unit>",
+    )
+    phrase(
+        "units", "[label|mark] [the] unit~ [(of|for) <whose>] <measured> <values:unit>", cost=1.01
+    )
+    phrase(
+        "units",
+        "<whose> unit~ <measured> <values:word> | [the] unit~ (of|for) <whose> <is> <values:word>",
+    )

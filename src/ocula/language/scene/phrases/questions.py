@@ -1,151 +1,240 @@
 """Questions about the data."""
 
+from typing import Any
+
 from ocula.actions.scene import Describe, GetHistogram, GetProfile, GetStatistics
 from ocula.language.grammar import Grammar
 from ocula.language.scene.phrases.numbers import several
 
-_SIZE = {"measures": (("volume", "count"),)}
 _MEASURES = {
-    (
-        "min",
-    ): "min|minimum | (lowest|smallest|coldest|coolest|darkest|dimmest|faintest|weakest|slowest|least|minimal) [value|point|voxel|spot]",
-    (
-        "max",
-    ): "max|maximum|peak | (highest|largest|biggest|hottest|warmest|brightest|fastest|strongest|greatest|densest|maximal) [value|point|voxel|spot]",
-    ("mean",): "[global|spatial | area weighted] mean|average|avg | on average",
-    ("median",): "median",
-    ("std",): "std [dev] | stdev|stddev|sd | standard deviation",
-    ("sum",): "sum",
-    (
-        "min",
-        "max",
-    ): "(value|data|scalar|intensity|dynamic) range | range of|do|does | extremes | spread of",
+    "min": (
+        "min|minimum|minima | (lowest|smallest|coldest|coolest|darkest|dimmest|faintest|weakest"
+        "|slowest|least|minimal) [point|spot]"
+    ),
+    "max": (
+        "max|maximum|peak | top &<field>"
+        " | (highest|largest|biggest|hottest|warmest|brightest|fastest|strongest|greatest|densest"
+        "|maximal) [point|spot]"
+    ),
+    "mean": "[global|spatial|arithmetic | area|volume weighted] mean|average|avg | on average",
+    "median": "median | typical &(value|<field>|intensity)",
+    "std": (
+        "std [dev|deviation] | stdev|stddev|sd | st dev | standard deviation|dev | sigma &(of|$|?)"
+    ),
+    "sum": "sum | summed|integrated &(intensity|signal) | total &(intensity|signal)",
+    "min max": (
+        "(value|data|scalar|intensity|dynamic) range | range of|do|does | extremes|extrema|minmax"
+        " | spread of"
+    ),
 }
+_SIZE = {"measures": (("volume", "count"),)}
 
 
 def add_phrases(grammar: Grammar) -> None:
-    rule, phrase = grammar.rule, grammar.phrase
     for category, action in (
-        ("histogram", GetHistogram), ("profile", GetProfile), ("statistics", GetStatistics), ("describe", Describe),
+        ("histogram", GetHistogram), ("profile", GetProfile), ("statistics", GetStatistics),
+        ("describe", Describe),
     ):  # fmt: skip
         grammar.lexicon.update(category, dict.fromkeys(action.words, True))
+    rule, phrase = grammar.rule, grammar.phrase
     rule(
         "ask",
         "what's|whats | where's &([the] <measure>) | what|which [is|are|was] !(about|if)"
-        " | where is|are &([the] <measure>) | tell [me]"
-        " | compute|calculate|report|find|measure|print|list",
+        " | where is|are &([the] <measure>)",
     )
-    phrase("filler", "where (is it | it is | does it occur)")
-    phrase("verb", "where's | where is|are | locate", does="show", cost=1.01)
-    phrase("ask", "<ask> | (do|does|did) i|we|it [have]", cost=1.004)
-    for measures, words in _MEASURES.items():
-        rule("measure", f"({words}) [pixel|voxel] [value~]", lambda measures=measures: measures)
+    rule(
+        "ask",
+        "tell [me] | compute|calculate|report|find|measure|print|list|determine|quantify"
+        " | find|work out | remind me [of]",
+    )
+    phrase("filler", "where (is it | it is | does it occur | is that)")
     phrase(
-        "measure", "<+measures:measure> {[, [and] | and | /] [the] <+measures:measure>}", cost=1.003
+        "ask",
+        "<ask> | (do|does|did) i|we|it [have] | (^|,|.) is|are &(there|it|this|that|the)",
+        cost=1.004,
     )
-    rule("gets", "[(does|do|did) (it | [the] <field>|<subject>) get|go | is it]")
-    phrase("measure", "how cold|low|small|dark <gets>", measures=(("min",),))
-    phrase("measure", "how hot|warm|high|fast|strong|bright <gets>", measures=(("max",),))
-    phrase("measure", "<statistics>", measures=(("min", "max", "mean", "median", "std"),))
-    rule("samples", "voxels|cells|points|samples|pixels|values|nodes|elements | grid points|cells")
+    _add_measures(grammar)
+    _add_plots(grammar)
+    _add_lists(grammar)
+    _add_facts(grammar)
+
+
+def _add_measures(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    for names, words in _MEASURES.items():
+        rule(
+            "measure",
+            f"({words}) [pixel|voxel] [value~]",
+            lambda names: tuple(names.split()),
+            names=names,
+        )
     phrase(
         "measure",
-        "(how many | [the] [total] number of | count [the]) [of the]"
-        " (<samples> | &(<bounds> <samples>) | &(<label> <samples>)) | voxel count",
+        "<+measures:measure> {[, [and] | and | / | + | ±] [the] <+measures:measure>}",
+        cost=1.003,
+    )
+    rule(
+        "gets",
+        "[(does|do|did) (it|they | [the] <field>|<subject>|water|air) get|go|blow|move | is it]",
+    )
+    phrase("measure", "how cold|low|small|dark <gets>", measures=(("min",),))
+    phrase("measure", "how hot|warm|high|fast|strong|bright|dense <gets>", measures=(("max",),))
+    phrase(
+        "measure", "[descriptive] <statistics>", measures=(("min", "max", "mean", "median", "std"),)
+    )
+    rule(
+        "samples",
+        "voxels|cells|points|samples|pixels|values|nodes|elements | grid|data points|cells",
+    )
+    phrase(
+        "measure",
+        "(how many | [the] [total] number of | count [of] [the] | # [of]) [of the]"
+        " (<samples> | &(<bounds> <samples>) | &(<label> <samples>)) | voxel|pixel count",
         measures=(("count",),),
     )
     phrase(
         "measure",
-        "(what|which) (fraction|percentage|percent|proportion|share) [of the volume]"
+        "((what|which) | &(fraction|percentage|proportion of))"
+        " (fraction|percentage|percent|proportion|share) [of the volume]"
         " | how much of [the volume]",
         measures=(("fraction",),),
     )
+    rule("sized", "[the] (<label>|<numbered>)")
     phrase(
         "measure",
         "<ask> [the] [total] volume|area"
-        " | [total] volume &(of [the] (<label>|<numbered>|region~|voxels|everything))"
-        " | how (big|large) is &([the] (<label>|<numbered>)) | how much volume|space",
-        measures=(("volume", "count"),),
+        " | [total] volume~|size~ &(of (<sized> | [the] voxels|everything))"
+        " | how (big|large) is|are &<sized> | how much volume|space",
         cost=0.9,
+        **_SIZE,
     )
-
-    phrase("filler", "by volume | in [number of] voxels &($|?|.|,)")
     phrase(
-        "several",
-        "<label_list> volume~|size~ !render~",
-        lambda **labels: several(measure=_SIZE, labels=labels),
-        cost=0.9,
+        "filler", "by volume | in [number of] voxels &($|?|.|,) | (with|have|having) a value [of]"
     )
-    phrase("histogram", "<histogram> [plot|chart|graph] | histograms | distributed")
+    phrase("several", "<label_list> volume~|size~ !render~", _size_of, cost=0.9)
+    phrase("several", "<field> range [?] $", _range_of)
+
+
+def _size_of(**labels: Any) -> dict[str, Any]:
+    return several(measure=_SIZE, labels=labels)
+
+
+def _range_of(**field: Any) -> dict[str, Any]:
+    return several(measure={"measures": (("min", "max"),)}, field=field)
+
+
+def _add_plots(grammar: Grammar) -> None:
+    phrase = grammar.phrase
+    phrase(
+        "histogram",
+        "[frequency] <histogram> [plot|chart|graph] | histograms|distributed|frequencies|histo",
+    )
     phrase(
         "ask",
         "how (does|do) | how &(are|is the <subject>|<field> distributed"
         " | the <subject>|<field> are|is distributed)",
         cost=1.02,
     )
-    phrase("bins", "[with|in] <bins:count> bins|buckets | bins [<is>] <bins:count>")
+    phrase(
+        "bins",
+        "[with|in|into] <bins:count> bins|bin|buckets"
+        " | (bins|nbins | number of bins) [<is>] <bins:count>",
+    )
     phrase(
         "profile",
-        "<profile> [plot] | plot &([the] [<field>|<subject>] along)"
-        " | (sample|probe) [<subject>] &along | along a line | lineout"
+        "[1 d] <profile> [plot|graph|curve]"
+        " | (plot|graph|chart) &([the] [<field>|<subject>] along)"
+        " | (sample|probe) [<subject>] &along",
+        cost=0.99,
+    )
+    phrase(
+        "profile",
+        "along a line | lineout|linescan | line out|graph|chart|cut|probe | plot over|along a line"
         " | vary|varies|variation|changes &along",
         cost=0.99,
     )
-    phrase("line", "(from|between) [the] [point] <start:point> (to|and) [the] [point] <end:point>")
+    phrase(
+        "several",
+        "(vs|versus|against | as a function of) [.] <along>",
+        lambda axis, **_: several(profile={}, axes={"axes": (axis,)}),
+    )
+    phrase(
+        "line",
+        "(from|between) [the] [point|voxel] <start:point> (to|and) [the] [point|voxel] <end:point>",
+    )
 
+
+def _add_lists(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
     rule("dataset_word", "datasets|files|volumes|scans|simulations|images | data sets|files")
     rule("datasets", "<dataset_word> [and|or <dataset_word>]")
+    rule("folder", "(this|the|my) folder|directory|collection|dir")
     rule(
         "available",
-        "[do|does|can] [i|we|you|it | the|this <subject>] [have|got|open|load|contain|hold]"
-        " [is|are] [there|available|here]"
-        " [in|inside (it|here | (this|the|my) folder|directory|collection|<subject>|series)]",
+        "[do|does|can|have] [i|we|you|it | the|this <subject>]"
+        " [have|got|open|load|contain|hold|show|see|cover | choose|pick from | look at] [is|are]"
+        " [there|available|here|stored|present|included]"
+        " [in|inside (it|here | <folder> | (this|the|my) <subject>|series)]",
     )
     phrase(
         "list_datasets",
         "(how many | what|which | count [the|my] | [the] number of"
-        " | list [all] [of] [the|my] [available]"
-        " | (show|tell) [me] [all] [the|my] [available]) <datasets> <available>",
+        " | list [all] [of] [the|my] [available] | (show|tell) [me] [all] [the|my] [available]"
+        " | available) <datasets> <available>",
     )
     phrase(
         "list_datasets",
-        "what data <available> | (what's | what is)"
-        " (available | in (this|the|my) folder|directory|collection)",
+        "what data <available> | (what's | what is) (available [here] | in <folder>)"
+        " | what (have i got | do (i|we) have) [here] | ^ ls|dir|datasets|list [?] $"
+        " | list <folder>",
     )
-    rule("label_words", "labels|organs|tissues|segments|structures|objects|nuclei|regions|classes")
+    rule(
+        "label_words",
+        "labels|organs|tissues|segments|structures|objects|nuclei|regions|classes"
+        " | label|tissue names|types",
+    )
     phrase(
         "list_labels",
-        "(how many | what|which | list [all] [the] | count [the] | number of)"
-        " [different|distinct|labeled] <label_words> <available> [labeled|segmented]",
+        "(how many | what|which | list [of] [all] [the] | count [the] | number of | names of the)"
+        " [different|distinct|labeled|segmented|separate|available] <label_words> <available>"
+        " [labeled|segmented]",
     )
     phrase(
         "list_layers",
         "(how many | what|which | list [all] [the]) layers <available>"
-        " | (what's | what is) (in the scene | shown|showing|displayed)",
+        " | (what's | what is) [currently] (in the scene | shown|showing|displayed | on screen)"
+        " | what am i looking at",
     )
+
+
+def _add_facts(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
     rule(
         "fact",
-        "[physical|spatial] (size|extent|dimensions)"
+        "[physical|spatial|grid|matrix|array|image|volume|data]"
+        " (size|extent~|dimensions|dims|shape|resolution)"
         " | number of (slices|fields|variables|channels|timesteps | time steps)",
     )
     rule(
         "fact",
-        "dimensions|dims|shape|size|resolution|extent~|bounds|spacing|origin|units|dtype"
-        " | <spacing> | data type | grid size",
+        "bounds|spacing|origin|units|dtype|characteristics|properties|format|period | <spacing>"
+        " | data|voxel|pixel type | bit depth | slice thickness | field of view | z step",
     )
     rule(
         "fact",
         "fields|variables|arrays|channels|timesteps|quantities|times|months|frames|steps|snapshots"
-        "|dates|years|timepoints|components | time steps|points|range",
+        "|dates|years|timepoints|components | time steps|points|range|span|period"
+        " | point|cell|data arrays",
     )
     phrase(
         "describe",
-        "<describe> [about|on] | tell me [more] about | summarize | summary"
+        "<describe> [about|on] | tell me [more | a bit] about | summarize | summary"
         " | what do you know about",
     )
     phrase(
         "describe",
-        "(what's | what is) (in|this) | what does &([the] (<subject>|<dataset>|it|this) contain)",
+        "(what's | what is) (in|this | inside &(this|the <subject>))"
+        " | what does &([the] (<subject>|<dataset>|it|this) contain) | what am i working with",
     )
     phrase(
         "describe",
@@ -159,13 +248,12 @@ def add_phrases(grammar: Grammar) -> None:
         " | what time [step] is it|this",
     )
     phrase(
-        "several",
-        "<field> range [?] $",
-        lambda **field: several(measure={"measures": (("min", "max"),)}, field=field),
+        "describe",
+        "how (big|large|deep|thick) is|are [the|a|each voxel~|slices|pixel~]"
+        " | how many [z] slices|planes <available> | ^ <fact> [?] $",
     )
     phrase(
         "describe",
-        "how (big|large) is | how many slices <available>"
-        " | how many <samples> [are there] (along|in|per) [each|every] axis|direction|dimension"
-        " | ^ <fact> [?] $",
+        "how many <samples> [are there] (along|in|per) [each|every] axis|direction|dimension"
+        " | is (it | the <subject>) isotropic",
     )

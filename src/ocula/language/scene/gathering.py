@@ -1,0 +1,320 @@
+"""Phrases gathered into clauses. What a clause leaves unsaid it borrows from its neighbours."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from ocula.language.grammar import Phrase
+from ocula.language.scene.clauses import COMMANDS, HEADS, Clause
+
+_REPEATABLE = {
+    "the", "a", "unknown", "beyond", "subject", "over", "only", "also", "again", "degree", "verb",
+    "extent", "place", "frames", "throughout", "ask", "it", "all", "off", "attribute", "instead",
+}  # fmt: skip
+_OPENERS = {"the", "a", "another", "over", "rank", "depth", "numbered", "hidden"}
+_ADJECTIVES = {"color", "axes", "field", "material", "opacity", "style"}
+_NAMING = {"thing", "labels", "named", "colored", "rank", "depth", "axes", "field", "material"}
+_OF_DATA = ("thing", "measure", "histogram", "profile")
+_LOOKS = {"color", "opacity", "colormap", "style", "fade", "solid", "color_by", "log_scale"}
+
+
+def clauses(phrases: list[Phrase]) -> list[Clause]:
+    found: list[Clause] = []
+    for joint, segment in _segments(phrases):
+        for place, part in enumerate(_parts(segment)):
+            clause = _clause(part)
+            clause.joint = "" if place else joint
+            clause.is_base = place > 0 and part[0].kind == "over"
+            if not (found and clause.joint != "stop" and _merges(found, clause)):
+                found.append(clause)
+    for first, second in reversed(list(pairwise(found))):
+        _share_ending(first, second)
+    for first, second in pairwise(found):
+        _read_together(first, second)
+    return found
+
+
+def unpacked(phrases: list[Phrase]) -> Iterator[Phrase]:
+    """Each phrase, with those that do the work of several taken apart."""
+    for phrase in phrases:
+        if phrase.kind == "several":
+            yield from (replace(phrase, kind=k, slots=slots) for k, slots in phrase["phrases"])
+        else:
+            yield phrase
+
+
+def _segments(phrases: list[Phrase]) -> list[tuple[str, list[Phrase]]]:
+    segments: list[tuple[str, list[Phrase]]] = [("stop", [])]
+    for phrase in unpacked(phrases):
+        if phrase.kind in ("stop", "and", "except"):
+            joint = "with" if phrase.text.lower() == "with" else phrase.kind
+            if segments[-1][1] or phrase.kind != "and":
+                segments.append((joint, []))
+        elif phrase.kind not in ("filler", "remark"):
+            segments[-1][1].append(phrase)
+    return [(joint, segment) for joint, segment in segments if segment]
+
+
+def _parts(segment: list[Phrase]) -> list[list[Phrase]]:
+    """With no comma or "and", a new clause starts where a second subject or verb does."""
+    parts: list[list[Phrase]] = [[]]
+    for phrase in segment:
+        part = parts[-1]
+        if phrase.kind == "verb" and _restarts(part, phrase):
+            parts.append([])
+        elif clashes := [place for place, one in enumerate(part) if _clash(one, phrase)]:
+            start = _noun_phrase_start(part, clashes[-1] + 1)
+            parts[-1:] = [part[:start], part[start:]]
+        parts[-1].append(phrase)
+    return parts
+
+
+def _restarts(part: list[Phrase], verb: Phrase) -> bool:
+    kinds = {phrase.kind for phrase in part}
+    has_subject = bool(kinds & (HEADS | COMMANDS | {"field"}) - {"topic"})
+    return has_subject and (verb["does"] in ("without", "remove") or "verb" in kinds)
+
+
+def _clash(one: Phrase, other: Phrase) -> bool:
+    if one.kind != other.kind or one.kind in _REPEATABLE or one.kind not in HEADS | {"field"}:
+        return False
+    if one.kind == "thing":
+        return bool(one["kind"] != other["kind"] or one.get("word") == other.get("word"))
+    return one.kind not in ("field", "dataset") or one.slots != other.slots
+
+
+def _noun_phrase_start(part: list[Phrase], earliest: int) -> int:
+    """Where the words that lead up to the next noun begin. Adjectives belong to it only after an
+    article: "the heart red liver brown", but "the heart inside a transparent skeleton"."""
+
+    def back_over(kinds: set[str], start: int) -> int:
+        while start > earliest and part[start - 1].kind in kinds:
+            start -= 1
+        return start
+
+    adjectives = back_over(_ADJECTIVES, len(part))
+    opening = back_over(_OPENERS, adjectives)
+    return opening if opening < adjectives else back_over(_OPENERS | {"axes"}, len(part))
+
+
+def _clause(part: list[Phrase]) -> Clause:
+    clause = Clause()
+    for phrase in part:
+        if phrase.kind in COMMANDS:
+            clause.commands.append(phrase)
+        elif not (phrase.kind in ("field", "dataset") and clause.said(phrase.kind)):
+            # Had it named another field or dataset, it would have begun another clause.
+            clause.phrases.append(phrase)
+    # The most telling verb: in "try to hide", the second.
+    verbs = clause.all("verb")
+    clause.verb = max(verbs, key=lambda v: v["does"] not in ("change", "show", "add"), default=None)
+    if clause.does == "move" or "isovalue" in clause.attributes:
+        for ends in clause.all("range"):
+            if ends.text.lower().startswith("up to"):
+                clause.recast(ends, "values", amounts=(ends["high"],), by=False, to=True)
+    return clause
+
+
+def _merges(found: list[Clause], clause: Clause) -> bool:
+    """Whether the clause became one with the last. If not, it borrows from it what it lacks."""
+    last = found[-1]
+    if clause.joint == "except" and clause.said("annotation"):
+        clause.put(clause.phrases[0], "off")
+    elif clause.joint == "except" or (last.exception and _only_names(clause)):
+        _add_exception(last, clause)
+        return True
+    if _is_item(clause, last):
+        if clause.thing["kind"] == "same":
+            clause.recast(clause.thing, "thing", kind=last.thing["kind"])
+        clause.verb = clause.verb or last.verb
+        found[-1] = clause
+    elif _gives_level(clause, last):
+        clause.phrases.remove(clause.thing)
+        last.absorb(clause)
+    elif _spells_out(clause, last):
+        last.commands += clause.commands
+    elif _completes_cut(clause, last):
+        last.absorb(clause)
+        last.verb = clause.verb or last.verb
+    elif _is_means(clause, last) or _is_same_movie(clause, last):
+        last.absorb(clause)
+    elif _goes_on(clause, last):
+        last.absorb(clause)
+        last.verb = last.verb or clause.verb
+    elif _repeats_change(clause, last):
+        last.phrases = last.all("thing", "the")
+        last.absorb(clause)
+    elif _is_preamble(last, clause):
+        last.absorb(clause)
+        last.verb = clause.verb
+    else:
+        _borrow(clause, last)
+        return False
+    return True
+
+
+def _only_names(clause: Clause) -> bool:
+    kinds = {phrase.kind for phrase in clause.phrases}
+    return bool(kinds) and kinds <= _NAMING | {"the", "unknown", "beyond"}
+
+
+def _add_exception(last: Clause, clause: Clause) -> None:
+    """In "make all but the heart red", only the heart is the exception."""
+    kinds = [phrase.kind for phrase in clause.phrases]
+    named = [end for end, kind in enumerate(kinds, start=1) if kind in _NAMING | {"unknown"}]
+    end = named[-1] if named else len(kinds)
+    end += kinds[end : end + 1] == ["values"]
+    last.exception = last.exception or Clause()
+    last.exception.phrases += clause.phrases[:end]
+    last.absorb(replace(clause, phrases=clause.phrases[end:]))
+
+
+def _is_item(clause: Clause, last: Clause) -> bool:
+    """Whether the last clause is only a heading: "two isosurfaces, one at 500 and one at 900"."""
+    if not (last.thing.get("is_plural") and set(last.kinds) <= {"thing", "numbered"}):
+        return False
+    if clause.thing.get("kind") == "same":
+        return not (clause.joint and clause.verb)
+    is_alike = clause.said("thing") and last.thing["kind"] in (clause.thing["kind"], "surface")
+    return is_alike and not clause.joint
+
+
+def _gives_level(clause: Clause, last: Clause) -> bool:
+    """In "a surface, threshold 1150", the threshold is the surface's."""
+    is_bare = last.thing.get("kind") in ("surface", "isosurface") and not last.said(
+        "values", "range"
+    )
+    is_level = clause.thing.get("word") == "threshold" and clause.said("values") and not clause.verb
+    return is_bare and is_level and not last.takes_away
+
+
+def _spells_out(clause: Clause, last: Clause) -> bool:
+    """Whether it only lists the three planes: "orthogonal slices: axial, coronal, sagittal"."""
+    is_three = last.thing.get("axis") == "orthogonal" or any(
+        axes["axes"] == ("orthogonal",) for axes in last.all("axes")
+    )
+    return is_three and clause.kinds == ["axes"] and len(clause.left[0]["axes"]) == 3
+
+
+def _completes_cut(clause: Clause, last: Clause) -> bool:
+    """The two halves of "clip at z = 50 and keep the top" make one cut."""
+    kinds = [kind for kind in clause.kinds if kind not in ("only", "off", "clip", "cut")]
+    is_open = last.said("clip", "cut") and not last.said("part", "extent")
+    return is_open and kinds in (["part"], ["extent"])
+
+
+def _is_means(clause: Clause, last: Clause) -> bool:
+    """Whether it says how, as in "trace the flow with streamlines", and asks for no more."""
+    if clause.joint != "with":
+        return False
+    if clause.said("clip") or clause.thing.get("word") == "plane":
+        return last.said("clip", "cut") or last.thing.get("kind") == "slice"
+    if clause.said("numbered") and clause.thing.get("kind") == last.thing.get("kind"):
+        return True
+    has_subject = last.said(*HEADS - {"it", "dataset"}, "color", "colormap", "opacity")
+    is_bare = bool(last.phrases) and not has_subject and last.does != "replace"
+    return is_bare and clause.said("thing") and not clause.said("field")
+
+
+def _is_same_movie(clause: Clause, last: Clause) -> bool:
+    return clause.said("animate", "turntable") and last.said("animate", "turntable")
+
+
+def _conflicts(clause: Clause, last: Clause) -> bool:
+    return any(last.said(p.kind) for p in clause.phrases if p.kind not in _REPEATABLE)
+
+
+def _has_subject(clause: Clause, last: Clause) -> bool:
+    if clause.said("field") and last.said(*HEADS) and not last.said(*_OF_DATA):
+        return True
+    if clause.said("field", "unknown") and clause.said("the", "a") and clause.joint != "with":
+        return True
+    return clause.said(*HEADS - {"it"}, "not", "ask", "another")
+
+
+def _goes_on(clause: Clause, last: Clause) -> bool:
+    """Whether a clause with no subject of its own says more of the last one's."""
+    if not clause.joint or _conflicts(clause, last) or _has_subject(clause, last):
+        return False
+    if last.takes_away or (last.said("annotation", "dataset") and not last.said("thing")):
+        return not clause.phrases
+    if clause.verb:
+        return False
+    if last.commands and not last.left and not last.said("the", "it"):
+        return False
+    if last.kinds == ["attribute"] and last.attributes == {"transfer"}:
+        return True
+    is_another_change = last.said("attribute", "shift") and clause.said("attribute")
+    return not (is_another_change or clause.said("it"))
+
+
+def _repeats_change(clause: Clause, last: Clause) -> bool:
+    """In "smaller arrows, half the size", one change is said twice."""
+    changes = [kind for kind in last.kinds if kind != "thing"]
+    return (
+        last.said("more", "resize", "fade", "shift") and not last.verb and clause.kinds == changes
+    )
+
+
+def _is_preamble(last: Clause, clause: Clause) -> bool:
+    """Whether the last clause only leads up to this one: "at the last step, contour at 20"."""
+    if last.verb or last.said(*HEADS - {"dataset", "all"}) or _conflicts(clause, last):
+        return False
+    is_choice = last.said("field", "dataset") and not last.said("range", "over")
+    return bool(clause.joint) and clause.said(*_OF_DATA) and not is_choice
+
+
+def _borrow(clause: Clause, last: Clause) -> None:
+    """In "an isosurface at 500 in red and at 1150 in white", the second part is an isosurface."""
+    if clause.verb:
+        return
+    clause.verb, clause.borrows_verb = last.verb, True
+    if not _conflicts(clause, last) or clause.said(*HEADS - {"material"}):
+        return
+    lent = {*_OF_DATA, "labels", "clip"}
+    lent |= {"field", "axes", "a"} if last.said("thing") else set()
+    lent |= {"values", "place"} if clause.said("time", "dataset") else set()
+    _lend(clause, [p for p in last.phrases if p.kind in lent and not clause.said(p.kind)])
+
+
+def _lend(clause: Clause, phrases: list[Phrase]) -> None:
+    clause.phrases += phrases
+    clause.borrowed += phrases
+
+
+def _share_ending(first: Clause, second: Clause) -> None:
+    """In "make the slice and the surface red", the colour is said once for both."""
+    bare = HEADS | _OPENERS | {"verb", "axes", "field", "ask"}
+    is_bare = first.said(*HEADS, "field") and all(p.kind in bare for p in first.phrases)
+    if not (is_bare and second.joint == "and" and second.borrows_verb):
+        return
+    kinds: set[str] = set()
+    if first.does == "change":
+        kinds = _LOOKS
+    elif first.said("thing") and second.said("thing") and not first.said("field"):
+        is_flow = second.thing["kind"] in ("streamlines", "glyphs")
+        kinds = {"field"} if second.phrases[-1].kind == "field" and not is_flow else set()
+    elif first.said("annotation"):
+        kinds = {"off"}
+    _lend(first, second.all(*kinds))
+
+
+def _read_together(first: Clause, second: Clause) -> None:
+    """Verbs whose meaning depends on what comes next."""
+    is_turned_into = first.does in ("change", "switch") and len(first.left) == 1
+    is_turned_into &= second.said("thing") and not second.joint
+    is_replaced = (first.does == "replace" or is_turned_into) and second.borrows_verb
+    if is_replaced and first.said("thing", "labels", "it", "named", "colored"):
+        first.do("remove")
+        second.do("add")
+    elif (
+        first.kinds == ["dataset"]
+        and first.does == "show"
+        and second.said("thing", "labels", "axes", "range")
+    ):
+        # "Look at the tooth: three slices" asks for the slices alone.
+        is_beside = second.said("also", "over") or (
+            second.does == "add" and not second.borrows_verb
+        )
+        if not (is_beside or first.said("also", "over")):
+            first.do("open")

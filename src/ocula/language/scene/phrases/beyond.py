@@ -1,0 +1,55 @@
+"""What people often ask for and no action does. Knowing these keeps their words from being read
+as something else, and lets the reply say so plainly."""
+
+from ocula.language.grammar import Grammar
+
+_BEYOND = {
+    "smooth or simplify a surface, or filter data": (
+        "smooth &(the|it|them|this|that|out|$)"
+        " | smoother|smoothing|smoothed|smoothen|blur~|gaussian|denoise~|despeckle|sharpen~"
+        "|decimate~|deconvolve~|deconvolution | median filter"
+    ),
+    "change lighting or materials": (
+        "lighting|lights|shadow~|shading|shiny|glossy|matte|specular|metallic|reflection~|cinematic"
+        "|photorealistic|texture~ | ambient occlusion"
+    ),
+    "segment or register data": (
+        "watershed|register~|registration|align~|track~|morph~|erode|dilate | skull strip~"
+        " | connected component~ | largest component"
+    ),
+    "compute new fields": (
+        "gradient~|curvature|curl|divergence|laplacian|anomaly|anomalies|subtract~|fft|normalize~"
+        " | q criterion | zonal|annual|seasonal mean~|average~"
+    ),
+    "project other than the maximum, or through a slab": (
+        "(minimum|min|mean|average|avg|sum) [intensity] projection~ | minip|drr|slab"
+    ),
+    "measure distances or surfaces": "surface area | distance between | diameter of",
+    "warp a mesh": "warp~|deformed",
+    "draw coastlines or reproject a map": (
+        "coastline~|coast~|continents|borders|basemap|robinson|mollweide|mercator"
+    ),
+    "fill between contours": "filled contour~",
+    "export in that form; each turn writes a PNG and a script": (
+        "stl|obj|ply|gltf|glb|pdf|svg|eps|mp4|avi|mov|webm | transparent <backdrop>"
+    ),
+    "set pictures side by side": (
+        "side by side | montage|mosaic|subplots | split [the] view|screen|channels"
+    ),
+    "mirror or pan the picture": (
+        "mirror~ | pan !(the camera) | flip [it] (left right | horizontally)"
+    ),
+    "restyle or move the title": (
+        "[the] title [font|text] (bigger|larger|smaller|bold|italic|font|size|color"
+        " | [in] <color> &($|,|.|and))"
+    ),
+    "animate a slice's place": (
+        "(animate|sweep|fly|scroll|scrub|cine|<movie>) [of] (through|across) [all] [the]"
+        " slices|stack|z | flythrough"
+    ),
+}
+
+
+def add_phrases(grammar: Grammar) -> None:
+    for what, words in _BEYOND.items():
+        grammar.phrase("beyond", words, what=what, cost=0.9)

@@ -1,0 +1,142 @@
+"""What is drawn around the data, and the picture's proportions."""
+
+from typing import Any
+
+from ocula.actions.scene import SetExaggeration
+from ocula.language.grammar import Grammar
+
+_ANNOTATIONS = {
+    "colorbar": "colorbar~|cbar | color bar~|legend|key | scalar bar",
+    "legend": "legend|key | (their | the [organ|label|tissue]) names",
+    "scalebar": (
+        "scalebar|ruler | scale bar | length scale | a [sense of] scale &($|,|.|and|please)"
+    ),
+    "timestamp": (
+        "timestamp~|clock | (stamp|print|write|annotate) [it] [with] the time|date [step]"
+        " | time|date|month stamp|label|annotation|readout|indicator|counter|text"
+        " | the [current|simulation] date|time"
+        " !(step~|point|series|to|by|forward|back|range|<number>)"
+        " | (which|what) (time [step] | month|date|timestep) (it|this) is"
+    ),
+    "axes": (
+        "[orientation|coordinate|xyz] axes [widget|indicator|triad|marker] | triad|gizmo|compass"
+        " | axis (indicator|triad|widget|arrows|marker)"
+        " | [little] (xyz | x [,|/] y [,|/] z)"
+        " thing|arrows|marker|indicator|widget|gizmo|axes|triad"
+        " | orientation marker|widget|labels|indicator|arrows|gizmo|triad"
+    ),
+    "outline": (
+        "[bounding|box|domain|data] outline [box] | bounding box | bbox"
+        " | (box|frame|outline|border) [around|round] !(clip~|plot)"
+    ),
+    "grid": "[coordinate|axes|axis] grid [lines] | gridlines | axis ticks|labels | tick marks",
+}
+_RATIOS = {"square": 1.0, "widescreen": 16 / 9}
+
+
+def add_phrases(grammar: Grammar) -> None:
+    _add_annotations(grammar)
+    _add_exaggeration(grammar)
+    _add_proportions(grammar)
+
+
+def _add_annotations(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    for name, words in _ANNOTATIONS.items():
+        rule("annotation", words, name=name)
+    phrase("annotation", "<annotation>", cost=0.99)
+    phrase(
+        "annotation",
+        "(name|label) (them | the organs|tissues|structures) &($|,|.|and)",
+        name="legend",
+        cost=0.9,
+    )
+    phrase("annotation", "[which|what] which is which | which color is which", name="legend")
+    rule("hide", "<drop> | (don't|dont | do not) need|want | ditch|kill")
+    phrase("annotate", "<hide> the color scale", colorbar=False)
+    phrase(
+        "annotate",
+        "<hide> [all] [the] annotations|decorations|text|overlays",
+        **dict.fromkeys(_ANNOTATIONS, False),
+    )
+    phrase("title", "(caption [it | the <picture>] [<is>] | headed) <text:free>")
+    phrase(
+        "title",
+        "(label [it | the <picture>] [as] | write | add the text | put) <text:quoted>"
+        " [(at|on|across) [the] top | above it]",
+    )
+    phrase("title", "<hide> the caption", text="")
+    rule("bar", "scalebar | scale bar | ruler")
+    phrase(
+        "annotation",
+        "<length:amount> [long] <bar> | <bar> [length] [<is>|,] <length:amount> [long]",
+        name="scalebar",
+    )
+    rule("colorbar", "[the] (colorbar | color bar)")
+    phrase(
+        "annotate",
+        "((label|title|call|name|rename) <colorbar> [<is>] | <colorbar> (title~|label~) [<is>])"
+        " <colorbar_title:free>",
+    )
+
+
+def _add_exaggeration(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    words = [*SetExaggeration.words, "exaggerated", "stretched", "exag", "elongate"]
+    grammar.lexicon.update("stretch", dict.fromkeys(words, True))
+    rule(
+        "upright",
+        "[the] (z [axis|direction|scale] | vertical [axis|scale|direction|dimension]"
+        " | vertically|height~|depth|altitude)",
+    )
+    rule("times_over", "[by|of|to|=|:] (<factor> | <factor:number>)")
+    phrase(
+        "exaggerate",
+        "<stretch> [it | the <subject>|<whole>] [out] [in|along] [<upright>] <times_over>"
+        " [[in|along] <upright>]",
+    )
+    phrase(
+        "exaggerate",
+        "((scale | blow up) <upright> [up] | <upright> <stretch>|scale|scaling) <times_over>",
+    )
+    phrase("exaggerate", "<factor> [<upright>] <stretch> | <factor> (taller | as tall|high)")
+    phrase(
+        "exaggerate",
+        "(<drop>|reset|undo) [the] [<upright>] <stretch> | true [vertical] scale|proportions",
+        factor=1.0,
+    )
+
+
+def _add_proportions(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    grammar.lexicon.update("ratio", _RATIOS)
+    rule("ratio", "<wide:count> : <tall:count>", _ratio)
+    phrase(
+        "reshape",
+        "[<picture>] [aspect [ratio] [<is>]] <ratio:ratio>"
+        " [aspect [ratio] | ratio|format|<picture>]",
+        cost=0.95,
+    )
+    phrase(
+        "size",
+        "[square [<picture>] [,|of|at]] <side:number> [<unit:paper_unit>]"
+        " (square|squared|² | [on] a|each|per side)",
+        _square,
+    )
+    phrase(
+        "size",
+        "[<picture>] width [<is>] <width:number> [<unit:paper_unit>] [,] [and] height [<is>]"
+        " <height:number> [<unit:paper_unit>]",
+    )
+    phrase("reshape", "<factor> the (resolution | <picture> size|resolution)")
+    phrase("filler", "(save|export|write) [it | the <picture>] (as|to) [a] png [file]")
+
+
+def _ratio(wide: int, tall: int) -> float | None:
+    return (
+        wide / tall if (wide, tall) in {(16, 9), (16, 10), (4, 3), (3, 2), (1, 1), (2, 1)} else None
+    )
+
+
+def _square(side: float, **unit: str) -> dict[str, Any]:
+    return {"width": side, "height": side} | unit

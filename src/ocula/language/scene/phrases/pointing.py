@@ -1,0 +1,175 @@
+"""Words that pick layers out, and those that join clauses."""
+
+from typing import Any
+
+from ocula.language.grammar import Grammar
+from ocula.language.scene.phrases.numbers import several
+
+_FEW = 4
+
+
+def add_phrases(grammar: Grammar) -> None:
+    _add_determiners(grammar)
+    _add_orders(grammar)
+    _add_adverbs(grammar)
+    _add_joints(grammar)
+
+
+def _add_determiners(grammar: Grammar) -> None:
+    phrase = grammar.phrase
+    phrase("the", "the|my|its|their|that|this|those|these [existing|current|same]")
+    phrase("a", "a|an|some | one &({<axis>|<color>|<field>|<clear>} <noun>)")
+    phrase("another", "another | one more | a|an second|third|new|extra|additional|further")
+    phrase(
+        "it",
+        "it|them|they|itself|em | (this|that|these|those) !(<thing>|<label>|<subject>|is|one)",
+        cost=0.99,
+    )
+    phrase("all", "both [of] [them] | (all|each) of them | them all|both", is_these=True)
+    phrase(
+        "all",
+        "everything|anything|whatever | all [of] [it] | each|every | the whole|entire scene|lot",
+    )
+    phrase(
+        "rest",
+        "everything|anything else | [all] the rest [of [them]] | [all] [the] others"
+        " | [all] [the] other|remaining",
+    )
+    phrase(
+        "hidden",
+        "hidden &(<thing>|one|ones) | (i|you|we) [just] hid"
+        " | (that|which) (is|are|was|were) hidden",
+    )
+    phrase("several", "what|whatever (i|you|we) [just] hid", lambda: several(all={}, hidden={}))
+    phrase(
+        "colored",
+        "the <+colors:color> (channel|stuff|part|thing"
+        " | &($|,|.|and|brighter|darker|dimmer|off|more|less))",
+    )
+    phrase(
+        "several",
+        "(change|swap|turn|replace|switch|make) [the] <old:color> [one] (to|for|into|with)"
+        " <new:color>",
+        _recolored,
+        cost=2,
+    )
+    phrase("values", "<amounts> &<things>", _levels, cost=0.9)
+    grammar.rule(
+        "how_many",
+        "[a stack|series|set of] <count:count> [evenly|equally|regularly] [spaced]"
+        " [nested|different|parallel|separate]",
+    )
+    phrase("numbered", "<how_many> &({<axis>|<color>|<field>|<clear>} <things>)", cost=0.98)
+    phrase("numbered", "several|multiple | a few | a stack|series of", count=3)
+    phrase("numbered", "<count:count> of them|those|these")
+
+
+def _recolored(old: str, new: str) -> dict[str, Any]:
+    return several(verb={"does": "change"}, colored={"colors": (old,)}, color={"colors": (new,)})
+
+
+def _levels(amounts: tuple[Any, ...]) -> dict[str, Any] | None:
+    return {"amounts": amounts, "by": False} if len(amounts) > 1 else None
+
+
+def _add_orders(grammar: Grammar) -> None:
+    phrase = grammar.phrase
+    phrase("rank", "[the] !(first !([<axis>] <thing> | one | $ | ,|.|and|<color>)) <place:ordinal>")
+    phrase("rank", "the first", place=1)
+    for word, sign in (("first", 1), ("last", -1)):
+        phrase(
+            "rank",
+            f"[the] {word} <count:count> &([<axis>] <things> | $)",
+            _few,
+            sign=sign,
+            cost=-0.1,
+        )
+    phrase("rank", "layer [number|#] <place:count>", cost=0.9)
+    phrase("rank", "[the] (last|latest|newest|newer|new|final | most recent)", place=-1)
+    phrase("rank", "[the] old|older|oldest|original|earlier", place=1)
+    grammar.rule("nested", "<thing> | one | <isovalue> | value | level")
+    phrase(
+        "depth",
+        "(the (outer|outside|outermost|lower|lowest|low|bigger|larger) | outer|outermost)"
+        " &<nested> !(surface|slice)",
+        pick=min,
+        cost=0.9,
+    )
+    phrase("depth", "the (outermost|lower|lowest) &surface | the lower &slice", pick=min, cost=0.9)
+    phrase("depth", "[the] (inner|innermost|higher|highest|high|upper|inside) &<nested>", pick=max)
+
+
+def _few(count: int, sign: int) -> dict[str, Any] | None:
+    """More than a few are slices of the data, not layers."""
+    return {"place": 1 if sign > 0 else -count, "count": count} if count <= _FEW else None
+
+
+def _add_adverbs(grammar: Grammar) -> None:
+    phrase = grammar.phrase
+    phrase(
+        "only",
+        "only|just|isolate|solo|solely|alone|exclusively | by itself|themselves | on its|their own",
+    )
+    phrase("only", "nothing but|except | [and] nothing else")
+    phrase(
+        "also",
+        "also|too|additionally|together | as well | in addition | at the same time"
+        " | ^ plus &<number>",
+    )
+    phrase(
+        "again", "again | back on | visible | on &($|,|.|and) | back [in] &($|,|.|and|please|too)"
+    )
+    phrase(
+        "off",
+        "off|away|out|invisible|hidden|gone | can|should|must go &($|,|.|and) | out of the way"
+        " | (isn't | is not) needed",
+    )
+    phrase("instead", "instead | in its place | ^ [now|same] as &([a|an] <thing>)")
+    phrase(
+        "instead", "(not | instead of | rather than) [at|in] (<color>|<amount>|<colormap>|<axis>)"
+    )
+    phrase("over", "over|on|onto|above|inside|within|overlaid|superimposed | [on] top of | on top")
+    phrase(
+        "unchanged",
+        "as (it is | they are | is | before | it was | they were) | unchanged|untouched|alone"
+        " | where (they are | it is)",
+    )
+    phrase(
+        "unchanged",
+        "stay~ [the same | put] &($|,|.|and) | the same &($|,|.|and)"
+        " | without (changing|moving|touching)",
+    )
+    phrase("not", "not|never|don't|dont|neither|nor|stop | do not", cost=1.02)
+
+
+def _add_joints(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    phrase(
+        "stop",
+        ". | ; | '!' | ? | - > | → | [,] [and]"
+        " (then|finally|afterwards | after that | followed by)",
+    )
+    phrase("stop", "(^|,|.) first|next ,")
+    phrase(
+        "and", ", | [,] and|but|plus|+|n | with | w / | along|together with | as well as | while"
+    )
+    phrase(
+        "except",
+        "[,] (except|excluding|bar | but not | apart|aside from | other than | except|save for)",
+    )
+    phrase("and", "or|nor &([the|a] <annotation>|<thing>|<label>)")
+    phrase(
+        "except",
+        "but|minus|besides &([the] (<label>|<thing>|<material>|<layer_name>) ($|,|.|and))",
+        cost=0.9,
+    )
+    phrase(
+        "several", "everything|all but !not", lambda: several(all={}, **{"except": {}}), cost=0.9
+    )
+    rule("resume", "[a|an|the] (<thing>|<annotation>|<backdrop>|<color> <backdrop>|<picture>)")
+    rule(
+        "resume",
+        "add|show|make|set|hide|remove|use|zoom|rotate|view|turn|change|put|give|save|export|drop"
+        "|switch|look",
+    )
+    rule("resume", "<number> (x|by|dpi|mm|px|pixels) | please $")

@@ -1,0 +1,123 @@
+"""Time steps, by number, time or date."""
+
+import calendar
+from typing import Any
+
+from ocula.actions.scene import SetTime
+from ocula.language.grammar import Grammar
+
+
+def add_phrases(grammar: Grammar) -> None:
+    grammar.lexicon.update("step", dict.fromkeys(SetTime.words, True))
+    grammar.rule("moment", "<step> | time|month|hour|output|dump|instant")
+    grammar.rule(
+        "moments",
+        "[time] steps|step | timesteps|timestep|frames|frame|months|month|snapshots|timepoints",
+    )
+    _add_steps(grammar)
+    _add_moves(grammar)
+    _add_dates(grammar)
+    grammar.phrase("filler", "[at|in|for] (this | the current) <moment>")
+    grammar.phrase("time", "[at|to|for|in|on|from] <when> [in time]", cost=0.9)
+
+
+def _add_steps(grammar: Grammar) -> None:
+    rule = grammar.rule
+    rule("run", "[the] (simulation|run|series|record|sequence | time series)")
+    rule("hours", "s|seconds|h|hr|hrs|hours|days")
+    rule(
+        "when",
+        "(<step> | time &index) [number|index|#] [<is>] <step:number> [of <count>]",
+        _whole_step,
+    )
+    rule(
+        "when",
+        "(time|t|hour|day) [<is>] <value:number> [<hours>] | <value:number> seconds|hours|h [in]"
+        " | the <value:number> hour mark",
+    )
+    rule("when", "month [number] <n:count>", lambda n: {"step": n - 1})
+    rule("when", "after <value:number> <hours>")
+    rule("when", "[the] [very] <place:ordinal> <moment>", lambda place: {"step": place - 1})
+    rule(
+        "when",
+        "[the] (initial|earliest|starting) <moment>|state|condition"
+        " | [the] start|beginning of <run> | t0",
+        step=0,
+    )
+    rule(
+        "when",
+        "[the] [very] (last|final|latest|end | most recent) [available] <moment>|state"
+        " | [the] end of <run>",
+        step=-1,
+    )
+    rule("when", "[the] (second [to] last | penultimate | next to last) <moment>", step=-2)
+    rule(
+        "when",
+        "[the] middle <moment> | (halfway|midway) through <run> | [the] middle of <run>",
+        share=0.5,
+    )
+
+
+def _whole_step(step: float) -> dict[str, Any]:
+    return {"step": int(step)} if step % 1 == 0 else {"value": step}
+
+
+def _add_moves(grammar: Grammar) -> None:
+    rule = grammar.rule
+    rule("some", "<n:count> [more] | a|another", n=1)
+    rule(
+        "when",
+        "[the] next|following <moment> | [the] <moment> after [that|this]"
+        " | [step] (forward|advance|later) [in] time | advance [the] time !(by|to)",
+        by=1,
+    )
+    rule(
+        "when",
+        "[the] (previous|prior|preceding|prev) <moment> | [the] <moment> before [that|this]"
+        " | [step] back|earlier in time",
+        by=-1,
+    )
+    rule("when", "rewind [to the start|beginning] !(by|to|<some>)", step=0)
+    rule("when", "fast forward to the end", step=-1)
+    for onward in (
+        "[advance|move] [the] time (forward|on) [by] <some> [<moments>]"
+        " | advance [the] time by <some> [<moments>]",
+        "([fast] forward | ahead|advance|on|skip) [by] <some> <moments>"
+        " | <some> <moments> (later|forward|ahead|on|further)",
+    ):
+        rule("when", onward, lambda n: {"by": n})
+    rule(
+        "when",
+        "(back|backward|backwards|rewind) [by] <some> <moments>"
+        " | <some> <moments> earlier|back|before|ago",
+        lambda n: {"by": -n},
+    )
+
+
+def _add_dates(grammar: Grammar) -> None:
+    rule = grammar.rule
+    for names in (calendar.month_name, calendar.month_abbr):
+        grammar.lexicon.update("month", {name: month for month, name in enumerate(names)})
+    grammar.lexicon.add("month", "sept", 9)
+    rule(
+        "when",
+        "<month:month> [of|,] <year:count> | <year:count> -|/ <month:count> [-|/ <day:count>]"
+        " | <month:count> / <year:count> | <year:count> <month:month>",
+        _date,
+    )
+    rule("when", "!(may i|we|be) <month:month>")
+    rule(
+        "when",
+        "[[the] same month] (<some> year~ later|on | [the] next|following year)",
+        lambda n=1: {"years": n},
+    )
+    rule(
+        "when",
+        "[[the] same month] (<some> year~ earlier|before|ago | [the] previous year)",
+        lambda n=1: {"years": -n},
+    )
+
+
+def _date(year: int, month: int, day: int | None = None) -> dict[str, Any] | None:
+    date = f"{year}-{month:02}" + (f"-{day:02}" if day else "")
+    return {"date": date} if 1000 <= year <= 9999 and 1 <= month <= 12 else None

@@ -1,0 +1,113 @@
+"""What is done to layers. Many verbs come to a few deeds."""
+
+from ocula.language.grammar import Grammar
+
+_VERBS = {
+    "add": (
+        "merge|combine|fuse|blend|add~|create|insert|include|generate|extract|overlay|overlaying"
+        "|superimpose|place|put|trace|take|build|construct|lay|seed|do|wrap|stick|pop|slap|chuck"
+        "|toss|grab|run|release|launch|embed|append|attach|scatter|sprinkle|inject|emit"
+        " | throw|put|stick|chuck|toss|drop|pop|bring in | throw|tack|slap on"
+        " | (throw|drop) &(a|an|some) | whip up | set up | pull out"
+    ),
+    "show": (
+        "show~|display~|draw~|render|plot|visualize|visualizing|viz|see|view|reveal|unhide|restore"
+        "|give|gimme|get|enable|activate|reenable|save|export|produce|present|illustrate|depict"
+        "|preview|inspect|examine|explore|check|have|lemme | look at"
+        " | (take|have) a (look|peek) [at] | (turn|switch|toggle) [back] on | bring|put back"
+        " | bring|pull|throw up | check out"
+    ),
+    "hide": (
+        "hide|hiding|conceal|disable|deactivate|blank|mute | (turn|switch|toggle|shut) off"
+        " | stop showing|displaying|drawing | mask|blank|zero out"
+        " | mask &([all] (everything|anything|values|voxels) <bounds>)"
+        " | (don't|dont | do not) (show|want|need|draw|display|include|render | want|need to see)"
+    ),
+    "remove": (
+        "scrap|dismiss|eliminate|strip|suppress|ignore|remove~|delete|drop|clear|erase|discard|lose"
+        "|ditch|kill|exclude|omit|trash|bin|nuke|axe|dump|wipe|zap|forget|rm|del"
+        " | no longer need|want | (i am | i'm) done with | get rid of | do away with"
+        " | (take|leave|filter|knock|strip) out|away|off | throw away|out | instead of"
+        " | rather than | in place of"
+    ),
+    "without": (
+        "no|without|sans | w / o | no more | no need for"
+        " | (not|don't|dont | do not) &([as] [a|an|the] <thing>)"
+    ),
+    "change": (
+        "toggle|tone|make~|set~|change~|color|paint|tint|shade|update|adjust|turn|recolor|apply|try"
+        "|convert|fix|touch|alter|modify|tweak|narrow|widen|tighten|extend|expand|assign|specify"
+        "|define|correct|redraw|recompute|dial|knock|edit|revise | redo &((it|that) at|in|with|as)"
+        " | map &([the] <field>) | i meant | go with|for"
+    ),
+    "move": (
+        "page|move~|shift|slide|scroll|drag|nudge|push|pull|step|go|advance|jump|skip|scrub"
+        "|navigate|hop|reposition|translate|offset"
+    ),
+    "switch": (
+        "(switch|change|swap|go|flip|toggle) [it] [over|back] to|into | switch|select|choose|pick"
+    ),
+    "replace": "replace|swap|substitute|exchange|trade | swap out",
+    "keep": "keep~|leave|leaving|retain|preserve",
+    "open": (
+        "(use|take|do) &(the <dataset> | <dataset>) | work with|on"
+        " | open|load|read|import|fetch|reopen | open|load|fire up | read in"
+    ),
+}
+
+
+def add_phrases(grammar: Grammar) -> None:
+    phrase = grammar.phrase
+    for does, words in _VERBS.items():
+        phrase("verb", words, does=does, cost=1.005)
+    phrase("verb", "highlight|emphasize | pick|bring out", does="show", is_stress=True, cost=1.005)
+    phrase(
+        "verb",
+        "raise|increase|boost|bump|up|lift|crank | (bump|turn|push|crank|dial|ramp) up",
+        does="move",
+        sign=1,
+        cost=1.005,
+    )
+    phrase(
+        "verb",
+        "(lower|decrease|reduce|lessen | turn|tone|dial|knock|bring|cut down | dial|cut back [on])"
+        " !than",
+        does="move",
+        sign=-1,
+        cost=0.995,
+    )
+    grammar.rule(
+        "setting", "<isovalue>|<alpha>|threshold|level|value|cutoff|count|number|lower|upper"
+    )
+    phrase("verb", "drop|cut &([the|its] (<setting> | it [down] to|by))", does="move", sign=-1)
+    phrase("verb", "take|bring &([the|its] (<setting>|<thing>|it) (up|down|to))", does="move")
+    phrase(
+        "verb",
+        "<factor> &(the|it|its|their|that) | &(doubled|halved|tripled) <factor>",
+        does="move",
+    )
+    phrase("verb", "bring", does="show", cost=1.01)
+    phrase("verb", "where's | where is|are | locate", does="show", cost=1.01)
+    phrase(
+        "reset",
+        "start (over|again|afresh|fresh|anew | from scratch)"
+        " | (clear|reset|wipe) [the] scene|everything|all|slate"
+        " !(<thing>|the|of|but|except|<annotation>)",
+    )
+    phrase("reset", "^ reset|clear $ | clean|blank slate")
+    phrase(
+        "undo",
+        "(go|step) back &($|.|,|please|'!') | back up &($|.|,|please) | forget (that|it) &($|,|.)",
+        cost=0.98,
+    )
+    phrase(
+        "undo",
+        "[put|change|set it] back [to] (the way | how | as) it was [before]"
+        " | i (preferred|liked) it [better] (before | (the way | how | as) it was)",
+    )
+    phrase(
+        "undo",
+        "(take back | reverse|cancel|retract) [the|my] last"
+        " (change|step|edit|action|command|request|thing)",
+    )
+    phrase("redo", "undo the undo | (re do | reapply) [that|it]")

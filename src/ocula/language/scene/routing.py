@@ -1,0 +1,168 @@
+"""What sort of thing a clause asks for: an answer, a dataset, a cut, a movie, or layers."""
+
+from ocula.actions import scene as actions
+from ocula.engine.draft import Unclear
+from ocula.language.grammar import Phrase
+from ocula.language.scene import asking, commands, cutting, layering, places
+from ocula.language.scene.clauses import HEADS, Clause
+from ocula.language.scene.datasets import is_segmentation
+from ocula.language.scene.reading import Reading, only_source
+
+_LOOSE = {"shift", "values", "axes", "off", "place", "range", "resize", "more"}
+"""Phrases that may be the tail of a command."""
+
+
+def route(reading: Reading, clause: Clause) -> None:
+    _read_wholes(reading, clause)
+    _read_times(reading, clause)
+    if clause.has("range", "values"):
+        clause.take_all("qualifier")
+    if _is_finished(reading, clause):
+        return
+    if clause.has("beyond") or (clause.has("unknown") and _lacks_subject(clause)):
+        raise Unclear(_no_such_dataset(reading, clause))
+    if clause.has(*asking.QUESTIONS):
+        asking.answer(reading, clause)
+        return
+    _open(reading, clause)
+    if clause.has("annotation") and not clause.has("range"):
+        commands.annotate(reading, clause)
+    elif clause.has("turntable", "animate", "throughout"):
+        commands.animate(reading, clause)
+    elif view := clause.take("plane_view"):
+        _plane_view(reading, clause, view)
+    elif _is_view(clause):
+        reading.apply(actions.SetView(sides=(clause.take_all("part")[0]["side"],)))
+    elif _is_crop(clause):
+        cutting.crop(reading, clause)
+    elif _is_clip(clause):
+        cutting.clip(reading, clause)
+    elif cut := clause.take("cut"):
+        clause.put(cut, "thing", kind="slice")
+        layering.carry_out(reading, clause)
+    elif clause.left or not clause.said("dataset"):
+        layering.carry_out(reading, clause)
+
+
+def _read_wholes(reading: Reading, clause: Clause) -> None:
+    """In "volume render the tree" it is all the data; in "show the brain" it may be only a part."""
+    kind = clause.thing.get("kind")
+    is_outlined = kind in ("isosurface", "surface", "labels") and not clause.has("values")
+    is_of_all = bool(clause.commands) or clause.has(
+        "thing", "turntable", "animate", "clip", "crop", "cut", "part", "describe", "annotation"
+    )
+    for whole in clause.take_all("whole"):
+        if clause.does == "open":
+            raise Unclear(_no_such_dataset(reading, clause))
+        is_part = (is_outlined or not is_of_all) and whole.get("may_be_part")
+        if is_part or (not is_of_all and (clause.takes_away or clause.said("only"))):
+            clause.put(whole, "material", name=whole.text.lower())
+        else:
+            reading.draft.note(f'Took "{whole.text}" to mean the whole dataset.')
+            clause.put(whole, "subject")
+            if not (clause.left or clause.verb or clause.commands):
+                clause.do("show")
+
+
+def _read_times(reading: Reading, clause: Clause) -> None:
+    """In a series with no slice to move, "the end" and "next" are of time."""
+    said = next((p for p in clause.all("shift", "place") if p.get("may_be_time")), None)
+    if said is None or reading.scene.data is None or not reading.is_series:
+        return
+    has_slice = any(layer.kind == "slice" for layer in reading.scene.shown)
+    if reading.block().flat_axis is None and (has_slice or clause.thing.get("kind") == "slice"):
+        return
+    if said.kind == "place":
+        clause.recast(said, "time", step=-1 if said["amounts"][0].number else 0)
+    elif set(clause.kinds) <= {"shift", "values"} and not clause.said("it"):
+        values = clause.take("values")
+        steps = round(values["amounts"][0].number) if values else 1
+        clause.recast(said, "time", by=said["sign"] * steps)
+
+
+def _is_finished(reading: Reading, clause: Clause) -> bool:
+    """Whether nothing is left for layers: the clause is its commands, and perhaps their tail."""
+    commanded = {command.kind for command in clause.commands} - {"topic"}
+    if "title" in commanded:
+        clause.taken += [p for p in clause.all("place", "part") if p.text.lower().endswith("top")]
+    if clause.left:
+        return (
+            bool(commanded) and clause.does not in ("move", "add") and set(clause.kinds) <= _LOOSE
+        )
+    if clause.does == "show" and not reading.scene.layers and not clause.borrows_verb:
+        return False
+    return bool(commanded or clause.taken) or not clause.said("verb")
+
+
+def _lacks_subject(clause: Clause) -> bool:
+    """Whether the words that were not understood may be what the clause is about."""
+    own = [p for p in clause.phrases if p not in clause.borrowed]
+    subjects = {phrase.kind for phrase in own} & (HEADS | {"field"})
+    is_vague = subjects <= {"it", "all"} and set(clause.kinds) <= {"unknown", "all"}
+    return not subjects or clause.takes_away or is_vague
+
+
+def _no_such_dataset(reading: Reading, clause: Clause) -> str:
+    if clause.does != "open" or reading.workspace.folder is None:
+        return ""
+    return 'No dataset here has that name; "list the datasets" shows those that there are.'
+
+
+def _is_view(clause: Clause) -> bool:
+    """Whether it is like "show me the back", and not "show only the back", which cuts."""
+    is_side = [phrase.get("is_side") for phrase in clause.left] == [True]
+    return is_side and clause.does in ("", "show", "move", "switch")
+
+
+def _is_crop(clause: Clause) -> bool:
+    if clause.has("crop"):
+        return True
+    extents = clause.all("extent")
+    if not extents or clause.has("numbered", "every"):
+        return False
+    is_of_slices = all(extent.get("is_index") for extent in extents)
+    return not _is_clip(clause) or (is_of_slices and not clause.has("thing", "part"))
+
+
+def _is_clip(clause: Clause) -> bool:
+    if clause.has("clip", "part") or (clause.has("extent") and clause.takes_away):
+        return True
+    is_halved = any(place.get("is_halving") for place in clause.all("place"))
+    if clause.has("cut"):
+        return is_halved or clause.has("off", "extent")
+    return is_halved and clause.said("it", "thing") and clause.does != "move"
+
+
+def _open(reading: Reading, clause: Clause) -> None:
+    """A dataset that is named takes the open one's place, unless it is to be drawn with it."""
+    dataset, scene = clause.peek("dataset"), reading.scene
+    if dataset is None:
+        reading.require_data()
+        return
+    source = only_source(dataset)
+    is_beside = scene.data is not None and (
+        clause.does == "add"
+        or clause.takes_away
+        or clause.said("also", "over")
+        or (clause.does == "show" and is_segmentation(source, scene) and bool(reading.drawn.layers))
+        or any(map(reading.is_new, scene.layers))
+    )
+    if not is_beside and (source not in scene.sources or clause.does == "open"):
+        reading.apply(actions.OpenDataset(source=source))
+    is_only_opened = clause.does in ("open", "switch", "") or len(clause.left) > 1
+    if reading.scene.sources == (source,) and is_only_opened:
+        clause.take("dataset")
+
+
+def _plane_view(reading: Reading, clause: Clause, view: Phrase) -> None:
+    """A sagittal view is a slice, unless there is something solid to look at."""
+    is_solid = any(layer.kind != "slice" for layer in reading.drawn.shown)
+    if clause.thing.get("kind", "slice") != "slice":
+        layering.carry_out(reading, clause)
+    elif clause.left or not is_solid:
+        clause.put(view, "axes", axes=(view["axis"],))
+        if not clause.said("thing"):
+            clause.put(view, "thing", kind="slice")
+        layering.carry_out(reading, clause)
+        return
+    reading.apply(actions.SetView(sides=(places.FACING[places.letter(view["axis"])],)))
