@@ -1,5 +1,6 @@
 """One selection's values in memory, with where they lie."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.analysis.summary import Summary, label_counts, looks_like_labels, summarize
+from ocula.errors import OculaError
 from ocula.sources.base import Field, Source
 from ocula.sources.grid import Grid
 from ocula.state.layers import Selection
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 UNNAMED = {"metaimage", "imagefile", "imagescalars", "scalars", "values", "data"}
 """What writers call an array that was given no name."""
+_CHEAP_SAMPLES = 2**26
 
 
 class Block:
@@ -103,11 +106,13 @@ class Block:
     def is_labels(self) -> bool:
         if self.field.role != "value" or self.field.components > 1 or self.grid is None:
             return self.field.role == "labels"
-        # Judged on the whole field: a crop of a scan can be as plain as a label map.
-        whole = self.values
-        if self.selection.region:
-            whole = self.source.read(self.field.name, self.selection.time)
-        return not self.field.units and looks_like_labels(whole)
+        if self.field.units or np.dtype(self.field.dtype).kind == "f":
+            return False
+        # A crop of a scan can be as plain as a label map, so the whole is judged if that is cheap.
+        if self.selection.region and self.field.samples < _CHEAP_SAMPLES:
+            with suppress(OculaError):
+                return looks_like_labels(self.source.read(self.field.name, self.selection.time))
+        return looks_like_labels(self.values)
 
     @cached_property
     def labels(self) -> dict[int, int]:

@@ -11,6 +11,7 @@ from ocula.analysis.block import Block
 from ocula.analysis.coloring import color_range, label_color, range_notes
 from ocula.analysis.levels import STEPS_ACROSS, Transfer, default_transfer
 from ocula.analysis.viewpoint import Array, slice_plane
+from ocula.render import extents
 from ocula.render.datasets import PV, Datasets, is_image
 from ocula.render.geometry import clips_of, shape_of
 from ocula.render.script import Term, literal, rounded, value
@@ -20,7 +21,6 @@ from ocula.state.layers import Layer, Range, Slice, Volume
 from ocula.wording import plural
 
 _PALETTE = 60
-_FRAMING_POINTS = 4000
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,14 @@ class Actors:
         if not value(shape).n_cells:
             self.warnings.append(f"The {layer.title} is empty here, so it is not in the picture.")
             return
-        self.extents[layer.id] = _spanning_points(value(shape))
+        self.extents[layer.id] = extents.of_shape(value(shape))
         is_flat = isinstance(layer, Slice) or block.flat_axis is not None
         beneath = self._slices_beneath(layer)
         if layer.color_by and layer.colormap:
             data = self.datasets.scalars(layer.color_by)
             shape = script.let("painted", script.shipped(shapes.painted)(shape, data, block.name))
         finish = _finish(layer, is_flat)
-        if not is_flat and self._is_mirrored(block, layer):
+        if not is_flat and self.scale.prod() < 0:
             sharp = finish.pop("split_sharp_edges", None)
             shape = script.let("mirrored", script.shipped(shapes.inside_out)(shape, sharp=sharp))
         if block.is_labels and not (layer.color or layer.colormap):
@@ -118,11 +118,6 @@ class Actors:
         """Faces can be put in order within one layer, but not across several."""
         veils = [one for one in self.datasets.scene.shown if one.opacity < 1]
         return veils == [layer] and layer.style == "surface"
-
-    def _is_mirrored(self, block: Block, layer: Layer) -> bool:
-        """A mirror turns faces inside out, and they would be lit from within."""
-        by_grid = block.grid and layer.kind == "isosurface" and np.linalg.det(block.grid.axes) < 0
-        return bool(by_grid) != bool(self.scale.prod() < 0)
 
     def _slices_beneath(self, layer: Layer) -> int:
         """How many earlier slices lie in the same plane as this one."""
@@ -195,7 +190,7 @@ class Actors:
             is_plain = block.is_labels and not layer.color
             colors = self._label_table(block) if is_plain else self._colors(layer, block)
             channels.append((image, block.name, colors, opacities))
-            self.extents[layer.id] = _visible_points(value(image), block.name, curve)
+            self.extents[layer.id] = extents.of_volume(value(image), block.name, curve)
         if not channels:
             return
         size = float(np.linalg.norm((block.bounds[1] - block.bounds[0]) * self.scale))
@@ -242,31 +237,3 @@ def _finish(layer: Layer, is_flat: bool) -> dict[str, Any]:
     if layer.style != "surface":
         return finish | {"style": layer.style, "point_size": 3 if layer.style == "points" else None}
     return finish | ({"line_width": 2} if is_flat and layer.kind == "isosurface" else {})
-
-
-def _spanning_points(shape: Any) -> Array:
-    points = np.asarray(shape.points if not hasattr(shape, "direction_matrix") else _corners(shape))
-    extremes = points[np.concatenate([points.argmin(axis=0), points.argmax(axis=0)])]
-    return np.concatenate([points[:: 1 + len(points) // _FRAMING_POINTS], extremes], dtype=float)
-
-
-def _corners(image: Any) -> Array:
-    indices = np.stack(np.meshgrid(*np.reshape(image.extent, (3, 2))), axis=-1).reshape(-1, 3)
-    return _placed(image, indices)
-
-
-def _placed(image: Any, indices: Array) -> Array:
-    matrix = image.index_to_physical_matrix
-    return np.asarray(indices @ matrix[:3, :3].T + matrix[:3, 3])
-
-
-def _visible_points(image: Any, name: str, curve: Transfer) -> Array:
-    steps = -(-np.array(image.dimensions) // 48)
-    values = np.asarray(image[name]).reshape(image.dimensions[::-1])
-    coarse = values[:: steps[2], :: steps[1], :: steps[0]]
-    levels, opacities = np.transpose(curve)
-    places = np.argwhere(np.interp(coarse, levels, opacities) > 0)[:, ::-1] * steps
-    if len(places) < 20:
-        return _corners(image)
-    around = np.concatenate([places - steps, places + steps])
-    return _placed(image, around.clip(0, np.array(image.dimensions) - 1) + image.offset)

@@ -11,7 +11,7 @@ import pyvista as pv
 from ocula.analysis.block import Block
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
-from ocula.render.script import Script, Term, value
+from ocula.render.script import Script, Term, stand_in, value
 from ocula.render.shipped import shapes
 from ocula.sources import Grid
 from ocula.state.layers import Selection
@@ -78,30 +78,31 @@ class Datasets:
         return np.dtype(block.field.dtype).kind == "f" and self.block(whole).summary.missing > 0
 
     def _read(self, block: Block, path: Path) -> Term:
-        """The script reads the file itself; here its values are in memory already."""
-        data, script = block.selection, self.script
-        own = next(f for f in block.source.describe().fields if f.name == data.field)
-        whole = Block(block.source, own, data.but(region=None, box=None))
-        code = PV.read(str(path))
-        read = Term(code._code, partial(dataset_of, whole), repr(whole.selection), code._parts)
-        loaded = script.let(block.source.describe().name, read)
+        """The script reads the file itself; here only the block is read, if it is not yet."""
+        data, description = block.selection, block.source.describe()
+        own = next(field for field in description.fields if field.name == data.field)
+        read = PV.read(str(path))
         if block.field.grid and own.grid and block.field.grid.spacing != own.grid.spacing:
-            respace = script.shipped(shapes.respaced)
-            loaded = script.let("corrected", respace(loaded, block.field.grid.spacing))
+            read = self.script.shipped(shapes.respaced)(read, block.field.grid.spacing)
         if data.region:
-            voi = [end for start, stop in data.region for end in (start, stop - 1)]
-            loaded = script.let("cropped", loaded.extract_subset(voi))
-        return loaded
+            read = read.extract_subset(
+                [end for low, stop in data.region for end in (low, stop - 1)]
+            )
+        loaded = stand_in(read, partial(dataset_of, block), _key(block))
+        return self.script.let(description.name, loaded)
 
     def _copy(self, block: Block) -> Term:
         made = dataset_of(block)
         suffix = _SUFFIXES.get(type(made).__name__, "vtu")
         name = f"scene_data{f'_{len(self.companions) + 1}' * bool(self.companions)}.{suffix}"
-        key = repr((block.selection.but(box=None), block.grid))
-        term = Term(f'pv.read(HERE / "{name}")', lambda: made, key)
+        term = Term(f'pv.read(HERE / "{name}")', lambda: made, _key(block))
         loaded = self.script.let(block.source.describe().name, term)
         self.companions[name] = value(loaded)
         return loaded
+
+
+def _key(block: Block) -> str:
+    return repr((block.selection.but(box=None), block.grid))
 
 
 def is_image(block: Block) -> bool:

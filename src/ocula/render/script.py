@@ -55,6 +55,11 @@ def literal(thing: Any) -> Term:
     return Term(_source(thing), lambda: thing, parts=parts)
 
 
+def stand_in(term: Term, compute: Callable[[], Any], key: str) -> Term:
+    """Written as `term`, with its value got in a cheaper way."""
+    return Term(term._code, compute, key, term._parts)
+
+
 def value(thing: Any) -> Any:
     """What a term stands for; lists and tuples may hold terms."""
     if isinstance(thing, Term):
