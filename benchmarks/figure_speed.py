@@ -89,22 +89,33 @@ def follow_ups(folder: Path, repeats: int) -> None:
 
 
 def growth(folder: Path, counts: list[int]) -> None:
-    print("\n| Rows | Read and draw | Write the files | PDF | SVG |\n|---|---|---|---|---|")
+    print("\n| Rows | File to all outputs | Over the row above | Rscript | Ratio | PDF | SVG |")
+    print("|---|---|---|---|---|---|---|")
+    ask(ocula.open(CASES["volcano"][0]), CASES["volcano"][1])  # R is warm for every size alike
+    before = None
     for rows in counts:
         random = np.random.default_rng(0)
         effect = random.normal(0, 1, rows)
         padj = np.minimum(1, np.exp(-(effect**2) * random.exponential(1, rows)))
         table = pd.DataFrame({"gene": [f"G{n}" for n in range(rows)], "logFC": effect, "FDR": padj})
-        table.to_csv(folder / "results.csv", index=False)
-        started = time.perf_counter()
-        study = ocula.open(folder / "results.csv")
-        ask(study, CASES["volcano"][1])
-        drawn, written = (
-            time.perf_counter() - started,
-            seconds(write_all, study._conversation, folder),
-        )
+        table.to_csv(source := folder / f"results_{rows}.csv", index=False)
+        whole = seconds(draw_and_write, source, folder)
         pdf, svg = ((folder / f"figure.{suffix}").stat().st_size / 1e6 for suffix in ("pdf", "svg"))
-        print(f"| {rows:,} | {drawn:.1f} s | {written:.1f} s | {pdf:.2f} MB | {svg:.2f} MB |")
+        cold, grown = (
+            seconds(run_cold, folder / "figure.R"),
+            f"{whole / before:.1f}" if before else "",
+        )
+        print(
+            f"| {rows:,} | {whole:.1f} s | {grown} | {cold:.1f} s | {whole / cold:.2f}"
+            f" | {pdf:.2f} MB | {svg:.2f} MB |"
+        )
+        before = whole
+
+
+def draw_and_write(source: Path, folder: Path) -> None:
+    study = ocula.open(source)
+    ask(study, CASES["volcano"][1])
+    write_all(study._conversation, folder)
 
 
 def main() -> None:
