@@ -5,7 +5,8 @@ READY := .venv/.ready
 .PHONY: demo test test-slow lint
 
 demo: $(READY)
-	$(BIN)/ocula ask sample:frog "show the skeleton and the organs" --out out/demo
+	$(BIN)/ocula ask sample:frog "show the skeleton and the organs" "it is upside down" \
+		--out out/demo
 
 test: $(READY)
 	$(BIN)/ocula doctor --install

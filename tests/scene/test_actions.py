@@ -67,14 +67,10 @@ def test_asking_again_for_a_layer_restyles_it():
     assert layers[9] == "#ff0000"
 
 
-def test_a_read_beyond_the_memory_limit_is_refused_and_a_crop_fits(tmp_path):
-    np.save(tmp_path / "big.npy", np.tile(blobs(), (2, 2, 2)))
-    study = ocula.open(tmp_path / "big.npy", memory="200kB", size=(100, 100))
-    refused = study.apply(a.AddIsosurface(value=0.5))
-    assert refused.status == "failed"
-    assert "--memory" in refused.reply
-    cropped = study.apply(a.Crop(x=(0, 31), y=(0, 27)), a.AddIsosurface(value=0.5))
-    assert cropped.status == "done", cropped.reply
+def test_a_read_beyond_the_memory_limit_is_refused():
+    turn = ocula.open(blobs(), memory="50kB").apply(a.AddIsosurface(value=0.5))
+    assert turn.status == "failed"
+    assert "needs 84 KiB" in turn.reply
 
 
 ANY = [

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -78,6 +79,17 @@ def test_a_replay_whose_data_is_gone_fails_by_name(source):
     (turn,) = Replay(study.id, load_settings()).turns()
     assert turn.status == "failed"
     assert "blobs.npy" in turn.reply
+
+
+@pytest.mark.parametrize("sample", ["cells", "gwas"])
+def test_a_study_of_a_sample_outlives_the_cache(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr("ocula.ggplot.warm_up", lambda: None)
+    monkeypatch.setenv("OCULA_CACHE", str(tmp_path / "cache"))
+    study = ocula.open(f"sample:{sample}")
+    first = study.ask("describe the data")
+    shutil.rmtree(tmp_path / "cache")
+    (again,) = Replay(study.id, load_settings()).turns()
+    assert (again.status, again.values) == ("done", first.values)
 
 
 def test_data_from_memory_is_kept_as_it_was_given():

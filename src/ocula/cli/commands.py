@@ -218,7 +218,7 @@ def export(study: StudyId, out: Out = None, as_json: Json = False, memory: Memor
         if as_json:
             output.show_json({"study": again.record.id, "files": files, "warnings": warnings})
         else:
-            output.show_files(files)
+            output.show_files(files, again.record.id)
 
 
 @app.command()

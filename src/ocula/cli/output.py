@@ -77,9 +77,10 @@ def write_files(conversation: "Conversation", out: Path | None) -> dict[str, Pat
     return files
 
 
-def show_files(files: dict[str, Path]) -> None:
-    for role, path in files.items():
-        say(f"{role.replace('_', ' ').capitalize():<10} {path}")
+def show_files(files: dict[str, Path], study: str) -> None:
+    width = max(map(len, [*files, "study"])) + 1
+    for role, path in [*files.items(), ("study", study)]:
+        say(f"{role.replace('_', ' ').capitalize():<{width}} {path}")
 
 
 def conclude(
@@ -92,6 +93,5 @@ def conclude(
         document |= {record.kind: conversation.document(), "files": files}
         show_json(document | ({"error": failed.reply.splitlines()[0]} if failed else {}))
     else:
-        show_files(files)
-        say(f"{'Study':<10} {record.id}")
+        show_files(files, record.id)
     raise typer.Exit(1 if failed else 3 * any(turn.status != "done" for turn in turns))

@@ -98,7 +98,10 @@ class Conversation:
                 warnings += drawing.warnings
                 values = drawing.values | values
         for role, write in (pair for outcome in outcomes for pair in outcome.files.items()):
-            self.extras[role] = made = write(self._scratch_folder())
+            made = write(self._scratch_folder())
+            if (earlier := self.extras.get(role, made)) != made:
+                self.extras[f"earlier_{role}"] = earlier
+            self.extras[role] = made
             png = made.read_bytes() if made.suffix == ".png" else png
         fresh = [note for note in dict.fromkeys(notes) if note not in self._told]
         self._told.update(fresh)

@@ -8,6 +8,8 @@ from ocula.actions.common import SetSize
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
 from ocula.settings import Settings
+from ocula.sources.names import stem_of
+from ocula.sources.samples import sample_note, sample_path
 from ocula.state.base import State
 from ocula.state.layers import Selection
 from ocula.state.scene import Correction, Raw, Scene
@@ -75,4 +77,8 @@ def take_up(study: str, settings: Settings, source: str | None = None) -> Conver
 
 
 def workspace_of(record: StudyRecord, settings: Settings) -> Workspace:
+    source = Path(record.source)
+    if sample_note(source) and not source.exists():
+        # A sample lives in the cache, which may have been cleared.
+        sample_path(stem_of(source))
     return Workspace(settings, Path(record.folder) if record.folder else None)
