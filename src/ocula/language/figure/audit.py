@@ -68,6 +68,10 @@ def _is_found(item: Item, found: set[Any], table: Table) -> bool:
 def _clashes(done: list[Action]) -> Iterator[tuple[str, str]]:
     seen: dict[tuple[Any, ...], Any] = {}
     for action in done:
+        if type(action) in PLOTS.values():
+            for role in ("x", "color", "size", "shape"):
+                if isinstance(name := getattr(action, role, None), str):
+                    seen[actions.MapColumn, None, role, None, "column"] = name
         target = [getattr(action, name, None) for name in ("part", "role", "axis")]
         for name in _SETTINGS.get(type(action), ()):
             value = getattr(action, name)

@@ -212,6 +212,14 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
                 return head
         return None
 
+    after = next(following(items, item), None)
+    if (
+        item.kind in ("lie", "option")
+        and after
+        and after.glued
+        and after.kind in ("plot", "option")
+    ):
+        return None
     if head := _described(items, item) or _tested(items, item):
         return head
     if head := first(preceding(items, item)):

@@ -15,9 +15,10 @@ _STYLES = (
 _OPENERS = (
     "title", "subtitle", "caption", "axis", "legend", "theme", "grid", "font", "role", "drop",
     "only", "filter", "facet", "label", "highlight", "sort", "page", "palette", "face", "transform",
-    "fit", "background", "panel", "flip", "line", "lie", "paint", "place", "rotate", "part", "errors",
-    "recoding", "renaming", "limits", "test", "association", "top", "factor", "opacity", "fade",
-    "thickness", "scheme", "colors", "color", "define", "option", "counts", "border", "reverse",
+    "fit", "background", "panel", "flip", "line", "lie", "paint", "place", "rotate", "part",
+    "errors", "recoding", "renaming", "limits", "test", "association", "top", "factor", "opacity",
+    "fade", "thickness", "scheme", "colors", "color", "define", "option", "counts", "border",
+    "reverse",
 )  # fmt: skip
 _IDLE_IN_REASONS = (
     "unknown", "vague", "noun", "aim", "class", "part", "levels", "statistic", "extreme", "column",

@@ -9,7 +9,7 @@ from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure import definitions
 from ocula.language.figure.acts import ACTS, OVERLAYS, in_order
 from ocula.language.figure.acts.choice import planned_kind, second_plots
-from ocula.language.figure.acts.questions import goes_on_asking, is_question
+from ocula.language.figure.acts.questions import goes_on_asking, is_question, is_rhetorical
 from ocula.language.figure.audit import doubts
 from ocula.language.figure.cues import bind
 from ocula.language.figure.frames import Frame, gather
@@ -174,6 +174,10 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
             and goes_on_asking(sentence)
         ):
             frames[-1].items += sentence
+        elif is_rhetorical(sentence, table):
+            for item in sentence:
+                item.optional, item.used = True, item.kind != "column"
+            rest += [item for item in sentence if not item.used]
         elif is_question(sentence, table):
             frames.append(Frame("ask", None, sentence))
         else:

@@ -23,7 +23,7 @@ from ocula.state.figure.expressions import Scalar
 _FUNCTION_WORDS = frozenset(
     """and or of by in on at to as is are be for with vs versus against per each every from over
     between across among no not only that this which where it them i we all than then but so if
-    when while should""".split()  # noqa: SIM905
+    when while should based using""".split()  # noqa: SIM905
 )
 _CUES = frozenset(
     ["size", "shape", "color", "alpha", "width", "label", "title", "line", "x", "y", "fill", "n"]

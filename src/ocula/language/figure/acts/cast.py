@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from ocula.actions.base import Action
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import Item, Spot, has
+from ocula.language.figure.items import Item, has
 from ocula.language.figure.table import Table
 from ocula.state.figure.expressions import columns_in
 
 GROUPING = ("by", "each", "over")
 _ABOUT_SOME_ROWS = (
     "label", "highlight", "test", "sort", "line", "fit", "part", "errors", "association", "scheme",
-    "top", "legend", "note",
+    "legend", "note", "color", "shape",
 )  # fmt: skip
 
 
@@ -36,6 +36,8 @@ class Cast:
         """Whether "the genes" asks for all of a wide table's measurements."""
         self.counts = any(one.value in ("count", "share") for one in frame.find("statistic"))
         self.said: dict[str, str] = {}
+        self.finishing: list[Action] = []
+        """What is to follow the plot's own action."""
         self.named_as = " ".join(
             one.said for one in frame.items if one.kind == "plot" and not one.negated
         )
@@ -58,15 +60,27 @@ class Cast:
             self.free.append(Member(name, link, measure, optional, item))
 
     def may_filter(self, item: Item) -> bool:
-        """Rows that are named with no word such as "only" narrow a plot that is there, unless
-        they may be what something else is for: "a trend line for the men"."""
-        if self.named_as or not self.table.kind or item.only or item.negated:
+        """Rows that are named with no word such as "only" narrow the plot, unless they may be
+        what something else is for: "a trend line for the men"."""
+        said = [one for one in self.table.items if one.sentence == item.sentence]
+        alone = not self.table.kind and not self.named_as
+        if item.only or item.negated or alone or has(said, "plot"):
             return True
-        spot = Spot(item, self.table.items, self.table)
-        said = [one for one in spot.items if one.sentence == item.sentence]
-        near = (one for one in said if one.start < item.start or one.clause == item.clause)
-        new = any(one.kind == "column" and not one.role for one in said) and item.link
-        return item.mood != "compare" and (bool(new) or not has(near, *_ABOUT_SOME_ROWS))
+        looks = ("color", "shape", "paint")
+        near = (
+            one
+            for one in said
+            if one.start < item.start
+            or one.clause == item.clause
+            or (one.kind in looks and item.gap == "(")
+        )
+        plotted = any(
+            one.kind == "column" and (not one.role or one.role in ("x", "y", "value"))
+            for one in said
+        )
+        if item.mood == "compare" and not self.named_as and not plotted:
+            return False
+        return (plotted and bool(item.link)) or not has(near, *_ABOUT_SOME_ROWS)
 
     def role(self, *names: str) -> str | None:
         """The column in one of these roles, which is then spoken for."""

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from ocula.language.figure.items import Item, following, has, preceding
+from ocula.language.figure.items import Item, Spot, has, spots
 from ocula.language.figure.table import Table
+from ocula.state.figure.expressions import columns_in
 from ocula.state.figure.grammar import Part
 
 AS_PART: dict[str, Part] = {
     "box": "boxes", "violin": "violins", "strip": "points", "scatter": "points",
     "density": "density", "line": "lines", "means": "mean",
 }  # fmt: skip
-_AS_PLOT = {"bars": "bar", "boxes": "box", "violins": "violin", "tiles": "heatmap"}
+_AS_PLOT = {
+    ("part", "bars"): "bar", ("part", "boxes"): "box", ("part", "violins"): "violin",
+    ("part", "tiles"): "heatmap", ("line", ""): "line",
+}  # fmt: skip
+_ADJECTIVES = ("place", "factor", "color", "breadth", "filler")
+_IN_PASSING = ("on", "in", "of", "for")
 _MARKS = {"bar": "bar", "box": "box", "violin": "violin", "slice": "pie", "ridge": "ridgeline"}
 _CARRIES = {
     "violin": ("box", "strip", "scatter", "means"),
@@ -43,152 +49,119 @@ def goes_by(kind: str | None, other: str) -> bool:
 
 def planned_kind(items: list[Item], table: Table) -> str | None:
     """The kind of plot that there will be. Kinds that are only parts of it become parts."""
-    for item in items:
-        named = (
-            "line"
-            if (item.kind, item.value) == ("line", "")
-            else _AS_PLOT.get(item.value)
-            if item.kind == "part"
-            else None
-        )
-        alone = not has(items, "plot")
-        turned = item.link == "as" or (
-            item.link == "to" and item.mood == "set" and item is items[-1] and len(items) < 3
-        )
-        instead = any(
-            one.said.startswith(("instead", "rather")) for one in items[items.index(item) + 1 :][:1]
-        )
-        opens = (
-            table.kind is None
-            and (item is items[0] or item.link == "with" or item.mood == "draw")
-            and named != "scatter"
-        )
-        after = next(following(items, item), None)
-        opens = opens or (
-            after is not None
-            and after.kind == "column"
-            and after.link == "of"
-            and item.mood != "add"
-            and item.text.endswith("s")
-        )
-        if (
-            named
-            and alone
-            and (turned or instead or opens)
-            and not (named == "scatter" and table.kind)
-        ):
-            item.kind, item.value = "plot", named
-            for one in items[: items.index(item)] if turned else ():
-                one.kind = "filler" if one.kind == "part" and one.mood == "set" else one.kind
-        lone = table.kind is None or any(
-            one.kind == "noun" and one.link in ("between", "by", "of") for one in items
-        )
-        numbers = sum(one.kind == "column" and table.is_measure(one.value) for one in items)
-        lone = lone and not has(items, "fit")
-        if (
-            item.kind == "association"
-            and item.value == "correlation"
-            and alone
-            and (numbers > 2 or (lone and not numbers and not has(items, "ask")))
-        ):
-            item.kind = "plot"
-    for item in [one for one in items if (one.kind, one.value) == ("role", "category")][:1]:
-        mark = next(kind for word, kind in _MARKS.items() if word in item.said)
-        if not has(items, "plot") and not carries(table.kind, mark) and mark != table.kind:
-            items.insert(items.index(item), replace(item, kind="plot", value=mark))
-    heads = [item for item in items if item.kind == "plot"]
-    denied = [
-        item
-        for item in heads
-        if next(
-            (
-                one.kind
-                for one in preceding(items, item)
-                if one.kind not in ("place", "factor", "color", "breadth", "filler")
-            ),
-            "",
-        )
-        == "drop"
-        and not item.link
-    ]
+    for spot in spots(items, table, "line", "part", "association", "role"):
+        if not has(items, "plot"):
+            _promote(spot)
+    if not has(items, "plot") and (logged := _volcano_in_all_but_name(items, table)):
+        Spot(logged, items, table).lead_with("plot", "volcano")
+    heads = list(spots(items, table, "plot"))
+    denied = [head.item for head in heads if _is_denied(head)]
     replaced = [
-        one
+        one.item
         for one, after in pairwise(heads)
-        if one.value == table.kind and after.link in ("to", "as", "with") and one.mood == "set"
+        if one.item.value == table.kind
+        and one.item.mood == "set"
+        and after.item.link in ("to", "as", "with")
     ]
-    wanted = [item for item in heads if item not in denied + replaced]
-    added = [
-        one
-        for one in wanted
-        if (one.mood == "add" or _is_inside(one, items)) and carries(table.kind, one.value)
+    wanted = [
+        head.item for head in heads if head.item not in denied + replaced and not _is_added(head)
     ]
-    kinds = [item.value for item in wanted if item not in added]
-    if kinds and kinds[0] == "box" and "violin" in kinds:
-        kinds.insert(0, "violin")
-    kind = next(
-        (k for k in kinds if k in _LOOSELY and goes_by(k, kinds[0])),
-        kinds[0] if kinds else table.kind,
-    )
-    if kind == "manhattan" and table.usual("chromosome") and not table.usual("position"):
-        kind = "strip"
-    plotted = any(item.kind == "column" and item.link != "by" for item in items)
-    if (
-        kinds
-        and table.is_enrichment
-        and (
-            (kind in ("scatter", "strip") and "scatter" not in wanted[0].said)
-            or (kind == "bar" and not plotted)
-        )
-    ):
-        kind = "enrichment"
-    for item in heads:
-        if (
-            item.value != kind
-            and carries(kind, item.value)
-            and item not in replaced
-            and not (item in denied and item.value == table.kind)
-        ):
+    kind = _chief(wanted, items, table) if wanted else table.kind
+    for item in (head.item for head in heads):
+        gone = item in replaced or (item in denied and item.value == table.kind)
+        if item.value != kind and carries(kind, item.value) and not gone:
             item.kind, item.value, item.role = "part", AS_PART[item.value], "new"
-        elif item in replaced or (item.value == table.kind == kind and _is_only_mentioned(item)):
+        elif item in replaced or (item.value == table.kind == kind and item.link in _IN_PASSING):
             item.kind = "filler"
     return kind
 
 
-def _is_inside(head: Item, items: list[Item]) -> bool:
-    return any(
-        one.kind == "place" and one.value == "inside" for one in items[items.index(head) :][:3]
+def _promote(spot: Spot) -> None:
+    """With no plot named, "as bars", "one box per stage" or "correlations" may name one."""
+    item, items, table = spot.item, spot.items, spot.table
+    if item.means("role", "category"):
+        mark = next((kind for word, kind in _MARKS.items() if word in item.said), "pie")
+        if not carries(table.kind, mark) and mark != table.kind:
+            items.insert(items.index(item), replace(item, kind="plot", value=mark))
+    elif item.means("association", "correlation"):
+        numbers = sum(one.kind == "column" and table.is_measure(one.value) for one in items)
+        of_rows = any(one.kind == "noun" and one.link in ("between", "by", "of") for one in items)
+        lone = (table.kind is None or of_rows) and not has(items, "fit", "ask")
+        item.kind = "plot" if numbers > 2 or (lone and not numbers) else item.kind
+    elif named := _AS_PLOT.get((item.kind, item.value)):
+        turned = item.link == "as" or (item.link == "to" and item.mood == "set" and not spot.later)
+        if (
+            item.kind == "line"
+            and turned
+            and spot.before.kind == "statistic"
+            and not spot.before.verb
+        ):
+            return  # "the median as a line"
+        instead = spot.next.said.startswith(("instead", "rather"))
+        opens = table.kind is None and (
+            item is items[0] or item.link == "with" or item.mood == "draw"
+        )
+        of_values = spot.after.kind == "column" and spot.after.link == "of" and item.plural
+        if turned or instead or opens or (of_values and item.mood != "add"):
+            item.becomes("plot", named)
+            for one in spot.start_of_sentence if turned else ():
+                one.kind = "filler" if one.kind == "part" and one.mood == "set" else one.kind
+
+
+def _volcano_in_all_but_name(items: list[Item], table: Table) -> Item | None:
+    """The first of the two columns in "log2FC against −log10(FDR)"."""
+    columns = [one for one in items if one.kind == "column"][:2]
+    logged = (one.value for one in columns if getattr(one.value, "op", None) == "negate")
+    tested = any(table.is_p(columns_in(value)[0]) for value in logged)
+    effect = any(one.column and one.column == table.usual("effect") for one in columns)
+    return columns[0] if tested and effect and table.kind is None else None
+
+
+def _is_denied(head: Spot) -> bool:
+    telling = (one for one in head.earlier if one.kind not in _ADJECTIVES)
+    return not head.item.link and has(islice(telling, 1), "drop")
+
+
+def _is_added(head: Spot) -> bool:
+    inside = any(one.means("place", "inside") for one in head.rest_of_sentence[:2])
+    return (head.item.mood == "add" or inside) and carries(head.table.kind, head.item.value)
+
+
+def _chief(heads: list[Item], items: list[Item], table: Table) -> str:
+    kinds: list[str] = [head.value for head in heads]
+    first = "violin" if kinds[0] == "box" and "violin" in kinds else kinds[0]
+    kind = next((one for one in kinds if one in _LOOSELY and goes_by(one, first)), first)
+    if kind == "manhattan" and table.usual("chromosome") and not table.usual("position"):
+        return "strip"
+    dots = kind in ("scatter", "strip") and "scatter" not in heads[0].said
+    plotted = any(item.kind == "column" and item.link != "by" for item in items)
+    return (
+        "enrichment" if table.is_enrichment and (dots or (kind == "bar" and not plotted)) else kind
     )
-
-
-def _is_only_mentioned(head: Item) -> bool:
-    return head.link in ("on", "in", "of", "for")
 
 
 def second_plots(items: list[Item], table: Table) -> Iterator[Item]:
     """Plots after the first that stand by themselves, and so make further panels."""
-    heads = [item for item in items if item.kind == "plot"]
-    for last, item in pairwise(heads):
-        before, after = (
-            items[items.index(last) + 1 : items.index(item)],
-            items[items.index(item) + 1 :],
+    arranged = has(items, "abreast", "panels", "ncol", "nrow")
+    heads = list(spots(items, table, "plot"))
+    for last, head in pairwise(heads):
+        one, other = last.item, head.item
+        between = items[items.index(one) + 1 : items.index(other)]
+        own_columns = (
+            has(between, "column") and head.next.kind == "column" and head.next.link == "of"
         )
-        columns = (
-            has(before, "column"),
-            bool(after) and after[0].kind == "column" and after[0].link == "of",
-        )
+        kinds = one.value, other.value
         related = (
-            goes_by(last.value, item.value)
-            or goes_by(item.value, last.value)
-            or carries(last.value, item.value)
+            goes_by(*kinds)
+            or goes_by(*kinds[::-1])
+            or carries(*kinds)
+            or carries(heads[0].item.value, other.value)
         )
-        arranged = has(items, "abreast", "panels", "ncol", "nrow")
         listed = (
-            item.gap in ("and", ",")
-            and item.link in ("", "with")
-            and item.sentence == last.sentence
+            other.gap in ("and", ",")
+            and other.link in ("", "with")
+            and other.sentence == one.sentence
         )
-        denied = has(items[: items.index(item)][-1:] + items[: items.index(last)][-1:], "drop")
-        if not denied and (
-            (all(columns) and (listed or arranged)) or (not related and (listed or arranged))
-        ):
-            yield item
+        denied = "drop" in (last.last.kind, head.last.kind)
+        if not denied and (listed or arranged) and (own_columns or not related):
+            yield other

@@ -64,6 +64,7 @@ def paint(pairs: list[tuple[dict[str, Any], str]], table: Table) -> Iterator[Act
     if ends:
         yield actions.SetColors(colors=tuple(color for _, color in ends))
     called = table.kind in ("volcano", "ma") and not table.figure.intent.mapping.get("color")
+    called = called and not any({"classes", "levels"} <= target.keys() for target, _ in pairs)
     signs = {target.get("classes") for target, _ in pairs if "where" not in target}
     by_direction = signs >= {("Up",), ("Down",)} and table.kind == "bar"
     if by_direction and (effect := table.usual("effect")) and not table.own_classes(("Up", "Down")):

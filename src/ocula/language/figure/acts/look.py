@@ -144,6 +144,9 @@ def facet(frame: Frame, table: Table) -> Iterator[Action]:
         ),
     )
     named = any(one.role == "facet" for one in table.items)
+    series = table.figure.intent.series
+    if series and not (named or table.figure.intent.facets):
+        given["by"] = (series,)
     if given or not (named or table.figure.facets):
         yield actions.SetFacets(**given)
 
@@ -152,7 +155,13 @@ def panels(frame: Frame, table: Table) -> Iterator[Action]:
     frame.take_all("panels")
     if not frame.find("ncol", "nrow", "shape_of_grid", "abreast", "arrangement", "lie", "scales"):
         return
-    if table.figure.facets and len(table.figure.panels) == 1 and not frame.has("arrangement"):
+    divided = table.figure.facets or table.figure.intent.series
+    if (
+        divided
+        and len(table.figure.panels) == 1
+        and not has(table.all_items, "panel")
+        and not frame.has("arrangement")
+    ):
         yield from facet(frame, table)
         return
     rows, columns = frame.take("shape_of_grid", (None, None))

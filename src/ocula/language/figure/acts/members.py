@@ -1,16 +1,17 @@
 """Filling a plot's cast: columns, and the groups and filters that categories imply."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.names import shared_affix
 from ocula.engine.draft import Unclear
-from ocula.language.figure.acts.cast import GROUPING, Cast
+from ocula.language.figure.acts.cast import GROUPING, Cast, Member
 from ocula.language.figure.acts.rows import condition, filters
-from ocula.language.figure.items import BY, Item, has
-from ocula.language.figure.kinds import THRESHOLDED
+from ocula.language.figure.items import BY, Item, has, spots
+from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.phrases.categories import Levels
 from ocula.language.figure.table import Table
 from ocula.state.figure import Call, Column, Expression, call, col
@@ -38,7 +39,13 @@ def gather(cast: Cast) -> Iterator[Action]:
         elif item.kind == "class":
             if shares and item.link in ("is", "of") and len(item.value) == 1:
                 item.role = "color"
-            if item.role or item.link == "by" or (len(item.value) > 1 and cast.counts):
+            contrasted = (
+                cast.counts
+                or item.link == "between"
+                or item.mood == "compare"
+                or "Not significant" in item.value
+            )
+            if item.role or item.link == "by" or (len(item.value) > 1 and contrasted):
                 yield from _classes(cast, item)
         elif item.kind == "condition" and (item.link == "by" or item.role or _is_share(cast, item)):
             holds = Case(when=item.value, label=item.text)
@@ -47,11 +54,27 @@ def gather(cast: Cast) -> Iterator[Action]:
             yield actions.CategorizeRows(name=name, cases=(holds, fails))
             item.role = item.role or ("" if item.link == "by" else "color")
             cast.add(item, name, False)
+    _borrow_from_sort(cast)
     _drop_ties(cast)
     _enlist_new_groups(cast)
+    for one, after in pairwise(cast.free):  # "Plot it against age"
+        one.optional &= not (one.name in table.made and after.link == "vs")
     named = {name for names in cast.roles.values() for name in names}
     placed = {name for role, names in cast.roles.items() if role != "color" for name in names}
     cast.free = [one for one in cast.free if one.name not in (named if one.optional else placed)]
+
+
+def _borrow_from_sort(cast: Cast) -> None:
+    """ "A bar chart ranking the pathways by score" names its columns only as an order."""
+    table = cast.table
+    bare = (
+        cast.named_as
+        and cast.kind in BY_GROUP
+        and not (cast.free or cast.roles["x"] or cast.roles["y"])
+    )
+    for spot in spots(table.items, table, "sort") if bare and not table.kind else ():
+        for item in (one for one in spot.later if one.column and not one.role):
+            cast.free.append(Member(item.column, "", table.is_measure(item.value)))
 
 
 def _enlist_new_groups(cast: Cast) -> None:

@@ -31,7 +31,8 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
     cast = Cast(frame, table, kind or table.kind)
     yield from gather(cast)
     starts = kind is not None or starts_afresh(cast)
-    if kind == "strip" and cast.roles["size"]:
+    sized = cast.roles["size"] or any(one.role == "size" for one in frame.items)
+    if kind == "strip" and sized:
         kind = "scatter"
     kind = cast.kind = kind or (implied_kind(cast) if starts else table.kind)
 
@@ -40,7 +41,7 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
     if cutoffs or (kind in THRESHOLDED and starts):
         frame.take_all("class")
     kept = (one for one in frame.find("condition", "class", "fold") if one not in cutoffs)
-    yield from rows.filters([one for one in kept if starts or cast.may_filter(one)], table)
+    yield from rows.filters([one for one in kept if cast.may_filter(one)], table)
 
     if starts and kind is None:
         lone = len(cast.firm) < 2 and all(one.measure for one in cast.firm)

@@ -58,6 +58,18 @@ def is_question(sentence: list[Item], table: Table) -> bool:
     )
 
 
+def is_rhetorical(sentence: list[Item], table: Table) -> bool:
+    """As in "Is age related to weight? Plot one against the other", where the plot answers."""
+    later = [one for one in table.items if one.sentence > sentence[0].sentence]
+    asks = sentence[0].kind == "ask" and sentence[0].said.startswith(("is", "are", "do"))
+    plotted = sum(one.kind == "column" for one in later) > 1 and later[0].mood == "draw"
+    return (
+        asks
+        and plotted
+        and all(one.kind in ("ask", "column", "aim", "noun", "vague") for one in sentence)
+    )
+
+
 def goes_on_asking(sentence: list[Item]) -> bool:
     """As in "Give me the coefficient", after a question."""
     return all(

@@ -6,6 +6,8 @@ from typing import Any
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.usual import Meaning, usual_column
 from ocula.language.figure.acts.cast import Cast
+from ocula.language.figure.items import BY, Item
+from ocula.language.figure.table import Table
 from ocula.state.figure import call, col
 from ocula.state.figure.expressions import Scalar
 
@@ -49,6 +51,9 @@ def _scatter(cast: Cast) -> Parameters:
 
 def _line(cast: Cast) -> Parameters:
     table, x = cast.table, cast.role("x")
+    if "parallel" in cast.named_as:
+        x, cast.every = "variable", True
+        cast.roles["group"] = cast.roles["group"] or [*filter(None, [table.data.identifier])]
     along = [one for one in cast.free if one.link in ("over", "vs")]
     along += [one for one in cast.free if one.name == table.time]
     along += [
@@ -67,44 +72,54 @@ def _line(cast: Cast) -> Parameters:
 
 
 def _by_group(cast: Cast) -> Parameters:
+    table = cast.table
     x, y = cast.role("x", "category"), cast.all_in("y", "value")
+    cast.roles["color"] += [name for name in cast.all_in("category") if name != x]
     if cast.kind == "strip" and any(one.value == "manhattan" for one in cast.frame.items):
-        p = call("negate", call("log10", col(str(cast.table.usual("p", "adjusted_p")))))
-        x, y = x or cast.table.usual("chromosome"), y or cast.values() or [cast.table.name_of(p)]
-        cast.table.draft.note(
+        p = call("negate", call("log10", col(str(table.usual("p", "adjusted_p")))))
+        x, y = x or table.usual("chromosome"), y or cast.values() or [table.name_of(p)]
+        table.draft.note(
             "The table has no positions, so the points are spread within each chromosome."
         )
+    if x and table.is_measure(x) and not y and not any(one.measure for one in cast.free):
+        return _sideways(cast, cast.group(), [x])
+    if y and y[0] in table.columns and not table.is_number(y[0]):
+        if x is None:
+            return _sideways(cast, y[0], cast.values())
+        if table.is_measure(x):
+            return _sideways(cast, y[0], [x])
     statistic = next((one.value for one in cast.frame.items if one.kind == "statistic"), None)
     counts = cast.kind == "bar" and statistic in (None, "count", "share")
-    if x and cast.table.is_measure(x) and not y and not any(one.measure for one in cast.free):
-        y, x = [x], cast.group()
-        return {
-            "x": x,
-            "y": tuple(y),
-            "color": cast.role("color") or cast.group(False),
-            "horizontal": True,
-        }
-    if y and not cast.table.is_number(y[0]) and y[0] in cast.table.columns and not x:
-        x, y = y[0], cast.values()
-        return {
-            "x": x,
-            "y": tuple(y),
-            "color": cast.role("color") or cast.group(False),
-            "horizontal": True,
-        }
-    y = y or cast.values() or ([] if counts else cast.plotted() or cast.coded_value())
-    firm = [one for one in cast.free if not one.optional]
-    if not y and not x and len(firm) > 1 and firm[0].link not in ("by", "each"):
-        strong = [one for one in firm if one.link in ("by", "each", "in", "over", "for")]
-        x = cast.one_of(strong)
-    if not (y or x) and [one.link for one in firm] == ["each", "each"] and firm[1].item:
-        # "The number in each class for each type" has a bar for each type.
-        x = None if firm[1].item.gap else cast.one_of(firm[1:])
+    y = y or cast.values() or ([] if counts else cast.coded_value() or cast.plotted())
     color = cast.role("color")
-    others = [one for one in cast.free if one.name != color and not one.optional]
-    x = x or (cast.pick(others[0])[0] if others else cast.group())
+    x = x or _outer_group(cast, bool(y), color) or cast.group()
+    x = x or next((one.value for one in cast.frame.items if _names_marks(one, table)), None)
     cast.pick(*(one for one in cast.free if one.name == color))
     return {"x": x, "y": tuple(y), "color": color or cast.group(False)}
+
+
+def _sideways(cast: Cast, group: str | None, values: list[str]) -> Parameters:
+    color = cast.role("color") or cast.group(False)
+    return {"x": group, "y": tuple(values), "color": color, "horizontal": True}
+
+
+def _outer_group(cast: Cast, valued: bool, color: str | None) -> str | None:
+    """Of two groupings, the one that goes along the axis: B in "A within each B"."""
+    groups = [one for one in cast.firm if one.name != color]
+    if len(cast.firm) > 1 and not valued and cast.firm[0].link not in BY:
+        groups.sort(key=lambda one: one.link not in (*BY, "in", "over", "for"))
+    elif len(groups) == 2 and groups[1].link == "each" and groups[1].item:
+        first, nested = groups[0], not groups[1].item.gap
+        contrasted = first.item and first.item.link == "between" and first.item.kind == "levels"
+        if nested and (contrasted or (first.link == "each" and not valued)):
+            groups.reverse()
+    return cast.one_of(groups)
+
+
+def _names_marks(item: Item, table: Table) -> bool:
+    """As "patients" does in "a bar chart of patients", where each has several rows."""
+    named = item.kind == "noun" and item.link == "of" and item.value in table.columns
+    return named and table.data.repeats([item.value]) and item.value != table.data.identifier
 
 
 def _ridgeline(cast: Cast) -> Parameters:

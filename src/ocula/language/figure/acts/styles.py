@@ -15,8 +15,9 @@ from ocula.language.figure.items import has
 from ocula.language.figure.kinds import THRESHOLDED
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call
-from ocula.state.figure.expressions import columns_in, in_words
+from ocula.state.figure.expressions import columns_in
 from ocula.state.figure.intent import Style
+from ocula.state.figure.steps import Derive
 
 _USUAL_WIDTH = 0.7
 
@@ -253,4 +254,6 @@ def hide(frame: Frame, part: Any) -> Action:
 
 def _is_shown_as_log(p: Expression, table: Table) -> bool:
     """Whether the y axis is the user's own −log10 of this column."""
-    return table.figure.intent.mapping.get("y") == in_words(call("negate", call("log10", p)))
+    steps = (step for step in table.figure.intent.steps if isinstance(step, Derive))
+    names = [step.name for step in steps if step.value == call("negate", call("log10", p))]
+    return table.figure.intent.mapping.get("y") in names

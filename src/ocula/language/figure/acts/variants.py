@@ -7,8 +7,11 @@ from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
 from ocula.language.figure.acts.cast import Cast
 from ocula.language.figure.acts.recipes import Parameters
+from ocula.language.figure.acts.rows import condition
 from ocula.language.figure.items import has
+from ocula.language.figure.senses.base import is_several
 from ocula.state.figure import call, col
+from ocula.state.figure.expressions import in_words
 
 
 def prepare(given: Parameters, cast: Cast) -> Iterator[Action]:
@@ -24,6 +27,8 @@ def prepare(given: Parameters, cast: Cast) -> Iterator[Action]:
         given["x"], given["color"] = given["color"], given["x"]
     if "spaghetti" in said and cast.kind == "line":
         given["group"] = given.get("group") or table.usual("subject")
+    if cast.kind == "bar" and given.get("layout") == "proportional":
+        yield from _rate(given, cast)
     x = given.get("x")
     if cast.kind == "bar" and x in table.data and table.is_measure(str(x)) and not given.get("y"):
         # Numbers that are counted are categories.
@@ -33,8 +38,10 @@ def prepare(given: Parameters, cast: Cast) -> Iterator[Action]:
 
 def finish(given: Parameters, cast: Cast) -> Iterator[Action]:
     table = cast.table
+    yield from cast.finishing
     if (
-        "waterfall" in cast.named_as
+        ("waterfall" in cast.named_as or any(one.said == "diverging" for one in table.all_items))
+        and cast.kind == "bar"
         and given.get("y")
         and not has(table.items, "sort", "direction")
     ):
@@ -51,7 +58,9 @@ def finish(given: Parameters, cast: Cast) -> Iterator[Action]:
 def _averaged(given: Parameters, cast: Cast) -> Iterator[Action]:
     """A scatter plot of means has one point for each group."""
     table = cast.table
-    asked = {one.value for one in cast.frame.find("statistic")}
+    said = cast.frame.find("statistic")
+    tally = next((one for one in said if one.role), None)
+    asked = {one.value for one in said if one is not tally} or {one.value for one in said}
     named = [given["x"], *given["y"], given["color"], given["size"], given["shape"]]
     names = dict.fromkeys(
         filter(None, [*named, *cast.roles["facet"], *(one.name for one in cast.free)])
@@ -62,6 +71,30 @@ def _averaged(given: Parameters, cast: Cast) -> Iterator[Action]:
     statistic = asked.pop()
     cast.pick(*(one for one in cast.free if one.name in groups))
     values = tuple(name for name in names if name not in groups)
+    counted = table.data.fresh("count")
+    if tally and statistic in ("mean", "median"):
+        yield actions.DeriveColumn(name=counted, value=call("count"), by=groups)
+        values += (counted,)
     yield actions.SummarizeRows(by=groups, columns=values, statistic=statistic)
-    given["size"] = given["size"] or ("count" if statistic == "count" else None)
+    if counted in table.data:
+        role = tally.role if tally else "size"
+        given[role] = given[role] or counted
     cast.frame.take_all("statistic")
+
+
+def _rate(given: Parameters, cast: Cast) -> Iterator[Action]:
+    """Stacked shares cannot be ranked or drawn as lollipops, but the share of one category can."""
+    table, color = cast.table, given.get("color")
+    ranked = given.get("lollipop") or has(table.items, "sort", "direction")
+    items = (one for one in cast.frame.items if one.kind in ("levels", "class"))
+    counted = next((one for one in items if one.link in ("of", "is", "with", "where", "")), None)
+    if not (ranked and color and counted) or is_several(counted) or cast.frame.has("option"):
+        return
+    if (test := condition(counted, table)) is not None:
+        name = table.data.fresh("proportion")
+        yield actions.DeriveColumn(name=name, value=call("if_else", test, 1, 0))
+        given |= {"y": (name,), "color": None, "layout": None, "statistic": "mean"}
+        cast.finishing += [
+            actions.ShowPart(part="error_bars", shown=False),
+            actions.SetAxis(axis="values", percent=True, title=f"Share with {in_words(test)}"),
+        ]

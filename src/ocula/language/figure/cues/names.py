@@ -51,7 +51,7 @@ def bind_nouns(items: list[Item], table: Table) -> None:
 
 def _are_rows(points: Spot) -> bool:
     picked = points.after.kind in ROWS and points.after.link != "for"
-    named = points.last.kind in ("label", "highlight", "top", "class", "extreme")
+    named = points.last.kind in ("label", "highlight", "top", "class", "extreme", "number")
     return picked or (named and not points.item.gap and points.item.link in ("", "each"))
 
 

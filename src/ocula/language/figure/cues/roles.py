@@ -39,6 +39,8 @@ def _column(spot: Spot, role: str) -> Item | None:
     trails = cue.link in ("on", "over", "as", "to", "for") or cue.gap == "("
     if behind and (trails or role in ("rows", "columns", "event")):
         return ahead if ahead and ahead.link in BY else behind
+    if cue.kind == "split" and spot.after.kind == "plot" and ahead and ahead.link not in BY:
+        return None
     if ahead:
         return ahead
     styled = has(spot.later, "color", "paint", "palette", "colors", "factor")
@@ -92,18 +94,20 @@ def _column_ahead(spot: Spot) -> Item | None:
             measured = cue.kind == "facet" and item.link == "of" and at > 0
             if not (owner or item.role or measured or item.link == "vs"):
                 return item
-        elif item.kind == "levels":
+        elif item.kind == "levels" and not (
+            cue.kind == "role" and spot.at(item).after.glued and spot.at(item).after.column
+        ):
             divides = cue.kind in ("facet", "split", "distinct") and item.link in (*BY, "for")
             colored = cue.means("role", "color") and item.link == "for" and item.value.count > 1
             return item if divides or colored else None
-        elif item.kind not in (*_PASSED, *(_OF_FACETS if cue.kind == "facet" else ())):
+        elif item.kind not in (*_PASSED, "levels", *(_OF_FACETS if cue.kind == "facet" else ())):
             return None
     return None
 
 
 def _takes_noun(cue: Item, noun: Item) -> bool:
     on_axis = cue.kind == "axis" and noun.link in ("", "is")
-    return noun.link in BY or cue.means("role", "group", "category") or on_axis
+    return noun.link in BY or cue.means("role", "group", "category", "rows", "columns") or on_axis
 
 
 def _column_behind(spot: Spot) -> Item | None:

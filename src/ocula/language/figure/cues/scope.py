@@ -1,5 +1,6 @@
 """How far "no", "only" and a list's first preposition reach."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from ocula.language.figure.items import ROWS, Item, Spot, following, spots
@@ -41,6 +42,8 @@ def _deny(spot: Spot, found: Item) -> None:
     found.negated, cue.used = not found.negated, True
     found.role = found.role or ("dropped" if cue.kind == "dropped" and found.kind in _PARTS else "")
     found.start, found.end = min(found.start, cue.start), max(found.end, cue.end)
+    for more in _further_rows(spot.at(found)):
+        more.negated, more.gap, more.link = found.negated, "or", found.link
     if cue.said.startswith(("instead", "rather")):
         found.role = found.role or "replaced"
         for one in (found, *spot.at(found).later):
@@ -52,6 +55,16 @@ def _deny(spot: Spot, found: Item) -> None:
                 "transform",
                 "statistic",
             )
+
+
+def _further_rows(first: Spot) -> Iterator[Item]:
+    """ "Drop the pseudogenes and the genes with no symbol" drops both."""
+    later = first.rest_of_sentence if first.item.kind in ROWS else []
+    for noun, rows in zip(later[::2], later[1::2], strict=False):
+        if noun.kind != "noun" or noun.verb or not noun.gap or rows.kind not in ROWS or rows.gap:
+            return
+        noun.used = True
+        yield rows
 
 
 def _scope(spot: Spot) -> Item | None:

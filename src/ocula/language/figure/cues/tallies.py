@@ -7,7 +7,8 @@ from ocula.language.figure.table import Table
 
 def bind(items: list[Item], table: Table) -> None:
     for spot in spots(items, table, "statistic", "counts"):
-        any(reading(spot) for reading in _READINGS)
+        if not spot.item.role:
+            any(reading(spot) for reading in _READINGS)
 
 
 def _is_added(spot: Spot) -> bool:
@@ -32,23 +33,17 @@ def _group_sizes(spot: Spot) -> bool:
 
 
 def _value_labels(spot: Spot) -> bool:
-    item = spot.item
+    item, table = spot.item, spot.table
     tallied = item.value in ("count", "share") and item.plural and _is_added(spot)
     spoken_for = has(spot.later, "column", "levels", "axis", "plot") or spot.before.kind == "label"
-    if (
-        tallied
-        and spot.table.planned == "pie"
-        and item.value == "count"
-        and not spoken_for
-        and spot.table.kind
-    ):
-        item.kind = "counts"
-        return True
-    if spot.before.said.startswith(("instead", "rather")):
+    replaced = spot.before.said.startswith(("instead", "rather"))
+    if not tallied or spoken_for or replaced or table.planned not in ("bar", "pie"):
         return False
-    if found := tallied and spot.table.planned in ("bar", "pie") and not spoken_for:
+    if table.planned == "pie" and item.value == "count":
+        item.kind = "counts"
+    else:
         item.becomes("part", "values")
-    return found
+    return True
 
 
 def _percent_axis(spot: Spot) -> bool:
@@ -88,11 +83,11 @@ def _center(spot: Spot) -> bool:
     if planned in ("histogram", "density") and _is_added(spot) and not has(spot.items, "line"):
         own = [one for one in spot.later if one.link == "each" or one.kind == "highlight"]
     elif planned == "line" and item.value == "mean" and _is_mean_line(spot):
-        own = [one for one in spot.later if one.kind in ("line", "aim", "fit")]
+        own = [one for one in spot.clause if one.kind in ("line", "aim", "fit", "place")]
     elif planned in SPREADS and _marks_groups(spot):
         own = [
             one
-            for one in spot.later
+            for one in (*spot.later, *[before] * (item.link in ("for", "is", "at")))
             if one.link == "each"
             or one.kind in ("line", "highlight")
             or one.means("part", "points")
@@ -108,13 +103,18 @@ def _center(spot: Spot) -> bool:
 def _is_mean_line(spot: Spot) -> bool:
     after = spot.after
     named = after.kind in ("line", "aim", "fit") and after.glued
+    named = named or (spot.before.means("line", "") and spot.item.link in ("for", "of", "is"))
     return named or (spot.item.mood == "add" and after.kind not in ("", "column"))
 
 
 def _marks_groups(spot: Spot) -> bool:
     plotted = spot.after.kind == "column" and not _is_added(spot)
     ruled = any(one.kind == "lie" or (one.kind == "line" and one.value) for one in spot.earlier)
-    placed = ruled or spot.before.kind == "line" or spot.item.link == "at"
+    placed = (
+        ruled
+        or spot.before.kind == "line"
+        or (spot.item.link == "at" and spot.before.kind != "part")
+    )
     return not (plotted or placed or spot.item.link == "by" or has(spot.earlier, "sort"))
 
 

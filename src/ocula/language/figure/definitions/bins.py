@@ -36,7 +36,7 @@ def cut(request: str, sentence: list[Item], at: int, table: Table) -> Found:
 def _source(sentence: list[Item], at: int, table: Table) -> int | None:
     """The place of the nearest measurement."""
     item = sentence[at]
-    near = sorted(range(len(sentence)), key=lambda place: (abs(place - at), place > at))[:7]
+    near = sorted(range(len(sentence)), key=lambda place: (abs(place - at), place > at))[:12]
     places = [
         p for p in near if sentence[p].kind == "column" and table.is_measure(sentence[p].value)
     ]
@@ -44,7 +44,8 @@ def _source(sentence: list[Item], at: int, table: Table) -> int | None:
         after = sentence[at + 1]
         if after.link == "of" or (after.glued and (item.link or item.kind != "cuts")):
             return at + 1
-    return next(iter(places), None)
+    cued = (p for p in places if 0 < p < at and sentence[p - 1].kind in ("split", "bin", "define"))
+    return next(cued, next(iter(places), None))
 
 
 def _opening(sentence: list[Item], first: int) -> int:

@@ -24,9 +24,13 @@ further scale scales scaled coordinates layout area section side sides way versi
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step steps task
 goal instructions processing preparation continuous discrete categorical numeric numerical save
-export output pdf png svg main go goes looks looking stand considered remaining stricter strict
-looser lenient stringent written printed relabeled overplotting clutter known called outside been
-become becomes get gets come comes
+export output pdf png svg main go goes looks looking stand considered remaining going tracks
+tracking traces captures capturing conveys reveals revealing demonstrating demonstrates showcasing
+showcases presenting presents featuring consisting composed remain remains stay stays sits sit multi
+multiple unique distinct effectively neatly correctly handled represented encoded organized laid
+summarizing depicted illustrated overview snapshot desired necessary needed stricter strict looser
+lenient stringent written printed relabeled overplotting clutter known called outside been become
+becomes get gets come comes
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
@@ -35,8 +39,11 @@ pleasing visually publication publishable ready quality journal paper manuscript
 presentation slide slides scientific academic style styled theme design appearance fitting suited
 uncluttered crisp sleek easy consistent soft muted vibrant vivid subtle harmonious sophisticated
 striking stylish artistic creative engaging compelling intuitive insightful effective refined feel
-look excellent distinguishable legibility clarity readability emphasis report article nature science
-plos elife suitable
+look excellent distinguishable legibility clarity readability emphasis elegantly tasteful
+understated contemporary infographic dashboard magazine editorial impactful dynamic cohesive
+balanced spacious airy whitespace vibe impression colorful contrasting pleasant lovely gorgeous
+stunning streamlined minimalism audience conference reader readers accessible qualitative sequential
+report article nature science plos elife suitable
 """
 VAGUE = """
 expression group groups category categories class classes status condition conditions treatment
@@ -90,6 +97,14 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.build(
         "made", "convert|coerce <value:numeric> [column] to numeric|numbers [type]", cost=0.5
+    )
+    book.say(
+        "filler",
+        "'(' [e.g|i.e] [,] {<any_level> ,} (. . . | … | etc [.]) [,] {[,] <any_level>} ')'"
+        " | (handle|handling|handles | deal with) [any] [missing] [or|and] [non numeric]"
+        " value|values|entries|data"
+        " | [perceptually] uniform &<scheme>",
+        cost=0.5,
     )
     book.say("vague", "<about>", cost=1.03)
     book.words("praise", _PRAISE, cost=1.014)

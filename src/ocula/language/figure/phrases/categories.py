@@ -41,7 +41,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.category(
         "is_or_not",
         {
-            False: "= [=] | is|are|equals|of | [is] equal to | is either|in",
+            False: "= [=] | == | is|are|equals|of | [is] equal to | is either|in",
             True: "!= | is|are not | other than",
         },
     )

@@ -227,7 +227,10 @@ def _add_comparisons(book: Phrasebook) -> None:
     )
     book.category(
         "equal",
-        {"==": "= [=] | is|equals|of|at | [is] equal to", "!=": "!= | is not | [is] not equal to"},
+        {
+            "==": "= [=] | == | is|equals|of|at | [is] equal to",
+            "!=": "!= | is not | [is] not equal to",
+        },
     )
     rule(
         "test",
@@ -365,7 +368,7 @@ def _add_text_tests(book: Phrasebook) -> None:
     book.build(
         "search",
         "[[whose] <value:column>] [whose name|names] [that|which] <op:searches> [word|text|string]"
-        " (<text:quoted> | !(some|several|many|no|<absent>|<column>) <text:word>)",
+        " (<text:quoted> | !(some|several|many|no|non|<absent>|<column>) <text:word>)",
         lambda op, text, value=None: (op, value, str(text)),
         cost=0.2,
     )

@@ -94,7 +94,7 @@ def add_phrases(book: Phrasebook) -> None:
         " | for (better|improved|easier|clarity|readability|visibility|emphasis|context)"
         " | (i'm|im|we're | i|we am|are) !(not|after)"
         " | (this|it) is for"
-        " | this will|should help",
+        " | this will|should help | as it|they is|are redundant|unnecessary|obvious",
         "why",
     )
     book.say(
@@ -117,6 +117,7 @@ def add_phrases(book: Phrasebook) -> None:
         "|describes|records|shows)"
         " | (i|we) (have|ran|measured|did|performed|collected) | i've|we've"
         " | (this|these|here) is|are !<plot>"
+        " | (note|remember | be aware | keep in mind | bear in mind) that"
         " | here's | columns are|include|: | each row | first column",
         "data",
         cost=0.95,

@@ -95,7 +95,8 @@ def _add_colors(book: Phrasebook) -> None:
     )
     rule(
         "target",
-        "<classes:classes> [<marks>] ['(' <where:condition> ')' | with|where|if <where:condition>]",
+        "<classes:classes> [<marks>] ['(' (<where:condition> | <levels:levels>) ')'"
+        " | with|where|if <where:condition>]",
     )
     rule("target", "[<noun>|<marks>|those|bars] [with|where|if|whose|having] <where:condition>")
     rule(

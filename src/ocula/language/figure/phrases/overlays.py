@@ -20,6 +20,7 @@ _PARTS = {
     "censoring": "censoring|censor|censored marks|ticks|mark|symbols|points|crosses | censoring",
     "p_value": "log rank [test] [p [value|values]] | logrank [test] [p [value]]",
     "values": "value|data|count|percentage|percent labels|label | numbers &($|.|,|and)"
+    " | coefficients [rounded] [to 2|two decimal|decimals [places]]"
     " | [correlation] values|numbers|counts|percentages|coefficients|value|count|percentage"
     " [of each <column>] [written|printed|shown|displayed|labeled]"
     " (on top of | on|above|in|inside|over|within|(next to) | at end of) [each]"

@@ -14,10 +14,11 @@ PLOTS = {
 _MORE_NAMES = {
     "scatter": "scattergram | scatterplots | bubble|point|xy|balloon|(x y) <chart>"
     " | bubble|dot matrix|grid|heatmap",
-    "line": "line|spaghetti|trajectory|profile|area|slope <chart> | growth curve|curves"
+    "line": "[multi|multiple] line|spaghetti|trajectory|profile|area|slope <chart>"
+    " | parallel coordinate|coordinates | growth curve|curves"
     " | lineplot|timecourse|spaghetti",
-    "bar": "bar|column|waterfall|count|frequency|rose|coxcomb|nightingale <chart>"
-    " | barchart|barplots|bargraph|lollipops",
+    "bar": "bar|column|waterfall|count|frequency|rose|coxcomb|nightingale|(nightingale rose)"
+    " <chart> | barchart|barplots|bargraph|lollipops",
     "means": "pointrange|dumbbell | dot and whisker",
     "pie": "piechart|doughnut | ring <chart>",
     "histogram": "hist|histograms | frequency distribution",
@@ -256,10 +257,10 @@ def _add_roles(book: Phrasebook) -> None:
             " | each line (is|represents|shows|representing|showing|for)"
             " | individual &(<noun> lines|trajectories|curves)",
             "category": "[one] bar|bars|box|boxes|violin|slice|ridge (per | for each|every)"
-            " | each bar|box|violin|slice|ridge [should]"
+            " | each bar|box|violin|slice|ridge|wedge|segment|petal [should]"
             " (is|represent|represents|shows|representing|for"
             " | corresponds to | stands for)",
-            "value": "[bar|bars] length|lengths|height|heights [of [each] bar|bars]"
+            "value": "[bar|bars] length|lengths|height|heights|radius [of [each] bar|bars]"
             " !([is|of|=|:|to] <number>)",
             "time": "[survival|(follow up)] time [column|variable] &(is|=|: <column>)"
             " | as [survival|(follow up)] time [column|variable]",

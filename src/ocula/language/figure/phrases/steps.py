@@ -109,7 +109,8 @@ def _add_rows(book: Phrasebook) -> None:
     book.build("class", "<value:classes>", lambda value: value, cost=0.993)
     book.say(
         "sort",
-        "sort|sorted|sorting|order|ordered|ordering|reorder|reordered|rank|ranked|arrange"
+        "sort|sorted|sorting|order|ordered|ordering|reorder|reordered|rank|ranked|ranking|ranks"
+        "|arrange"
         "|arranged|rearrange",
     )
     high = "high|highest|largest|large|biggest|most|greatest|tallest|longest|oldest"
@@ -124,8 +125,8 @@ def _add_rows(book: Phrasebook) -> None:
             "ascending": f"ascending|increasing|asc | [from] {low} to {high}"
             f" | {low} {mark} [is|are] {first}",
             "alphabetical": "alphabetical|alphabetically | by name | a to z",
-            "natural": "natural|naturally|numerically|numerical|numeric|chronological|logical"
-            " &order | naturally|numerically",
+            "natural": "[natural] natural|naturally|numerically|numerical|numeric|chronological"
+            "|logical|genomic &order | naturally|numerically",
             "table": "(original|file|table|input|same) order [as in file|table|data]"
             " | order of appearance"
             " | as [they appear] in file|table",

@@ -56,7 +56,7 @@ def _colors_as_a_scheme(spot: Spot, item: Item, table: Table) -> None:
 @sense("border")
 def _outline(spot: Spot, item: Item, table: Table) -> None:
     marked = table.planned in (*BY_GROUP, "histogram", "pie", "heatmap")
-    of_marks = item.plural or has(spot.clause, "part")
+    of_marks = item.plural or has(spot.sentence, "part")
     if marked and of_marks and " " not in item.text and has(spot.clause, "color"):
         item.becomes("role", "outline")
 

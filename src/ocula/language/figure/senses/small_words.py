@@ -41,6 +41,7 @@ def _idle_number(spot: Spot, item: Item, table: Table) -> None:
         item.becomes("line", "")
     elif (
         after.kind in ("facet", *_STYLES)
+        or spot.before.means("role", "category", "group")
         or (not item.link and after.link in ("for", "each"))
         or (item.glued and spot.last.kind and not (after.kind and after.glued))
     ):
@@ -62,7 +63,9 @@ def _substitution(spot: Spot, item: Item, table: Table) -> None:
 def _for_each(spot: Spot, item: Item, table: Table) -> None:
     if item.link == "each" and not item.text and table.made:
         item.becomes("column", col(table.made[-1]))
-    elif item.link == "each" and not spot.later:
+    elif (item.link == "each" and not spot.later) or (
+        item.said.startswith("value") and has(spot.earlier, "sort")
+    ):
         item.link = ""
 
 
@@ -101,7 +104,7 @@ def _one_plot_each(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("limits")
 def _run_a_test(spot: Spot, item: Item, table: Table) -> None:
-    if spot.after.kind in ("test", "plot", "fit", "cluster"):
+    if spot.after.kind in ("test", "plot", "fit", "cluster", "colors", "palette"):
         item.kind = "filler"
 
 

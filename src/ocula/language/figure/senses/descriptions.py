@@ -1,0 +1,113 @@
+"""A long request often describes its plot as it always is: "the ridges are stacked"."""
+
+import re
+
+from ocula.language.figure.items import Item, Spot, first_of, has
+from ocula.language.figure.senses.base import sense
+from ocula.language.figure.table import Table
+
+_ANATOMY = {
+    "ridgeline": "stacked|vertically|overlap|overlaps|slight|partial|partially|offset|density"
+    "|mountain|mountains|waves|peaks|one above (the )?(an)?other",
+    "raincloud": "clouds?|rain|raindrops|drops|density|below|above|beside|underneath|next"
+    "|left|right|half|alongside",
+    "violin": "density|inside|within|nested|center",
+    "circular|radial|polar|rose|coxcomb|nightingale": "clockwise|radiat(e|es|ing)|outwards?|center"
+    "|centre|circle|ring|radially|extend(s|ing)?|hole|hollow|petals?|sectors?|arranged",
+    "diverging|waterfall": "extend(s|ing)?|left|right|upwards?|downwards?|positive|negative|zero"
+    "|center|centre|diverging",
+    "lollipop": "ends?|tips?|candy",
+    "dumbbell": "two|ends?|endpoints|joined|linked|gap",
+    "pie|donut|doughnut": "size|angle|hole|hollow|circle|ring|sectors?",
+    "heat ?map": "intensity|intensities|squares?",
+    "volcano": "wings?",
+    "area": "layers?|streams?|flowing|ribbons?",
+}
+"""For a word in a plot's name, the words that only say what such a plot is."""
+_OPEN_TO_IT = (
+    "unknown", "text", "place", "limits", "ncol", "lie", "aim", "option", "number", "shape",
+    "sort", "palette", "part", "role", "low", "band",
+)  # fmt: skip
+_LOLLIPOP = {"stem": "lines", "stick": "lines", "head": "marks"}
+
+
+def _names_of_plot(spot: Spot) -> str:
+    """How the request names its plot, with the word before: "circular bar plot"."""
+    heads = (spot.at(one) for one in spot.items if one.kind == "plot")
+    return " ".join(f"{head.last.said} {head.item.said}" for head in heads)
+
+
+@sense(*_OPEN_TO_IT)
+def _anatomy(spot: Spot, item: Item, table: Table) -> None:
+    named, words = _names_of_plot(spot), item.words.lower()
+    said = "|".join(own for name, own in _ANATOMY.items() if re.search(rf"\b({name})", named))
+    if "lollipop" in named and (part := _LOLLIPOP.get(words.rstrip("s"))):
+        item.becomes("part", part)
+        item.optional = True
+    elif said and re.fullmatch(rf"((?:{said})\s*)+", words) and not _is_spoken_for(spot):
+        item.kind = "filler"
+
+
+def _is_spoken_for(spot: Spot) -> bool:
+    """Whether the word may be about something else, as "right" is in "legend on the right"."""
+    item = spot.item
+    others = ("drop", "legend", "title", "label", "note", "axis", "facet", "panels", "line", "font")
+    bound = item.kind == "role" and has(spot.later, "column", "number")
+    scheme = item.kind == "palette" and spot.after.kind != "plot"
+    return bound or scheme or (item.kind == "part" and not item.role) or has(spot.clause, *others)
+
+
+@sense("condition")
+def _side_of_zero(spot: Spot, item: Item, table: Table) -> None:
+    """ "Bars go to the right for positive changes"."""
+    placed = spot.before.said in ("left", "right", "up", "down", "upward", "upwards")
+    if placed and item.link == "for" and item.said.startswith(("positive", "negative")):
+        item.kind = "filler"
+
+
+@sense("highlight")
+def _marks_that_mark(spot: Spot, item: Item, table: Table) -> None:
+    """ "A line to mark the mean", "points mark each day"."""
+    marks = item.said.startswith("mark") and spot.before.kind in ("line", "part") and not item.gap
+    if marks and (
+        spot.after.kind in ("statistic", "number", "threshold") or spot.after.link == "each"
+    ):
+        item.kind = "filler"
+        spot.after.optional |= spot.after.kind == "column"
+
+
+@sense("role")
+def _role_of_no_column(spot: Spot, item: Item, table: Table) -> None:
+    """ "Its size is the number of genes" names a count; "coloured differently" names nothing."""
+    telling = [one for one in spot.later if one.kind not in ("filler", "pronoun", "noun")]
+    counted = [one.value for one in telling] in (["count"], ["share"])
+    if item.value in ("size", "value", "color") and counted and table.planned != "survival":
+        if table.planned in ("scatter", "strip"):
+            telling[0].role, item.kind = item.value, "filler"
+        elif table.planned in {"color": ("heatmap",)}.get(item.value, ("bar", "pie")):
+            item.kind = "filler"
+    elif item.value == "color" and spot.after.said == "differently":
+        item.becomes("distinct", True)
+
+
+@sense("thickness")
+def _thin_boxes(spot: Spot, item: Item, table: Table) -> None:
+    described = next((one for one in spot.later if one.kind != "color"), spot.before)
+    if described.means("part", "boxes", "bars", "violins"):
+        item.kind = "breadth"
+
+
+@sense("title", "label")
+def _facet_titles(spot: Spot, item: Item, table: Table) -> None:
+    """They are bold already."""
+    bold = first_of(spot.later, "face")
+    if spot.before.kind == "facet" and item.glued and bold and bold.value == "bold":
+        item.kind = bold.kind = spot.before.kind = "filler"
+
+
+@sense("transformation")
+def _transformed_axes(spot: Spot, item: Item, table: Table) -> None:
+    op, offset = item.value
+    scale = {"any": "log10", "log10": "log10", "log2": "log2", "sqrt": "sqrt"}.get(op)
+    if scale and has(spot.clause, "axis") and not (has(spot.later, "column") or offset):
+        item.becomes("transform", scale)
