@@ -110,17 +110,24 @@ def value_range(clause: Clause, block: Block) -> Parameters:
     if ends := clause.take("range"):
         if ends.get("is_nonzero") and block.summary.min < 0:
             raise Unclear(f'{block.name} lies on both sides of zero; say "above 0" or "below 0".')
-        found: Parameters = {e: ends[e].value(block) for e in ("low", "high") if e in ends.slots}
-        if ends.get("strict") and found == {"low": block.summary.min} and block.is_scan:
-            # The range of a layer includes its ends, and "above 0" would be the whole box.
-            found["low"] += min(1, (block.summary.max - block.summary.min) / 255)
-        return found
+        return {end: ends[end].value(block) for end in ("low", "high") if end in ends.slots}
     values = clause.peek("values")
     if values and len(values["amounts"]) <= 2 and not values["by"]:
         clause.take("values")
         numbers = (amount.value(block) for amount in values["amounts"])
         return dict(zip(("low", "high"), numbers, strict=False))
     return {}
+
+
+def closed_range(clause: Clause, block: Block) -> Parameters:
+    """For an action that includes both ends, where "above 0" would take in the background."""
+    is_strict = any(ends.get("strict") for ends in clause.all("range"))
+    found = value_range(clause, block)
+    least, most = block.summary.min, block.summary.max
+    if is_strict and found == {"low": least}:
+        is_whole = block.values.dtype.kind in "iu"
+        return {"low": least + (1 if is_whole else (most - least) * 1e-6)}
+    return found
 
 
 def window(reading: Reading, clause: Clause, block: Block, layers: tuple[int, ...]) -> None:
@@ -152,6 +159,7 @@ def _levels(clause: Clause, block: Block) -> list[float]:
     numbered, every = clause.take("numbered"), clause.take("every")
     count, step = numbered["count"] if numbered else 1, abs(every["step"].number) if every else 0
     if said := clause.take("values"):
+        clause.take("depth")
         return [amount.value(block) for amount in said["amounts"]]
     if count > _MOST_LEVELS:
         raise Unclear(f'For one surface, say "isosurface at {count}".')
@@ -178,7 +186,7 @@ def _levels(clause: Clause, block: Block) -> list[float]:
 
 def _isovolume(reading: Reading, clause: Clause, block: Block) -> Plan:
     clause.attribute("range", "isovalue")
-    return actions.AddIsovolume, [value_range(clause, block)]
+    return actions.AddIsovolume, [closed_range(clause, block)]
 
 
 def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:

@@ -5,13 +5,13 @@ from ocula.actions.base import Action
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Unclear
 from ocula.language.scene import places
-from ocula.language.scene.adding import value_range
+from ocula.language.scene.adding import closed_range, value_range
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Parameters, Reading
 from ocula.language.scene.references import label_values
 from ocula.state.layers import AXES
 
-QUESTIONS = ("histogram", "profile", "measure", "describe", "list_labels", "ask")
+QUESTIONS = ("histogram", "profile", "line", "measure", "describe", "list_labels", "ask")
 _SIZES = {"count", "volume", "fraction"}
 
 
@@ -35,8 +35,8 @@ def _question(reading: Reading, clause: Clause, data: Parameters) -> Action:
     if clause.take("histogram"):
         for phrase in clause.take_all("bins", "log_scale"):
             data |= phrase.slots
-        return actions.GetHistogram(**data, **value_range(clause, reading.block(data)))
-    if clause.take("profile"):
+        return actions.GetHistogram(**data, **closed_range(clause, reading.block(data)))
+    if clause.take_all("profile") or clause.has("line"):
         return actions.GetProfile(**data, **_line(reading, clause, data))
     if measures := _measures(clause):
         part = _part(reading, clause, data)

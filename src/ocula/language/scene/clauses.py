@@ -8,7 +8,7 @@ from ocula.language.grammar import Phrase
 COMMANDS = frozenset({
     "title", "background", "size", "reshape", "undo", "redo", "view", "rotate", "zoom", "up",
     "projection", "camera", "reset_camera", "annotate", "exaggerate", "spacing", "units", "uncrop",
-    "unclip", "flip_clip", "reset", "list_datasets", "list_layers", "topic",
+    "unclip", "flip_clip", "reset", "list_datasets", "list_layers", "topic", "tint_background",
 })  # fmt: skip
 """Whole in themselves, wherever they stand."""
 HEADS = frozenset({
@@ -33,7 +33,7 @@ class Clause:
     is_base: bool = False
     """It is what an earlier clause is drawn over."""
     joint: str = ""
-    """What parts it from the clause before: "stop", "and", "with", "except" or nothing."""
+    """What parts it from the clause before: "stop", "comma", "and", "with", "except" or nothing."""
     taken: list[Phrase] = field(default_factory=list)
     borrowed: list[Phrase] = field(default_factory=list)
 
@@ -89,9 +89,9 @@ class Clause:
 
     def attribute(self, *names: str) -> Phrase | None:
         """Take the mention of a property, if it is one of these."""
-        phrase = next((p for p in self.all("attribute") if p["name"] in names), None)
-        self.taken += [phrase] if phrase else []
-        return phrase
+        found = [phrase for phrase in self.all("attribute") if phrase["name"] in names]
+        self.taken += [phrase for phrase in found if phrase["name"] == found[0]["name"]]
+        return found[0] if found else None
 
     def put(self, like: Phrase, kind: str, /, **slots: Any) -> None:
         """Add a phrase that the words of another imply."""

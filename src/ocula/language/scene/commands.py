@@ -6,7 +6,7 @@ import numpy as np
 
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
-from ocula.actions.common import SetSize
+from ocula.actions.common import SetBackground, SetSize
 from ocula.analysis.viewpoint import Compass, vector
 from ocula.engine.draft import Unclear
 from ocula.language.common import COMMON_ACTIONS
@@ -15,6 +15,7 @@ from ocula.language.scene import layering
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading, ids
 from ocula.language.scene.references import find, missing
+from ocula.state.colors import mix
 
 _ACTIONS: dict[str, Callable[..., Action]] = COMMON_ACTIONS | {
     "view": actions.SetView,
@@ -95,12 +96,20 @@ def _reshape(reading: Reading, command: Phrase) -> None:
     reading.apply(SetSize(**size))
 
 
+def _tint_background(reading: Reading, command: Phrase) -> None:
+    color = mix(reading.scene.background, "#ffffff" if command["sign"] > 0 else "#000000", 0.5)
+    if color == reading.scene.background:
+        raise Unclear("The background can go no further that way.")
+    reading.apply(SetBackground(color=color))
+
+
 _DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
     "topic": _topic,
     "rotate": _rotate,
     "zoom": _zoom,
     "flip_clip": _flip_clip,
     "reshape": _reshape,
+    "tint_background": _tint_background,
 }
 
 
@@ -114,6 +123,7 @@ def annotate(reading: Reading, clause: Clause) -> None:
         raise Unclear("That can be shown or hidden; its look and place are fixed.")
     if name == "outline" or not clause.said("a"):
         clause.take("thing")
+    clause.take_all("all")
     given = {name: is_shown}
     has_names = any(layer.kind == "label" or layer.name for layer in reading.scene.shown)
     if name == "legend" and not has_names:

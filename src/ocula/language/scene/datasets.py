@@ -31,8 +31,16 @@ def dataset_names(
     """By each name that fits, the paths that it fits. `phrases` were read without these names."""
     is_looking = scene.data is None or any(map(_looks_for_one, phrases))
     found = defaultdict(list)
+    words = re.findall(r"[^\W_]+", request)
+    spaced = {
+        "".join(words[at : at + n]).lower(): " ".join(words[at : at + n])
+        for n in (2, 3)
+        for at in range(len(words) - n + 1)
+    }
     for entry in (entry for entry in collection.datasets if entry.kind == "data"):
-        for name in {entry.name, entry.path.name, stem_of(entry.path)}:
+        stem = stem_of(entry.path)
+        # "Frog tissue" for frogtissue.mhd.
+        for name in {entry.name, entry.path.name, stem, spaced.get(stem.lower(), stem)}:
             is_of_open = any(_starts_words(name, stem_of(Path(one))) for one in scene.sources)
             is_other = is_of_open and str(entry.path) not in scene.sources and "." not in name
             if name.lower() not in scene_grammar().words and (is_looking or not is_other):

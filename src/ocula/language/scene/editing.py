@@ -11,7 +11,7 @@ from ocula.language.scene import places
 from ocula.language.scene.adding import value_range, window
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
-from ocula.language.scene.looks import adjusted, direction, look, relative
+from ocula.language.scene.looks import adjusted, direction, is_target, look, relative
 from ocula.language.scene.reading import Parameters, Reading, ids
 from ocula.language.scene.references import find, level_of, missing, spare
 from ocula.state.layers import AXES, Isosurface, Isovolume, Layer, Slice, Volume
@@ -108,6 +108,9 @@ def _change(reading: Reading, clause: Clause, layer: Layer) -> Parameters:
     if clause.has("opacity") and not clause.has("values", "attribute"):
         clause.take("shift")
         is_of_look |= clause.verb is not None and "sign" in clause.verb.slots
+    if clause.has("color", "colormap") and (values := clause.peek("values")):
+        # In "red, 30%", that is the opacity.
+        is_of_look |= values["amounts"][0].of == "whole" and not (values.get("to") or values["by"])
     if not is_of_look:
         _reshape(reading, clause, layer, block)
     style = look(reading, clause, block, layer)
@@ -163,7 +166,15 @@ def _rebound(reading: Reading, clause: Clause, layer: Isovolume, block: Block) -
     end = clause.attribute("low", "high", "isovalue", "range")
     is_pair = any(len(values["amounts"]) == 2 for values in clause.all("values"))
     if clause.has("range") or is_pair:
-        ends = {"low": block.summary.min, "high": block.summary.max} | value_range(clause, block)
+        is_extended = clause.does == "change" and clause.left[0].text.lower().startswith("up to")
+        whole = {} if is_extended else {"low": block.summary.min, "high": block.summary.max}
+        ends = whole | value_range(clause, block)
+    elif end and end["name"] == "range" and _is_moved(clause):
+        low, high = (_moved(clause.trial(), now, block, "range") for now in layer.range)
+        clause.take_all("shift", "values")
+        if low == high:
+            raise Unclear('Say both ends of the range: "from 100 to 200".')
+        ends = {"low": low, "high": high}
     elif _is_moved(clause):
         is_high = end["name"] == "high" if end else layer.range[0] == block.summary.min
         ends = {
@@ -178,7 +189,7 @@ def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
     clause.attribute("place")
     values, shift = clause.peek("values"), clause.peek("shift") or Phrase("shift", "")
     way = direction(clause)
-    if (values and values.get("to")) or clause.has("place"):
+    if (values and is_target(values)) or clause.has("place"):
         way = 0
     grid, length = block.field.grid, 100
     if grid and layer.axis and layer.index is not None:

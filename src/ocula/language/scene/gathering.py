@@ -47,7 +47,7 @@ def _segments(phrases: list[Phrase]) -> list[tuple[str, list[Phrase]]]:
     segments: list[tuple[str, list[Phrase]]] = [("stop", [])]
     for phrase in unpacked(phrases):
         if phrase.kind in ("stop", "and", "except"):
-            joint = "with" if phrase.text.lower() == "with" else phrase.kind
+            joint = {"with": "with", ",": "comma"}.get(phrase.text.lower(), phrase.kind)
             if segments[-1][1] or phrase.kind != "and":
                 segments.append((joint, []))
         elif phrase.kind not in ("filler", "remark"):
@@ -139,6 +139,8 @@ def _merges(found: list[Clause], clause: Clause) -> bool:
     elif _is_means(clause, last) or _is_same_movie(clause, last):
         last.absorb(clause)
     elif _goes_on(clause, last):
+        for values in clause.all("values"):
+            clause.recast(values, "values", **values.slots | {"is_afterthought": True})
         last.absorb(clause)
         last.verb = last.verb or clause.verb
     elif _repeats_change(clause, last):
@@ -171,8 +173,12 @@ def _add_exception(last: Clause, clause: Clause) -> None:
 
 def _is_item(clause: Clause, last: Clause) -> bool:
     """Whether the last clause is only a heading: "two isosurfaces, one at 500 and one at 900"."""
-    if not (last.thing.get("is_plural") and set(last.kinds) <= {"thing", "numbered"}):
+    if not (last.said("thing") and set(last.kinds) <= {"thing", "numbered"}):
         return False
+    if not last.thing.get("is_plural"):
+        # "Contour filter, isosurface 80" names one thing twice.
+        is_again = clause.joint == "comma" and clause.thing.get("kind") == last.thing["kind"]
+        return is_again and not (clause.verb or last.takes_away or last.said("the"))
     if clause.thing.get("kind") == "same":
         return not (clause.joint and clause.verb)
     is_alike = clause.said("thing") and last.thing["kind"] in (clause.thing["kind"], "surface")
@@ -236,7 +242,8 @@ def _goes_on(clause: Clause, last: Clause) -> bool:
     """Whether a clause with no subject of its own says more of the last one's."""
     if not clause.joint or _conflicts(clause, last) or _has_subject(clause, last):
         return False
-    if last.takes_away or (last.said("annotation", "dataset") and not last.said("thing")):
+    is_opened = last.said("dataset") and not (last.said("over", "also") or last.does == "add")
+    if last.takes_away or ((is_opened or last.said("annotation")) and not last.said("thing")):
         return not clause.phrases
     if clause.verb:
         return False
@@ -261,7 +268,10 @@ def _is_preamble(last: Clause, clause: Clause) -> bool:
     if last.verb or last.said(*HEADS - {"dataset", "all"}) or _conflicts(clause, last):
         return False
     is_choice = last.said("field", "dataset") and not last.said("range", "over")
-    return bool(clause.joint) and clause.said(*_OF_DATA) and not is_choice
+    # In "opacity 0.3 and add streamlines", the opacity is of what is there already.
+    is_apart = clause.joint == "and" or clause.does == "add" or clause.takes_away
+    is_request = is_apart and not set(last.kinds) <= {"time", "dataset", "all", "place"}
+    return bool(clause.joint) and clause.said(*_OF_DATA) and not (is_choice or is_request)
 
 
 def _borrow(clause: Clause, last: Clause) -> None:
@@ -286,7 +296,7 @@ def _share_ending(first: Clause, second: Clause) -> None:
     """In "make the slice and the surface red", the colour is said once for both."""
     bare = HEADS | _OPENERS | {"verb", "axes", "field", "ask"}
     is_bare = first.said(*HEADS, "field") and all(p.kind in bare for p in first.phrases)
-    if not (is_bare and second.joint == "and" and second.borrows_verb):
+    if not (is_bare and second.joint in ("and", "comma") and second.borrows_verb):
         return
     kinds: set[str] = set()
     if first.does == "change":

@@ -82,7 +82,7 @@ def _is_level(reading: Reading, clause: Clause, kinds: set[str]) -> bool:
         return True
     if clause.has("color") and any(map(reading.is_new, reading.drawn.shown)):
         return not clause.said("the")
-    is_marked = values["amounts"][0].of or clause.said("subject", "style", "color")
+    is_marked = values["amounts"][0].of or clause.said("subject", "dataset", "style", "color")
     return not kinds and bool(is_marked)
 
 

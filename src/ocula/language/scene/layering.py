@@ -266,7 +266,10 @@ def _whatever_is_drawn(reading: Reading, clause: Clause) -> None:
     if _asks_for_all_labels(reading, clause):
         add(reading, clause, "labels")
     elif not reading.scene.layers and clause.does not in ("move", "keep"):
-        if clause.has(*_SHAPING) or (clause.does == "change" and not clause.left):
+        is_stray = clause.has(*_SHAPING) and not clause.has(
+            "attribute", "colormap", "color_by", "time"
+        )
+        if is_stray or (clause.does == "change" and not clause.left):
             raise Unclear("")
         is_mesh = reading.block().grid is None
         add(reading, clause, "outside" if is_mesh and clause.has("color_by") else "data")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import color_range
 from ocula.engine.draft import Unclear
+from ocula.language.grammar import Phrase
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Parameters, Reading
@@ -36,8 +37,7 @@ def adjusted(
     way, values = direction(clause), clause.take("values")
     if values and len(values["amounts"]) == 1:
         amount = values["amounts"][0]
-        is_target = values.get("to") or values.text.lower().startswith("at")
-        if values["by"] or (way and not is_target):
+        if values["by"] or (way and not is_target(values)):
             return now + (-1 if way < 0 else 1) * read(amount, now)
         return read(amount)
     if clause.verb and "factor" in clause.verb.slots:
@@ -45,6 +45,13 @@ def adjusted(
     if values or not way:
         raise Unclear(f"Say which one value the {what} should have.")
     return now + way * step
+
+
+def is_target(values: Phrase) -> bool:
+    """Whether a number after "higher" is where to go, and not how far."""
+    return (
+        bool(values.get("to") or values.get("is_afterthought")) or values.text.lower()[:2] == "at"
+    )
 
 
 def relative(amount: Amount, now: float = 1) -> float:

@@ -1,10 +1,12 @@
-"""Bone, skin and the like, in data that has no labels. A value is given or known, never guessed."""
+"""Bone, skin and the like, in data with no labels. Values are given or known, not guessed."""
 
 from ocula.analysis.block import Block
+from ocula.analysis.levels import default_transfer
 from ocula.engine.draft import Unclear
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Parameters, Reading
+from ocula.state.layers import Volume
 
 _HOUNSFIELD = {"bone": 300.0, "bones": 300.0, "skull": 300.0, "skeleton": 300.0, "skin": -300.0}
 """The usual thresholds on a calibrated CT. Values cannot tell one bone or organ from another."""
@@ -26,6 +28,23 @@ def supply_value(reading: Reading, clause: Clause, kind: str, block: Block) -> P
     reading.draft.note(f'Took "{material.text}" to mean all that is above {value:g} HU.')
     is_colored = kind == "volume" or clause.has("color", "colormap", "color_by")
     return {} if is_colored else {"color": _COLORS[value]}
+
+
+def read_qualifiers(reading: Reading, clause: Clause) -> None:
+    """Beside a number, "dense" or "low" adds nothing. Without one, only a volume's low values
+    have a meaning: the faintest quarter of what it shows."""
+    qualifiers = clause.take_all("qualifier")
+    if not qualifiers or clause.has("range", "values"):
+        return
+    volume = next((one for one in reading.scene.shown if isinstance(one, Volume)), None)
+    is_cleared = clause.takes_away or clause.has("opacity", "fade", "clip", "cut")
+    if not (volume and is_cleared and qualifiers[0].text.lower() in ("low", "weak", "dim", "dark")):
+        raise Unclear(f'Say which values are "{qualifiers[0].text}": "above 100", "below 20".')
+    block = reading.block_of(volume)
+    start = min(value for value, alpha in volume.transfer or default_transfer(block) if alpha)
+    cutoff = float(f"{start + (block.summary.robust_range[1] - start) / 4:.3g}")
+    reading.draft.note(f'Took "{qualifiers[0].text}" to mean below {cutoff:g}.')
+    clause.put(qualifiers[0], "range", high=Amount(cutoff))
 
 
 def name(clause: Clause, kind: str, shapes: list[Parameters]) -> Parameters:

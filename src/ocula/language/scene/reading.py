@@ -8,6 +8,7 @@ from ocula.actions.scene import OpenDataset, SetTime, ShowData
 from ocula.analysis.block import Block
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.grammar import Phrase
+from ocula.language.scene import conflicts
 from ocula.language.scene.clauses import Clause
 from ocula.sources import Description
 from ocula.state.layers import Layer
@@ -48,6 +49,7 @@ class Reading:
         return not any((old.id, old.kind) == (layer.id, layer.kind) for old in self._earlier)
 
     def apply(self, action: Action) -> None:
+        conflicts.check(action, self.draft.steps, self.request)
         self.draft.apply(action)
 
     def focus_on(self, layers: Iterable[int]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ocula.language.grammar import Phrase
-from ocula.language.scene.clauses import COMMANDS
+from ocula.language.scene.clauses import COMMANDS, HEADS
 from ocula.language.scene.gathering import unpacked
 from ocula.language.tokens import Token
 
@@ -26,7 +26,7 @@ _FINITE = re.compile(
 )
 _WISH = re.compile(
     r"\b(should|must|ought|needs?|wants?|wanna|please|would|\w+'d|let's|lets|ha(ve|s) to|if"
-    r"|(can|could|will) (you|i|we)|better|instead|rather|prefer)\b"
+    r"|(can|could|will) (you|i|we)|(is|be|'s|looks) better|instead|rather|prefer)\b"
 )
 _PURPOSE = re.compile(
     r"(in order |so as |just )?to (see|look|check|compare|pick|choose|decide|judge|understand|get"
@@ -42,6 +42,7 @@ _LEADS_TO_A_WISH = re.compile(
 )
 _REASON = re.compile(r"(because|cause|cos|since|otherwise|as (?=(it|i|we|they)\b)|for (my|our))\b")
 _RESULT = re.compile(rf"(so|such)( that)? {_SUBJECT}\b")
+_OPENING = re.compile(r"^((actually|but|ok|okay|oh|hmm|well|sorry|honestly|right now|now) )+")
 _COMPLAINT = re.compile(r"\btoo (?!please)\w|\bnot \w+ enough\b")
 _NO_REQUEST = {"filler", "stop", "and", "the", "a", "it", "subject", "also", "again", "degree"}
 _NAMES = {"thing", "labels", "named", "colored", "rank", "depth", "axes"}
@@ -57,7 +58,7 @@ class _Stretch:
 
     @property
     def words(self) -> str:
-        return " ".join(token.word for token in self.tokens)
+        return _OPENING.sub("", " ".join(token.word for token in self.tokens))
 
     @property
     def kinds(self) -> set[str]:
@@ -143,6 +144,8 @@ def _is_remark(stretch: _Stretch) -> bool:
     is_cause = re.match(r"(, )?so\b", stretch.after) is not None
     if is_cause and not stretch.is_understood:
         return _is_statement(words) or bool(re.match(r"(i|we) (want|need)|i'd like", words))
+    if re.match(r"[\d.]+ (% )?(is|was) (\w+ ){0,2}too \w+$", words):
+        return True
     if stretch.has_numbers or stretch.after.startswith("?"):
         return False
     if _COMPLAINT.search(words) and not _WISH.search(words):
@@ -164,16 +167,17 @@ def _is_statement(words: str) -> bool:
             re.match(rf"{_SUBJECT} |looks|seems|(can't|cant|cannot) (see|tell|make|read)", words)
         )
     is_short = words[: verb.start()].count(" ") <= 2 and verb[0] in ("is", "are", "looks", "look")
-    return (
-        is_short or re.match(rf"((but|right now|now|currently) )?{_SUBJECT}\b", words) is not None
-    )
+    return is_short or re.match(rf"{_SUBJECT}\b", words) is not None
 
 
 def _is_plain(stretch: _Stretch) -> bool:
     """Whether a statement says how things are to be: "y is up", "I am after a slice"."""
     settings = COMMANDS | {"color", "colormap", "unchanged", "field", "dataset"}
+    if re.search(r"\b(was|were|looked)\b", stretch.words):
+        return False
     is_own_wish = re.match(r"(i|we)\b(?!.*(n't|not|cant|dont|barely|hardly)\b)", stretch.words)
-    return stretch.is_understood and bool(is_own_wish or stretch.kinds & settings)
+    telling = settings | (HEADS - {"it"}) if is_own_wish else settings
+    return stretch.is_understood and bool(stretch.kinds & telling)
 
 
 def _is_open_ended(stretch: _Stretch) -> bool:

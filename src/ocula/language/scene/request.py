@@ -56,8 +56,18 @@ def _combined(phrases: list[Phrase]) -> list[Phrase]:
             phrase = replace(phrase, slots=size, kind="size" if phrase is sizes[0] else "filler")
         elif phrase.kind == "rotate" and is_movie and phrase.get("is_vague"):
             phrase = replace(phrase, kind="turntable", slots={})
-        elif phrase.kind == "several" and _follows_turn(combined):
+        elif phrase.kind == "several" and _last(combined).kind == "rotate":
             phrase = _as_turn(phrase)
+        elif (
+            phrase.kind == "factor"
+            and phrase["factor"] > 0
+            and (last := _last(combined)).kind in ("zoom", "resize", "more")
+        ):
+            # "Closer, about 3x".
+            is_out = last.kind == "zoom" and last.get("factor", 1) < 1
+            factor = {"factor": phrase["factor"] ** (-1 if is_out else 1)}
+            combined[combined.index(last)] = replace(last, slots=last.slots | factor)
+            continue
         elif (
             phrase.kind == "reshape"
             and "ratio" in phrase.slots
@@ -68,8 +78,9 @@ def _combined(phrases: list[Phrase]) -> list[Phrase]:
     return combined
 
 
-def _follows_turn(phrases: list[Phrase]) -> bool:
-    return [p.kind for p in phrases if p.kind not in ("and", "filler")][-1:] == ["rotate"]
+def _last(phrases: list[Phrase]) -> Phrase:
+    telling = (phrase for phrase in reversed(phrases) if phrase.kind not in ("and", "filler"))
+    return next(telling, Phrase("", ""))
 
 
 def _as_turn(phrase: Phrase) -> Phrase:

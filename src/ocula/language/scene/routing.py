@@ -3,10 +3,12 @@
 from ocula.actions import scene as actions
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
-from ocula.language.scene import asking, commands, cutting, layering, places
+from ocula.language.scene import asking, commands, cutting, layering, materials, places
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.reading import Reading, only_source
+from ocula.state.layers import Slice
+from ocula.state.scene import Scene
 
 _LOOSE = {"shift", "values", "axes", "off", "place", "range", "resize", "more"}
 """Phrases that may be the tail of a command."""
@@ -15,8 +17,8 @@ _LOOSE = {"shift", "values", "axes", "off", "place", "range", "resize", "more"}
 def route(reading: Reading, clause: Clause) -> None:
     _read_wholes(reading, clause)
     _read_times(reading, clause)
-    if clause.has("range", "values"):
-        clause.take_all("qualifier")
+    materials.read_qualifiers(reading, clause)
+    _read_cuts_and_lines(reading, clause)
     if _is_finished(reading, clause):
         return
     if clause.has("beyond") or (clause.has("unknown") and _lacks_subject(clause)):
@@ -78,6 +80,18 @@ def _read_times(reading: Reading, clause: Clause) -> None:
         values = clause.take("values")
         steps = round(values["amounts"][0].number) if values else 1
         clause.recast(said, "time", by=said["sign"] * steps)
+
+
+def _read_cuts_and_lines(reading: Reading, clause: Clause) -> None:
+    if clause.has("clip", "cut") and clause.has("range") and not clause.has("axes", "thing"):
+        # "Cut out the values below 60" hides them.
+        clause.take_all("clip", "cut")
+        clause.do("hide")
+    along = next((p for p in clause.all("axes") if p.text.lower().startswith("along")), None)
+    is_bare = set(clause.kinds) <= {"field", "axes", "place"} and clause.said("field", "subject")
+    if along and is_bare and all(layer.kind != "slice" for layer in reading.drawn.shown):
+        # "The pressure along x" is a curve.
+        clause.put(along, "profile")
 
 
 def _is_finished(reading: Reading, clause: Clause) -> bool:
@@ -149,9 +163,22 @@ def _open(reading: Reading, clause: Clause) -> None:
     )
     if not is_beside and (source not in scene.sources or clause.does == "open"):
         reading.apply(actions.OpenDataset(source=source))
+        if clause.does == "switch" or clause.said("instead") or "same" in reading.request.lower():
+            _carry_over(reading, scene)
+    elif clause.does == "" and len(clause.left) == 1:
+        clause.do("show")
     is_only_opened = clause.does in ("open", "switch", "") or len(clause.left) > 1
     if reading.scene.sources == (source,) and is_only_opened:
         clause.take("dataset")
+
+
+def _carry_over(reading: Reading, before: Scene) -> None:
+    """Another scan on the same grid is cut where the last one was."""
+    grid = reading.block().field.grid
+    for layer in before.without(before.stand_ins).shown:
+        is_alike = reading.workspace.field(before, layer.data).grid == grid
+        if isinstance(layer, Slice) and layer.index is not None and is_alike:
+            reading.apply(actions.AddSlice(axis=layer.axis, index=layer.index))
 
 
 def _plane_view(reading: Reading, clause: Clause, view: Phrase) -> None:

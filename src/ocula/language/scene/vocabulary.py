@@ -65,8 +65,9 @@ class LabelName:
 
 def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
     """The request's phrases, then its remarks."""
-    grammar, tokens = scene_grammar(), tokenize(request)
+    grammar = scene_grammar()
     names = _names(request, scene, workspace, scene.sources)
+    tokens = [part for token in tokenize(request) for part in _unglued(token, names)]
     phrases = grammar.parse(request, names, tokens)
     # The folder is searched only when the request may name a dataset.
     if workspace.folder is not None and (scene.data is None or any(map(may_name_one, phrases))):
@@ -84,6 +85,18 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
     leading = [one for one in asides if one["about"] and one.end <= rest[0].start]
     topics = [replace(one, kind="topic") for one in leading[-1:]]
     return [*topics, *grammar.parse(request, names, rest), *asides]
+
+
+def _unglued(token: Token, names: Lexicon) -> list[Token]:
+    """Take "z40" and "x2.5" apart, unless they are names."""
+    glued = re.fullmatch(r"([xyz]|iso|slice|step|label|frame)(\d+(\.\d+)?)", token.word)
+    if glued is None or token.word in names.words:
+        return [token]
+    cut = token.start + len(glued[1])
+    return [
+        Token("word", token.text[: len(glued[1])], glued[1], token.start, cut),
+        Token("number", glued[2], glued[2], cut, token.end),
+    ]
 
 
 def _other_sources(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[str]:
@@ -119,7 +132,7 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
 
 def _add_fields(lexicon: Lexicon, fields: Sequence[Field], names: Mapping[str, Field]) -> None:
     if len(fields) == 1:
-        lexicon.update("subject", dict.fromkeys(_ANY_QUANTITY, True))
+        lexicon.update("subject", dict.fromkeys([*_ANY_QUANTITY, fields[0].name], True))
     # A field's own name outranks what another may be called.
     ranked = sorted(names.items(), key=lambda pair: pair[0] != pair[1].name)
     lexicon.add_names("field_name", {name: field.name for name, field in ranked})
@@ -174,6 +187,8 @@ def _channels(fields: Sequence[Field], request: str) -> dict[str, Field]:
         names |= {f"{word}{number}": field for word in ("channel ", "ch ", "ch")}
     for ordinal, field in zip(("first", "second", "third", "fourth"), channels, strict=False):
         names[f"{ordinal} channel"] = field
+        if "first channel" in request.lower():
+            names |= dict.fromkeys([ordinal, f"{ordinal} one"], field)
     return names
 
 

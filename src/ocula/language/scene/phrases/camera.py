@@ -88,6 +88,17 @@ def _add_views(grammar: Grammar) -> None:
     phrase("rotate", "[<view>] from (<slightly> | a little) (above | higher [up])", elevation=20)
     phrase("rotate", "[<view>] from (<slightly> | a little) (below | lower [down])", elevation=-20)
     phrase(
+        "rotate",
+        "[<view>] [from] a higher|steeper angle|viewpoint | <view> from higher [up]",
+        elevation=20,
+    )
+    phrase(
+        "rotate",
+        "[<view>] [from] a lower angle|viewpoint | <view> from lower [down]",
+        elevation=-20,
+    )
+    phrase("rotate", "[<view>] [from] (a different | another) angle|viewpoint", azimuth=60)
+    phrase(
         "view",
         "<view> [at] [it] [straight] (down|along) [the] <axis:xyz> [axis|direction]",
         lambda axis: {"sides": (f"+{axis}",)},
@@ -111,8 +122,8 @@ def _add_views(grammar: Grammar) -> None:
     )
     phrase(
         "rotate",
-        "[<view>] [from] the (other|opposite) side|direction"
-        " | turn [<viewer>] (around|round) !<number>",
+        "[<view> | (flip|swing|move|go|spin|turn|rotate) [<viewer>] [around|round|over]] [from|to]"
+        " the (other|opposite) side|direction | turn [<viewer>] (around|round) !<number>",
         azimuth=180,
         cost=0.99,
     )

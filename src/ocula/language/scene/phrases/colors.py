@@ -51,14 +51,17 @@ def _add_colors(grammar: Grammar) -> None:
         "<+colors:color> {(, [and] | and | /) <+colors:color> !(<thing> | for | at <number>"
         " | <backdrop>)}",
     )
-    phrase("color", "[in|colored] <color_list> [color~]")
+    phrase("color", "[in|colored] <color_list> [color~|tones|shades|tint|hue]")
     phrase(
         "color",
         "[in|colored] <+colors:color> <+colors:color> <+colors:color> !(<thing>|<backdrop>)",
         cost=2,
     )
     phrase("color", "[in] <+colors:color> (, [and] | and) <+colors:color> &<thing>", cost=1.5)
-    phrase("color", "[solid] color [<is>] <+colors:color>")
+    phrase(
+        "color",
+        "[solid] color [<is>] <+colors:color> | (color|it|them) from <color> to <+colors:color> $",
+    )
     phrase(
         "color",
         "color [<is>] ['('] <+rgb:number> [,] <+rgb:number> [,] <+rgb:number> [')']",
@@ -75,6 +78,16 @@ def _add_colors(grammar: Grammar) -> None:
         "[swap|replace] [the] <backdrop> [color] (from <color> to | for|with) <color:color>",
     )
     phrase("background", "<color:shade> mode|theme")
+    for sign, tint in ((1, "lighter|brighter"), (-1, "darker")):
+        phrase(
+            "tint_background",
+            f"[<degree>] {tint} <backdrop> | <backdrop> [<degree>] {tint}",
+            sign=sign,
+        )
+    phrase(
+        "background", "[a] <shade> <backdrop> [,|:|-|'('] [like|say] <color:color> &($|,|.|and|')')"
+    )
+    rule("backdrop", "bkg|bkgd|bgnd|bckg|backgrnd")
     phrase(
         "tint",
         "[<degree>] darker|darken|dimmer | dim &(the|it|them) | too bright|light|pale"
@@ -131,10 +144,11 @@ def _add_colormaps(grammar: Grammar) -> None:
         " | from <colormap> to <colormap:colormap>",
     )
     phrase("colormap", "[the] default <map>|colors | reset [the] <map>|colors", colormap="default")
+    rule("reversible", "[the|its] (<map>|colors|grays|grayscale|contrast | color order|direction)")
     phrase(
         "reverse",
-        "(reverse~|invert~|flip~) [the] [<map>|colors|lut|grays|grayscale|contrast] | inverse"
-        " | negative image",
+        "(reverse~|invert~|flip~) <reversible> | (reverse~|invert~) !((the|my) !<thing>) | flipped"
+        " | inverse | negative image",
         reverse=True,
         cost=0.99,
     )
@@ -289,8 +303,16 @@ def _add_attributes(grammar: Grammar) -> None:
     phrase(
         "attribute", "(lower|bottom|low|min|minimum) <end> | floor &(to|at)", name="low", cost=1.01
     )
-    phrase("attribute", "cap [it] &(at <number>) | max|maximum &(to|= <number>)", name="high")
-    phrase("attribute", "min|minimum &(to|= <number>)", name="low")
+    phrase(
+        "attribute",
+        "(cap|end|stop) [it] &(at <number>) | max|maximum &(to|= <number>)",
+        name="high",
+    )
+    phrase(
+        "attribute",
+        "min|minimum &(to|= <number>) | start [it] &(at|from <number> (instead|$))",
+        name="low",
+    )
     phrase("attribute", "orientation|axis|direction|plane &(to|is <axis>)", name="place")
     phrase("attribute", "[value] range|limits|bounds", name="range", cost=1.01)
     phrase(

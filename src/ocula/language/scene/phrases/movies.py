@@ -9,8 +9,8 @@ def add_phrases(grammar: Grammar) -> None:
     grammar.lexicon.update("turntable", dict.fromkeys(Turntable.words, True))
     rule(
         "movie",
-        "animation|movie|video|gif|film|cine|anim | animated gif"
-        " | (animation|movie|video) loop|clip|file",
+        "animation|movie|video|gif|film|cine|anim | animated gif | [short|little] clip &of"
+        " | short|little animation|movie|video|gif | (animation|movie|video) loop|clip|file",
     )
     rule(
         "circling",
@@ -27,8 +27,8 @@ def add_phrases(grammar: Grammar) -> None:
         " [around|round [it]] [<full_turn>]",
         "<movie> [that|which] (go~ | fly~ | circle~ | orbit~ | rotate~ | spin~) [all the way]"
         " [around|round] [it]",
-        "make|have|let it spin|rotate|revolve &($|,|.|as|in) | (spin|rotate) [it] continuously"
-        " | animate [the] camera",
+        "^ [a] 360 &($|please) | make|have|let it (spin|rotate|revolve | go round|around)"
+        " &($|,|.|as|in) | (spin|rotate) [it] continuously | animate [the] camera",
         "<turn> [<viewer>] [around|round] [,]"
         " ((in|as|for) | and (save|export|make|record) [it] [as]) a|an|the <movie>",
         "<turn> [around|round] [<viewer>] &(in|over|with <count> steps|frames)",

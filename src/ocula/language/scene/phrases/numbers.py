@@ -86,6 +86,13 @@ def _add_amounts(grammar: Grammar) -> None:
     phrase("values", "[back] to [<valued>] <+amounts:level>", by=False, to=True, cost=1.05)
     phrase("values", "by <+amounts:amount>", by=True, cost=1.05)
     phrase(
+        "values",
+        "(like|say|maybe|perhaps) <+amounts:level>",
+        by=False,
+        is_afterthought=True,
+        cost=1.04,
+    )
+    phrase(
         "every",
         "(every | (in|at) steps|increments|intervals of | step size [of] | spaced by)"
         " <step:amount>",
@@ -156,6 +163,16 @@ def _add_changes(grammar: Grammar) -> None:
     )
     phrase("several", "<nudged> [further] <onward> &($|,|.|and|please)", _nudge, cost=1.5)
     phrase("several", "+ <steps:amount> $", _nudge, sign=1, cost=1.04)
+    phrase("several", "add <steps:amount> to &(it|the)", _nudge, sign=1)
+    phrase(
+        "several",
+        "subtract <steps:amount> [from] | (take|knock|shave) <steps:amount> off",
+        _nudge,
+        sign=-1,
+    )
+    phrase("factor", "[about|around|roughly|say|by] <factor:number> x|times !<thing>", cost=1.04)
+    phrase("shift", "[<degree>] later", sign=1, may_be_time=True, cost=1.04)
+    phrase("shift", "[<degree>] earlier &($|,|.)", sign=-1, may_be_time=True)
     phrase(
         "shift",
         "[<degree>] ([further|more] (higher|up|upward|upwards|superior|superiorly)"
@@ -255,7 +272,12 @@ def _add_ranges(grammar: Grammar) -> None:
         strict=True,
         is_nonzero=True,
     )
+    phrase("several", "threshold the rendering|volume at <low:amount>", _from_up)
 
 
 def _top(n: float) -> dict[str, Any] | None:
     return {"low": Amount(1 - n, of="rank")} if 0 < n < 1 else None
+
+
+def _from_up(low: Amount) -> dict[str, Any]:
+    return several(the={}, thing={"kind": "volume"}, only={}, range={"low": low})

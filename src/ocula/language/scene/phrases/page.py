@@ -12,7 +12,7 @@ _ANNOTATIONS = {
         "scalebar|ruler | scale bar | length scale | a [sense of] scale &($|,|.|and|please)"
     ),
     "timestamp": (
-        "timestamp~|clock | (stamp|print|write|annotate) [it] [with] the time|date [step]"
+        "timestamp~|clock | (stamp|print|write|annotate|label) [it] [with] the time|date [step]"
         " | time|date|month stamp|label|annotation|readout|indicator|counter|text"
         " | the [current|simulation] date|time"
         " !(step~|point|series|to|by|forward|back|range|<number>)"
@@ -22,7 +22,7 @@ _ANNOTATIONS = {
         "[orientation|coordinate|xyz] axes [widget|indicator|triad|marker] | triad|gizmo|compass"
         " | axis (indicator|triad|widget|arrows|marker)"
         " | [little] (xyz | x [,|/] y [,|/] z)"
-        " thing|arrows|marker|indicator|widget|gizmo|axes|triad"
+        " thing|arrows|marker|indicator|widget|gizmo|axes|triad|directions|orientation"
         " | orientation marker|widget|labels|indicator|arrows|gizmo|triad"
     ),
     "outline": (
@@ -44,7 +44,7 @@ def _add_annotations(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     for name, words in _ANNOTATIONS.items():
         rule("annotation", words, name=name)
-    phrase("annotation", "<annotation>", cost=0.99)
+    phrase("annotation", "[little|small] <annotation> [thing|thingy]", cost=0.99)
     phrase(
         "annotation",
         "(name|label) (them | the organs|tissues|structures) &($|,|.|and)",
@@ -66,6 +66,7 @@ def _add_annotations(grammar: Grammar) -> None:
         " [(at|on|across) [the] top | above it]",
     )
     phrase("title", "<hide> the caption", text="")
+    phrase("title", "(put|use|add|write) <text:text> as [the|a] <heading>")
     rule("bar", "scalebar | scale bar | ruler")
     phrase(
         "annotation",
@@ -100,6 +101,7 @@ def _add_exaggeration(grammar: Grammar) -> None:
         "((scale | blow up) <upright> [up] | <upright> <stretch>|scale|scaling) <times_over>",
     )
     phrase("exaggerate", "<factor> [<upright>] <stretch> | <factor> (taller | as tall|high)")
+    phrase("exaggerate", "<upright> <factor> (bigger|larger|taller|greater | as big|large)")
     phrase(
         "exaggerate",
         "(<drop>|reset|undo) [the] [<upright>] <stretch> | true [vertical] scale|proportions",
@@ -129,6 +131,8 @@ def _add_proportions(grammar: Grammar) -> None:
         " <height:number> [<unit:paper_unit>]",
     )
     phrase("reshape", "<factor> the (resolution | <picture> size|resolution)")
+    phrase("size", "<dpi:count> dots|pixels per inch")
+    phrase("filler", "portrait|landscape &([,|:|at] <number> [<paper_unit>] x|by)")
     phrase("filler", "(save|export|write) [it | the <picture>] (as|to) [a] png [file]")
 
 

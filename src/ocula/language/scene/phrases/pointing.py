@@ -17,7 +17,7 @@ def add_phrases(grammar: Grammar) -> None:
 
 def _add_determiners(grammar: Grammar) -> None:
     phrase = grammar.phrase
-    phrase("the", "the|my|its|their|that|this|those|these [existing|current|same]")
+    phrase("the", "the|my|its|their|that|this|those|these [existing|current|same] | same &<thing>")
     phrase("a", "a|an|some | one &({<axis>|<color>|<field>|<clear>} <noun>)")
     phrase("another", "another | one more | a|an second|third|new|extra|additional|further")
     phrase(
@@ -90,8 +90,8 @@ def _add_orders(grammar: Grammar) -> None:
     grammar.rule("nested", "<thing> | one | <isovalue> | value | level")
     phrase(
         "depth",
-        "(the (outer|outside|outermost|lower|lowest|low|bigger|larger) | outer|outermost)"
-        " &<nested> !(surface|slice)",
+        "(the (outer|outside|outermost|lower|lowest|low|bigger|larger) | outer|outermost"
+        " | low|lower &one) &<nested> !(surface|slice)",
         pick=min,
         cost=0.9,
     )
@@ -126,7 +126,9 @@ def _add_adverbs(grammar: Grammar) -> None:
     )
     phrase("instead", "instead | in its place | ^ [now|same] as &([a|an] <thing>)")
     phrase(
-        "instead", "(not | instead of | rather than) [at|in] (<color>|<amount>|<colormap>|<axis>)"
+        "instead",
+        "(not | instead of | rather than) [at|in]"
+        " (<color>|<amount>|<colormap>|<axis> | [the] <field> &($|,|.))",
     )
     phrase("over", "over|on|onto|above|inside|within|overlaid|superimposed | [on] top of | on top")
     phrase(

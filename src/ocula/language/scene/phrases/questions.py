@@ -21,10 +21,10 @@ _MEASURES = {
     "std": (
         "std [dev|deviation] | stdev|stddev|sd | st dev | standard deviation|dev | sigma &(of|$|?)"
     ),
-    "sum": "sum | summed|integrated &(intensity|signal) | total &(intensity|signal)",
+    "sum": "sum | summed|integrated &(intensity|signal) | total &(intensity|signal|of)",
     "min max": (
         "(value|data|scalar|intensity|dynamic) range | range of|do|does | extremes|extrema|minmax"
-        " | spread of"
+        " | spread of | values (does|do) (it | the <subject>) span|cover|take"
     ),
 }
 _SIZE = {"measures": (("volume", "count"),)}
@@ -144,13 +144,13 @@ def _add_plots(grammar: Grammar) -> None:
         "profile",
         "[1 d] <profile> [plot|graph|curve]"
         " | (plot|graph|chart) &([the] [<field>|<subject>] along)"
-        " | (sample|probe) [<subject>] &along",
+        " | (sample|probe) [<subject>] &(along | a line)",
         cost=0.99,
     )
     phrase(
         "profile",
         "along a line | lineout|linescan | line out|graph|chart|cut|probe | plot over|along a line"
-        " | vary|varies|variation|changes &along",
+        " | vary|varies|variation|changes|change &along",
         cost=0.99,
     )
     phrase(
@@ -217,8 +217,9 @@ def _add_facts(grammar: Grammar) -> None:
     )
     rule(
         "fact",
-        "bounds|spacing|origin|units|dtype|characteristics|properties|format|period | <spacing>"
-        " | data|voxel|pixel type | bit depth | slice thickness | field of view | z step",
+        "bounds|spacing|origin|units|dtype|characteristics|properties|format|period"
+        " | [<xyz>] <spacing> | data|voxel|pixel type | bit depth | slice thickness"
+        " | field of view | z step",
     )
     rule(
         "fact",

@@ -42,9 +42,10 @@ def _add_opacity(grammar: Grammar) -> None:
     rule("share", "[about|around|roughly] <n:number>", _percentage)
     rule("alpha", "opacity|alpha|opaqueness")
     phrase("opacity", "<alpha> [<is>] <opacity:share>", cost=0.9)
-    phrase("opacity", "<alpha> from <share> [up|down] to <opacity:share> !at", cost=0.9)
+    phrase("opacity", "<alpha> [from <share>] [back] [up|down] to <opacity:share> !at", cost=0.9)
     phrase("opacity", "[at|to] <opacity:fraction> (<alpha>|opaque|solid|visible)")
-    phrase("opacity", "[at|to] <opacity:share> (<alpha>|opaque) !([<is>] <number>)", cost=1.01)
+    phrase("opacity", "[at|to] <opacity:share> <alpha> !([<is>] <number>)", cost=1.01)
+    phrase("opacity", "[at|to] <n:number> opaque", lambda n: {"opacity": n} if 0 < n < 1 else None)
     phrase(
         "opacity",
         "transparency [<is>] <n:share> | [at|to] <n:fraction> (<clear>|transparency)",
@@ -115,8 +116,8 @@ def _add_transfer(grammar: Grammar) -> None:
     )
     phrase(
         "transfer",
-        "(<alpha> ramp~ | ramp [up] [the] <alpha> | linear ramp | <curve> ramp~) [up] [linearly]"
-        " <span>",
+        "([linear] <alpha> ramp~ | ramp [up] [the] <alpha> | linear ramp | <curve> ramp~) [up]"
+        " [linearly] <span>",
         _ramp,
     )
     phrase("transfer", "(reset|default|automatic) [the] <curve>", points=())

@@ -42,6 +42,8 @@ _PURPOSES = """talk slide slides paper poster presentation publication print pri
     colleague colleagues supervisor boss advisor cover website proposal grant now scale starters
     contrast figure meeting teaching projector screen powerpoint twitter submission reviewers rounds
     conference abstract dissertation seminar demo"""
+_PROGRAMS = """abaqus amira ansys avizo chimera chimerax comsol coot fiji fluent horos imagej imaris
+    matlab matplotlib napari ncview osirix pacs panoply paraview pymol slicer tecplot visit"""
 _TALK = (
     "<bland> | evenly|equally|regularly spaced | in total|all | any more|longer | at all"
     " | this time",
@@ -65,8 +67,7 @@ _TALK = (
     " | what does it look like | and see | see how it looks",
     "to (start|begin) [with] | for a start | first of all | before (anything [else] | that)"
     " | while you're at it",
-    "on second thought~ | [i] changed my mind | my mistake|bad | by the way"
-    " | as (usual | in paraview)",
+    "on second thought~ | [i] changed my mind | my mistake|bad | by the way | as usual",
     "when you (can | get|have a chance|moment|sec|second) | if you don't mind | right away|now"
     " | real quick | no rush",
     "a (quick|first) (look|peek|preview|glance) [at] | (sanity|quick) check | or so | give or take"
@@ -87,12 +88,16 @@ _TALK = (
     "[each [one]] [in|with] [a|its|their]"
     " (different|own|distinct|contrasting|separate|random|unique) color~ | differently",
     "(from|in) (mni|world|scanner|physical) [space|coordinates] | mni",
+    "nothing (fancy|special|complicated | too fancy)"
+    " | (what's|whats | what is) &(<bounds>|<extent>)",
+    "[just] (like|as) [in] <program> [does|has|uses] | <program> style|like|default",
 )
 
 
 def add_phrases(grammar: Grammar) -> None:
     grammar.lexicon.update("bland", dict.fromkeys(_BLAND.split(), True))
     grammar.lexicon.update("purpose", dict.fromkeys(_PURPOSES.split(), True))
+    grammar.lexicon.update("program", dict.fromkeys(_PROGRAMS.split(), True))
     grammar.rule("praise", "good|great|fine|better|nice|perfect|lovely|excellent|right|ok")
     for talk in _TALK:
         grammar.phrase("filler", talk, cost=1.03)

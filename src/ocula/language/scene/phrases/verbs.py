@@ -11,9 +11,9 @@ _VERBS = {
         " | (throw|drop) &(a|an|some) | whip up | set up | pull out"
     ),
     "show": (
-        "show~|display~|draw~|render|plot|visualize|visualizing|viz|see|view|reveal|unhide|restore"
-        "|give|gimme|get|enable|activate|reenable|save|export|produce|present|illustrate|depict"
-        "|preview|inspect|examine|explore|check|have|lemme | look at"
+        "record|show~|display~|draw~|render|plot|visualize|visualizing|viz|see|view|reveal|unhide"
+        "|restore|give|gimme|get|enable|activate|reenable|save|export|produce|present|illustrate"
+        "|depict|preview|inspect|examine|explore|check|have|lemme | look at"
         " | (take|have) a (look|peek) [at] | (turn|switch|toggle) [back] on | bring|put back"
         " | bring|pull|throw up | check out"
     ),
@@ -32,7 +32,7 @@ _VERBS = {
     ),
     "without": (
         "no|without|sans | w / o | no more | no need for"
-        " | (not|don't|dont | do not) &([as] [a|an|the] <thing>)"
+        " | (not|don't|dont | do not) &([as] [a|an|the] <thing>|<label>)"
     ),
     "change": (
         "toggle|tone|make~|set~|change~|color|paint|tint|shade|update|adjust|turn|recolor|apply|try"
@@ -97,7 +97,8 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("reset", "^ reset|clear $ | clean|blank slate")
     phrase(
         "undo",
-        "(go|step) back &($|.|,|please|'!') | back up &($|.|,|please) | forget (that|it) &($|,|.)",
+        "(go|step) back &($|.|,|please|'!') | back up &($|.|,|please) | ^ cancel $"
+        " | forget (that|it) &($|,|.)",
         cost=0.98,
     )
     phrase(
