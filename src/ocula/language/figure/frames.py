@@ -75,7 +75,8 @@ _HOME = {kind: head for head, kinds in _HOMES.items() for kind in kinds}
 _SHARED = _STYLE | _kinds("transform place angle typeface")
 
 
-_CHANGES = _kinds("factor thickness breadth fade opacity size face")
+_TELLING = _kinds("line_type color lie jitter error")
+"""The adjectives that say which thing is meant, rather than what it is to become."""
 _APART = _kinds("plot sort facet filter highlight")
 
 
@@ -300,7 +301,7 @@ def _share(items: list[Item], frames: dict[Item, Frame]) -> None:
     pairs = list(_coordinated(items, frames))
     for one, other in pairs:
         own = frames[other].items
-        stated = any(item.start > other.start or item.kind in _CHANGES for item in own)
+        stated = any(item.start > other.start or item.kind not in _TELLING for item in own)
         if one.negated and not (frames[one].has(*_DATA) or stated or other.refers):
             other.negated = other.negated or (other.role != "new" and one.role != "dropped")
     for one, other in reversed(pairs):

@@ -24,6 +24,7 @@ _IDLE_IN_REASONS = (
     "unknown", "vague", "noun", "aim", "class", "part", "levels", "statistic", "extreme", "column",
     "highlight", "factor", "place", "ask", "change", "split", "drop", "transformation", "label",
 )  # fmt: skip
+_YES_OR_NO = re.compile(r"(^|[.!?] )(is|are|do|does|did|was|were|how (do|does))\b[^.?]*$")
 _LOOSE = ("unknown", "vague", "noun", "filler", "pronoun", "praise", "factor")
 _DEGREES = (
     "low", "high", "rare", "common", "poor", "weak", "strong", "bad", "good", "old", "older",
@@ -146,7 +147,7 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
     passed = []
     for _, own in groupby(items, key=lambda item: item.sentence):
         sentence = list(own)
-        for stretch, idle in _asides(sentence, items):
+        for stretch, idle in _purpose(request, sentence, items) or _asides(sentence, items):
             for item in idle:
                 item.optional = True
                 item.link = (
@@ -160,6 +161,29 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
     for item in gone:
         item.link = ""
     return without(items, gone), passed
+
+
+def _purpose(
+    request: str, sentence: list[Item], everything: list[Item]
+) -> list[tuple[list[Item], list[Item]]]:
+    """A question that the plot is to answer: "Do smokers do worse? Plot survival by smoking"."""
+    later = [one for one in everything if one.sentence > sentence[0].sentence]
+    said = request[: sentence[-1].end].lower()
+    asks = request[sentence[-1].end :].lstrip(")").startswith("?") and _YES_OR_NO.search(said)
+    wonders = re.search(
+        r"(^|[.!] )(i|we)\b[^.]* (know|see|check|wonder\w*|find out) (if|whether)\b[^.]*$", said
+    )
+    columns = sum(one.kind in ("column", "made") for one in later)
+    enough = columns > 1 or (columns and any(one.means("plot", "survival") for one in later))
+    drawn = has(later, "plot") or any(one.mood == "draw" for one in later)
+    if (asks or wonders) and drawn and enough and not has(sentence, "plot", "only", "test"):
+        picked = [
+            one
+            for one in sentence
+            if one.kind in ("levels", "condition") and one.link in ("in", "for")
+        ]
+        return [(sentence, [one for one in sentence if one not in picked and one.kind != "made"])]
+    return []
 
 
 def _asides(sentence: list[Item], everything: list[Item]) -> list[tuple[list[Item], list[Item]]]:

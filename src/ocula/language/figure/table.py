@@ -29,6 +29,7 @@ from ocula.wording import listing
 if TYPE_CHECKING:
     from ocula.language.figure.items import Item
 
+FEW_LEVELS = 60
 _YES = {"true", "yes", "y", "1"}
 _NO = {"false", "no", "n", "0"}
 _FEATURES = ("gene", "feature", "transcript", "protein", "snp", "variant", "marker", "term")
@@ -103,6 +104,12 @@ class Table:
     @property
     def is_stacked(self) -> bool:
         return any(isinstance(step, Lengthen) for step in self.figure.intent.steps)
+
+    @property
+    def stacked_names(self) -> str | None:
+        """The column that tells apart what the user stacked, unless that was a whole matrix."""
+        steps = (step for step in self.figure.intent.steps if isinstance(step, Lengthen))
+        return next((step.names_to for step in steps if step.names_to != "sample"), None)
 
     @property
     def is_enrichment(self) -> bool:
@@ -209,9 +216,19 @@ class Table:
         grouped = any(not self.is_measure(name) for name in self.on_show)
         return grouped and key(item.text) in ("group", "groups", "category", "categories")
 
+    def is_followed(self, noun: "Item") -> bool:
+        """Whether this noun is for patients or mice that each have several rows."""
+        name = self.usual("subject")
+        return (
+            noun.kind == "noun"
+            and noun.value == name
+            and bool(name)
+            and self.data.repeats([noun.value])
+        )
+
     def names_rows(self, name: str) -> bool:
         """Whether this column has too many values to be one of categories."""
-        return self.distinct(name) > 60
+        return self.distinct(name) > FEW_LEVELS
 
     def names_features(self, name: str) -> bool:
         """Whether this column's values are the genes of a matrix, which can be plotted."""

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from ocula.analysis.tables import Data, Match, match_columns, match_levels
 from ocula.analysis.tables.usual import USUAL, Meaning, is_p_value, key
+from ocula.language.figure.own_words import add_own_words
 from ocula.language.figure.phrases import phrasebook
 from ocula.language.figure.phrases.bland import VAGUE
 from ocula.language.figure.phrases.categories import Holders
 from ocula.language.figure.phrases.plots import NOUNS
-from ocula.language.figure.table import Table
+from ocula.language.figure.table import FEW_LEVELS, Table
 from ocula.language.lexicon import Lexicon
 from ocula.language.tokens import Token
 from ocula.language.typos import mend
@@ -53,8 +53,6 @@ _AFTER_COLUMNS = frozenset(
     ]
 )
 _MEANINGS: tuple[Meaning, ...] = ("time", "ratio_estimate", "estimate", "score", "event")
-_FILE = re.compile(r"[\w./~-]+\.(?:csv|tsv|txt|tab|xlsx|xlsm|parquet)(?:\.gz)?\b", re.IGNORECASE)
-_FEW_LEVELS = 60
 _LONGEST_NAME = 12
 _ROW_NAMES: WeakKeyDictionary[Data, dict[str, dict[str, Scalar]]] = WeakKeyDictionary()
 
@@ -89,7 +87,7 @@ class Vocabulary:
             for name, info in table.columns.items()
             if info.type != "date" and (info.category or info.data.distinct(name) <= 30)
         }
-        self._add_own_words()
+        add_own_words(self.lexicon, table, request, self._categories)
         self._tokens = list(typed)
         for at, span in self._spans():
             self._find_row_name(at, span)
@@ -103,77 +101,6 @@ class Vocabulary:
             )
             is_column = self._find_column(at, span, said)
             self._find_level(at, span, said, is_column)
-
-    def _add_own_words(self) -> None:
-        table, lexicon = self._table, self.lexicon
-        few = (d.levels(n) for n, d in self._categories.items() if d.distinct(n) <= _FEW_LEVELS)
-        for name in [*list(table.columns)[:500], *(level for levels in few for level in levels)]:
-            lexicon.words.update(re.findall(r"[a-z]{4,}", name.lower()))
-        for found in _FILE.finditer(self._request):
-            own = Path(found[0]).name == Path(table.figure.source).name
-            lexicon.add("about" if own else "file", found[0], found[0])
-        for word in re.findall(r"[^\W_]+", Path(table.figure.source).stem.replace("vs", " ")):
-            lexicon.add("about", word, word)
-        if "age" in table.columns:
-            for category in ("exact", "numeric"):
-                lexicon.add(category, "aged", col("age"))
-        if (
-            (event := table.usual("event"))
-            and table.usual("time")
-            and (yes := table.yes_of(event)) is not None
-            and key(event) not in ("censored", "alive")
-        ):
-            for word in ("event", "events"):
-                lexicon.add("happened", word, {event: (yes,)})
-        raw, adjusted = table.usual("p"), table.usual("adjusted_p")
-        if raw and adjusted:
-            lexicon.update(
-                "p_sort", dict.fromkeys(("unadjusted", "nominal", "raw", "uncorrected"), col(raw))
-            )
-            lexicon.update("p_sort", dict.fromkeys(("adjusted", "corrected"), col(adjusted)))
-        if (chromosome := table.usual("chromosome")) in self._categories:
-            levels = self._categories[chromosome].levels(chromosome)
-            numbered = tuple(value for text, value in levels.items() if text[-1].isdigit())
-            others = tuple(value for text, value in levels.items() if text[-1] in "XY")
-            for said, values in (
-                ("autosomes", numbered),
-                ("autosomal", numbered),
-                ("sex chromosomes", others),
-            ):
-                if values:
-                    lexicon.add("level", said, {chromosome: values})
-        if not table.usual("sex"):
-            lexicon.update("noun", {"women": {}, "men": {}})
-        if (time := table.time) and table.is_number(time) and table.distinct(time) <= 30:
-            moments = table.data.levels(time)
-            lexicon.update("moment", {text: {time: (value,)} for text, value in moments.items()})
-            for word, end in (("final", max), ("last", max), ("first", min), ("initial", min)):
-                lexicon.add("end_moment", word, {time: (end(moments.values()),)})
-            lexicon.add("moment", "baseline", {time: (min(moments.values()),)})
-        if (color := table.shown("color")) in self._categories and table.distinct(color) <= 12:
-            lexicon.update(
-                "painted_level",
-                {
-                    text: {color: (value,)}
-                    for text, value in self._categories[color].levels(color).items()
-                },
-            )
-        for place, name in enumerate(table.made):
-            lexicon.add("made", placeholder(place), col(name))
-        if table.made:
-            for kind in (
-                "column",
-                "variable",
-                "group",
-                "groups",
-                "category",
-                "categories",
-                "grouping",
-                "bins",
-                "ratio",
-            ):
-                for pointer in ("new", "this", "these", "that", "those", "this new", "these new"):
-                    lexicon.add("exact", f"{pointer} {kind}", col(table.made[-1]))
 
     def _spans(self) -> Iterator[tuple[int, list[Token]]]:
         for at, first in enumerate(self._tokens):
@@ -206,7 +133,8 @@ class Vocabulary:
             match = self._near_column(said, words, quoted)
         if not match.names:
             return False
-        faint = len(span) == 1 and not quoted and (said in _CUES or (not name and said in _terms()))
+        borrowed = not name or table.columns[name].made
+        faint = len(span) == 1 and not quoted and (said in _CUES or (borrowed and said in _terms()))
         if faint and not (len(said) > 1 and is_p_value(said)):
             before, after = self._beside(at, span)
             led = (
@@ -257,6 +185,8 @@ class Vocabulary:
             return Match()
         match = match_columns(said, own)
         match = match if match.names else match_columns(said, table.columns)
+        if not match.names and said.endswith("ie"):
+            match = match_columns(f"{said}s", own)
         if match.names and match.how not in ("spelling", "usual") and len(words) > 1 and not quoted:
             # A word that means something of its own must not vanish into a name.
             strays = (word for word in words if word in _terms() and word not in _TRAILERS)
@@ -292,7 +222,7 @@ class Vocabulary:
         ends = (
             name
             for name in own
-            if len(said) > 3 and re.fullmatch(rf"[a-z]{re.escape(said)}s?", name)
+            if len(said) > 3 and re.fullmatch(rf"[a-z]{re.escape(said.removesuffix('s'))}s?", name)
         )
         return Match(tuple(ends), "part")
 
@@ -300,7 +230,7 @@ class Vocabulary:
         """Genes and terms are too many for near misses: they must be spelt out."""
         typed, holders = self._typed(span), Holders()
         for name, data in self._categories.items():
-            if data.distinct(name) > _FEW_LEVELS:
+            if data.distinct(name) > FEW_LEVELS:
                 index = _ROW_NAMES.setdefault(data, {})
                 if name not in index:
                     index[name] = {
@@ -341,7 +271,7 @@ class Vocabulary:
         loosely = loosely and not is_column and not any(t.kind == "sign" for t in span)
         found: dict[bool, Holders] = {True: {}, False: {}}
         for name, data in self._categories.items():
-            if data.distinct(name) > _FEW_LEVELS or (
+            if data.distinct(name) > FEW_LEVELS or (
                 self._table.columns[name].made and name == "regulation"
             ):
                 continue
@@ -389,8 +319,3 @@ def _near_level(said: str, words: list[str], levels: list[str]) -> Match:
         )
         return Match() if any(strays) else match
     return match
-
-
-def placeholder(place: int) -> str:
-    """A word that no one would type, to stand where a column was defined."""
-    return "__made__" + "_" * place

@@ -54,6 +54,11 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
             _promote(spot)
     if not has(items, "plot") and (logged := _volcano_in_all_but_name(items, table)):
         Spot(logged, items, table).lead_with("plot", "volcano")
+    tiles = next((one for one in items if one.means("plot", "heatmap")), None)
+    if tiles and (
+        of := next((one for one in items if one.means("association", "correlation")), None)
+    ):
+        tiles.value, of.kind = "correlation", "filler"
     heads = list(spots(items, table, "plot"))
     denied = [head.item for head in heads if _is_denied(head)]
     replaced = [
@@ -131,6 +136,14 @@ def _chief(heads: list[Item], items: list[Item], table: Table) -> str:
     kinds: list[str] = [head.value for head in heads]
     first = "violin" if kinds[0] == "box" and "violin" in kinds else kinds[0]
     kind = next((one for one in kinds if one in _LOOSELY and goes_by(one, first)), first)
+    averaged = any(one.means("statistic", "mean", "median") and one.link == "of" for one in items)
+    if (
+        kind == "strip"
+        and "dot" in heads[0].said
+        and averaged
+        and not any(one.means("role", "size") for one in items)
+    ):
+        heads[0].value = kind = "means"
     if kind == "manhattan" and table.usual("chromosome") and not table.usual("position"):
         return "strip"
     dots = kind in ("scatter", "strip") and "scatter" not in heads[0].said

@@ -18,6 +18,16 @@ def starts_afresh(cast: Cast) -> bool:
         bare = drawn and (not frame.items or frame.has("noun", "aim"))
         averaged = table.is_wide and frame.has("statistic") and (cast.every or cast.series())
         return bool(firm or any(cast.roles.values()) or bare or averaged or frame.has("cluster"))
+    if (
+        cast.every
+        and table.is_wide
+        and not firm
+        and table.kind in BY_GROUP
+        and table.moods & {"draw", "show", "set"}
+        and len(table.items) == 1
+    ):
+        cast.roles[table.seen_as("y")] = ["genes"]
+        return False
     if any(item.role == "replaced" for item in frame.items):
         return False
     if cast.roles["x"] and cast.roles["y"]:
@@ -45,6 +55,9 @@ def implied_kind(cast: Cast) -> str | None:
         return "venn"
     if several and all(map(table.is_number, names[:2])) and has(table.items, "fit", "association"):
         return "scatter"
+    followed = any(table.is_followed(one) for one in frame.items) and "change" in aims
+    if followed and not cast.roles["group"]:
+        cast.roles["group"] = [str(table.usual("subject"))]
     if cast.roles["group"] or (several and (timed or "change" in aims)):
         return "line"
     if frame.has("cluster"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
@@ -19,6 +20,7 @@ from ocula.state.figure.expressions import in_words
 from ocula.state.figure.steps import Case, Categorize
 from ocula.wording import listing
 
+_UNMAPPED = ("color", "size", "shape", "alpha", "linetype", "facet", "split")
 _OWN_LOGARITHM = ("volcano", "manhattan", "qq", "enrichment")
 
 
@@ -30,7 +32,9 @@ def gather(cast: Cast) -> Iterator[Action]:
     if cast.kind == "venn":
         yield from _sets(cast)
     for item in frame.find("column", "levels", "noun", "condition", "class"):
-        if item.kind == "column" and item.link != "said" and not item.negated:
+        if item.kind == "column" and item.negated and item.role in _UNMAPPED:
+            yield from _unmap(item, table)
+        elif item.kind == "column" and item.link != "said" and not item.negated:
             cast.add(item, _name(cast, item.value, item.role), table.is_measure(item.value))
         elif item.kind == "noun" and item.value and not item.negated:
             _noun(cast, item)
@@ -62,6 +66,18 @@ def gather(cast: Cast) -> Iterator[Action]:
     named = {name for names in cast.roles.values() for name in names}
     placed = {name for role, names in cast.roles.items() if role != "color" for name in names}
     cast.free = [one for one in cast.free if one.name not in (named if one.optional else placed)]
+
+
+def _unmap(item: Item, table: Table) -> Iterator[Action]:
+    """ "Stop colouring by sex"."""
+    role: Any = table.role_of(item.column) if item.role == "split" else item.role
+    facets = table.figure.intent.facets
+    if role == "facet" and facets and item.column in facets.by:
+        item.used, others = True, tuple(name for name in facets.by if name != item.column)
+        yield actions.SetFacets(by=others, remove=not others)
+    elif role in _UNMAPPED and table.shown(role) == item.column:
+        item.used = True
+        yield actions.MapColumn(role=role)
 
 
 def _borrow_from_sort(cast: Cast) -> None:

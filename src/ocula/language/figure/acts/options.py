@@ -4,7 +4,7 @@ from typing import Any
 
 from ocula.language.figure.acts.recipes import Parameters
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import has
+from ocula.language.figure.items import Item, first_of, has
 from ocula.language.figure.kinds import BY_GROUP
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
@@ -23,46 +23,38 @@ _NAMED_OPTIONS = {
 
 def options(frame: Frame, table: Table, kind: str, given: Parameters) -> Parameters:
     fields, found = PLOTS[kind].model_fields, dict[str, Any]()
-    for head in frame.items:
-        words = head.said.split() if head.kind == "plot" else ()
-        for name in filter(None, (_NAMED_OPTIONS.get(word.rstrip("s")) for word in words)):
-            found |= {name: not head.negated} if name in fields else {}
+    for head in (one for one in frame.items if one.kind == "plot"):
+        names = (_NAMED_OPTIONS.get(word.rstrip("s"), "") for word in head.said.split())
+        found |= {name: not head.negated for name in names if name in fields}
     for item in frame.find("option"):
-        ((name, value),) = item.value.items()
-        if name == "layout" and "stacked" in fields:
-            name, value = "stacked", value == "stacked"
-        if name in fields and (not item.negated or isinstance(value, bool)):
-            kept = name == "layout" and found.get(name) == "proportional"
-            found[name], item.used = (
-                found[name]
-                if kept
-                else value != item.negated
-                if isinstance(value, bool)
-                else value,
-                True,
-            )
-        elif (
-            ((name, value) == ("layout", "grouped") and kind in BY_GROUP)
-            or (name, value) == ("stacked", False)
-            or (value == "stacked" and found.get("area"))
-        ):
-            item.used = True
+        item.used = _option(item, kind, fields, found)
     for item in frame.find("statistic"):
-        item.used = _statistic(item.value, kind, fields, given, found) and not item.negated
+        item.used = not item.negated and _statistic(item.value, kind, fields, given, found)
     if kind in ("histogram", "density") and (factor := frame.take("rebin")):
-        found["bins"] = max(
-            2, round((getattr(table.figure.intent.recipe, "bins", None) or 30) * factor)
-        )
-    if kind == "bar" and has(table.items, "abreast") and len(table.figure.panels) == 1:
-        found["layout"] = "grouped"
-    if kind in (*BY_GROUP, "histogram", "density") and len(table.figure.panels) == 1:
-        for item in table.items:
-            item.used |= item.kind == "abreast" and not has(table.items, "facet")
-    if "method" in fields:
-        for item in table.items:
-            if item.kind == "method":
-                found["method"], item.used = item.value, True
+        bins = getattr(table.figure.intent.recipe, "bins", None) or 30
+        found["bins"] = max(2, round(bins * factor))
+    abreast = first_of(table.items, "abreast")
+    of_marks = len(table.figure.panels) == 1 and not has(table.items, "facet")
+    if abreast and of_marks and kind in BY_GROUP:
+        found |= {"layout": "grouped"} if kind == "bar" else {}
+        abreast.used = True
+    if "method" in fields and (method := first_of(table.items, "method")):
+        found["method"], method.used = method.value, True
     return found | _matrix_options(frame, table, kind)
+
+
+def _option(item: Item, kind: str, fields: Any, found: Parameters) -> bool:
+    ((name, value),) = item.value.items()
+    if name == "layout" and "stacked" in fields and value != "proportional":
+        name, value = "stacked", value == "stacked"
+    if name in fields and isinstance(value, bool):
+        found[name] = value != item.negated
+    elif name in fields and not item.negated:
+        found[name] = "proportional" if found.get(name) == "proportional" else value
+    else:
+        as_usual = (value == "grouped" and kind in BY_GROUP) or (name, value) == ("stacked", False)
+        return as_usual or (value == "stacked" and bool(found.get("area")))
+    return True
 
 
 def _statistic(name: str, kind: str, fields: Any, given: Parameters, found: Parameters) -> bool:

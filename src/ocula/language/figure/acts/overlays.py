@@ -74,7 +74,10 @@ def fit(frame: Frame, table: Table) -> Iterator[Action]:
     ):
         raise Unclear("A plot has one fit at a time.")
     old, drawn = table.figure.intent.fit, table.draws("fit")
-    method = min(methods) if methods else old.method if drawn else "linear"
+    curved = any(
+        "curve" in one.said for one in [*fits, *table.all_items] if one.kind in ("fit", "line")
+    )
+    method = min(methods) if methods else old.method if drawn else "loess" if curved else "linear"
     per_group = frame.take("per_group")
     for item in frame.find("column"):
         if isinstance(item.value, Column) and not table.is_measure(item.value):

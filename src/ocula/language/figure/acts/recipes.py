@@ -5,11 +5,13 @@ from typing import Any
 
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.usual import Meaning, usual_column
+from ocula.engine.draft import Unclear
 from ocula.language.figure.acts.cast import Cast
 from ocula.language.figure.items import BY, Item
 from ocula.language.figure.table import Table
 from ocula.state.figure import call, col
 from ocula.state.figure.expressions import Scalar
+from ocula.wording import listing
 
 Parameters = dict[str, Any]
 
@@ -90,10 +92,12 @@ def _by_group(cast: Cast) -> Parameters:
             return _sideways(cast, y[0], [x])
     statistic = next((one.value for one in cast.frame.items if one.kind == "statistic"), None)
     counts = cast.kind == "bar" and statistic in (None, "count", "share")
+    counts = counts and not (statistic is None and "compare" in table.moods and table.main_measure)
     y = y or cast.values() or ([] if counts else cast.coded_value() or cast.plotted())
     color = cast.role("color")
     x = x or _outer_group(cast, bool(y), color) or cast.group()
     x = x or next((one.value for one in cast.frame.items if _names_marks(one, table)), None)
+    x = x or (None if color or table.kind else table.stacked_names)
     cast.pick(*(one for one in cast.free if one.name == color))
     return {"x": x, "y": tuple(y), "color": color or cast.group(False)}
 
@@ -125,7 +129,7 @@ def _names_marks(item: Item, table: Table) -> bool:
 def _ridgeline(cast: Cast) -> Parameters:
     values, group = cast.all_in("x", "value") or cast.plotted(), cast.role("y", "category")
     return {
-        "x": group or cast.group(),
+        "x": group or cast.group() or cast.table.stacked_names,
         "y": tuple(values),
         "color": cast.role("color") or cast.group(False),
     }
@@ -233,6 +237,11 @@ def _enrichment(cast: Cast) -> Parameters:
         "count": ("hits",),
     }
     found = _by_meaning(cast, fields, {"x": "ratio", "y": "term", "size": "count"})
+    if not (found["term"] or cast.table.usual("term") or cast.table.kind == "enrichment"):
+        columns = listing(cast.table.data.named(), most=30)
+        raise Unclear(
+            f"Ocula draws enrichment results, but no column names terms. There are: {columns}."
+        )
     bars = any(one.kind == "plot" and one.value == "bar" for one in cast.frame.items)
     dots = any(one.kind == "plot" and one.value in ("scatter", "strip") for one in cast.frame.items)
     return found | {"color": cast.role("color"), "bars": bars or (False if dots else None)}

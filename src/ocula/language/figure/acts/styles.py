@@ -1,6 +1,7 @@
 """Showing, hiding and restyling the parts of a plot, and drawing lines across it."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +13,7 @@ from ocula.ggplot.recipes import MAIN_PARTS
 from ocula.language.figure.acts.thresholds import comparisons
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import has
-from ocula.language.figure.kinds import THRESHOLDED
+from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call
 from ocula.state.figure.expressions import columns_in
@@ -66,35 +67,39 @@ def part(frame: Frame, table: Table) -> Iterator[Action]:
     if head is None:
         yield from _whole(frame, table)
         return
-    if head.negated:
-        for item in frame.items:
-            item.used |= item.start < head.end
-        yield actions.ShowPart(part=name, shown=False)
-        return
     frame.take("place")
+    if head.negated:
+        yield from _without(frame, name, table)
+        return
     name = "marks" if (table.kind, name, head.link) == ("means", "points", "as") else name
     main = name in ("marks", MAIN_PARTS.get(table.kind or ""))
-    if (
-        name == "bars"
-        and table.kind in ("means", "enrichment")
-        and not table.draws("bars")
-        and not frame.items
-    ):
+    unbarred = table.kind in ("means", "enrichment") and not table.draws("bars")
+    if name == "bars" and unbarred and not frame.items:
         yield actions.PlotBar() if table.kind == "means" else actions.PlotEnrichment(bars=True)
         return
-    jitters = [one for one in frame.find("jitter") if one.value is True and not one.negated]
-    if jitters and table.kind in ("box", "violin", "strip", "raincloud", "bar", "means"):
-        jitters[0].used = True
+    if name == "values" and re.search("percent|%", head.said) and table.shown("y") == "count":
+        yield actions.PlotBar(layout="proportional")
+    for item in frame.find("jitter") if table.kind in BY_GROUP else ():
+        item.used = item.value is True and not item.negated  # as they are by default
     style = style_of(frame, table, name)
     asked = head.mood in ("add", "show") or head.link == "with" or head.role == "new"
-    if (not main and not head.optional and (asked or not style)) or (
-        main and len(table.items) == 1
-    ):
+    if len(table.items) == 1 if main else not head.optional and (asked or not style):
         yield actions.ShowPart(part=name)
     if error := frame.take("error"):
         yield actions.SetErrorBars(kind=error)
     if style:
         yield actions.StylePart(part=name, **style)
+
+
+def _without(frame: Frame, name: Any, table: Table) -> Iterator[Action]:
+    if name == "outliers" and table.kind not in ("box", "violin", "raincloud"):
+        raise Unclear("Say which rows are outliers, as in “drop rows with age over 90”.")
+    if name == "boxes" and table.draws("labels") and not table.draws("boxes"):
+        yield actions.LabelPoints(boxed=False)
+    elif name == "points" and table.kind in ("volcano", "ma") and frame.take("color") == "#808080":
+        yield actions.FilterRows(where=table.rows_of_class(("significant",)))
+    else:
+        yield hide(frame, name)
 
 
 def _whole(frame: Frame, table: Table) -> Iterator[Action]:
@@ -214,7 +219,8 @@ def _places(
         elif item.kind == "fold":
             yield from ((_effect_axis(table), at, None) for at in (-item.value, item.value))
         elif item.kind == "statistic" and item.value in ("mean", "median"):
-            yield axis, item.value, column
+            both = table.kind == "scatter" and item.plural and not (axis or column)
+            yield from ((own, item.value, column) for own in ("xy" if both else [axis]))
         elif item.kind == "condition":
             for _, measure, at in comparisons(item.value):
                 if _is_shown_as_log(measure, table) and isinstance(at, float) and at > 0:

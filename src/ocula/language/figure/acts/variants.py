@@ -8,7 +8,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.figure.acts.cast import Cast
 from ocula.language.figure.acts.recipes import Parameters
 from ocula.language.figure.acts.rows import condition
-from ocula.language.figure.items import has
+from ocula.language.figure.items import BY, has
 from ocula.language.figure.senses.base import is_several
 from ocula.state.figure import call, col
 from ocula.state.figure.expressions import in_words
@@ -29,6 +29,10 @@ def prepare(given: Parameters, cast: Cast) -> Iterator[Action]:
         given["group"] = given.get("group") or table.usual("subject")
     if cast.kind == "bar" and given.get("layout") == "proportional":
         yield from _rate(given, cast)
+    if cast.kind in ("bar", "pie") and not (given.get("y") or given.get("value")):
+        yield from _one_row_each(given, cast)
+    if cast.kind == "heatmap":
+        yield from _summarized_tiles(given, cast)
     x = given.get("x")
     if cast.kind == "bar" and x in table.data and table.is_measure(str(x)) and not given.get("y"):
         # Numbers that are counted are categories.
@@ -98,3 +102,30 @@ def _rate(given: Parameters, cast: Cast) -> Iterator[Action]:
             actions.ShowPart(part="error_bars", shown=False),
             actions.SetAxis(axis="values", percent=True, title=f"Share with {in_words(test)}"),
         ]
+
+
+def _groups(given: Parameters, cast: Cast) -> tuple[str, ...]:
+    named = (given.get(role) for role in ("x", "y", "category", "color"))
+    facets = (name for role in ("facet", "split", "rows", "columns") for name in cast.roles[role])
+    return tuple(
+        dict.fromkeys(name for name in (*named, *facets) if name and isinstance(name, str))
+    )
+
+
+def _one_row_each(given: Parameters, cast: Cast) -> Iterator[Action]:
+    """Patients are counted once, however many rows each has."""
+    counted = next((one for one in cast.frame.items if cast.table.is_followed(one)), None)
+    if counted and counted.link not in BY and counted.value not in (groups := _groups(given, cast)):
+        yield actions.SummarizeRows(by=(counted.value, *groups), statistic="count", name="rows")
+
+
+def _summarized_tiles(given: Parameters, cast: Cast) -> Iterator[Action]:
+    """A tile is its rows' mean unless another statistic is worked out first."""
+    asked = [
+        one for one in cast.frame.find("statistic") if one.value in ("median", "sum", "min", "max")
+    ]
+    if asked and given["x"] and given["y"] and len(given["columns"]) == 1:
+        asked[0].used = True
+        yield actions.SummarizeRows(
+            by=_groups(given, cast), columns=given["columns"], statistic=asked[0].value
+        )

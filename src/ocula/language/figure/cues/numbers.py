@@ -48,7 +48,9 @@ def _bind_change(spot: Spot) -> None:
     """ "Increase the point size" and its like."""
     change, later = spot.item, spot.later
     role = first_of(later, "role")
-    if has(later, "size", "width", "opacity", "page", "option", "high", "low"):
+    if has(
+        later, "size", "width", "opacity", "page", "option", "high", "low", "threshold", "condition"
+    ):
         change.used = True
     elif role is None and has(later, "font"):
         change.kind = "factor"

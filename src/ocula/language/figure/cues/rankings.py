@@ -50,6 +50,8 @@ def _counts_rows(number: Spot) -> bool:
     item, after = number.item, number.after
     ranks = any(one.kind == "extreme" for one in number.later[:3] if one.link in ("", "with"))
     rows = after.glued and after.kind in ("noun", "class", "label") and after.plural
+    labelling = number.table.figure.intent.labelling
+    ranks = ranks or (bool(labelling and labelling.top) and not number.others)
     return item.value == int(item.value) > 0 and (ranks or (rows and item.link in ("", "to")))
 
 
@@ -72,6 +74,14 @@ def _fill(ranking: Ranking, top: Item, later: list[Item], table: Table) -> None:
             ranking.of = ranking.of or item.value
         elif item.kind == "statistic" and (expects_column or item.link in ("by", "with")):
             ranking.statistic, expects_column = item.value, True
+        elif (
+            item.column
+            and item.glued
+            and item.plural
+            and item.text != item.column
+            and table.distinct(item.column) <= 20
+        ):
+            ranking.of = item.column  # "the largest institutions", which may be coded by numbers
         elif item.kind == "column" and table.is_measure(item.value) and ranking.by is None:
             if item.link not in ("", "by", *(("with", "of", "in") * expects_column)):
                 return

@@ -60,7 +60,9 @@ def _give(spot: Spot, column: Item, role: str) -> None:
     if column.kind == "noun":
         column.becomes("column", col(column.value))
     between = items[items.index(cue) : items.index(column)]
-    of_marks = has([*between, spot.before], "part")
+    of_marks = has([*between, spot.before], "part") or (
+        spot.table.planned == "bar" and has(items, "abreast", "option")
+    )
     column.role, column.optional = "color" if role == "split" and of_marks else role, False
     if cue.kind in ("axis", "facet"):
         cue.optional = cue.kind == "axis"

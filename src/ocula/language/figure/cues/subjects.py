@@ -70,8 +70,12 @@ def _point_out(spot: Spot) -> None:
 
 def _order_or_compare(spot: Spot) -> None:
     after, items = spot.after, spot.items
-    if after.means("place", "left", "right") and not has(items, "legend"):
-        after.kind = "first" if after.value == "left" else "last"
+    stacked = spot.table.planned in ("bar", "ridgeline", "forest")
+    placed = after.means("place", "left", "right") or (
+        stacked and after.means("place", "top", "bottom")
+    )
+    if placed and not has(items, "legend"):
+        after.kind = "first" if after.value in ("left", "top") else "last"
     compared = spot.item.mood == "compare" and spot.table.planned in BY_GROUP
     if after.kind in ("first", "last"):
         if not has(items, "sort"):

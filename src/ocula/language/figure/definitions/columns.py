@@ -1,6 +1,6 @@
 """Columns worked out from others."""
 
-from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -8,87 +8,60 @@ from ocula.actions import figure as actions
 from ocula.language.figure.definitions.bins import cut
 from ocula.language.figure.definitions.groups import by_cases
 from ocula.language.figure.definitions.reach import IDLE, TESTS, Found, rest_of
-from ocula.language.figure.items import Item, has
+from ocula.language.figure.items import Item, first_of, has
 from ocula.language.figure.table import Table
-from ocula.state.figure import Call, Column, call, col
+from ocula.state.figure import Call, call, col
 from ocula.state.figure.expressions import in_words
 
 
 def define(request: str, sentence: list[Item], at: int, table: Table) -> Found:
     own = [sentence[at], *rest_of(sentence, at)]
     name = next((one.value for one in own if one.kind == "define" and one.value), None)
-    if (
-        not has(own[1:2], *TESTS, "column", "cuts")
-        and at
-        and sentence[at - 1].kind == "column"
-        and name
-    ):
-        formula = sentence[at - 1]
-        if not isinstance(formula.value, Column):
-            return [formula, sentence[at]], lambda: actions.DeriveColumn(
-                name=name, value=formula.value
-            )
-    if place := next(
-        (i for i, one in enumerate(own) if one.kind in ("cuts", "high_low", "bin")), 0
-    ):
-        found = cut(request, sentence, at + place, table)
-        if found and not has(own, *TESTS):
-            binned = found[1]
-            return [sentence[at], *found[0]], lambda: binned().but(
-                **({"name": name} if name else {})
-            )
+    before = (
+        sentence[at - 1] if at and name and not has(own[1:2], *TESTS, "column", "cuts") else None
+    )
+    if before and before.kind == "column" and not before.column:  # "a / b, and call it ratio"
+        return [before, sentence[at]], partial(actions.DeriveColumn, name=name, value=before.value)
     if has(own, *TESTS):
         return by_cases(request, own, name, table)
-    formula = next((one for one in own if one.kind == "column"), sentence[at])
-    taken = own[: own.index(formula) + 1]
+    cuts = first_of(own, "cuts", "high_low", "bin")
+    if cuts and (found := cut(request, sentence, sentence.index(cuts), table)):
+        words, binned = found
+        return [sentence[at], *words], lambda: binned().but(**({"name": name} if name else {}))
+    return _by_formula(own, name, table)
+
+
+def _by_formula(own: list[Item], name: str | None, table: Table) -> Found:
+    if (formula := first_of(own, "column")) is None:
+        return None
+    taken, value = own[: own.index(formula) + 1], formula.value
     across = next(
-        (
-            one
-            for one in taken
-            if one.kind == "statistic" and one.value in ("mean", "sum", "max", "min")
-        ),
-        None,
+        (one for one in taken if one.means("statistic", "mean", "sum", "max", "min")), None
     )
-    if formula.kind != "column" or any(
-        one.kind not in IDLE and one is not across for one in taken[:-1]
-    ):
+    if any(one.kind not in IDLE and one is not across for one in taken[:-1]):
         return None
     if across:
-        taken += takewhile(
-            lambda one: one.kind == "column" and one.gap in (",", "and"), own[len(taken) :]
-        )
-        terms = [
-            col(name)
-            for one in taken
-            if isinstance(one.value, Column)
-            for name in table.ties.get(one.value.column, [one.value.column])
-        ]
+        taken += takewhile(lambda one: one.column and one.gap in (",", "and"), own[len(taken) :])
+        names = (one.column for one in taken if one.column)
+        terms = [col(tied) for name in names for tied in table.ties.get(name, [name])]
         op: Any = f"row_{across.value}" if len(terms) > 1 else across.value
-        formula = replace(formula, value=call(op, *terms))
-    later = own[len(taken) :]
-    taken += later[:1] if later and later[0].kind == "define" else []
-    by = [one for one in later[:1] if one.link in ("each", "in") and isinstance(one.value, Column)]
-    within_ = tuple(one.value.column for one in by)
-    return taken + by, lambda: actions.DeriveColumn(name=name, value=formula.value, by=within_)
+        value = call(op, *terms or [value])
+    after = own[len(taken) :][:1]
+    by = tuple(one.column for one in after if one.column and one.link in ("each", "in"))
+    taken += after if by or has(after, "define") else []
+    return taken, partial(actions.DeriveColumn, name=name, value=value, by=by)
 
 
 def transform(request: str, sentence: list[Item], at: int, table: Table) -> Found:
-    item, after = sentence[at], sentence[at + 1 : at + 3]
-    function = {"any": "log10", "-log10": "neg_log10"}.get(item.value[0], item.value[0])
-    one = (
-        bool(after)
-        and isinstance(after[0].value, Column)
-        and after[0].value.column in table.data.measurements
-    )
-    if (
-        not one
-        or table.is_stacked
-        or has(after[1:], "column", "offset")
-        or function in ("exp", "-any")
-    ):
+    """Of one column. Several are transformed once the plot has stacked them."""
+    (op, offset), after = sentence[at].value, sentence[at + 1 : at + 3]
+    if not after or after[0].column not in table.data.measurements or table.is_stacked:
         return None
-    return [item, after[0]], lambda: actions.TransformColumn(
-        function=function, columns=after[0].value.column, offset=item.value[1]
+    if has(after[1:], "column", "offset") or op == "exp":
+        return None
+    function = {"any": "log10", "-any": "neg_log10", "-log10": "neg_log10"}.get(op, op)
+    return [sentence[at], after[0]], lambda: actions.TransformColumn(
+        function=function, columns=(after[0].column,), offset=offset
     )
 
 

@@ -99,6 +99,16 @@ def _is_name(item: Item, own: list[Item], table: Table) -> bool:
 
 def by_cases(request: str, own: list[Item], name: str | None, table: Table) -> Found:
     named = {item for item in own if _is_name(item, own, table)}
+    last = max((one.start for one in own if one.kind in TESTS), default=0)
+    after = [one for one in own if one.start > last]
+    if (
+        after
+        and after[0].gap in (",", "and")
+        and after[0].text.islower()
+        and not after[0].quoted
+        and after[0].kind != "unknown"
+    ):
+        named -= {*after}  # "… and count the patients"
     while own[-1].kind not in TESTS and own[-1] not in named:
         own = own[:-1]
     runs: list[list[Item]] = []

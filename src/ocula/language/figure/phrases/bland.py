@@ -24,13 +24,13 @@ further scale scales scaled coordinates layout area section side sides way versi
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step steps task
 goal instructions processing preparation continuous discrete categorical numeric numerical save
-export output pdf png svg main go goes looks looking stand considered remaining going tracks
-tracking traces captures capturing conveys reveals revealing demonstrating demonstrates showcasing
-showcases presenting presents featuring consisting composed remain remains stay stays sits sit multi
-multiple unique distinct effectively neatly correctly handled represented encoded organized laid
-summarizing depicted illustrated overview snapshot desired necessary needed stricter strict looser
-lenient stringent written printed relabeled overplotting clutter known called outside been become
-becomes get gets come comes
+export output pdf png svg main go goes looks looking stand considered remaining everyone everybody
+check checking inspect assess evaluate going tracks tracking traces captures capturing conveys
+reveals revealing demonstrating demonstrates showcasing showcases presenting presents featuring
+consisting composed remain remains stay stays sits sit multi multiple unique distinct effectively
+neatly correctly handled represented encoded organized laid summarizing depicted illustrated
+overview snapshot desired necessary needed stricter strict looser lenient stringent written printed
+relabeled overplotting clutter known called outside been become becomes get gets come comes
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy

@@ -105,7 +105,8 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "impossible",
         "[percent|percentage|relative|fold] (change|changes|difference) from baseline"
-        " | (normalize|normalized|relative) to baseline",
+        " | (normalize|normalized|relative) to baseline | k means | kmeans"
+        " | logistic|cox|poisson|multiple|multivariate|robust|exponential regression|model|fit",
         cost=0.5,
     )
     book.say("strange_plot", "[empirical] cumulative distribution|distributions|density | ecdf|cdf")

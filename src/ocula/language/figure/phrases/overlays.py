@@ -136,7 +136,8 @@ def _add_fits(book: Phrasebook) -> None:
             " | separate|individual|own &(regression|trend|fit|fits|linear|loess|smooth"
             "|trendlines|trendline)",
             False: "overall|pooled | single|one &(regression|trend|fit|linear|loess|overall"
-            "|(line !(per|for))) | through all [<marks>|data]",
+            "|(line !(per|for))) | through all [<marks>|data]"
+            " | one|single &(line for all|everyone|everything|both)",
         },
         cost=0.99,
     )

@@ -275,6 +275,7 @@ def _add_roles(book: Phrasebook) -> None:
         said = f"{side} [should] (are|be|=|:|represent|representing|show|for|by | correspond to)"
         book.say("role", f"{said} &(<column>|<noun> !(, <column> ,))", side, cost=0.5)
     book.say("strange_plot", "!(<quoted>|<column>|<level>|<statistic>) <word> <chart>", cost=6)
+    book.say("strange_plot", "roc|lorenz|calibration|(dose response) curve|curves")
     book.say("role", "transparency|translucency", "transparency")
     book.say("role", "width|widths|thickness|linewidth|weight|lwd", "width", cost=1.016)
     book.say("role", "outline|outlines|outlined|edge|edges|stroke [color]", "outline")

@@ -168,6 +168,12 @@ def _add_columns(book: Phrasebook) -> None:
         " &(=|be <measure>)",
         cost=0.9,
     )
+    book.build(
+        "define",
+        "<makes> !(<plot>|<chart>|<exact>) <value:name>"
+        " ((that|which) is|equals | equal to|= | as) &(<statistic> of <numeric> | <measure>)",
+        cost=0.5,
+    )
     book.say("define", "[<makes>] <sort_of> {<sort_of>} <field> | <makes> <field> !<chart>", "")
     book.say(
         "define",

@@ -67,6 +67,58 @@ def _mark_a_value(spot: Spot, item: Item, table: Table) -> None:
         item.becomes("line", "reference")
 
 
+@sense("define")
+def _name_of_the_plot(spot: Spot, item: Item, table: Table) -> None:
+    """ "Call it …", where no column was defined, gives the title."""
+    if (
+        item.value
+        and item.said.startswith(("call it", "name it"))
+        and item.text[-1] in "\"'”’"
+        and table.planned
+    ):
+        spot.lead_with("title", True)
+        item.kind = "text"
+
+
+@sense("flip")
+def _swap_colors(spot: Spot, item: Item, table: Table) -> None:
+    after = spot.after
+    if after.kind in ("scheme", "palette") or (after.means("role", "color") and after.plural):
+        item.kind = "reverse"
+
+
+@sense("line")
+def _the_fitted_line(spot: Spot, item: Item, table: Table) -> None:
+    if not item.value and table.draws("fit") and spot.before.kind in ("per_group", "number"):
+        item.kind = "fit"
+
+
+@sense("at")
+def _either_side_of_zero(spot: Spot, item: Item, table: Table) -> None:
+    if item.value[0] is None and has(spot.earlier, "axis") and not has(spot.sentence, "line"):
+        item.becomes("range", item.value[1])
+
+
+@sense("role")
+def _shapes_for_colors(spot: Spot, item: Item, table: Table) -> None:
+    """ "Shapes instead of colours" are for the same column."""
+    later, column = spot.later, table.figure.intent.mapping.get("color")
+    instead = len(later) == 2 and later[0].said.startswith(("instead", "rather"))
+    if (
+        item.value in ("shape", "linetype")
+        and column
+        and instead
+        and later[1].means("role", "color")
+    ):
+        item.kind, item.value, item.role = "column", col(column), item.value
+
+
+@sense("axis")
+def _rug_on_both_axes(spot: Spot, item: Item, table: Table) -> None:
+    if item.value == ("both", "") and spot.before.means("part", "rug"):
+        item.kind = "filler"
+
+
 @sense("grid")
 def _grid_of_plots(spot: Spot, item: Item, table: Table) -> None:
     rows = any(one.means("role", "rows") for one in spot.items)

@@ -79,7 +79,7 @@ def _needless_pivot(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("per_group")
 def _without_fit(spot: Spot, item: Item, table: Table) -> None:
-    if not has(spot.items, "fit"):
+    if not has(spot.items, "fit") and not (table.draws("fit") and spot.after.kind == "line"):
         item.kind = "vague" if item.value else "filler"
 
 
