@@ -11,6 +11,7 @@ def home(tmp_path, monkeypatch):
     """Each test has its own studies; the cache, which holds R and Mesa, is the user's."""
     monkeypatch.setenv("OCULA_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("OCULA_CONFIG", str(tmp_path / "ocula.toml"))
+    monkeypatch.setenv("OCULA_DEBUG", "1")
     return tmp_path / "home"
 
 

@@ -1,5 +1,7 @@
 """The failures that users see: a message that names the cause, and no traceback."""
 
+import os
+
 
 class OculaError(Exception):
     """Something could not be done; the message says why and, where it can, what to do."""
@@ -7,3 +9,17 @@ class OculaError(Exception):
 
 class Refusal(OculaError):
     """An action's precondition does not hold; the message says what would work."""
+
+
+def cause_of(error: Exception) -> str:
+    """In words for the user. Under `OCULA_DEBUG`, an unforeseen error is raised instead."""
+    if isinstance(error, OculaError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for that."
+    if os.environ.get("OCULA_DEBUG"):
+        raise error
+    return (
+        f"Ocula met a fault of its own ({type(error).__name__}: {error}). Finished turns are "
+        "kept; OCULA_DEBUG=1 shows the details."
+    )

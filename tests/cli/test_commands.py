@@ -90,9 +90,15 @@ def test_later_turns_still_run_and_the_worst_sets_the_status(requests, statuses,
 def test_a_failure_names_its_cause(arguments, cause):
     whole = Path("head.vti").read_bytes()
     Path("cut.vti").write_bytes(whole[: len(whole) // 2])
-    error = as_json(*arguments, status=1)["error"]
-    assert cause in error
-    assert "fault of its own" not in error
+    assert cause in as_json(*arguments, status=1)["error"]
+
+
+def test_a_fault_of_our_own_fails_only_its_turn(monkeypatch):
+    monkeypatch.delenv("OCULA_DEBUG")
+    monkeypatch.delattr("ocula.render.geometry._isosurface")
+    found = as_json("ask", "head.vti", "isosurface at 900", "a slice", *SMALL, status=1)
+    assert "fault of its own" in found["error"]
+    assert [layer["kind"] for layer in found["scene"]["layers"]] == ["slice"]
 
 
 @pytest.mark.parametrize("option", [["--size", "big"], ["--memory", "lots"], ["--colour"]])

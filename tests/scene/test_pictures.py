@@ -49,6 +49,34 @@ def test_the_unit_of_length_does_not_change_the_picture(layer, spacing):
     assert difference(usual, scaled) < 0.5
 
 
+@pytest.mark.parametrize("kind", [a.AddIsosurface, a.AddVolume])
+@pytest.mark.parametrize(("factor", "dtype"), [(1e-30, "f4"), (1e60, "f8"), (4e9, "u4")])
+def test_the_size_of_the_values_does_not_change_the_picture(kind, factor, dtype):
+    def picture(factor, dtype):
+        values = (factor * blobs().astype(float)).astype(dtype)
+        if kind is a.AddIsosurface:
+            return pixels(drawn(values, kind(value=0.3 * factor), BARE)[1])
+        ramp = a.SetTransferFunction(points=((0.2 * factor, 0), (0.5 * factor, 0.8)))
+        look = kind(colormap="viridis", color_min=0, color_max=factor)
+        return pixels(drawn(values, look, ramp, BARE)[1])
+
+    assert difference(picture(1, "f4"), picture(factor, dtype)) < 1.5
+
+
+def test_a_flat_mesh_is_a_map_and_a_hollow_one_has_no_volume():
+    sheet = pv.Plane().triangulate()
+    sheet.clear_data()
+    sheet["heat"] = sheet.points[:, 0] + 1
+    _, turn = drawn(sheet, a.AddSlice(), a.AddIsosurface(value=1.03, color="red"), BARE)
+    assert middle(tinted(pixels(turn), RED))[0] == pytest.approx(0.52, abs=0.02)
+    for mesh, cause in ((sheet, "is 2-D"), (pv.Sphere().elevation(), "no solid cells")):
+        assert cause in ocula.open(mesh).apply(a.AddVolume()).reply
+
+
+def test_a_mask_is_cast_in_its_labels_colour():
+    assert tinted(pixels(drawn(blobs() > 0.4, a.AddVolume())[1]), RED).mean() > 0.1
+
+
 @pytest.mark.parametrize(
     "layer", [a.AddIsosurface(value=0.3), a.AddIsovolume(low=0.3), a.AddVolume(), a.AddSlice()]
 )
@@ -228,7 +256,7 @@ def test_streamlines_follow_the_field():
         ([a.AddIsosurface(value=0.5, opacity=0)], "blank: every layer is transparent"),
         ([a.AddSlice(), a.HideLayer()], "blank: every layer is hidden"),
         ([a.AddSlice(color_min=5, color_max=6)], "one flat colour"),
-        ([a.AddIsosurface(value=0.8), a.Clip(side="+x", position=3)], "is empty here"),
+        ([a.AddIsosurface(value=0.8), a.Clip(side="+x", position=3)], "came out empty"),
     ],
 )
 def test_a_picture_that_shows_nothing_says_so(actions, warning):

@@ -121,8 +121,11 @@ class Block:
 
     @property
     def flat_axis(self) -> int | None:
-        """The axis along which a 2-D field has one sample."""
-        if self.grid is None or min(self.grid.shape) > 1:
+        """The axis along which a 2-D field has no extent."""
+        if self.grid is None:
+            sides = self.bounds[1] - self.bounds[0]
+            return int(sides.argmin()) if sides.min() == 0 else None
+        if min(self.grid.shape) > 1:
             return None
         return 2 - self.grid.shape[::-1].index(1)
 

@@ -1,7 +1,6 @@
 """What commands print, and the status with which they end."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from ocula.errors import OculaError
+from ocula.errors import cause_of
 
 if TYPE_CHECKING:
     from ocula.study.conversation import Conversation
@@ -26,14 +25,7 @@ def reporting(as_json: bool = False) -> Iterator[None]:
     except (typer.Exit, typer.Abort, typer.BadParameter, BrokenPipeError):
         raise
     except Exception as error:
-        if os.environ.get("OCULA_DEBUG"):
-            raise
-        message = str(error)
-        if not isinstance(error, OculaError):
-            message = (
-                f"Ocula met a fault of its own ({type(error).__name__}: {error}). Finished turns "
-                "are kept; OCULA_DEBUG=1 shows the details."
-            )
+        message = cause_of(error)
         if as_json:
             show_json({"error": message})
         typer.secho(f"Error: {_printable(message)}", fg="red", err=True)

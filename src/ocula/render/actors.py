@@ -69,7 +69,7 @@ class Actors:
         script, block = self.datasets.script, self.datasets.block(layer.coloring)
         shape = shape_of(layer, self.datasets)
         if not value(shape).n_cells:
-            self.warnings.append(f"The {layer.title} is empty here, so it is not in the picture.")
+            self.warnings.append(f"The {layer.title} came out empty.")
             return
         self.extents[layer.id] = extents.of_shape(value(shape))
         is_flat = isinstance(layer, Slice) or block.flat_axis is not None
@@ -87,9 +87,11 @@ class Actors:
             ]
             paint = script.shipped(shapes.with_label_colors)
             behind = "#00000000" if beneath else "#101010"
-            shape = script.let("painted", paint(shape, block.name, palette, behind))
+            shape = script.let(
+                "painted", paint(shape, block.name, script.let("palette", literal(palette)), behind)
+            )
             look: dict[str, Any] = {"scalars": "colors", "rgb": True}
-        elif block.field.role == "rgb" and not layer.color:
+        elif block.field.role == "rgb" and not (layer.color or layer.colormap):
             look = {"scalars": block.field.name, "rgb": True}
         elif layer.colormap or isinstance(layer, Slice):
             colors = self._colors(layer, block, fading=bool(beneath and layer.color))
@@ -208,9 +210,11 @@ class Actors:
             script.do(script.shipped(volumes.clip_volume)(volume, *plane))
 
     def _label_table(self, block: Block) -> Term:
-        most = max(block.labels, default=1)
+        most = max([*block.labels, 2])
         palette = [label_color(label + 1) for label in range(min(most, 256))]
-        cmap = self.datasets.script.imported(ListedColormap)(palette)
+        cmap = self.datasets.script.imported(ListedColormap)(
+            self.datasets.script.new("palette", literal(palette))
+        )
         table = PV.LookupTable(cmap, n_values=len(palette), scalar_range=(0.5, most + 0.5))
         return self.datasets.script.new("colors", table)
 

@@ -159,6 +159,8 @@ class Overlay:
             return self.asked.outline
         block, kinds = self.compass.block, {layer.kind for layer in self.scene.shown}
         is_floating = kinds <= {"streamlines", "glyphs", "volume"} and not block.is_scan
+        if block.flat_axis is not None:
+            return bool(kinds) and not kinds & {"slice", "surface"}
         return bool(kinds) and is_floating and not self.view.is_face_on
 
     def add_marks(self, shot: Shot) -> None:

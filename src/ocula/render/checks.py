@@ -26,6 +26,8 @@ def look_at(pixels: Pixels, scene: Scene) -> list[str]:
     mask = drawn(pixels, scene)
     if not mask.any() or mask.mean() < 1e-4:
         return [f"The picture is blank: {_likely_cause(scene)}."]
+    if scene.camera.zoom == 1 and all(one.color and one.kind != "slice" for one in scene.shown):
+        return []
     # Edges blend with the background, so they do not count as a second colour.
     inner = mask[1:-1, 1:-1] & mask[:-2, 1:-1] & mask[2:, 1:-1] & mask[1:-1, :-2] & mask[1:-1, 2:]
     if inner.mean() > 0.1 and np.ptp(pixels[1:-1, 1:-1][inner], axis=0).max() < _VISIBLE:

@@ -41,7 +41,10 @@ class Datasets:
     def scalars(self, data: Selection) -> Term:
         """With the block's values, under its name."""
         block, loaded = self.block(data), self._load(data.but(component=None))
-        if block.field.components == 1 or block.field.role == "rgb":
+        if block.field.components == 1:
+            if block.field.dtype in ("uint32", "uint64") and not block.is_labels:
+                signed = self.script.shipped(shapes.with_floats)(loaded, block.name)
+                return self.script.let("signed", signed)
             return loaded
         derive = self.script.shipped(shapes.with_scalar)
         term = derive(loaded, block.field.name, block.name, component=data.component)

@@ -71,11 +71,13 @@ def _included(layer: Labels, block: Block) -> list[int]:
 
 def _isosurface(layer: Isosurface, block: Block, datasets: Datasets) -> Term:
     is_solid_image = is_image(block) and block.flat_axis is None
+    # Normals from the gradient are smoother, but VTK finds them in single precision.
+    is_moderate = 1e-9 < block.summary.max - block.summary.min < 1e12
     surface = datasets.at_points(layer.data).contour(
         [layer.value],
         scalars=block.name,
         method="flying_edges" if is_solid_image else None,
-        compute_normals=is_solid_image or None,
+        compute_normals=(is_solid_image and is_moderate) or None,
     )
     has_gaps = block.summary.missing and not layer.data.box
     return datasets.script.shipped(shapes.without_gaps)(surface) if has_gaps else surface
@@ -102,6 +104,8 @@ def _isovolume(layer: Isovolume, block: Block, datasets: Datasets, clips: Clips)
 def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
     data = datasets.scalars(layer.data)
     as_cells = block.is_labels or block.summary.missing > 0 or block.field.location == "cell"
+    if block.grid is None and block.flat_axis is not None:
+        return data
     if block.grid is None or layer.axis is None or layer.index is None:
         if block.is_labels and is_image(block):
             data = data.points_to_cells(copy=False)

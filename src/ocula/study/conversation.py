@@ -13,7 +13,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
 from ocula.engine.draft import Draft
 from ocula.engine.timeline import Timeline
-from ocula.errors import OculaError
+from ocula.errors import cause_of
 from ocula.progress import progress
 from ocula.state.base import State
 from ocula.store.journal import Journal, StudyRecord, TurnRecord
@@ -75,8 +75,8 @@ class Conversation:
             try:
                 work(draft)
                 turn = self._carry_out(request, draft, preview)
-            except (OculaError, MemoryError) as error:
-                draft.abandon(request, str(error) or "There is not enough memory for that.")
+            except Exception as error:
+                draft.abandon(request, cause_of(error))
                 turn = self._carry_out(request, draft, preview)
         turn = replace(turn, seconds=round(time.perf_counter() - started, 3))
         self._keep(turn, draft)

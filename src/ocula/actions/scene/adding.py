@@ -66,3 +66,5 @@ def require_depth(block: Block, what: str) -> None:
         raise Refusal(
             f'{block.short_name} is 2-D, so it has no {what}; "show it" draws it as a map.'
         )
+    if block.grid is None and block.mesh.max_cell_dimensionality < 3:
+        raise Refusal(f'This mesh has no solid cells, so it has no {what}; "show it" draws it.')

@@ -124,7 +124,7 @@ class AddSlice(Placing, AddLayer):
 
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         require_values(block, varied=False)
-        has_own_colors = block.is_labels or block.field.role == "rgb"
+        has_own_colors = block.is_labels or (block.field.role == "rgb" and self.component is None)
         colormap = None if has_own_colors else default_colormap(block, "slice")
         layer = Slice(id=0, data=block.selection, colormap=colormap)
         if block.flat_axis is not None:

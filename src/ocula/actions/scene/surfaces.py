@@ -67,6 +67,8 @@ class AddIsovolume(AddLayer):
 
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         require_values(block)
+        if not 1e-37 < max(-block.summary.min, block.summary.max) < 1e37:
+            raise Refusal("These values are beyond single precision; an isosurface would work.")
         is_chosen = self.low is None and self.high is None
         ends = checked_range(default_isovalue(block) if is_chosen else self.low, self.high, block)
         layer = Isovolume(id=0, data=block.selection, range=ends, color=unused_color(scene))

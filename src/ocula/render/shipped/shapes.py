@@ -15,6 +15,13 @@ def with_scalar(data: Any, vectors: str, name: str, component: int | None = None
     return data
 
 
+def with_floats(data: Any, field: str) -> Any:
+    """VTK's contours subtract values in their own type, and wide unsigned ones wrap round."""
+    data = data.copy(deep=False)
+    data[field] = data[field].astype(float)
+    return data
+
+
 def respaced(image: Any, spacing: tuple[float, float, float]) -> Any:
     image = image.copy(deep=False)
     image.spacing = spacing

@@ -25,21 +25,22 @@ def add_volume(
     volume, mapper = vtkVolume(), vtkFixedPointVolumeRayCastMapper()
     look, columns = volume.GetProperty(), []
     for channel, (grid, field, colors, opacities) in enumerate(channels):
-        values, (low, high) = grid[field], colors.scalar_range
+        levels, alphas = np.transpose(opacities)
+        low, high = colors.scalar_range
+        spaced = np.geomspace if colors.log_scale else np.linspace
+        edges = spaced(low, high, colors.n_values + 1)
+        values, levels, edges = castable(grid[field], levels, edges)
         curve, ramp = vtkPiecewiseFunction(), vtkColorTransferFunction()
-        for point in opacities:
-            curve.AddPoint(*point)
-        ends = min(low, opacities[0][0]), max(high, opacities[-1][0])
-        if np.nanmax(values) - float(np.nanmin(values)) > 20 * (ends[1] - ends[0]):
-            # The mapper's tables span all the values, so an outlier would leave them too coarse.
-            values = values.clip(*ends)
+        for level, alpha in zip(levels, alphas, strict=True):
+            curve.AddPoint(level, alpha)
         if values.dtype.kind == "f" and np.isnan(values.min()):
             # The mapper knows no NaN, so missing samples take a value that is transparent.
             least, most = np.nanmin(values), np.nanmax(values)
             values = np.nan_to_num(values, nan=least - 0.02 * (most - least))
             curve.AddPoint(least, curve.GetValue(least))
             curve.AddPoint(least - 0.01 * (most - least), 0)
-        edges = (np.geomspace if colors.log_scale else np.linspace)(low, high, colors.n_values + 1)
+        # VTK makes a value black if it is exactly the ramp's first, so that is put out of reach.
+        ramp.AddRGBPoint(-1e30, *colors.values[0, :3] / 255)
         for value, color in zip((edges[1:] + edges[:-1]) / 2, colors.values / 255, strict=True):
             ramp.AddRGBPoint(value, *color[:3])
         columns.append(values)
@@ -68,6 +69,16 @@ def add_volume(
     for light in plotter.renderer.lights:
         light.ambient_color = "white"
     return volume
+
+
+def castable(values: Any, levels: Any, edges: Any) -> Any:
+    """The mapper has single precision, and tables that span all the values. So outliers, and
+    values of an extreme size, are brought into 0 to 1, along with the curves' own."""
+    low, high = min(levels[0], edges[0]), max(levels[-1], edges[-1])
+    reach = max(abs(float(np.nanmin(values)) - low), abs(float(np.nanmax(values)) - high))
+    if 1e-9 < high - low < 1e9 and max(reach, abs(low) / 100) < 20 * (high - low):
+        return values, levels, edges
+    return [((part - low) / (high - low)).clip(0, 1) for part in (values, levels, edges)]
 
 
 def clip_volume(volume: Any, normal: Any, origin: Any) -> None:
