@@ -63,6 +63,17 @@ def test_a_missing_p_is_its_own_class_in_an_ma_plot(sketch):
     assert plotted["regulation"]["KRAS"] == "Not tested"
 
 
+def test_a_group_that_has_no_values_is_named(sketch, birds):
+    birds.loc[birds["island"] == "Tern Cay", "wing"] = np.nan
+    plot = sketch(birds, a.PlotBox(x="island", y="wing"))
+    assert plot.warnings[-1] == "No row is left where island is Tern Cay."
+
+
+def test_small_values_are_not_written_as_zero(sketch):
+    plot = sketch({"site": ["a", "b"], "rate": [1.2e-6, 3.4e-6]}, a.PlotBar(x="site", y="rate"))
+    assert plot.in_r("values_data")["text"].tolist() == [1.2e-6, 3.4e-6]
+
+
 def test_zeros_on_a_log_axis_are_reported_and_symlog_keeps_them(sketch):
     plot = sketch({"u": [1.5, 2, 3, 4], "v": [0, -1, 10, 100]}, a.PlotScatter(x="u", y="v"))
     plot.do(a.SetAxis(axis="y", transform="log10"))

@@ -1,9 +1,10 @@
 """The tables that go with a script. A spreadsheet that opens one finds text, never a formula."""
 
+import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, finalize
 
 from ocula.analysis.tables import Data
 from ocula.ggplot.syntax import Code, call, chain, columns, literal, text, vector
@@ -13,7 +14,7 @@ FORMULA = r"^(?:['=@\t\r]|[+-].*[^0-9.])"
 
 _CLASSES = {"number": "numeric", "text": "character", "boolean": "logical", "date": "Date"}
 _GUARDED: WeakKeyDictionary[Data, list[str]] = WeakKeyDictionary()
-_WRITTEN: WeakKeyDictionary[Data, TemporaryDirectory[str]] = WeakKeyDictionary()
+_WRITTEN: WeakKeyDictionary[Data, Path] = WeakKeyDictionary()
 
 
 def reading(file: str, data: Data) -> Code:
@@ -57,10 +58,11 @@ def saved(data: Data) -> Path:
     if data not in _WRITTEN:
         arrays = [pa.array(_cells(data, name), from_pandas=True) for name in data.named()]
         table = pa.table(arrays, names=_guarded(pd.Series(data.named())).tolist())
-        folder = TemporaryDirectory(prefix="ocula-", ignore_cleanup_errors=True)
-        csv.write_csv(table, Path(folder.name, "table.csv"))
-        _WRITTEN[data] = folder
-    return Path(_WRITTEN[data].name, "table.csv")
+        file = Path(mkdtemp(prefix="ocula-"), "table.csv")
+        finalize(data, shutil.rmtree, file.parent, ignore_errors=True)
+        csv.write_csv(table, file)
+        _WRITTEN[data] = file
+    return _WRITTEN[data]
 
 
 def _cells(data: Data, name: str) -> Any:

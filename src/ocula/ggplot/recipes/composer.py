@@ -117,7 +117,17 @@ class Composer:
                 raise Refusal(f"Nothing can be plotted: in every row {why}.")
             total = plural(len(self.data), "row")
             self.warnings.append(f"Left out {lost:,} of {total}, where {why}.")
+            before = self.data
             self.add(Filter(keep=condition))
+            self._note_lost_groups(before)
+
+    def _note_lost_groups(self, before: Data) -> None:
+        for name in present(self.mapped("x"), self.mapped("y"), self.mapped("color"), *self.by):
+            if name in before.groupings:
+                gone = [one for one in before.levels(name) if one not in self.data.levels(name)]
+                self.warnings += [f"No row is left where {name} is {listing(gone, 'or')}."] * bool(
+                    gone
+                )
 
     def require(self, *columns: str | None, why: str = "") -> None:
         for name in dict.fromkeys(filter(None, columns)):

@@ -1,5 +1,6 @@
 """Single rows picked out: by name beside them, or in a colour of their own."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +35,14 @@ class Ranking:
 class Picked:
     labelled: Expression | None
     highlights: tuple[str, ...]
+
+
+def decimals(values: Any) -> int:
+    """How many places these numbers need, so that small ones are not all written as 0.00."""
+    largest = values.abs().max()
+    if not largest > 0 or largest >= 1000 or (values.dropna() % 1 == 0).all():
+        return 0
+    return 1 if largest >= 100 else max(2, 1 - math.floor(math.log10(largest)))
 
 
 def pick(c: Composer) -> Picked:

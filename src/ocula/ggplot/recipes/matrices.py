@@ -5,6 +5,7 @@ from typing import Any
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import discrete, group, is_discrete, order
 from ocula.ggplot.recipes.composer import Composer, only, present
+from ocula.ggplot.recipes.labels import decimals
 from ocula.ggplot.recipes.palettes import for_levels, stops
 from ocula.ggplot.recipes.statistics import summarize
 from ocula.state.figure import Expression, call, col, recipes
@@ -172,15 +173,14 @@ def _tiles(c: Composer, x: str, y: str, value: str, numbers: bool) -> None:
         return
     c.covered.add("labels")
     values, text, ink = c.data[value], c.data.fresh("text"), c.data.fresh("ink")
-    places = 0 if (values.dropna() % 1 == 0).all() or values.abs().max() >= 100 else 2
     scale, asked = c.scales.get("fill"), c.intent.colors
     if scale and scale.midpoint is not None:
         dark = call(
-            ">", call("abs", col(value)), round(0.7 * float(scale.high or values.abs().max()), 3)
+            ">", call("abs", col(value)), float(f"{0.7 * (scale.high or values.abs().max()):.3g}")
         )
     else:
-        dark = call("<", col(value), round(float(values.min() + values.max()) / 2, 3))
-    steps: list[Step] = [Derive(name=text, value=call("format", col(value), places))]
+        dark = call("<", col(value), float(f"{(values.min() + values.max()) / 2:.4g}"))
+    steps: list[Step] = [Derive(name=text, value=call("format", col(value), decimals(values)))]
     mapping: Mapping = {"x": x, "y": y, "label": text}
     if not (asked.palette or asked.sequence or asked.reverse):
         steps.append(Derive(name=ink, value=call("if_else", dark, "white", "black")))

@@ -8,7 +8,7 @@ from ocula.analysis.tables.usual import key, usual_column
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import discrete, group, is_discrete, measure, order
 from ocula.ggplot.recipes.composer import Composer, present
-from ocula.ggplot.recipes.labels import Ranking, highlight, label, pick
+from ocula.ggplot.recipes.labels import Ranking, decimals, highlight, label, pick
 from ocula.ggplot.recipes.page import text_width
 from ocula.ggplot.recipes.palettes import BLUE, GREY, RED
 from ocula.ggplot.recipes.points import encodings, point_look
@@ -293,7 +293,8 @@ def forest(c: Composer, recipe: recipes.Forest) -> None:
     )
     _threshold(c, "x", 1 if recipe.ratio else 0)
     if not c.flipped and (c.wants("values", not c.by) or c.wants("labels")):
-        a, b, d = (call("format", col(name), 2) for name in (estimate, low, high))
+        places = max(2, decimals(c.data[estimate]))
+        a, b, d = (call("format", col(name), places) for name in (estimate, low, high))
         text = c.data.fresh("text")
         steps: list[Step] = [Derive(name=text, value=call("paste", a, " (", b, " to ", d, ")"))]
         longest = int(c.after(*steps)[text].str.len().max()) + 3

@@ -8,7 +8,7 @@ from ocula.ggplot.recipes import statistics
 from ocula.ggplot.recipes.axes import discrete, group, is_discrete, measure, order, place_series
 from ocula.ggplot.recipes.colors import ink_on
 from ocula.ggplot.recipes.composer import Composer, only, present
-from ocula.ggplot.recipes.labels import Ranking, highlight, label, pick, stand_in
+from ocula.ggplot.recipes.labels import Ranking, decimals, highlight, label, pick, stand_in
 from ocula.ggplot.recipes.palettes import BLUE, GREY, RED
 from ocula.ggplot.recipes.statistics import DODGE, Summary, given_errors, note_lone_rows, summarize
 from ocula.state.figure import Expression, call, col, recipes
@@ -35,10 +35,7 @@ def _statistic(c: Composer, asked: Any, y: str | None, keys: tuple[str, ...], us
 def _written(c: Composer, value: str, percent: bool) -> Expression:
     if percent:
         return call("percent", col(value))
-    values = c.data[value].abs()
-    whole = bool((values % 1 == 0).all()) or values.max() >= 1000
-    places = 0 if whole else 1 if values.max() >= 100 else 2 if values.max() >= 0.5 else 4
-    return call("format", col(value), places)
+    return call("format", col(value), decimals(c.data[value]))
 
 
 def bar(c: Composer, recipe: recipes.Bar) -> None:
