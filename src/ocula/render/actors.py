@@ -73,48 +73,50 @@ class Actors:
             return
         self.extents[layer.id] = extents.of_shape(value(shape))
         is_flat = isinstance(layer, Slice) or block.flat_axis is not None
-        beneath = self._slices_beneath(layer)
+        beneath, finish = self._slices_beneath(layer), _finish(layer, is_flat)
         if layer.color_by and layer.colormap:
             data = self.datasets.scalars(layer.color_by)
             shape = script.let("painted", script.shipped(shapes.painted)(shape, data, block.name))
-        finish = _finish(layer, is_flat)
         if not is_flat and self.scale.prod() < 0:
             sharp = finish.pop("split_sharp_edges", None)
             shape = script.let("mirrored", script.shipped(shapes.inside_out)(shape, sharp=sharp))
-        if block.is_labels and not (layer.color or layer.colormap):
-            palette = [
-                label_color(v + 1) for v in range(min(max(block.labels, default=1), _PALETTE))
-            ]
-            paint = script.shipped(shapes.with_label_colors)
-            behind = "#00000000" if beneath else "#101010"
-            shape = script.let(
-                "painted", paint(shape, block.name, script.let("palette", literal(palette)), behind)
-            )
-            look: dict[str, Any] = {"scalars": "colors", "rgb": True}
-        elif block.field.role == "rgb" and not (layer.color or layer.colormap):
-            look = {"scalars": block.field.name, "rgb": True}
-        elif layer.colormap or isinstance(layer, Slice):
-            colors = self._colors(layer, block, fading=bool(beneath and layer.color))
-            look = {"scalars": block.name, "cmap": colors, "show_scalar_bar": False}
-        else:
-            look = {"color": layer.color}
-        look |= {"opacity": layer.opacity if layer.opacity < 1 else None}
-        added = self.plotter.add_mesh(shape, **look, **finish)
+        shape, paint = self._painted(shape, layer, block, is_overlay=beneath > 0)
+        opacity = layer.opacity if layer.opacity < 1 else None
+        added = self.plotter.add_mesh(shape, **paint, opacity=opacity, **finish)
         if beneath:
             mapper = script.new("overlay", added).mapper
-            script.do(
-                mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters(0, -200 * beneath)
-            )
+            offset = mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters
+            script.do(offset(0, -200 * beneath))
         elif is_flat and not isinstance(layer, Slice):
             # Lines in the plane of a map would sink into it.
             lift = self.toward * 1e-3 * block.diagonal * abs(self.scale[0])
             script.set(script.new("overlay", added), "position", rounded(lift, 1))
         elif self._is_only_veil(layer) and isinstance(value(shape), pv.PolyData):
-            script.do(
-                script.shipped(translucency.sort_faces)(self.plotter, script.new("veil", added))
-            )
+            veil = script.new("veil", added)
+            script.do(script.shipped(translucency.sort_faces)(self.plotter, veil))
         else:
             script.do(added)
+
+    def _painted(
+        self, shape: Term, layer: Layer, block: Block, is_overlay: bool
+    ) -> tuple[Term, dict[str, Any]]:
+        """The shape, and the arguments that colour it."""
+        script, has_own_colors = self.datasets.script, not (layer.color or layer.colormap)
+        if block.is_labels and has_own_colors:
+            palette = self._palette(min(max(block.labels, default=1), _PALETTE))
+            behind = "#00000000" if is_overlay else "#101010"
+            painted = script.shipped(shapes.with_label_colors)(shape, block.name, palette, behind)
+            return script.let("painted", painted), {"scalars": "colors", "rgb": True}
+        if block.field.role == "rgb" and has_own_colors:
+            return shape, {"scalars": block.field.name, "rgb": True}
+        if layer.colormap or isinstance(layer, Slice):
+            colors = self._colors(layer, block, fading=is_overlay and bool(layer.color))
+            return shape, {"scalars": block.name, "cmap": colors, "show_scalar_bar": False}
+        return shape, {"color": layer.color}
+
+    def _palette(self, count: int) -> Term:
+        colors = [label_color(label) for label in range(1, count + 1)]
+        return self.datasets.script.let("palette", literal(colors))
 
     def _is_only_veil(self, layer: Layer) -> bool:
         """Faces can be put in order within one layer, but not across several."""
@@ -210,12 +212,10 @@ class Actors:
             script.do(script.shipped(volumes.clip_volume)(volume, *plane))
 
     def _label_table(self, block: Block) -> Term:
-        most = max([*block.labels, 2])
-        palette = [label_color(label + 1) for label in range(min(most, 256))]
-        cmap = self.datasets.script.imported(ListedColormap)(
-            self.datasets.script.new("palette", literal(palette))
-        )
-        table = PV.LookupTable(cmap, n_values=len(palette), scalar_range=(0.5, most + 0.5))
+        most = max(block.labels, default=1)
+        count = min(most, 256)
+        cmap = self.datasets.script.imported(ListedColormap)(self._palette(count))
+        table = PV.LookupTable(cmap, n_values=count, scalar_range=(0.5, most + 0.5))
         return self.datasets.script.new("colors", table)
 
 
