@@ -41,6 +41,8 @@ class Amount:
     def value(self, block: Block) -> float:
         """As one of the field's values."""
         summary = block.summary
+        if self.unit == "K" and block.is_scan and not block.field.units:
+            return self.number * 1000
         if not self.of:
             return self.in_units(block.field.units, block.name)
         if self.of == "whole":

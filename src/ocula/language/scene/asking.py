@@ -22,6 +22,8 @@ def answer(reading: Reading, clause: Clause) -> None:
     if not (clause.has("describe", "dataset") and reading.scene.data is None):
         reading.require_data()
     action = _question(reading, clause, reading.data(clause))
+    if clause.take("throughout") and reading.is_series and not isinstance(action, actions.Describe):
+        raise Unclear('A question is about one time step: "the maximum at the last step".')
     if clause.has("extent", "part"):
         raise Unclear('A question is about all that is loaded; "crop" to a region first.')
     if clause.left or clause.exception or clause.takes_away or clause.does == "move":
@@ -38,8 +40,15 @@ def _question(reading: Reading, clause: Clause, data: Parameters) -> Action:
         return actions.GetHistogram(**data, **closed_range(clause, reading.block(data)))
     if clause.take_all("profile") or clause.has("line"):
         return actions.GetProfile(**data, **_line(reading, clause, data))
+    if (size := clause.peek("measure")) and size.get("is_of_it"):
+        scene = reading.scene
+        focus = [one.value for one in scene.shown if one.kind == "label" and one.id in scene.focus]
+        if not focus:
+            clause.take("measure")
+            return actions.Describe(**data)
+        clause.put(size, "labels", numbers=[focus])
     if measures := _measures(clause):
-        part = _part(reading, clause, data)
+        part = _part(reading, clause, data, _SIZES.issuperset(measures))
         if "labels" in part and not _SIZES.issuperset(measures):
             raise Unclear('Labels have sizes, not values: "what is the volume of label 1?".')
         return actions.GetStatistics(**data, measures=measures, **part)
@@ -60,7 +69,7 @@ def _measures(clause: Clause) -> tuple[str, ...]:
     return {"range": ("min", "max"), "low": ("min",), "high": ("max",)}[end["name"]] if end else ()
 
 
-def _part(reading: Reading, clause: Clause, data: Parameters) -> Parameters:
+def _part(reading: Reading, clause: Clause, data: Parameters, is_size: bool) -> Parameters:
     """The values or labels that a question is about."""
     part: Parameters = {}
     if labels := clause.take("labels"):
@@ -68,7 +77,7 @@ def _part(reading: Reading, clause: Clause, data: Parameters) -> Parameters:
     values = clause.peek("values")
     if ends := clause.peek("range"):
         part |= {"strict": ends.get("strict", False)} | value_range(clause, reading.block(data))
-    elif values and len(values["amounts"]) == 1 and not values["amounts"][0].of:
+    elif is_size and values and len(values["amounts"]) == 1 and not values["amounts"][0].of:
         value = value_range(clause, reading.block(data)).get("low")
         part |= {"low": value, "high": value}
     return part

@@ -10,7 +10,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import places
 from ocula.language.scene.adding import value_range, window
 from ocula.language.scene.amounts import Amount
-from ocula.language.scene.clauses import Clause
+from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.looks import adjusted, direction, is_target, look, relative
 from ocula.language.scene.reading import Parameters, Reading, ids
 from ocula.language.scene.references import find, level_of, missing, spare
@@ -69,7 +69,8 @@ def _confirm(reading: Reading, clause: Clause, layers: list[Layer], is_shown: bo
     is_mention = not clause.verb or clause.borrows_verb or clause.said("unchanged")
     is_stressed = clause.verb is not None and clause.verb.get("is_stress")
     is_alone = len(layers) == len(reading.scene.shown)
-    if not (is_shown or is_mention) or (is_stressed and not is_alone):
+    is_idle = clause.does == "keep" and not clause.said(*HEADS, "field", "axes")
+    if not (is_shown or is_mention) or is_idle or (is_stressed and not is_alone):
         raise Unclear(f"What should happen to the {layers[-1].title}?")
     reading.apply(actions.ShowLayer(layers=ids(layers)))
 
@@ -108,9 +109,12 @@ def _change(reading: Reading, clause: Clause, layer: Layer) -> Parameters:
     if clause.has("opacity") and not clause.has("values", "attribute"):
         clause.take("shift")
         is_of_look |= clause.verb is not None and "sign" in clause.verb.slots
-    if clause.has("color", "colormap") and (values := clause.peek("values")):
-        # In "red, 30%", that is the opacity.
-        is_of_look |= values["amounts"][0].of == "whole" and not (values.get("to") or values["by"])
+    values = clause.peek("values")
+    if values and values.text.endswith("%") and not (values.get("to") or values["by"]):
+        # In "red, 30%" and "make it 50%", that is the opacity.
+        is_of_look |= clause.has("color", "colormap") or (
+            clause.does == "change" and not clause.attributes
+        )
     if not is_of_look:
         _reshape(reading, clause, layer, block)
     style = look(reading, clause, block, layer)
@@ -151,7 +155,8 @@ def _reshape(reading: Reading, clause: Clause, layer: Layer, block: Block) -> No
 
 def _is_moved(clause: Clause) -> bool:
     is_relative = clause.verb is not None and bool(clause.verb.slots.keys() & {"sign", "factor"})
-    return is_relative or clause.has("values", "shift")
+    is_shifted = any(not shift.get("may_be_time") for shift in clause.all("shift"))
+    return is_relative or is_shifted or (clause.has("values") and not clause.has("shift"))
 
 
 def _moved(clause: Clause, value: float, block: Block, what: str) -> float:

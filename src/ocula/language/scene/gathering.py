@@ -79,6 +79,8 @@ def _clash(one: Phrase, other: Phrase) -> bool:
     if one.kind != other.kind or one.kind in _REPEATABLE or one.kind not in HEADS | {"field"}:
         return False
     if one.kind == "thing":
+        if one["kind"] == "surface" and other.get("word") == "iso":
+            return False
         return bool(one["kind"] != other["kind"] or one.get("word") == other.get("word"))
     return one.kind not in ("field", "dataset") or one.slots != other.slots
 
@@ -190,7 +192,11 @@ def _gives_level(clause: Clause, last: Clause) -> bool:
     is_bare = last.thing.get("kind") in ("surface", "isosurface") and not last.said(
         "values", "range"
     )
-    is_level = clause.thing.get("word") == "threshold" and clause.said("values") and not clause.verb
+    is_level = (
+        clause.thing.get("word") in ("threshold", "iso")
+        and clause.said("values")
+        and not clause.verb
+    )
     return is_bare and is_level and not last.takes_away
 
 
@@ -301,6 +307,8 @@ def _share_ending(first: Clause, second: Clause) -> None:
     kinds: set[str] = set()
     if first.does == "change":
         kinds = _LOOKS
+    elif set(first.kinds) <= {"field", "ask"} and second.kinds[:1] == ["field"]:
+        kinds = {"measure", "histogram", "profile"}
     elif first.said("thing") and second.said("thing") and not first.said("field"):
         is_flow = second.thing["kind"] in ("streamlines", "glyphs")
         kinds = {"field"} if second.phrases[-1].kind == "field" and not is_flow else set()
@@ -323,8 +331,5 @@ def _read_together(first: Clause, second: Clause) -> None:
         and second.said("thing", "labels", "axes", "range")
     ):
         # "Look at the tooth: three slices" asks for the slices alone.
-        is_beside = second.said("also", "over") or (
-            second.does == "add" and not second.borrows_verb
-        )
-        if not (is_beside or first.said("also", "over")):
+        if not (first.said("also", "over") or second.said("also", "over")):
             first.do("open")

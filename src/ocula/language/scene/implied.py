@@ -4,6 +4,8 @@ Each reading here needs a telling word. A stray number, axis or "half" starts no
 wrong guess would pass for done.
 """
 
+import re
+
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.places import letters
 from ocula.language.scene.reading import Reading
@@ -26,7 +28,7 @@ def new_kind(reading: Reading, clause: Clause) -> str:
     kinds: set[str] = {layer.kind for layer in reading.drawn.shown}
     if clause.has("material"):
         return "isovolume" if clause.has("range") else "isosurface"
-    if "isovalue" in clause.attributes and clause.has("values"):
+    if "isovalue" in clause.attributes and (clause.has("values") or clause.said("a")):
         is_first = all(one.kind not in ("isosurface", "isovolume") for one in reading.drawn.layers)
         return "isosurface" if is_first or clause.does == "add" else ""
     if clause.attributes or clause.has("named", "colored", "rank", "depth"):
@@ -37,6 +39,8 @@ def new_kind(reading: Reading, clause: Clause) -> str:
         return "slice"
     if _is_level(reading, clause, kinds):
         focus = {layer.kind for layer in reading.scene.shown if layer.id in reading.scene.focus}
+        if focus != {"slice"} and not clause.has("field") and reading.block().is_labels:
+            return "labels"
         return "slice" if focus == {"slice"} and not clause.has("field") else "isosurface"
     if clause.has("transfer") and not any(one.kind == "volume" for one in reading.scene.layers):
         return "volume"
@@ -145,7 +149,8 @@ def _suited(reading: Reading, clause: Clause) -> list[Layer]:
     if is_band or clause.has("transfer") or "transfer" in attributes:
         return of("volume")
     if clause.has("count", "more", "resize", "numbered") or attributes & {"count", "scale"}:
-        return of("streamlines", "glyphs")
+        is_of_lines = any(re.search("seed|line", phrase.text.lower()) for phrase in clause.left)
+        return of("streamlines") if is_of_lines else of("streamlines", "glyphs")
     if clause.said("it") or not clause.left:
         return list(reading.scene.layers)
     if (clause.has(*_OF_COLORMAPS) or "color_range" in attributes) and not clause.has("color_by"):

@@ -5,6 +5,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import implied
 from ocula.language.scene.adding import add, value_range
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit, take_away
 from ocula.language.scene.materials import unknown_material
@@ -23,6 +24,7 @@ _POINTING = (
 
 
 def carry_out(reading: Reading, clause: Clause) -> None:
+    _read_label_numbers(reading, clause)
     if clause.takes_away or (clause.said("off") and not clause.said("fade")):
         _taking_away(reading, clause)
     elif clause.has("labels") and clause.thing.get("kind") != "slice":
@@ -44,6 +46,20 @@ def carry_out(reading: Reading, clause: Clause) -> None:
         reading.apply(reading.timing(clause.take_all("time")[0], reading.scene))
     else:
         _whatever_is_drawn(reading, clause)
+
+
+def _read_label_numbers(reading: Reading, clause: Clause) -> None:
+    """Among labels, a bare number is one of them: "hide 4", "9 and 11 in red"."""
+    values = clause.peek("values")
+    if (
+        values is None
+        or not values.text[0].isdecimal()
+        or clause.has("thing", "labels", "attribute")
+    ):
+        return
+    are_whole = all(amount == Amount(round(amount.number)) for amount in values["amounts"])
+    if are_whole and {layer.kind for layer in reading.scene.shown} == {"label"}:
+        clause.recast(values, "labels", numbers=[(int(one.number),) for one in values["amounts"]])
 
 
 def _colors_by_field(clause: Clause) -> bool:
@@ -110,7 +126,7 @@ def _labels(reading: Reading, clause: Clause) -> None:
 def _things(reading: Reading, clause: Clause, thing: Phrase) -> None:
     kind = _kind_of_same(reading, clause) if thing["kind"] == "same" else thing["kind"]
     if _is_new(reading, clause, thing):
-        add(reading, clause, kind)
+        _add(reading, clause, kind)
         return
     trial = clause.trial()
     layers = find(reading, trial)
@@ -122,7 +138,16 @@ def _things(reading: Reading, clause: Clause, thing: Phrase) -> None:
     is_drawn = bool(reading.scene.layers) and not (reading.scene.stand_ins and kind != "volume")
     if is_missing and is_drawn and not is_first_of_kind:
         raise missing(reading, clause)
+    _add(reading, clause, kind)
+
+
+def _add(reading: Reading, clause: Clause, kind: str) -> None:
     add(reading, clause, kind)
+    if kind in ("streamlines", "glyphs") and clause.has("more"):
+        # "Lots of arrows" are more than there would be otherwise.
+        edit(
+            reading, clause, [one for one in reading.scene.layers if one.id in reading.scene.focus]
+        )
 
 
 def _kind_of_same(reading: Reading, clause: Clause) -> str:
@@ -294,5 +319,5 @@ def _asks_for_all_labels(reading: Reading, clause: Clause) -> bool:
     if is_restyling and others:
         return False
     every = clause.all("all")
-    is_these = any(phrase.get("is_these") for phrase in every)
+    is_these = len(reading.scene.shown) > 1 and any(phrase.get("is_these") for phrase in every)
     return not (is_these or (every and any(map(reading.is_new, reading.scene.layers))))

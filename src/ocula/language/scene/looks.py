@@ -64,6 +64,8 @@ def look(reading: Reading, clause: Clause, block: Block, layer: Layer | None = N
     for kind in ("colormap", "style", "log_scale", "count", "name", "reverse"):
         if phrase := clause.take(kind):
             given |= phrase.slots
+    if given.keys() == {"reverse"} and layer and layer.color and not clause.has("color_by"):
+        raise Unclear(f'The {layer.title} has no colormap to reverse; "undo" takes a turn back.')
     if by := clause.take("color_by"):
         given["color_by"] = by.get("field", block.field.name)
         given |= {"color_component": by["component"]} if "component" in by.slots else {}
@@ -189,6 +191,13 @@ def _scaled(clause: Clause, name: str, kind: str, now: float, usual: float) -> f
         clause.attribute(name)
         return now / factor if change["sign"] < 0 and factor > 1 else now * factor
     if clause.attribute(name):
+        values = clause.peek("values")
+        if (
+            values
+            and values["by"]
+            and not (clause.has("shift") or (clause.verb and "sign" in clause.verb.slots))
+        ):
+            return now * float(clause.take_all("values")[0]["amounts"][0].number)
         return adjusted(clause, now, now / 2, relative, name)
     return None
 

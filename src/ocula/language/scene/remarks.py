@@ -22,7 +22,8 @@ _FINITE = re.compile(
     r"\b(is|are|was|were|am|has|have|had|can|could|will|looks?|looked|seems?|appears?|feels?|keeps?"
     r"|gets?|got|hides?|blocks?|covers?|obscures?|swamps?|dominates?|clashes|washes|spans?|says?"
     r"|said|sits?|came|comes?|goes|went|hates?|likes?|liked|prefers?|complained|overlaps?|does|do"
-    r"|did|cannot|cant|dont|doesnt|isnt|arent|\w+n't|(it|that|there|what|he|she)'s|\w+'(re|m|ve))\b"
+    r"|did|cannot|cant|dont|doesnt|isnt|arent|thats|theyre|im|\w+n't|(it|that|there|what|he|she)'s"
+    r"|\w+'(re|m|ve))\b"
 )
 _WISH = re.compile(
     r"\b(should|must|ought|needs?|wants?|wanna|please|would|\w+'d|let's|lets|ha(ve|s) to|if"
@@ -99,7 +100,8 @@ def _stretches(tokens: list[Token], phrases: list[Phrase]) -> list[_Stretch]:
         if any(p.start < token.start < p.end for p in solid):
             continue
         onward = " ".join(words[at : at + 8])
-        if token.word in _PAUSES:
+        is_sign = token.word == "-" and any(one.start == token.end for one in tokens[at + 1 :][:1])
+        if token.word in _PAUSES and not is_sign:
             cuts |= {at, at + 1}
         elif token.word == "so" and words[at - 1] not in ("not", "is", "are", "it's", "looks"):
             cuts |= {at} if _RESULT.match(onward) else {at, at + 1}
@@ -144,7 +146,9 @@ def _is_remark(stretch: _Stretch) -> bool:
     is_cause = re.match(r"(, )?so\b", stretch.after) is not None
     if is_cause and not stretch.is_understood:
         return _is_statement(words) or bool(re.match(r"(i|we) (want|need)|i'd like", words))
-    if re.match(r"[\d.]+ (% )?(is|was) (\w+ ){0,2}too \w+$", words):
+    if not is_command and re.match(
+        r"[\d.]+ (% )?(is|was) (\w+ ){0,2}too \w+$|\D+ (is|are|looks) wrong$", words
+    ):
         return True
     if stretch.has_numbers or stretch.after.startswith("?"):
         return False

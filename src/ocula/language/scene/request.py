@@ -13,6 +13,7 @@ from ocula.language.scene.gathering import clauses
 from ocula.language.scene.reading import Reading
 from ocula.language.scene.routing import route
 from ocula.language.scene.suggestions import nearest
+from ocula.language.scene.undoing import is_of_last_turn
 from ocula.state.layers import Isosurface
 from ocula.wording import listing
 
@@ -104,7 +105,9 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     draft, words = reading.draft, clause.words(reading.request)
     if _asks_for_no_change(clause):
         clause.taken += clause.phrases
-    if _is_contradicted(clause):
+    if _describes_undo(clause) and is_of_last_turn(reading, clause):
+        clause.taken += clause.phrases
+    elif _describes_undo(clause) or _is_contradicted(clause):
         spans = [*clause.phrases, *clause.commands]
         draft.skip(reading.request[min(p.start for p in spans) : max(p.end for p in spans)])
         return
@@ -142,18 +145,24 @@ def _asks_for_no_change(clause: Clause) -> bool:
         "annotation",
         "rank",
     }
+    if clause.does == "keep" and clause.kinds == ["rest"]:
+        return True
     is_bare = set(clause.kinds) <= subjects | {"unchanged", "not"}
     return is_bare and (clause.said("unchanged") or is_forbidden)
 
 
+def _describes_undo(clause: Clause) -> bool:
+    undo = next((one for one in clause.commands if one.kind in ("undo", "redo")), None)
+    is_next = undo is not None and any(0 < p.start - undo.end < 3 for p in clause.phrases[:1])
+    return is_next and bool(clause.left) and clause.phrases[0].kind != "verb"
+
+
 def _is_contradicted(clause: Clause) -> bool:
     """Whether words beside a command turn it into something else: "don't zoom in", "reduce the
-    rotation", "undo the crop". Obeying the command alone would be wrong."""
+    rotation". Obeying the command alone would be wrong."""
     if clause.has("not") and not clause.said("annotation"):
         return True
     kinds = {command.kind for command in clause.commands} - {"topic"}
-    if kinds & {"undo", "redo"} and clause.said("the") and not clause.verb:
-        return True
     if not (kinds and clause.verb) or clause.left or clause.borrows_verb:
         return False
     is_relative = bool(clause.verb.slots.keys() & {"sign", "factor"})

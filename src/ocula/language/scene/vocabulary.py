@@ -108,7 +108,7 @@ def _other_sources(phrases: list[Phrase], scene: Scene, workspace: Workspace) ->
 
 def _without(tokens: list[Token], asides: list[Phrase]) -> list[Token]:
     rest = [t for t in tokens if not any(one.start <= t.start < one.end for one in asides)]
-    while rest[0].word in (",", ".", ";", ":", "!", "-", "so") and rest[1:]:
+    while rest[0].word in (",", ".", ";", ":", "!", "so") and rest[1:]:
         rest = rest[1:]
     return rest
 

@@ -23,6 +23,11 @@ _COLORMAPS = {
 }
 _AMBIGUOUS = "gray pink bone copper ocean flag spring summer autumn winter binary heat cool fire"
 """These are colours or things as well, and are colormaps only when called so."""
+_TINGES = {
+    "reddish": "#cd5c5c", "greenish": "#66a866", "bluish": "#6a8fcd", "yellowish": "#e6d660",
+    "pinkish": "#ffc0cb", "grayish": "#909090", "copper color": "#b87333", "brass": "#b5a642",
+    "steel gray": "#71797e", "gunmetal": "#2a3439", "terracotta": "#e2725b",
+}  # fmt: skip
 _WINDOWS = {
     "lung": (-600, 1500), "bone": (400, 1800), "brain": (40, 80), "soft tissue": (50, 400),
     "mediastinal": (50, 350), "abdominal": (50, 400), "liver": (60, 150),
@@ -46,6 +51,8 @@ def _add_colors(grammar: Grammar) -> None:
         lambda color: color,
     )
     rule("color", "['('] <+rgb:number> [,] <+rgb:number> [,] <+rgb:number> [')'] rgb", _from_shares)
+    grammar.lexicon.update("color", _TINGES)
+    rule("color", "gray [it|them] out", lambda: "#808080")
     rule(
         "color_list",
         "<+colors:color> {(, [and] | and | /) <+colors:color> !(<thing> | for | at <number>"
@@ -185,7 +192,7 @@ def _add_ranges(grammar: Grammar) -> None:
     rule(
         "limits",
         "<scale_of> range|limits|window|bounds | clim|caxis|window|windowing | levels &<span>"
-        " | custom range | b and c | brightness (and|/) contrast",
+        " | custom range | clamp [it] &(to <span>) | b and c | brightness (and|/) contrast",
     )
     rule("limits", "rescale [it] [the] [<map>|colors] [to] [a] [custom] [data] [range]")
     rule(
@@ -205,13 +212,13 @@ def _add_ranges(grammar: Grammar) -> None:
     rule("bottom", "min|minimum|lower|bottom|low [limit|bound|end|value]")
     phrase(
         "color_range",
-        "(<scale_of> [range] <top> | <top> of the (<scale_of>|scale) [range] | vmax) [<is>]"
-        " <high:amount>",
+        "(<scale_of> [range] <top> | <top> of the (<scale_of>|scale) [range] | <top> color | vmax)"
+        " [<is>] <high:amount>",
     )
     phrase(
         "color_range",
-        "(<scale_of> [range] <bottom> | <bottom> of the (<scale_of>|scale) [range] | vmin) [<is>]"
-        " <low:amount>",
+        "(<scale_of> [range] <bottom> | <bottom> of the (<scale_of>|scale) [range]"
+        " | <bottom> color | vmin) [<is>] <low:amount>",
     )
     phrase(
         "color_range",

@@ -11,6 +11,7 @@ SUBJECTS = (
     "chest", "thorax", "body", "specimen", "sample", "object", "patient", "domain", "room", "thing",
     "scene", "picture", "results", "value", "values", "intensity", "intensities", "scalar",
     "scalars", "signal", "field", "map", "numbers", "matrix", "array", "tomogram", "study", "sim",
+    "series", "acquisition", "dicom", "nifti", "tiff", "netcdf", "raw", "exam",
 )  # fmt: skip
 """Words for the data that is open, whatever it is."""
 _WHOLES = """animal atmosphere atom block bonsai crystal cyclone embryo engine fish flame fluid frog
@@ -139,7 +140,7 @@ def _add_spacings(grammar: Grammar) -> None:
     )
     rule(
         "sizes",
-        "[isotropic] <n:number> [<units:length_unit>] [,] [<every_way>]",
+        "[isotropic] <n:number> [<units:length_unit>] [[,] <every_way>]",
         lambda n, **units: dict.fromkeys("xyz", n) | units,
     )
     rule("one_size", "<n:number> [<units:length_unit>]")
@@ -159,7 +160,8 @@ def _add_spacings(grammar: Grammar) -> None:
     rule(
         "voxels",
         "[real|true|actual|correct] <spacing> | voxels [measure]"
-        " | (each|every|one|a) voxel [measures] | voxel pitch | anisotropic",
+        " | (each|every|one|a) voxel [measures] | voxel pitch|dims | 1 voxel"
+        " | resolution &(<is> <number> <length_unit> !(x|by|wide)) | anisotropic",
     )
     phrase(
         "spacing",
@@ -173,15 +175,15 @@ def _add_spacings(grammar: Grammar) -> None:
     )
     phrase(
         "spacing",
-        "<n:number> <units:length_unit> ((per|/) pixel|px | pixels)",
+        "[scale [<is>]] <n:number> <units:length_unit> ((per|/) pixel|px | pixels)",
         _one_spacing,
         axis="xy",
     )
     phrase("spacing", "&(dx|dy|dz) <axis_size> <more_sizes>")
     phrase(
         "spacing",
-        "(<axis:xyz> <spacing>|step | <spacing> in|along <axis:xyz>) [size] <really> <one_size>"
-        " <more_sizes>",
+        "(<axis:xyz> <spacing>|step | <spacing> in|along <axis:xyz>) [size]"
+        " [is wrong [,|:] [it] [it's]] <really> <one_size> <more_sizes>",
         _one_spacing,
         cost=0.5,
     )
@@ -217,7 +219,8 @@ def _add_units(grammar: Grammar) -> None:
     rule("whose", "[the|these|those] (<named_field>|<subject>) [values]")
     phrase(
         "units",
-        "[label|mark] (<lengths> | [the] unit~ [of length]) <measured> <length:length_unit>",
+        "[label|mark] (<lengths> | [the] unit~ [of length] | everything) <measured> [the]"
+        " <length:length_unit>",
     )
     phrase(
         "units",

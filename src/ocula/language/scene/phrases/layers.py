@@ -124,7 +124,7 @@ def _add_things(grammar: Grammar) -> None:
     phrase(
         "thing",
         "[as] a [flat|2 d] map | heat map | map of | the map &(<clear>|<color>)"
-        " | a 2 d image|picture|view",
+        " | [a] 2 d image|picture|view | image &(<count> !(x|by|<unit>|<paper_unit>|dpi))",
         kind="slice",
     )
     phrase("thing", "the overlay | [the] last thing [i|you added]", kind="layer")

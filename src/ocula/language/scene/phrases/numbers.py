@@ -34,6 +34,7 @@ def add_phrases(grammar: Grammar) -> None:
 
 def _add_amounts(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
+    rule("number", "(<n:spelt> | a) <scale:scale> [and] &<spelt> <rest:number>", _compound)
     rule(
         "amount",
         "[about|around|roughly|approximately|approx|exactly|say|~|≈] <number:number> [<unit:unit>]",
@@ -44,6 +45,12 @@ def _add_amounts(grammar: Grammar) -> None:
     rule(
         "amount",
         "<number:number> (sigma|sigmas|σ|rms|rmsd|sd | standard deviations) [above the mean]",
+        Amount,
+        of="sigma",
+    )
+    rule(
+        "amount",
+        "[the] mean (+|plus) &<number> <number:number> (sigma|sd|std | standard deviations)",
         Amount,
         of="sigma",
     )
@@ -58,7 +65,8 @@ def _add_amounts(grammar: Grammar) -> None:
     rule("level", "[the|its] <of:statistic> [value] !projection", lambda of: Amount(1, of=of))
     rule(
         "level",
-        "[the] (middle|midpoint|center) of [the|its] [value|data] range | mid range",
+        "[the] (middle|midpoint|center) of [the|its] [value|data] range | mid range"
+        " | (midway|halfway) between [the] min|minimum and [the] max|maximum",
         lambda: Amount(0.5, of="whole"),
     )
 
@@ -97,8 +105,13 @@ def _add_amounts(grammar: Grammar) -> None:
         "(every | (in|at) steps|increments|intervals of | step size [of] | spaced by)"
         " <step:amount>",
     )
+    phrase("several", "<span> [,] (step|by | in steps of) <step:amount>", _stepped, cost=1.5)
     phrase("every", "every (<n:ordinal> | other)", lambda n=2: {"step": Amount(n)}, cost=0.9)
     phrase("every", "<step:amount> apart|intervals")
+
+
+def _compound(scale: int, rest: float, n: float = 1) -> float | None:
+    return n * scale + rest if rest < scale else None
 
 
 def _alike(amounts: tuple[Amount, ...]) -> dict[str, Any] | None:
@@ -109,6 +122,10 @@ def _alike(amounts: tuple[Amount, ...]) -> dict[str, Any] | None:
     is_shared = last.of in ("", "sigma") and not any(one.unit or one.of for one in amounts[:-1])
     shared = tuple(Amount(one.number, last.unit, last.of) for one in amounts)
     return {"amounts": shared if is_shared else amounts}
+
+
+def _stepped(step: Amount, **ends: Any) -> dict[str, Any]:
+    return several(range=ends, every={"step": step})
 
 
 def _both_signs(amount: Amount) -> dict[str, Any]:
@@ -162,6 +179,12 @@ def _add_changes(grammar: Grammar) -> None:
         " | ^ [go|move|step|just] <steps:amount>",
     )
     phrase("several", "<nudged> [further] <onward> &($|,|.|and|please)", _nudge, cost=1.5)
+    phrase(
+        "several",
+        "<onward> [by] a couple [of] [slices] | a couple [of] [slices] <onward>",
+        _nudge,
+        steps=Amount(2),
+    )
     phrase("several", "+ <steps:amount> $", _nudge, sign=1, cost=1.04)
     phrase("several", "add <steps:amount> to &(it|the)", _nudge, sign=1)
     phrase(

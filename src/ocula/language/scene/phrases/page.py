@@ -45,6 +45,8 @@ def _add_annotations(grammar: Grammar) -> None:
     for name, words in _ANNOTATIONS.items():
         rule("annotation", words, name=name)
     phrase("annotation", "[little|small] <annotation> [thing|thingy]", cost=0.99)
+    phrase("backdrop", "<backdrop> [color]", cost=5)
+    phrase("heading", "<heading>", cost=5)
     phrase(
         "annotation",
         "(name|label) (them | the organs|tissues|structures) &($|,|.|and)",

@@ -64,13 +64,17 @@ def _add_extents(grammar: Grammar) -> None:
         "[the] (last|top|upper) <n:count> [<along>] slices|voxels|planes [along|in <along>]",
         _last,
     )
-    rule("extent", "<above> <along> [=|of] <low:amount> | <below> <along> [=|of] <high:amount>")
     rule(
         "extent",
-        "<above> slice <low:amount> | <below> slice <high:amount>",
-        axis="z",
-        is_index=True,
+        "<above> <along> [<index>] [=|of] <low:amount>"
+        " | <below> <along> [<index>] [=|of] <high:amount>",
     )
+    rule(
+        "extent",
+        "(<above>|after) <index> <low:amount> | (<below>|before) <index> <high:amount>",
+        axis="z",
+    )
+    rule("index", "slice|index|plane", is_index=True)
     rule("extent", "(from|between) <along> = <low:amount> (to|and) [<along> =] <high:amount>")
     rule("extent", "north of <low:amount> | south of <high:amount>", axis="y")
     for axis, amount in (("y", "northing"), ("x", "easting")):
@@ -179,6 +183,8 @@ def _add_places(grammar: Grammar) -> None:
         is_index=True,
     )
     phrase("place", "[at|to|on] (model|vertical|z) level <amounts>", axis="z", is_index=True)
+    for axis, index in zip(AXES, "ijk", strict=True):
+        phrase("place", f"[at|to] {index} = <amounts>", axis=axis, is_index=True, cost=0.9)
     phrase("place", "[at|to] [the] position|coordinate [<is>] <amounts>", is_coordinate=True)
     phrase("place", "[at|to|through|along] <+amounts:northing>", axis="y", is_coordinate=True)
     phrase("place", "[at|to|through|along] <+amounts:easting>", axis="x", is_coordinate=True)
@@ -188,7 +194,11 @@ def _add_places(grammar: Grammar) -> None:
         axis="z",
         is_coordinate=True,
     )
-    phrase("place", "[number] <+amounts:amount> [out] of <count>", is_index=True)
+    phrase(
+        "place",
+        "[number] <+amounts:amount> ([out] of | /) <count> !(/ | of|the|way|height|<alpha>)",
+        is_index=True,
+    )
     phrase(
         "place",
         "<n:count> [slices] (from|below) the top",

@@ -60,8 +60,13 @@ def _add_determiners(grammar: Grammar) -> None:
         " [nested|different|parallel|separate]",
     )
     phrase("numbered", "<how_many> &({<axis>|<color>|<field>|<clear>} <things>)", cost=0.98)
-    phrase("numbered", "several|multiple | a few | a stack|series of", count=3)
+    phrase(
+        "numbered",
+        "several|multiple | a few !(streamlines|lines|arrows|glyphs) | a stack|series of",
+        count=3,
+    )
     phrase("numbered", "<count:count> of them|those|these")
+    phrase("several", "<count> more &at", lambda: several(another={}), cost=0.9)
 
 
 def _recolored(old: str, new: str) -> dict[str, Any]:
@@ -146,6 +151,7 @@ def _add_adverbs(grammar: Grammar) -> None:
 
 def _add_joints(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
+    phrase("filler", ". / &<dataset>")
     phrase(
         "stop",
         ". | ; | '!' | ? | - > | → | [,] [and]"

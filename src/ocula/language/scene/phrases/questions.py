@@ -23,8 +23,9 @@ _MEASURES = {
     ),
     "sum": "sum | summed|integrated &(intensity|signal) | total &(intensity|signal|of)",
     "min max": (
-        "(value|data|scalar|intensity|dynamic) range | range of|do|does | extremes|extrema|minmax"
-        " | spread of | values (does|do) (it | the <subject>) span|cover|take"
+        "(value|data|scalar|intensity|dynamic) range | range of|do|does | ranges"
+        " | extremes|extrema|minmax | spread of"
+        " | values (does|do) (it | the <subject>) span|cover|take"
     ),
 }
 _SIZE = {"measures": (("volume", "count"),)}
@@ -42,6 +43,7 @@ def add_phrases(grammar: Grammar) -> None:
         "what's|whats | where's &([the] <measure>) | what|which [is|are|was] !(about|if)"
         " | where is|are &([the] <measure>)",
     )
+    rule("ask", "how (much|high|big|large) is|are &([the] <measure>)")
     rule(
         "ask",
         "tell [me] | compute|calculate|report|find|measure|print|list|determine|quantify"
@@ -112,6 +114,13 @@ def _add_measures(grammar: Grammar) -> None:
         "filler", "by volume | in [number of] voxels &($|?|.|,) | (with|have|having) a value [of]"
     )
     phrase("several", "<label_list> volume~|size~ !render~", _size_of, cost=0.9)
+    phrase(
+        "measure",
+        "its|their volume~|size~ &($|?) | how (big|large) (is it | are they) &($|?)",
+        is_of_it=True,
+        cost=0.9,
+        **_SIZE,
+    )
     phrase("several", "<field> range [?] $", _range_of)
 
 
@@ -184,7 +193,8 @@ def _add_lists(grammar: Grammar) -> None:
     )
     phrase(
         "list_datasets",
-        "what data <available> | (what's | what is) (available [here] | in <folder>)"
+        "what data <available> | what can i (open|load|see | look at)"
+        " | [(show|tell) me] (what's | what is) (available [here] | in <folder>)"
         " | what (have i got | do (i|we) have) [here] | ^ ls|dir|datasets|list [?] $"
         " | list <folder>",
     )
@@ -218,8 +228,8 @@ def _add_facts(grammar: Grammar) -> None:
     rule(
         "fact",
         "bounds|spacing|origin|units|dtype|characteristics|properties|format|period"
-        " | [<xyz>] <spacing> | data|voxel|pixel type | bit depth | slice thickness"
-        " | field of view | z step",
+        " | [<xyz>] <spacing> | data|voxel|pixel type | bit depth"
+        " | slice thickness|spacing|count|gap | field of view | z step",
     )
     rule(
         "fact",
@@ -240,7 +250,7 @@ def _add_facts(grammar: Grammar) -> None:
     phrase(
         "describe",
         "(<ask> | how many | (show|give) [me] | (do|does) (it | the|this <subject>) have) [all]"
-        " [the|its] [available] <fact> {(,|and) [the] <fact>} <available>",
+        " [the|its] [available] <fact> {(,|and) [the] <fact>} [in <length_unit>] <available>",
         cost=0.99,
     )
     phrase(
@@ -251,10 +261,15 @@ def _add_facts(grammar: Grammar) -> None:
     phrase(
         "describe",
         "how (big|large|deep|thick) is|are [the|a|each voxel~|slices|pixel~]"
-        " | how many [z] slices|planes <available> | ^ <fact> [?] $",
+        " | how many [are the] [z] slices|planes <available> | ^ <fact> ([?] $ | &of)"
+        " | how far apart are the <samples>|slices",
     )
     phrase(
         "describe",
         "how many <samples> [are there] (along|in|per) [each|every] axis|direction|dimension"
-        " | is (it | the <subject>) isotropic",
+        " | how many <samples> (on|per) [a|each] side | is (it | the <subject>) isotropic",
+    )
+    phrase(
+        "describe",
+        "what|which <fact> is|are [it | (the|this|each|a) (<subject>|grid|volume|mesh|voxel~)]",
     )

@@ -59,7 +59,7 @@ def _add_opacity(grammar: Grammar) -> None:
     phrase(
         "fade",
         "[<degree>] (more <clear>|transparency | less <foggy>|<alpha>|fog|haze | fainter"
-        " | too <foggy> | not so|as <foggy>)",
+        " | more ghostly|faded|faint|subtle | too <foggy> | not so|as <foggy>)",
         sign=-1,
     )
     phrase("fade", "fade~ [it|them] [out|back|down] [<degree>]", sign=-1)
@@ -214,8 +214,26 @@ def _add_marks(grammar: Grammar) -> None:
         cost=1.02,
     )
     phrase("more", "too few|sparse | not enough", sign=1)
+    phrase("more", "(lots|loads|plenty) of", sign=1, degree=2, cost=0.9)
+    phrase(
+        "more",
+        "(a few | a handful of | sparse) &(streamlines|lines|arrows|glyphs)",
+        sign=-1,
+        degree=2,
+        cost=0.9,
+    )
+    phrase("more", "(cut|halve) the number [of [the] [<marks>]] (in|by) half", sign=-1, factor=2)
+    for sign, words in ((1, "bigger|larger|longer|thicker"), (-1, "smaller|shorter|thinner")):
+        phrase("resize", f"<share:percent> {words}", _by_share, sign=sign)
     phrase("resize", "([<degree>] too | not so|as|that) big|large|long|thick|fat|huge", sign=-1)
     phrase("resize", "([<degree>] too | not so|as|that) small|short|thin|tiny", sign=1)
     phrase(
-        "resize", "scale [it|them] by <factor:number> | (scale~|size|radius) [by] <factor>", sign=1
+        "resize",
+        "scale [it|them] by <factor:number> | (scale~|size|radius) [by] <factor>"
+        " | scaled by <factor:number>",
+        sign=1,
     )
+
+
+def _by_share(share: float, sign: int) -> dict[str, Any]:
+    return {"sign": sign, "factor": 1 + sign * share}

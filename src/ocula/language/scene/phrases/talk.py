@@ -88,6 +88,15 @@ _TALK = (
     "[each [one]] [in|with] [a|its|their]"
     " (different|own|distinct|contrasting|separate|random|unique) color~ | differently",
     "(from|in) (mni|world|scanner|physical) [space|coordinates] | mni",
+    "any (way|chance) [to|of] | (start|begin) [off|out] (with|by)"
+    " | how (would|does|will) (it|this|that) look | equal | at the level of",
+    "[and] (you|i'll) (choose|pick|decide) [the level|value|isovalue]"
+    " | whatever (you think | looks|works best|good) | your choice|call",
+    "(otsu|best|optimal|appropriate|representative) &(<thing>|<isovalue>|level|value)"
+    " | the active|current scalar~|array|field",
+    "in (mm3|mm³|mm^3 | cubic <unit> | physical|world|real units) &($|?|.|,) | i.e [.] | that is ,",
+    "right|smack|dead|bang &(in|through|at|down|on|across|up|into|from|to|along|there|here)",
+    "pixel|pixels &(<subject>|<histogram>|<bounds>|with|that|are|where)",
     "nothing (fancy|special|complicated | too fancy)"
     " | (what's|whats | what is) &(<bounds>|<extent>)",
     "[just] (like|as) [in] <program> [does|has|uses] | <program> style|like|default",

@@ -37,8 +37,8 @@ _VERBS = {
     "change": (
         "toggle|tone|make~|set~|change~|color|paint|tint|shade|update|adjust|turn|recolor|apply|try"
         "|convert|fix|touch|alter|modify|tweak|narrow|widen|tighten|extend|expand|assign|specify"
-        "|define|correct|redraw|recompute|dial|knock|edit|revise | redo &((it|that) at|in|with|as)"
-        " | map &([the] <field>) | i meant | go with|for"
+        "|define|correct|redraw|recompute|dye|stain|override|treat|dial|knock|edit|revise"
+        " | redo &((it|that) at|in|with|as) | map &([the] <field>) | i meant | go with|for"
     ),
     "move": (
         "page|move~|shift|slide|scroll|drag|nudge|push|pull|step|go|advance|jump|skip|scrub"
@@ -97,7 +97,7 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("reset", "^ reset|clear $ | clean|blank slate")
     phrase(
         "undo",
-        "(go|step) back &($|.|,|please|'!') | back up &($|.|,|please) | ^ cancel $"
+        "(go|step) back &($|.|,|?|please|'!') | back up &($|.|,|please) | ^ cancel $"
         " | forget (that|it) &($|,|.)",
         cost=0.98,
     )
@@ -112,3 +112,19 @@ def add_phrases(grammar: Grammar) -> None:
         " (change|step|edit|action|command|request|thing)",
     )
     phrase("redo", "undo the undo | (re do | reapply) [that|it]")
+    phrase("filler", "change|edit|adjustment|tweak &($|,|.|please|and)")
+    phrase("undo", "(restore | back to) the previous state|version|picture|view", cost=0.9)
+    phrase(
+        "undo",
+        "undo [the] last <steps:count> [things|changes|steps|edits|actions|commands|turns]"
+        " | undo x <steps:count>",
+    )
+    phrase("undo", "undo both [of them|those]", steps=2, cost=0.8)
+    phrase("reset", "undo (everything | it all | all [changes])", cost=0.9)
+    phrase(
+        "verb",
+        "what (does|would) (it|this|that | the <subject>) look like"
+        " | what (it|this|that | the <subject>) looks like | overview &<picture>",
+        does="show",
+    )
+    phrase("filler", "what &(<number> looks)")
