@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 import pyvista as pv
 import xarray
+from PIL import Image
 from PIL.ImageColor import getrgb
 
 import ocula
@@ -264,8 +265,6 @@ def test_a_picture_that_shows_nothing_says_so(actions, warning):
 
 
 def test_a_size_for_print_is_in_the_file(tmp_path):
-    from PIL import Image
-
     study, _ = drawn(blobs(), a.AddSlice(), a.SetSize(width=50.8, height=25.4, unit="mm", dpi=200))
     for name in ("print.png", "print.tif"):
         with Image.open(study.save(tmp_path / name)) as saved:

@@ -16,6 +16,7 @@ from ocula.render.framing import Room, Shot
 from ocula.render.rulers import rulers
 from ocula.render.script import literal, rounded
 from ocula.render.shipped import overlays
+from ocula.state.base import MM_PER_INCH, Page
 from ocula.state.colors import lightness, mix
 from ocula.state.layers import Isosurface, Isovolume, Layer
 from ocula.wording import number, quantity, span
@@ -26,6 +27,7 @@ AXES_SIZE = 10
 """The side of the orientation marker, in font sizes."""
 _LETTER = 0.6
 """A letter's usual width, as a share of the font's size."""
+_LEAST_PRINTED_MM = 7 / 72 * MM_PER_INCH
 _SIDES = {"RAS": "RAS", "LPS": "LPS", "geographic": "ENZ"}
 
 
@@ -35,7 +37,7 @@ class Overlay:
         self.scene, self.script = actors.datasets.scene, actors.datasets.script
         self.asked = self.scene.annotations
         self.width, self.height = pixels
-        self.size = max(6, round(min(self.height, 0.85 * self.width) / 44))
+        self.size = _font_size(self.scene.page, self.height)
         self.line = self.size / self.height
         self.ink = "#1a1a1a" if lightness(self.scene.background) > 0.45 else "#f0f0f0"
         self.boxes: list[Any] = []
@@ -230,6 +232,14 @@ class Overlay:
         bar = self.script.shipped(overlays.add_scale_bar)
         place = 0.96, round(0.02 + 1.5 * self.line, 3)
         self.script.do(bar(self.actors.plotter, length, text, *place, self.size, self.ink))
+
+
+def _font_size(page: Page, height: int) -> int:
+    """In pixels of a picture this high. In print it stays legible, as far as there is room."""
+    wide, high = page.millimetres
+    side = min(high, 0.85 * wide)
+    size = max(side / 44, min(_LEAST_PRINTED_MM, side / 24) if page.unit == "mm" else 0)
+    return max(6, round(size / high * height))
 
 
 def _ticks(key: Key, ems: float) -> list[float]:
