@@ -58,7 +58,7 @@ def _values(parameters: Any) -> Iterator[Any]:
 
 def _is_found(item: Item, found: set[Any], table: Table) -> bool:
     if item.kind == "color":
-        return item.value in found or item.value == "#000000"
+        return item.value in found or item.value in ("#000000", "#808080")
     if item.kind in ("column", "condition"):
         real = [name for name in columns_in(item.value) if name in table.data]
         return not real or any(name in found for name in real) or table.is_stacked

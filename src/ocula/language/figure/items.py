@@ -28,6 +28,8 @@ _QUOTATION = re.compile(
     r"""  "[^"]*" | “[^”]*” | `[^`]*` | ['‘](?:[^'’]|\w['’]\w)*['’]  """, re.VERBOSE
 )
 _DEFINITE = re.compile(r"\b(?:the|all|these|those|my|our|both) +$", re.IGNORECASE)
+_RUN = re.compile(r"(\D+)\d+-\1?\d+|[IVX]+-[IVX]+")
+"""As in Test1-Test5, chr1-5 and I-III."""
 _SUBSCRIPTS = str.maketrans("₀₁₂", "012")
 _STRONG_LINKS = ("by", "each", "vs")
 
@@ -116,6 +118,8 @@ def spoken_tokens(request: str) -> list[Token]:
         ):
             wrapped = between.strip(" \r") == "\n" and token.text[0].islower()
             kept.append(Token("sign", "", "," if wrapped else ".", last.end, last.end))
+        if last and between == "-" and _RUN.fullmatch(f"{last.text}-{token.text}"):
+            kept.append(Token("word", "-", "through", last.end, token.start))
         if not _is_silent(request, token, last):
             word = token.word.translate(_SUBSCRIPTS)
             if token.kind == "word" and word not in _CONTRACTIONS:
@@ -158,6 +162,7 @@ def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
         elif phrase.kind == "link":
             lead.link = lead.link if lead.link in ("by", "vs") and value != "each" else value
             lead.lead = phrase.text.lower()
+            lead.clause += lead.verb == "draw" and value == "of" and not lead.gap  # "on a plot of"
         elif phrase.kind == "verb":
             lead.verb = lead.mood = value
             lead.link = ""

@@ -77,6 +77,9 @@ def _add_patients(lexicon: Lexicon, table: Table) -> None:
         fatal = re.search("status|death|dead|died|^os", key(event))
         for word in ("event", "events", *(("died", "dead", "deaths", "deceased") if fatal else ())):
             lexicon.add("happened", word, {event: (yes,)})
+        spared = tuple(value for value in table.data.levels(event).values() if value != yes)
+        for word in ("censored patients", "survivors", "still alive") if spared else ():
+            lexicon.add("happened", word, {event: spared})
 
 
 def _add_moments(lexicon: Lexicon, table: Table) -> None:

@@ -35,7 +35,7 @@ _STATISTICS = frozenset(
 _TRAILERS = frozenset(
     ["level", "levels", "value", "values", "name", "names", "column", "variable", "type"]
 )
-_BEFORE_COLUMNS = frozenset(["by", "vs", "versus", "against", "per", "each"])
+_BEFORE_COLUMNS = frozenset(["by", "vs", "versus", "against", "per", "each", "bin", "discretize"])
 _AFTER_COLUMNS = frozenset(
     [
         "cutoff",

@@ -10,6 +10,7 @@ from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import Item, has
 from ocula.language.figure.table import Table
 from ocula.state.figure.expressions import columns_in
+from ocula.state.figure.steps import Filter
 
 GROUPING = ("by", "each", "over")
 _ABOUT_SOME_ROWS = (
@@ -78,7 +79,9 @@ class Cast:
             one.kind == "column" and (not one.role or one.role in ("x", "y", "value"))
             for one in said
         )
-        if item.mood == "compare" and not self.named_as and not plotted:
+        filtered = any(isinstance(step, Filter) for step in self.table.figure.intent.steps)
+        other_verb = item.mood == "compare" or (item.mood == "add" and not filtered)
+        if other_verb and not self.named_as and not plotted:
             return False
         return (plotted and bool(item.link)) or not has(near, *_ABOUT_SOME_ROWS)
 
@@ -109,12 +112,19 @@ class Cast:
     def _goes_with(self, first: Member, other: Member) -> bool:
         """Columns are stacked on one axis only if they are of a kind, or were listed together."""
         family = self.table.family if self.table.is_wide else []
-        if {first.name, other.name} <= {*family} or not (first.item and other.item):
+        if (
+            other is first
+            or {first.name, other.name} <= {*family}
+            or not (first.item and other.item)
+        ):
             return True
         start, end = (self.table.items.index(one) for one in (first.item, other.item))
         between = self.table.items[start:end]
         idle = all(one.kind in ("column", "levels", "statistic", "noun") for one in between)
-        return idle and first.item.sentence == other.item.sentence
+        pair = sum(one.kind == "column" for one in between) == 1
+        set_against = pair and (other.link in ("vs", "to") or other.item.mood == "compare")
+        listed = other.item.gap in (",", "and", "or") or other.item.glued or set_against
+        return idle and listed and first.item.sentence == other.item.sentence
 
     def plotted(self) -> list[str]:
         """The measurements; or else the only one that the request mentions, or that the table has

@@ -166,7 +166,8 @@ def unmap(frame: Frame, table: Table) -> Iterator[Action]:
 
 def plain(frame: Frame, table: Table) -> Iterator[Action]:
     frame.take("plain")
-    yield actions.MapColumn(role="color")
+    if table.shown("color") or not has(table.items, "plot"):
+        yield actions.MapColumn(role="color")
 
 
 def distinct(frame: Frame, table: Table) -> Iterator[Action]:

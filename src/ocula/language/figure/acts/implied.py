@@ -51,6 +51,10 @@ def implied_kind(cast: Cast) -> str | None:
     timed = time and time in names and (table.distinct(time) <= 30 or not table.is_number(time))
     if cast.every and table.is_wide and names and not (measures or cast.counts):
         return "bar" if frame.find("statistic") else "box"
+    if not names and any(
+        one.kind == "top" and one.value.by and not one.role for one in table.items
+    ):
+        return "bar"
     if "overlap" in aims:
         return "venn"
     if several and all(map(table.is_number, names[:2])) and has(table.items, "fit", "association"):

@@ -47,6 +47,8 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
             given["names"], item.used = (*given.get("names", ()), *map(str, values)), True
     for item in frame.find("column", "noun"):
         name = item.column if item.kind == "column" else item.value
+        if item.column and table.is_measure(item.value) and item.link in ("vs", "of", "in"):
+            continue
         if (
             name in table.columns
             and (item.link in ("with", "by", "as") or item.kind == "column")

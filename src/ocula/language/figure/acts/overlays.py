@@ -179,8 +179,8 @@ def test(frame: Frame, table: Table) -> Iterator[Action]:
         ):
             yield actions.AddCorrelation()
         return
-    if table.kind == "survival" and given:
-        raise Unclear("Survival curves are compared by the log-rank test.")
+    if table.kind == "survival" and (given or any("pairwise" in one.said for one in heads)):
+        raise Unclear("Survival curves are compared all at once, by the log-rank test.")
     given |= _compared(frame.take_all("levels"), table)
     for item in frame.find("number"):
         if item.link == "vs" and "reference" not in given:

@@ -276,6 +276,7 @@ def _survival(cast: Cast) -> Parameters:
     made = next(
         (one.name for one in cast.free if one.name in cast.table.made and not one.measure), None
     )
+    listed = next((one.name for one in cast.free if one.item and one.item.kind == "levels"), None)
     color = cast.role("color", "group") or cast.one_of(groups)
     found = _by_meaning(
         cast, {"time": ("time",), "event": ("event",)}, {"time": "time", "event": "event"}
@@ -286,7 +287,7 @@ def _survival(cast: Cast) -> Parameters:
         column, holders = coding
         name = column.column if column else found["event"] or cast.table.usual("event")
         found["event"], values = name, holders.get(name) or next(iter(holders.values()))
-    return found | {"color": color or cast.group(False) or made, "event_values": values}
+    return found | {"color": color or cast.group(False) or made or listed, "event_values": values}
 
 
 def _forest(cast: Cast) -> Parameters:

@@ -1,5 +1,6 @@
 """What a name stands for here: a column, several columns, or some of the rows."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,6 +15,17 @@ from ocula.state.figure import Column, col
 
 _NOUNS = frozenset(
     noun + ending for noun in NOUNS.split() for ending in ("", "s", "name", "names", "snames")
+)
+_PEOPLE = (
+    "patient",
+    "subject",
+    "participant",
+    "individual",
+    "people",
+    "person",
+    "wom",
+    "men",
+    "case",
 )
 _MODIFIERS = ("noun", "vague", "statistic", "praise")
 
@@ -85,12 +97,18 @@ def bind_flags(items: list[Item], table: Table) -> None:
 
 
 def _bind_age(spot: Spot) -> None:
-    item = spot.item
-    listed = spot.last.about == "age" and item.gap in ("and", "or")
-    people = listed or (spot.last.kind in ("noun", "levels") and not item.gap)
+    """A bare "over 60" is an age if it is said of people, and a size if it is in mm."""
+    item, last, table = spot.item, spot.last, spot.table
+    test = within if item.kind == "bound" else between
+    sizes = [name for name in table.data.measurements if re.search("size|diam", name.lower())]
+    if last.said.startswith("tumo") and len(sizes) == 1 and not item.gap and "cm" not in item.said:
+        item.becomes("condition", test(col(sizes[0]), item.value))
+        return
+    listed = last.about == "age" and item.gap in ("and", "or")
+    people = last.kind == "levels" or (last.kind == "noun" and last.said.startswith(_PEOPLE))
     aged = any(word in item.said for word in ("older", "younger", "year"))
-    if "age" in spot.table.columns and (aged or people):
-        test = within if item.kind == "bound" else between
+    other_unit = re.search(r"\d ?(mm|cm|kg|mg|days|months|weeks|hours|%)", item.said)
+    if "age" in table.columns and (aged or listed or (people and not item.gap)) and not other_unit:
         item.becomes("condition", test(col("age"), item.value))
         item.about = "age"
 

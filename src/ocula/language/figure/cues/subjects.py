@@ -17,9 +17,21 @@ def supply(items: list[Item], table: Table) -> None:
         if not spot.item.role and not has(spot.sentence, *_TAKE_ROWS):
             _point_out(spot)
     for spot in spots(items, table, "levels"):
+        _name_on_a_new_plot(spot)
         _order_or_compare(spot)
     for spot in spots(items, table, "drop", "filter"):
         _recall_rows(spot)
+    for spot in spots(items, table, "column"):
+        within = spot.item.link == "each" and spot.item.verb == "compare"
+        if (
+            within
+            and table.kind in BY_GROUP
+            and spot.item.column == table.shown("x")
+            and not has(items, "test")
+        ):
+            spot.lead_with("test", {})
+            spot.item.kind = "filler"
+            spot.item.link = ""
     _shapes_by_rows(items, table)
 
 
@@ -66,6 +78,20 @@ def _point_out(spot: Spot) -> None:
         spot.at(opener).lead_with("highlight" if styled else "label", opener.value)
         for one in clause:
             one.kind = "filler" if one.kind == "part" else one.kind
+
+
+def _name_on_a_new_plot(spot: Spot) -> None:
+    """ "Show TP53 on a volcano plot" does not leave out the other genes."""
+    item, table = spot.item, spot.table
+    genes = table.names_rows(table.holder(item.value)[0]) and table.planned in THRESHOLDED
+    picked = item.link in ("of", "for") or has(spot.sentence, "only", "filter", "drop")
+    if (
+        genes
+        and not picked
+        and has(spot.sentence, "plot")
+        and not has(spot.sentence, "label", "highlight")
+    ):
+        spot.lead_with("label", True)
 
 
 def _order_or_compare(spot: Spot) -> None:

@@ -40,6 +40,7 @@ def _source(sentence: list[Item], at: int, table: Table) -> int | None:
     places = [
         p for p in near if sentence[p].kind == "column" and table.is_measure(sentence[p].value)
     ]
+    places = [p for p in places if p < at or not any(one.verb for one in sentence[at + 1 : p + 1])]
     if at + 1 in places:
         after = sentence[at + 1]
         if after.link == "of" or (after.glued and (item.link or item.kind != "cuts")):

@@ -145,7 +145,8 @@ def _conditions(own: list[Item], tests: list[Item], table: Table) -> Iterator[Ex
     """A bare "over 65" is about the column that was last named."""
     measures = [one.value for one in own if one.kind == "column" and table.is_measure(one.value)]
     measures += [col(columns_in(one.value)[0]) for one in tests if one.kind == "condition"]
-    measures += [col("age")] * ("age" in table.columns)
+    adult = all(abs(n) >= 18 for one in tests if one.kind == "bound" for _, n in one.value)
+    measures += [col("age")] * ("age" in table.columns and adult)
     for item in tests:
         if item.kind in ("condition", "otherwise"):
             yield item.value if item.kind == "condition" else None

@@ -27,7 +27,7 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.build("column", "<value:near>", cost=1.015)
     book.build("column", "<value:formula>", lambda value: value if _is_formula(value) else None)
-    book.build("columns", "<first:exact> to|through|-|: <last:exact>", _run_of_columns, cost=0.9)
+    book.build("columns", "<first:exact> to|through|: <last:exact>", _run_of_columns, cost=0.9)
     book.build("column", "<value:p_sort> [p] [one|ones|value|values]", cost=0.995)
     book.build("made", "<value:made>")
     book.build("number", "<value:figure>", cost=1.001)
@@ -120,6 +120,13 @@ def _add_formulas(book: Phrasebook) -> None:
     book.category("sum", {"+": "+|plus", "-": "-|minus"})
     rule("operator", "<op:product> | <op:sum>", lambda op: op)
     rule("formula", "<+terms:operand> {<+ops:operator> <+terms:operand>}", _combined)
+    book.category("across", {"row_mean": "mean|average", "row_sum": "sum|total"})
+    rule(
+        "operand",
+        "<op:across> of <+terms:numeric> {, <+terms:numeric>} [,] and <+terms:numeric>"
+        " &(vs|versus|against)",
+        lambda op, terms: call(op, *terms),
+    )
     rule("formula", "<op:function> of <value:quotient>", _applied, cost=-0.01)
     rule(
         "quotient",

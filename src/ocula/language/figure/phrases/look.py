@@ -60,7 +60,15 @@ def _add_colors(book: Phrasebook) -> None:
         book.lexicon.add("palette", name, name)
     book.lexicon.update(
         "palette",
-        {"okabe ito": "Okabe-Ito", "black and white": "grey", "set 1": "Set1", "set 2": "Set2"},
+        {
+            "okabe ito": "Okabe-Ito",
+            "black and white": "grey",
+            "set 1": "Set1",
+            "set 2": "Set2",
+            "gray scale": "grey",
+            "shades of gray": "grey",
+            "grays": "grey",
+        },
     )
     rule(
         "palette",
@@ -312,7 +320,7 @@ def _add_axes(book: Phrasebook) -> None:
     book.build(
         "high",
         "(end|ends|ending|stop|stops|cap|capped|off) at <value:number>"
-        " | (max|maximum | upper limit) [of|at|to|=|is] <value:number>",
+        " [<unit>] | (max|maximum | upper limit) [of|at|to|=|is] <value:number> [<unit>]",
     )
     book.say("symmetric", "symmetric|symmetrical [around|about zero|0]")
     book.say("cap", "cap|capped|truncate|clip")

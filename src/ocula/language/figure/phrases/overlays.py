@@ -37,7 +37,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.say("line", "reference|guide line|lines|curve", "reference")
     book.say(
         "line",
-        "threshold|cutoff|(cut off)|significance|([genome wide] significance) line|lines",
+        "threshold|cutoff|(cut off)|significance|(genome wide [significance]) line|lines",
         "threshold",
     )
     book.say(
@@ -100,7 +100,7 @@ def add_phrases(book: Phrasebook) -> None:
         "counts",
         "sample size|sizes | group size|sizes"
         " | n [=] (per | for|in|of|under|above each) group|box|category|violin|bar"
-        " | n &($|.|,|and|in|on|under|above|below)",
+        " | n &($|.|,|and|in|on|to|under|above|below)",
     )
     _add_places(book)
     _add_fits(book)
@@ -112,7 +112,7 @@ def _add_fits(book: Phrasebook) -> None:
     book.say(
         "fit",
         "(regression|trend|fit|fitted|(best fit)) line|lines|curve|curves"
-        " | regression|trendline|trendlines|fit|fits"
+        " | regression|regress|trendline|trendlines|fit|fits"
         " | line|lines of best fit | best fit | geom_smooth",
         "",
     )

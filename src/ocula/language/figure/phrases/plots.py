@@ -293,6 +293,11 @@ def _add_roles(book: Phrasebook) -> None:
         " | alternate|alternating [two] color|colors",
         cost=0.9,
     )
+    book.say(
+        "plain",
+        "all <noun> together|combined|pooled"
+        " | (single|one) curve [for all|everyone [<noun>]] &($|.|,)",
+    )
     book.say("plain", "one|single|same|uniform color !(per | for each|every) [for all]")
     book.say(
         "split",

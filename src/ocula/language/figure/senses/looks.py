@@ -119,6 +119,32 @@ def _rug_on_both_axes(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "filler"
 
 
+@sense("note")
+def _annotation_of_a_heatmap(spot: Spot, item: Item, table: Table) -> None:
+    named = spot.before if item.glued else spot.after
+    if table.planned == "heatmap" and item.said == "annotation" and named.column:
+        named.role, item.kind = "color", "filler"
+
+
+@sense("role")
+def _another_look_for_each(spot: Spot, item: Item, table: Table) -> None:
+    """ "Different line types" are for the groups that have different colours."""
+    color = table.shown("color")
+    varied = spot.before.said in ("different", "distinct") and not has(
+        spot.later, "column", "levels"
+    )
+    if item.value in ("shape", "linetype") and varied and color:
+        item.kind, item.value, item.role = "column", col(color), item.value
+
+
+@sense("filter", "bin")
+def _end_of_follow_up(spot: Spot, item: Item, table: Table) -> None:
+    """ "Limit to 2000 days", "cut off at 80"."""
+    number = spot.after.kind == "number" and len(spot.later) < 3 and table.planned == "survival"
+    if spot.after.kind == "high" or (number and item.said.startswith("limit")):
+        item.kind, spot.after.kind = "filler", "high"
+
+
 @sense("grid")
 def _grid_of_plots(spot: Spot, item: Item, table: Table) -> None:
     rows = any(one.means("role", "rows") for one in spot.items)

@@ -11,7 +11,7 @@ _COUNTED = ("noun", "vague", "column", "levels", "part", "line", "filler", "plot
 
 _KEPT_LOOKS = (
     "background", "theme", "legend", "grid", "title", "axis", "font", "part", "praise", "color",
-    "role", "pronoun", "label", "line", "scheme", "scales", "facet", "fit",
+    "role", "pronoun", "label", "line", "scheme", "scales", "facet", "fit", "per_group",
 )  # fmt: skip
 
 
@@ -106,6 +106,8 @@ def _one_plot_each(spot: Spot, item: Item, table: Table) -> None:
 def _run_a_test(spot: Spot, item: Item, table: Table) -> None:
     if spot.after.kind in ("test", "plot", "fit", "cluster", "colors", "palette"):
         item.kind = "filler"
+    elif item.said.startswith("zoom") and spot.after.kind in ("levels", "condition"):
+        item.kind = "filter"
 
 
 @sense("first", "last")
