@@ -1,5 +1,6 @@
 """Phrases that are whole in themselves, and clauses about annotations and animations."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -26,7 +27,6 @@ _ACTIONS: dict[str, Callable[..., Action]] = COMMON_ACTIONS | {
     "annotate": actions.Annotate,
     "exaggerate": actions.SetExaggeration,
     "spacing": actions.SetSpacing,
-    "units": actions.SetUnits,
     "uncrop": actions.Crop,
     "unclip": actions.Unclip,
     "reset": actions.Reset,
@@ -96,6 +96,18 @@ def _reshape(reading: Reading, command: Phrase) -> None:
     reading.apply(SetSize(**size))
 
 
+def _units(reading: Reading, command: Phrase) -> None:
+    """Saying that the values are in °C corrects the file; asking for °C would need new numbers."""
+    old = reading.block(command.slots).field.units
+    is_statement = re.search(r"\b(is|are)\b", command.text, re.IGNORECASE)
+    if old and command.get("values", old) != old and not is_statement:
+        raise Unclear(
+            f'The values are in {old}, and I cannot convert them. If the file is wrong, say "the '
+            f'values are in {command["values"]}".'
+        )
+    reading.apply(actions.SetUnits(**command.slots))
+
+
 def _tint_background(reading: Reading, command: Phrase) -> None:
     color = mix(reading.scene.background, "#ffffff" if command["sign"] > 0 else "#000000", 0.5)
     if color == reading.scene.background:
@@ -109,6 +121,7 @@ _DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
     "zoom": _zoom,
     "flip_clip": _flip_clip,
     "reshape": _reshape,
+    "units": _units,
     "tint_background": _tint_background,
 }
 

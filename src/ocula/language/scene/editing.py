@@ -13,7 +13,7 @@ from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.looks import adjusted, direction, is_target, look, relative
 from ocula.language.scene.reading import Parameters, Reading, ids
-from ocula.language.scene.references import find, level_of, missing, spare
+from ocula.language.scene.references import find, is_anything, level_of, missing, spare
 from ocula.state.layers import AXES, Isosurface, Isovolume, Layer, Slice, Volume
 
 _VALUE_STEP = 0.05
@@ -144,7 +144,8 @@ def _reshape(reading: Reading, clause: Clause, layer: Layer, block: Block) -> No
         clause.recast(ends, "values", amounts=(ends["high"],), by=False, to=True)
     if isinstance(layer, Isosurface):
         clause.attribute("isovalue", "low")
-        if _is_moved(clause):
+        is_of_all = clause.said("subject") or is_anything(clause.thing)
+        if _is_moved(clause) and (clause.has("values") or not is_of_all):
             value = _moved(clause, layer.value, block, "isovalue")
             reading.apply(actions.SetIsovalue(layers=(layer.id,), value=value))
     elif isinstance(layer, Isovolume) and not clause.has("colormap", "color_by"):

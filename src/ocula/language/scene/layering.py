@@ -82,7 +82,9 @@ def _taking_away(reading: Reading, clause: Clause) -> None:
         # In "no slice, an isosurface at 500", the second part is wanted.
         clause.verb = None
         carry_out(reading, clause)
-    elif clause.has(*_POINTING) or not (clause.left or clause.does == "without"):
+    elif clause.has(*_POINTING) or not (
+        clause.left or clause.said("subject") or clause.does == "without"
+    ):
         take_away(reading, clause)
     else:
         raise Unclear("")
@@ -167,7 +169,11 @@ def _is_new(reading: Reading, clause: Clause, thing: Phrase) -> bool:
     if is_definite and clause.said("a") and clause.does == "change":
         return False
     rank = clause.peek("rank")
-    if rank and not clause.said("the") and rank["place"] == len(of_kind(reading, thing)) + 1 > 1:
+    if (
+        rank
+        and not rank.text.lower().startswith("the")
+        and rank["place"] == len(of_kind(reading, thing)) + 1 > 1
+    ):
         clause.recast(rank, "another")
     if clause.said("another") or (clause.said("a") and not clause.said("the", "rank")):
         return True

@@ -15,6 +15,7 @@ from ocula.language.scene.routing import route
 from ocula.language.scene.suggestions import nearest
 from ocula.language.scene.undoing import is_of_last_turn
 from ocula.state.layers import Isosurface
+from ocula.state.scene import Scene
 from ocula.wording import listing
 
 _OUTER_OPACITY = 0.3
@@ -27,6 +28,8 @@ def interpret(request: str, draft: Draft) -> None:
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
     for clause in _in_order(clauses(_combined(phrases))):
         _carry_out(reading, clause)
+    if _is_idle(draft, start, phrases):
+        draft.steps.clear()
     if not draft.outcomes:
         draft.state = start
         if not (draft.unused or draft.objections):
@@ -43,6 +46,20 @@ def interpret(request: str, draft: Draft) -> None:
             draft.note(f'Took "{phrase.text}" as a remark.')
         for typed, read in phrase.typos:
             draft.note(f'Read "{typed}" as "{read}".')
+
+
+def _is_idle(draft: Draft, start: Scene, phrases: list[Phrase]) -> bool:
+    """Whether the turn only showed what was shown, though its words said more: then a word that
+    was passed over, as in "show the engine running", was the point of it."""
+    if not all(isinstance(step.action, actions.ShowLayer) for step in draft.steps):
+        return False
+    says_more = any(
+        (phrase.get("is_bland") and len(phrase.text) > 4 and phrase.text.lower() != "please")
+        or phrase.kind == "over"
+        or phrase.get("does") == "add"
+        for phrase in phrases
+    )
+    return says_more and draft.status == "done" and draft.state.layers == start.layers
 
 
 def _combined(phrases: list[Phrase]) -> list[Phrase]:

@@ -125,7 +125,8 @@ def _no_such_dataset(reading: Reading, clause: Clause) -> str:
 def _is_view(clause: Clause) -> bool:
     """Whether it is like "show me the back", and not "show only the back", which cuts."""
     is_side = [phrase.get("is_side") for phrase in clause.left] == [True]
-    return is_side and clause.does in ("", "show", "move", "switch")
+    is_going = clause.does == "move" and not clause.said("it")
+    return is_side and (is_going or clause.does in ("", "show", "switch"))
 
 
 def _is_crop(clause: Clause) -> bool:

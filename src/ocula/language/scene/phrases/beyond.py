@@ -31,7 +31,8 @@ _BEYOND = {
     ),
     "fill between contours": "filled contour~",
     "export in that form; each turn writes a PNG and a script": (
-        "stl|obj|ply|gltf|glb|pdf|svg|eps|mp4|avi|mov|webm | transparent <backdrop>"
+        "stl|obj|ply|gltf|glb|pdf|svg|eps|mp4|avi|mov|webm | transparent <backdrop> | in vr"
+        " | virtual reality | stereo"
     ),
     "set pictures side by side": (
         "side by side | montage|mosaic|subplots | split [the] view|screen|channels"

@@ -73,7 +73,8 @@ def _add_fields(grammar: Grammar) -> None:
     phrase(
         "subject",
         "<subject> | (of|through|across|in) the [whole|entire]"
-        " (volume|brain|mesh|model|grid|box|map|flow)",
+        " (volume|mesh|model|grid|box|map|flow)"
+        " | <whole> scan|mri|ct|image|dataset|data|stack|simulation",
         cost=1.005,
     )
 

@@ -52,7 +52,8 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("filler", "where (is it | it is | does it occur | is that)")
     phrase(
         "ask",
-        "<ask> | (do|does|did) i|we|it [have] | (^|,|.) is|are &(there|it|this|that|the)",
+        "<ask> | (do|does|did) i|we|it [have] | ^ should i"
+        " | (^|,|.) is|are &(there|it|this|that|the)",
         cost=1.004,
     )
     _add_measures(grammar)
@@ -101,7 +102,7 @@ def _add_measures(grammar: Grammar) -> None:
         " | how much of [the volume]",
         measures=(("fraction",),),
     )
-    rule("sized", "[the] (<label>|<numbered>)")
+    rule("sized", "[the] (<label>|<numbered>|<material>)")
     phrase(
         "measure",
         "<ask> [the] [total] volume|area"

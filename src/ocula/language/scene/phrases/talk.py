@@ -24,19 +24,19 @@ _BLAND = """about absolutely across actual afterward ah aha along already alrigh
     neatly need needed needs nested nice normally obviously occupied occupies occupy oh oof option
     options ordinary ought output overall paraview part parts per perfect personally photo pic place
     placed places plain please plotted positioned possible possibly precisely prefer preferably
-    presented pretty probably proper properly pyvista quality quite rather reach reaches reaching
-    ready real reasonable region regions regular released relevant rendered representation
-    representing requested respective respectively result resulting roughly round running said say
-    scientific screenshot secondly seeded seems seen selected sensible setting settings shall shot
-    shown similarly single sit sits sitting situated slowly smooth snapshot somehow something
-    somewhere soon sort sorta span spanning spans spatial specifically spot spots standard started
-    starting still straight stuff style styled such suggest suitable super suppose sure surely
-    surrounding ta taken tbh technique tells temporarily that's their there's they're things think
-    this though thought through tidy today together tool toward towards true ty type typical u ugh
-    uh ultimately umm underlying uniform uniformly ur useful usual usually version very visual
-    visualization visualized visually voxel voxels vtk wanna want wanted wants was way we we'll were
-    when whenever where whereas whether whole whoops whose will wish wonderful wondering worth would
-    wow yay yep yo you your yup zone zones"""
+    presented pretty probably proper properly pyvista quite rather reach reaches reaching ready real
+    reasonable region regions regular released relevant rendered representation representing
+    requested respective respectively result resulting roughly round running said say scientific
+    screenshot secondly seeded seems seen selected sensible setting settings shall shot shown
+    similarly single sit sits sitting situated slowly smooth snapshot somehow something somewhere
+    soon sorta span spanning spans spatial specifically spot spots standard started starting still
+    straight stuff style styled such suggest suitable super suppose sure surely surrounding ta taken
+    tbh technique tells temporarily that's their there's they're things think this though thought
+    through tidy today together tool toward towards true ty type typical u ugh uh ultimately umm
+    underlying uniform uniformly ur useful usual usually version very visual visualization
+    visualized visually voxel voxels vtk wanna want wanted wants was way we we'll were when whenever
+    where whereas whether whole whoops whose will wish wonderful wondering worth would wow yay yep
+    yo you your yup zone zones"""
 _PURPOSES = """talk slide slides paper poster presentation publication print printing thesis journal
     report manuscript lecture students class context reference comparison orientation clarity
     colleague colleagues supervisor boss advisor cover website proposal grant now scale starters
@@ -45,8 +45,7 @@ _PURPOSES = """talk slide slides paper poster presentation publication print pri
 _PROGRAMS = """abaqus amira ansys avizo chimera chimerax comsol coot fiji fluent horos imagej imaris
     matlab matplotlib napari ncview osirix pacs panoply paraview pymol slicer tecplot visit"""
 _TALK = (
-    "<bland> | evenly|equally|regularly spaced | in total|all | any more|longer | at all"
-    " | this time",
+    "evenly|equally|regularly spaced | in total|all | any more|longer | at all | this time",
     "excuse me | hello | good morning|afternoon|evening | cheers | hi|hey|hello there|all|again",
     "[many] thanks [a lot | in advance | so much] | thank you [very|so much] [in advance]"
     " | much appreciated",
@@ -88,6 +87,7 @@ _TALK = (
     "[each [one]] [in|with] [a|its|their]"
     " (different|own|distinct|contrasting|separate|random|unique) color~ | differently",
     "(from|in) (mni|world|scanner|physical) [space|coordinates] | mni",
+    "sort of | (high|good|best|top) quality",
     "any (way|chance) [to|of] | (start|begin) [off|out] (with|by)"
     " | how (would|does|will) (it|this|that) look | equal | at the level of",
     "[and] (you|i'll) (choose|pick|decide) [the level|value|isovalue]"
@@ -108,6 +108,7 @@ def add_phrases(grammar: Grammar) -> None:
     grammar.lexicon.update("purpose", dict.fromkeys(_PURPOSES.split(), True))
     grammar.lexicon.update("program", dict.fromkeys(_PROGRAMS.split(), True))
     grammar.rule("praise", "good|great|fine|better|nice|perfect|lovely|excellent|right|ok")
+    grammar.phrase("filler", "<bland>", is_bland=True, cost=1.03)
     for talk in _TALK:
         grammar.phrase("filler", talk, cost=1.03)
     for lead in (

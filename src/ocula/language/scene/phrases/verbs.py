@@ -42,7 +42,7 @@ _VERBS = {
     ),
     "move": (
         "page|move~|shift|slide|scroll|drag|nudge|push|pull|step|go|advance|jump|skip|scrub"
-        "|navigate|hop|reposition|translate|offset"
+        "|navigate|hop|reposition"
     ),
     "switch": (
         "(switch|change|swap|go|flip|toggle) [it] [over|back] to|into | switch|select|choose|pick"
