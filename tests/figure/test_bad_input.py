@@ -207,6 +207,14 @@ def test_a_join_uses_the_key_that_was_named(sketch, tmp_path):
         sketch(table, a.JoinTable(name="sheet.csv", on="litter"))
 
 
+def test_a_second_table_is_found_by_part_of_its_name(sketch, tmp_path):
+    (tmp_path / "run7_metadata.csv").write_text("ring,farm\na,north\nb,south\n")
+    table = {"ring": list("ab"), "mass": [1.5, 2.5]}
+    assert "Joined run7_metadata.csv on ring" in sketch(table, a.JoinTable(name="metadata")).said
+    with pytest.raises(Refusal, match=r"no table “run8_metadata\.csv”\. There are: run7_metadata"):
+        sketch(table, a.JoinTable(name="run8_metadata.csv"))
+
+
 def test_a_facet_cannot_have_the_name_of_a_statistic(sketch, birds):
     plot = sketch(birds.rename(columns={"nest": "p"}), a.PlotBox(x="island", y="wing"))
     with pytest.raises(Refusal, match="have a column p of their own"):

@@ -5,7 +5,9 @@ from pathlib import Path
 from ocula.actions.figure.edit import Edit, FigureAction, Names
 from ocula.actions.figure.shaping import columns_named, family, stack
 from ocula.analysis.tables import Data, data_after, match_columns, match_levels
+from ocula.analysis.tables.names import Match
 from ocula.errors import Refusal
+from ocula.sources.samples import sample_path
 from ocula.state.figure import call, col
 from ocula.state.figure.expressions import Expression
 from ocula.state.figure.intent import Intent
@@ -16,8 +18,19 @@ from ocula.wording import listing, plural
 
 def find_table(edit: Edit, name: str) -> str:
     """A table's path: as it is given, or by its name among the files beside the first table."""
-    beside = Path(edit.figure.source).parent / name
-    return str(beside if beside.is_file() else edit.workspace.collection.find(name))
+    own = Path(edit.figure.source)
+    if name.startswith("sample:"):
+        return str(sample_path(name.removeprefix("sample:")))
+    if (beside := own.parent / Path(name).expanduser()).is_file():
+        return str(beside)
+    collection = edit.workspace.collection
+    tables = {e.name: e for e in collection.datasets if e.kind == "table" and e.path != own}
+    found = tuple(entry.name for entry in collection.find(name) if entry.name in tables)
+    if not tables:
+        raise Refusal(f"There is no table “{name}” beside {own.name}; give its path.")
+    # A name with a suffix is a file's own, and a like one would be another table.
+    match = Match(() if Path(name).suffix else found, "part")
+    return str(tables[edit.one(name, match, "table", tables)].path)
 
 
 def find_sheet(edit: Edit, source: str, name: str) -> str:
