@@ -140,7 +140,7 @@ def gather(items: list[Item]) -> list[Frame]:
         elif head := _subject(items, item, frames):
             owner = frames[head]
         else:
-            kind = _home(item)
+            kind = _home(item, items)
             place = (kind, 0 if kind in ("plot", "filter", "scheme", "panels") else item.sentence)
             owner = homes.setdefault(place if kind in ACCEPTS else (kind, item.start), Frame(kind))
         owner.items.append(item)
@@ -152,7 +152,11 @@ def gather(items: list[Item]) -> list[Frame]:
     return sorted(found, key=lambda frame: frame.everything[0].start)
 
 
-def _home(item: Item) -> str:
+def _home(item: Item, items: list[Item]) -> str:
+    if item.kind == "reverse" and has(
+        (one for one in items if one.sentence == item.sentence), "palette", "colors"
+    ):
+        return "scheme"
     if item.kind in _ROWS - {"missing"} and (item.only or item.negated) and item.role != "replaced":
         return "filter"
     return _HOME.get(item.kind, item.kind)

@@ -151,7 +151,9 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
             for item in idle:
                 item.optional = True
                 item.link = (
-                    "said" if item.kind == "column" and stretch[0].value != "why" else item.link
+                    "said"
+                    if item.kind == "column" and stretch[0].value != "why" and item.link != "over"
+                    else item.link
                 )
             gone += [item for item in idle if item.kind != "column"]
             if has(idle, "unknown"):

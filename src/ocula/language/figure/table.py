@@ -147,6 +147,15 @@ class Table:
         return {name for value in values for name in columns_in(value)} | recoded
 
     @property
+    def p(self) -> str | None:
+        """The p-values that say what is significant: the plot's, or else the adjusted ones."""
+        return getattr(self.figure.intent.recipe, "p", None) or self.usual("adjusted_p", "p")
+
+    @property
+    def effect(self) -> str | None:
+        return getattr(self.figure.intent.recipe, "effect", None) or self.usual("effect")
+
+    @property
     def time(self) -> str | None:
         return next(iter(self.data.named("date")), None) or self.usual("time")
 
@@ -347,14 +356,13 @@ class Table:
         if self.kind not in ("volcano", "ma") and (own := self.own_classes(classes)):
             return self.rows_in(own)
         recipe = self.figure.intent.recipe
-        p = getattr(recipe, "p", None) or self.usual("adjusted_p", "p")
+        p, effect = self.p, self.effect
         if p is None:
             raise Unclear(
                 f"No column says what is significant. There are: {listing(self.columns)}."
             )
         usual = 5e-8 if self.usual("position") and self.usual("chromosome") else 0.05
         passes = call("<", col(p), getattr(recipe, "cutoff", usual))
-        effect = getattr(recipe, "effect", None) or self.usual("effect")
         least = getattr(recipe, "effect_cutoff", 0)
         if effect is None and {"Up", "Down"} & set(classes):
             raise Unclear("No column of fold changes says which are up and which are down.")

@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterator
 
 from ocula.actions.base import Action
 from ocula.language.figure.acts import (
+    axes,
     colors,
     labels,
     look,
+    orders,
     overlays,
     plots,
     questions,
     rows,
     styles,
+    tops,
 )
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.table import Table
@@ -29,7 +32,7 @@ ACTS: dict[str, Act] = {
     "missing": rows.keep,
     "transformation": rows.transform,
     "facet": look.facet,
-    "top": rows.top,
+    "top": tops.top,
     "threshold": overlays.threshold,
     "role": colors.unmap,
     "plain": colors.plain,
@@ -46,8 +49,8 @@ ACTS: dict[str, Act] = {
     "line": styles.line,
     "part": styles.part,
     "note": overlays.note,
-    "sort": rows.sort,
-    "axis": look.axis,
+    "sort": orders.sort,
+    "axis": axes.axis,
     "theme": look.theme,
     "font": look.font,
     "legend": look.legend,

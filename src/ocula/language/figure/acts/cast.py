@@ -54,7 +54,9 @@ class Cast:
             self.roles[item.role] += [name] * (name not in self.roles[item.role])
         elif old := next((one for one in self.free if one.name == name), None):
             old.optional &= optional or item.optional
-            old.link = item.link if item.link in (*GROUPING, "vs") else old.link
+            old.link = (
+                item.link if item.link in (*GROUPING, "vs") and old.link != "vs" else old.link
+            )
         else:
             link = "of" if item.lead == "of each" and self.frame.has("statistic") else item.link
             optional = optional or (item.optional and not item.link)
@@ -113,7 +115,7 @@ class Cast:
         """Columns are stacked on one axis only if they are of a kind, or were listed together."""
         family = self.table.family if self.table.is_wide else []
         if (
-            other is first
+            other.item is first.item
             or {first.name, other.name} <= {*family}
             or not (first.item and other.item)
         ):

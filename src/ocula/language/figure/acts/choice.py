@@ -55,8 +55,10 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
     if not has(items, "plot") and (logged := _volcano_in_all_but_name(items, table)):
         Spot(logged, items, table).lead_with("plot", "volcano")
     tiles = next((one for one in items if one.means("plot", "heatmap")), None)
-    if tiles and (
-        of := next((one for one in items if one.means("association", "correlation")), None)
+    if (
+        tiles
+        and not any(one.means("plot", "correlation") for one in items)
+        and (of := next((one for one in items if one.means("association", "correlation")), None))
     ):
         tiles.value, of.kind = "correlation", "filler"
     heads = list(spots(items, table, "plot"))
@@ -93,6 +95,10 @@ def _promote(spot: Spot) -> None:
         of_rows = any(one.kind == "noun" and one.link in ("between", "by", "of") for one in items)
         lone = (table.kind is None or of_rows) and not has(items, "fit", "ask")
         item.kind = "plot" if numbers > 2 or (lone and not numbers) else item.kind
+    elif item.means("part", "points") and spot.before.kind == "jitter" and spot.after.link == "of":
+        if not table.kind:
+            item.becomes("plot", "strip")
+            spot.before.kind = "filler"
     elif named := _AS_PLOT.get((item.kind, item.value)):
         turned = item.link == "as" or (item.link == "to" and item.mood == "set" and not spot.later)
         if (

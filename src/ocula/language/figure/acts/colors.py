@@ -111,6 +111,16 @@ def paint(pairs: list[tuple[dict[str, Any], str]], table: Table) -> Iterator[Act
         yield actions.SetColors(levels=levels)
 
 
+def rows_painted(target: dict[str, Any], table: Table) -> Expression:
+    if "where" in target:
+        return table.untied(target["where"])
+    if "levels" in target:
+        return table.rows_in(target["levels"])
+    if "classes" not in target:
+        raise Unclear("Say which rows to highlight.")
+    return table.rows_of_class(target["classes"])
+
+
 def _as_classes(holders: dict[str, tuple[Any, ...]]) -> tuple[str, ...]:
     return tuple(map(str, holders.get("regulation", ())))
 

@@ -7,31 +7,67 @@ from typing import Any
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
-from ocula.language.figure.acts.colors import paint
-from ocula.language.figure.acts.rows import measure_of, rows_of
+from ocula.language.figure.acts.colors import paint, rows_painted
+from ocula.language.figure.acts.rows import rows_of
 from ocula.language.figure.acts.styles import hide, restyle, style_of
 from ocula.language.figure.acts.thresholds import set_thresholds
+from ocula.language.figure.acts.tops import measure_of
 from ocula.language.figure.cues import Ranking
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import ROWS, Item
-from ocula.language.figure.kinds import VALUED
+from ocula.language.figure.items import ROWS, Item, has
+from ocula.language.figure.kinds import THRESHOLDED, VALUED
 from ocula.language.figure.table import Table
-from ocula.state.figure import Call, Column, Value, call, col
+from ocula.state.figure import Call, Column, Expression, Value, call, col
 from ocula.state.figure.expressions import all_of
 
+_STANDS_OUT, _RECEDES = "#d55e00", "#b3b3b3"
 _DIRECTIONS = {("Up",): "up", ("Down",): "down", ("Up", "Down"): "each", ("Down", "Up"): "each"}
 
 
 def label(frame: Frame, table: Table) -> Iterator[Action]:
-    if frame.negated and not frame.has(*ROWS):
+    if frame.negated and frame.has(*ROWS):
+        raise Unclear("Say which points should keep their labels.")
+    if frame.negated:
         yield hide(frame, "labels")
         return
-    if frame.negated:
-        raise Unclear("Say which points should keep their labels.")
     if frame.find("angle"):
         yield actions.SetAxis(axis="x", angle=frame.take("angle"))
         if not frame.find(*ROWS, "top", "color", "factor", "size"):
             return
+    given = _labelled(frame, table)
+    column, only_column = given.get("column"), given.keys() <= {"column"}
+    if table.kind == "heatmap" and only_column and column and not table.is_measure(column):
+        yield actions.PlotHeatmap(color=column)
+    elif table.kind in VALUED and only_column and (not column or table.is_measure(column)):
+        shares = any(one.value == "share" for one in frame.take_all("statistic"))
+        if shares and table.kind == "bar" and table.shown("y") == "count":
+            yield actions.PlotBar(layout="proportional")
+        yield actions.ShowPart(part="values")
+        yield from restyle(frame, table, "values")
+    elif (
+        (style := style_of(frame, table, "labels"))
+        and not given
+        and _are_of_axes(frame, table, style)
+    ):
+        if style.keys() - {"size", "factor"}:
+            raise Unclear("The plot has no labels to restyle yet.")
+        yield actions.SetTheme(font_size=style.get("size"), font_factor=style.get("factor"))
+    else:
+        if given or not (style and table.draws("labels")):
+            yield actions.LabelPoints(**given)
+        if style:
+            yield actions.StylePart(part="labels", **style)
+
+
+def _are_of_axes(frame: Frame, table: Table, style: dict[str, Any]) -> bool:
+    """With no points labelled, "bigger labels" are all of the plot's text."""
+    head = frame.everything[0] if frame.head is None else frame.head
+    new = head.mood == "add" or frame.has("noun") or "color" in style
+    return head.plural and not (new or table.draws("labels"))
+
+
+def _labelled(frame: Frame, table: Table) -> dict[str, Any]:
+    """The parameters of `LabelPoints`."""
     for item in [one for one in frame.find("paint") if len(one.value) == 1]:
         _unpaint(item, frame)
     given: dict[str, Any] = {"boxed": False if frame.denies("boxed") else frame.take("boxed")}
@@ -39,59 +75,30 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
         given |= _ranked(ranking, frame, table)
     for item in frame.find("levels"):
         name, values = table.holder(item.value)
-        if not item.negated and (
-            table.distinct(name) > 60 or not table.data.repeats([name])
-            if name in table.data
-            else False
+        if (
+            not item.negated
+            and name in table.data
+            and (table.names_rows(name) or not table.data.repeats([name]))
         ):
             given["names"], item.used = (*given.get("names", ()), *map(str, values)), True
     for item in frame.find("column", "noun"):
-        name = item.column if item.kind == "column" else item.value
-        if item.column and table.is_measure(item.value) and item.link in ("vs", "of", "in"):
-            continue
-        if (
-            name in table.columns
-            and (item.link in ("with", "by", "as") or item.kind == "column")
-            and table.yes_of(str(name)) is None
-        ) or (item.link == "with" and name in table.columns):
+        if name := _words_from(item, table):
             given["column"], item.used = name, True
-    given["where"] = rows_of(frame.find(*ROWS, "column"), table)
+    among = [
+        one for one in (given.get("where"), rows_of(frame.find(*ROWS, "column"), table)) if one
+    ]
+    given["where"] = all_of(*among) if among else None
     given |= _named(given, frame, table)
-    given = {name: value for name, value in given.items() if value is not None}
-    if (
-        table.kind == "heatmap"
-        and given.keys() == {"column"}
-        and not table.is_measure(given["column"])
-    ):
-        yield actions.PlotHeatmap(color=given["column"])
-        return
-    if (
-        table.kind in VALUED
-        and given.keys() <= {"column"}
-        and (not given or table.is_measure(given["column"]))
-    ):
-        frame.take_all("statistic")
-        yield actions.ShowPart(part="values")
-        yield from restyle(frame, table, "values")
-        return
-    style = style_of(frame, table, "labels")
-    if given or not style or not table.draws("labels"):
-        if (
-            style
-            and not given
-            and frame.head
-            and frame.head.said.endswith("s")
-            and frame.head.mood != "add"
-            and not frame.has("noun")
-            and "color" not in style
-        ):
-            yield actions.SetTheme(font_size=style.get("size"), font_factor=style.get("factor"))
-            if style.keys() - {"size", "factor"}:
-                raise Unclear("The plot has no labels to restyle yet.")
-            return
-        yield actions.LabelPoints(**given)
-    if style:
-        yield actions.StylePart(part="labels", **style)
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _words_from(item: Item, table: Table) -> str:
+    """The column that this item asks to have written, if it does."""
+    name = item.column if item.kind == "column" else item.value
+    if name not in table.columns or (table.is_measure(name) and item.link in ("vs", "of", "in")):
+        return ""
+    told = item.kind == "column" or item.link in ("by", "as")
+    return str(name) if item.link == "with" or (told and table.yes_of(name) is None) else ""
 
 
 def _unpaint(item: Item, frame: Frame) -> None:
@@ -137,10 +144,10 @@ def _ranked(ranking: Ranking, frame: Frame, table: Table) -> dict[str, Any]:
     by, largest = ranking.by and table.untied(ranking.by), ranking.largest
     if table.kind in ("volcano", "ma"):
         direction = _DIRECTIONS.get(classes)
-        if by is None and largest is not None and direction and not ranking.measure:
-            by, largest = call("abs", col(table.figure.intent.recipe.effect)), True  # type: ignore[union-attr]
-        elif direction and by == col(table.figure.intent.recipe.effect):  # type: ignore[union-attr]
-            by, largest = (by, True) if direction == "up" else (call("abs", by), True)
+        effect = col(str(table.effect))
+        most_changed = by is None and largest is not None and not ranking.measure
+        if direction and (most_changed or by == effect):
+            by, largest = effect if by and direction == "up" else call("abs", effect), True
         return {
             "top": ranking.count,
             "by": by,
@@ -172,66 +179,66 @@ def _paints_bars(frame: Frame, table: Table) -> bool:
 
 
 def highlight(frame: Frame, table: Table) -> Iterator[Action]:
+    called = table.kind in ("volcano", "ma")
     if frame.negated:
         yield hide(frame, "highlight")
-        return
-    called = table.kind in ("volcano", "ma")
-    labels = [
-        one
-        for one in table.items
-        if one.kind == "label"
-        and frame.head
-        and one.clause in (frame.head.clause - 1, frame.head.clause + 1)
-    ]
-    if _paints_bars(frame, table):
+    elif _paints_bars(frame, table):
         pairs = [pair for item in frame.take_all("paint") for pair in item.value]
-        pairs += [
-            ({"levels": one.value}, frame.take("color", "#d55e00"))
-            for one in frame.take_all("levels")
-        ]
-        rest = (
-            [] if any(target.get("rest") for target, _ in pairs) else [({"rest": True}, "#b3b3b3")]
-        )
-        yield from paint(pairs + rest, table)
-        return
-    if pairs := [pair for item in frame.take_all("paint") for pair in item.value]:
+        color = frame.take("color", _STANDS_OUT)
+        pairs += [({"levels": one.value}, color) for one in frame.take_all("levels")]
+        if not any(target.get("rest") for target, _ in pairs):
+            pairs.append(({"rest": True}, _RECEDES))
+        yield from paint(pairs, table)
+    elif pairs := [pair for item in frame.take_all("paint") for pair in item.value]:
         for target, color in pairs:
             if target.get("rest") or (called and "classes" in target):
                 yield from paint([(target, color)], table)
             else:
-                rows = target.get("where") or (
-                    table.rows_in(target["levels"])
-                    if "levels" in target
-                    else table.rows_of_class(target.get("classes", ("significant",)))
-                )
-                yield actions.HighlightPoints(
-                    where=all_of(
-                        table.untied(rows), *filter(None, [rows_of(frame.find(*ROWS), table)])
-                    ),
-                    color=color,
-                )
-        return
-    if called and frame.has("class") and not frame.has("color", "top", "levels"):
+                further = filter(None, [rows_of(frame.find(*ROWS), table)])
+                where = all_of(rows_painted(target, table), *further)
+                yield actions.HighlightPoints(where=where, color=color)
+    elif called and frame.has("class") and not frame.has("color", "top", "levels"):
+        yield from _already_colored(frame, table)
+    else:
+        yield actions.HighlightPoints(where=_highlighted(frame, table), color=frame.take("color"))
+        yield from restyle(frame, table, "highlight")
+
+
+def _already_colored(frame: Frame, table: Table) -> Iterator[Action]:
+    """A volcano plot highlights its significant genes as it is."""
+    classes = {name for item in frame.find("class") for name in item.value}
+    if classes == {"Not significant"}:
         frame.take_all("class")
-        yield from set_thresholds(frame.find("condition", "fold"), table)
-        if not table.draft.outcomes:
-            yield actions.SetThresholds()
+        if frame.take("fade", 1) >= 1:
+            raise Unclear(
+                "The genes that are not significant can be given a colour, such as light grey."
+            )
+        yield actions.SetColors(levels={"Not significant": "#dddddd"})
         return
-    color = frame.take("color")
+    if classes not in ({"significant"}, {"Up", "Down"}):
+        yield actions.HighlightPoints(where=_highlighted(frame, table))
+        yield from restyle(frame, table, "highlight")
+        return
+    frame.take_all("class")
+    yield from set_thresholds(frame.find("condition", "fold"), table)
+    if not table.draft.outcomes:
+        yield actions.SetThresholds()
+
+
+def _highlighted(frame: Frame, table: Table) -> Expression:
     where = rows_of(frame.find(*ROWS, "column"), table)
     if ranking := frame.take("top"):
-        by, largest = measure_of(ranking, table)
-        name = getattr(table.figure.intent.recipe, "p", None) or table.shown("y")
-        by = by or col(str(name))
-        smallest = largest is False or (
-            largest is None and isinstance(by, Column) and table.is_p(by.column)
-        )
         if len(ranking.classes) > 1 or where is not None:
             raise Unclear("The top rows are highlighted by one column, over the whole plot.")
-        where = call("<=", call("rank", by if smallest else call("negate", by)), ranking.count)
-    if where is None and labels and (labelling := table.figure.intent.labelling):
+        by, largest = measure_of(ranking, table)
+        by = by or col(str(table.p if table.kind in THRESHOLDED else table.shown("y")))
+        largest = (
+            not (isinstance(by, Column) and table.is_p(by.column)) if largest is None else largest
+        )
+        return call("<=", call("rank", call("negate", by) if largest else by), ranking.count)
+    labelling = table.figure.intent.labelling
+    if where is None and labelling and has(table.items, "label"):  # "label and highlight TP53"
         where = labelling.names or labelling.where
     if where is None:
         raise Unclear("Say which rows to highlight.")
-    yield actions.HighlightPoints(where=where, color=color)
-    yield from restyle(frame, table, "highlight")
+    return where

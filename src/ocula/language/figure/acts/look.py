@@ -1,6 +1,5 @@
-"""Axes, facets, legend, type, theme and page."""
+"""Facets, legend, type, theme and page."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,16 +15,18 @@ from ocula.state.figure.grammar import Theme
 _RELATIVE_SIZES = {"title_size": 1.2, "axis_title_size": 1, "tick_size": 0.8, "legend_size": 0.8}
 
 
-def _given(**values: Any) -> dict[str, Any]:
+def given_of(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _type(frame: Frame, table: Table, *sizes: str, bold: tuple[str, ...] = ()) -> Iterator[Action]:
+def lettering(
+    frame: Frame, table: Table, *sizes: str, bold: tuple[str, ...] = ()
+) -> Iterator[Action]:
     """The size, weight and typeface of one kind of text."""
     theme = table.figure.theme
     size = frame.take("size")
     factor = frame.take("factor") or {"big": 1.3, "small": 0.8}.get(frame.take("vague_size"), 1)
-    given = _given(font=frame.take("typeface"))
+    given = given_of(font=frame.take("typeface"))
     for name in sizes if size or factor != 1 else ():
         now = getattr(theme, name) or (theme.font_size or Theme.FONT_SIZE) * _RELATIVE_SIZES.get(
             name, 1
@@ -38,105 +39,13 @@ def _type(frame: Frame, table: Table, *sizes: str, bold: tuple[str, ...] = ()) -
         yield actions.SetTheme(**given)
 
 
-def axis(frame: Frame, table: Table) -> Iterator[Action]:
-    which, piece = frame.value or ("any", "")
-    about = next((item.about for item in frame.everything if item.about), None)
-    if which == "any" and about:
-        which = table.role_of(about) or which
-    given = _given(
-        title=frame.take("text"),
-        transform=frame.take("transform") or ("linear" if frame.denies("transform") else None),
-        low=frame.take("low"),
-        high=frame.take("high"),
-        breaks=frame.take("breaks"),
-        interval=frame.take("interval"),
-        angle=0 if frame.denies("angle") else frame.take("angle"),
-    )
-    if span := frame.take("range"):
-        given["low"], given["high"] = span
-    if len(numbers := frame.find("number")) == 2 and not span:
-        given["low"], given["high"] = (one.value for one in frame.take_all("number"))
-    elif (
-        len(numbers) == 1
-        and numbers[0].link in ("to", "at")
-        and ("low" in given or frame.has("limits"))
-    ):
-        given["high"] = frame.take("number")
-    for op, value in frame.take("bound", ()):
-        given["high" if op[0] == "<" else "low"] = value
-    if lie := frame.take("lie"):
-        given["angle"] = 90 if lie == "vertical" else 0
-    if frame.take("reverse"):
-        given["transform"] = "reverse"
-    if frame.take("percent"):
-        if table.kind == "histogram" or (table.kind == "bar" and table.shown("y") == "count"):
-            raise Unclear(
-                "That axis shows counts. A density plot or proportional bars show shares."
-            )
-        given["percent"] = True
-    if frame.take("symmetric"):
-        which = which if which in ("x", "y") else "y" if table.kind == "ma" else "x"
-        name = table.shown(table.seen_as(which))
-        if not (name and table.is_number(name)):
-            raise Unclear("Only an axis of numbers can be symmetric about zero.")
-        reach = math.ceil(table.columns[name].data[name].abs().max())
-        given |= {"low": -reach, "high": reach}
-    limits = frame.find("limits")
-    if given.keys() & {"low", "high"} or not limits:
-        frame.take_all("limits")
-    if frame.negated and not given:
-        if frame.take_all("limits"):
-            given["reset"] = True
-        else:
-            given = (
-                {"title": ""}
-                if piece == "title"
-                else {"shown": False}
-                if piece
-                else {"title": "", "shown": False}
-            )
-            which = "both" if which == "any" else which
-    elif piece == "ticks" and not frame.items and frame.head and frame.head.mood in ("add", "show"):
-        given["shown"] = True
-    if which == "any" and given:
-        titled = "title" in given and not frame.negated
-        if titled and not about:
-            raise Unclear("Say which axis gets that title: x or y.")
-        ranged = table.kind in ("volcano", "survival", "scatter") and not given.keys() & {
-            "transform",
-            "percent",
-        }
-        which = "x" if "angle" in given or (ranged and table.kind != "scatter") else "values"
-        if which == "values" and ranged:
-            raise Unclear("Say which axis: x or y.")
-    if given:
-        scale = dict(given)
-        if scale.get("transform") == "reverse" and table.is_category_axis(which):
-            yield actions.OrderLevels(how="reverse")
-            del scale["transform"]
-        if scale:
-            yield actions.SetAxis(axis=which, **scale)
-    sizes = {"title": ["axis_title_size"], "ticks": ["tick_size"]}.get(
-        piece, ["axis_title_size", "tick_size"]
-    )
-    styled = bool(frame.find("size", "factor", "vague_size", "face", "typeface"))
-    yield from _type(frame, table, *sizes, bold=("axis_title_bold",) if piece != "ticks" else ())
-    said_in_passing = (
-        frame.head is None
-        or frame.head.optional
-        or has(table.items, "plot", "flip", "praise", "scales", "statistic")
-    )
-    if not (given or styled or said_in_passing):
-        raise Unclear("Say what the axis should be: its title, range or scale.")
-
-
 def facet(frame: Frame, table: Table) -> Iterator[Action]:
     if frame.negated:
         yield actions.SetFacets(remove=True)
         return
     rows, columns = frame.take("shape_of_grid", (None, None))
     lie = frame.take("lie")
-    given = _given(
+    given = given_of(
         scales=frame.take("scales") or ("fixed" if frame.denies("scales") else None),
         ncol=frame.take("ncol", columns or (1 if lie == "vertical" else None)),
         nrow=frame.take(
@@ -166,7 +75,7 @@ def panels(frame: Frame, table: Table) -> Iterator[Action]:
         return
     rows, columns = frame.take("shape_of_grid", (None, None))
     lie = frame.take("lie")
-    given = _given(
+    given = given_of(
         columns=frame.take("ncol", columns or (1 if lie == "vertical" else None)),
         rows=frame.take("nrow", 1 if frame.take("abreast") or lie == "horizontal" else rows),
     )
@@ -196,7 +105,7 @@ def legend(frame: Frame, table: Table) -> Iterator[Action]:
         place = {"bottom": "bottom right", "left": "top left"}.get(place or "", "top right")
     if place in ("top", "bottom") and frame.has("lie"):
         frame.take("lie")
-    given = _given(position=place, title=frame.take("text"), role=role or None)
+    given = given_of(position=place, title=frame.take("text"), role=role or None)
     if frame.negated:
         given |= {"title": ""} if piece == "title" else {"position": "none"}
     styled = bool(frame.find("size", "factor", "vague_size", "typeface"))
@@ -211,7 +120,7 @@ def legend(frame: Frame, table: Table) -> Iterator[Action]:
         if frame.head.mood not in ("add", "show"):
             raise Unclear("Say where the legend goes, or what its title is.")
         yield actions.SetLegend()
-    yield from _type(frame, table, "legend_size")
+    yield from lettering(frame, table, "legend_size")
 
 
 def title(frame: Frame, table: Table) -> Iterator[Action]:
@@ -231,7 +140,7 @@ def title(frame: Frame, table: Table) -> Iterator[Action]:
         item.used = item.value in ("left", "center", "right", "top")
         if item.used and item.value != "top":
             yield actions.SetTheme(title_align=item.value)
-    yield from _type(frame, table, "title_size", bold=("title_bold",))
+    yield from lettering(frame, table, "title_size", bold=("title_bold",))
 
 
 def small_print(frame: Frame, table: Table) -> Iterator[Action]:
@@ -246,7 +155,7 @@ def font(frame: Frame, table: Table) -> Iterator[Action]:
         yield actions.StylePart(part="labels", color=frame.take("color"))
     elif (not frame.items and not table.draft.outcomes) or frame.negated:
         raise Unclear("Say what the text should be: a size or a typeface.")
-    yield from _type(frame, table, "font_size", bold=("title_bold", "axis_title_bold"))
+    yield from lettering(frame, table, "font_size", bold=("title_bold", "axis_title_bold"))
 
 
 def theme(frame: Frame, table: Table) -> Iterator[Action]:

@@ -117,10 +117,11 @@ def _is_share(cast: Cast, test: Item) -> bool:
 
 
 def _noun(cast: Cast, item: Item) -> None:
+    cast.every |= item.lead in ("among", "across") and item.value == "genes"
     if item.link in BY or (item.link == "over" and cast.table.is_matrix):
         cast.add(item, item.value, False, optional=True)
     elif item.value in SERIES_WORDS and item.value not in cast.table.columns:
-        cast.every |= item.link in ("of", "for", "") and item.plural
+        cast.every |= item.link in ("of", "for", "between", "on", "") and item.plural
 
 
 def _drop_ties(cast: Cast) -> None:

@@ -7,7 +7,7 @@ from ocula.actions import figure as actions
 from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
 from ocula.ggplot.recipes import NAMES
-from ocula.language.figure.acts import rows, variants
+from ocula.language.figure.acts import rows, tops, variants
 from ocula.language.figure.acts.cast import Cast, Member
 from ocula.language.figure.acts.choice import goes_by
 from ocula.language.figure.acts.implied import implied_kind, starts_afresh
@@ -76,7 +76,7 @@ def _recipe(cast: Cast, kind: str, starts: bool) -> Iterator[Action]:
         cast.roles["color"].append(given.pop("color"))  # so that the plot stands if this is refused
     given |= options(cast.frame, cast.table, kind, given)
     if starts:
-        yield from rows.top_first(given, kind, cast.table)
+        yield from tops.top_first(given, kind, cast.table)
         yield from variants.prepare(given, cast)
     given = {name: value for name, value in given.items() if value not in (None, ())}
     if starts or given:

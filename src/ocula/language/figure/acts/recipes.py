@@ -178,11 +178,8 @@ def _heatmap(cast: Cast) -> Parameters:
 
 
 def _correlation(cast: Cast) -> Parameters:
-    return {
-        "columns": tuple(
-            cast.pick(*(one for one in cast.free if one.measure or cast.table.is_number(one.name)))
-        )
-    }
+    named = cast.pick(*(one for one in cast.free if one.measure or cast.table.is_number(one.name)))
+    return {"columns": tuple(named or ["genes"] * (cast.every and cast.table.is_wide))}
 
 
 def _pca(cast: Cast) -> Parameters:

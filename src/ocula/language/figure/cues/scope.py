@@ -12,6 +12,7 @@ _ADJECTIVES = (
     "factor", "error",
 )  # fmt: skip
 _PARTS = ("part", "legend", "grid", "title", "label", "line", "fit", "test", "errors")
+_REPLACEABLE = ("unknown", "vague", "noun", "test", "transform", "statistic", "option", "number")
 _OPTIONS = ("band", "error", "jitter", "cluster", "scaling", "role", "option", "facet")
 
 
@@ -47,14 +48,8 @@ def _deny(spot: Spot, found: Item) -> None:
     if cue.said.startswith(("instead", "rather")):
         found.role = found.role or "replaced"
         for one in (found, *spot.at(found).later):
-            one.optional |= one.kind in (
-                "unknown",
-                "vague",
-                "noun",
-                "test",
-                "transform",
-                "statistic",
-            )
+            one.optional |= one.kind in _REPLACEABLE
+            one.used |= one.kind == "top"
 
 
 def _further_rows(first: Spot) -> Iterator[Item]:

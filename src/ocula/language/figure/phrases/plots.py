@@ -79,7 +79,9 @@ def add_phrases(book: Phrasebook) -> None:
         },
     )
     nouns = "|".join(f"{noun}|{noun}s" for noun in NOUNS.split() if noun not in ("women", "men"))
-    book.rule("noun", f"[go] {nouns} [name|names]")
+    book.rule(
+        "noun", f"[go] {nouns} [name|names] | anything|anyone|anybody &(with|where|that|who|<than>)"
+    )
     book.say("noun", "<noun>", cost=0.992)
     book.category(
         "statistic",

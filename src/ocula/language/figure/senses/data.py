@@ -23,7 +23,12 @@ def _by_significance(spot: Spot, item: Item, table: Table) -> None:
 @sense("column")
 def _sample_of_a_matrix(spot: Spot, item: Item, table: Table) -> None:
     """Once a matrix is plotted, its columns are the categories of "sample"."""
-    dropped = spot.before.kind in ("drop", "only") and table.kind and table.is_matrix
+    dropped = (
+        has(spot.start_of_sentence, "drop", "only")
+        and not has(spot.sentence, "plot")
+        and table.kind
+        and table.is_matrix
+    )
     if dropped and "sample" in table.columns and item.column in table.family:
         item.becomes("levels", Levels({"sample": (item.column,)}))
 
