@@ -32,7 +32,7 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
     action, shapes = _PLANNERS[kind](reading, clause, block)
     if clause.exception and clause.exception.left:
         raise missing(reading, clause.exception)
-    style |= materials.name(clause, kind, shapes) | look(reading, clause, block)
+    style |= materials.name(reading, clause, kind, shapes) | look(reading, clause, block)
     if (colors := clause.peek("color")) and len(colors["colors"]) == len(shapes):
         clause.take("color")
         pairs = zip(shapes, colors["colors"], strict=True)

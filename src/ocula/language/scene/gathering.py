@@ -79,9 +79,9 @@ def _clash(one: Phrase, other: Phrase) -> bool:
     if one.kind != other.kind or one.kind in _REPEATABLE or one.kind not in HEADS | {"field"}:
         return False
     if one.kind == "thing":
-        if one["kind"] == "surface" and other.get("word") == "iso":
-            return False
-        return bool(one["kind"] != other["kind"] or one.get("word") == other.get("word"))
+        is_explained = one["kind"] == "surface" and other.get("word") == "iso"
+        is_another = one["kind"] != other["kind"] or one.get("word") == other.get("word")
+        return is_another and not is_explained
     return one.kind not in ("field", "dataset") or one.slots != other.slots
 
 
@@ -282,7 +282,7 @@ def _is_preamble(last: Clause, clause: Clause) -> bool:
 
 def _borrow(clause: Clause, last: Clause) -> None:
     """In "an isosurface at 500 in red and at 1150 in white", the second part is an isosurface."""
-    if clause.verb:
+    if clause.verb or (last.takes_away and not _goes_too(clause, last)):
         return
     clause.verb, clause.borrows_verb = last.verb, True
     if not _conflicts(clause, last) or clause.said(*HEADS - {"material"}):
@@ -291,6 +291,21 @@ def _borrow(clause: Clause, last: Clause) -> None:
     lent |= {"field", "axes", "a"} if last.said("thing") else set()
     lent |= {"values", "place"} if clause.said("time", "dataset") else set()
     _lend(clause, [p for p in last.phrases if p.kind in lent and not clause.said(p.kind)])
+
+
+def _goes_too(clause: Clause, last: Clause) -> bool:
+    """Whether it is one more thing to take away: "no axes or outline", but "no axes, a MIP"."""
+    if not set(clause.kinds) <= _NAMING | {
+        "annotation",
+        "values",
+        "color",
+        "unknown",
+        "all",
+        "rest",
+    }:
+        return False
+    is_alike = clause.said("annotation") == last.said("annotation")
+    return is_alike or (last.does != "without" and clause.said("the", "annotation"))
 
 
 def _lend(clause: Clause, phrases: list[Phrase]) -> None:
@@ -325,11 +340,8 @@ def _read_together(first: Clause, second: Clause) -> None:
     if is_replaced and first.said("thing", "labels", "it", "named", "colored"):
         first.do("remove")
         second.do("add")
-    elif (
-        first.kinds == ["dataset"]
-        and first.does == "show"
-        and second.said("thing", "labels", "axes", "range")
-    ):
-        # "Look at the tooth: three slices" asks for the slices alone.
-        if not (first.said("also", "over") or second.said("also", "over")):
-            first.do("open")
+    # "Look at the tooth: three slices" asks for the slices alone.
+    is_chosen = first.kinds == ["dataset"] and first.does == "show"
+    is_beside = first.said("also", "over") or second.said("also", "over")
+    if is_chosen and second.said("thing", "labels", "axes", "range") and not is_beside:
+        first.do("open")

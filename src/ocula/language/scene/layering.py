@@ -70,7 +70,8 @@ def _colors_by_field(clause: Clause) -> bool:
 
 
 def _taking_away(reading: Reading, clause: Clause) -> None:
-    if clause.does == "without" and not reading.scene.layers and clause.kinds == ["thing"]:
+    is_foregone = clause.does == "without" and not clause.borrows_verb
+    if is_foregone and not reading.scene.layers and clause.kinds in (["thing"], ["labels"]):
         clause.take("thing")
         return
     reading.require_layers()

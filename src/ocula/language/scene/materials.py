@@ -10,6 +10,8 @@ from ocula.state.layers import Volume
 
 _HOUNSFIELD = {"bone": 300.0, "bones": 300.0, "skull": 300.0, "skeleton": 300.0, "skin": -300.0}
 """The usual thresholds on a calibrated CT. Values cannot tell one bone or organ from another."""
+_IMAGED = {"nuclei", "cells", "vessels", "vasculature", "arteries", "artery", "fingers", "plume"}
+"""What is all that stands out in data that is of it."""
 _COLORS = {300.0: "#f3ead3", -300.0: "#e8b496"}
 
 
@@ -47,14 +49,18 @@ def read_qualifiers(reading: Reading, clause: Clause) -> None:
     clause.put(qualifiers[0], "range", high=Amount(cutoff))
 
 
-def name(clause: Clause, kind: str, shapes: list[Parameters]) -> Parameters:
+def name(reading: Reading, clause: Clause, kind: str, shapes: list[Parameters]) -> Parameters:
     """A material names a layer whose values are known."""
     material = clause.take("material")
-    if material is None or (kind == "slice" and material["name"] in ("lungs", "nuclei", "cells")):
+    if material is None:
         return {}
     has_values = all(shape.keys() & {"value", "low", "high"} for shape in shapes)
     if has_values or (kind == "volume" and clause.has("range", "transfer")):
         return {"name": material["name"]}
+    is_cut_through = kind == "slice" and material["name"] == "lungs"
+    if is_cut_through or (kind in ("slice", "volume") and material["name"] in _IMAGED):
+        reading.draft.note(f'Took "{material.text}" to mean the whole dataset.')
+        return {}
     raise unknown_material(material.text)
 
 

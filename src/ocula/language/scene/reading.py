@@ -22,6 +22,7 @@ class Reading:
     def __init__(self, request: str, draft: Draft) -> None:
         self.request, self.draft, self.workspace = request, draft, draft.workspace
         self._earlier = draft.state.layers
+        self._is_deliberate = False
         self.kind = ""
         """Of the layers last named: what "another one" is."""
         self.unasked_opacity: list[int] = []
@@ -45,11 +46,20 @@ class Reading:
     def is_series(self) -> bool:
         return len(self.description.times) > 1
 
+    def begin(self, clause: Clause) -> None:
+        """A clause with a verb of its own may go back on an earlier one; a fragment does not."""
+        has_verb = clause.verb is not None and not clause.borrows_verb
+        self._is_deliberate = has_verb or clause.joint == "stop"
+        replaces = clause.said("instead") or clause.does == "switch"
+        if (replaces and self._is_deliberate) or (clause.said("only") and clause.joint == "stop"):
+            self._earlier = self.scene.layers
+
     def is_new(self, layer: Layer) -> bool:
         return not any((old.id, old.kind) == (layer.id, layer.kind) for old in self._earlier)
 
     def apply(self, action: Action) -> None:
-        conflicts.check(action, self.draft.steps, self.request)
+        if not self._is_deliberate:
+            conflicts.check(action, self.draft.steps, self.request)
         self.draft.apply(action)
 
     def focus_on(self, layers: Iterable[int]) -> None:

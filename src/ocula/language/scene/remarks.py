@@ -46,6 +46,7 @@ _RESULT = re.compile(rf"(so|such)( that)? {_SUBJECT}\b")
 _OPENING = re.compile(r"^((actually|but|ok|okay|oh|hmm|well|sorry|honestly|right now|now) )+")
 _COMPLAINT = re.compile(r"\btoo (?!please)\w|\bnot \w+ enough\b")
 _NO_REQUEST = {"filler", "stop", "and", "the", "a", "it", "subject", "also", "again", "degree"}
+_OF_THE_PAGE = {"background", "title", "size", "annotation", "annotate", "view", "rotate"}
 _NAMES = {"thing", "labels", "named", "colored", "rank", "depth", "axes"}
 
 
@@ -81,6 +82,9 @@ def remarks(request: str, tokens: list[Token], phrases: list[Phrase]) -> list[Ph
     rest = [stretch for stretch in stretches if stretch not in asides]
     if not any(stretch.kinds - _NO_REQUEST - {"verb"} for stretch in rest):
         return []
+    if all(stretch.kinds <= _NO_REQUEST | _OF_THE_PAGE for stretch in rest):
+        # In "black background, the arrows are too big", nothing else sees to the arrows.
+        asides = [one for one in asides if not _complains_of_marks(one)]
     if any(map(_is_open_ended, rest)):
         # "Turn it so that the nose points left": the purpose is all that says how far.
         asides = [one for one in asides if not _names_a_goal(one)]
@@ -191,6 +195,10 @@ def _is_open_ended(stretch: _Stretch) -> bool:
     nouns = {phrase["kind"] for phrase in stretch.phrases if phrase.kind == "thing"}
     is_placed = stretch.has_numbers or stretch.kinds & {"shift", "place", "axes", "the"}
     return bool(nouns & {"isosurface", "isovolume", "surface", "slice"}) and not is_placed
+
+
+def _complains_of_marks(aside: _Stretch) -> bool:
+    return aside.is_understood and "thing" in aside.kinds and bool(aside.kinds & {"more", "resize"})
 
 
 def _names_a_goal(aside: _Stretch) -> bool:

@@ -120,6 +120,7 @@ def _in_order(found: list[Clause]) -> list[Clause]:
 
 def _carry_out(reading: Reading, clause: Clause) -> None:
     draft, words = reading.draft, clause.words(reading.request)
+    reading.begin(clause)
     if _asks_for_no_change(clause):
         clause.taken += clause.phrases
     if _describes_undo(clause) and is_of_last_turn(reading, clause):

@@ -100,9 +100,8 @@ def _is_finished(reading: Reading, clause: Clause) -> bool:
     if "title" in commanded:
         clause.taken += [p for p in clause.all("place", "part") if p.text.lower().endswith("top")]
     if clause.left:
-        return (
-            bool(commanded) and clause.does not in ("move", "add") and set(clause.kinds) <= _LOOSE
-        )
+        is_tail = bool(commanded) and clause.left[0].start > clause.commands[0].start
+        return is_tail and clause.does not in ("move", "add") and set(clause.kinds) <= _LOOSE
     if clause.does == "show" and not reading.scene.layers and not clause.borrows_verb:
         return False
     return bool(commanded or clause.taken) or not clause.said("verb")
@@ -140,8 +139,10 @@ def _is_crop(clause: Clause) -> bool:
 
 
 def _is_clip(clause: Clause) -> bool:
-    if clause.has("clip", "part") or (clause.has("extent") and clause.takes_away):
+    if clause.has("clip") or (clause.has("extent") and clause.takes_away):
         return True
+    if clause.has("part"):
+        return clause.does not in ("move", "change") or clause.has("off", "cut", "only")
     is_halved = any(place.get("is_halving") for place in clause.all("place"))
     if clause.has("cut"):
         return is_halved or clause.has("off", "extent")

@@ -16,7 +16,8 @@ SUBJECTS = (
 """Words for the data that is open, whatever it is."""
 _WHOLES = """animal atmosphere atom block bonsai crystal cyclone embryo engine fish flame fluid frog
     gas globe hurricane jet kitchen molecule motor mouse ocean organoid plant reactor rock sea storm
-    tree virus world angiogram angio typhoon disk reconstruction"""
+    tree virus world angiogram angio typhoon disk reconstruction bar beam bracket chamber cylinder
+    disc mixture projectile galaxy spheroid phantom casting impact nozzle pipe duct tank"""
 _WHOLES_OR_PARTS = "abdomen aneurysm brain foot knee orbital plate protein tooth torso"
 """What a dataset may be of; and what may as well be one part of it."""
 
@@ -181,6 +182,11 @@ def _add_spacings(grammar: Grammar) -> None:
         axis="xy",
     )
     phrase("spacing", "&(dx|dy|dz) <axis_size> <more_sizes>")
+    phrase(
+        "filler",
+        "(set|fix|correct|update|adjust|apply|use) [the|that|this] <spacing> [accordingly]"
+        " &($|.|please)",
+    )
     phrase(
         "spacing",
         "(<axis:xyz> <spacing>|step | <spacing> in|along <axis:xyz>) [size]"

@@ -17,11 +17,12 @@ _SIDES = {
     "+y": "north northern", "-y": "south southern", "+x": "east eastern", "-x": "west western",
 }  # fmt: skip
 _PLANES = {
-    "axial": "axial transverse transversal transaxial horizontal axially horizontally ax",
+    "axial": "axial axials transverse transversal transaxial horizontal axially horizontally ax",
     "coronal": (
-        "coronal frontal vertical coronally vertically longitudinal lengthwise meridional cor"
+        "coronal coronals frontal vertical coronally vertically longitudinal lengthwise meridional"
+        " cor"
     ),
-    "sagittal": "sagittal sagittally parasagittal sag",
+    "sagittal": "sagittal sagittals sagittally parasagittal sag",
     "x": "yz zy", "y": "xz zx", "z": "xy yx",
 }  # fmt: skip
 _COORDINATES = {

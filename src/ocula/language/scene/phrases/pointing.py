@@ -135,7 +135,7 @@ def _add_adverbs(grammar: Grammar) -> None:
         "(not | instead of | rather than) [at|in]"
         " (<color>|<amount>|<colormap>|<axis> | [the] <field> &($|,|.))",
     )
-    phrase("over", "over|on|onto|above|inside|within|overlaid|superimposed | [on] top of | on top")
+    phrase("over", "over|on|onto|above|inside|within|overlaid|superimposed | on top [of]")
     phrase(
         "unchanged",
         "as (it is | they are | is | before | it was | they were) | unchanged|untouched|alone"
@@ -163,7 +163,7 @@ def _add_joints(grammar: Grammar) -> None:
     )
     phrase(
         "except",
-        "[,] (except|excluding|bar | but not | apart|aside from | other than | except|save for)",
+        "[,] (except|excluding | but not | apart|aside from | other than | except|save for)",
     )
     phrase("and", "or|nor &([the|a] <annotation>|<thing>|<label>)")
     phrase(
