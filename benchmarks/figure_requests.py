@@ -102,6 +102,8 @@ def faults(expect: dict[str, Any], now: View, before: View) -> list[str]:
         if not fits(value, now.seen.get(key), before.seen.get(key))
     ]
     free = {*wanted, *(other for key in wanted for other in _FOLLOWS.get(key, ()))}
+    if wanted.get("plot") == "heatmap" and "stacked" in now.asked:
+        free |= {"x", "y"}  # a matrix's axes are its own rows and columns
     gone = {key.partition(".")[0] for key, value in wanted.items() if ".shown" in key and not value}
     new_plot = "plot" in wanted
     for key in sorted({*now.asked, *before.asked} - free):

@@ -25,6 +25,9 @@ _IDLE_IN_REASONS = (
     "highlight", "factor", "place", "ask", "change", "split", "drop", "transformation", "label",
 )  # fmt: skip
 _YES_OR_NO = re.compile(r"(^|[.!?] )(is|are|do|does|did|was|were|how (do|does))\b[^.?]*$")
+_INQUIRY = re.compile(
+    r"(why|which|what(?! about| if)|(is|are|do|does)(?! it possible| you| there a way))\b"
+)
 _LOOSE = ("unknown", "vague", "noun", "filler", "pronoun", "praise", "factor")
 _DEGREES = (
     "low", "high", "rare", "common", "poor", "weak", "strong", "bad", "good", "old", "older",
@@ -88,6 +91,9 @@ def _names_something(namer: Item, before: Item | None, first: Item, retitled: bo
     if namer.kind == "axis":
         labelled = before is not None and before.kind == "label" and namer.glued
         labelled = labelled or (
+            first.lead == ":" and first.text.istitle() and first.kind != "column"
+        )
+        labelled = labelled or (
             retitled and first.text[:1].isupper() and first.link in ("", "as", "to")
         )
         return (
@@ -127,7 +133,12 @@ def _run_of_text(items: list[Item]) -> list[Item]:
 
 def _is_text(request: str, namer: Item, run: list[Item]) -> bool:
     telling = [item for item in run if item.kind != "filler" or item.text[:1].isupper()]
-    if not telling or has(run, "text"):
+    if (
+        not telling
+        or has(run, "text")
+        or run[0].text.startswith(("too ", "not "))
+        or run[0].text in ("too", "not", "very")
+    ):
         return False
     first, between = telling[0], request[namer.end : run[0].start]
     capital = first.text[:1].isupper() and first.kind not in ("typeface", "face")
@@ -320,3 +331,10 @@ def _spelt_out(sentence: list[Item]) -> list[Item]:
 
 def _is_degree(item: Item) -> bool:
     return item.said.removesuffix("ly") in _DEGREES
+
+
+def is_inquiry(request: str, sentence: list[Item]) -> bool:
+    """Whether this asks about the data or the figure, rather than politely for a change."""
+    said = re.split(r"[.!?] ", request[: sentence[-1].end].lower())[-1]
+    marked = bool(re.match(r"[^.!;]*\?", request[sentence[-1].end :]))
+    return marked and bool(_INQUIRY.match(said))

@@ -1,7 +1,6 @@
 """What the interpreter knows of the open table and its plot."""
 
 import re
-from collections.abc import Iterable
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -13,13 +12,12 @@ from ocula.analysis.tables import (
     columns_of,
     data_after,
     match_columns,
-    match_levels,
     readable,
     stages_of,
 )
 from ocula.analysis.tables.names import in_sentence, shared_affix
 from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column
-from ocula.engine.draft import Draft, Unclear
+from ocula.engine.draft import Draft
 from ocula.language.figure.phrases.categories import Levels
 from ocula.state.figure import Call, Column, Expression, Figure, call, col
 from ocula.state.figure.expressions import Scalar, columns_in, in_words
@@ -30,6 +28,17 @@ if TYPE_CHECKING:
     from ocula.language.figure.items import Item
 
 FEW_LEVELS = 60
+_PEOPLE = (
+    "patient",
+    "subject",
+    "participant",
+    "individual",
+    "people",
+    "person",
+    "wom",
+    "men",
+    "any",
+)
 _YES = {"true", "yes", "y", "1"}
 _NO = {"false", "no", "n", "0"}
 _FEATURES = ("gene", "feature", "transcript", "protein", "snp", "variant", "marker", "term")
@@ -235,6 +244,23 @@ class Table:
             and self.data.repeats([noun.value])
         )
 
+    def measured_by(self, bound: "Item", said_of: "Item | None") -> str | None:
+        """The column that a bare "over 60" is about, by its unit or what it is said of."""
+        noun = said_of.said if said_of and said_of.kind in ("noun", "levels") else ""
+        sizes = [name for name in self.data.measurements if re.search("size|diam", name.lower())]
+        if unit := re.search(
+            r"\d ?(mm|cm|kg|mg|%|days?|months?|weeks?|hours?|h\b|hrs)", bound.said
+        ):
+            if unit[1] == "mm":
+                return sizes[0] if len(sizes) == 1 else None
+            visits = self.time and self.distinct(self.time) <= 30 and unit[1][0] in "dwh"
+            return self.time if visits else None
+        if noun.startswith("tumo"):
+            return sizes[0] if len(sizes) == 1 else None
+        people = noun.startswith(_PEOPLE) or (said_of is not None and said_of.kind == "levels")
+        aged = people or re.search(r"older|younger|year|\ds$", bound.said)
+        return "age" if aged and "age" in self.columns else None
+
     def names_rows(self, name: str) -> bool:
         """Whether this column has too many values to be one of categories."""
         return self.distinct(name) > FEW_LEVELS
@@ -331,63 +357,3 @@ class Table:
             if levels.keys() <= _YES | _NO
             else None
         )
-
-    def own_classes(self, classes: Iterable[str]) -> Levels | None:
-        """The table's own categories for "up", "down" or "significant", if it has any."""
-        for name in [*reversed(self.made), *self.data.groupings]:
-            if name not in self.columns or not self.columns[name].category:
-                continue
-            levels, yes = self.columns[name].data.levels(name), self.yes_of(name)
-            if "signif" in name.lower() and yes is not None:
-                others = tuple(value for value in levels.values() if value != yes)
-                spelt = {"significant": (yes,), "Not significant": others}
-                found = [spelt.get(one, ()) for one in classes]
-            else:
-                found = [
-                    tuple(levels[text] for text in _class_levels(one, list(levels)))
-                    for one in classes
-                ]
-            if all(found):
-                return Levels({name: tuple(value for values in found for value in values)})
-        return None
-
-    def rows_of_class(self, classes: tuple[str, ...]) -> Expression:
-        """Significant, up or down: by the plot's thresholds, the table's own call, or custom."""
-        if self.kind not in ("volcano", "ma") and (own := self.own_classes(classes)):
-            return self.rows_in(own)
-        recipe = self.figure.intent.recipe
-        p, effect = self.p, self.effect
-        if p is None:
-            raise Unclear(
-                f"No column says what is significant. There are: {listing(self.columns)}."
-            )
-        usual = 5e-8 if self.usual("position") and self.usual("chromosome") else 0.05
-        passes = call("<", col(p), getattr(recipe, "cutoff", usual))
-        least = getattr(recipe, "effect_cutoff", 0)
-        if effect is None and {"Up", "Down"} & set(classes):
-            raise Unclear("No column of fold changes says which are up and which are down.")
-        either = (
-            call("and", passes, call(">", call("abs", col(effect)), least))
-            if least and effect
-            else passes
-        )
-        rows: dict[str, Expression] = {
-            "significant": either,
-            "Not significant": call("not", either),
-        }
-        if effect:
-            rows["Up"] = call("and", passes, call(">", col(effect), least))
-            rows["Down"] = call("and", passes, call("<", col(effect), -least))
-        return (
-            rows[classes[0]] if len(classes) == 1 else call("or", *map(rows.__getitem__, classes))
-        )
-
-
-def _class_levels(name: str, levels: list[str]) -> tuple[str, ...]:
-    spellings = {
-        "Up": ("Upregulated",),
-        "Down": ("Downregulated",),
-        "Not significant": ("NS", "Non-significant"),
-    }
-    matches = (match_levels(text, levels) for text in (name, *spellings.get(name, ())))
-    return next((match.names for match in matches if match.how in ("exact", "spelling")), ())

@@ -12,9 +12,9 @@ from ocula.language.figure.acts.questions import goes_on_asking, is_question
 from ocula.language.figure.audit import doubts
 from ocula.language.figure.cues import bind
 from ocula.language.figure.frames import Frame, gather
-from ocula.language.figure.items import Item, first_of, read, spoken_tokens, words_of
+from ocula.language.figure.items import Item, first_of, has, read, spoken_tokens, words_of
 from ocula.language.figure.own_words import placeholder
-from ocula.language.figure.prose import set_aside, take_verbatim, without_glosses
+from ocula.language.figure.prose import is_inquiry, set_aside, take_verbatim, without_glosses
 from ocula.language.figure.stretches import find_letters, stretches
 from ocula.language.figure.suggestions import suggest
 from ocula.language.figure.table import Table
@@ -86,7 +86,7 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
     table.planned = planned_kind(items, table)
     table.items = items = bind(items, table)
     with draft.clause(words_of(request, items)):
-        for frame in in_order(_frames(items, table), table):
+        for frame in in_order(_frames(request, items, table), table):
             if not _act(request, frame, table) and frame.has("plot", "strange_plot"):
                 # What was said of the new plot must not be done to the old one.
                 draft.unused.pop()
@@ -123,7 +123,7 @@ def _define(request: str, tokens: list[Token], items: list[Item], table: Table) 
     return items
 
 
-def _frames(items: list[Item], table: Table) -> list[Frame]:
+def _frames(request: str, items: list[Item], table: Table) -> list[Frame]:
     questions: list[Frame] = []
     orders: list[Item] = []
     for place, own in groupby(items, key=lambda item: item.sentence):
@@ -132,9 +132,17 @@ def _frames(items: list[Item], table: Table) -> list[Frame]:
             questions[-1].items += sentence
         elif is_question(sentence, table):
             questions.append(Frame("ask", None, sentence))
-        else:
+        elif not (is_inquiry(request, sentence) and _would_restyle(sentence)):
             orders += sentence
     return [*gather(orders), *questions]
+
+
+def _would_restyle(question: list[Item]) -> bool:
+    """ "Are they larger?" must not enlarge the page, nor "which test is this?" run one."""
+    looks = has(question, "factor", "stature", "breadth", "thickness", "fade", "change")
+    return looks or not (
+        has(question, "column", "plot") or any("signif" in one.said for one in question)
+    )
 
 
 def _act(request: str, frame: Frame, table: Table) -> bool:

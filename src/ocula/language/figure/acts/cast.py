@@ -15,7 +15,7 @@ from ocula.state.figure.steps import Filter
 GROUPING = ("by", "each", "over")
 _ABOUT_SOME_ROWS = (
     "label", "highlight", "test", "sort", "line", "fit", "part", "errors", "association", "scheme",
-    "legend", "note", "color", "shape",
+    "legend", "note", "color", "shape", "impossible",
 )  # fmt: skip
 
 
@@ -82,10 +82,15 @@ class Cast:
             for one in said
         )
         filtered = any(isinstance(step, Filter) for step in self.table.figure.intent.steps)
-        other_verb = item.mood == "compare" or (item.mood == "add" and not filtered)
+        other_verb = item.mood == "compare" or (
+            item.mood == "add" and not filtered and not _is_every_level(item, self.table)
+        )
         if other_verb and not self.named_as and not plotted:
             return False
-        return (plotted and bool(item.link)) or not has(near, *_ABOUT_SOME_ROWS)
+        on_axis = any(
+            one.kind == "axis" and one.clause == item.clause and not one.optional for one in said
+        )
+        return (plotted and bool(item.link)) or (not on_axis and not has(near, *_ABOUT_SOME_ROWS))
 
     def role(self, *names: str) -> str | None:
         """The column in one of these roles, which is then spoken for."""
@@ -167,3 +172,7 @@ class Cast:
         for name in [*left, *(name for names in self.roles.values() for name in names)]:
             why = f"It is not clear what part {name} plays; say x, y, colour or facet."
             self.table.draft.skip(self.said.get(name, name), why)
+
+
+def _is_every_level(item: Item, table: Table) -> bool:
+    return item.kind == "levels" and item.value.count == table.distinct(table.holder(item.value)[0])

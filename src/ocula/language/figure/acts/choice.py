@@ -113,7 +113,8 @@ def _promote(spot: Spot) -> None:
             item is items[0] or item.link == "with" or item.mood == "draw"
         )
         of_values = spot.after.kind == "column" and spot.after.link == "of" and item.plural
-        if turned or instead or opens or (of_values and item.mood != "add"):
+        tried = item.verb == "set" and item.plural and item.kind == "part" and not spot.later
+        if turned or instead or opens or tried or (of_values and item.mood != "add"):
             item.becomes("plot", named)
             for one in spot.start_of_sentence if turned else ():
                 one.kind = "filler" if one.kind == "part" and one.mood == "set" else one.kind

@@ -10,6 +10,7 @@ from ocula.language.figure.acts.members import by_sign
 from ocula.language.figure.acts.thresholds import comparisons, cutoffs
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import has
+from ocula.language.figure.significance import own_classes, rows_of_class
 from ocula.language.figure.table import Table
 from ocula.state.figure import Expression
 from ocula.state.figure.expressions import columns_in, level_text
@@ -67,7 +68,11 @@ def paint(pairs: list[tuple[dict[str, Any], str]], table: Table) -> Iterator[Act
     called = called and not any({"classes", "levels"} <= target.keys() for target, _ in pairs)
     signs = {target.get("classes") for target, _ in pairs if "where" not in target}
     by_direction = signs >= {("Up",), ("Down",)} and table.kind == "bar"
-    if by_direction and (effect := table.usual("effect")) and not table.own_classes(("Up", "Down")):
+    if (
+        by_direction
+        and (effect := table.usual("effect"))
+        and not own_classes(table, ("Up", "Down"))
+    ):
         yield by_sign(table, effect)
     levels: dict[str, str] = {}
     column, thresholds = None, dict[str, Any]()
@@ -82,7 +87,7 @@ def paint(pairs: list[tuple[dict[str, Any], str]], table: Table) -> Iterator[Act
                 raise Unclear("The thresholds are the same for up and down; give one pair.")
             thresholds, where = thresholds | cuts, None
         own_levels = target.get("levels") or (
-            classes and not called and where is None and table.own_classes(classes)
+            classes and not called and where is None and own_classes(table, classes)
         )
         if classes and called and where is None:
             levels |= dict.fromkeys(classes, color)
@@ -93,7 +98,7 @@ def paint(pairs: list[tuple[dict[str, Any], str]], table: Table) -> Iterator[Act
             rest = color
         elif own_levels or classes or where is not None:
             rows = where or (
-                table.rows_in(own_levels) if own_levels else table.rows_of_class(classes or ())
+                table.rows_in(own_levels) if own_levels else rows_of_class(table, classes or ())
             )
             yield actions.HighlightPoints(where=table.untied(rows), color=color)
     if thresholds:
@@ -118,7 +123,7 @@ def rows_painted(target: dict[str, Any], table: Table) -> Expression:
         return table.rows_in(target["levels"])
     if "classes" not in target:
         raise Unclear("Say which rows to highlight.")
-    return table.rows_of_class(target["classes"])
+    return rows_of_class(table, target["classes"])
 
 
 def _as_classes(holders: dict[str, tuple[Any, ...]]) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from ocula.language.figure.cues import Ranking
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import ROWS, Item, has
 from ocula.language.figure.kinds import THRESHOLDED, VALUED
+from ocula.language.figure.significance import rows_of_class
 from ocula.language.figure.table import Table
 from ocula.state.figure import Call, Column, Expression, Value, call, col
 from ocula.state.figure.expressions import all_of
@@ -156,7 +157,7 @@ def _ranked(ranking: Ranking, frame: Frame, table: Table) -> dict[str, Any]:
         }
     if table.kind != "manhattan" or by:
         by, largest = measure_of(ranking, table)
-    where = table.rows_of_class(classes) if classes else None
+    where = rows_of_class(table, classes) if classes else None
     return {"top": ranking.count, "by": by, "largest": largest, "where": where}
 
 

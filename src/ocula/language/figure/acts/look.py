@@ -132,6 +132,8 @@ def title(frame: Frame, table: Table) -> Iterator[Action]:
         )
         yield actions.ArrangePanels(title=text or "") if whole else SetTitle(text=text or "")
     elif not frame.items:
+        if frame.head.link in ("in", "to", "on") and not frame.head.verb:
+            raise Unclear("Only the counts can be put in the title; otherwise give its words.")
         if not table.draft.outcomes:
             raise Unclear("Give the title's words, as in: title it “Tumour growth”.")
         if table.figure.title is None and (own := table.fitting_title):

@@ -14,6 +14,7 @@ from ocula.language.figure.acts.rows import condition, filters
 from ocula.language.figure.items import BY, Item, has, spots
 from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.phrases.categories import Levels
+from ocula.language.figure.significance import own_classes, rows_of_class
 from ocula.language.figure.table import Table
 from ocula.state.figure import Call, Column, Expression, call, col
 from ocula.state.figure.expressions import in_words
@@ -181,7 +182,7 @@ def _sets(cast: Cast) -> Iterator[Action]:
     sets: list[tuple[Item, str, Expression]] = []
     for item in items:
         if item.kind == "class" and len(item.value) > 1:
-            sets += [(item, name, table.rows_of_class((name,))) for name in item.value]
+            sets += [(item, name, rows_of_class(table, (name,))) for name in item.value]
         elif isinstance(item.value, Call) and item.value.op == "and" and listed:
             sets += [(item, in_words(test), test) for test in item.value.args]
         elif (test := condition(item, table)) is not None:
@@ -207,7 +208,7 @@ def _classes(cast: Cast, item: Item) -> Iterator[Action]:
         if table.figure.intent.mapping.get("color") or not has(table.items, "plot"):
             yield actions.PlotMa() if cast.kind == "ma" else actions.PlotVolcano()
         return
-    if own := table.own_classes(item.value):
+    if own := own_classes(table, item.value):
         name = table.holder(own)[0]
     elif item.value != ("significant",) and item.role and (effect := table.usual("effect")):
         name = table.data.fresh("direction")
@@ -215,10 +216,10 @@ def _classes(cast: Cast, item: Item) -> Iterator[Action]:
     else:
         name = table.data.fresh("significance" if len(item.value) == 1 else "regulation")
         called = [one for one in item.value if one != "Not significant"] or ["significant"]
-        cases = (Case(when=table.rows_of_class((one,)), label=one.capitalize()) for one in called)
+        cases = (Case(when=rows_of_class(table, (one,)), label=one.capitalize()) for one in called)
         yield actions.CategorizeRows(name=name, cases=tuple(cases), otherwise="Not significant")
     if not item.role and item.link != "by" and "Not significant" not in item.value:
-        yield actions.FilterRows(where=table.rows_of_class(item.value))
+        yield actions.FilterRows(where=rows_of_class(table, item.value))
     cast.add(item, name, False)
 
 

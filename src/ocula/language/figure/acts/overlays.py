@@ -16,6 +16,7 @@ from ocula.language.figure.kinds import THRESHOLDED
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, call, col
 from ocula.state.figure.expressions import level_text
+from ocula.wording import number
 
 
 def threshold(frame: Frame, table: Table) -> Iterator[Action]:
@@ -48,6 +49,11 @@ def threshold(frame: Frame, table: Table) -> Iterator[Action]:
             and "fold" in column.said
         ):
             item.kind, item.value = "fold", round(math.log2(at), 4) if at >= 1 else at
+            if at >= 1:
+                table.draft.note(
+                    f"Took {number(at)} as a {number(at)}-fold change"
+                    f" (or say “log2FC > {number(at)}”)."
+                )
         else:
             item.kind, item.value = "condition", call("==", col(str(name)), at)
         if column:

@@ -16,7 +16,7 @@ from ocula.language.figure.acts.options import options
 from ocula.language.figure.acts.recipes import PARAMETERS
 from ocula.language.figure.acts.thresholds import set_thresholds, thresholds_in
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import BY, spots
+from ocula.language.figure.items import BY, has, spots
 from ocula.language.figure.kinds import BY_GROUP, SIDEWAYS, SPREADS, THRESHOLDED
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
@@ -116,6 +116,7 @@ def _replace(cast: Cast) -> None:
             laid_out = any(
                 "layout" in one.value for one in cast.frame.items if one.kind == "option"
             )
+            laid_out = laid_out or has(cast.table.items, "abreast") or "add" in cast.table.moods
             role = "color" if laid_out and not member.measure else _likely_role(member, cast.table)
         if role:
             cast.roles[role] += cast.pick(member)

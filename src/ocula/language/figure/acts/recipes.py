@@ -114,7 +114,11 @@ def _outer_group(cast: Cast, valued: bool, color: str | None) -> str | None:
         groups.sort(key=lambda one: one.link not in (*BY, "in", "over", "for"))
     elif len(groups) == 2 and groups[1].link == "each" and groups[1].item:
         first, nested = groups[0], not groups[1].item.gap
-        contrasted = first.item and first.item.link == "between" and first.item.kind == "levels"
+        contrasted = (
+            first.item
+            and first.item.kind == "levels"
+            and (first.item.link == "between" or not valued)
+        )
         if nested and (contrasted or (first.link == "each" and not valued)):
             groups.reverse()
     return cast.one_of(groups)

@@ -1,5 +1,6 @@
 """Choosing, transforming and summarising rows."""
 
+import re
 from collections.abc import Iterator
 
 from ocula.actions import figure as actions
@@ -8,6 +9,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import ROWS, Item, has
 from ocula.language.figure.phrases.formulas import between, joined, within
+from ocula.language.figure.significance import rows_of_class
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call, col
 from ocula.state.figure.expressions import all_of, columns_in
@@ -17,11 +19,11 @@ from ocula.state.figure.steps import Filter
 def condition(item: Item, table: Table, last: Expression | None = None) -> Expression | None:
     """The rows that one item picks out. A bare "over 50" is about what `last` was."""
     if item.kind == "condition":
-        return table.untied(item.value)
+        return _none_of(item, table) or table.untied(item.value)
     if item.kind == "levels":
         return table.rows_in(item.value)
     if item.kind == "class":
-        return table.rows_of_class(item.value)
+        return rows_of_class(table, item.value)
     if item.kind == "fold" and (effect := table.usual("effect")):
         return call(">", call("abs", col(effect)), item.value)
     if item.kind == "search":
@@ -41,6 +43,16 @@ def condition(item: Item, table: Table, last: Expression | None = None) -> Expre
             (within if item.kind == "bound" else between)(col(name), item.value) if name else None
         )
     return None
+
+
+def _none_of(item: Item, table: Table) -> Expression | None:
+    """ "Patients with no nodes" have zero, where the number is never missing."""
+    name = columns_in(item.value)[0]
+    lacking = getattr(item.value, "op", None) == "is_missing" and re.search(
+        r"\b(no|without)\b", item.said
+    )
+    complete = name in table.data and table.is_number(name) and not table.data[name].hasnans
+    return call("==", col(name), 0) if lacking and complete else None
 
 
 def rows_of(items: list[Item], table: Table) -> Expression | None:

@@ -13,13 +13,16 @@ from ocula.ggplot.recipes import MAIN_PARTS
 from ocula.language.figure.acts.thresholds import comparisons
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import has
-from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
+from ocula.language.figure.kinds import BY_GROUP, SPREADS, THRESHOLDED
+from ocula.language.figure.significance import rows_of_class
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call
 from ocula.state.figure.expressions import columns_in
+from ocula.state.figure.grammar import Part
 from ocula.state.figure.intent import Style
 from ocula.state.figure.steps import Derive
 
+_MARKS: tuple[Part, ...] = ("points", "lines", "boxes", "violins")
 _USUAL_WIDTH = 0.7
 
 
@@ -71,6 +74,8 @@ def part(frame: Frame, table: Table) -> Iterator[Action]:
     if head.negated:
         yield from _without(frame, name, table)
         return
+    if head.only:
+        yield from _alone(name, table)
     name = "marks" if (table.kind, name, head.link) == ("means", "points", "as") else name
     main = name in ("marks", MAIN_PARTS.get(table.kind or ""))
     unbarred = table.kind in ("means", "enrichment") and not table.draws("bars")
@@ -91,13 +96,22 @@ def part(frame: Frame, table: Table) -> Iterator[Action]:
         yield actions.StylePart(part=name, **style)
 
 
+def _alone(name: str, table: Table) -> Iterator[Action]:
+    if name == "points" and table.kind in SPREADS:
+        yield actions.PlotStrip()
+        return
+    for other in _MARKS:
+        if other != name and table.draws(other) and name in _MARKS:
+            yield actions.ShowPart(part=other, shown=False)
+
+
 def _without(frame: Frame, name: Any, table: Table) -> Iterator[Action]:
     if name == "outliers" and table.kind not in ("box", "violin", "raincloud"):
         raise Unclear("Say which rows are outliers, as in “drop rows with age over 90”.")
     if name == "boxes" and table.draws("labels") and not table.draws("boxes"):
         yield actions.LabelPoints(boxed=False)
     elif name == "points" and table.kind in ("volcano", "ma") and frame.take("color") == "#808080":
-        yield actions.FilterRows(where=table.rows_of_class(("significant",)))
+        yield actions.FilterRows(where=rows_of_class(table, ("significant",)))
     else:
         yield hide(frame, name)
 
@@ -144,7 +158,7 @@ def line(frame: Frame, table: Table) -> Iterator[Action]:
             part=_drawn(sort, bool(axis) or frame.has("line_type"), table), shown=False
         )
         return
-    places = list(_places(frame, table, axis))
+    places = [] if sort == "connect" else list(_places(frame, table, axis))
     frame.take_all("threshold")
     if sort == "suggestive":
         at = places[0][1] if places else 1e-5
@@ -182,6 +196,8 @@ def line(frame: Frame, table: Table) -> Iterator[Action]:
             raise Unclear(
                 "Say which line: a regression line, or a horizontal or vertical one at a value."
             )
+        if frame.head.only:
+            yield from _alone(name, table)
         if style:
             yield actions.StylePart(part=name, **style)
         elif not frame.head.optional and (not table.draws(name) or len(table.items) == 1):

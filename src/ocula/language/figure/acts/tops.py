@@ -11,6 +11,7 @@ from ocula.language.figure.cues import Ranking
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import Item, has
 from ocula.language.figure.kinds import THRESHOLDED
+from ocula.language.figure.significance import rows_of_class
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call, col
 from ocula.state.figure.expressions import columns_in
@@ -102,7 +103,7 @@ def _keep(item: Item, table: Table, plotted: str | None = None) -> Iterator[Acti
     (by, largest), within = measure_of(ranking, table), tuple(ranking.within)
     by = by or (col(plotted) if plotted else None)
     if ranking.classes:
-        yield actions.FilterRows(where=table.rows_of_class(ranking.classes))
+        yield actions.FilterRows(where=rows_of_class(table, ranking.classes))
     if set(ranking.classes) == {"Up", "Down"} and (effect := table.usual("effect")):
         within += (table.data.fresh("direction"),)
         by = call("abs", col(effect)) if by in (None, col(effect)) else by

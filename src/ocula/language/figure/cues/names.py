@@ -1,12 +1,11 @@
 """What a name stands for here: a column, several columns, or some of the rows."""
 
-import re
 from dataclasses import replace
 from itertools import pairwise
 
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.usual import key
-from ocula.language.figure.items import BY, ROWS, Item, Spot, spots
+from ocula.language.figure.items import BY, ROWS, Item, Spot, has, spots
 from ocula.language.figure.phrases.categories import Levels
 from ocula.language.figure.phrases.formulas import between, within
 from ocula.language.figure.phrases.plots import NOUNS
@@ -15,17 +14,6 @@ from ocula.state.figure import Column, col
 
 _NOUNS = frozenset(
     noun + ending for noun in NOUNS.split() for ending in ("", "s", "name", "names", "snames")
-)
-_PEOPLE = (
-    "patient",
-    "subject",
-    "participant",
-    "individual",
-    "people",
-    "person",
-    "wom",
-    "men",
-    "case",
 )
 _MODIFIERS = ("noun", "vague", "statistic", "praise")
 
@@ -85,7 +73,7 @@ def bind_flags(items: list[Item], table: Table) -> None:
     for spot in spots(items, table, "bound", "range", "column"):
         item = spot.item
         if item.kind != "column":
-            _bind_age(spot)
+            _bind_bound(spot)
         elif item.column and (yes := table.yes_of(item.column)) is not None:
             twins = [one for one in spot.start_of_sentence if one.column == item.column]
             if spot.last.kind == "drop" and twins:  # "targets and non-targets"
@@ -96,21 +84,16 @@ def bind_flags(items: list[Item], table: Table) -> None:
                 item.link = "in" if item.link == "by" else item.link
 
 
-def _bind_age(spot: Spot) -> None:
-    """A bare "over 60" is an age if it is said of people, and a size if it is in mm."""
-    item, last, table = spot.item, spot.last, spot.table
-    test = within if item.kind == "bound" else between
-    sizes = [name for name in table.data.measurements if re.search("size|diam", name.lower())]
-    if last.said.startswith("tumo") and len(sizes) == 1 and not item.gap and "cm" not in item.said:
-        item.becomes("condition", test(col(sizes[0]), item.value))
-        return
-    listed = last.about == "age" and item.gap in ("and", "or")
-    people = last.kind == "levels" or (last.kind == "noun" and last.said.startswith(_PEOPLE))
-    aged = any(word in item.said for word in ("older", "younger", "year"))
-    other_unit = re.search(r"\d ?(mm|cm|kg|mg|days|months|weeks|hours|%)", item.said)
-    if "age" in table.columns and (aged or listed or (people and not item.gap)) and not other_unit:
-        item.becomes("condition", test(col("age"), item.value))
-        item.about = "age"
+def _bind_bound(spot: Spot) -> None:
+    item, last = spot.item, spot.last
+    listed = last.about if last.kind == "condition" and item.gap in ("and", "or") else None
+    if name := listed or spot.table.measured_by(item, last if not item.gap else None):
+        if has(spot.earlier, "axis", "limits", "line") and name == spot.table.time:
+            return
+        item.becomes(
+            "condition", (within if item.kind == "bound" else between)(col(name), item.value)
+        )
+        item.about = name
 
 
 def _picks_rows(flag: Spot) -> bool:

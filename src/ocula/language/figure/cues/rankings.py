@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ocula.analysis.tables import match_columns
 from ocula.language.figure.items import Item, Spot, first_of, has, spots
 from ocula.language.figure.table import Table
 from ocula.state.figure import Expression, col
@@ -34,7 +35,7 @@ def bind(items: list[Item], table: Table) -> None:
             elif has(spot.earlier, "label", "highlight"):
                 plural = any(one.kind in ("noun", "class") and one.plural for one in spot.clause)
                 count = 10 if plural else 1
-                later.insert(0, Item("extreme", item.value, "", item.start, item.end))
+                later.insert(0, Item("extreme", item.value, item.text, item.start, item.end))
             else:
                 continue
         else:
@@ -49,7 +50,9 @@ def bind(items: list[Item], table: Table) -> None:
 def _counts_rows(number: Spot) -> bool:
     item, after = number.item, number.after
     ranks = any(one.kind == "extreme" for one in number.later[:3] if one.link in ("", "with"))
-    rows = after.glued and after.kind in ("noun", "class", "label") and after.plural
+    rows = after.glued and (
+        after.kind == "class" or (after.kind in ("noun", "label") and after.plural)
+    )
     labelling = number.table.figure.intent.labelling
     ranks = ranks or (bool(labelling and labelling.top) and not number.others)
     return item.value == int(item.value) > 0 and (ranks or (rows and item.link in ("", "to")))
@@ -62,8 +65,9 @@ def _fill(ranking: Ranking, top: Item, later: list[Item], table: Table) -> None:
             if item.value in ("largest", "smallest"):
                 ranking.largest = (item.value == "largest") != (ranking.largest is False)
                 expects_column = True
-                if item.said in ("oldest", "youngest") and "age" in table.columns:
-                    ranking.by = col("age")
+                ranking.by = ranking.by or _implied_measure(item, later, table)
+            elif item.value == "expressed":
+                ranking.by, ranking.largest = col(table.usual("mean") or "mean expression"), True
             else:
                 ranking.measure = item.value
         elif item.kind == "class" and item.link in ("", "each", "of", "in"):
@@ -94,6 +98,14 @@ def _fill(ranking: Ranking, top: Item, later: list[Item], table: Table) -> None:
             return
         item.used, top.end = True, max(top.end, item.end)
         top.notes += item.notes
+
+
+def _implied_measure(extreme: Item, later: list[Item], table: Table) -> Expression | None:
+    said = {"oldest": "age", "youngest": "age", "longest": "length", "shortest": "length"}
+    if extreme.said not in said or has(later, "column"):
+        return None
+    names = match_columns(said[extreme.said], table.data.measurements).names
+    return col(names[0]) if len(names) == 1 else None
 
 
 def _fill_from_afar(ranking: Ranking, top: Spot) -> None:

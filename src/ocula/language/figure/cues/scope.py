@@ -35,7 +35,7 @@ def _restrict(spot: Spot) -> None:
         found = _telling(spot.start_of_sentence)
     if found is not None:
         found.only = True
-    spot.item.used = found is None or found.kind != "part"
+    spot.item.used = True
 
 
 def _deny(spot: Spot, found: Item) -> None:

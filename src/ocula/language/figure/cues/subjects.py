@@ -5,6 +5,7 @@ from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
+_REMOVABLE = ("legend", "title", "subtitle", "caption", "grid", "part", "label", "fit", "errors")
 _LOOKS = ("color", "factor", "opacity", "fade", "shape", "thickness", "line_type", "size")
 _TAKE_ROWS = (
     "plot", "label", "highlight", "filter", "only", "drop", "line", "threshold", "test", "sort",
@@ -42,7 +43,9 @@ def _recall_rows(spot: Spot) -> None:
         one.kind in ("pronoun", "noun") for one in spot.later
     ):
         return
-    named = [one for one in spot.items if one.start < cue.start and one.kind in ROWS]
+    named = [
+        one for one in spot.items if one.start < cue.start and one.kind in (*ROWS, *_REMOVABLE)
+    ]
     if named and cue.sentence - named[-1].sentence <= 1:
         named[-1].negated, named[-1].only = cue.kind == "drop", cue.kind == "filter"
         cue.kind = "filler"
@@ -103,11 +106,15 @@ def _order_or_compare(spot: Spot) -> None:
     if placed and not has(items, "legend"):
         after.kind = "first" if after.value in ("left", "top") else "last"
     compared = spot.item.mood == "compare" and spot.table.planned in BY_GROUP
-    if after.kind in ("first", "last"):
+    name = spot.table.holder(spot.item.value)[0]
+    every = spot.item.value.count == spot.table.distinct(name) > 2
+    relisted = (
+        every and name == spot.table.shown("x") and all(one.kind == "filler" for one in spot.others)
+    )
+    if after.kind in ("first", "last") or relisted:
         if not has(items, "sort"):
             spot.lead_with("sort", {})
     elif compared and not has(items, "test") and not has(spot.clause, "plot"):
-        name = spot.table.holder(spot.item.value)[0]
         columns = [one for one in spot.clause if one.kind == "column"]
         against_one = columns and spot.item.value.count == 1  # "every stage with stage I"
         alone = not has(items, "plot") and not has(

@@ -1,5 +1,6 @@
 """Groups of rows, each with a condition and perhaps a name."""
 
+import re
 from collections.abc import Iterator
 
 from ocula.actions import figure as actions
@@ -145,8 +146,12 @@ def _conditions(own: list[Item], tests: list[Item], table: Table) -> Iterator[Ex
     """A bare "over 65" is about the column that was last named."""
     measures = [one.value for one in own if one.kind == "column" and table.is_measure(one.value)]
     measures += [col(columns_in(one.value)[0]) for one in tests if one.kind == "condition"]
-    adult = all(abs(n) >= 18 for one in tests if one.kind == "bound" for _, n in one.value)
-    measures += [col("age")] * ("age" in table.columns and adult)
+    bounds = [one for one in tests if one.kind in ("bound", "range")]
+    earlier = [one for one in table.all_items if bounds and one.end <= bounds[0].start]
+    said_of = earlier[-1] if earlier else None
+    measures += [col(name) for one in bounds if (name := table.measured_by(one, said_of))]
+    ages = all(re.fullmatch(r"(\D*[2-9]\d)+( (or|and) \w+|\W*)", one.said) for one in bounds)
+    measures += [col("age")] * ("age" in table.columns and ages)
     for item in tests:
         if item.kind in ("condition", "otherwise"):
             yield item.value if item.kind == "condition" else None

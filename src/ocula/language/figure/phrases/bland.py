@@ -24,13 +24,15 @@ further scale scales scaled coordinates layout area section side sides way versi
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step steps task
 goal instructions processing preparation continuous discrete categorical numeric numerical save
-export output pdf png svg main go goes looks looking stand considered remaining everyone everybody
-check checking inspect assess evaluate going tracks tracking traces captures capturing conveys
-reveals revealing demonstrating demonstrates showcasing showcases presenting presents featuring
-consisting composed remain remains stay stays sits sit multi multiple unique distinct effectively
-neatly correctly handled represented encoded organized laid summarizing depicted illustrated
-overview snapshot desired necessary needed stricter strict looser lenient stringent written printed
-relabeled overplotting clutter known called outside been become becomes get gets come comes
+export output pdf png svg main go goes looks looking stand considered remaining thing things stuff
+perfect awesome cheers meant guess think suppose seems seem bit kinda honestly ideally preferably
+basically possibly probably everyone everybody check checking inspect assess evaluate going tracks
+tracking traces captures capturing conveys reveals revealing demonstrating demonstrates showcasing
+showcases presenting presents featuring consisting composed remain remains stay stays sits sit multi
+multiple unique distinct effectively neatly correctly handled represented encoded organized laid
+summarizing depicted illustrated overview snapshot desired necessary needed stricter strict looser
+lenient stringent written printed relabeled overplotting clutter known called outside been become
+becomes get gets come comes
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
@@ -105,6 +107,19 @@ def add_phrases(book: Phrasebook) -> None:
         " value|values|entries|data"
         " | [perceptually] uniform &<scheme>",
         cost=0.5,
+    )
+    book.say(
+        "filler",
+        "[too|very|so] hard|difficult|impossible to read|see|(tell apart)|distinguish"
+        " | unreadable|illegible"
+        " | (can't|cant|cannot | can barely|hardly) read|see"
+        " | too busy|crowded|cluttered|dense|messy"
+        " | (are|is) (overlapping|crowded|cluttered|redundant|distracting|unnecessary|ugly)"
+        " &(,|.|so|$)"
+        " | (overlap|overlaps) [too much | lot] &(,|.|so) | [that's] not what i meant|wanted|asked"
+        " | (^|,|.) no , | on second thought|thoughts | this time | i mean"
+        " | at diagnosis|enrollment|entry | if you don't mind | would be nice|great",
+        cost=0.9,
     )
     book.say("vague", "<about>", cost=1.03)
     book.words("praise", _PRAISE, cost=1.014)

@@ -73,7 +73,7 @@ def add_phrases(book: Phrasebook) -> None:
     rule("levels", "<+each:happened>", _levels, cost=0.5)
     book.build(
         "level_span",
-        "[<value:column>] (<first:any_level> to|through|- [<column>] <last:any_level>"
+        "(<value:column> | !<number>) (<first:any_level> to|through|- [<column>] <last:any_level>"
         " | <first:any_level> <op:or_beyond> !than)",
         _span,
         cost=0.996,

@@ -180,6 +180,8 @@ def _add_comparisons(book: Phrasebook) -> None:
     rule("amount", "<n:figure> <by:multiple>", lambda n, by: n * by)
     rule("bound", "<op:than> <n:amount>", lambda op, n: ((op, n),))
     rule("bound", "<n:amount> <op:or_beyond> !than", lambda op, n: ((op, n),))
+    rule("bound", "<op:than> <n:count> s", lambda op, n: ((op, n),))
+    rule("bound", "first <n:number> h|hrs|hours|days|weeks", lambda n: (("<=", n),), cost=-0.1)
     rule("bound", "<n:amount> + !<operand>", lambda n: ((">=", n),))
     rule(
         "span",

@@ -106,6 +106,7 @@ def add_phrases(book: Phrasebook) -> None:
         "impossible",
         "[percent|percentage|relative|fold] (change|changes|difference) from baseline"
         " | (normalize|normalized|relative) to baseline | k means | kmeans"
+        " | same color|colors as | unlabel"
         " | logistic|cox|poisson|multiple|multivariate|robust|exponential regression|model|fit",
         cost=0.5,
     )

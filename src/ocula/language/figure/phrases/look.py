@@ -80,7 +80,11 @@ def _add_colors(book: Phrasebook) -> None:
         "palette", "<value:name> palette|colormap | palette|colormap [=|:] <value:name>", cost=0.9
     )
     book.say("scheme", "!colors <scheme>")
-    book.build("midpoint", "(centered|center|midpoint) [at|on|around|of|=] <value:number>")
+    book.build(
+        "midpoint",
+        "(centered|center|midpoint) [it | [color] scale | <scheme>] [at|on|around|of|=]"
+        " <value:number>",
+    )
 
     book.category(
         "end",
@@ -356,7 +360,7 @@ def _add_axes(book: Phrasebook) -> None:
         "free": "free|independent|separate|own|different scale|scales|axes|axis | free",
         "free_x": "free_x | free|independent|separate|own|different x [axis|axes] [scale|scales]",
         "free_y": "free_y | free|independent|separate|own|different y [axis|axes] [scale|scales]",
-        "fixed": "fixed|same|shared|common [x|y] (scale|scales|axes|axis [scale|scales])",
+        "fixed": "fixed|same|shared|common ([x|y] (scale|scales|axes|axis [scale|scales]) | x|y)",
     }
     book.each("scales", scales)
 

@@ -21,7 +21,8 @@ _PARTS = {
     "p_value": "log rank [test] [p [value|values]] | logrank [test] [p [value]]",
     "values": "value|data|count|percentage|percent labels|label | numbers &($|.|,|and)"
     " | coefficients [rounded] [to 2|two decimal|decimals [places]]"
-    " | [correlation] values|numbers|counts|percentages|coefficients|value|count|percentage"
+    " | [write] [correlation] values|numbers|counts|percentages|coefficients|value|count"
+    "|percentage|means"
     " [of each <column>] [written|printed|shown|displayed|labeled]"
     " (on top of | on|above|in|inside|over|within|(next to) | at end of) [each]"
     " bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments"

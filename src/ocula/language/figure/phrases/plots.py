@@ -75,7 +75,8 @@ def add_phrases(book: Phrasebook) -> None:
             "comparison": "(have|has|show|is|are) [significantly]"
             " higher|lower|different|greater|larger|smaller|bigger|older|younger|longer|shorter"
             "|better|worse !than"
-            " | affect|affects|influences|influence|alters|alter | effect|impact|influence &of",
+            " | improve &<plot> | affect|affects|influences|influence|alters|alter|improves"
+            " | effect|impact|influence &of",
         },
     )
     nouns = "|".join(f"{noun}|{noun}s" for noun in NOUNS.split() if noun not in ("women", "men"))
@@ -156,7 +157,7 @@ def _add_options(book: Phrasebook) -> None:
         "option",
         "against",
         {
-            "normal": "normal [distribution|quantiles] | normality",
+            "normal": "normal [distribution|quantiles] | normality | normally distributed",
             "uniform": "uniform [distribution]",
         },
     )
@@ -304,5 +305,5 @@ def _add_roles(book: Phrasebook) -> None:
     book.say(
         "split",
         "split|splitting|separate|separated|separately|separating|divided|divide|stratify"
-        "|stratified | broken|break down",
+        "|stratified | broken|break [it|this|them] down",
     )

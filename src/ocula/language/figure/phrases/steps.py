@@ -67,6 +67,7 @@ def _add_rows(book: Phrasebook) -> None:
             " | strongest|significance",
             "variable": "most [highly] variable|varying | highly variable"
             " | [highest|largest|greatest] variance|variability",
+            "expressed": "most [highly] expressed|abundant | highest expressed",
             "common": "most common|frequent|numerous | commonest",
         },
     )

@@ -7,6 +7,7 @@ from ocula.language.figure.kinds import BY_GROUP
 from ocula.language.figure.phrases.categories import Levels
 from ocula.language.figure.phrases.formulas import between
 from ocula.language.figure.senses.base import sense
+from ocula.language.figure.significance import own_classes
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
@@ -40,8 +41,9 @@ def _span_or_pair(spot: Spot, item: Item, table: Table) -> None:
     if item.mood == "compare" and first and last:
         item.becomes("levels", Levels({name: (first, last)}, pairs=((0, 1),)))
     else:
-        ends = sorted((levels.index(first or levels[0]), levels.index(last or levels[-1])))
-        item.becomes("levels", Levels({name: tuple(levels[ends[0] : ends[1] + 1])}))
+        start, end = levels.index(first or levels[0]), levels.index(last or levels[-1])
+        span = levels[start : end + 1] or levels[end : start + 1][::-1]
+        item.becomes("levels", Levels({name: tuple(span)}))
 
 
 @sense("column")
@@ -56,7 +58,9 @@ def _p_value_of_a_test(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("class")
 def _up_or_down(spot: Spot, item: Item, table: Table) -> None:
-    if item.said in ("up", "down") and not (table.usual("effect") or table.own_classes(item.value)):
+    if item.said in ("up", "down") and not (
+        table.usual("effect") or own_classes(table, item.value)
+    ):
         item.kind = "unknown"
 
 
@@ -127,6 +131,6 @@ def _genomic_region(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("class")
 def _significant_difference(spot: Spot, item: Item, table: Table) -> None:
-    called = table.usual("adjusted_p", "p") or table.own_classes(item.value)
+    called = table.usual("adjusted_p", "p") or own_classes(table, item.value)
     if item.value == ("significant",) and not called:
         item.becomes("test", {})

@@ -68,6 +68,15 @@ def _side_of_zero(spot: Spot, item: Item, table: Table) -> None:
 @sense("highlight")
 def _marks_that_mark(spot: Spot, item: Item, table: Table) -> None:
     """ "A line to mark the mean", "points mark each day"."""
+    ruled = first_of(spot.later, "line")
+    if (
+        ruled
+        and ruled.link == "with"
+        and spot.after.kind in ("statistic", "number", "at", "condition")
+    ):
+        item.becomes("line", ruled.value or "reference")  # "mark the median with a line"
+        ruled.kind = "filler"
+        return
     marks = item.said.startswith("mark") and spot.before.kind in ("line", "part") and not item.gap
     if marks and (
         spot.after.kind in ("statistic", "number", "threshold") or spot.after.link == "each"
@@ -88,6 +97,15 @@ def _role_of_no_column(spot: Spot, item: Item, table: Table) -> None:
             item.kind = "filler"
     elif item.value == "color" and spot.after.said == "differently":
         item.becomes("distinct", True)
+
+
+@sense("cluster")
+def _side_by_its_column(spot: Spot, item: Item, table: Table) -> None:
+    after = spot.after
+    name = after.column or (table.noun_column(after.said) if after.kind == "noun" else None)
+    side = {"x": "columns", "y": "rows"}.get(table.role_of(name or "") or "")
+    if table.kind == "heatmap" and side and after.link in ("", "by"):
+        item.value, after.kind = side, "filler"
 
 
 @sense("thickness")

@@ -145,6 +145,24 @@ def _end_of_follow_up(spot: Spot, item: Item, table: Table) -> None:
         item.kind, spot.after.kind = "filler", "high"
 
 
+@sense("label", "note")
+def _annotate_with(spot: Spot, item: Item, table: Table) -> None:
+    """ "Annotate with the correlation" labels no points."""
+    if (
+        spot.after.kind in ("association", "method", "test", "counts")
+        and spot.before.kind != "drop"
+    ):
+        item.kind = "filler"
+    elif item.kind == "label" and spot.after.means("part", "outliers"):
+        item.kind = "unknown"
+
+
+@sense("axis")
+def _counts_on_the_axis(spot: Spot, item: Item, table: Table) -> None:
+    if item.value[0] == "x" and spot.before.kind == "counts":
+        item.kind = "filler"
+
+
 @sense("grid")
 def _grid_of_plots(spot: Spot, item: Item, table: Table) -> None:
     rows = any(one.means("role", "rows") for one in spot.items)
@@ -156,9 +174,12 @@ def _grid_of_plots(spot: Spot, item: Item, table: Table) -> None:
 @sense("option")
 def _stacked_panels(spot: Spot, item: Item, table: Table) -> None:
     several = len(table.figure.panels) > 1 or has(table.all_items, "panel", "panels")
+    faceted = has(spot.start_of_sentence, "facet")
     of_bars = spot.after.kind in ("plot", "part") or table.planned == "bar"
     of_panels = spot.after.kind in ("panels", "facet") or (several and not of_bars)
-    if item.value == {"layout": "stacked"} and of_panels:
+    if item.value == {"layout": "stacked"} and (
+        of_panels or spot.after.kind == "ncol" or (faceted and not of_bars and not spot.later)
+    ):
         item.becomes("ncol", 1)
 
 

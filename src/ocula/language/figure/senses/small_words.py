@@ -37,6 +37,13 @@ def _idle_number(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "number" if has(spot.later, "extreme") else "filler"
     elif item.said != "one":
         return
+    elif (
+        after.link == "each"
+        and not spot.earlier
+        and table.kind in ("histogram", "pie", "scatter", "volcano")
+        and not has(spot.start_of_sentence, "fit", "line")
+    ):
+        item.kind = "facet"
     elif spot.before.kind in _OF_LINES and has(spot.start_of_sentence, "line"):
         item.becomes("line", "")
     elif (
