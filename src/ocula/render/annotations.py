@@ -100,7 +100,7 @@ class Overlay:
 
     @cached_property
     def legend_size(self) -> int:
-        return max(5, min(round(0.92 * self.size), int(0.55 * self.height / len(self.entries))))
+        return max(5, min(round(0.92 * self.size), int(0.48 * self.height / len(self.entries))))
 
     @cached_property
     def room(self) -> Room:
