@@ -54,7 +54,7 @@ def base_grammar() -> Grammar:
     grammar.rule("free", "<words:quoted>", lambda words: words)
     grammar.rule(
         "free",
-        "!(<quoted> | ,|;|.|:|=) <words:text>"
+        "!([<word>] [<word>] <quoted> | ,|;|.|:|=) <words:text>"
         " &($ | . | ; | (,|and|then|with|on|at) {and|then|with} <resume>)",
         lambda words: None if words.endswith((".", ",", ";")) else words,
     )

@@ -1,5 +1,7 @@
 """Clauses that ask about the data. One that is not understood whole is not answered."""
 
+import re
+
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.analysis.viewpoint import vector
@@ -51,7 +53,7 @@ def _question(reading: Reading, clause: Clause, data: Parameters) -> Action:
         part = _part(reading, clause, data, _SIZES.issuperset(measures))
         if "labels" in part and not _SIZES.issuperset(measures):
             raise Unclear('Labels have sizes, not values: "what is the volume of label 1?".')
-        return actions.GetStatistics(**data, measures=measures, **part)
+        return actions.GetStatistics(**data | part, measures=measures)
     if clause.take("describe") or (clause.said("dataset", "subject") and "field" not in data):
         return actions.Describe(**data)
     if not clause.said("a") and clause.has("thing", "attribute") and reading.scene.layers:
@@ -74,8 +76,15 @@ def _part(reading: Reading, clause: Clause, data: Parameters, is_size: bool) -> 
     part: Parameters = {}
     if labels := clause.take("labels"):
         part["labels"] = label_values(labels)
-    values = clause.peek("values")
-    if ends := clause.peek("range"):
+    values, scene = clause.peek("values"), reading.scene
+    solid = next(
+        (one for one in scene.shown if one.kind == "isovolume" and one.id in scene.focus), None
+    )
+    is_of_solid = re.search(r"\b(that|those|in it|region)\b", reading.request, re.IGNORECASE)
+    if solid and is_size and not clause.left and (is_of_solid or reading.is_new(solid)):
+        # "Threshold at 500: how many voxels is that?"
+        part |= {"field": solid.data.field, "low": solid.range[0], "high": solid.range[1]}
+    elif ends := clause.peek("range"):
         part |= {"strict": ends.get("strict", False)} | value_range(clause, reading.block(data))
     elif is_size and values and len(values["amounts"]) == 1 and not values["amounts"][0].of:
         value = value_range(clause, reading.block(data)).get("low")

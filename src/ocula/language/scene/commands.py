@@ -13,6 +13,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.common import COMMON_ACTIONS
 from ocula.language.grammar import Phrase
 from ocula.language.scene import layering
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading, ids
 from ocula.language.scene.references import find, missing
@@ -34,12 +35,15 @@ _ACTIONS: dict[str, Callable[..., Action]] = COMMON_ACTIONS | {
     "list_layers": actions.ListLayers,
 }
 """The commands whose slots are an action's parameters."""
+_RUNS_ON = re.compile(r"(,| and| then) (add|show|make|set|hide|remove|use|change|put|save|export) ")
 _NEED_NO_DATA = ("undo", "redo", "list_datasets", "background", "size", "reshape", "title", "topic")
 
 
 def obey(reading: Reading, command: Phrase) -> None:
     if command.kind not in _NEED_NO_DATA:
         reading.require_data()
+    if command.kind == "title" and _RUNS_ON.search(command["text"]) and command.text[-1].isalnum():
+        raise Unclear("Put the title in quotes, so that I can tell where it ends.")
     if command.kind in _ACTIONS:
         reading.apply(_ACTIONS[command.kind](**command.slots))
     else:
@@ -86,6 +90,21 @@ def _flip_clip(reading: Reading, command: Phrase) -> None:
     reading.apply(actions.Clip(normal=normal, origin=clip.origin, layers=clip.layers))
 
 
+def _restore(reading: Reading, command: Phrase) -> None:
+    """All of the data again, whether it was cropped or clipped."""
+    scene = reading.scene
+    is_cropped = bool(scene.chosen.region or scene.chosen.box)
+    if is_cropped:
+        reading.apply(actions.Crop())
+    if scene.clips:
+        reading.apply(actions.Unclip())
+    if not (is_cropped or scene.clips):
+        everything = Clause()
+        everything.put(command, "all")
+        everything.do("show")
+        layering.carry_out(reading, everything)
+
+
 def _reshape(reading: Reading, command: Phrase) -> None:
     """A picture's proportions, or a multiple of its size."""
     page, factor = reading.scene.page, command.get("factor", 1)
@@ -121,6 +140,7 @@ _DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
     "zoom": _zoom,
     "flip_clip": _flip_clip,
     "reshape": _reshape,
+    "restore": _restore,
     "units": _units,
     "tint_background": _tint_background,
 }
@@ -142,7 +162,10 @@ def annotate(reading: Reading, clause: Clause) -> None:
     if name == "legend" and not has_names:
         given["colorbar"] = is_shown
     if "length" in phrase.slots:
-        given["scalebar_length"] = phrase["length"].position(None, reading.block())
+        length, block = phrase["length"], reading.block()
+        if length.unit == "voxels" and block.grid:
+            length = Amount(length.number * block.grid.spacing[0])
+        given["scalebar_length"] = length.position(None, block)
     reading.apply(actions.Annotate(**given))
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ocula.actions.scene import Clip, Crop
+from ocula.actions.scene import Clip, Crop, Unclip
 from ocula.analysis.block import Block
 from ocula.analysis.viewpoint import Compass
 from ocula.engine.draft import Unclear
@@ -24,6 +24,12 @@ def crop(reading: Reading, clause: Clause) -> None:
     clause.take_all("only", "all")
     if clause.thing.get("word") in ("volume", "slice"):
         clause.take("thing")
+    if (
+        clause.said("crop")
+        and "stack" in clause.words(reading.request).lower()
+        and clause.kinds == ["range"]
+    ):
+        clause.put(clause.left[0], "axes", axes=("z",))
     if clause.has("axes") and (ends := clause.take("range")):
         for axis in letters(clause.take_all("axes")[0]):
             clause.put(ends, "extent", **ends.slots, axis=axis)
@@ -139,7 +145,12 @@ def clip(reading: Reading, clause: Clause) -> None:
     clipped = _clipped(reading, clause)
     sign = -1 if is_kept else 1
     cuts = _extent_cuts(clause, reading.block(), sign) + _part_cuts(reading, clause, sign)
-    for cut in cuts or _plane_cuts(reading, clause):
+    cuts = cuts or _plane_cuts(reading, clause)
+    if len(reading.scene.clips) == 1 and (
+        clause.said("instead") or clause.does in ("move", "switch")
+    ):
+        reading.apply(Unclip())
+    for cut in cuts:
         reading.apply(Clip(**cut, **clipped))
 
 
@@ -193,9 +204,14 @@ def _part_cuts(reading: Reading, clause: Clause, sign: int) -> list[Parameters]:
 def _plane_cuts(reading: Reading, clause: Clause) -> list[Parameters]:
     """The side that is cut away is the viewer's, so that the cut can be seen."""
     toward = Compass(reading.scene, reading.workspace).viewpoint().direction
-    cuts = planes(clause, reading.block())
+    usual = None
+    if reading.scene.clips and (clause.said("the", "instead") or clause.does == "move"):
+        # A clip that is moved keeps its axis and its side.
+        normal = np.array(reading.scene.clips[-1].normal)
+        usual, toward = AXES[int(abs(normal).argmax())], np.where(normal == 0, toward, normal)
+    cuts = planes(clause, reading.block(), usual)
     for cut in cuts:
-        if plane := cut.pop("axis", None):
+        if plane := cut.pop("axis", None if "normal" in cut else usual):
             axis = letter(plane)
             cut["side"] = _side(axis, toward[AXES.index(axis)] or 1)
     return cuts

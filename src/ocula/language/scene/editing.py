@@ -39,6 +39,10 @@ def take_away(reading: Reading, clause: Clause) -> None:
 def edit(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
     if not layers:
         raise missing(reading, clause)
+    if clause.has("part", "extent"):
+        raise Unclear('A layer is changed as a whole; "clip" or "crop" takes a part away.')
+    if sum(isinstance(layer, Slice) for layer in layers) > 1 and clause.has("axes"):
+        raise Unclear('Say which slice: "the first slice", "the axial one".')
     steps = len(reading.draft.steps)
     is_shown = clause.does in ("show", "add", "keep") or clause.said("again")
     if (
@@ -111,9 +115,10 @@ def _change(reading: Reading, clause: Clause, layer: Layer) -> Parameters:
         is_of_look |= clause.verb is not None and "sign" in clause.verb.slots
     values = clause.peek("values")
     if values and values.text.endswith("%") and not (values.get("to") or values["by"]):
+        is_bare = values.text[0].isdecimal()
         # In "red, 30%" and "make it 50%", that is the opacity.
         is_of_look |= clause.has("color", "colormap") or (
-            clause.does == "change" and not clause.attributes
+            is_bare and not clause.attributes and not isinstance(layer, Slice)
         )
     if not is_of_look:
         _reshape(reading, clause, layer, block)

@@ -9,7 +9,7 @@ import re
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.places import letters
 from ocula.language.scene.reading import Reading
-from ocula.language.scene.references import find, level_of
+from ocula.language.scene.references import find, level_of, with_fellows
 from ocula.state.layers import Layer
 
 _OF_COLORMAPS = (
@@ -119,7 +119,8 @@ def fitting(reading: Reading, clause: Clause) -> list[Layer]:
     suited = _suited(reading, clause)
     if starting := [layer for layer in suited if _starts_at(layer, clause)]:
         return starting
-    return [layer for layer in suited if layer.id in reading.scene.focus] or suited[-1:]
+    in_focus = [layer for layer in suited if layer.id in reading.scene.focus]
+    return with_fellows(reading, clause, in_focus or suited[-1:])
 
 
 def _starts_at(layer: Layer, clause: Clause) -> bool:

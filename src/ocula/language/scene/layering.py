@@ -11,7 +11,14 @@ from ocula.language.scene.editing import edit, take_away
 from ocula.language.scene.materials import unknown_material
 from ocula.language.scene.places import letter, planes
 from ocula.language.scene.reading import Reading, ids, only_source
-from ocula.language.scene.references import find, is_anything, label_values, missing, of_kind
+from ocula.language.scene.references import (
+    find,
+    is_anything,
+    label_values,
+    missing,
+    of_kind,
+    pointed_at,
+)
 from ocula.state.layers import Label, Layer, Slice
 
 _SHAPING = (
@@ -19,7 +26,7 @@ _SHAPING = (
 )  # fmt: skip
 _POINTING = (
     "thing", "labels", "named", "colored", "field", "dataset", "all", "rest", "it", "rank", "depth",
-    "axes",
+    "axes", "values",
 )  # fmt: skip
 
 
@@ -36,6 +43,8 @@ def carry_out(reading: Reading, clause: Clause) -> None:
             raise Unclear('Say what to add: "another slice at 60".')
         clause.put(another, "thing", kind="same")
         _things(reading, clause, clause.thing)
+    elif layers := pointed_at(reading, clause):
+        edit(reading, clause, layers)
     elif kind := implied.new_kind(reading, clause):
         add(reading, clause, kind)
     elif clause.has("dataset"):

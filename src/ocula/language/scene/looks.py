@@ -207,6 +207,9 @@ def _color_range(
 ) -> Parameters:
     if clause.take("auto_range"):
         return {"auto_range": True}
+    if clause.has("symmetric") and clause.has("range", "color_range"):
+        clause.take("symmetric")
+        clause.put(clause.phrases[0], "attribute", name="color_range")
     if clause.has("symmetric", "contrast"):
         return _derived_range(
             clause, *(color_range(layer, block) if layer else block.summary.robust_range)

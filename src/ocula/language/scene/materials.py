@@ -58,7 +58,7 @@ def name(reading: Reading, clause: Clause, kind: str, shapes: list[Parameters]) 
     if has_values or (kind == "volume" and clause.has("range", "transfer")):
         return {"name": material["name"]}
     is_cut_through = kind == "slice" and material["name"] == "lungs"
-    if is_cut_through or (kind in ("slice", "volume") and material["name"] in _IMAGED):
+    if is_cut_through or (kind not in ("isosurface", "isovolume") and material["name"] in _IMAGED):
         reading.draft.note(f'Took "{material.text}" to mean the whole dataset.')
         return {}
     raise unknown_material(material.text)

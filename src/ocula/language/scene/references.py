@@ -75,8 +75,8 @@ def find(reading: Reading, clause: Clause, selects: bool = False) -> list[Layer]
         is_one = len({layer.kind for layer in candidates}) == 1
         candidates = candidates if is_one else [] if candidates else list(reading.scene.shown)
     is_named = clause.has("labels", "named")
-    layers = _described(reading, clause, thing, _named(clause, candidates), selects)
-    layers = _by_order(clause, thing, layers)
+    layers = _numbered(clause, thing, _named(clause, candidates), selects)
+    layers = _by_order(clause, thing, _described(reading, clause, thing, layers, selects))
     if clause.take("rest"):
         layers = [layer for layer in layers if layer.id not in reading.scene.focus]
     every = clause.take_all("all")
@@ -92,7 +92,36 @@ def find(reading: Reading, clause: Clause, selects: bool = False) -> list[Layer]
     is_narrowed = thing is None and len(layers) < len(candidates)
     if is_many or (is_narrowed and clause.said("axes", "dataset", "field")):
         return layers
-    return _likeliest(reading, clause, layers)
+    likeliest = _likeliest(reading, clause, layers)
+    return likeliest if thing or is_narrowed else with_fellows(reading, clause, likeliest)
+
+
+def pointed_at(reading: Reading, clause: Clause) -> list[Layer]:
+    """The layers that an axis or a value names with no noun: "sagittal to 40", "500 in blue"."""
+    shown = reading.drawn.layers
+    if clause.does == "add" or clause.said("a", "also", "instead", "it") or len(clause.left) < 2:
+        return []
+    first = clause.left[clause.kinds[0] == "only"]
+    if first.kind == "axes":
+        alike: list[Layer] = [layer for layer in shown if isinstance(layer, Slice)]
+    elif first.kind == "values" and not (first.get("to") or first["by"]):
+        alike = [layer for layer in shown if isinstance(layer, Isosurface)]
+    else:
+        return []
+    layers = [layer for layer in alike if _fits(reading, layer, first)]
+    if len(alike) < 2 or len(layers) != len(first.get("axes", first.get("amounts"))):
+        return []
+    clause.taken.append(first)
+    return layers
+
+
+def with_fellows(reading: Reading, clause: Clause, layers: list[Layer]) -> list[Layer]:
+    """One surface or slice is not "them": all those of its kind are."""
+    is_plural = any(phrase.get("is_plural") for phrase in clause.all("it"))
+    if not is_plural or len(layers) != 1 or layers[0].kind in ("streamlines", "glyphs", "labels"):
+        return layers
+    alike = [layer for layer in reading.scene.layers if layer.kind == layers[0].kind]
+    return alike if len(alike) > 1 else layers
 
 
 def _is_plural(clause: Clause, thing: Phrase | None) -> bool:
@@ -157,18 +186,27 @@ def _stands_before(clause: Clause, phrase: Phrase, thing: Phrase) -> bool:
     return is_definite and phrase.start < thing.start and phrase not in clause.borrowed
 
 
-def _by_order(clause: Clause, thing: Phrase | None, layers: list[Layer]) -> list[Layer]:
+def _numbered(
+    clause: Clause, thing: Phrase | None, layers: list[Layer], selects: bool
+) -> list[Layer]:
+    """As in "make surface 2 red". A slice's number is its index."""
     number = clause.peek("values")
-    if thing and number and number.start == thing.end + 1 and number.text.isdecimal():
-        # "Make surface 2 red"; but a slice's number is its index.
-        is_counted = len(layers) > 1 and not isinstance(layers[0], Slice)
-        if is_counted and 1 <= int(number.text) <= len(layers) and len(clause.left) > 1:
-            clause.take("values")
-            layers = [layers[int(number.text) - 1]]
+    if not (thing and number and number.start == thing.end + 1 and number.text.isdecimal()):
+        return layers
+    place = int(number.text)
+    is_level = any(isinstance(one, Slice) or level_of(one) == place for one in layers)
+    if is_level or not 1 <= place <= len(layers) > 1 or not (selects or clause.left[1:]):
+        return layers
+    clause.take("values")
+    return [layers[place - 1]]
+
+
+def _by_order(clause: Clause, thing: Phrase | None, layers: list[Layer]) -> list[Layer]:
     if depth := clause.take("depth"):
         nested: list[Layer] = [layer for layer in layers if isinstance(layer, Isosurface)]
         stacked: list[Layer] = [layer for layer in layers if isinstance(layer, Slice)]
-        layers = [depth["pick"](nested or stacked, key=_level)] if nested or stacked else []
+        layers = sorted(nested or stacked, key=_level, reverse=depth["is_inner"])
+        layers = layers[:-1] if thing and thing.get("is_plural") else layers[:1]
     if rank := clause.take("rank"):
         start = rank["place"] - (rank["place"] > 0)
         layers = layers[start:][: rank.get("count", 1)] if -start <= len(layers) else []

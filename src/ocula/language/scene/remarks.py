@@ -16,7 +16,8 @@ from ocula.language.tokens import Token
 _PAUSES = {",", ";", ".", ":", "!", "?", "-", "(", ")"}
 _SUBJECT = (
     r"(the|this|that|these|those|it|they|i|we|you|my|our|its|their|there|everything|nothing|all"
-    r"|some|most|both|each|people|nobody|everyone|reviewers?|readers?|one|im|thats|theyre)('\w+)?"
+    r"|some|most|both|each|people|nobody|everyone|patient|reviewers?|readers?|one|im|thats"
+    r"|theyre)('\w+)?"
 )
 _FINITE = re.compile(
     r"\b(is|are|was|were|am|has|have|had|can|could|will|looks?|looked|seems?|appears?|feels?|keeps?"
@@ -43,11 +44,11 @@ _LEADS_TO_A_WISH = re.compile(
 )
 _REASON = re.compile(r"(because|cause|cos|since|otherwise|as (?=(it|i|we|they)\b)|for (my|our))\b")
 _RESULT = re.compile(rf"(so|such)( that)? {_SUBJECT}\b")
-_OPENING = re.compile(r"^((actually|but|ok|okay|oh|hmm|well|sorry|honestly|right now|now) )+")
+_OPENING = re.compile(r"^((actually|but|and|ok|okay|oh|hmm|well|sorry|honestly|right now|now) )+")
 _COMPLAINT = re.compile(r"\btoo (?!please)\w|\bnot \w+ enough\b")
 _NO_REQUEST = {"filler", "stop", "and", "the", "a", "it", "subject", "also", "again", "degree"}
 _OF_THE_PAGE = {"background", "title", "size", "annotation", "annotate", "view", "rotate"}
-_NAMES = {"thing", "labels", "named", "colored", "rank", "depth", "axes"}
+_NAMES = {"thing", "labels", "named", "colored", "rank", "depth", "axes", "values"}
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,8 @@ def _is_remark(stretch: _Stretch) -> bool:
         r"[\d.]+ (% )?(is|was) (\w+ ){0,2}too \w+$|\D+ (is|are|looks) wrong$", words
     ):
         return True
+    if re.match(r"the [\d.]+ \w+ (is|hides|blocks|covers) \D+$", words) and not _WISH.search(words):
+        return not stretch.kinds & {"color", "opacity"}
     if stretch.has_numbers or stretch.after.startswith("?"):
         return False
     if _COMPLAINT.search(words) and not _WISH.search(words):
@@ -167,6 +170,8 @@ def _is_remark(stretch: _Stretch) -> bool:
 
 def _is_statement(words: str) -> bool:
     """Whether a subject comes before a verb, as it does in neither an order nor a question."""
+    if re.match(r"(it|this|that) (?!needs|wants)\w+(s|ed) \w", words):
+        return True
     verb = _FINITE.search(words)
     if verb is None or re.match(r"(what|which|how|where|who|why|when|make|show|tell|let)\b", words):
         return False

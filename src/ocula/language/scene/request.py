@@ -20,7 +20,7 @@ from ocula.wording import listing
 
 _OUTER_OPACITY = 0.3
 _TRAVEL = ("undo", "redo", "reset")
-_BEFORE_THE_CLAUSE = (*_TRAVEL, "topic", "spacing", "units", "uncrop")
+_BEFORE_THE_CLAUSE = (*_TRAVEL, "topic", "spacing", "units", "uncrop", "restore")
 
 
 def interpret(request: str, draft: Draft) -> None:

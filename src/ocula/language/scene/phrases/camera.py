@@ -79,7 +79,7 @@ def _add_views(grammar: Grammar) -> None:
     )
     phrase(
         "view",
-        "ap [view] &($|,|.|and|with) | (face|head|front) on [view]"
+        "ap view | ap &($|,|.|and|with) | (face|head|front) on [view]"
         " | [turn <viewer> to] face|facing (me|us | the camera|viewer)",
         sides=("front",),
     )
@@ -123,7 +123,7 @@ def _add_views(grammar: Grammar) -> None:
     phrase(
         "rotate",
         "[<view> | (flip|swing|move|go|spin|turn|rotate) [<viewer>] [around|round|over]] [from|to]"
-        " the (other|opposite) side|direction | turn [<viewer>] (around|round) !<number>",
+        " [the] (other|opposite) side|direction | turn [<viewer>] (around|round) !<number>",
         azimuth=180,
         cost=0.99,
     )

@@ -66,15 +66,15 @@ def _add_fields(grammar: Grammar) -> None:
         " [dataset|file|data|scan|volume|image|one|map|series|simulation|stack|ct|mri | data set]",
         cost=0.97,
     )
-    grammar.lexicon.update("whole", {word: {} for word in _WHOLES.split()})
+    grammar.lexicon.update("whole", {word: {} for word in [*_WHOLES.split(), "electron cloud"]})
     grammar.lexicon.update(
         "whole", {word: {"may_be_part": True} for word in _WHOLES_OR_PARTS.split()}
     )
     phrase("whole", "<whole> [<whole>]", cost=1.005)
     phrase(
         "subject",
-        "<subject> | (of|through|across|in) the [whole|entire]"
-        " (volume|mesh|model|grid|box|map|flow)"
+        "<subject> | (this|that | the current|same) <array>"
+        " | (of|through|across|in) the [whole|entire] (volume|mesh|model|grid|box|map|flow)"
         " | <whole> scan|mri|ct|image|dataset|data|stack|simulation",
         cost=1.005,
     )
@@ -95,11 +95,18 @@ def _add_cuts(grammar: Grammar) -> None:
     phrase("crop", "<crop> [it] (off|away|out)", is_cut=True)
     phrase(
         "uncrop",
-        "uncrop [it] | un crop | (<drop>|undo|reset|cancel) [the] <crop>"
-        " | [the] (whole|full|entire) (<subject>|volume|extent) (again|back)",
+        "uncrop [it] | un crop | (<drop>|undo|reset|cancel) [the] <crop> | reset the region|extent",
+    )
+    grammar.rule(
+        "all_of_it",
+        "[the] (whole|full|entire|uncropped|complete) (<subject>|<whole>|volume|extent)"
+        " | all of it",
     )
     phrase(
-        "uncrop", "(back to | restore) the (whole|full|entire|uncropped) (<subject>|volume|extent)"
+        "restore",
+        "[show] [me] <all_of_it> (again|back) | (back to | restore) <all_of_it>"
+        " | ^ full volume|extent $ | put it back together | make it whole",
+        cost=0.9,
     )
     phrase(
         "clip",
@@ -117,7 +124,11 @@ def _add_cuts(grammar: Grammar) -> None:
         "unclip [it] | un clip | (<drop>|undo|reset|cancel|stop) [all] [the|that] [both]"
         " (<clip>|cut|cuts) | <clip> off $",
     )
-    phrase("unclip", "(put|bring) the (missing|other|clipped|cut) half|part back | make it whole")
+    phrase(
+        "unclip",
+        "(put|bring) the (missing|other|clipped|cut) half|part back"
+        " | (turn|switch|take) [the] <clip> off",
+    )
     phrase(
         "flip_clip",
         "(flip|invert|reverse) the (<clip>|cut) [direction|side]"
@@ -162,8 +173,8 @@ def _add_spacings(grammar: Grammar) -> None:
     rule(
         "voxels",
         "[real|true|actual|correct] <spacing> | voxels [measure]"
-        " | (each|every|one|a) voxel [measures] | voxel pitch|dims | 1 voxel"
-        " | resolution &(<is> <number> <length_unit> !(x|by|wide)) | anisotropic",
+        " | (each|every|one|a) voxel [measures] | voxel pitch|dims | calibrate|calibration"
+        " | 1 voxel | resolution &(<is> <number> <length_unit> !(x|by|wide)) | anisotropic",
     )
     phrase(
         "spacing",
@@ -185,7 +196,7 @@ def _add_spacings(grammar: Grammar) -> None:
     phrase(
         "filler",
         "(set|fix|correct|update|adjust|apply|use) [the|that|this] <spacing> [accordingly]"
-        " &($|.|please)",
+        " &($|.|please|and) | (set|fix|correct|update) [the] <spacing> accordingly",
     )
     phrase(
         "spacing",
@@ -194,9 +205,10 @@ def _add_spacings(grammar: Grammar) -> None:
         _one_spacing,
         cost=0.5,
     )
+    phrase("spacing", "pixel width <really> <one_size>", _one_spacing, axis="xy", cost=0.9)
     phrase(
         "spacing",
-        "slice thickness|spacing|distance|interval <really> <one_size>"
+        "(voxel depth | slice thickness|spacing|distance|interval) <really> <one_size>"
         " | slices <really> <one_size> apart|thick",
         _one_spacing,
         axis="z",

@@ -21,7 +21,7 @@ _MORE_NOUNS = {
     "surface": "surface|shell|surf|envelope|boundary surface",
     "layer": "layer",
     "isosurface": "isosurf|isomesh|equipotential|isolevel surface|isovalue surface",
-    "isovolume": "isovol|thresh|binarize|binarization",
+    "isovolume": "superlevel set|isovol|thresh|binarize|binarization",
     "volume": "vr|vol render|vol rendering|vol|volrender|vrt|raycasting|ray casting|ray marching",
     "streamlines": (
         "tube|line|streamline plot|streamtracer|particle trace|particle path|flow path|stream"
@@ -132,7 +132,9 @@ def _add_things(grammar: Grammar) -> None:
     phrase("several", "[the] <middle> of the [z] stack", lambda: several(thing={"kind": "slice"}))
     phrase("thing", "!(label the|it|this|them) <thing>")
     phrase(
-        "thing", "one !(<unit>|step~|more | {<axis>|<color>|<field>|<clear>} <noun>)", kind="same"
+        "thing",
+        "one's | one !(<unit>|step~|more | {<axis>|<color>|<field>|<clear>} <noun>)",
+        kind="same",
     )
     phrase("thing", "ones", kind="same", is_plural=True)
     phrase("thing", "views", kind="slice", is_plural=True, cost=1.01)
@@ -169,7 +171,7 @@ def _add_names(grammar: Grammar) -> None:
         cost=0.5,
     )
     phrase("qualifier", "band|interval &(<span>|of|from)")
-    phrase("material", "<name:material>", cost=1.01)
+    phrase("material", "<name:material> [wall~|tissue]", cost=1.01)
     phrase("named", "<ids:layer_name>", cost=0.99)
     phrase(
         "name",

@@ -47,7 +47,10 @@ def add_phrases(grammar: Grammar) -> None:
         " (time [steps|series|points] | timesteps|timepoints|steps|months|frames|years|year"
         "|simulation|run|series|sequence|snapshots)",
     )
-    rule("in_time", "(over|through|across|in|of) (<period> | every|each <moment>)")
+    rule(
+        "in_time",
+        "(over|through|across|in|of) <period> | (over|through|at|for|of) every|each <moment>",
+    )
     phrase("animate", "(animate~ | <movie>) [it]", cost=1.01)
     phrase(
         "animate",
@@ -60,7 +63,7 @@ def add_phrases(grammar: Grammar) -> None:
     phrase(
         "throughout",
         "[changing|changes|change|growing|grow|developing|develop|moving] <in_time>"
-        " | [time] evolving|evolution|evolve|evolves [<in_time>]",
+        " | [time] evolving|evolution|evolve|evolves|develops|develop [<in_time>]",
     )
     phrase(
         "frames",

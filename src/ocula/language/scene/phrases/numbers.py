@@ -86,7 +86,8 @@ def _add_amounts(grammar: Grammar) -> None:
     # A bare number is the reading of last resort: whatever else can claim it does.
     phrase(
         "values",
-        "!one <amounts> | (at|@|with|using) <valued> <amounts> | at|@ <amounts>",
+        "!(one | <count> <things>) <amounts> | (at|@|with|using) <valued> <amounts>"
+        " | at|@ <amounts>",
         by=False,
         cost=1.05,
     )

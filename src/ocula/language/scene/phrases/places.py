@@ -164,7 +164,8 @@ def _add_axes(grammar: Grammar) -> None:
     phrase("axes", "[from] (top to bottom | bottom to top) | up and down", axes=("z",))
     phrase("axes", "[from] (left to right | right to left) &(profile|line|$)", axes=("x",))
     for orthogonal in (
-        "[the] [three|3] [mutually] orthogonal|ortho|perpendicular !to | [one] per axis|direction",
+        "[the] [three|3] [mutually] orthogonal|ortho|perpendicular !to | [one] per axis|direction"
+        " | [the] three|3 planes|views !(at|along|in)",
         "[<across>] (all [three|3] | each | every | the three|3)"
         " axes|axis|directions|direction|orientation~|dimension~",
         "(in|on|along (all [three|3] | [the] three|3) | all [three|3]"
@@ -184,6 +185,8 @@ def _add_places(grammar: Grammar) -> None:
         is_index=True,
     )
     phrase("place", "[at|to|on] (model|vertical|z) level <amounts>", axis="z", is_index=True)
+    phrase("place", "[at|along|across|on|through] row <amounts>", axis="y", is_index=True)
+    phrase("place", "[at|along|down|on|through] column <amounts>", axis="x", is_index=True)
     for axis, index in zip(AXES, "ijk", strict=True):
         phrase("place", f"[at|to] {index} = <amounts>", axis=axis, is_index=True, cost=0.9)
     phrase("place", "[at|to] [the] position|coordinate [<is>] <amounts>", is_coordinate=True)

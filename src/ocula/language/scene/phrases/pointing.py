@@ -20,9 +20,11 @@ def _add_determiners(grammar: Grammar) -> None:
     phrase("the", "the|my|its|their|that|this|those|these [existing|current|same] | same &<thing>")
     phrase("a", "a|an|some | one &({<axis>|<color>|<field>|<clear>} <noun>)")
     phrase("another", "another | one more | a|an second|third|new|extra|additional|further")
+    phrase("it", "it|itself | (this|that) !(<thing>|<label>|<subject>|is|one)", cost=0.99)
     phrase(
         "it",
-        "it|them|they|itself|em | (this|that|these|those) !(<thing>|<label>|<subject>|is|one)",
+        "them|they|em | (these|those) !(<thing>|<label>|<subject>|is)",
+        is_plural=True,
         cost=0.99,
     )
     phrase("all", "both [of] [them] | (all|each) of them | them all|both", is_these=True)
@@ -79,7 +81,11 @@ def _levels(amounts: tuple[Any, ...]) -> dict[str, Any] | None:
 
 def _add_orders(grammar: Grammar) -> None:
     phrase = grammar.phrase
-    phrase("rank", "[the] !(first !([<axis>] <thing> | one | $ | ,|.|and|<color>)) <place:ordinal>")
+    phrase(
+        "rank",
+        "[the] !(first !([<axis>] <thing> | one | $ | ,|.|and | [:] <color> | one's))"
+        " <place:ordinal>",
+    )
     phrase("rank", "the first", place=1)
     for word, sign in (("first", 1), ("last", -1)):
         phrase(
@@ -92,16 +98,29 @@ def _add_orders(grammar: Grammar) -> None:
     phrase("rank", "layer [number|#] <place:count>", cost=0.9)
     phrase("rank", "[the] (last|latest|newest|newer|new|final | most recent)", place=-1)
     phrase("rank", "[the] old|older|oldest|original|earlier", place=1)
-    grammar.rule("nested", "<thing> | one | <isovalue> | value | level")
+    phrase("rank", "the previous &(<solid>)", place=-2, cost=0.9)
+    grammar.rule("nested", "<thing> | one|ones|one's | <isovalue> | value | level")
+    grammar.rule(
+        "no_noun", "$|,|.|and|in|to|at|off|<color>|<clear>|<percent>|opaque|solid|wireframe"
+    )
+    phrase("depth", "[the] outer|outermost &<no_noun>", is_inner=False)
+    phrase("depth", "[the] inner|innermost &<no_noun>", is_inner=True)
     phrase(
         "depth",
         "(the (outer|outside|outermost|lower|lowest|low|bigger|larger) | outer|outermost"
         " | low|lower &one) &<nested> !(surface|slice)",
-        pick=min,
+        is_inner=False,
         cost=0.9,
     )
-    phrase("depth", "the (outermost|lower|lowest) &surface | the lower &slice", pick=min, cost=0.9)
-    phrase("depth", "[the] (inner|innermost|higher|highest|high|upper|inside) &<nested>", pick=max)
+    phrase(
+        "depth",
+        "the (outermost|lower|lowest) &surface | the lower &slice",
+        is_inner=False,
+        cost=0.9,
+    )
+    phrase(
+        "depth", "[the] (inner|innermost|higher|highest|high|upper|inside) &<nested>", is_inner=True
+    )
 
 
 def _few(count: int, sign: int) -> dict[str, Any] | None:
@@ -158,6 +177,7 @@ def _add_joints(grammar: Grammar) -> None:
         " (then|finally|afterwards | after that | followed by)",
     )
     phrase("stop", "(^|,|.) first|next ,")
+    phrase("stop", ", (sorry | no [,] wait | wait [,] [no] | i mean | or rather | no &,) [,]")
     phrase(
         "and", ", | [,] and|but|plus|+|n | with | w / | along|together with | as well as | while"
     )

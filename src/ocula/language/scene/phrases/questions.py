@@ -222,8 +222,7 @@ def _add_facts(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule(
         "fact",
-        "[physical|spatial|grid|matrix|array|image|volume|data]"
-        " (size|extent~|dimensions|dims|shape|resolution)"
+        "[physical|spatial|grid|volume|<subject>] (size|extent~|dimensions|dims|shape|resolution)"
         " | number of (slices|fields|variables|channels|timesteps | time steps)",
     )
     rule(

@@ -41,7 +41,7 @@ _PURPOSES = """talk slide slides paper poster presentation publication print pri
     report manuscript lecture students class context reference comparison orientation clarity
     colleague colleagues supervisor boss advisor cover website proposal grant now scale starters
     contrast figure meeting teaching projector screen powerpoint twitter submission reviewers rounds
-    conference abstract dissertation seminar demo"""
+    board conference abstract dissertation seminar demo"""
 _PROGRAMS = """abaqus amira ansys avizo chimera chimerax comsol coot fiji fluent horos imagej imaris
     matlab matplotlib napari ncview osirix pacs panoply paraview pymol slicer tecplot visit"""
 _TALK = (
@@ -87,6 +87,9 @@ _TALK = (
     "[each [one]] [in|with] [a|its|their]"
     " (different|own|distinct|contrasting|separate|random|unique) color~ | differently",
     "(from|in) (mni|world|scanner|physical) [space|coordinates] | mni",
+    "[that] (i|you|we) [just] (added|made|created|drew) | in the crop|roi"
+    " | in the cropped (region|volume|data) | fe|fem | finite element",
+    "for [the|a|my|our] [<word>] <purpose> [<purpose>] [tomorrow|today|tonight] &(i|i'd|we|,|:)",
     "sort of | (high|good|best|top) quality",
     "any (way|chance) [to|of] | (start|begin) [off|out] (with|by)"
     " | how (would|does|will) (it|this|that) look | equal | at the level of",
