@@ -80,6 +80,29 @@ def test_a_script_needs_neither_ocula_nor_a_source_that_only_ocula_reads(tmp_pat
     assert difference(pixels(script.with_suffix(".png")), pixels(turn)) < 0.1
 
 
+OWN_MESA = """
+from ocula.runtime import opengl
+opengl.MESA.require()
+opengl._candidates = lambda: [opengl._own_mesa()]
+import ocula
+study = ocula.open("sample:head", size=(160, 120))
+study.ask("show the skull")
+study.save("first.png"), study.save("view.py")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack OpenGL")
+def test_a_script_loads_the_opengl_that_ocula_had_to_fetch(tmp_path):
+    subprocess.run([sys.executable, "-c", OWN_MESA], cwd=tmp_path, check=True)
+    told = (
+        "import runpy; s = runpy.run_path('view.py'); s['draw'](); print(s['pv'].Plotter().ren_win)"
+    )
+    done = subprocess.check_output([sys.executable, "-c", told], cwd=tmp_path, text=True)
+    assert "vtkOSOpenGLRenderWindow" in done
+    assert difference(pixels(tmp_path / "view.png"), pixels(tmp_path / "first.png")) < 0.1
+
+
 def test_scripts_saved_side_by_side_keep_their_own_data(tmp_path):
     turns = {}
     for name, values in (("one", gappy()), ("other", gappy().flip_x())):

@@ -185,8 +185,8 @@ class Script:
         for module, pairs in groupby(sorted(self._imports), key=lambda pair: pair[0]):
             names = [name for _, name in pairs]
             lines = [f"from {module} import {', '.join(names)}"]
-            group = standard if module in sys.stdlib_module_names else others
-            group += lines if module else [f"import {name}" for name in names]
+            for line in lines if module else [f"import {name}" for name in names]:
+                (standard if line.split()[1] in sys.stdlib_module_names else others).append(line)
         return "\n".join([*standard, "", *others])
 
     def _declare(self, wanted: str, term: Term, made: Any) -> Term:

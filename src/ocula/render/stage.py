@@ -14,6 +14,8 @@ from ocula.render.annotations import Overlay
 from ocula.render.datasets import PV, Datasets
 from ocula.render.framing import VIEW_ANGLE, frame
 from ocula.render.script import Script, Term, rounded, value
+from ocula.render.shipped import software
+from ocula.runtime.opengl import ensure_opengl
 from ocula.state.scene import Scene
 
 Pixels = NDArray[np.uint8]
@@ -101,6 +103,8 @@ def staged(
     scene: Scene, workspace: Workspace, size: tuple[int, int], smooth: bool = True
 ) -> Iterator[Stage]:
     script = Script(workspace.geometry)
+    if library := ensure_opengl().library:
+        script.say(script.shipped(software.use_software_opengl)(library))
     plotter = script.new("plotter", PV.Plotter(off_screen=True, window_size=size))
     try:
         script.set(plotter, "background_color", scene.background)

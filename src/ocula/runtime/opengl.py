@@ -38,7 +38,7 @@ class OpenGL:
 
 
 @cache
-def ensure_opengl() -> None:
+def ensure_opengl() -> OpenGL:
     """Make this process able to draw off screen. Call it before making any render window."""
     opengl = require_opengl()
     if opengl.library:
@@ -46,6 +46,7 @@ def ensure_opengl() -> None:
     if opengl.window:
         # Told which window to make, VTK does not first try X and warn of a "bad X server".
         os.environ[_WINDOW] = opengl.window
+    return opengl
 
 
 def require_opengl() -> OpenGL:

@@ -36,6 +36,9 @@ def locate(address: str) -> Path:
         raise OculaError("URLs are not supported yet; download the file and give its path.")
     try:
         path = Path(address).expanduser().absolute()
+        if ".." in path.parts:
+            # A study keeps this path, so it must not lead through a folder that may go.
+            path = path.resolve() if path.name == ".." else path.parent.resolve() / path.name
         if path.exists():
             return path
     except (OSError, RuntimeError) as error:
