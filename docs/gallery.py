@@ -45,7 +45,7 @@ ENTRIES = [
         "circular bar plot of the 40 patients with the highest EGFR, coloured by response",
     ),
     ("Pie", "patients", "donut chart of stage"),
-    ("Histogram", "patients", "histogram of age with 20 bins and a dashed line at the median"),
+    ("Histogram", "patients", "histogram of age with 20 bins, and mark the median"),
     ("Density", "patients", "density of BRCA1 for responders and non-responders"),
     ("Box", "patients", "box plot of EGFR by stage, comparing each stage with stage I"),
     ("Violin", "patients", "violin plot of BRCA1 by response, faceted by treatment"),
@@ -88,7 +88,7 @@ def draw(table: str, request: str, picture: Path) -> None:
     with Image.open(study.save(picture)) as full:
         small = full.convert("RGB")
     small.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
-    small.quantize(256, Image.Quantize.FASTOCTREE).save(picture, optimize=True)
+    small.quantize(256, Image.Quantize.MAXCOVERAGE).save(picture, optimize=True)
 
 
 def main() -> None:

@@ -77,6 +77,7 @@ _SHARED = _STYLE | _kinds("transform place angle typeface")
 
 _TELLING = _kinds("line_type color lie jitter error")
 """The adjectives that say which thing is meant, rather than what it is to become."""
+_LETTERING = _kinds("title subtitle caption legend axis grid")
 _APART = _kinds("plot sort facet filter highlight")
 
 
@@ -225,6 +226,8 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
         and after.kind in ("plot", "option")
     ):
         return None
+    if head := _lettering_meant(items, item):
+        return head
     if head := _described(items, item) or _tested(items, item):
         return head
     if head := first(preceding(items, item)):
@@ -266,6 +269,25 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
         before = reversed(items[: items.index(item)])
         return first(following(items, item)) or first(one for one in before if not one.negated)
     return None
+
+
+def _lettering_meant(items: list[Item], item: Item) -> Item | None:
+    """The title in "a red title". It may not be able to be red, but the marks were not meant."""
+    if item.kind not in _STYLE - {"jitter"}:
+        return None
+    after = next(following(items, item), None)
+    if after and after.glued and after.kind in ACCEPTS:
+        return after if after.kind in _LETTERING else None
+    before = next((one for one in preceding(items, item) if one.kind in ACCEPTS), None)
+    described = any(
+        one.kind in ("part", "line", "fit") and one.glued for one in following(items, item)
+    )
+    told = (
+        before
+        and before.kind in _LETTERING
+        and not (before.optional or before.negated or described)
+    )
+    return before if told and item.link != "with" else None
 
 
 def _described(items: list[Item], item: Item) -> Item | None:

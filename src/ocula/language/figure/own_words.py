@@ -42,7 +42,12 @@ def add_own_words(
             lexicon.add("p_sort", word, col(raw))
         lexicon.update("p_sort", dict.fromkeys(("adjusted", "corrected"), col(adjusted)))
     if (chromosome := table.usual("chromosome")) and chromosome in levels:
-        for word, ends in (("autosomes", digits), ("autosomal", digits), ("sex chromosomes", "XY")):
+        for word, ends in (
+            ("autosomes", digits),
+            ("autosomal", digits),
+            ("sex chromosomes", "XY"),
+            ("mitochondrial", "MT"),
+        ):
             if own := tuple(
                 value for text, value in levels[chromosome].items() if text[-1] in ends
             ):

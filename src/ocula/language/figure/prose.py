@@ -28,6 +28,7 @@ _YES_OR_NO = re.compile(r"(^|[.!?] )(is|are|do|does|did|was|were|how (do|does))\
 _INQUIRY = re.compile(
     r"(why|which|what(?! about| if)|(is|are|do|does)(?! it possible| you| there a way))\b"
 )
+_PLAINLY_IDLE = ("column", "filler", "pronoun", "noun", "vague", "praise")
 _LOOSE = ("unknown", "vague", "noun", "filler", "pronoun", "praise", "factor")
 _DEGREES = (
     "low", "high", "rare", "common", "poor", "weak", "strong", "bad", "good", "old", "older",
@@ -60,6 +61,8 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
         retitled = any(one.kind == "text" and one.sentence == namer.sentence for one in items[:at])
         if not _names_something(namer, items[at - 2] if at > 1 else None, first, retitled):
             continue
+        if first.kind == "panel" and at + 1 < len(items) and items[at + 1].quoted:
+            first = items[at + 1]
         if first.quoted:
             first.kind, first.value, first.notes = "text", first.words, []
             continue
@@ -135,7 +138,7 @@ def _is_text(request: str, namer: Item, run: list[Item]) -> bool:
     telling = [item for item in run if item.kind != "filler" or item.text[:1].isupper()]
     if (
         not telling
-        or has(run, "text")
+        or has(run, "text", "panel")
         or run[0].text.startswith(("too ", "not "))
         or run[0].text in ("too", "not", "very")
     ):
@@ -167,7 +170,7 @@ def set_aside(request: str, items: list[Item]) -> tuple[list[Item], list[str]]:
                     else item.link
                 )
             gone += [item for item in idle if item.kind != "column"]
-            if has(idle, "unknown"):
+            if any(item.kind not in (*_PLAINLY_IDLE, "aside") for item in idle):
                 passed.append(words_of(request, stretch))
         gone += _glosses(sentence, "condition") + _glosses(sentence, "levels")
         gone += _spelt_out(sentence)
@@ -200,38 +203,39 @@ def _purpose(
 
 
 def _asides(sentence: list[Item], everything: list[Item]) -> list[tuple[list[Item], list[Item]]]:
+    """Each stretch that is said in passing, with those of its items that ask for nothing."""
     found = []
     for at, item in enumerate(sentence):
-        explains = at == 0 and _explains_column(sentence)
-        if item.kind != "aside" and not explains:
+        if item.kind != "aside" and not (at == 0 and _explains_column(sentence)):
             continue
         stretch, reason = [item], item.value == "why"
         for later in sentence[at + 1 :]:
-            fresh = later.gap in (",", "and")
-            acts = later.verb and (fresh or not reason)
-            topic = (
-                later.kind == "plot"
-                and later.said.endswith(("survival", "analysis", "results"))
-                and not later.verb
-                and not fresh
+            topic = later.kind == "plot" and later.said.endswith(
+                ("survival", "analysis", "results")
             )
-            later.kind = (
-                "vague"
-                if topic and any(one.kind == "plot" for one in everything if one is not later)
-                else later.kind
-            )
-            if acts or later.kind in _ENDS_ASIDE or (fresh and later.kind in _OPENERS and reason):
-                break
             if (
-                fresh
-                and later.kind in ("role", "label", "highlight", "drop")
-                and later.text.islower()
+                topic
+                and not (later.verb or later.gap)
+                and has((one for one in everything if one is not later), "plot")
             ):
+                later.kind = "vague"
+            if _resumes(later, reason):
                 break
             stretch.append(later)
         idle = [one for one in stretch if one is item or not reason or one.kind in _IDLE_IN_REASONS]
         found.append((stretch, [one for one in idle if one.kind != "coding"]))
     return found
+
+
+def _resumes(item: Item, after_reason: bool) -> bool:
+    """Whether the request takes up again here."""
+    fresh = item.gap in (",", "and")
+    if (item.verb and (fresh or not after_reason)) or item.kind in _ENDS_ASIDE:
+        return True
+    if after_reason and item.paused:
+        return True
+    asks = item.kind in (*_OPENERS, "transformation") and (after_reason or item.text.islower())
+    return fresh and asks
 
 
 def _explains_column(sentence: list[Item]) -> bool:

@@ -1,6 +1,8 @@
 """A request, cut where it turns to another panel or goes back in the study."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from ocula.language.figure.acts.choice import second_plots
@@ -15,8 +17,12 @@ class _Cut(NamedTuple):
     start: int
 
 
-def find_letters(items: list[Item]) -> None:
-    """A bare A, B and C are panels if each has a plot."""
+def find_openers(items: list[Item]) -> None:
+    """A bare A, B and C are panels if each has a plot. "Undo the log scale" takes only that back."""
+    for item, after in pairwise(items):
+        if item.kind == "undo" and not (after.gap or after.verb) and after.kind != "filler":
+            named = item.said in ("undo", "revert")
+            item.kind = "undo" if not named else "filler" if after.link == "to" else "drop"
     letters = [item for item in items if item.text in tuple("ABCDEF") and item.kind != "text"]
     in_order = "ABCDEF".startswith("".join(item.text for item in letters))
     if in_order and 1 < len(letters) <= sum(item.kind == "plot" for item in items):
@@ -42,6 +48,18 @@ def stretches(
     yield None, 0, ends[0]
     for (opener, start), end in zip(cuts, ends[1:], strict=True):
         yield opener, opener.end if opener.negated or opener.kind != "panel" else start, end
+
+
+def every_panel(items: list[Item], table: Table) -> str:
+    """The letters of the panels, if a change that is a panel's own is asked of them all."""
+    count = len(table.figure.panels)
+    of_all = any(one.kind == "panels" or one.said == "both" for one in items if one.link)
+    own = has(items, "transform", "column", "color", "palette", "legend", "part", "only", "range")
+    return (
+        ascii_uppercase[:count]
+        if count > 1 and of_all and own and not has(items, "panel", "plot")
+        else ""
+    )
 
 
 def _panel(item: Item, items: list[Item], last: _Cut | None) -> _Cut:

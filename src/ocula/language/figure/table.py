@@ -261,6 +261,10 @@ class Table:
         aged = people or re.search(r"older|younger|year|\ds$", bound.said)
         return "age" if aged and "age" in self.columns else None
 
+    def says(self, *words: str) -> bool:
+        """Whether the request has one of these words, which may have been passed over."""
+        return any(item.said in words for item in self.all_items)
+
     def names_rows(self, name: str) -> bool:
         """Whether this column has too many values to be one of categories."""
         return self.distinct(name) > FEW_LEVELS

@@ -15,7 +15,7 @@ from ocula.language.figure.frames import Frame, gather
 from ocula.language.figure.items import Item, first_of, has, read, spoken_tokens, words_of
 from ocula.language.figure.own_words import placeholder
 from ocula.language.figure.prose import is_inquiry, set_aside, take_verbatim, without_glosses
-from ocula.language.figure.stretches import find_letters, stretches
+from ocula.language.figure.stretches import every_panel, find_openers, stretches
 from ocula.language.figure.suggestions import suggest
 from ocula.language.figure.table import Table
 from ocula.language.tokens import Token
@@ -39,7 +39,11 @@ def interpret(request: str, draft: Draft) -> None:
             if is_panel and draft.steps and not draft.steps[-1].outcome:
                 continue
             own = [token for token in own if not opener.start <= token.start < opener.end]
-        if own:
+        if own and opener is None and (letters := every_panel(items, table)):
+            for letter in letters:
+                draft.apply(actions.SelectPanel(letter=letter))
+                _carry_out(request, own, _read(request, own, table), table)
+        elif own:
             unchanged = draft.state is before and len(own) == len(tokens)
             _carry_out(request, own, items if unchanged else _read(request, own, table), table)
     if not (draft.steps or draft.unused):
@@ -54,7 +58,7 @@ def _what_works(draft: Draft) -> str:
 
 def _read(request: str, tokens: list[Token], table: Table) -> list[Item]:
     items = without_glosses(take_verbatim(request, read(request, tokens, table)))
-    find_letters(items)
+    find_openers(items)
     return items
 
 
@@ -141,7 +145,9 @@ def _would_restyle(question: list[Item]) -> bool:
     """ "Are they larger?" must not enlarge the page, nor "which test is this?" run one."""
     looks = has(question, "factor", "stature", "breadth", "thickness", "fade", "change")
     return looks or not (
-        has(question, "column", "plot") or any("signif" in one.said for one in question)
+        has(question, "statistic")
+        or has(question, "column", "plot")
+        or any("signif" in one.said for one in question)
     )
 
 

@@ -81,6 +81,7 @@ class Vocabulary:
         self.lexicon = Lexicon()
         self.readings: list[Reading] = []
         self._table, self._request = table, request
+        table.ties, table.families = {}, {}
         self._keys = {key(name): name for name in table.columns}
         self._categories = {
             name: table.unfiltered(name)

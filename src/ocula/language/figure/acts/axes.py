@@ -20,6 +20,9 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
     about = next((item.about for item in frame.everything if item.about), None)
     if which == "any" and about:
         which = table.role_of(about) or which
+    numbers = frame.find("number")
+    if piece and len(numbers) == 1 and numbers[0].glued and 4 <= numbers[0].value <= 40:
+        numbers[0].kind = "size"  # "axis titles 12"
     given = _scale(frame, table) | _ends(frame)
     if frame.take("symmetric"):
         which = which if which in ("x", "y") else "y" if table.kind == "ma" else "x"

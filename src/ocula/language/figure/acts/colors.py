@@ -147,7 +147,10 @@ def _classes_of(where: Expression | None, cuts: dict[str, Any]) -> tuple[str, ..
 def unmap(frame: Frame, table: Table) -> Iterator[Action]:
     """A word such as "colour" with no column: it takes a mapping away, or leads up to a look."""
     for item in frame.find("role"):
-        if item.negated and item.value in ("color", "size", "shape", "alpha", "linetype"):
+        if item.negated and item.said.startswith("fill") and table.kind == "density":
+            item.used = True
+            yield actions.StylePart(opacity=0)
+        elif item.negated and item.value in ("color", "size", "shape", "alpha", "linetype"):
             item.used = True
             yield actions.MapColumn(role=item.value)
         elif item.negated and item.value == "transparency":

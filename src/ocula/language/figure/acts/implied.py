@@ -17,6 +17,7 @@ def starts_afresh(cast: Cast) -> bool:
         drawn = table.moods & {"draw", "show", "compare"}
         bare = drawn and (not frame.items or frame.has("noun", "aim"))
         averaged = table.is_wide and frame.has("statistic") and (cast.every or cast.series())
+        averaged = averaged or (cast.counts and frame.has("class"))
         return bool(firm or any(cast.roles.values()) or bare or averaged or frame.has("cluster"))
     if (
         cast.every
@@ -36,7 +37,11 @@ def starts_afresh(cast: Cast) -> bool:
         return any(one.link not in BY for one in firm)
     if firm and cast.counts and table.kind != "bar":
         return True
-    return any(one.measure for one in firm) and table.kind not in _TAKE_A_NEW_COLUMN
+    return (
+        any(one.measure for one in firm)
+        and "add" not in table.moods
+        and table.kind not in _TAKE_A_NEW_COLUMN
+    )
 
 
 def implied_kind(cast: Cast) -> str | None:
@@ -62,7 +67,8 @@ def implied_kind(cast: Cast) -> str | None:
     followed = any(table.is_followed(one) for one in frame.items) and "change" in aims
     if followed and not cast.roles["group"]:
         cast.roles["group"] = [str(table.usual("subject"))]
-    if cast.roles["group"] or (several and (timed or "change" in aims)):
+    joined = any(one.means("line", "connect") for one in table.items) and len(measures) == 1
+    if cast.roles["group"] or joined or (several and (timed or "change" in aims)):
         return "line"
     if frame.has("cluster"):
         return "heatmap"

@@ -29,7 +29,7 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
     if frame.negated and frame.has(*ROWS):
         raise Unclear("Say which points should keep their labels.")
     if frame.negated:
-        yield hide(frame, "labels")
+        yield _unlabelled(frame, table)
         return
     if frame.find("angle"):
         yield actions.SetAxis(axis="x", angle=frame.take("angle"))
@@ -58,6 +58,17 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
             yield actions.LabelPoints(**given)
         if style:
             yield actions.StylePart(part="labels", **style)
+
+
+def _unlabelled(frame: Frame, table: Table) -> Action:
+    """ "The patient labels" are an axis's, where the patients lie along one."""
+    head = frame.everything[0]
+    before = [one for one in table.items if head.start <= one.start < head.end and one is not head]
+    names = (one.column or one.value for one in before if one.kind in ("noun", "column"))
+    axis: Any = next((role for name in names if (role := table.role_of(name)) in ("x", "y")), None)
+    if axis and not table.draws("labels"):
+        return actions.SetAxis(axis=axis, shown=False)
+    return hide(frame, "labels")
 
 
 def _are_of_axes(frame: Frame, table: Table, style: dict[str, Any]) -> bool:

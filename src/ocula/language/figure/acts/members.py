@@ -64,6 +64,9 @@ def gather(cast: Cast) -> Iterator[Action]:
     _enlist_new_groups(cast)
     for one, after in pairwise(cast.free):  # "Plot it against age"
         one.optional &= not (one.name in table.made and after.link == "vs")
+    if frame.has("aim") and not any(one.measure for one in cast.firm):
+        for one in cast.free:  # "Show its distribution"
+            one.optional &= not (one.name in table.made and one.measure)
     named = {name for names in cast.roles.values() for name in names}
     placed = {name for role, names in cast.roles.items() if role != "color" for name in names}
     cast.free = [one for one in cast.free if one.name not in (named if one.optional else placed)]
@@ -121,6 +124,8 @@ def _noun(cast: Cast, item: Item) -> None:
     cast.every |= item.lead in ("among", "across") and item.value == "genes"
     if item.link in BY or (item.link == "over" and cast.table.is_matrix):
         cast.add(item, item.value, False, optional=True)
+    elif cast.kind == "heatmap" and item.link == "of" and cast.table.is_followed(item):
+        cast.add(item, item.value, False)
     elif item.value in SERIES_WORDS and item.value not in cast.table.columns:
         cast.every |= item.link in ("of", "for", "between", "on", "") and item.plural
 

@@ -172,6 +172,9 @@ def _facet(cast: Cast, starts: bool) -> None:
     unshown = [one for one in spare if one.name not in cast.table.on_show]
     down, across = cast.all_in("rows"), cast.all_in("columns")
     named = [*cast.all_in("facet", "split"), *cast.pick(*unshown)]
+    old = cast.table.figure.intent.facets
+    if named and old and cast.table.says("also", "too", "as well", "additionally") and not starts:
+        named = list(dict.fromkeys([*old.by, *named]))
     wrapped = [name for name in named if name not in (*down, *across)]
     if len(wrapped) == 1 and bool(down) != bool(across):
         (across if down else down).append(wrapped.pop())

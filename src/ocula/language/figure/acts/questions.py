@@ -9,8 +9,10 @@ from ocula.language.figure.acts.rows import rows_of
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import BY, ROWS, Item, has
 from ocula.language.figure.senses.base import is_several
+from ocula.language.figure.significance import rows_of_class
 from ocula.language.figure.table import Table
 
+_PICTURES = ("figure", "picture", "visualization", "graphic", "diagram")
 _OF_QUESTIONS = (
     *ROWS, "ask", "column", "noun", "vague", "statistic", "extreme", "error", "aim", "method",
     "association", "limits", "range", "unknown", "test", "top",
@@ -29,6 +31,12 @@ def is_question(sentence: list[Item], table: Table) -> bool:
     ):
         return False
     how_many = any(one.said == "how many" for one in sentence)
+    pictured = any(
+        one.said in _PICTURES or (one.kind == "plot" and one.refers)
+        for one in table.all_items + table.items
+    )
+    if pictured and not has(sentence, "association", "method"):
+        return False
     if has(table.items, "plot"):
         opens = sentence[0].kind == "ask" or sentence[0].said == "how many"
         if not (opens and has((one for one in table.items if one not in sentence), "column")):
@@ -73,6 +81,15 @@ def answer(frame: Frame, table: Table) -> Iterator[Action]:
     tests = [
         one for one in frame.items if one.kind in (*ROWS, "range") or (counted and one in flags)
     ]
+    sides = next((one for one in frame.find("class") if is_several(one) and counted), None)
+    if sides and len(tests) == 1 and asked:  # "How many are up and down?"
+        by = [one.column for one in frame.take_all("column") if one.link in BY]
+        sides.used = True
+        yield from (
+            actions.CountRows(where=rows_of_class(table, (side,)), by=tuple(by))
+            for side in sides.value
+        )
+        return
     where = rows_of(tests, table)
     by = [one.column for one in frame.find("column") if one.column and one.link in BY] + groups
     names = [table.name_of(one.value) for one in frame.take_all("column") if one.column not in by]

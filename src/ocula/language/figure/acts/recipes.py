@@ -173,10 +173,10 @@ def _heatmap(cast: Cast) -> Parameters:
     if table.is_stacked and not (x or y):
         cast.pick(*(one for one in cast.free if one.name in SERIES_WORDS or one.optional))
         color = color or cast.group(False)
-    elif len(values) <= 1:
+    elif len(values) <= 1 and not (table.is_wide and values in (["expression"], ["genes"])):
         y = y or cast.group()
         x = x or cast.group()
-    elif not (x or y):
+    elif not (x or y) and not cast.roles["split"]:
         x = cast.group(False)
     return {"columns": tuple(values), "x": x, "y": y, "color": color}
 

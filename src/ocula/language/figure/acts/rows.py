@@ -107,9 +107,7 @@ def filters(items: list[Item], table: Table) -> Iterator[Action]:
         one.kind == "levels" and not one.negated and not table.has_all(one.value) for one in items
     )
     if earlier and (instead or gone or not table.data.count(where)):
-        if items[0].mood == "add" or any(
-            one.said in ("too", "also", "back", "as well") for one in table.all_items
-        ):
+        if items[0].mood == "add" or table.says("too", "also", "back", "as well"):
             where = call("or", all_of(*earlier), where)
         yield actions.ClearSteps(column=names[0])
         if table.data.count(where) == len(table.data):

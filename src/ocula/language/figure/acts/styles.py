@@ -82,7 +82,11 @@ def part(frame: Frame, table: Table) -> Iterator[Action]:
     if name == "bars" and unbarred and not frame.items:
         yield actions.PlotBar() if table.kind == "means" else actions.PlotEnrichment(bars=True)
         return
-    if name == "values" and re.search("percent|%", head.said) and table.shown("y") == "count":
+    if (
+        name == "values"
+        and re.search("percent|%|proportion|fraction|share", head.said)
+        and table.shown("y") == "count"
+    ):
         yield actions.PlotBar(layout="proportional")
     for item in frame.find("jitter") if table.kind in BY_GROUP else ():
         item.used = item.value is True and not item.negated  # as they are by default
@@ -120,6 +124,8 @@ def _whole(frame: Frame, table: Table) -> Iterator[Action]:
     """A look with no subject is the marks', but "wider" is the page's and "9 pt" the text's."""
     first = frame.items[0]
     if first.kind in ("breadth", "factor") and not has(table.items, "role"):
+        if has(table.all_items, "panel"):
+            raise Unclear("The panels share the page equally; the whole figure can be resized.")
         factor, (width, height) = frame.take(first.kind), table.figure.page.millimetres
         taller = has(table.items, "stature")
         if not taller or first.kind == "factor":

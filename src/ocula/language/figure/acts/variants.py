@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ocula.actions import figure as actions
 from ocula.actions.base import Action
+from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.engine.draft import Unclear
 from ocula.language.figure.acts.cast import Cast
 from ocula.language.figure.acts.recipes import Parameters
@@ -73,6 +74,12 @@ def _averaged(given: Parameters, cast: Cast) -> Iterator[Action]:
     if not groups or len(asked) != 1 or not asked <= {"mean", "median", "sum", "count"}:
         return
     statistic = asked.pop()
+    if (
+        table.is_wide
+        and not table.is_stacked
+        and any(name in SERIES_WORDS and name not in table.columns for name in groups)
+    ):
+        yield actions.PivotLonger()
     cast.pick(*(one for one in cast.free if one.name in groups))
     values = tuple(name for name in names if name not in groups)
     counted = table.data.fresh("count")

@@ -41,7 +41,7 @@ def bind_nouns(items: list[Item], table: Table) -> None:
         item = spot.item
         if item.kind == "made":
             item.kind, item.optional = "column", True
-        elif item.means("part", "points") and _are_rows(spot):
+        elif item.means("part", "points", "outliers") and _are_rows(spot):
             item.kind, item.value, item.link = "noun", None, ""
         elif item.kind == "noun" or (
             item.kind == "column" and key(item.text) in _NOUNS and not item.quoted

@@ -70,7 +70,8 @@ def pivot(request: str, sentence: list[Item], at: int, table: Table) -> Found:
     way = next((one.value for one in own if one.kind == "pivot" and one.value), "longer")
     names = [one.value.column for one in own if isinstance(one.value, Column)]
     if any(
-        one.kind not in (*IDLE, "pivot", "column", "role") and one.role != "definite" for one in own
+        one.kind not in (*IDLE, "pivot", "column", "role", "ncol") and one.role != "definite"
+        for one in own
     ):
         return None
     if way == "longer":

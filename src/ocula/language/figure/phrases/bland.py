@@ -24,7 +24,8 @@ further scale scales scaled coordinates layout area section side sides way versi
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step steps task
 goal instructions processing preparation continuous discrete categorical numeric numerical save
-export output pdf png svg main go goes looks looking stand considered remaining thing things stuff
+export output pdf png svg main go goes looks looking stand considered remaining combination
+combinations allow allows allowing holding holds storing stores surrounded behind thing things stuff
 perfect awesome cheers meant guess think suppose seems seem bit kinda honestly ideally preferably
 basically possibly probably everyone everybody check checking inspect assess evaluate going tracks
 tracking traces captures capturing conveys reveals revealing demonstrating demonstrates showcasing
@@ -103,7 +104,9 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "filler",
         "'(' [e.g|i.e] [,] {<any_level> ,} (. . . | … | etc [.]) [,] {[,] <any_level>} ')'"
-        " | (handle|handling|handles | deal with) [any] [missing] [or|and] [non numeric]"
+        " | (handle|handling|handles | deal with"
+        " | (ignore|ignoring|skip|exclude|drop|remove) &([any|all] non numeric)) [any|all]"
+        " [missing] [or|and] [non numeric]"
         " value|values|entries|data"
         " | [perceptually] uniform &<scheme>",
         cost=0.5,
@@ -118,7 +121,8 @@ def add_phrases(book: Phrasebook) -> None:
         " &(,|.|so|$)"
         " | (overlap|overlaps) [too much | lot] &(,|.|so) | [that's] not what i meant|wanted|asked"
         " | (^|,|.) no , | on second thought|thoughts | this time | i mean"
-        " | at diagnosis|enrollment|entry | if you don't mind | would be nice|great",
+        " | at diagnosis|enrollment|entry | as factor|category|categorical"
+        " | treat|treating &<column> | if you don't mind | would be nice|great",
         cost=0.9,
     )
     book.say("vague", "<about>", cost=1.03)

@@ -94,7 +94,8 @@ def add_phrases(book: Phrasebook) -> None:
         " | for (better|improved|easier|clarity|readability|visibility|emphasis|context)"
         " | (i'm|im|we're | i|we am|are) !(not|after)"
         " | (this|it) is for"
-        " | this will|should help | as it|they is|are redundant|unnecessary|obvious",
+        " | to show|indicate where | this will|should help"
+        " | as it|they is|are redundant|unnecessary|obvious",
         "why",
     )
     book.say(
@@ -106,7 +107,7 @@ def add_phrases(book: Phrasebook) -> None:
         "impossible",
         "[percent|percentage|relative|fold] (change|changes|difference) from baseline"
         " | (normalize|normalized|relative) to baseline | k means | kmeans"
-        " | same color|colors as | unlabel"
+        " | same color|colors as | unlabel | axis|leader line|lines"
         " | logistic|cox|poisson|multiple|multivariate|robust|exponential regression|model|fit",
         cost=0.5,
     )

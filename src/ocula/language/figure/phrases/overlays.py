@@ -4,7 +4,8 @@ from ocula.language.figure.phrases.base import Phrasebook
 
 _PARTS = {
     "points": "[individual|raw|single|underlying|actual|original] [data] <marks> | raw data"
-    " | individual observations|values|samples|measurements|patients | geom_point|geom_jitter",
+    " | individual|raw observations|samples|measurements|patients | individual values"
+    " | geom_point|geom_jitter",
     "bars": "bar|bars",
     "boxes": "box|boxes",
     "violins": "violins",
@@ -44,12 +45,15 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "line",
         "diagonal [reference] [line] | identity|unity line | line of identity|equality"
-        " | y = x [line] | x = y [line] | 1 : 1 line | 45 degree line | abline",
+        " | y = x [line] | x = y [line] | 1 : 1 line | 45 degree line | abline"
+        " | line with slope [of|=] 1 [and intercept [of|=] 0]",
         "diagonal",
     )
     book.each("line", {"y": "hline|geom_hline", "x": "vline|geom_vline"})
     book.say(
-        "line", "connect|connected|connecting [<marks>|them] [with|by] [line|lines]", "connect"
+        "line",
+        "connect|connects|connected|connecting [<marks>|them] [with|by] [line|lines]",
+        "connect",
     )
     book.say("line", "suggestive [significance] [threshold] [line]", "suggestive")
     book.say(

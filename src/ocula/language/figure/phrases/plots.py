@@ -223,7 +223,7 @@ def _add_matrix_options(book: Phrasebook) -> None:
         " | <value:sides> [wise] <scaling>",
     )
     book.say("scaling", "!(scale !(data|values|variables|columns|<numeric>)) <scaling>", "any")
-    book.say("scaling", "unscaled | raw values", "none")
+    book.say("scaling", "unscaled | raw values | (don't | do not) scale [it|them|data]", "none")
     book.settings(
         "option",
         "linkage",
@@ -257,10 +257,10 @@ def _add_roles(book: Phrasebook) -> None:
             "linetype": "linetype|linetypes | line type|types|style|styles",
             "group": "[one|separate|individual|thin] line|lines|trajectory|trajectories|curve"
             "|curves (per | for each|every | by &<noun>)"
-            " | each line (is|represents|shows|representing|showing|for)"
+            " | each|every [colored] line (is|represents|shows|representing|showing|for)"
             " | individual &(<noun> lines|trajectories|curves)",
             "category": "[one] bar|bars|box|boxes|violin|slice|ridge (per | for each|every)"
-            " | each bar|box|violin|slice|ridge|wedge|segment|petal [should]"
+            " | each|every bar|box|violin|slice|ridge|wedge|segment|petal [should]"
             " (is|represent|represents|shows|representing|for"
             " | corresponds to | stands for)",
             "value": "[bar|bars] length|lengths|height|heights|radius [of [each] bar|bars]"

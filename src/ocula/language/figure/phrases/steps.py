@@ -44,7 +44,7 @@ def _add_rows(book: Phrasebook) -> None:
         " | all [of] <noun>|data again"
         " | (go back to | back to | use) all|full|whole [of] <noun>|data|dataset|table [again]"
         " &($|.|,)"
-        " | bring back all|other <noun>|data",
+        " | bring back all|other <noun>|data | everyone|everybody|everything again",
     )
     book.say(
         "restart",
@@ -156,7 +156,7 @@ def _add_tables(book: Phrasebook) -> None:
         "pivot",
         {
             "longer": "pivot longer | pivot_longer|melt|gather|unpivot"
-            " | [to|into] long|tidy format|form | to long",
+            " | [from wide [format]] ([to|into] long|tidy format|form | to long)",
             "wider": "pivot wider | pivot_wider | to|into wide [format|form]",
             "": "pivot|pivoted|reshape|reshaped|reshaping",
         },
@@ -187,7 +187,7 @@ def _add_tables(book: Phrasebook) -> None:
         "ncol",
         "single column !(<chart>|width|figure) | stacked|stack [them] vertically"
         " | vertically stacked"
-        " | one above|below|under other|another | above each other",
+        " | one above|below|under other|another | (above | on top of) (each other | one another)",
         1,
     )
     book.say("nrow", "single row", 1)

@@ -10,6 +10,8 @@ from ocula.language.figure.senses.base import sense
 from ocula.language.figure.significance import own_classes
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
+from ocula.state.figure.expressions import columns_in
+from ocula.state.figure.steps import Filter
 
 _GROUPS = ("group", "groups", "bin", "bins", "category", "categories", "class", "classes")
 
@@ -32,6 +34,21 @@ def _sample_of_a_matrix(spot: Spot, item: Item, table: Table) -> None:
     )
     if dropped and "sample" in table.columns and item.column in table.family:
         item.becomes("levels", Levels({"sample": (item.column,)}))
+
+
+@sense("column")
+def _all_of_its_rows_again(spot: Spot, item: Item, table: Table) -> None:
+    """ "Both sexes", where a filter kept one."""
+    tests = (step.keep for step in table.figure.intent.steps if isinstance(step, Filter))
+    filtered = any(columns_in(test) == (item.column,) for test in tests)
+    if filtered and spot.before.said in ("both", "all") and not item.link:
+        spot.before.kind = "unfilter"
+
+
+@sense("levels")
+def _pair_to_test(spot: Spot, item: Item, table: Table) -> None:
+    if item.value.pairs and table.draws("brackets") and spot.before.kind == "only":
+        spot.before.becomes("test", {})
 
 
 @sense("level_span")

@@ -108,6 +108,21 @@ def _side_by_its_column(spot: Spot, item: Item, table: Table) -> None:
         item.value, after.kind = side, "filler"
 
 
+@sense("opacity", "factor", "fit", "role", "split")
+def _as_it_always_is(spot: Spot, item: Item, table: Table) -> None:
+    """Bands are translucent, facets small, densities smooth, and violins show distributions."""
+    after = spot.after
+    usual = {
+        "opacity": after.kind == "band" and item.value != 1,
+        "factor": item.said == "small" and after.kind in ("panels", "facet"),
+        "fit": item.said in ("smooth", "smoothed") and "densit" in after.said,
+        "role": item.value in ("shape", "width") and after.means("aim", "distribution"),
+        "split": after.link == "to" and has(spot.later[:2], "panels", "facet"),
+    }
+    if usual[item.kind]:
+        item.kind = "filler"
+
+
 @sense("thickness")
 def _thin_boxes(spot: Spot, item: Item, table: Table) -> None:
     described = next((one for one in spot.later if one.kind != "color"), spot.before)

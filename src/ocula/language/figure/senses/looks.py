@@ -85,6 +85,8 @@ def _swap_colors(spot: Spot, item: Item, table: Table) -> None:
     after = spot.after
     if after.kind in ("scheme", "palette") or (after.means("role", "color") and after.plural):
         item.kind = "reverse"
+    elif after.glued and after.kind in ("panels", "facet", "levels", "legend", "title", "label"):
+        item.kind = "unknown"
 
 
 @sense("line")
