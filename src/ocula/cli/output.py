@@ -72,7 +72,7 @@ def write_files(conversation: "Conversation", out: Path | None) -> dict[str, Pat
 def show_files(files: dict[str, Path], study: str) -> None:
     width = max(map(len, [*files, "study"])) + 1
     for role, path in [*files.items(), ("study", study)]:
-        say(f"{role.replace('_', ' ').capitalize():<{width}} {path}")
+        say(f"{role.replace('_', ' '):<{width}} {path}")
 
 
 def conclude(
