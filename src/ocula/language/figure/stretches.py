@@ -18,7 +18,7 @@ class _Cut(NamedTuple):
 
 
 def find_openers(items: list[Item]) -> None:
-    """A bare A, B and C are panels if each has a plot. "Undo the log scale" takes only that back."""
+    """A bare A and B are panels if each has a plot. "Undo the facets" takes only those back."""
     for item, after in pairwise(items):
         if item.kind == "undo" and not (after.gap or after.verb) and after.kind != "filler":
             named = item.said in ("undo", "revert")

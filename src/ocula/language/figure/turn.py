@@ -145,8 +145,7 @@ def _would_restyle(question: list[Item]) -> bool:
     """ "Are they larger?" must not enlarge the page, nor "which test is this?" run one."""
     looks = has(question, "factor", "stature", "breadth", "thickness", "fade", "change")
     return looks or not (
-        has(question, "statistic")
-        or has(question, "column", "plot")
+        has(question, "statistic", "column", "plot", "describe", "missing")
         or any("signif" in one.said for one in question)
     )
 

@@ -150,6 +150,7 @@ class Cast:
     def group(self, needed: bool = True) -> str | None:
         """The next column that makes groups; one that was said in passing only if `needed`."""
         firm = [one for one in self.firm if one.link != "at"]
+        firm = [one for one in firm if needed or not one.measure or one.link in GROUPING]
         return self.one_of(firm or (self.free if needed else [])) or self.role("split")
 
     def coded_value(self) -> list[str]:
