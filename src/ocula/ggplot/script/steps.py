@@ -124,8 +124,10 @@ def _widen(ids: Sequence[str], names: str, values: str, prefix: Code | None = No
 def _top(step: s.Top) -> list[Code]:
     within = columns(step.within)
     if step.of is None:
+        first = step.by[0]
+        ranked = first.args[0] if isinstance(first, Call) and first.op == "negate" else first
         return [
-            call("filter", f"!is.na({formula(step.by[0])})"),
+            call("filter", f"!is.na({formula(ranked)})"),
             call("arrange", *(_ranking(key, step.largest) for key in step.by)),
             call("filter", f"row_number() <= {step.count}", _by=within),
         ]
