@@ -66,7 +66,9 @@ def fits(wanted: Any, got: Any, before: Any = None) -> bool:
     if isinstance(got, set):
         return len(got) == wanted if isinstance(wanted, int) else got == set(wanted)
     if isinstance(wanted, list):
-        got = list(got.values()) if isinstance(got, dict) else got
+        got = list(got.values()) if isinstance(got, dict) else list(got)
+        if isinstance(wanted[0], str) and got[len(wanted) :] == got[: -len(wanted)]:
+            got = got[: len(wanted)]  # colours that alternate
         return len(wanted) == len(got) and all(map(fits, wanted, got))
     if isinstance(wanted, str) and isinstance(got, str):
         return same_color(wanted, got) if got.startswith("#") else wanted.lower() == got.lower()

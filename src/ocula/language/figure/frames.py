@@ -367,6 +367,8 @@ def _tested(items: list[Item], item: Item) -> Item | None:
     if item.kind != "levels" or item.role or item.only or item.negated:
         return None
     sentence = [one for one in items if one.sentence == item.sentence]
+    if item.value.pairs and len(sentence) == 1:  # "Does A differ from B? Add a test."
+        return first_of(items, "test") if not has(items, "plot") else None
     single = all(len(values) == 1 for values in item.value.holders.values())
     compared = item.mood == "compare" or item.value.pairs or item.link == "between"
     drawn = has(sentence, "plot")

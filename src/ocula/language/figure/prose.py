@@ -4,6 +4,7 @@ import re
 from itertools import groupby, pairwise, takewhile
 
 from ocula.language.figure.items import Item, has, without, words_of
+from ocula.language.figure.kinds import THRESHOLDED
 
 _NAMERS = ("title", "subtitle", "caption", "note")
 _STYLES = (
@@ -24,7 +25,7 @@ _IDLE_IN_REASONS = (
     "unknown", "vague", "noun", "aim", "class", "part", "levels", "statistic", "extreme", "column",
     "highlight", "factor", "place", "ask", "change", "split", "drop", "transformation", "label",
 )  # fmt: skip
-_YES_OR_NO = re.compile(r"(^|[.!?] )(is|are|do|does|did|was|were|how (do|does))\b[^.?]*$")
+_YES_OR_NO = re.compile(r"(^|[.!?] )(is|are|do|does|did|was|were|which|how (do|does))\b[^.?]*$")
 _INQUIRY = re.compile(
     r"(why|which|what(?! about| if)|(is|are|do|does)(?! it possible| you| there a way))\b"
 )
@@ -59,7 +60,10 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
         namer, first = items[at], items[at + 1]
         at += 1
         retitled = any(one.kind == "text" and one.sentence == namer.sentence for one in items[:at])
-        if not _names_something(namer, items[at - 2] if at > 1 else None, first, retitled):
+        strange = any(
+            one.kind == "unknown" and not one.text.islower() for one in _run_of_text(items[at:])
+        )
+        if not _names_something(namer, items[at - 2] if at > 1 else None, first, retitled, strange):
             continue
         if first.kind == "panel" and at + 1 < len(items) and items[at + 1].quoted:
             first = items[at + 1]
@@ -86,7 +90,9 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
     return items
 
 
-def _names_something(namer: Item, before: Item | None, first: Item, retitled: bool) -> bool:
+def _names_something(
+    namer: Item, before: Item | None, first: Item, retitled: bool, strange: bool
+) -> bool:
     if first.sentence != namer.sentence or (first.gap not in ("", "(") and not first.quoted):
         return False
     if before and before.kind == "drop" and namer.glued:
@@ -94,7 +100,7 @@ def _names_something(namer: Item, before: Item | None, first: Item, retitled: bo
     if namer.kind == "axis":
         labelled = before is not None and before.kind == "label" and namer.glued
         labelled = labelled or (
-            first.lead == ":" and first.text.istitle() and first.kind != "column"
+            first.lead == ":" and (strange or first.text.istitle()) and first.kind != "column"
         )
         labelled = labelled or (
             retitled and first.text[:1].isupper() and first.link in ("", "as", "to")
@@ -191,6 +197,9 @@ def _purpose(
     )
     columns = sum(one.kind in ("column", "made") for one in later)
     enough = columns > 1 or (columns and any(one.means("plot", "survival") for one in later))
+    enough = enough or (
+        not has(sentence, "column") and any(one.means("plot", *THRESHOLDED) for one in later)
+    )
     drawn = has(later, "plot") or any(one.mood == "draw" for one in later)
     if (asks or wonders) and drawn and enough and not has(sentence, "plot", "only", "test"):
         picked = [

@@ -13,6 +13,7 @@ from ocula.language.figure.audit import doubts
 from ocula.language.figure.cues import bind
 from ocula.language.figure.frames import Frame, gather
 from ocula.language.figure.items import Item, first_of, has, read, spoken_tokens, words_of
+from ocula.language.figure.leftovers import own_up
 from ocula.language.figure.own_words import placeholder
 from ocula.language.figure.prose import is_inquiry, set_aside, take_verbatim, without_glosses
 from ocula.language.figure.stretches import every_panel, find_openers, stretches
@@ -21,7 +22,6 @@ from ocula.language.figure.table import Table
 from ocula.language.tokens import Token
 from ocula.wording import listing
 
-_NAMES_COLUMN = ("by", "each", "vs")
 _MOST_STEPS = 24
 
 
@@ -99,7 +99,7 @@ def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Tabl
     if draft.outcomes and (likeness := first_of(items, "likeness")):
         draft.note("There is no reference picture to follow, so the style is the usual one.")
         likeness.used = True
-    _own_up(request, items, table)
+    own_up(request, items, table)
     done = [step.action for step in draft.steps[first_step:] if step.outcome]
     for words, why in doubts(items, done, table) if done and not draft.unused else ():
         draft.skip(words, why)
@@ -146,6 +146,7 @@ def _would_restyle(question: list[Item]) -> bool:
     looks = has(question, "factor", "stature", "breadth", "thickness", "fade", "change")
     return looks or not (
         has(question, "statistic", "column", "plot", "describe", "missing")
+        or any(one.kind == "levels" and one.value.pairs for one in question)
         or any("signif" in one.said for one in question)
     )
 
@@ -168,20 +169,3 @@ def _act(request: str, frame: Frame, table: Table) -> bool:
     for item in () if done else own:
         item.used = True
     return done
-
-
-def _is_left(item: Item, table: Table) -> bool:
-    if item.used or item.optional:
-        return False
-    if item.kind == "vague" and item.link in (*_NAMES_COLUMN, "over"):
-        return not table.draws_groups(item)
-    return item.negated or item.kind not in ("vague", "noun", "praise", "ask", "aim")
-
-
-def _own_up(request: str, items: list[Item], table: Table) -> None:
-    for (left, _), own in groupby(items, key=lambda item: (_is_left(item, table), item.sentence)):
-        run = list(own)
-        if left:
-            words = words_of(request, run) or request[: run[0].end].split()[-1]
-            lacks = run[0].kind in ("unknown", "vague") and run[0].link in (*_NAMES_COLUMN, "of")
-            table.draft.skip(words, table.no_column(words) if lacks else "")

@@ -76,6 +76,12 @@ def _terms() -> frozenset[str]:
     return frozenset((grammar.words | grammar.lexicon.words) - nouns - set(VAGUE.split()))
 
 
+@cache
+def _stands_alone(word: str) -> bool:
+    """Whether this term is a phrase by itself, and not only a part of longer ones."""
+    return word in _terms() and phrasebook().grammar.parse(word)[0].kind != "unknown"
+
+
 class Vocabulary:
     def __init__(self, table: Table, request: str, typed: Sequence[Token]) -> None:
         self.lexicon = Lexicon()
@@ -135,7 +141,9 @@ class Vocabulary:
         if not match.names:
             return False
         borrowed = not name or table.columns[name].made
-        faint = len(span) == 1 and not quoted and (said in _CUES or (borrowed and said in _terms()))
+        faint = (
+            len(span) == 1 and not quoted and (said in _CUES or (borrowed and _stands_alone(said)))
+        )
         if faint and not (len(said) > 1 and is_p_value(said)):
             before, after = self._beside(at, span)
             led = (

@@ -98,7 +98,7 @@ def in_order(frames: list[Frame], table: Table) -> list[Frame]:
             others.append(frame)
     kinds = {frame.kind for frame in frames if frame.kind != "ask" or frame in others}
     wants_plot = table.kind is None and (table.moods & {"draw", "show"} or kinds & {*OVERLAYS})
-    if wants_plot and not kinds & {"ask", "describe", "unknown"}:
+    if wants_plot and not kinds & {"ask", "describe", "unknown", "test"}:
         merged.setdefault("plot", Frame("plot"))
     for frame in merged.values():
         frame.items.sort(key=lambda item: item.start)

@@ -16,7 +16,11 @@ def starts_afresh(cast: Cast) -> bool:
     if table.kind is None:
         drawn = table.moods & {"draw", "show", "compare"}
         bare = drawn and (not frame.items or frame.has("noun", "aim"))
-        averaged = table.is_wide and frame.has("statistic") and (cast.every or cast.series())
+        averaged = (
+            (table.is_wide or not table.data.groupings)
+            and frame.has("statistic")
+            and (cast.every or cast.series())
+        )
         averaged = averaged or (cast.counts and frame.has("class"))
         return bool(firm or any(cast.roles.values()) or bare or averaged or frame.has("cluster"))
     if (
@@ -77,8 +81,18 @@ def implied_kind(cast: Cast) -> str | None:
     if cast.roles["size"] and cast.roles["x"] and cast.roles["y"]:
         return "scatter"
     if frame.find("statistic") or "bars" in parts:
-        return "means" if has(table.items, "errors", "error") and "bars" not in parts else "bar"
+        dotted = any(
+            one.means("part", "points", "marks") and one.link == "as" for one in table.items
+        )
+        return (
+            "means"
+            if (dotted or has(table.items, "errors", "error")) and "bars" not in parts
+            else "bar"
+        )
     against = any(one.link == "vs" for one in firm) or "relation" in aims
+    coded = len(names) == 2 and not measures and all(map(table.is_number, names))
+    if any(one.link == "vs" for one in firm) and (coded or len(measures) == len(names) > 2):
+        return "scatter"
     if len(measures) == 2 and (len(names) == 2 or against):
         compared = any(item.mood == "compare" for item in frame.items) and not against
         return "box" if compared or "distribution" in aims else "scatter"

@@ -88,10 +88,10 @@ def _borrow_from_sort(cast: Cast) -> None:
     """ "A bar chart ranking the pathways by score" names its columns only as an order."""
     table = cast.table
     bare = (
-        cast.named_as
-        and cast.kind in BY_GROUP
-        and not (cast.free or cast.roles["x"] or cast.roles["y"])
-    )
+        cast.kind in BY_GROUP
+        if cast.named_as
+        else any(one.means("part", "bars") for one in table.items)
+    ) and not (cast.free or cast.roles["x"] or cast.roles["y"])
     for spot in spots(table.items, table, "sort") if bare and not table.kind else ():
         for item in (one for one in spot.later if one.column and not one.role):
             cast.free.append(Member(item.column, "", table.is_measure(item.value)))

@@ -46,6 +46,12 @@ def is_question(sentence: list[Item], table: Table) -> bool:
         relates = "association" in kinds or any(one.value == "relation" for one in sentence)
         measures = kinds & {"statistic", "extreme", "error", "limits", "top"}
         looked_up = sentence[0].said.startswith("what") and columns and has(sentence, "levels")
+        looked_up = looked_up or (
+            sentence[0].said.startswith(("what", "which"))
+            and kinds == {"ask", "column"}
+            and columns == 1
+            and sentence[-1].plural
+        )
         return bool(how_many or (relates and columns > 1) or measures or looked_up)
     drawn = any(one.link == "vs" for one in sentence) or "show" in moods or kinds & {"error", "top"}
     if drawn or (table.kind in ("bar", "means", "line") and "calculate" not in moods):
@@ -106,7 +112,7 @@ def answer(frame: Frame, table: Table) -> Iterator[Action]:
             raise Unclear("Count one thing at a time.")
         names += [one.value for one in frame.items if table.is_followed(one) and one.link not in BY]
         yield actions.CountRows(where=where, by=tuple(by), distinct=next(iter(names), None))
-    elif frame.has("extreme") and len(names) == 1 and not table.is_number(names[0]):
+    elif len(names) == 1 and not table.is_number(names[0]) and (frame.has("extreme") or not where):
         frame.take_all("extreme")  # "Which type has the most genes?"
         yield actions.CountRows(where=where, by=(*by, *names))
     elif names:

@@ -1,5 +1,6 @@
 """Each kind of plot's parameters, from the columns and options that were named."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -119,7 +120,9 @@ def _outer_group(cast: Cast, valued: bool, color: str | None) -> str | None:
             and first.item.kind == "levels"
             and (first.item.link == "between" or not valued)
         )
-        if nested and (contrasted or (first.link == "each" and not valued)):
+        if nested and (
+            contrasted or (first.link == "each" and not valued) or groups[1].name == cast.table.time
+        ):
             groups.reverse()
     return cast.one_of(groups)
 
@@ -155,8 +158,20 @@ def _heatmap(cast: Cast) -> Parameters:
     table = cast.table
     x, y, color = cast.role("x", "columns"), cast.role("y", "rows"), cast.role("color")
     values = cast.all_in("value") + cast.values()
+    samples = [
+        name for name in table.data.measurements if re.match("(expr|tpm|cpm|fpkm)[_.]", name)
+    ]
+    if (
+        table.p
+        and len(samples) > 1
+        and values in ([], ["expression"])
+        and not (x or y or cast.firm)
+    ):
+        values = samples
     if color and table.is_measure(color):
         values, color = [name for name in values if name != color] + [color], None
+    if len(values) < 2 and not (x or y or cast.firm or table.ties.keys() & {*values}):
+        _refuse_results(cast)
     if table.is_matrix:
         cast.pick(*(one for one in cast.free if one.optional))
         x, y = (
@@ -181,13 +196,26 @@ def _heatmap(cast: Cast) -> Parameters:
     return {"columns": tuple(values), "x": x, "y": y, "color": color}
 
 
+def _refuse_results(cast: Cast) -> None:
+    """A test's statistics are numbers, but they are not samples to compare."""
+    table = cast.table
+    if table.p and not table.is_stacked and table.kind != cast.kind:
+        columns = listing(table.data.named(), most=30)
+        raise Unclear(f"This table has results, not samples. Name the columns to use: {columns}.")
+
+
 def _correlation(cast: Cast) -> Parameters:
     named = cast.pick(*(one for one in cast.free if one.measure or cast.table.is_number(one.name)))
-    return {"columns": tuple(named or ["genes"] * (cast.every and cast.table.is_wide))}
+    if not named and cast.table.says("samples", "sample", "replicates"):
+        _refuse_results(cast)
+    every = cast.every and cast.table.is_wide and not {*named} & {"expression", *cast.table.family}
+    return {"columns": (*["genes"] * every, *named)}
 
 
 def _pca(cast: Cast) -> Parameters:
     columns = [] if cast.table.is_stacked else cast.values()
+    if not columns:
+        _refuse_results(cast)
     cast.pick(*(one for one in cast.free if one.measure))
     return {
         "columns": tuple(columns),
@@ -197,6 +225,8 @@ def _pca(cast: Cast) -> Parameters:
 
 
 def _venn(cast: Cast) -> Parameters:
+    if not cast.firm:
+        _refuse_results(cast)
     return {"columns": tuple(cast.pick(*(one for one in cast.free if not one.optional)))}
 
 

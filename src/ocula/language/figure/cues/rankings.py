@@ -102,7 +102,7 @@ def _fill(ranking: Ranking, top: Item, later: list[Item], table: Table) -> None:
 
 def _implied_measure(extreme: Item, later: list[Item], table: Table) -> Expression | None:
     said = {"oldest": "age", "youngest": "age", "longest": "length", "shortest": "length"}
-    if extreme.said not in said or has(later, "column"):
+    if extreme.said not in said or (said[extreme.said] == "length" and has(later, "column")):
         return None
     names = match_columns(said[extreme.said], table.data.measurements).names
     return col(names[0]) if len(names) == 1 else None

@@ -99,7 +99,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "facet",
         "facet|facets|faceted|faceting|facetted|facet_wrap|facet_grid [wrap|grid]"
-        " | small multiples",
+        " | small multiples | wrap|wrapped &by | trellis",
     )
     book.say(
         "facet",

@@ -121,7 +121,9 @@ def add_phrases(book: Phrasebook) -> None:
         " &(,|.|so|$)"
         " | (overlap|overlaps) [too much | lot] &(,|.|so) | [that's] not what i meant|wanted|asked"
         " | (^|,|.) no , | on second thought|thoughts | this time | i mean"
-        " | at diagnosis|enrollment|entry | as factor|category|categorical"
+        " | at diagnosis|enrollment|entry"
+        " | (for|as|in) [supplementary] figure|fig <count> [a|b|c|d] | moderated &t"
+        " | as factor|category|categorical"
         " | treat|treating &<column> | if you don't mind | would be nice|great",
         cost=0.9,
     )

@@ -27,7 +27,13 @@ class Levels:
 
 def add_phrases(book: Phrasebook) -> None:
     rule = book.rule
-    book.category("besides", {"and": ", [and|or] | and|or|/|+", "vs": "vs|versus|against|v"})
+    book.category(
+        "besides",
+        {
+            "and": ", [and|or] | and|or|/|+",
+            "vs": "vs|versus|against|v | [significantly] (different|differ|differs) from",
+        },
+    )
     rule("any_level", "<value:level> | <value:code>", lambda value: value)
     rule("other_level", "[<column>] <value:any_level>", lambda value: value)
     more = "{<+joins:besides> <+each:other_level>}"

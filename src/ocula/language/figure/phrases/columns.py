@@ -84,6 +84,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.say("bin", "bin|binned|binning|cut|discretize|bucket|bucketed")
     quantiles = {
         "halves": 2,
+        "thirds": 3,
         "tertiles": 3,
         "tertile": 3,
         "terciles": 3,
@@ -177,7 +178,7 @@ def _add_names(book: Phrasebook) -> None:
         "recoding",
         "[<cue:recode>] [<column:column> [values|levels|labels] [is coded [as]"
         " | so [that]] [:|,|where]] ['('] <+pairs:renamed>"
-        " {(,|;|/|and | , and) [<column>] <+pairs:renamed>} [')']",
+        " {(,|;|/|and | , and) [<+again:column>] <+pairs:renamed>} [')']",
         _recoding,
     )
     book.build(
@@ -205,6 +206,7 @@ def _recoding(
     """The column if it was named, and the new names by the columns that they could be for."""
     names = [name for name in pairs[0][0] if all(name in old for old, *_ in pairs)]
     names = [name for name in names if column is None or name == column.column]
+    names = [name for name in names if all(one.column == name for one in again)]
     coded = bool(names) and not isinstance(pairs[0][0][names[0]][0], str)
     if not names or not (cue is not None or len(pairs) > 1 or (coded and column and pairs[0][2])):
         return None

@@ -107,7 +107,8 @@ def add_phrases(book: Phrasebook) -> None:
         "impossible",
         "[percent|percentage|relative|fold] (change|changes|difference) from baseline"
         " | (normalize|normalized|relative) to baseline | k means | kmeans"
-        " | same color|colors as | unlabel | axis|leader line|lines"
+        " | same color|colors as | (adjust|adjusted|adjusting|control|controlling|correct"
+        "|corrected) for <column> | unlabel | axis|leader line|lines"
         " | logistic|cox|poisson|multiple|multivariate|robust|exponential regression|model|fit",
         cost=0.5,
     )

@@ -280,7 +280,11 @@ def _add_theme(book: Phrasebook) -> None:
         "[<role:aesthetic>] legend|legends|key [<piece:piece>] | <piece:piece> [of|for] legend",
         lambda role="", piece="": (role, piece),
     )
-    book.say("legend", "rename|relabel|call legend [title]", ("", "title"))
+    book.build(
+        "legend",
+        "rename|relabel|retitle|call [<role:aesthetic>] legend|key [title]",
+        lambda role="": (role, "title"),
+    )
     book.rule("grid", "grid|grids [line|lines] | gridline|gridlines")
     book.each(
         "grid",

@@ -75,7 +75,9 @@ def add_phrases(book: Phrasebook) -> None:
             "comparison": "(have|has|show|is|are) [significantly]"
             " higher|lower|different|greater|larger|smaller|bigger|older|younger|longer|shorter"
             "|better|worse !than"
-            " | improve &<plot> | affect|affects|influences|influence|alters|alter|improves"
+            " | higher|lower|larger|smaller &(in|for|among <level>)"
+            " | than &(in|for|among <level>) | improve &<plot>"
+            " | affect|affects|influences|influence|alters|alter|improves"
             " | effect|impact|influence &of",
         },
     )
@@ -142,7 +144,8 @@ def _add_options(book: Phrasebook) -> None:
         "bin_width",
         "(binwidth | bin|bins width|size | bins of width|size) [=|:|to|of|is] <n:amount>"
         " | <n:number> <unit> [wide] bins | bins [of|are|every] <n:amount> wide"
-        " | bins of <n:number> <unit>",
+        " | bins of <n:number> <unit>"
+        " | [one] bin (per | [for] each|every) <n:amount>",
     )
     book.each(
         "rebin",

@@ -13,6 +13,7 @@ from ocula.state.figure import col
 from ocula.state.figure.expressions import columns_in
 from ocula.state.figure.steps import Filter
 
+_SUBSETS = ("treatment", "drug", "response", "stage", "condition", "arm", "replicate")
 _GROUPS = ("group", "groups", "bin", "bins", "category", "categories", "class", "classes")
 
 
@@ -49,6 +50,46 @@ def _all_of_its_rows_again(spot: Spot, item: Item, table: Table) -> None:
 def _pair_to_test(spot: Spot, item: Item, table: Table) -> None:
     if item.value.pairs and table.draws("brackets") and spot.before.kind == "only":
         spot.before.becomes("test", {})
+
+
+@sense("vague", "filler", "noun")
+def _column_that_is_not_there(spot: Spot, item: Item, table: Table) -> None:
+    """ "In the treatment group" picks rows, and "age group" needs groups, that the table lacks."""
+    said, before = item.said, spot.before
+    picks = (
+        item.link in ("in", "for", "of")
+        and spot.after.kind in ("vague", "noun")
+        and spot.after.glued
+    )
+    of_results = said.startswith("tumo") and table.p and spot.after.said == "samples"
+    unbinned = said in ("group", "groups") and item.glued and before.link in BY and before.column
+    unmeasured = said == "expression" and not (table.is_matrix or table.is_wide or table.is_stacked)
+    untested = said.startswith("differential") and not table.p and spot.after.link == "between"
+    if (
+        (picks and (said in _SUBSETS or of_results))
+        or (unbinned and table.is_measure(before.value) and not table.made)
+        or (
+            unmeasured
+            and table.planned == "heatmap"
+            and table.data.groupings
+            and not has(spot.items, "column")
+        )
+        or untested
+    ):
+        item.kind = "unknown"
+
+
+@sense("column")
+def _groups_never_made(spot: Spot, item: Item, table: Table) -> None:
+    grouped = re.search(r" (groups?|category|categories|brackets?|bands?)$", item.said)
+    if (
+        grouped
+        and item.column
+        and table.is_measure(item.column)
+        and grouped[1][:4] not in item.column.lower()
+    ):
+        item.kind, item.notes = "column" if table.made else "unknown", []
+        item.value = col(table.made[-1]) if table.made else {}
 
 
 @sense("level_span")

@@ -115,7 +115,8 @@ def _as_it_always_is(spot: Spot, item: Item, table: Table) -> None:
     usual = {
         "opacity": after.kind == "band" and item.value != 1,
         "factor": item.said == "small" and after.kind in ("panels", "facet"),
-        "fit": item.said in ("smooth", "smoothed") and "densit" in after.said,
+        "fit": item.said in ("smooth", "smoothed")
+        and any("densit" in one.said for one in spot.later[:2]),
         "role": item.value in ("shape", "width") and after.means("aim", "distribution"),
         "split": after.link == "to" and has(spot.later[:2], "panels", "facet"),
     }

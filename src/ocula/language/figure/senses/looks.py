@@ -165,6 +165,30 @@ def _counts_on_the_axis(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "filler"
 
 
+@sense("factor", "stature", "breadth")
+def _said_of_the_data(spot: Spot, item: Item, table: Table) -> None:
+    """ "Shrink the fold changes" and "large tumours" do not resize anything."""
+    after = spot.after
+    if (
+        after.glued
+        and after.kind in ("column", "noun", "levels")
+        and not _NAMES.fullmatch(after.said)
+    ):
+        item.kind = "unknown"
+
+
+@sense("label")
+def _labels_to_put_right(spot: Spot, item: Item, table: Table) -> None:
+    if item.verb == "set" and item.plural and not spot.others and not table.draws("labels"):
+        item.kind = "unknown"
+
+
+@sense("part")
+def _bars_of_error(spot: Spot, item: Item, table: Table) -> None:
+    if item.value == "bars" and item.glued and spot.before.kind == "error":
+        item.becomes("errors", True)
+
+
 @sense("grid")
 def _grid_of_plots(spot: Spot, item: Item, table: Table) -> None:
     rows = any(one.means("role", "rows") for one in spot.items)
@@ -220,7 +244,8 @@ def _legend_without_title(spot: Spot, item: Item, table: Table) -> None:
 def _points_of_means(spot: Spot, item: Item, table: Table) -> None:
     bare = item.value == "points" and " " not in item.text
     lollipop = any("lollipop" in one.said for one in spot.items)
-    erred = not table.planned and spot.after.kind in ("errors", "error") and item.link != "with"
+    erred = spot.after.kind in ("errors", "error") and item.link != "with"
+    erred = not table.planned and (erred or (item.link == "as" and has(spot.items, "statistic")))
     if bare and (table.planned == "means" or lollipop or erred) and item.mood != "add":
         item.value = "marks"
 
@@ -261,7 +286,20 @@ def _cut_an_axis(spot: Spot, item: Item, table: Table) -> None:
 @sense("noun", "describe", "column")
 def _row_names(spot: Spot, item: Item, table: Table) -> None:
     """ "Hide the gene names" is about a heatmap's axis, or about the labels on points."""
-    if not _NAMES.fullmatch(item.said) or item.link in ("with", "by", "as"):
+    if not _NAMES.fullmatch(item.said) or item.link in ("by", "as"):
+        return
+    if item.link == "with":
+        if (
+            table.planned in THRESHOLDED
+            and not has(spot.items, "label")
+            and not table.draws("labels")
+        ):
+            named = (
+                not item.said.startswith("gene")
+                or table.planned != "manhattan"
+                or table.usual("gene")
+            )
+            item.kind = "label" if named else "unknown"
         return
     hidden = spot.last.kind == "drop"
     styled = has(spot.items, "factor", "rotate", "vague_size", "face", "size")
