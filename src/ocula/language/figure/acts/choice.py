@@ -99,7 +99,9 @@ def _promote(spot: Spot) -> None:
         if not table.kind:
             item.becomes("plot", "strip")
             spot.before.kind = "filler"
-    elif named := _AS_PLOT.get((item.kind, item.value)):
+    elif (named := _AS_PLOT.get((item.kind, item.value))) and not (
+        item.glued and spot.before.kind == "error"
+    ):
         turned = item.link == "as" or (item.link == "to" and item.mood == "set" and not spot.later)
         if (
             item.kind == "line"

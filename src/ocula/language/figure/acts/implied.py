@@ -80,7 +80,10 @@ def implied_kind(cast: Cast) -> str | None:
         return "survival"
     if cast.roles["size"] and cast.roles["x"] and cast.roles["y"]:
         return "scatter"
-    if frame.find("statistic") or "bars" in parts:
+    averaged = any(one.said.startswith(("mean ", "average ")) for one in frame.items) and has(
+        table.items, "error"
+    )
+    if frame.find("statistic") or averaged or "bars" in parts:
         dotted = any(
             one.means("part", "points", "marks") and one.link == "as" for one in table.items
         )

@@ -201,7 +201,10 @@ def _add_names(book: Phrasebook) -> None:
 
 
 def _recoding(
-    pairs: tuple[tuple[Holders, str, bool], ...], column: Column | None = None, cue: object = None
+    pairs: tuple[tuple[Holders, str, bool], ...],
+    column: Column | None = None,
+    cue: object = None,
+    again: tuple[Column, ...] = (),
 ) -> Any:
     """The column if it was named, and the new names by the columns that they could be for."""
     names = [name for name in pairs[0][0] if all(name in old for old, *_ in pairs)]

@@ -20,7 +20,8 @@ _PARTS = {
     "risk_table": "[number|numbers] [at] risk table | number|numbers [of <noun>] at risk",
     "censoring": "censoring|censor|censored marks|ticks|mark|symbols|points|crosses | censoring",
     "p_value": "log rank [test] [p [value|values]] | logrank [test] [p [value]]",
-    "values": "value|data|count|percentage|percent labels|label | numbers &($|.|,|and)"
+    "values": "value|data|count|percentage|percent labels|label"
+    " | numbers &($|.|,|and|shown|displayed)"
     " | coefficients [rounded] [to 2|two decimal|decimals [places]]"
     " | [write] [correlation] values|numbers|counts|percentages|coefficients|value|count"
     "|percentage|means"
