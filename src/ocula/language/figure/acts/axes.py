@@ -19,7 +19,8 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
     which, piece = frame.value or ("any", "")
     about = next((item.about for item in frame.everything if item.about), None)
     if which == "any" and about:
-        which = table.role_of(about) or which
+        both = table.kind == "scatter" and any(one.plural for one in frame.find("transform"))
+        which = "both" if both else table.role_of(about) or which
     numbers = frame.find("number")
     if piece and len(numbers) == 1 and numbers[0].glued and 4 <= numbers[0].value <= 40:
         numbers[0].kind = "size"  # "axis titles 12"

@@ -73,6 +73,13 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
     wanted = [
         head.item for head in heads if head.item not in denied + replaced and not _is_added(head)
     ]
+    for head in heads:  # "Replace the boxes with a strip plot"
+        if (
+            head.item.link in ("with", "to")
+            and head.before.kind == "part"
+            and head.before.verb == "set"
+        ):
+            head.before.kind = "filler"
     kind = _chief(wanted, items, table) if wanted else table.kind
     for item in (head.item for head in heads):
         gone = item in replaced or (item in denied and item.value == table.kind)
@@ -112,7 +119,10 @@ def _promote(spot: Spot) -> None:
             return  # "the median as a line"
         instead = spot.next.said.startswith(("instead", "rather"))
         opens = table.kind is None and (
-            item is items[0] or item.link == "with" or item.mood == "draw"
+            item is items[0]
+            or item.link == "with"
+            or item.mood == "draw"
+            or (item.kind == "part" and item.plural)
         )
         of_values = spot.after.kind == "column" and spot.after.link == "of" and item.plural
         tried = item.verb == "set" and item.plural and item.kind == "part" and not spot.later

@@ -52,6 +52,8 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
         yield from _recipe(cast, kind, starts)
     if not starts:
         _replace(cast)
+    for item in frame.find("column") if starts else ():
+        item.used = item.role == "replaced" and item.column not in table.on_show
     yield from _mappings(cast, starts)
     _facet(cast, starts)
     yield from set_thresholds(cutoffs, table)
@@ -118,6 +120,9 @@ def _replace(cast: Cast) -> None:
             )
             laid_out = laid_out or has(cast.table.items, "abreast") or "add" in cast.table.moods
             role = "color" if laid_out and not member.measure else _likely_role(member, cast.table)
+        further = cast.table.says("also", "too", "as well") and not member.measure
+        if role and further and cast.table.shown(role):
+            role = "facet"
         if role:
             cast.roles[role] += cast.pick(member)
     for gone in old:
@@ -148,10 +153,22 @@ def _mappings(cast: Cast, starts: bool) -> Iterator[Action]:
         yield actions.PlotEnrichment(p=name)
     if table.kind == "survival" and not starts:
         time, event = cast.role("time"), cast.role("event")
-        if (color := cast.role("color", "split", "group")) or time or event:
+        if (
+            (
+                color := cast.role(
+                    "color", "group", *("split",) * (not table.says("also", "too", "as well"))
+                )
+            )
+            or time
+            or event
+        ):
             yield actions.PlotSurvival(time=time, event=event, color=color)
     cast.roles[table.seen_as("x")] += cast.all_in("category")
     cast.roles[table.seen_as("y")] += cast.all_in("value")
+    for role, other in ("xy", "yx") if table.kind == "scatter" and not starts else ():
+        if [table.role_of(name) for name in cast.roles[role]] == [other] and not cast.roles[other]:
+            cast.roles[role].clear()  # "age on the y axis instead"
+            yield actions.SetCoordinates()
     for role in _MAPPED:
         if not (name := cast.role(role)):
             continue

@@ -113,16 +113,11 @@ def _outer_group(cast: Cast, valued: bool, color: str | None) -> str | None:
     groups = [one for one in cast.firm if one.name != color]
     if len(cast.firm) > 1 and not valued and cast.firm[0].link not in BY:
         groups.sort(key=lambda one: one.link not in (*BY, "in", "over", "for"))
-    elif len(groups) == 2 and groups[1].link == "each" and groups[1].item:
-        first, nested = groups[0], not groups[1].item.gap
-        contrasted = (
-            first.item
-            and first.item.kind == "levels"
-            and (first.item.link == "between" or not valued)
-        )
-        if nested and (
-            contrasted or (first.link == "each" and not valued) or groups[1].name == cast.table.time
-        ):
+    elif len(groups) == 2 and groups[1].link == "each":
+        inner, outer = groups
+        listed = inner.item is not None and inner.item.kind == "levels"
+        nested = listed or (inner.link == "each" and not valued) or outer.name == cast.table.time
+        if nested and outer.item and not outer.item.gap:
             groups.reverse()
     return cast.one_of(groups)
 

@@ -46,13 +46,13 @@ def condition(item: Item, table: Table, last: Expression | None = None) -> Expre
 
 
 def _none_of(item: Item, table: Table) -> Expression | None:
-    """ "Patients with no nodes" have zero, where the number is never missing."""
+    """ "Patients with no nodes" have zero, where nodes are counted and never missing."""
     name = columns_in(item.value)[0]
     lacking = getattr(item.value, "op", None) == "is_missing" and re.search(
         r"\b(no|without)\b", item.said
     )
-    complete = name in table.data and table.is_number(name) and not table.data[name].hasnans
-    return call("==", col(name), 0) if lacking and complete else None
+    counts = name in table.data and table.is_number(name) and (table.data[name] % 1 == 0).all()
+    return call("==", col(name), 0) if lacking and counts else None
 
 
 def rows_of(items: list[Item], table: Table) -> Expression | None:

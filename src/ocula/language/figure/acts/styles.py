@@ -158,6 +158,8 @@ def line(frame: Frame, table: Table) -> Iterator[Action]:
         return
     axis = {"horizontal": "y", "vertical": "x"}.get(lie, sort if sort in ("x", "y") else None)
     if frame.negated:
+        if axis and table.kind == "volcano" and not table.draws("reference_lines"):
+            raise Unclear("The threshold lines are shown or hidden together.")
         for item in frame.items:
             item.used |= item.start < frame.everything[0].end
         yield actions.ShowPart(

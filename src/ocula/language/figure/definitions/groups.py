@@ -64,6 +64,13 @@ def _opening(sentence: list[Item], at: int, table: Table) -> int:
 
 
 def _are_contrasted(own: list[Item], tests: list[Item]) -> bool:
+    bare = (
+        len(tests) > 2
+        and all(one.kind in ("bound", "range") and one.gap for one in tests[1:])
+        and has(tests, "range")
+    )
+    if bare:
+        return True
     if own[0].link in ("by", "between", "to") and all(
         one.kind in ("bound", "range") for one in tests[1:]
     ):

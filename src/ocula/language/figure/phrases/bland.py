@@ -24,7 +24,7 @@ further scale scales scaled coordinates layout area section side sides way versi
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step steps task
 goal instructions processing preparation continuous discrete categorical numeric numerical save
-export output pdf png svg main go goes looks looking stand considered remaining combination
+export output pdf png svg main go goes looks looking stand considered remaining lay combination
 combinations allow allows allowing holding holds storing stores surrounded behind thing things stuff
 perfect awesome cheers meant guess think suppose seems seem bit kinda honestly ideally preferably
 basically possibly probably everyone everybody check checking inspect assess evaluate going tracks

@@ -44,6 +44,7 @@ def add_phrases(book: Phrasebook) -> None:
         _levels,
         cost=0.9,
     )
+    rule("levels", "&i <+each:code> with|to <+each:other_level>", _levels, joins=("vs",), cost=0.9)
     book.category(
         "is_or_not",
         {

@@ -81,7 +81,10 @@ def add_phrases(book: Phrasebook) -> None:
         lambda column, n: (column.column, n),
         cost=0.5,
     )
-    book.say("bin", "bin|binned|binning|cut|discretize|bucket|bucketed")
+    book.say(
+        "bin",
+        "bin|binned|binning|cut|discretize|bucket|bucketed | group|split|divide &(<numeric> into)",
+    )
     quantiles = {
         "halves": 2,
         "thirds": 3,

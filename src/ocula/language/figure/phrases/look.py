@@ -116,7 +116,7 @@ def _add_colors(book: Phrasebook) -> None:
     rule("target", "[<noun>|<marks>|those|bars] [with|where|if|whose|having] <where:condition>")
     rule(
         "target",
-        "[all] others|rest | everything else | [all] other|remaining <noun>|<marks>|ones"
+        "[all] others|rest | everything else | [all] other|remaining <noun>|<marks>|ones|<count>"
         " | otherwise",
         rest=True,
     )

@@ -105,6 +105,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "counts",
         "sample size|sizes | group size|sizes"
+        " | number of <noun> under|above|below|beneath each box|violin|group"
         " | n [=] (per | for|in|of|under|above each) group|box|category|violin|bar"
         " | n &($|.|,|and|in|on|to|under|above|below)",
     )
@@ -192,7 +193,8 @@ def _add_tests(book: Phrasebook) -> None:
         "|annotations|levels]"
         " | brackets|bracket|stat_compare_means | [statistical] test|tests|testing"
         " | statistical comparison|comparisons"
-        " | pairwise [comparison|comparisons] | significantly differ|different"
+        " | [for|between] all pairs | pairwise [comparison|comparisons]"
+        " | significantly differ|different"
         " | differ significantly",
         {},
         cost=0.999,

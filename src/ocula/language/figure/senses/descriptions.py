@@ -68,6 +68,9 @@ def _side_of_zero(spot: Spot, item: Item, table: Table) -> None:
 @sense("highlight")
 def _marks_that_mark(spot: Spot, item: Item, table: Table) -> None:
     """ "A line to mark the mean", "points mark each day"."""
+    if item.said == "marked" and spot.before.kind == "statistic":
+        item.kind = "filler"
+        return
     ruled = first_of(spot.later, "line")
     if (
         ruled
@@ -122,6 +125,28 @@ def _as_it_always_is(spot: Spot, item: Item, table: Table) -> None:
     }
     if usual[item.kind]:
         item.kind = "filler"
+
+
+@sense("scaling")
+def _normalized_bars(spot: Spot, item: Item, table: Table) -> None:
+    if table.planned == "bar" and item.said.startswith("normali") and item.value == "any":
+        item.becomes("option", {"layout": "proportional"})
+
+
+@sense("scales")
+def _on_the_same_axes(spot: Spot, item: Item, table: Table) -> None:
+    divided = table.figure.facets or has(spot.items, "facet", "panels", "split", "role")
+    if item.value == "fixed" and item.link == "on" and not divided:
+        item.kind = "filler"
+
+
+@sense("role", "drop")
+def _verb_of_its_object(spot: Spot, item: Item, table: Table) -> None:
+    """ "Shade the intervals" colours nothing, and "stop the axis at 5" hides nothing."""
+    if item.said == "shade" and spot.after.kind in ("error", "band"):
+        item.kind = "filler"
+    elif item.said == "stop" and has(spot.later, "number"):
+        item.kind = "cap"
 
 
 @sense("thickness")

@@ -11,7 +11,7 @@ _COUNTED = ("noun", "vague", "column", "levels", "part", "line", "filler", "plot
 
 _KEPT_LOOKS = (
     "background", "theme", "legend", "grid", "title", "axis", "font", "part", "praise", "color",
-    "role", "pronoun", "label", "line", "scheme", "scales", "facet", "fit", "per_group",
+    "role", "pronoun", "label", "line", "scheme", "scales", "facet", "fit", "per_group", "threshold",
 )  # fmt: skip
 
 
@@ -133,6 +133,8 @@ def _remaining_rows(spot: Spot, item: Item, table: Table) -> None:
 def _arrange_panels(spot: Spot, item: Item, table: Table) -> None:
     if has(spot.later, "ncol", "nrow", "shape_of_grid", "abreast", "grid", "panels"):
         item.kind = "filler"
+    elif item.said == "order" and item.glued and spot.before.column and spot.before.link == "in":
+        spot.before.becomes("direction", "natural")  # "in chromosome order"
 
 
 @sense("filter")
