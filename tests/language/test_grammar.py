@@ -85,7 +85,13 @@ def test_the_data_s_names_are_known_as_they_are_said(said):
 
 @pytest.mark.parametrize(
     ("typed", "read"),
-    [("isosurfce", "isosurface"), ("sipn", "spin"), ("skin", "skin"), ("zzyzx", "zzyzx")],
+    [
+        ("isosurfce", "isosurface"),
+        ("sipn", "spin"),
+        ("cloour", "color"),
+        ("skin", "skin"),
+        ("zzyzx", "zzyzx"),
+    ],
 )
 def test_typos_are_mended_but_real_words_stay(typed, read):
-    assert mend(tokenize(typed), {"isosurface", "spin"})[0].word == read
+    assert mend(tokenize(typed), {"isosurface", "spin", "color"})[0].word == read

@@ -5,18 +5,19 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ocula.language.tokens import Token
+from ocula.language.tokens import Token, spelling
 
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
+_BRITISH = ("colour", "colours", "coloured", "colourmap", "centre", "greyscale")
 _RARE = 50
 """The dictionary's count for a word that it lists and has never seen used."""
 
 
 def mend(tokens: list[Token], known: Collection[str]) -> list[Token]:
     return [
-        replace(token, word=_nearest(token.word, known))
+        replace(token, word=spelling(_nearest(token.word, known)))
         if token.word not in known and token.word.isalpha() and len(token.word) >= 3
         else token
         for token in tokens
@@ -28,7 +29,8 @@ def _nearest(word: str, known: Collection[str]) -> str:
     from rapidfuzz.distance import OSA
 
     slips = 1 if len(word) < 8 else 2
-    near = process.extract(word, sorted(known), scorer=OSA.distance, score_cutoff=slips, limit=20)
+    choices = sorted({*known, *(one for one in _BRITISH if spelling(one) in known)})
+    near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=20)
     if len(word) == 3:
         near = [found for found in near if sorted(found[0]) == sorted(word)]
     near = [found for found in near if found[1] == 1 or found[0][0] == word[0]]

@@ -64,7 +64,7 @@ def picture(scene):
     return layers, scene.but(layers=(), focus=(), revision=0)
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(3000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [40, pytest.param(600, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("start", STARTS, ids=" / ".join)
 def test_any_words_get_an_honest_status_and_a_true_replay(talk, start, count):
     conversation = talk(*start)

@@ -70,6 +70,12 @@ def _meant(kind: str, clause: Clause, block: Block) -> str:
     has_level = any(values["amounts"][0].of != "whole" for values in clause.all("values"))
     if clause.has("labels") and kind not in ("slice", "volume"):
         return "labels"
+    if (
+        kind in ("labels", "outside")
+        and clause.has("range")
+        and not (block.is_labels or clause.has("colormap"))
+    ):
+        return "isovolume"
     if word == "mesh" and has_level:
         if block.source.describe().format == "MRC":
             # Crystallographers' word for a wireframe.

@@ -25,6 +25,7 @@ UNITS = {
     "Pa": "pa pascal pascals", "hPa": "hpa mbar millibar", "kPa": "kpa", "MPa": "mpa",
     "m/s": "m/s meters_per_second m_s-1", "km/h": "km/h", "kg/m³": "kg/m3 kg/m^3 kg/m³",
     "g/cm³": "g/cm3 g/cm^3 g/cm³ g/cc", "kg/kg": "kg/kg", "cm/s": "cm/s",
+    "kn": "knots", "mph": "mph",
     "voxels": "voxel voxels pixel pixels px cells slices planes",
 }  # fmt: skip
 UNIT_NAMES = {said.replace("_", " "): unit for unit, all_ in UNITS.items() for said in all_.split()}

@@ -8,7 +8,7 @@ from ocula.language.grammar import Phrase
 COMMANDS = frozenset({
     "title", "background", "size", "reshape", "undo", "redo", "view", "rotate", "zoom", "up",
     "projection", "camera", "reset_camera", "annotate", "exaggerate", "spacing", "units", "uncrop",
-    "restore",
+    "restore", "taller",
     "unclip", "flip_clip", "reset", "list_datasets", "list_layers", "topic", "tint_background",
 })  # fmt: skip
 """Whole in themselves, wherever they stand."""

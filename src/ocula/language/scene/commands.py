@@ -127,6 +127,11 @@ def _units(reading: Reading, command: Phrase) -> None:
     reading.apply(actions.SetUnits(**command.slots))
 
 
+def _taller(reading: Reading, command: Phrase) -> None:
+    now = abs(Compass(reading.scene, reading.workspace).stretch()[2])
+    reading.apply(actions.SetExaggeration(factor=now * (1 + command.get("degree", 1))))
+
+
 def _tint_background(reading: Reading, command: Phrase) -> None:
     color = mix(reading.scene.background, "#ffffff" if command["sign"] > 0 else "#000000", 0.5)
     if color == reading.scene.background:
@@ -140,6 +145,7 @@ _DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
     "zoom": _zoom,
     "flip_clip": _flip_clip,
     "reshape": _reshape,
+    "taller": _taller,
     "restore": _restore,
     "units": _units,
     "tint_background": _tint_background,

@@ -22,7 +22,7 @@ def crop(reading: Reading, clause: Clause) -> None:
     block = reading.block()
     is_cut = _is_cut(clause)
     clause.take_all("only", "all")
-    if clause.thing.get("word") in ("volume", "slice"):
+    if clause.thing.get("word") in ("volume", "slice") and clause.is_definite(clause.thing):
         clause.take("thing")
     if (
         clause.said("crop")
@@ -138,9 +138,13 @@ def _toward(reading: Reading, part: Phrase, along: Axis | None = None) -> tuple[
 
 
 def clip(reading: Reading, clause: Clause) -> None:
-    is_kept = any(verb.get("is_kept") for verb in clause.take_all("clip", "cut"))
+    # "The top half", with no word for cutting, is what stays.
+    is_kept = clause.has("part") and not (clause.has("clip", "cut", "off") or clause.takes_away)
+    is_kept |= any(verb.get("is_kept") for verb in clause.take_all("clip", "cut"))
     is_kept |= bool(clause.take("only"))
-    is_kept |= clause.does in ("keep", "show") and clause.said("part", "extent")
+    is_kept |= (
+        clause.does in ("keep", "show") and clause.said("part", "extent") and not clause.said("off")
+    )
     clause.take_all("off", "all")
     clipped = _clipped(reading, clause)
     sign = -1 if is_kept else 1
@@ -164,7 +168,7 @@ def _clipped(reading: Reading, clause: Clause) -> Parameters:
     whose = Clause(clause.all("thing", "labels", "named", "rank", "depth", "the"))
     layers = find(reading, whose)
     clause.taken += whose.taken
-    if not layers and (reading.scene.layers or word not in ("volume", "model", "mesh")):
+    if not layers and (reading.scene.layers or word not in ("volume", "model", "mesh", "surface")):
         raise missing(reading, clause)
     return {"layers": ids(layers)} if layers else {}
 

@@ -12,7 +12,7 @@ _REPEATABLE = {
     "extent", "place", "frames", "throughout", "ask", "it", "all", "off", "attribute", "instead",
 }  # fmt: skip
 _OPENERS = {"the", "a", "another", "over", "rank", "depth", "numbered", "hidden"}
-_ADJECTIVES = {"color", "axes", "field", "material", "opacity", "style"}
+_ADJECTIVES = {"color", "axes", "field", "material", "opacity", "style", "solid"}
 _NAMING = {"thing", "labels", "named", "colored", "rank", "depth", "axes", "field", "material"}
 _OF_DATA = ("thing", "measure", "histogram", "profile")
 _LOOKS = {"color", "opacity", "colormap", "style", "fade", "solid", "color_by", "log_scale"}
@@ -25,6 +25,8 @@ def clauses(phrases: list[Phrase]) -> list[Clause]:
             clause = _clause(part)
             clause.joint = "" if place else joint
             clause.is_base = place > 0 and part[0].kind == "over"
+            if clause.joint == "except" and not found:
+                clause.do("hide")
             if not (found and clause.joint != "stop" and _merges(found, clause)):
                 found.append(clause)
     for first, second in reversed(list(pairwise(found))):
@@ -110,6 +112,13 @@ def _clause(part: list[Phrase]) -> Clause:
     # The most telling verb: in "try to hide", the second.
     verbs = clause.all("verb")
     clause.verb = max(verbs, key=lambda v: v["does"] not in ("change", "show", "add"), default=None)
+    for before, ends in pairwise(clause.phrases[:]):
+        if (
+            before.kind == "color_by"
+            and ends.kind == "range"
+            and {"low", "high"} <= ends.slots.keys()
+        ):
+            clause.recast(ends, "color_range", **ends.slots)
     if clause.does == "move" or "isovalue" in clause.attributes:
         for ends in clause.all("range"):
             if ends.text.lower().startswith("up to"):
@@ -285,7 +294,8 @@ def _borrow(clause: Clause, last: Clause) -> None:
     if clause.verb or (last.takes_away and not _goes_too(clause, last)):
         return
     clause.verb, clause.borrows_verb = last.verb, True
-    if not _conflicts(clause, last) or clause.said(*HEADS - {"material"}):
+    is_of_other = "isovalue" in clause.attributes and last.thing.get("kind") == "slice"
+    if is_of_other or not _conflicts(clause, last) or clause.said(*HEADS - {"material"}):
         return
     lent = {*_OF_DATA, "labels", "clip"}
     lent |= {"field", "axes", "a"} if last.said("thing") else set()

@@ -86,8 +86,11 @@ def _is_level(reading: Reading, clause: Clause, kinds: set[str]) -> bool:
         return True
     if clause.has("color") and any(map(reading.is_new, reading.drawn.shown)):
         return not clause.said("the")
-    is_marked = values["amounts"][0].of or clause.said("subject", "dataset", "style", "color")
-    return not kinds and bool(is_marked)
+    is_of_value = any(
+        p.text.lower() not in ("data", "image", "stack") for p in clause.all("subject")
+    )
+    is_marked = values["amounts"][0].of or values.text.lower().startswith("at")
+    return not kinds and bool(is_marked or is_of_value or clause.said("style", "color"))
 
 
 def _is_plane(reading: Reading, clause: Clause, kinds: set[str]) -> bool:
@@ -108,7 +111,10 @@ def _is_plane(reading: Reading, clause: Clause, kinds: set[str]) -> bool:
     others -= {getattr(layer, "axis", None) for layer in shown}
     is_another = bool(others) and (clause.has("values", "place") or len(others) > 1)
     return (
-        is_another or clause.does == "add" or clause.said("also") or any(map(reading.is_new, shown))
+        is_another
+        or clause.does == "add"
+        or clause.said("also", "a")
+        or any(map(reading.is_new, shown))
     )
 
 

@@ -83,14 +83,20 @@ def _taking_away(reading: Reading, clause: Clause) -> None:
     if is_foregone and not reading.scene.layers and clause.kinds in (["thing"], ["labels"]):
         clause.take("thing")
         return
-    reading.require_layers()
+    steps = [step.action for step in reading.draft.steps]
+    is_done = bool(steps) and isinstance(steps[-1], actions.RemoveLayer | actions.HideLayer)
+    if is_done and not clause.left and not clause.borrows_verb:
+        # "I am done with the slice, remove it" takes one layer away.
+        return
+    if not is_done:
+        reading.require_layers()
     if clause.has("range") and clause.thing.get("word") in (None, "volume", "rendering"):
         _hide_values(reading, clause)
     elif material := clause.peek("material"):
         raise unknown_material(material.text)
     elif clause.borrows_verb and not clause.said("the") and not find(reading, clause.trial(), True):
         # In "no slice, an isosurface at 500", the second part is wanted.
-        clause.verb = None
+        clause.verb, clause.borrows_verb = None, False
         carry_out(reading, clause)
     elif clause.has(*_POINTING) or not (
         clause.left or clause.said("subject") or clause.does == "without"
@@ -154,6 +160,8 @@ def _things(reading: Reading, clause: Clause, thing: Phrase) -> None:
 
 
 def _add(reading: Reading, clause: Clause, kind: str) -> None:
+    if clause.thing["kind"] == "same":
+        clause.recast(clause.thing, "thing", kind=kind)
     add(reading, clause, kind)
     if kind in ("streamlines", "glyphs") and clause.has("more"):
         # "Lots of arrows" are more than there would be otherwise.
@@ -208,12 +216,10 @@ def _means_these(reading: Reading, clause: Clause, thing: Phrase, layers: list[L
     values = clause.peek("values") or Phrase("values", "", {"amounts": ()})
     if len(values["amounts"]) > 1 or clause.has("numbered", "every"):
         return False
-    return (
-        is_bare_reference
-        or clause.said("instead")
-        or clause.does == "switch"
-        or values.get("to", False)
-    )
+    verb = clause.verb.text.lower() if clause.verb else ""
+    is_put = clause.is_definite(thing) and verb in ("put", "place", "have", "get")
+    is_replaced = clause.said("instead") or clause.does == "switch"
+    return is_bare_reference or is_put or is_replaced or values.get("to", False)
 
 
 def _asks_for_other(
@@ -279,8 +285,12 @@ def _field(reading: Reading, clause: Clause) -> None:
     is_tinted = (
         block.field.role == "channel" and clause.said("color") and not clause.said("instead")
     )
-    is_beside = is_tinted or clause.does == "add" or clause.said("also", "over")
-    is_beside |= any(map(reading.is_new, followers))
+    is_beside = is_tinted or clause.does == "add" or clause.said("also")
+    is_beside |= clause.said("over") and (not clause.said("it") or block.field.role == "channel")
+    # In "slice it and show the pressure", the slice has been waiting for its field.
+    is_waiting = all(layer.kind in ("slice", "surface", "volume") for layer in followers)
+    is_waiting &= not any("field" in step.action.parameters for step in reading.draft.steps)
+    is_beside |= any(map(reading.is_new, followers)) and not is_waiting
     if own and (clause.does != "switch" or not followers or own == followers):
         clause.take_all("field")
         edit(reading, clause, own)

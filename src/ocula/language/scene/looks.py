@@ -222,7 +222,8 @@ def _color_range(
     )
     is_image = layer is not None and layer.kind in ("slice", "surface") and "opacity" not in given
     is_span = any({"low", "high"} <= ends.slots.keys() for ends in clause.all("range"))
-    if is_named or is_mapped or (is_image and is_span):
+    is_window = clause.has("only") or (not is_span and clause.thing.get("kind") == "volume")
+    if is_named or (is_mapped and not is_window) or (is_image and is_span):
         said += clause.take_all("range")
     ends = {name: value for phrase in said for name, value in phrase.slots.items()}
     values = clause.peek("values")

@@ -120,7 +120,7 @@ def with_fellows(reading: Reading, clause: Clause, layers: list[Layer]) -> list[
     is_plural = any(phrase.get("is_plural") for phrase in clause.all("it"))
     if not is_plural or len(layers) != 1 or layers[0].kind in ("streamlines", "glyphs", "labels"):
         return layers
-    alike = [layer for layer in reading.scene.layers if layer.kind == layers[0].kind]
+    alike: list[Layer] = [one for one in reading.scene.layers if one.kind == layers[0].kind]
     return alike if len(alike) > 1 else layers
 
 

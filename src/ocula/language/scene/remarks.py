@@ -45,7 +45,7 @@ _LEADS_TO_A_WISH = re.compile(
 _REASON = re.compile(r"(because|cause|cos|since|otherwise|as (?=(it|i|we|they)\b)|for (my|our))\b")
 _RESULT = re.compile(rf"(so|such)( that)? {_SUBJECT}\b")
 _OPENING = re.compile(r"^((actually|but|and|ok|okay|oh|hmm|well|sorry|honestly|right now|now) )+")
-_COMPLAINT = re.compile(r"\btoo (?!please)\w|\bnot \w+ enough\b")
+_COMPLAINT = re.compile(r"(?<!not )\btoo (?!please)\w|\bnot \w+ enough\b")
 _NO_REQUEST = {"filler", "stop", "and", "the", "a", "it", "subject", "also", "again", "degree"}
 _OF_THE_PAGE = {"background", "title", "size", "annotation", "annotate", "view", "rotate"}
 _NAMES = {"thing", "labels", "named", "colored", "rank", "depth", "axes", "values"}

@@ -65,6 +65,12 @@ def _is_idle(draft: Draft, start: Scene, phrases: list[Phrase]) -> bool:
 def _combined(phrases: list[Phrase]) -> list[Phrase]:
     """A width and a resolution make one size, and "spin it" is part of a turntable."""
     sizes = [phrase for phrase in phrases if phrase.kind == "size"]
+    if sum("width" in phrase.slots for phrase in sizes) > 1:
+        # In "90 mm wide for a single column", the number is what counts.
+        phrases = [p for p in phrases if not (p in sizes and "column" in p.text.lower())]
+        sizes = [phrase for phrase in sizes if phrase in phrases]
+    if sizes and not any(phrase.kind in ("thing", "it") for phrase in phrases):
+        phrases = [phrase for phrase in phrases if phrase.kind != "resize"]
     size = {name: value for phrase in sizes for name, value in phrase.slots.items()}
     is_one_size = all(phrase.slots.items() <= size.items() for phrase in sizes)
     is_movie = any(phrase.kind in ("turntable", "animate") for phrase in phrases)

@@ -7,11 +7,25 @@ from ocula.language.scene import asking, commands, cutting, layering, materials,
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.reading import Reading, only_source
+from ocula.language.scene.references import of_kind
 from ocula.state.layers import Slice
 from ocula.state.scene import Scene
 
 _LOOSE = {"shift", "values", "axes", "off", "place", "range", "resize", "more"}
 """Phrases that may be the tail of a command."""
+_OF_CUTS = {
+    "clip",
+    "cut",
+    "part",
+    "extent",
+    "place",
+    "axes",
+    "normal",
+    "point",
+    "off",
+    "only",
+    "verb",
+}
 
 
 def route(reading: Reading, clause: Clause) -> None:
@@ -37,7 +51,11 @@ def route(reading: Reading, clause: Clause) -> None:
         reading.apply(actions.SetView(sides=(clause.take_all("part")[0]["side"],)))
     elif _is_crop(clause):
         cutting.crop(reading, clause)
+        if clause.has("thing", "field"):
+            clause.do("show")
+            layering.carry_out(reading, clause)
     elif _is_clip(clause):
+        _draw_first(reading, clause)
         cutting.clip(reading, clause)
     elif cut := clause.take("cut"):
         clause.put(cut, "thing", kind="slice")
@@ -87,6 +105,10 @@ def _read_cuts_and_lines(reading: Reading, clause: Clause) -> None:
         # "Cut out the values below 60" hides them.
         clause.take_all("clip", "cut")
         clause.do("hide")
+    crop = clause.peek("crop")
+    if crop and clause.kinds == ["crop", "range"] and clause.said("subject"):
+        # "Restrict it to values above 600" is about values, not places.
+        clause.recast(crop, "only")
     along = next((p for p in clause.all("axes") if p.text.lower().startswith("along")), None)
     is_bare = set(clause.kinds) <= {"field", "axes", "place"} and clause.said("field", "subject")
     if along and is_bare and all(layer.kind != "slice" for layer in reading.drawn.shown):
@@ -147,6 +169,19 @@ def _is_clip(clause: Clause) -> bool:
     if clause.has("cut"):
         return is_halved or clause.has("off", "extent")
     return is_halved and clause.said("it", "thing") and clause.does != "move"
+
+
+def _draw_first(reading: Reading, clause: Clause) -> None:
+    """In "a volume rendering with the front removed", what is to be clipped is not there yet."""
+    thing = clause.peek("thing")
+    if thing is None or thing["kind"] in ("slice", "same", "layer") or of_kind(reading, thing):
+        return
+    if reading.drawn.layers and clause.is_definite(thing):
+        return
+    own = [p for p in clause.phrases if p.kind not in _OF_CUTS and p not in clause.taken]
+    layer = Clause([p for p in own if p.kind != "values" or p.start - thing.end < 2])
+    layering.carry_out(reading, layer)
+    clause.taken += layer.taken
 
 
 def _open(reading: Reading, clause: Clause) -> None:

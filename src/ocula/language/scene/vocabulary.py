@@ -136,6 +136,7 @@ def _add_fields(lexicon: Lexicon, fields: Sequence[Field], names: Mapping[str, F
     # A field's own name outranks what another may be called.
     ranked = sorted(names.items(), key=lambda pair: pair[0] != pair[1].name)
     lexicon.add_names("field_name", {name: field.name for name, field in ranked})
+    lexicon.update("field_name", {f"{name}'s": field.name for name, field in ranked})
     vectors = {name: field for name, field in ranked if field.components > 1}
     lexicon.add_names("vector_name", {name: field.name for name, field in vectors.items()})
     for field in (field for field in fields if field.components == 3):

@@ -25,6 +25,7 @@ _BEYOND = {
         "(minimum|min|mean|average|avg|sum) [intensity] projection~ | minip|drr|slab"
     ),
     "measure distances or surfaces": "surface area | distance between | diameter of",
+    "draw two ranges as one layer; ask for each": "(outside [of] | not [in]) [the range] &<span>",
     "warp a mesh": "warp~|deformed",
     "draw coastlines or reproject a map": (
         "coastline~|coast~|continents|borders|basemap|robinson|mollweide|mercator"

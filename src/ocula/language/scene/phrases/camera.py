@@ -67,7 +67,7 @@ def _add_views(grammar: Grammar) -> None:
         sides=("top",),
     )
     phrase("view", "look~ [straight] up [at <viewer>] !<along>", sides=("bottom",))
-    phrase("view", "side on [view] | in profile", sides=("right",), cost=0.9)
+    phrase("view", "side on [view] !<thing> | in profile", sides=("right",), cost=0.9)
     phrase("view", "<view> [it] along <along> from <sides>", lambda sides, **_: {"sides": sides})
     rule("far_side", "<side:side>", lambda side: (side,) if side not in ("left", "right") else None)
     phrase(
@@ -84,6 +84,11 @@ def _add_views(grammar: Grammar) -> None:
         sides=("front",),
     )
     phrase("view", "pa view", sides=("back",))
+    phrase(
+        "view",
+        "[the] <axis:xyz> [axis] (pointing|facing) (at|toward~) me|us",
+        lambda axis: {"sides": (f"+{axis}",)},
+    )
     phrase("view", "view|camera|viewing direction [<is>] <side:side>", _against)
     phrase("rotate", "[<view>] from (<slightly> | a little) (above | higher [up])", elevation=20)
     phrase("rotate", "[<view>] from (<slightly> | a little) (below | lower [down])", elevation=-20)
@@ -162,7 +167,7 @@ def _add_orientation(grammar: Grammar) -> None:
     phrase("up", "[the] (right|other) (way|side) up | flip <viewer> &($|,|.|and)")
     phrase(
         "projection",
-        "(orthographic|parallel) [projection|view|camera|mode] !(to|<thing>)"
+        "[camera] (orthographic|parallel) [projection|view|camera|mode] !(to|<thing>)"
         " | ortho projection|camera|mode | (to|use|go) ortho &($|,|.|and)",
         projection="parallel",
     )
@@ -274,6 +279,11 @@ def _add_turns(grammar: Grammar) -> None:
     phrase(
         "rotate", "<way:way_round> [by] <angle:number> °|degrees|deg", _rotation, usual="azimuth"
     )
+    phrase(
+        "rotate",
+        "<azimuth:number> [°|degrees|deg] (about|around) [the] <about:xyz> [axis] !<thing>",
+        cost=1.2,
+    )
     phrase("rotate", "turn <viewer> (around|round) [by] <azimuth:number> [°|degrees]", cost=0.9)
 
 
@@ -339,7 +349,7 @@ def _add_zooms(grammar: Grammar) -> None:
     phrase("zoom", "(move|push|go|come) [the camera] in [<degree>] &($|,|.|and)", _zoom)
     phrase(
         "zoom",
-        "(pull|back|step|move) [the camera] (out|away|off) [<degree>]"
+        "(pull|back|step|move) [the camera] (out|away|off) [<degree>] !(the|everything|all|a|an)"
         " | (pull | move the camera | stand) [the camera] back [<degree>] !<number>"
         " | step|back back|up <degree>",
         _zoom,

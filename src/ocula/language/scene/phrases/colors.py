@@ -5,6 +5,7 @@ from typing import Any
 from ocula.analysis.coloring import colormap_names
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import Amount
+from ocula.language.scene.phrases.numbers import several
 from ocula.language.tokens import spelling
 
 _COLORMAPS = {
@@ -85,6 +86,11 @@ def _add_colors(grammar: Grammar) -> None:
         "[swap|replace] [the] <backdrop> [color] (from <color> to | for|with) <color:color>",
     )
     phrase("background", "<color:shade> mode|theme")
+    phrase(
+        "background",
+        "<backdrop> [color] [<is>] a|an [nice] <color:color>"
+        " | <color:color> (rather than | instead of | not) <color> (for|as) the <backdrop>",
+    )
     for sign, tint in ((1, "lighter|brighter"), (-1, "darker")):
         phrase(
             "tint_background",
@@ -176,6 +182,7 @@ def _add_colormaps(grammar: Grammar) -> None:
         cost=0.9,
     )
     phrase("color_by", "(by | according to | based on) [the|its|their] <field>", cost=0.9)
+    phrase("several", "(color|paint|shade|tint) (it|them|that) with|using [the] <field>", _painted)
     phrase("color_by", "(<by>|by) [the|its|their] [own] (value~|intensity|magnitude|scalar~|data)")
     phrase("color_by", "(<by>|by) [the|its] <component>")
     phrase(
@@ -330,3 +337,7 @@ def _add_attributes(grammar: Grammar) -> None:
     phrase(
         "attribute", "position|index|location | number &(to|is|= <number>)", name="place", cost=1.01
     )
+
+
+def _painted(**field: Any) -> dict[str, Any]:
+    return several(verb={"does": "change"}, it={}, color_by=field)

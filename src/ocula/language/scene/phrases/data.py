@@ -111,14 +111,15 @@ def _add_cuts(grammar: Grammar) -> None:
     phrase(
         "clip",
         "<clip> [it] [off|away|open|out] [with a plane]"
-        " | (cut|chop|lop|trim|peel|shave|carve|saw|crack|split) [it] (away|off|open|out)",
+        " | (cut|cutting|chop|chopping|lop|trim|peel|shave|carve|saw|crack|split) [it]"
+        " (away|off|open|out)",
         cost=0.99,
     )
     phrase(
         "clip", "slice (it away|off|open | away|off|open &(the|at|along)) | open it up", cost=0.99
     )
     phrase("clip", "<clip> [it] to !(<number>|see|look|reveal|expose|show)", is_kept=True)
-    phrase("cut", "cut|chop|split|bisect")
+    phrase("cut", "cut|cutting|chop|split|bisect")
     phrase(
         "unclip",
         "unclip [it] | un clip | (<drop>|undo|reset|cancel|stop) [all] [the|that] [both]"

@@ -20,9 +20,14 @@ _KINDS: dict[str, type[Action]] = {
 _MORE_NOUNS = {
     "surface": "surface|shell|surf|envelope|boundary surface",
     "layer": "layer",
-    "isosurface": "isosurf|isomesh|equipotential|isolevel surface|isovalue surface",
+    "isosurface": (
+        "isosurf|iso surf|polygonize|isomesh|equipotential|isolevel surface|isovalue surface"
+    ),
     "isovolume": "superlevel set|isovol|thresh|binarize|binarization",
-    "volume": "vr|vol render|vol rendering|vol|volrender|vrt|raycasting|ray casting|ray marching",
+    "volume": (
+        "vr|vol rend|raytrace|ray trace|gpu volume|vol render|vol"
+        " rendering|vol|volrender|vrt|raycasting|ray casting|ray marching"
+    ),
     "streamlines": (
         "tube|line|streamline plot|streamtracer|particle trace|particle path|flow path|stream"
         " plot|streamplot"
@@ -30,7 +35,8 @@ _MORE_NOUNS = {
     "glyphs": "vector|cone|hedgehog|vector field|flow direction",
     "labels": "organ|tissue|structure|label image|segmented object|labeled object|labeled region",
     "slice": (
-        "heatmap|reformat|reformation|cutplane|x section|xsection|cut through|planar cut|plane cut"
+        "cross sect|heatmap|reformat|reformation|cutplane|x section|xsection|cut through|planar"
+        " cut|plane cut"
     ),
     "outside": "outer boundary|external surface|exterior surface|outer skin|outside surface",
 }
@@ -67,6 +73,11 @@ def _add_things(grammar: Grammar) -> None:
         "thing",
         "<noun> [surface|layer|plot|rendering|render|view|plane|filter|image|visualization]",
     )
+    rule(
+        "thing",
+        "&(slice|section|contour|threshold|isosurface|reslice) <noun> [through] the [whole]"
+        " (volume|mesh|model) !render~",
+    )
     rule("thing", "<noun> (surfaces|layers|planes|lines|views)", is_plural=True)
     rule(
         "thing",
@@ -100,7 +111,8 @@ def _add_things(grammar: Grammar) -> None:
     )
     rule(
         "brightest",
-        "mip|mips|maxip | blend [mode] [<is>] max|maximum [intensity] | project the max|maximum",
+        "mip|mips|maxip | max ip | blend [mode] [<is>] max|maximum [intensity]"
+        " | project the (max|maximum | brightest [voxels|values])",
     )
     rule(
         "brightest",
@@ -137,6 +149,7 @@ def _add_things(grammar: Grammar) -> None:
         kind="same",
     )
     phrase("thing", "ones", kind="same", is_plural=True)
+    phrase("thing", "cuts", kind="slice", is_plural=True, cost=1.01)
     phrase("thing", "views", kind="slice", is_plural=True, cost=1.01)
     rule(
         "some_values",

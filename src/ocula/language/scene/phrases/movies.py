@@ -60,6 +60,7 @@ def add_phrases(grammar: Grammar) -> None:
         cost=1.01,
     )
     phrase("animate", "(animate|play) <period> | (loop|cycle|run) <in_time>", is_in_time=True)
+    phrase("throughout", "all [the] [<count>] (time steps | timesteps|snapshots)")
     phrase(
         "throughout",
         "[changing|changes|change|growing|grow|developing|develop|moving] <in_time>"

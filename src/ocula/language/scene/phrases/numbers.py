@@ -55,7 +55,7 @@ def _add_amounts(grammar: Grammar) -> None:
         of="sigma",
     )
     rule("amount", "[the] (<n:ordinal> | <n:number>) percentile", _percentile)
-    rule("northing", "<number:number> [°|degrees|deg] n|north", Amount, unit="°")
+    rule("northing", "<number:number> [°|degrees|deg] n|north !(make|show|add)", Amount, unit="°")
     rule("northing", "<n:number> [°|degrees|deg] s|south", lambda n: Amount(-n, "°"))
     rule("northing", "the equator", lambda: Amount(0, "°"))
     rule("easting", "<number:number> [°|degrees|deg] e|east", Amount, unit="°")
@@ -231,8 +231,8 @@ def _add_ranges(grammar: Grammar) -> None:
     )
     rule(
         "above",
-        ">= | at least | at or above | (greater|more) than or equal to | no less|lower than"
-        " | upwards of",
+        ">= | at least | at or above | (greater|more) than or equal to"
+        " | no less|lower|darker|smaller than | not below|under | upwards of",
         strict=False,
     )
     rule("below", "below|under|<|beneath", strict=True)
@@ -243,7 +243,8 @@ def _add_ranges(grammar: Grammar) -> None:
     )
     rule(
         "below",
-        "<= | at most | up to | at or below | less than or equal to | no more|higher than",
+        "<= | at most | up to | at or below | less than or equal to"
+        " | no more|higher|brighter|greater|larger than | not above|over",
         strict=False,
     )
     rule(
@@ -257,6 +258,11 @@ def _add_ranges(grammar: Grammar) -> None:
         " <high:level>",
     )
     rule("span", "between|within <low:level> and|-|to <high:level>")
+    rule(
+        "span",
+        "[about|around] <middle:amount> [,] (± | + [/] - | plus or minus) <reach:amount>",
+        _around,
+    )
     rule("span", "'[' <low:amount> , <high:amount> ']' | '(' <low:amount> , <high:amount> ')'")
     rule("limit", "[limit|bound|threshold|value] [=|of|:|at]")
     rule(
@@ -305,3 +311,8 @@ def _top(n: float) -> dict[str, Any] | None:
 
 def _from_up(low: Amount) -> dict[str, Any]:
     return several(the={}, thing={"kind": "volume"}, only={}, range={"low": low})
+
+
+def _around(middle: Amount, reach: Amount) -> dict[str, Any]:
+    low, high = (Amount(middle.number + sign * reach.number, reach.unit) for sign in (-1, 1))
+    return {"low": low, "high": high}

@@ -12,7 +12,8 @@ _ANNOTATIONS = {
         "scalebar|ruler | scale bar | length scale | a [sense of] scale &($|,|.|and|please)"
     ),
     "timestamp": (
-        "timestamp~|clock | (stamp|print|write|annotate|label) [it] [with] the time|date [step]"
+        "timestamp~|clock | (stamp|print|write|annotate|label) [it] [with] [the] time|date [step]"
+        " | the (hour | time step number) &($|,|.|in|on)"
         " | time|date|month stamp|label|annotation|readout|indicator|counter|text"
         " | the [current|simulation] date|time"
         " !(step~|point|series|to|by|forward|back|range|<number>)"
@@ -26,7 +27,8 @@ _ANNOTATIONS = {
         " | orientation marker|widget|labels|indicator|arrows|gizmo|triad"
     ),
     "outline": (
-        "[bounding|box|domain|data] outline [box] | bounding box | bbox"
+        "[bounding|box|domain|data] outline [box] | [wireframe] bounding box | wireframe box | bbox"
+        " | (data|domain) bounds &($|,|.|and)"
         " | (box|frame|outline|border) [around|round] !(clip~|plot)"
     ),
     "grid": "[coordinate|axes|axis] grid [lines] | gridlines | axis ticks|labels | tick marks",
@@ -68,6 +70,13 @@ def _add_annotations(grammar: Grammar) -> None:
         " [(at|on|across) [the] top | above it]",
     )
     phrase("title", "<hide> the caption", text="")
+    phrase(
+        "title",
+        "(retitle|entitle) [it | the <picture>] [to|as] <text:free>"
+        " | make <text:quoted> the <heading>",
+    )
+    phrase("size", "single|one column", width=89, unit="mm", cost=1.1)
+    phrase("size", "double|two column", width=183, unit="mm", cost=1.1)
     phrase("title", "(put|use|add|write) <text:text> as [the|a] <heading>")
     rule("bar", "scalebar | scale bar | ruler")
     phrase(
@@ -103,6 +112,13 @@ def _add_exaggeration(grammar: Grammar) -> None:
         "((scale | blow up) <upright> [up] | <upright> <stretch>|scale|scaling) <times_over>",
     )
     phrase("exaggerate", "<factor> [<upright>] <stretch> | <factor> (taller | as tall|high)")
+    phrase(
+        "taller",
+        "(<stretch> [it] <upright> | vertical exaggeration | make it taller) [<degree>] [more]"
+        " &($|,|.|and|please)",
+        cost=1.1,
+    )
+    phrase("exaggerate", "<upright> times <factor:number>")
     phrase("exaggerate", "<upright> <factor> (bigger|larger|taller|greater | as big|large)")
     phrase(
         "exaggerate",

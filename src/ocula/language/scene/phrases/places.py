@@ -19,8 +19,8 @@ _SIDES = {
 _PLANES = {
     "axial": "axial axials transverse transversal transaxial horizontal axially horizontally ax",
     "coronal": (
-        "coronal coronals frontal vertical coronally vertically longitudinal lengthwise meridional"
-        " cor"
+        "coronal coronals frontal vertical coronally vertically longitudinal lengthwise lengthways"
+        " meridional cor"
     ),
     "sagittal": "sagittal sagittals sagittally parasagittal sag",
     "x": "yz zy", "y": "xz zx", "z": "xy yx",
@@ -162,10 +162,11 @@ def _add_axes(grammar: Grammar) -> None:
     phrase("axes", "[<across>] &<plane> <axis_list>", is_plane=True)
     phrase("axes", "[<across>] <axis_list>")
     phrase("axes", "[from] (top to bottom | bottom to top) | up and down", axes=("z",))
+    phrase("axes", "side on &<thing>", axes=("sagittal",))
     phrase("axes", "[from] (left to right | right to left) &(profile|line|$)", axes=("x",))
     for orthogonal in (
-        "[the] [three|3] [mutually] orthogonal|ortho|perpendicular !to | [one] per axis|direction"
-        " | [the] three|3 planes|views !(at|along|in)",
+        "[the] [three|3] [mutually] orthogonal|ortho|perpendicular|crossed|intersecting !to"
+        " | [one] per axis|direction | [the] three|3 planes|views !(at|along|in)",
         "[<across>] (all [three|3] | each | every | the three|3)"
         " axes|axis|directions|direction|orientation~|dimension~",
         "(in|on|along (all [three|3] | [the] three|3) | all [three|3]"
@@ -177,14 +178,14 @@ def _add_axes(grammar: Grammar) -> None:
 def _add_places(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     phrase("place", "[at|to|through|where] <along> [=|at|of|is|position] <amounts>", cost=0.99)
-    phrase("place", "[at|to] <amounts> (along|in|on) <along>", is_counted=True)
+    phrase("place", "[at|to] !(<count> <things>) <amounts> (along|in|on) <along>", is_counted=True)
     phrase(
         "place",
         "[at|to|along] [<along> [=|at]] [level|grid] (index|indices|idx|number|#|k|voxel | no [.])"
         " [<is>] <amounts>",
         is_index=True,
     )
-    phrase("place", "[at|to|on] (model|vertical|z) level <amounts>", axis="z", is_index=True)
+    phrase("place", "[at|to|on] (model|vertical|z) level|layer <amounts>", axis="z", is_index=True)
     phrase("place", "[at|along|across|on|through] row <amounts>", axis="y", is_index=True)
     phrase("place", "[at|along|down|on|through] column <amounts>", axis="x", is_index=True)
     for axis, index in zip(AXES, "ijk", strict=True):
@@ -298,7 +299,7 @@ def _add_parts(grammar: Grammar) -> None:
     phrase("part", "[the] <side:side> [hand] side|part|portion", share=0.5, is_side=True)
     phrase(
         "part",
-        "(the | ^) <side:side> &($|,|.|and|off|away|of|so|to|please)",
+        "(the | ^) <side:side> &($|,|.|and|off|away|of|so|to|please|removed|cut)",
         share=0.5,
         is_side=True,
     )

@@ -81,11 +81,7 @@ def _levels(amounts: tuple[Any, ...]) -> dict[str, Any] | None:
 
 def _add_orders(grammar: Grammar) -> None:
     phrase = grammar.phrase
-    phrase(
-        "rank",
-        "[the] !(first !([<axis>] <thing> | one | $ | ,|.|and | [:] <color> | one's))"
-        " <place:ordinal>",
-    )
+    phrase("rank", "[the] !(first !([<axis>] <thing> | one | [:] <color> | one's)) <place:ordinal>")
     phrase("rank", "the first", place=1)
     for word, sign in (("first", 1), ("last", -1)):
         phrase(
@@ -141,19 +137,24 @@ def _add_adverbs(grammar: Grammar) -> None:
         " | ^ plus &<number>",
     )
     phrase(
-        "again", "again | back on | visible | on &($|,|.|and) | back [in] &($|,|.|and|please|too)"
+        "again",
+        "again | back on | visible | on &($|,|.|and)"
+        " | back [in] &($|,|.|:|?|and|please|too|now|for|when|if|thanks)",
     )
     phrase(
         "off",
-        "off|away|out|invisible|hidden|gone | can|should|must go &($|,|.|and) | out of the way"
-        " | (isn't | is not) needed",
+        "off|away|out|invisible|hidden|gone | removed|missing &($|,|.|and)"
+        " | can|should|must go &($|,|.|and) | out of the way | (isn't | is not) needed",
     )
     phrase("instead", "instead | in its place | ^ [now|same] as &([a|an] <thing>)")
     phrase(
         "instead",
         "(not | instead of | rather than) [at|in]"
-        " (<color>|<amount>|<colormap>|<axis> | [the] <field> &($|,|.))",
+        " (<color>|<amount>|<colormap>|<axis> | [the] <field> &($|,|.)"
+        " | perspective|orthographic|parallel)",
+        cost=0.5,
     )
+    phrase("instead", "^ (instead of | rather than) <color>|<axis>|<colormap> ,", cost=0.5)
     phrase("over", "over|on|onto|above|inside|within|overlaid|superimposed | on top [of]")
     phrase(
         "unchanged",

@@ -230,7 +230,7 @@ def _add_marks(grammar: Grammar) -> None:
     phrase(
         "resize",
         "scale [it|them] by <factor:number> | (scale~|size|radius) [by] <factor>"
-        " | scaled by <factor:number>",
+        " | scaled [by] <factor:number>",
         sign=1,
     )
 

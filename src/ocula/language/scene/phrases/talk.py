@@ -87,6 +87,9 @@ _TALK = (
     "[each [one]] [in|with] [a|its|their]"
     " (different|own|distinct|contrasting|separate|random|unique) color~ | differently",
     "(from|in) (mni|world|scanner|physical) [space|coordinates] | mni",
+    "which (parts|regions|areas) (is|are) &<bounds>",
+    "(as | to be) the [active] <array> | [and] (show|see) [me] (what's | what is) left"
+    " | oriented|orient (by|along) | better &(in|as|with)",
     "[that] (i|you|we) [just] (added|made|created|drew) | in the crop|roi"
     " | in the cropped (region|volume|data) | fe|fem | finite element",
     "for [the|a|my|our] [<word>] <purpose> [<purpose>] [tomorrow|today|tonight] &(i|i'd|we|,|:)",
@@ -117,6 +120,9 @@ def add_phrases(grammar: Grammar) -> None:
     for lead in (
         "[go|change|switch|set] [it] back to | return|revert to | return",
         "no|nope|nah|right &(,|.|'!'|-|i|wait|now|sorry|actually)",
+        "sorry to bother|trouble you | (one (more|last) | another | last) thing &(,|:|-)"
+        " | like before | just to be sure|safe",
+        "as a first|next|last step",
         "[do] [the] same [thing|view|picture|plot] [but|again]",
     ):
         grammar.phrase("filler", lead, cost=0.99)

@@ -46,7 +46,7 @@ def _add_steps(grammar: Grammar) -> None:
     )
     rule(
         "when",
-        "[the] [very] (last|final|latest|end | most recent) [available] <moment>|state"
+        "[the] [very] (last|final|latest|newest|end | most recent) [available] <moment>|state"
         " | [the] end of <run>",
         step=-1,
     )

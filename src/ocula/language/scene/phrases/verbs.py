@@ -4,54 +4,56 @@ from ocula.language.grammar import Grammar
 
 _VERBS = {
     "add": (
-        "merge|combine|fuse|blend|add~|create|insert|include|generate|extract|overlay|overlaying"
-        "|superimpose|place|put|trace|take|build|construct|lay|seed|do|wrap|stick|pop|slap|chuck"
-        "|toss|grab|run|release|launch|embed|append|attach|scatter|sprinkle|inject|emit"
-        " | throw|put|stick|chuck|toss|drop|pop|bring in | throw|tack|slap on"
-        " | (throw|drop) &(a|an|some) | whip up | set up | pull out"
+        "reconstruct|triangulate|mark|probe|creating|generating|extracting|placing|putting"
+        "|including|tracing|taking|doing|merge|combine|fuse|blend|add~|create|insert|include"
+        "|generate|extract|overlay|overlaying|superimpose|place|put|trace|take|build|construct|lay"
+        "|seed|do|wrap|stick|pop|slap|chuck|toss|grab|run|release|launch|embed|append|attach"
+        "|scatter|sprinkle|inject|emit | throw|put|stick|chuck|toss|drop|pop|bring in"
+        " | throw|tack|slap on | (throw|drop) &(a|an|some) | whip up | set up | pull out"
     ),
     "show": (
-        "record|show~|display~|draw~|render|plot|visualize|visualizing|viz|see|view|reveal|unhide"
-        "|restore|give|gimme|get|enable|activate|reenable|save|export|produce|present|illustrate"
-        "|depict|preview|inspect|examine|explore|check|have|lemme | look at"
-        " | (take|have) a (look|peek) [at] | (turn|switch|toggle) [back] on | bring|put back"
-        " | bring|pull|throw up | check out"
+        "watch|plotting|seeing|giving|getting|saving|record|show~|display~|draw~|render|plot"
+        "|visualize|visualizing|viz|see|view|reveal|unhide|restore|give|gimme|get|enable|activate"
+        "|reenable|save|export|produce|present|illustrate|depict|preview|inspect|examine|explore"
+        "|check|have|lemme | look at | (take|have) a (look|peek) [at]"
+        " | (turn|switch|toggle) [back] on | bring|put back | bring|pull|throw up | check out"
     ),
     "hide": (
         "hide|hiding|conceal|disable|deactivate|blank|mute | (turn|switch|toggle|shut) off"
         " | stop showing|displaying|drawing | mask|blank|zero out"
-        " | mask &([all] (everything|anything|values|voxels) <bounds>)"
         " | (don't|dont | do not) (show|want|need|draw|display|include|render | want|need to see)"
     ),
     "remove": (
-        "scrap|dismiss|eliminate|strip|suppress|ignore|remove~|delete|drop|clear|erase|discard|lose"
-        "|ditch|kill|exclude|omit|trash|bin|nuke|axe|dump|wipe|zap|forget|rm|del"
-        " | no longer need|want | (i am | i'm) done with | get rid of | do away with"
-        " | (take|leave|filter|knock|strip) out|away|off | throw away|out | instead of"
-        " | rather than | in place of"
+        "deleting|dropping|ditching|losing|ignoring|scrap|dismiss|eliminate|strip|suppress|ignore"
+        "|remove~|delete|drop|clear|erase|discard|lose|ditch|kill|exclude|omit|trash|bin|nuke|axe"
+        "|dump|wipe|zap|forget|rm|del | no longer need|want | (i am | i'm) done with"
+        " | get|getting rid of | do away with | (take|leave|filter|knock|strip) out|away|off"
+        " | throw away|out | instead of | rather than | in place of"
     ),
     "without": (
         "no|without|sans | w / o | no more | no need for"
         " | (not|don't|dont | do not) &([as] [a|an|the] <thing>|<label>)"
     ),
     "change": (
-        "toggle|tone|make~|set~|change~|color|paint|tint|shade|update|adjust|turn|recolor|apply|try"
-        "|convert|fix|touch|alter|modify|tweak|narrow|widen|tighten|extend|expand|assign|specify"
-        "|define|correct|redraw|recompute|dye|stain|override|treat|dial|knock|edit|revise"
-        " | redo &((it|that) at|in|with|as) | map &([the] <field>) | i meant | go with|for"
+        "trying|painting|adjusting|applying|toggle|tone|make~|set~|change~|color|paint|tint|shade"
+        "|update|adjust|turn|recolor|apply|try|convert|fix|touch|alter|modify|tweak|narrow|widen"
+        "|tighten|extend|expand|assign|specify|define|correct|redraw|recompute|dye|stain|override"
+        "|treat|dial|knock|edit|revise | redo &((it|that) at|in|with|as) | map &([the] <field>)"
+        " | i meant | go with|for"
     ),
     "move": (
         "page|move~|shift|slide|scroll|drag|nudge|push|pull|step|go|advance|jump|skip|scrub"
         "|navigate|hop|reposition"
     ),
     "switch": (
-        "(switch|change|swap|go|flip|toggle) [it] [over|back] to|into | switch|select|choose|pick"
+        "(switch~|change|changing|swap|go|flip|toggle) [it] [over|back] to|into"
+        " | switch|select|choose|pick"
     ),
-    "replace": "replace|swap|substitute|exchange|trade | swap out",
+    "replace": "replacing|swapping|replace|swap|substitute|exchange|trade | swap out",
     "keep": "keep~|leave|leaving|retain|preserve",
     "open": (
         "(use|take|do) &(the <dataset> | <dataset>) | work with|on"
-        " | open|load|read|import|fetch|reopen | open|load|fire up | read in"
+        " | open|opening|load|loading|read|import|fetch|reopen | open|load|fire up | read in"
     ),
 }
 
@@ -63,15 +65,22 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("verb", "highlight|emphasize | pick|bring out", does="show", is_stress=True, cost=1.005)
     phrase(
         "verb",
-        "raise|increase|boost|bump|up|lift|crank | (bump|turn|push|crank|dial|ramp) up",
+        "mask &([all] [the] everything|anything|values|voxels <bounds>)",
+        does="hide",
+        cost=0.9,
+    )
+    phrase(
+        "verb",
+        "raise|raising|increase|increasing|bumping|boost|bump|up|lift|crank"
+        " | (bump|turn|push|crank|dial|ramp) up",
         does="move",
         sign=1,
         cost=1.005,
     )
     phrase(
         "verb",
-        "(lower|decrease|reduce|lessen | turn|tone|dial|knock|bring|cut down | dial|cut back [on])"
-        " !than",
+        "(lower|lowering|decrease|decreasing|reduce|reducing|lessen"
+        " | turn|tone|dial|knock|bring|cut down | dial|cut back [on]) !than",
         does="move",
         sign=-1,
         cost=0.995,
@@ -85,6 +94,17 @@ def add_phrases(grammar: Grammar) -> None:
         "verb",
         "<factor> &(the|it|its|their|that) | &(doubled|halved|tripled) <factor>",
         does="move",
+    )
+    grammar.rule("computed", "<thing>", lambda kind, **_: kind not in ("volume", "labels") or None)
+    phrase(
+        "verb",
+        "compute|calculate|find &([a|an|the] [<amount>] [<axis>|<field>] <computed>)",
+        does="add",
+    )
+    phrase(
+        "verb",
+        "(filter [it] [down] [to] | segment [it] by) &(<subject>|<bounds>|thresholding)",
+        does="keep",
     )
     phrase("verb", "bring", does="show", cost=1.01)
     phrase("verb", "where's | where is|are | locate", does="show", cost=1.01)
