@@ -144,8 +144,13 @@ def _band(reading: Reading, clause: Clause, layer: Volume, block: Block) -> None
 
 def _reshape(reading: Reading, clause: Clause, layer: Layer, block: Block) -> None:
     ends = clause.peek("range")
-    is_change = ends and ends.get("is_change") and (clause.does or "isovalue" in clause.attributes)
-    if ends and is_change and ends["low"].number == level_of(layer):
+    if (
+        ends
+        and ends.get("is_change")
+        and not clause.attributes - {"isovalue", "place"}
+        and not clause.has("colormap")
+        and ends["low"].number == level_of(layer)
+    ):
         clause.recast(ends, "values", amounts=(ends["high"],), by=False, to=True)
     if isinstance(layer, Isosurface):
         clause.attribute("isovalue", "low")

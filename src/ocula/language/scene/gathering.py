@@ -226,6 +226,8 @@ def _completes_cut(clause: Clause, last: Clause) -> bool:
 
 def _is_means(clause: Clause, last: Clause) -> bool:
     """Whether it says how, as in "trace the flow with streamlines", and asks for no more."""
+    if last.said("instead") and last.kinds == ["field"] and clause.kinds == ["thing"]:
+        return clause.joint == "comma" and not clause.verb
     if clause.joint != "with":
         return False
     if clause.said("clip") or clause.thing.get("word") == "plane":

@@ -70,7 +70,9 @@ def _is_region(reading: Reading, clause: Clause, kinds: set[str]) -> bool:
     if is_drawn and "isovolume" in kinds and clause.has("only", "instead"):
         return False
     is_span = {"low", "high"} <= ends.slots.keys()
-    if is_span and reading.block().flat_axis is not None and not clause.has("only", "all", "color"):
+    is_bare = kinds == {"slice"} and not (clause.does or clause.said("subject", "field"))
+    is_of_colors = is_bare or reading.block().flat_axis is not None
+    if is_span and is_of_colors and not clause.has("only", "all", "color"):
         return False
     return _asks_to_see(clause) or (clause.has("color") and not clause.said("it"))
 
@@ -80,7 +82,8 @@ def _is_level(reading: Reading, clause: Clause, kinds: set[str]) -> bool:
     values = clause.peek("values")
     if values is None or values["by"] or not _asks_to_see(clause) or clause.has("axes", "shift"):
         return False
-    if values["amounts"][0].of == "whole" and not clause.has("field"):
+    is_overlay = clause.does == "add" or clause.said("over", "color", "colormap")
+    if values["amounts"][0].of == "whole" and (is_overlay or not clause.has("field")):
         return False
     if clause.has("field") or clause.does == "add" or clause.said("also"):
         return True
@@ -133,7 +136,8 @@ def _starts_at(layer: Layer, clause: Clause) -> bool:
     """Whether it is the layer meant by "change 500 to 600"."""
     ends = clause.peek("range")
     is_move = (
-        clause.does in ("change", "move", "switch", "replace") or "isovalue" in clause.attributes
+        clause.does in ("change", "move", "switch", "replace", "")
+        or "isovalue" in clause.attributes
     )
     return bool(
         is_move and ends and ends.get("is_change") and ends["low"].number == level_of(layer)

@@ -229,7 +229,9 @@ def _asks_for_other(
     is_definite = clause.is_definite(thing)
     if clause.has("material", "dataset") or thing.get("blend") == "composite":
         return True
-    if clause.has("field") and (not is_definite or (is_shown and not clause.said("over"))):
+    if clause.has("field") and (
+        not is_definite or (is_shown and clause.does and not clause.said("over"))
+    ):
         return True
     if thing["kind"] == "labels" and is_shown and not clause.said("again"):
         return not any(layer.kind == "slice" for layer in layers) and clause.does != ""
@@ -340,7 +342,7 @@ def _asks_for_all_labels(reading: Reading, clause: Clause) -> bool:
         return False
     if not reading.block().is_labels or any(one.kind == "slice" for one in reading.scene.shown):
         return False
-    is_restyling = not clause.does and clause.has("color", "opacity", "fade", "style")
+    is_restyling = not clause.does and clause.has("color", "opacity", "fade", "style", "values")
     others = [layer for layer in reading.drawn.shown if not reading.is_new(layer)]
     if is_restyling and others:
         return False

@@ -212,7 +212,7 @@ def _color_range(
         clause.put(clause.phrases[0], "attribute", name="color_range")
     if clause.has("symmetric", "contrast"):
         return _derived_range(
-            clause, *(color_range(layer, block) if layer else block.summary.robust_range)
+            clause, block, *(color_range(layer, block) if layer else block.summary.robust_range)
         )
     said = clause.take_all("color_range")
     is_named = clause.attribute("color_range", "range") is not None
@@ -239,11 +239,12 @@ def _color_range(
     return {name: ends[end].value(block) for end, name in names.items() if end in ends}
 
 
-def _derived_range(clause: Clause, low: float, high: float) -> Parameters:
-    if clause.take("symmetric"):
+def _derived_range(clause: Clause, block: Block, low: float, high: float) -> Parameters:
+    if symmetric := clause.take("symmetric"):
         clause.attribute("color_range", "range")
-        reach = float(f"{max(-low, high):.4g}")
-        return {"color_min": -reach, "color_max": reach}
+        middle = symmetric.get("middle", Amount(0)).value(block)
+        reach = float(f"{max(middle - low, high - middle):.4g}")
+        return {"color_min": middle - reach, "color_max": middle + reach}
     contrast = clause.take_all("contrast")[0]
     middle = (low + high) / 2
     reach = (high - middle) * 0.7 ** (contrast["sign"] * contrast.get("degree", 1))

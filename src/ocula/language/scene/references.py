@@ -10,7 +10,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading
-from ocula.state.layers import AXES, Isosurface, Label, Layer, Slice
+from ocula.state.layers import AXES, Isosurface, Label, Layer, Slice, Volume
 
 _KINDS = {
     "surface": ("isosurface", "surface", "isovolume", "label", "labels"),
@@ -118,7 +118,7 @@ def pointed_at(reading: Reading, clause: Clause) -> list[Layer]:
 def with_fellows(reading: Reading, clause: Clause, layers: list[Layer]) -> list[Layer]:
     """One surface or slice is not "them": all those of its kind are."""
     is_plural = any(phrase.get("is_plural") for phrase in clause.all("it"))
-    if not is_plural or len(layers) != 1 or layers[0].kind in ("streamlines", "glyphs", "labels"):
+    if not is_plural or len(layers) != 1 or not isinstance(layers[0], Isosurface | Slice | Volume):
         return layers
     alike: list[Layer] = [one for one in reading.scene.layers if one.kind == layers[0].kind]
     return alike if len(alike) > 1 else layers

@@ -6,9 +6,10 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import asking, commands, cutting, layering, materials, places
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.datasets import is_segmentation
-from ocula.language.scene.reading import Reading, only_source
+from ocula.language.scene.reading import Parameters, Reading, only_source
 from ocula.language.scene.references import of_kind
-from ocula.state.layers import Slice
+from ocula.language.tokens import words_of
+from ocula.state.layers import Isosurface, Slice, Volume
 from ocula.state.scene import Scene
 
 _LOOSE = {"shift", "values", "axes", "off", "place", "range", "resize", "more"}
@@ -200,22 +201,31 @@ def _open(reading: Reading, clause: Clause) -> None:
     )
     if not is_beside and (source not in scene.sources or clause.does == "open"):
         reading.apply(actions.OpenDataset(source=source))
-        if clause.does == "switch" or clause.said("instead") or "same" in reading.request.lower():
-            _carry_over(reading, scene)
+        is_same = "same" in words_of(reading.request)
+        if is_same or clause.does == "switch" or clause.said("instead"):
+            _carry_over(reading, scene, is_same)
     elif clause.does == "" and len(clause.left) == 1:
         clause.do("show")
-    is_only_opened = clause.does in ("open", "switch", "") or len(clause.left) > 1
+    is_only_opened = clause.does in ("open", "switch", "add", "") or len(clause.left) > 1
+    is_only_opened &= not (is_beside and clause.does == "add" and len(clause.left) == 1)
     if reading.scene.sources == (source,) and is_only_opened:
         clause.take("dataset")
 
 
-def _carry_over(reading: Reading, before: Scene) -> None:
-    """Another scan on the same grid is cut where the last one was."""
+def _carry_over(reading: Reading, before: Scene, is_same: bool) -> None:
+    """Another scan on the same grid is cut where the last one was; "the same" asks for more."""
     grid = reading.block().field.grid
     for layer in before.without(before.stand_ins).shown:
         is_alike = reading.workspace.field(before, layer.data).grid == grid
-        if isinstance(layer, Slice) and layer.index is not None and is_alike:
+        look: Parameters = {"color": layer.color, "opacity": layer.opacity}
+        if isinstance(layer, Slice) and layer.index is not None and (is_alike or is_same):
             reading.apply(actions.AddSlice(axis=layer.axis, index=layer.index))
+        elif is_same and isinstance(layer, Isosurface):
+            reading.apply(actions.AddIsosurface(value=layer.value, **look))
+        elif is_same and isinstance(layer, Volume):
+            reading.apply(actions.AddVolume(blend=layer.blend, **look))
+        elif is_same:
+            raise Unclear(f"I cannot carry the {layer.title} over; open the data and ask for it.")
 
 
 def _plane_view(reading: Reading, clause: Clause, view: Phrase) -> None:

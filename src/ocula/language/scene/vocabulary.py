@@ -229,3 +229,4 @@ def _add_labels(lexicon: Lexicon, source: str, field: Field) -> None:
         groups |= dict.fromkeys(["organs", "internal organs", "soft organs", "viscera"], organs)
     names = {said: LabelName(tuple(values), source, field.name) for said, values in groups.items()}
     lexicon.add_names("label", names)
+    lexicon.update("label", {f"{said}'s": name for said, name in names.items()})

@@ -259,7 +259,7 @@ def _add_ranges(grammar: Grammar) -> None:
     phrase(
         "auto_range",
         "(reset|auto|automatic|full|default) [the] (<limits>|contrast|levels)"
-        " | autoscale|autocontrast | auto scale|range",
+        " | rescale [the] (<map>|colors) &($|,|.|and) | autoscale|autocontrast | auto scale|range",
     )
     phrase(
         "auto_range",
@@ -271,6 +271,16 @@ def _add_ranges(grammar: Grammar) -> None:
         "symmetric",
         "symmetric|symmetrical [<limits>] [around|about zero|0]"
         " | (centered|center) [the <colors> | it] (on|at|around) zero|0 | zero centered",
+    )
+    phrase(
+        "symmetric",
+        "(center the <colors> | <colors> centered) (on|at|around) <middle:amount>",
+        cost=1.1,
+    )
+    phrase(
+        "several",
+        "<colormap:any_colormap> <map> centered (on|at|around) <middle:amount>",
+        _centered,
     )
     phrase(
         "contrast",
@@ -341,3 +351,7 @@ def _add_attributes(grammar: Grammar) -> None:
 
 def _painted(**field: Any) -> dict[str, Any]:
     return several(verb={"does": "change"}, it={}, color_by=field)
+
+
+def _centered(colormap: str, middle: Amount) -> dict[str, Any]:
+    return several(colormap={"colormap": colormap}, symmetric={"middle": middle})

@@ -303,6 +303,7 @@ def _add_ranges(grammar: Grammar) -> None:
         is_nonzero=True,
     )
     phrase("several", "threshold the rendering|volume at <low:amount>", _from_up)
+    phrase("several", "(replace|swap) <low:amount> (with|for|by) <high:amount>", _changed)
 
 
 def _top(n: float) -> dict[str, Any] | None:
@@ -316,3 +317,7 @@ def _from_up(low: Amount) -> dict[str, Any]:
 def _around(middle: Amount, reach: Amount) -> dict[str, Any]:
     low, high = (Amount(middle.number + sign * reach.number, reach.unit) for sign in (-1, 1))
     return {"low": low, "high": high}
+
+
+def _changed(**ends: Amount) -> dict[str, Any]:
+    return several(verb={"does": "change"}, range=ends | {"is_change": True})

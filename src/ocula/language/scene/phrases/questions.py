@@ -195,7 +195,7 @@ def _add_lists(grammar: Grammar) -> None:
     phrase(
         "list_datasets",
         "what data <available> | what can i (open|load|see | look at)"
-        " | [(show|tell) me] (what's | what is) (available [here] | in <folder>)"
+        " | [(show|tell) me] (what's | what [else] is) (available [here] | in <folder>)"
         " | what (have i got | do (i|we) have) [here] | ^ ls|dir|datasets|list [?] $"
         " | list <folder>",
     )

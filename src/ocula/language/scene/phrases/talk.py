@@ -123,6 +123,6 @@ def add_phrases(grammar: Grammar) -> None:
         "sorry to bother|trouble you | (one (more|last) | another | last) thing &(,|:|-)"
         " | like before | just to be sure|safe",
         "as a first|next|last step",
-        "[do] [the] same [thing|view|picture|plot] [but|again]",
+        "[do] [the] same !(slice|plane|section|cut) [thing|view|picture|plot] [but|again]",
     ):
         grammar.phrase("filler", lead, cost=0.99)
