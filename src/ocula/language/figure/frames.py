@@ -318,7 +318,12 @@ def _described(items: list[Item], item: Item) -> Item | None:
                 and later.kind != "threshold"
                 and (item.kind, later.kind) != ("top", "label")
             )
-            return later if _accepts(later, item) and (participle or not data) else None
+            return (
+                later
+                if _accepts(later, item)
+                and (not data or (participle and (item.link != "of" or item.kind == "top")))
+                else None
+            )
     return None
 
 
@@ -367,7 +372,9 @@ def _tested(items: list[Item], item: Item) -> Item | None:
     if item.kind != "levels" or item.role or item.only or item.negated:
         return None
     sentence = [one for one in items if one.sentence == item.sentence]
-    if item.value.pairs and len(sentence) == 1:  # "Does A differ from B? Add a test."
+    if item.value.pairs and not has(
+        sentence, "column", "test"
+    ):  # "Does A differ from B? Add a test."
         return first_of(items, "test") if not has(items, "plot") else None
     single = all(len(values) == 1 for values in item.value.holders.values())
     compared = item.mood == "compare" or item.value.pairs or item.link == "between"

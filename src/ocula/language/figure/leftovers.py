@@ -26,7 +26,8 @@ def _is_left(item: Item, table: Table) -> bool:
     if item.negated or item.kind not in _OFTEN_IDLE:
         return True
     if item.kind == "vague":
-        return item.link in _NAMES_COLUMN and not table.draws_groups(item)
+        tested = item.link == "each" and table.draws("brackets")  # "Control and each drug"
+        return item.link in _NAMES_COLUMN and not (tested or table.draws_groups(item))
     if item.kind != "noun" or item.value in table.columns:
         return False
     lacks_samples = bool(table.p) and item.said.startswith(_OF_SAMPLES)

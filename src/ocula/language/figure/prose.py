@@ -119,7 +119,10 @@ def _names_something(
                 )
             )
         )
-    return namer.kind in _NAMERS or (namer.kind == "legend" and namer.value[1] == "title")
+    titled = namer.kind == "legend" and (
+        namer.value[1] == "title" or (first.lead == ":" and first.text.istitle())
+    )
+    return namer.kind in _NAMERS or titled
 
 
 def _run_of_text(items: list[Item]) -> list[Item]:
@@ -146,7 +149,7 @@ def _is_text(request: str, namer: Item, run: list[Item]) -> bool:
         not telling
         or has(run, "text", "panel")
         or run[0].text.startswith(("too ", "not "))
-        or run[0].text in ("too", "not", "very")
+        or run[0].text in ("too", "not", "very", "entries", "keys", "items")
     ):
         return False
     first, between = telling[0], request[namer.end : run[0].start]
@@ -279,7 +282,10 @@ def _glosses(sentence: list[Item], kind: str) -> list[Item]:
     """The words that a bracketed column name explains, as in "tumour diameter (tsize)"."""
     found: list[Item] = []
     for at, (before, item) in enumerate(pairwise(sentence)):
-        closed = at + 2 == len(sentence) or sentence[at + 2].gap
+        closed = at + 2 == len(sentence) or (
+            sentence[at + 2].gap
+            and sentence[at + 2].clause > item.clause + (sentence[at + 2].gap != ")")
+        )
         if item.gap != "(" or item.kind != kind or not closed or item.link:
             continue
         kinds = (

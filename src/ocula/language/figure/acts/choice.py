@@ -109,7 +109,9 @@ def _promote(spot: Spot) -> None:
     elif (named := _AS_PLOT.get((item.kind, item.value))) and not (
         item.glued and spot.before.kind == "error"
     ):
-        turned = item.link == "as" or (item.link == "to" and item.mood == "set" and not spot.later)
+        turned = (
+            spot.before if spot.before.kind == "option" and item.glued else item
+        ).link == "as" or (item.link == "to" and item.mood == "set" and not spot.later)
         if (
             item.kind == "line"
             and turned
@@ -155,7 +157,11 @@ def _chief(heads: list[Item], items: list[Item], table: Table) -> str:
     kinds: list[str] = [head.value for head in heads]
     first = "violin" if kinds[0] == "box" and "violin" in kinds else kinds[0]
     kind = next((one for one in kinds if one in _LOOSELY and goes_by(one, first)), first)
-    averaged = any(one.means("statistic", "mean", "median") and one.link == "of" for one in items)
+    averaged = any(
+        one.means("statistic", "mean", "median")
+        and (one.link in ("of", "by") or one.verb == "calculate")
+        for one in items
+    )
     if (
         kind == "strip"
         and "dot" in heads[0].said

@@ -43,6 +43,8 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
         shares = any(one.value == "share" for one in frame.take_all("statistic"))
         if shares and table.kind == "bar" and table.shown("y") == "count":
             yield actions.PlotBar(layout="proportional")
+        if table.kind == "pie" and table.says("names", "name"):
+            yield actions.ShowPart(part="labels")
         yield actions.ShowPart(part="values")
         yield from restyle(frame, table, "values")
     elif (

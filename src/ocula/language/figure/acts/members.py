@@ -255,7 +255,7 @@ def _levels(cast: Cast, item: Item, shares: bool) -> Iterator[Action]:
 def _is_counted(cast: Cast, item: Item) -> bool:
     """As the responders are in "the proportion of responders in each stage"."""
     after = any(one.kind == "statistic" and one.start < item.start for one in cast.frame.items)
-    others = any(not one.measure and one.link not in GROUPING for one in cast.free)
+    others = any(not one.measure and one.link not in GROUPING for one in cast.firm)
     told = item.link in ("of", "is", "with", "where", "")
     return after and told and not (others or cast.roles["color"])
 

@@ -20,6 +20,12 @@ from ocula.wording import number
 
 
 def threshold(frame: Frame, table: Table) -> Iterator[Action]:
+    if frame.negated and (
+        effect := [one for one in frame.find("column") if one.column == table.effect]
+    ):
+        effect[0].used = True
+        yield actions.SetThresholds(effect=0)
+        return
     if frame.negated:
         yield hide(frame, "thresholds")
         return

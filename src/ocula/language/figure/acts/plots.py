@@ -51,6 +51,7 @@ def plot(frame: Frame, table: Table) -> Iterator[Action]:
     elif kind is not None:
         yield from _recipe(cast, kind, starts)
     if not starts:
+        yield from _beside_the_old(cast)
         _replace(cast)
     for item in frame.find("column") if starts else ():
         item.used = item.role == "replaced" and item.column not in table.on_show
@@ -104,6 +105,23 @@ def _refuse_strangers(frame: Frame, table: Table) -> None:
             item.used = True
             frame.items.append(item)
             raise Unclear(table.no_column(item.words))
+
+
+def _beside_the_old(cast: Cast) -> Iterator[Action]:
+    """ "Overlay KRAS" and "compare with KRAS" keep the values that are there."""
+    table, mapping = cast.table, cast.table.figure.intent.mapping
+    new = [one for one in cast.firm if one.measure and one.link in ("", "with", "vs", "to")]
+    if not (new and table.moods & {"add", "compare"}):
+        return
+    sideways = table.kind in SIDEWAYS
+    old = mapping.get("x" if sideways else "y")
+    if table.kind not in (*BY_GROUP, *SIDEWAYS) or not old or old not in table.data:
+        raise Unclear(f"Say what {new[0].name} is to be: an axis, the colour or the size.")
+    values = (old, *cast.pick(*new))
+    if table.kind in ("histogram", "density"):
+        yield PLOTS[table.kind](x=values)  # type: ignore[call-arg]
+    else:
+        yield PLOTS[table.kind](x=mapping.get("y" if sideways else "x"), y=values)  # type: ignore[call-arg]
 
 
 def _replace(cast: Cast) -> None:
@@ -165,8 +183,13 @@ def _mappings(cast: Cast, starts: bool) -> Iterator[Action]:
             yield actions.PlotSurvival(time=time, event=event, color=color)
     cast.roles[table.seen_as("x")] += cast.all_in("category")
     cast.roles[table.seen_as("y")] += cast.all_in("value")
-    for role, other in ("xy", "yx") if table.kind == "scatter" and not starts else ():
-        if [table.role_of(name) for name in cast.roles[role]] == [other] and not cast.roles[other]:
+    for role, other in (
+        (("x", "y"), ("y", "x")) if table.kind in ("scatter", "volcano") and not starts else ()
+    ):
+        now = [table.role_of(name) for name in cast.roles[role]]
+        if [table.seen_as("y") if one == "p" else one for one in now] == [other] and not cast.roles[
+            other
+        ]:
             cast.roles[role].clear()  # "age on the y axis instead"
             yield actions.SetCoordinates()
     for role in _MAPPED:

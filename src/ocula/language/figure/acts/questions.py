@@ -31,10 +31,11 @@ def is_question(sentence: list[Item], table: Table) -> bool:
     ):
         return False
     how_many = any(one.said == "how many" for one in sentence)
-    pictured = any(
-        one.said in _PICTURES or (one.kind == "plot" and one.refers)
-        for one in table.all_items + table.items
+    later = [one for one in table.items if one.sentence > sentence[0].sentence]
+    shown = any(one.refers and one.mood in ("show", "draw") for one in later) or any(
+        one.kind == "top" and one.mood == "draw" for one in later
     )
+    pictured = shown or table.says(*_PICTURES)
     if pictured and not has(sentence, "association", "method"):
         return False
     if has(table.items, "plot"):

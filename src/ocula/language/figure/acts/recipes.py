@@ -188,7 +188,8 @@ def _heatmap(cast: Cast) -> Parameters:
         x = x or cast.group()
     elif not (x or y) and not cast.roles["split"]:
         x = cast.group(False)
-    return {"columns": tuple(values), "x": x, "y": y, "color": color}
+    cluster = "both" if x and y and "cluster" in cast.named_as else None
+    return {"columns": tuple(values), "x": x, "y": y, "color": color, "cluster": cluster}
 
 
 def _refuse_results(cast: Cast) -> None:

@@ -44,6 +44,15 @@ def top(frame: Frame, table: Table) -> Iterator[Action]:
             yield actions.LabelPoints(
                 top=count, by=old.by, largest=old.largest, direction=old.direction
             )
+        elif (
+            table.kind in ("heatmap", "pca")
+            and _is_the_recipes_own(item.value, table.kind, table)
+            and item.value.measure
+        ):
+            item.used = True
+            yield (actions.PlotPca if table.kind == "pca" else actions.PlotHeatmap)(
+                top=item.value.count
+            )
         else:
             yield from _keep(item, table)
 

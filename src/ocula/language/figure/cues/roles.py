@@ -71,7 +71,7 @@ def _give(spot: Spot, column: Item, role: str) -> None:
     if (
         role == "facet"
         and (second := spot.at(column).after).column
-        and second.link in ("by", "vs")
+        and second.link in (*BY, "vs")
         and column.link != "each"
     ):
         second.role = second.role or role  # "a grid of sex by stage"

@@ -117,6 +117,8 @@ def by_cases(request: str, own: list[Item], name: str | None, table: Table) -> F
         and after[0].kind != "unknown"
     ):
         named -= {*after}  # "… and count the patients"
+    if after and after[0].link in ("by", "each", "in", "on") and not after[0].quoted:
+        named -= {*after}  # "… among the significant ones"
     while own[-1].kind not in TESTS and own[-1] not in named:
         own = own[:-1]
     runs: list[list[Item]] = []

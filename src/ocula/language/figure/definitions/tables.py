@@ -4,11 +4,14 @@ import re
 from pathlib import Path
 
 from ocula.actions import figure as actions
+from ocula.actions.base import Action
+from ocula.engine.draft import Unclear
 from ocula.language.figure.definitions.reach import IDLE, Found, rest_of
 from ocula.language.figure.items import Item, first_of
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column
 from ocula.state.figure.expressions import level_text
+from ocula.wording import listing
 
 _SAMPLE_SHEET = re.compile(
     r"(meta|samples|sample.?(sheet|info)|pheno|coldata).*\.(csv|tsv|txt|xlsx)$", re.IGNORECASE
@@ -86,11 +89,25 @@ def recode(request: str, sentence: list[Item], at: int, table: Table) -> Found:
     item = sentence[at]
     if item.kind == "renaming":
         return [item], lambda: actions.RenameColumn(column=item.value[0], name=item.value[1])
-    column, labels, _ = item.value
-    if column is None:
-        said = [one.value.column for one in sentence[:at] if isinstance(one.value, Column)][::-1]
-        shown = [*said, table.shown("color"), table.shown("x"), *labels]
-        column = next(name for name in shown if name in labels)
-        item.value = (column, labels, False)
-    renamed = {level_text(old): new for old, new in labels[column]}
-    return [item], lambda: actions.RecodeValues(column=column, labels=renamed)
+    named, labels, _ = item.value
+
+    def make() -> Action:
+        column = named or _coded_column(list(labels), sentence[:at], table)
+        renamed = {level_text(old): new for old, new in labels[column]}
+        return actions.RecodeValues(column=column, labels=renamed)
+
+    return [item], make
+
+
+def _coded_column(holders: list[str], earlier: list[Item], table: Table) -> str:
+    """Of the columns that have these codes, the one just named, on show, or named elsewhere."""
+    said = [item.column for item in table.all_items]
+    near, shown = (
+        [item.column for item in reversed(earlier)],
+        [table.shown("color"), table.shown("x")],
+    )
+    if name := next((name for name in [*near, *shown, *said] if name in holders), None):
+        return name
+    if len(holders) > 1:
+        raise Unclear(f"Which column has those codes: {listing(holders, 'or')}?")
+    return holders[0]

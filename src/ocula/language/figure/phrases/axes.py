@@ -33,7 +33,9 @@ def add_phrases(book: Phrasebook) -> None:
         "axis", "<piece:piece> [on|of|for|along] <which:which>", lambda which, piece: (which, piece)
     )
     book.build(
-        "axis", "rename|relabel|call <which:which> [label|title]", lambda which: (which, "title")
+        "axis",
+        "rename|relabel|retitle|annotate|call <which:which> [label|title]",
+        lambda which: (which, "title"),
     )
     book.each(
         "axis",
@@ -65,7 +67,8 @@ def add_phrases(book: Phrasebook) -> None:
     book.say("scale_x", "scale_y_log10", "y")
     book.say(
         "limits",
-        "limit|limits|limited|range|ranges|ranging|zoom|span|spans|run|runs|go|goes|extend [in]",
+        "limit|limits|limited|limiting|range|ranges|ranging|zoom|span|spans|run|runs|go|goes"
+        "|extend [in]",
         cost=1.005,
     )
     book.build(

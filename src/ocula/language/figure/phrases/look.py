@@ -48,7 +48,7 @@ def _add_colors(book: Phrasebook) -> None:
     book.build(
         "colors",
         "[alternate|alternating] [between] <value:tints> [respectively] [<scheme>]"
-        " &($|.|,|and|instead|')'|as|by | for <column>|<noun>|<marks>|bars|boxes|groups)",
+        " &($|.|,|and|instead|')'|as|by | for !<target>)",
         cost=1.1,
     )
     book.build(

@@ -19,7 +19,7 @@ _MORE_NAMES = {
     " | lineplot|timecourse|spaghetti",
     "bar": "bar|column|waterfall|count|frequency|rose|coxcomb|nightingale|(nightingale rose)"
     " <chart> | barchart|barplots|bargraph|lollipops",
-    "means": "pointrange|dumbbell | dot and whisker",
+    "means": "pointrange|dumbbell | dot and whisker | cleveland [dot]",
     "pie": "piechart|doughnut | ring <chart>",
     "histogram": "hist|histograms | frequency distribution",
     "density": "[kernel] density [estimate|estimates|curves|distribution|distributions]"
@@ -41,7 +41,7 @@ _MORE_NAMES = {
     "qq": "qqplot | q q | quantile quantile",
     "ma": "ma | mean difference <chart>",
     "survival": "km|(kaplan meier) [survival] [curve|curves|estimate|estimates|analysis]"
-    " | [overall | <word> free] survival [curves|analysis|probability|function]"
+    " | [overall | <word> free] survival !(line|lines) [curves|analysis|probability|function]"
     " | rfs|pfs|dfs [curves]",
 }  # fmt: skip
 
@@ -149,7 +149,10 @@ def _add_options(book: Phrasebook) -> None:
     )
     book.each(
         "rebin",
-        {2: "more|finer|narrower|smaller bins", 0.5: "fewer|less|wider|coarser|bigger bins"},
+        {
+            2: "more|finer|narrower|smaller|(twice as many) bins",
+            0.5: "fewer|less|wider|coarser|bigger|(half as many) bins",
+        },
     )
     book.settings(
         "option",
@@ -170,6 +173,11 @@ def _add_options(book: Phrasebook) -> None:
         "option",
         "[components|pcs] <one:component> vs|versus|against|and <other:component>"
         " | [principal] components|pcs <one:count> and|vs|versus <other:count>",
+        lambda one, other: {"components": (min(one, other), max(one, other))},
+    )
+    book.build(
+        "option",
+        "<one:ordinal> and|vs|versus|against <other:ordinal> [principal] components|pcs",
         lambda one, other: {"components": (min(one, other), max(one, other))},
     )
     option("components", "first two [principal] components|pcs", (1, 2))

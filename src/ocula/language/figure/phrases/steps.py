@@ -90,7 +90,8 @@ def _add_rows(book: Phrasebook) -> None:
     )
     book.rule(
         "classes",
-        "[significantly|significant] <one:class> and|or|/ [most|significantly] <other:class>"
+        "[significantly|significant] <one:class> and|or|/|vs|versus [most|significantly]"
+        " <other:class>"
         " [<noun>|ones]",
         lambda one, other: (one, other),
     )
@@ -101,7 +102,8 @@ def _add_rows(book: Phrasebook) -> None:
     )
     book.rule(
         "classes",
-        "direction [of change|regulation|effect] | regulation direction | sign [of] [<column>]",
+        "direction [of change|regulation|effect] | regulation direction | sign [of] [<column>]"
+        " | [change is] positive or|vs|versus negative",
         lambda: ("Up", "Down"),
     )
     book.build("class", "<value:classes>", lambda value: value, cost=0.993)

@@ -5,6 +5,7 @@ import re
 from ocula.language.figure.items import Item, Spot, first_of, has
 from ocula.language.figure.senses.base import sense
 from ocula.language.figure.table import Table
+from ocula.state.figure import col
 
 _ANATOMY = {
     "ridgeline": "stacked|vertically|overlap|overlaps|slight|partial|partially|offset|density"
@@ -67,25 +68,22 @@ def _side_of_zero(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("highlight")
 def _marks_that_mark(spot: Spot, item: Item, table: Table) -> None:
-    """ "A line to mark the mean", "points mark each day"."""
+    """ "A line to mark the mean", "mark the median with a line", "points mark each day"."""
+    after, ruled = spot.after, first_of(spot.later, "line")
+    by_marks = (
+        item.said.startswith("mark") and spot.before.kind in ("line", "part") and not item.gap
+    )
     if item.said == "marked" and spot.before.kind == "statistic":
         item.kind = "filler"
-        return
-    ruled = first_of(spot.later, "line")
-    if (
-        ruled
-        and ruled.link == "with"
-        and spot.after.kind in ("statistic", "number", "at", "condition")
-    ):
-        item.becomes("line", ruled.value or "reference")  # "mark the median with a line"
+    elif ruled and after.link == "each" and has(spot.later, "statistic"):
+        for one in (one for one in spot.later if one.kind in ("line", "lie", "vague")):
+            one.kind, one.link = "filler", ""
+    elif ruled and after.kind in ("statistic", "number", "at", "condition"):
+        item.becomes("line", ruled.value or "reference")
         ruled.kind = "filler"
-        return
-    marks = item.said.startswith("mark") and spot.before.kind in ("line", "part") and not item.gap
-    if marks and (
-        spot.after.kind in ("statistic", "number", "threshold") or spot.after.link == "each"
-    ):
+    elif by_marks and (after.kind in ("statistic", "number", "threshold") or after.link == "each"):
         item.kind = "filler"
-        spot.after.optional |= spot.after.kind == "column"
+        after.optional |= after.kind == "column"
 
 
 @sense("role")
@@ -147,6 +145,20 @@ def _verb_of_its_object(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "filler"
     elif item.said == "stop" and has(spot.later, "number"):
         item.kind = "cap"
+
+
+@sense("part")
+def _part_of_a_part(spot: Spot, item: Item, table: Table) -> None:
+    """One dendrogram cannot go without the other; a patient's own line is not a point."""
+    if item.value == "dendrogram" and item.glued and spot.before.kind == "noun":
+        spot.before.kind = "unknown"
+    elif (
+        item.said.endswith("patients")
+        and table.planned == "line"
+        and has(spot.later, "line")
+        and (subject := table.usual("subject"))
+    ):
+        item.kind, item.value, item.role = "column", col(subject), "group"
 
 
 @sense("thickness")

@@ -97,7 +97,11 @@ def _the_fitted_line(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("at")
 def _either_side_of_zero(spot: Spot, item: Item, table: Table) -> None:
-    if item.value[0] is None and has(spot.earlier, "axis") and not has(spot.sentence, "line"):
+    if (
+        item.value[0] is None
+        and has(spot.earlier, "axis", "scheme")
+        and not has(spot.sentence, "line")
+    ):
         item.becomes("range", item.value[1])
 
 
@@ -137,6 +141,18 @@ def _another_look_for_each(spot: Spot, item: Item, table: Table) -> None:
     )
     if item.value in ("shape", "linetype") and varied and color:
         item.kind, item.value, item.role = "column", col(color), item.value
+
+
+@sense("bound")
+def _first_days(spot: Spot, item: Item, table: Table) -> None:
+    if (
+        table.planned == "survival"
+        and item.said.endswith("days")
+        and item.value[0][0][0] == "<"
+        and not spot.earlier[1:]
+        and spot.before.kind not in ("noun", "column")
+    ):
+        item.becomes("high", item.value[0][1])
 
 
 @sense("filter", "bin")
@@ -187,6 +203,12 @@ def _labels_to_put_right(spot: Spot, item: Item, table: Table) -> None:
 def _bars_of_error(spot: Spot, item: Item, table: Table) -> None:
     if item.value == "bars" and item.glued and spot.before.kind == "error":
         item.becomes("errors", True)
+
+
+@sense("role")
+def _fitted_line_for_each(spot: Spot, item: Item, table: Table) -> None:
+    if item.value == "group" and item.glued and spot.before.kind == "fit":
+        item.kind, spot.after.link = "filler", "each"
 
 
 @sense("grid")

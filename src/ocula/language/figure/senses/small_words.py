@@ -1,7 +1,7 @@
 """Everyday words, such as "one", "first" and "keep", which often ask for nothing."""
 
 from ocula.language.figure.items import Item, Spot, has
-from ocula.language.figure.kinds import SPREADS
+from ocula.language.figure.kinds import BY_GROUP, SPREADS
 from ocula.language.figure.senses.base import is_several, sense
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
@@ -11,7 +11,8 @@ _COUNTED = ("noun", "vague", "column", "levels", "part", "line", "filler", "plot
 
 _KEPT_LOOKS = (
     "background", "theme", "legend", "grid", "title", "axis", "font", "part", "praise", "color",
-    "role", "pronoun", "label", "line", "scheme", "scales", "facet", "fit", "per_group", "threshold",
+    "role", "pronoun", "label", "line", "scheme", "scales", "facet", "fit", "per_group",
+    "threshold", "direction",
 )  # fmt: skip
 
 
@@ -35,6 +36,8 @@ def _idle_number(spot: Spot, item: Item, table: Table) -> None:
     counts = after.kind in _COUNTED if after.kind else item.text.isalpha()
     if item.role == "definite" and after.glued and counts:
         item.kind = "number" if has(spot.later, "extreme") else "filler"
+    elif after.kind == "plot" and after.glued and after.plural and item.text.isalpha():
+        item.kind = "filler"
     elif item.said != "one":
         return
     elif (
@@ -49,10 +52,63 @@ def _idle_number(spot: Spot, item: Item, table: Table) -> None:
     elif (
         after.kind in ("facet", *_STYLES)
         or spot.before.means("role", "category", "group")
-        or (not item.link and after.link in ("for", "each"))
+        or (item.link in ("", "is") and after.link in ("for", "each"))
+        or (after.kind == "part" and spot.at(after).after.link == "each")
         or (item.glued and spot.last.kind and not (after.kind and after.glued))
     ):
         item.kind = "filler"
+
+
+@sense("pronoun")
+def _both_axes(spot: Spot, item: Item, table: Table) -> None:
+    scaled = spot.after.kind in ("transform", "transformation") and spot.after.link in (
+        "",
+        "on",
+        "in",
+        "is",
+    )
+    if item.said == "both" and scaled and table.planned in (None, "scatter"):
+        item.becomes("axis", ("both", ""))
+
+
+@sense("extreme")
+def _which_the_plot_shows(spot: Spot, item: Item, table: Table) -> None:
+    """ "Which type has the most? Draw a bar chart."; "the commonest at the top"."""
+    opener = spot.sentence[0] if spot.sentence else item
+    if (
+        opener.said in ("which", "what")
+        and has(spot.items, "plot")
+        and not has(spot.sentence, "plot", "number")
+    ):
+        item.kind = "filler"
+    place = next(
+        (one for one in spot.later if one.means("place", "top") and one.link in ("at", "on")), None
+    )
+    if (
+        place
+        and table.planned in BY_GROUP
+        and item.value in ("largest", "common")
+        and not has(spot.items, "sort")
+    ):
+        item.becomes("direction", "descending")
+        place.kind = "filler"
+
+
+@sense("flip")
+def _exchange(spot: Spot, item: Item, table: Table) -> None:
+    """ "Swap stage and sex" gives each the other's place; "swap the groups" reverses them."""
+    columns = [one for one in spot.rest_of_sentence[:2] if one.column]
+    roles = [table.role_of(one.column) for one in columns]
+    if len(columns) == 2 and columns[1].gap == "and" and all(roles) and roles[0] != roles[1]:
+        for one, role in zip(columns, reversed(roles), strict=True):
+            one.role = str(role)
+        if {*roles} == {"x", "y"}:
+            for one in columns:
+                one.kind = "filler"
+        else:
+            item.kind = "filler"
+    elif any(one.said in ("groups", "order") for one in spot.later[:3]):
+        item.kind = "reverse"
 
 
 @sense("flip", "column")
@@ -111,7 +167,7 @@ def _one_plot_each(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("limits")
 def _run_a_test(spot: Spot, item: Item, table: Table) -> None:
-    if spot.after.kind in ("test", "plot", "fit", "cluster", "colors", "palette"):
+    if spot.after.kind in ("test", "plot", "fit", "cluster", "colors", "palette", "scheme"):
         item.kind = "filler"
     elif item.said.startswith("zoom") and spot.after.kind in ("levels", "condition"):
         item.kind = "filter"
