@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from ocula.actions.figure.edit import SERIES_WORDS
@@ -141,7 +142,16 @@ def _histogram(cast: Cast) -> Parameters:
     x = cast.all_in("x") or cast.values() or cast.coded_value() or cast.plotted()
     if not x and cast.series():
         x = ["all"]
-    return {"x": tuple(x), "color": cast.role("color") or cast.group(False)}
+    apart = cast.kind == "density" or cast.table.says("separately")
+    color = cast.role("color") or cast.group(False) or (_listed(cast) if apart else None)
+    return {"x": tuple(x), "color": color}
+
+
+def _listed(cast: Cast) -> str | None:
+    """The column of "for A and B", where each gets a curve."""
+    for item in cast.table.items:
+        item.used |= item.said == "separately" and bool(cast.free)
+    return cast.one_of(one for one in cast.free if one.item and one.item.kind == "levels")
 
 
 def _pie(cast: Cast) -> Parameters:
@@ -217,7 +227,13 @@ def _pca(cast: Cast) -> Parameters:
         "columns": tuple(columns),
         "color": cast.role("color") or cast.group(False),
         "shape": cast.role("shape"),
+        "top": len(cast.table.data) if cast.table.is_matrix and _of_all_genes(cast) else None,
     }
+
+
+def _of_all_genes(cast: Cast) -> bool:
+    said = [item.said for item in cast.table.all_items]
+    return ("all", "genes") in pairwise(said)
 
 
 def _venn(cast: Cast) -> Parameters:
@@ -303,7 +319,7 @@ def _survival(cast: Cast) -> Parameters:
     made = next(
         (one.name for one in cast.free if one.name in cast.table.made and not one.measure), None
     )
-    listed = next((one.name for one in cast.free if one.item and one.item.kind == "levels"), None)
+    listed = _listed(cast) if not (groups or cast.roles["color"] or cast.firm) else None
     color = cast.role("color", "group") or cast.one_of(groups)
     found = _by_meaning(
         cast, {"time": ("time",), "event": ("event",)}, {"time": "time", "event": "event"}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ocula.analysis.tables import match_columns
 from ocula.language.figure.items import Item, Spot, first_of, has, spots
 from ocula.language.figure.table import Table
-from ocula.state.figure import Expression, col
+from ocula.state.figure import Expression, call, col
 
 
 @dataclass
@@ -67,7 +67,8 @@ def _fill(ranking: Ranking, top: Item, later: list[Item], table: Table) -> None:
                 expects_column = True
                 ranking.by = ranking.by or _implied_measure(item, later, table)
             elif item.value == "expressed":
-                ranking.by, ranking.largest = col(table.usual("mean") or "mean expression"), True
+                mean = call("row_mean", *map(col, table.family)) if table.is_matrix else None
+                ranking.by, ranking.largest = mean or col(table.usual("mean") or "expression"), True
             else:
                 ranking.measure = item.value
         elif item.kind == "class" and item.link in ("", "each", "of", "in"):

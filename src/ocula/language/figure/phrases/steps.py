@@ -97,6 +97,11 @@ def _add_rows(book: Phrasebook) -> None:
     )
     book.rule(
         "classes",
+        "<+each:class> [,] <+each:class> [,] and|or <+each:class> [<noun>|ones]",
+        lambda each: each if len({*each}) == 3 else None,
+    )
+    book.rule(
+        "classes",
         "[in|from|for] each|both|either direction|directions|side|sides",
         lambda: ("Up", "Down"),
     )
