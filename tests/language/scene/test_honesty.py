@@ -27,6 +27,12 @@ SURFACE = "isosurface at 500"
         "open the hurricane",
         "is there a cavity?",
         "mean of the top half",
+        "remove the colour",
+        "make the top half red",
+        "show the surface running",
+        "undo the opacity change",
+        "everything outside 900 to 1200",
+        "title it Core and add a voronoi diagram",
         "thanks!",
         "",
     ],
@@ -43,6 +49,8 @@ def test_a_request_that_is_declined_changes_nothing_and_says_so(talk, request_):
     ("request_", "unused"),
     [
         ("make it red and email it to Bob", "email it to Bob"),
+        ('title it "A" and add a voronoi diagram', "voronoi diagram"),
+        ("slice 12 (furlongs)", "furlongs"),
         ("zoom in on the nose", "on the nose"),
         ("add a slice and decimate the mesh", "decimate the mesh"),
         ("rotate it so that the nose points left", "nose"),
@@ -91,6 +99,17 @@ def test_a_complaint_says_what_it_is(talk):
     turns = ("axial slice 30", SURFACE, "the slice is too high, move it down by 5")
     plane, surface = talk("ball.vti", *turns).scene.layers
     assert (plane.index, surface.value) == (25, 500)
+
+
+def test_a_turn_that_would_overwrite_itself_is_not_done(talk):
+    draft = talk("ball.vti", SURFACE).try_("600 in red and 900 in blue")
+    assert draft.status == "partial"
+
+
+def test_next_is_not_guessed_where_there_are_slices_and_time_steps(talk):
+    conversation = talk("sample:vortex", "axial slice 10")
+    assert conversation.try_("next").status == "unclear"
+    assert conversation.try_("skip to the end").state.data.time == 7
 
 
 def test_a_stray_word_opens_no_other_dataset(talk):

@@ -9,11 +9,12 @@ from ocula.analysis.block import Block
 from ocula.analysis.coloring import CHANNEL_COLORS
 from ocula.engine.draft import Unclear
 from ocula.language.scene import materials, places
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.looks import look
 from ocula.language.scene.reading import Parameters, Reading, ids
 from ocula.language.scene.references import label_values, missing
-from ocula.state.layers import Layer, Slice, Volume
+from ocula.state.layers import Isosurface, Layer, Slice, Volume
 from ocula.state.scene import Scene
 
 _MOST_LEVELS = 50
@@ -28,7 +29,7 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
     block = reading.block(data)
     clause.take_all("thing", "another", "all", "in_depth")
     kind = _meant(kind, clause, block)
-    style = materials.supply_value(reading, clause, kind, block)
+    style = _inherited(reading, clause, kind) | materials.supply_value(reading, clause, kind, block)
     action, shapes = _PLANNERS[kind](reading, clause, block)
     if clause.exception and clause.exception.left:
         raise missing(reading, clause.exception)
@@ -48,6 +49,18 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
     _make_way(reading, clause, before, added)
     reading.focus_on(added)
     reading.kind = kind
+
+
+def _inherited(reading: Reading, clause: Clause, kind: str) -> Parameters:
+    """What a new layer takes from the last one: its look if asked, its level if recast."""
+    last = next((one for one in reading.scene.shown if one.id in reading.scene.focus), None)
+    is_recast = clause.said("instead", "it") and not clause.has("values", "range", "field")
+    if is_recast and kind == "isovolume" and isinstance(last, Isosurface):
+        clause.put(clause.thing, "range", low=Amount(last.value))
+    if last is None or not clause.take("likewise"):
+        return {}
+    colors = {"color": last.color} if last.color else {"colormap": last.colormap}
+    return {"opacity": last.opacity} | ({} if clause.has("color", "colormap") else colors)
 
 
 def _data(reading: Reading, clause: Clause) -> Parameters:
@@ -198,7 +211,10 @@ def _isovolume(reading: Reading, clause: Clause, block: Block) -> Plan:
 def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
     clause.attribute("place")
     rank = clause.take("rank")
-    found = places.planes(clause, block)
+    usual = _usual_axis(reading, clause)
+    found = places.planes(clause, block, usual)
+    if usual:
+        found = [plane if "normal" in plane else {"axis": usual} | plane for plane in found]
     if rank:
         found = [plane | {"index": max(rank["place"] - 1, -1)} for plane in found]
     ends = clause.peek("range")
@@ -212,13 +228,26 @@ def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
     return actions.AddSlice, found
 
 
+def _usual_axis(reading: Reading, clause: Clause) -> str | None:
+    """A slice that is given only a place lies like the one last spoken of."""
+    slices = [layer for layer in reading.drawn.layers if isinstance(layer, Slice)]
+    axes = {one.axis for one in [one for one in slices if one.id in reading.scene.focus] or slices}
+    return axes.pop() if len(axes) == 1 and clause.has("values", "place") else None
+
+
 def _volume(reading: Reading, clause: Clause, block: Block) -> Plan:
     clause.take_all("rest")
     blends = [p["blend"] for p in clause.phrases if p.kind == "thing" and "blend" in p.slots]
     shape = {"blend": blends[0]} if blends else {}
     if blends[:1] == ["maximum"] and (axes := clause.take("axes")):
         reading.apply(actions.SetView.model_validate({"sides": [f"+{places.letters(axes)[0]}"]}))
-    tinted = [one for one in reading.drawn.shown if isinstance(one, Volume) and one.color]
+    volumes = [layer for layer in reading.drawn.shown if isinstance(layer, Volume)]
+    is_drawn = any(one.data == block.selection and not reading.is_new(one) for one in volumes)
+    if is_drawn and not (clause.said("also") or clause.does == "add"):
+        # One field is not drawn as a cloud and as a projection at once, unless that is asked.
+        reading.focus_on(one.id for one in volumes if one.data == block.selection)
+        clause.put(clause.thing, "instead")
+    tinted = [layer for layer in volumes if layer.color]
     if len(tinted) > 1 and not clause.said("field", "dataset", "channels", "color", "colormap"):
         # Channels that are drawn together are drawn in the new way together.
         clause.put(clause.thing, "instead")

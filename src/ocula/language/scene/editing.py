@@ -25,7 +25,8 @@ def take_away(reading: Reading, clause: Clause) -> None:
     clause.take_all("off", "only", "not")
     spared = spare(reading, clause.trial()) if clause.exception else []
     layers = find(reading, clause, selects=True)
-    if not (layers or clause.left) and clause.does == "without":
+    is_lenient = bool(clause.verb and clause.verb.get("is_lenient") and reading.draft.steps)
+    if not (layers or clause.left) and (is_lenient or clause.does == "without"):
         return
     if not layers or clause.left:
         raise missing(reading, clause)
@@ -59,7 +60,7 @@ def edit(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
         whose = {} if is_all else {"layers": ids(layers)}
         reading.apply(reading.timing(time, reading.scene, **whose))
     _change_each(reading, clause, layers)
-    clause.take_all("only", "unchanged")
+    clause.take_all("only", "unchanged", "likewise")
     if len(reading.draft.steps) == steps and not clause.commands:
         _confirm(reading, clause, layers, is_shown)
     reading.focus_on(ids(layers))

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import COMMANDS, HEADS, Clause
+from ocula.language.tokens import spelling
 
 _REPEATABLE = {
     "the", "a", "unknown", "beyond", "subject", "over", "only", "also", "again", "degree", "verb",
@@ -29,6 +30,8 @@ def clauses(phrases: list[Phrase]) -> list[Clause]:
                 clause.do("hide")
             if not (found and clause.joint != "stop" and _merges(found, clause)):
                 found.append(clause)
+    for clause in found:
+        _reckon(clause)
     for first, second in reversed(list(pairwise(found))):
         _share_ending(first, second)
     for first, second in pairwise(found):
@@ -109,9 +112,15 @@ def _clause(part: list[Phrase]) -> Clause:
         elif not (phrase.kind in ("field", "dataset") and clause.said(phrase.kind)):
             # Had it named another field or dataset, it would have begun another clause.
             clause.phrases.append(phrase)
+    for article, verb in pairwise(clause.phrases[:]):
+        if article.kind in ("the", "a") and verb.kind == "verb" and article.end + 1 == verb.start:
+            _read_as_noun(clause, article, verb)
     # The most telling verb: in "try to hide", the second.
     verbs = clause.all("verb")
     clause.verb = max(verbs, key=lambda v: v["does"] not in ("change", "show", "add"), default=None)
+    if clause.verb and clause.verb.text.lower().startswith(("leav", "let")):
+        for alone in (only for only in clause.all("only") if only.get("is_alone")):
+            clause.recast(alone, "unchanged")
     for before, ends in pairwise(clause.phrases[:]):
         if (
             before.kind == "color_by"
@@ -124,6 +133,27 @@ def _clause(part: list[Phrase]) -> Clause:
             if ends.text.lower().startswith("up to"):
                 clause.recast(ends, "values", amounts=(ends["high"],), by=False, to=True)
     return clause
+
+
+def _read_as_noun(clause: Clause, article: Phrase, verb: Phrase) -> None:
+    """In "remove the colour", the last word is no verb to be passed over."""
+    word = spelling(verb.text)
+    if word == "color":
+        clause.recast(verb, "attribute", name="color")
+    elif word in ("plot", "render", "view", "display", "preview", "drawing"):
+        clause.recast(verb, "subject")
+    elif word == "lower":
+        clause.recast(verb, "shift", sign=-1)
+    elif word != "overview" and article.text.lower() in ("the", "a", "an"):
+        clause.recast(verb, "unknown")
+
+
+def _reckon(clause: Clause) -> None:
+    """In "at z = 40 and 66 (indices)", the last word says what the numbers are."""
+    numbers = clause.all("place", "values", "extent", "point")
+    if numbers and (reckoning := clause.take("reckoning")):
+        for phrase in numbers:
+            clause.recast(phrase, phrase.kind, **phrase.slots | reckoning.slots)
 
 
 def _merges(found: list[Clause], clause: Clause) -> bool:
@@ -315,6 +345,8 @@ def _goes_too(clause: Clause, last: Clause) -> bool:
         "all",
         "rest",
     }:
+        return False
+    if clause.said("a"):
         return False
     is_alike = clause.said("annotation") == last.said("annotation")
     return is_alike or (last.does != "without" and clause.said("the", "annotation"))

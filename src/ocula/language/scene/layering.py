@@ -147,7 +147,7 @@ def _things(reading: Reading, clause: Clause, thing: Phrase) -> None:
         _add(reading, clause, kind)
         return
     trial = clause.trial()
-    layers = find(reading, trial)
+    layers = find(reading, trial) if reading.scene.layers else []
     if layers and _means_these(reading, trial, thing, layers):
         edit(reading, clause, find(reading, clause))
         return

@@ -36,7 +36,12 @@ def read_qualifiers(reading: Reading, clause: Clause) -> None:
     """Beside a number, "dense" or "low" adds nothing. Without one, only a volume's low values
     have a meaning: the faintest quarter of what it shows."""
     qualifiers = clause.take_all("qualifier")
-    if not qualifiers or clause.has("range", "values"):
+    if not qualifiers or clause.has("range"):
+        return
+    if values := clause.peek("values"):
+        if not (clause.has("thing", "attribute") or values.get("to") or values["by"]):
+            # "The dense parts at 200" are a surface of their own.
+            clause.put(qualifiers[0], "also")
         return
     volume = next((one for one in reading.scene.shown if isinstance(one, Volume)), None)
     is_cleared = clause.takes_away or clause.has("opacity", "fade", "clip", "cut")

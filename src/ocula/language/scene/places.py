@@ -70,7 +70,12 @@ def world_point(at: Vector, block: Block, is_index: bool = False) -> Vector:
 def origin(clause: Clause, block: Block) -> Vector | None:
     """A point that is given, or that of an extreme or a label."""
     if point := clause.take("point"):
-        return world_point(point["at"], block, point.get("is_index", False))
+        at: Vector = point["at"]
+        return (
+            at
+            if point.get("is_coordinate")
+            else world_point(at, block, point.get("is_index", False))
+        )
     if (extreme := clause.take("extreme")) and (found := statistics(block)):
         sample = found.argmax if extreme["pick"] == "max" else found.argmin
         return vector(position_of(block, sample))

@@ -11,6 +11,7 @@ from itertools import pairwise
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import COMMANDS, HEADS
 from ocula.language.scene.gathering import unpacked
+from ocula.language.scene.phrases import scene_grammar
 from ocula.language.tokens import Token
 
 _PAUSES = {",", ";", ".", ":", "!", "?", "-", "(", ")"}
@@ -164,7 +165,10 @@ def _is_remark(stretch: _Stretch) -> bool:
         return not is_one_of_several and stretch.phrases[0].kind not in ("verb", "and")
     is_heading = stretch.after.startswith(":") or stretch.before.endswith("(")
     if is_heading and kinds <= _NO_REQUEST | {"unknown", "whole", "material", "qualifier"}:
-        return not stretch.is_understood
+        # Words in brackets after a number, or that the grammar knows, say how to read the rest.
+        is_gloss = re.search(r"\d \($", stretch.before) and len(stretch.tokens) < 3
+        strangers = [p.text.lower() for p in stretch.phrases if p.kind == "unknown"]
+        return bool(strangers) and not (is_gloss or scene_grammar().words.issuperset(strangers))
     return _is_statement(words) and not _WISH.search(words) and not _is_plain(stretch)
 
 
@@ -185,7 +189,15 @@ def _is_statement(words: str) -> bool:
 
 def _is_plain(stretch: _Stretch) -> bool:
     """Whether a statement says how things are to be: "y is up", "I am after a slice"."""
-    settings = COMMANDS | {"color", "colormap", "unchanged", "field", "dataset"}
+    settings = COMMANDS | {
+        "color",
+        "colormap",
+        "reckoning",
+        "field",
+        "dataset",
+        "time",
+        "log_scale",
+    }
     if re.search(r"\b(was|were|looked)\b", stretch.words):
         return False
     is_own_wish = re.match(r"(i|we)\b(?!.*(n't|not|cant|dont|barely|hardly)\b)", stretch.words)

@@ -56,6 +56,7 @@ def _is_idle(draft: Draft, start: Scene, phrases: list[Phrase]) -> bool:
     says_more = any(
         (phrase.get("is_bland") and len(phrase.text) > 4 and phrase.text.lower() != "please")
         or phrase.kind == "over"
+        or (phrase.kind == "rank" and len(phrases) < 3)
         or phrase.get("does") == "add"
         for phrase in phrases
     )

@@ -70,7 +70,16 @@ def _read_wholes(reading: Reading, clause: Clause) -> None:
     kind = clause.thing.get("kind")
     is_outlined = kind in ("isosurface", "surface", "labels") and not clause.has("values")
     is_of_all = bool(clause.commands) or clause.has(
-        "thing", "turntable", "animate", "clip", "crop", "cut", "part", "describe", "annotation"
+        "thing",
+        "turntable",
+        "animate",
+        "clip",
+        "crop",
+        "cut",
+        "part",
+        "describe",
+        "annotation",
+        "axes",
     )
     for whole in clause.take_all("whole"):
         if clause.does == "open":
@@ -86,13 +95,18 @@ def _read_wholes(reading: Reading, clause: Clause) -> None:
 
 
 def _read_times(reading: Reading, clause: Clause) -> None:
-    """In a series with no slice to move, "the end" and "next" are of time."""
+    """In a series, "the end" and "next" are of time, unless they are said of a slice."""
     said = next((p for p in clause.all("shift", "place") if p.get("may_be_time")), None)
     if said is None or reading.scene.data is None or not reading.is_series:
         return
     has_slice = any(layer.kind == "slice" for layer in reading.scene.shown)
-    if reading.block().flat_axis is None and (has_slice or clause.thing.get("kind") == "slice"):
-        return
+    if reading.block().flat_axis is None:
+        if clause.thing.get("kind") == "slice" or (
+            has_slice and clause.said("it", "values", "axes")
+        ):
+            return
+        if has_slice and said.kind == "shift":
+            raise Unclear('Through the slices, or through time? Say "next slice" or "next step".')
     if said.kind == "place":
         clause.recast(said, "time", step=-1 if said["amounts"][0].number else 0)
     elif set(clause.kinds) <= {"shift", "values"} and not clause.said("it"):

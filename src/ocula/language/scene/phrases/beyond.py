@@ -26,6 +26,7 @@ _BEYOND = {
     ),
     "measure distances or surfaces": "surface area | distance between | diameter of",
     "draw two ranges as one layer; ask for each": "(outside [of] | not [in]) [the range] &<span>",
+    "count from 1; indices start at 0": "(one|1) based|indexed | counting from 1|one",
     "warp a mesh": "warp~|deformed",
     "draw coastlines or reproject a map": (
         "coastline~|coast~|continents|borders|basemap|robinson|mollweide|mercator"

@@ -212,6 +212,19 @@ def _add_places(grammar: Grammar) -> None:
     )
     phrase("place", "<+amounts:amount> (from|above) the bottom", is_index=True, cost=0.9)
     rule("way", "[of] the way [through|up|along|in|across] | through|along|up")
+    phrase(
+        "reckoning",
+        "[in|as|by | those|these|they are] [voxel|slice|grid|array] (indices|indexes|index)"
+        " [space|coordinates|numbers] !([<is>] <number>) | in voxels &(')'|,) | '(' voxels ')'",
+        is_index=True,
+        cost=1.005,
+    )
+    phrase(
+        "reckoning",
+        "[in] (mni|world|scanner|physical|patient) (space|coordinates|position~) | mni"
+        " | '(' mm|world|position~ ')'",
+        is_coordinate=True,
+    )
     phrase("place", "[at|to] [about] <share:fraction> <way>", _share)
     phrase("place", "[at|to] <share:fraction> [of the] [height|depth]", _share, cost=1.06)
     phrase("place", "[at|to] <share:fraction> [of] the way down", lambda share: _share(1 - share))

@@ -68,6 +68,17 @@ def _add_determiners(grammar: Grammar) -> None:
         count=3,
     )
     phrase("numbered", "<count:count> of them|those|these")
+    phrase(
+        "several",
+        "<count:count> more &<things>",
+        lambda count: several(another={}, numbered={"count": count}),
+    )
+    phrase(
+        "likewise",
+        "[in|with] [the] same (color|look|style|opacity|colormap|settings) [as before]"
+        " | like (it | that one | this one)",
+        cost=0.9,
+    )
     phrase("several", "<count> more &at", lambda: several(another={}), cost=0.9)
 
 
@@ -101,6 +112,7 @@ def _add_orders(grammar: Grammar) -> None:
     )
     phrase("depth", "[the] outer|outermost &<no_noun>", is_inner=False)
     phrase("depth", "[the] inner|innermost &<no_noun>", is_inner=True)
+    phrase("the", "[the] outer|inner &(<material>|<told>)")
     phrase(
         "depth",
         "(the (outer|outside|outermost|lower|lowest|low|bigger|larger) | outer|outermost"
@@ -128,8 +140,9 @@ def _add_adverbs(grammar: Grammar) -> None:
     phrase = grammar.phrase
     phrase(
         "only",
-        "only|just|isolate|solo|solely|alone|exclusively | by itself|themselves | on its|their own",
+        "only|just|isolate|solo|solely|exclusively | by itself|themselves | on its|their own",
     )
+    phrase("only", "alone", is_alone=True)
     phrase("only", "nothing but|except | [and] nothing else")
     phrase(
         "also",
@@ -158,7 +171,7 @@ def _add_adverbs(grammar: Grammar) -> None:
     phrase("over", "over|on|onto|above|inside|within|overlaid|superimposed | on top [of]")
     phrase(
         "unchanged",
-        "as (it is | they are | is | before | it was | they were) | unchanged|untouched|alone"
+        "as (it is | they are | is | before | it was | they were) | unchanged|untouched"
         " | where (they are | it is)",
     )
     phrase(

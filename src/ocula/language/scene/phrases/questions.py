@@ -260,7 +260,8 @@ def _add_facts(grammar: Grammar) -> None:
     )
     phrase(
         "describe",
-        "how (big|large|deep|thick) is|are [the|a|each voxel~|slices|pixel~]"
+        "how (big|large|deep|thick) is|are"
+        " [the|a|each voxel~|slices|pixel~|grid|domain|box|mesh|volume]"
         " | how many [are the] [z] slices|planes <available> | ^ <fact> ([?] $ | &of)"
         " | how far apart are the <samples>|slices",
     )

@@ -8,7 +8,8 @@ from ocula.language.scene.amounts import Amount
 
 _OPACITIES = {
     1.0: (
-        "[fully|completely|totally] opaque | full <alpha> | not <clear> | <drop> [the] transparency"
+        "[fully|completely|totally] opaque | full <alpha> | not <clear>"
+        " | (<drop>|reset) [the] transparency | reset [the] <alpha>"
     ),
     0.8: "(<slightly> | lightly) <clear> | mostly|nearly|almost opaque",
     0.5: (

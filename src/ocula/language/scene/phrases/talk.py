@@ -86,7 +86,6 @@ _TALK = (
     " | [so] i (can|could) see [it|them|inside]",
     "[each [one]] [in|with] [a|its|their]"
     " (different|own|distinct|contrasting|separate|random|unique) color~ | differently",
-    "(from|in) (mni|world|scanner|physical) [space|coordinates] | mni",
     "which (parts|regions|areas) (is|are) &<bounds>",
     "(as | to be) the [active] <array> | [and] (show|see) [me] (what's | what is) left"
     " | oriented|orient (by|along) | better &(in|as|with)",

@@ -25,10 +25,9 @@ _VERBS = {
     ),
     "remove": (
         "deleting|dropping|ditching|losing|ignoring|scrap|dismiss|eliminate|strip|suppress|ignore"
-        "|remove~|delete|drop|clear|erase|discard|lose|ditch|kill|exclude|omit|trash|bin|nuke|axe"
-        "|dump|wipe|zap|forget|rm|del | no longer need|want | (i am | i'm) done with"
-        " | get|getting rid of | do away with | (take|leave|filter|knock|strip) out|away|off"
-        " | throw away|out | instead of | rather than | in place of"
+        "|remove~|delete|drop|clear|erase|discard|lose|ditch|kill|trash|bin|nuke|axe|dump|wipe|zap"
+        "|forget|rm|del | no longer need|want | (i am | i'm) done with | get|getting rid of"
+        " | do away with | (take|filter|knock|strip) out|away|off | throw away|out"
     ),
     "without": (
         "no|without|sans | w / o | no more | no need for"
@@ -63,6 +62,13 @@ def add_phrases(grammar: Grammar) -> None:
     for does, words in _VERBS.items():
         phrase("verb", words, does=does, cost=1.005)
     phrase("verb", "highlight|emphasize | pick|bring out", does="show", is_stress=True, cost=1.005)
+    phrase(
+        "verb",
+        "exclude|omit | leave out|off | instead of | rather than | in place of",
+        does="remove",
+        is_lenient=True,
+        cost=1.005,
+    )
     phrase(
         "verb",
         "mask &([all] [the] everything|anything|values|voxels <bounds>)",
