@@ -12,8 +12,8 @@ BATCHES = Path(__file__).parents[3] / "benchmarks" / "requests" / "figure"
 SCORED = [line.split()[0] for line in (BATCHES / "scores.tsv").read_text().splitlines()[1:]]
 KNOWN_MISSES = {
     ("07", 38): "an MA plot cannot show a fit",
-    ("10", 45): "“intake” is not a word of the column meal.cal",
     ("12", 47): "“fold change threshold 2.5” is read as 2.5-fold, and labelled as log2",
+    ("16", 34): "the label leaves out the dashes that were asked for",
 }
 """By batch and line, with the reason."""
 

@@ -73,3 +73,14 @@ def test_quoted_words_stay_text(ask):
     draft = ask("patients", PLOTS[0], f'title it "{words}"')
     assert [step.action.action for step in draft.steps] == ["set_title"]
     assert draft.state.title == words
+
+
+@pytest.mark.parametrize(
+    ("request_", "why"),
+    [("log of " * 40 + "age", "nested at most"), ("age > 50 and " * 100, "A sentence can have")],
+    ids=["deep", "long"],
+)
+def test_past_a_limit_the_request_is_refused(ask, request_, why):
+    draft = ask("patients", request_)
+    assert not draft.outcomes
+    assert why in draft.apology

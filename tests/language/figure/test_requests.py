@@ -79,6 +79,49 @@ CASES = {
         ),
         ("timecourse", LINE + "SD error bars", {"error_bars.kind": "sd"}),
     ],
+    "long requests": [
+        (
+            "patients",
+            "Since the ages are skewed, apply a log transformation to the x-axis. Create a"
+            " histogram of age.",
+            plot("histogram", "age", x_transform="log10"),
+        ),
+        (
+            "patients",
+            "Do responders differ? A grouped bar chart of the mean EGFR. The x-axis lists the"
+            " stages, and within each there is one bar per response.",
+            plot("bar", "stage", "EGFR_expr", color="response", layout="grouped"),
+        ),
+        (
+            "patients",
+            "Exclude stage I and patients with EGFR below 6, then draw a violin plot of KRAS.",
+            plot("violin", "*", "KRAS_expr", rows="stage != 'I' and EGFR_expr >= 6"),
+        ),
+        (
+            "timecourse",
+            "A ridgeline plot of tumour volume. Each ridge represents a day, stacked vertically"
+            " with slight overlap.",
+            plot("ridgeline", "tumour_volume", "day"),
+        ),
+    ],
+    "how far a word reaches": [
+        (
+            "patients",
+            BOX + "hide the legend and centre the title",
+            {"legend": "none", "title_align": "center"},
+        ),
+        (
+            "patients",
+            SCATTER + "remove the grid, and smaller points",
+            {"grid": "none", "marks.factor": "less"},
+        ),
+        (
+            "patients",
+            BOX + "facet by sex → also facet by response",
+            {"facets": ["sex", "response"]},
+        ),
+        ("patients", BOX + "log y axis → undo the log scale", {"y_transform": "linear"}),
+    ],
     "panels and going back": [
         (
             "patients",
@@ -98,6 +141,13 @@ DECLINED = [
     ("patients", BOX + "only stage V"),
     ("patients", SCATTER + "add a trend line for the responders"),
     ("patients", SCATTER + "x axis from 3 to banana"),
+    ("patients", SCATTER + "make the title red"),
+    ("patients", SCATTER + "remove the outliers"),
+    ("patients", BOX + "are stage III tumours larger?"),
+    ("patients", BOX + "adjust for age"),
+    ("patients", BOX + "use the classic theme and the dark theme"),
+    ("patients", "box plot of EGFR by age group"),
+    ("deseq2", "PCA of the samples"),
     ("timecourse", "change from baseline by treatment"),
 ]
 

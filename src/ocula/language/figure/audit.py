@@ -34,13 +34,13 @@ _SETTINGS: dict[type[Action], tuple[str, ...]] = {
 def doubts(named: list[Item], done: list[Action], table: Table) -> Iterator[tuple[str, str]]:
     """Words that seem not to have been carried out, each with the reason."""
     found = {value for action in done for value in _values(action.parameters)} | {*table.on_show}
+    found |= table.sources_of_made if table.made else set()
     found |= {name for word, tied in table.ties.items() if word in found for name in tied}
     for item in named:
         if item.used and not (item.optional or item.negated or _is_found(item, found, table)):
             yield item.text, f"It is not clear what “{item.text}” was meant for."
     if any(type(action) in PLOTS.values() or type(action) is actions.PlotTable for action in done):
-        uses = found | table.sources_of_made
-        for name in (name for name in table.made[table.made_before :] if name not in uses):
+        for name in (name for name in table.made[table.made_before :] if name not in found):
             yield name, f"The plot does not show {name}; say what it is for, such as colour."
     yield from _clashes(done)
 

@@ -262,7 +262,14 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
             and not item.only
             and not item.negated
         ]
-        return first(heads if inside else wanting + listed)
+        counted = [
+            one
+            for one in heads
+            if one.kind == "label"
+            and item.kind == "top"
+            and not (item.verb or item.only or frames[one].has("top"))
+        ]
+        return first(heads if inside else wanting + listed + counted)
     if head := first(one for one in earlier if not one.negated):
         return head
     if item.refers or (item.kind not in _HOME and item.kind != "number"):

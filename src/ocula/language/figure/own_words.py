@@ -57,6 +57,9 @@ def add_own_words(
             lexicon.add("painted_level", text, {color: (value,)})
             if table.columns[color].made:
                 lexicon.add("code", text, {color: (value,)})
+    for name in (name for name in levels if name in request and table.yes_of(name) is not None):
+        for text, value in levels[name].items():
+            lexicon.add("painted_level", text, {name: (value,)})
     for place, name in enumerate(table.made):
         lexicon.add("made", placeholder(place), col(name))
     for pointer, thing in product(_POINTERS, _NEW_THINGS) if table.made else ():

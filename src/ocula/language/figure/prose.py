@@ -294,6 +294,8 @@ def _glosses(sentence: list[Item], kind: str) -> list[Item]:
             "noun",
             *(("column",) if item.kind == "column" else ("praise", "factor", "extreme")),
         )
+        if before.kind == "only" and at:  # "common variants only (AF > 0.05)"
+            item.only, before.kind = True, "filler"
         run = [before]
         while run[0].glued and at - len(run) >= 0 and len(run) < 4:
             run.insert(0, sentence[at - len(run)])
@@ -352,8 +354,11 @@ def _is_degree(item: Item) -> bool:
     return item.said.removesuffix("ly") in _DEGREES
 
 
+def has_question_mark(request: str, sentence: list[Item]) -> bool:
+    return bool(re.match(r"[^.!;]*\?", request[sentence[-1].end :]))
+
+
 def is_inquiry(request: str, sentence: list[Item]) -> bool:
     """Whether this asks about the data or the figure, rather than politely for a change."""
     said = re.split(r"[.!?] ", request[: sentence[-1].end].lower())[-1]
-    marked = bool(re.match(r"[^.!;]*\?", request[sentence[-1].end :]))
-    return marked and bool(_INQUIRY.match(said))
+    return has_question_mark(request, sentence) and bool(_INQUIRY.match(said))

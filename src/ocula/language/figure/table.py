@@ -255,6 +255,9 @@ class Table:
                 return sizes[0] if len(sizes) == 1 else None
             visits = self.time and self.distinct(self.time) <= 30 and unit[1][0] in "dwh"
             return self.time if visits else None
+        if re.search("longer|shorter", bound.said):
+            lengths = [name for name in self.data.measurements if "length" in name.lower()]
+            return lengths[0] if len(lengths) == 1 else None
         if noun.startswith("tumo"):
             return sizes[0] if len(sizes) == 1 else None
         people = noun.startswith(_PEOPLE) or (said_of is not None and said_of.kind == "levels")

@@ -15,18 +15,40 @@ from ocula.language.figure.frames import Frame, gather
 from ocula.language.figure.items import Item, first_of, has, read, spoken_tokens, words_of
 from ocula.language.figure.leftovers import own_up
 from ocula.language.figure.own_words import placeholder
-from ocula.language.figure.prose import is_inquiry, set_aside, take_verbatim, without_glosses
+from ocula.language.figure.prose import (
+    has_question_mark,
+    is_inquiry,
+    set_aside,
+    take_verbatim,
+    without_glosses,
+)
 from ocula.language.figure.stretches import every_panel, find_openers, stretches
 from ocula.language.figure.suggestions import suggest
 from ocula.language.figure.table import Table
 from ocula.language.tokens import Token
 from ocula.wording import listing
 
-_MOST_STEPS = 24
+_MOST_STEPS = 12
+_LONGEST_SENTENCE = 250
 
 
 def interpret(request: str, draft: Draft) -> None:
-    table, tokens = Table(draft), spoken_tokens(request)
+    tokens = spoken_tokens(request)
+    sentences = groupby(tokens, key=lambda token: token.word in (".", ";", "?", "!"))
+    if any(len(list(words)) > _LONGEST_SENTENCE for _, words in sentences):
+        why = f"A sentence can have {_LONGEST_SENTENCE} words and signs; cut it into several."
+        draft.skip(f"{request[:40]}…", why)
+        return
+    with draft.clause(request.strip()):
+        _interpret(request, tokens, Table(draft))
+    if not (draft.steps or draft.unused):
+        draft.skip(request.strip(), _what_works(draft))
+    elif draft.unused and not draft.objections:
+        draft.skip("", _what_works(draft))
+
+
+def _interpret(request: str, tokens: list[Token], table: Table) -> None:
+    draft = table.draft
     table.all_items = items = _read(request, tokens, table)
     for opener, start, end in stretches(request, items, table):
         own, before = [token for token in tokens if start <= token.start < end], draft.state
@@ -46,10 +68,6 @@ def interpret(request: str, draft: Draft) -> None:
         elif own:
             unchanged = draft.state is before and len(own) == len(tokens)
             _carry_out(request, own, items if unchanged else _read(request, own, table), table)
-    if not (draft.steps or draft.unused):
-        draft.skip(request.strip(), _what_works(draft))
-    elif draft.unused and not draft.objections:
-        draft.skip("", _what_works(draft))
 
 
 def _what_works(draft: Draft) -> str:
@@ -134,7 +152,7 @@ def _frames(request: str, items: list[Item], table: Table) -> list[Frame]:
         sentence = list(own)
         if questions and questions[-1].items[-1].sentence == place - 1 and goes_on_asking(sentence):
             questions[-1].items += sentence
-        elif is_question(sentence, table):
+        elif is_question(sentence, table, has_question_mark(request, sentence)):
             questions.append(Frame("ask", None, sentence))
         elif not (is_inquiry(request, sentence) and _would_restyle(sentence)):
             orders += sentence

@@ -58,7 +58,16 @@ class Cast:
                 item.link if item.link in (*GROUPING, "vs") and old.link != "vs" else old.link
             )
         else:
-            link = "of" if item.lead == "of each" and self.frame.has("statistic") else item.link
+            told = any(
+                (one.link == "is" or one.said.startswith("is ")) and one.start > item.start
+                for one in self.frame.items
+                if one.kind in ("class", "levels", "column") and one.sentence == item.sentence
+            )
+            link = (
+                "of"
+                if item.lead == "of each" and self.frame.has("statistic") and not told
+                else item.link
+            )
             optional = optional or (item.optional and not item.link)
             self.free.append(Member(name, link, measure, optional, item))
 

@@ -94,6 +94,9 @@ def implied_kind(cast: Cast) -> str | None:
         )
     against = any(one.link == "vs" for one in firm) or "relation" in aims
     coded = len(names) == 2 and not measures and all(map(table.is_number, names))
+    placed = cast.roles["x"] and cast.roles["y"] and all(map(table.is_number, names))
+    if placed and all(table.distinct(name) > 4 for name in names):
+        return "scatter"
     if any(one.link == "vs" for one in firm) and (coded or len(measures) == len(names) > 2):
         return "scatter"
     if len(measures) == 2 and (len(names) == 2 or against):

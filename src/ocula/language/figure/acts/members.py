@@ -62,6 +62,12 @@ def gather(cast: Cast) -> Iterator[Action]:
     _borrow_from_sort(cast)
     _drop_ties(cast)
     _enlist_new_groups(cast)
+    if any(one.name in table.made and not one.measure for one in cast.firm):
+        # In "by receptor status: positive if …", the new groups stand for the measurement.
+        sources = table.sources_of_made
+        cast.pick(
+            *(one for one in cast.free if one.measure and one.link == "by" and one.name in sources)
+        )
     for one, after in pairwise(cast.free):  # "Plot it against age"
         one.optional &= not (one.name in table.made and after.link == "vs")
     if frame.has("aim") and not any(one.measure for one in cast.firm):

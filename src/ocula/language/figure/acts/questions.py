@@ -19,7 +19,8 @@ _OF_QUESTIONS = (
 )  # fmt: skip
 
 
-def is_question(sentence: list[Item], table: Table) -> bool:
+def is_question(sentence: list[Item], table: Table, asked: bool) -> bool:
+    """`asked` is whether it ends in a question mark."""
     kinds, moods = (
         {one.kind for one in sentence},
         {one.mood for one in sentence if one.kind != "method"},
@@ -39,6 +40,9 @@ def is_question(sentence: list[Item], table: Table) -> bool:
     if pictured and not has(sentence, "association", "method"):
         return False
     if has(table.items, "plot"):
+        tallied = any(one.means("statistic", "count", "share") for one in sentence)
+        if tallied and table.planned in ("bar", "pie") and any(one.link in BY for one in sentence):
+            return False
         opens = sentence[0].kind == "ask" or sentence[0].said == "how many"
         if not (opens and has((one for one in table.items if one not in sentence), "column")):
             return False
@@ -59,6 +63,9 @@ def is_question(sentence: list[Item], table: Table) -> bool:
         return False
     if sentence[0].kind in ("association", "method") and columns > 1:
         return True
+    grouped = any(one.kind == "column" and one.link in BY for one in sentence)
+    if grouped and not (table.kind or asked or "calculate" in moods):
+        return False  # "Number of genes per chromosome" is a bar chart's title.
     return "statistic" in kinds and (columns > 0 or has(sentence, *ROWS))
 
 

@@ -87,7 +87,17 @@ def bind_flags(items: list[Item], table: Table) -> None:
 def _bind_bound(spot: Spot) -> None:
     item, last = spot.item, spot.last
     listed = last.about if last.kind == "condition" and item.gap in ("and", "or") else None
-    if name := listed or spot.table.measured_by(item, last if not item.gap else None):
+    measures = {one.column for one in spot.items if one.column and spot.table.is_measure(one.value)}
+    plotted = (
+        measures.pop()
+        if len(measures) == 1
+        and last.kind == "noun"
+        and last.value
+        and item.glued
+        and has(spot.items, "plot")
+        else None
+    )
+    if name := listed or spot.table.measured_by(item, last if not item.gap else None) or plotted:
         if has(spot.earlier, "axis", "limits", "line") and name == spot.table.time:
             return
         item.becomes(

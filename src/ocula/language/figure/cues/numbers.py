@@ -30,6 +30,9 @@ def _bind_number(spot: Spot, wanted: str) -> None:
     found = next((one for one in spot.later if one.kind not in _PASSED), None)
     if spot.before.kind == "number" and item.glued and item.kind != "font":
         found = spot.before
+    if found and item.kind == "cap" and found.kind == "range":
+        item.used = True
+        return
     wide = found is not None and found.kind == "page" and found.value.keys() <= {"width", "unit"}
     if found and wide and wanted == "width":
         found.becomes("number", found.value["width"])

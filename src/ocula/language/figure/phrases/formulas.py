@@ -213,7 +213,7 @@ def _add_comparisons(book: Phrasebook) -> None:
     )
     rule(
         "test",
-        "(<bounds:bound> | <bounds:bounds>) [positive] <value:numeric> !<bound>",
+        "(<bounds:bound> | <bounds:bounds>) [positive|in|of|on] <value:numeric> !<bound>",
         within,
         cost=0.3,
     )
@@ -247,7 +247,7 @@ def _add_comparisons(book: Phrasebook) -> None:
         _equal,
         cost=0.1,
     )
-    rule("test", "<value:measure> <n:amount>", _equal, cost=0.3)
+    rule("test", "<value:measure> !one <n:amount>", _equal, cost=0.3)
     rule(
         "test",
         "<value:measure> [=|of|at] <+ns:amount> {, <+ns:amount>} [,] and|or <+ns:amount>",

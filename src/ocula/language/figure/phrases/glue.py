@@ -16,7 +16,8 @@ _LINKS = {
     "over": "over|along|throughout | over course of",
     "between": "between",
     "of": "of",
-    "with": "with|having|has|have|had|using|via|including|plus|+|received|receiving|got|given"
+    "with": "with|having|has|have|had|lost|gained|scored|scoring|eating|using|via|including|plus"
+    "|+|received|receiving|got|given"
     "|reach|reaches|reaching|pass|passes|passing|meet|meeting | treated with",
     "where": "where|when|if|whose|who|whenever | for|in which",
     "in": "in|from|during|within",

@@ -168,7 +168,8 @@ def _add_fits(book: Phrasebook) -> None:
 
 def _add_errors(book: Phrasebook) -> None:
     book.say(
-        "errors", "error bar|bars | errorbar|errorbars|geom_errorbar | ± | + / - | plus or minus"
+        "errors",
+        "error bar|bars|whiskers | errorbar|errorbars|geom_errorbar | ± | + / - | plus or minus",
     )
     book.say(
         "band",

@@ -33,7 +33,7 @@ _MORE_NAMES = {
     "heatmap": "heatmaps | heat maps | tile <chart>",
     "correlation": "correlation|correlations (heatmap|matrix | heat map) | pairwise correlations"
     " | (heatmap|matrix | heat map) of [pairwise] correlation|correlations | corrplot",
-    "pca": "principal component|components [analysis]",
+    "pca": "principal|principle component|components [analysis]",
     "enrichment": "go|kegg|gsea|(gene ontology) [term|terms]"
     " (enrichment [analysis|results] | <chart>)"
     " | [pathway|functional] enrichment [analysis|results] | enriched",
@@ -82,9 +82,7 @@ def add_phrases(book: Phrasebook) -> None:
         },
     )
     nouns = "|".join(f"{noun}|{noun}s" for noun in NOUNS.split() if noun not in ("women", "men"))
-    book.rule(
-        "noun", f"[go] {nouns} [name|names] | anything|anyone|anybody &(with|where|that|who|<than>)"
-    )
+    book.rule("noun", f"[go] {nouns} [name|names] | anything|anyone|anybody !($|.|,)")
     book.say("noun", "<noun>", cost=0.992)
     book.category(
         "statistic",
@@ -221,6 +219,8 @@ def _add_matrix_options(book: Phrasebook) -> None:
         "<clustering> [on|of|by|for] [only] <value:sides> [only] | <value:sides> <clustering>",
     )
     book.say("cluster", "<clustering>", "both")
+    book.category("other_side", {"rows": "columns|samples|patients", "columns": "rows|genes"})
+    book.build("cluster", "keep|leave <value:other_side> in [original|file|table] order &($|.|,)")
     book.rule(
         "scaling",
         "scale|scaled|scaling|standardize|standardized|normalize|normalized|normalization"
@@ -316,5 +316,5 @@ def _add_roles(book: Phrasebook) -> None:
     book.say(
         "split",
         "split|splitting|separate|separated|separately|separating|divided|divide|stratify"
-        "|stratified | broken|break [it|this|them] down",
+        "|stratified | broken|break [it|this|them] down | break &([each] bar|bars|box|boxes down)",
     )

@@ -9,7 +9,7 @@ from ocula.language.figure.phrases.formulas import between
 from ocula.language.figure.senses.base import sense
 from ocula.language.figure.significance import own_classes
 from ocula.language.figure.table import Table
-from ocula.state.figure import col
+from ocula.state.figure import Call, Expression, call, col
 from ocula.state.figure.expressions import columns_in
 from ocula.state.figure.steps import Filter
 
@@ -92,6 +92,21 @@ def _groups_never_made(spot: Spot, item: Item, table: Table) -> None:
         item.value = col(table.made[-1]) if table.made else {}
 
 
+@sense("column", "condition")
+def _the_plots_own_p(spot: Spot, item: Item, table: Table) -> None:
+    """ "The p cutoff" of a plot that is there is that of its own p-values, adjusted or not."""
+    bare = re.match(r"p\b(?![-. ]?val|\.)", item.said) and table.kind in ("volcano", "ma")
+    of_cutoff = "cutoff" in item.said or "threshold" in item.said or has(spot.clause, "threshold")
+    if bare and of_cutoff and table.p and (raw := table.usual("p")):
+        item.value, item.notes = _with_column(item.value, raw, table.p), []
+
+
+def _with_column(value: Expression, old: str, new: str) -> Expression:
+    if isinstance(value, Call):
+        return call(value.op, *(_with_column(arg, old, new) for arg in value.args))
+    return col(new) if value == col(old) else value
+
+
 @sense("level_span")
 def _span_or_pair(spot: Spot, item: Item, table: Table) -> None:
     name, first, last = item.value
@@ -116,7 +131,9 @@ def _p_value_of_a_test(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("class")
 def _up_or_down(spot: Spot, item: Item, table: Table) -> None:
-    if item.said in ("up", "down") and not (
+    if item.said == "down" and has(spot.earlier, "split"):
+        item.kind = "filler"
+    elif item.said in ("up", "down") and not (
         table.usual("effect") or own_classes(table, item.value)
     ):
         item.kind = "unknown"

@@ -1,24 +1,15 @@
-"""Words about the parts of a plot and how they look."""
+"""Words about colours, axes, titles and the page."""
 
 import re
 
 from ocula.language.figure.items import Item, Spot, has
-from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED, VALUED
+from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.senses.base import is_several, sense
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
+_SAFE = ("Okabe-Ito", "viridis", "cividis", "magma", "plasma", "inferno")
 _NAMES = re.compile(r"(row|column|gene|sample|patient|snp) (names|labels|symbols|ids)")
-
-
-@sense("line")
-def _one_line_said_twice(spot: Spot, item: Item, table: Table) -> None:
-    """As in "a diagonal dashed line (y = x)"."""
-    for other in spot.rest_of_sentence if item.value else ():
-        if other.kind == "line" and other.value in ("", item.value) and other.gap in ("", "("):
-            other.kind = "filler"
-        elif other.kind not in ("color", "line_type", "thickness", "filler") or other.link:
-            return
 
 
 @sense("place")
@@ -28,22 +19,6 @@ def _top_of_an_order(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "first"
 
 
-@sense("label")
-def _annotated_by(spot: Spot, item: Item, table: Table) -> None:
-    groups = spot.after.column and not table.is_measure(spot.after.value)
-    if table.planned == "heatmap" and groups and spot.after.link in ("by", "with"):
-        item.becomes("role", "color")
-
-
-@sense("filler")
-def _written_values(spot: Spot, item: Item, table: Table) -> None:
-    """ "With values", "add the values on top"."""
-    asked = item.link == "with" or item.verb in ("add", "show") or spot.before.kind == "drop"
-    alone = all(one.kind in ("place", "filler", "pronoun", "part") for one in spot.later)
-    if item.said == "values" and asked and alone and table.planned in VALUED:
-        item.becomes("part", "values")
-
-
 @sense("role")
 def _colors_as_a_scheme(spot: Spot, item: Item, table: Table) -> None:
     scaled = spot.after.kind in ("limits", "range") or has(spot.clause, "reverse")
@@ -51,20 +26,6 @@ def _colors_as_a_scheme(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "scheme"
         for one in spot.later:
             one.kind = "filler" if one.kind == "limits" else one.kind
-
-
-@sense("border")
-def _outline(spot: Spot, item: Item, table: Table) -> None:
-    marked = table.planned in (*BY_GROUP, "histogram", "pie", "heatmap")
-    of_marks = item.plural or has(spot.sentence, "part")
-    if marked and of_marks and " " not in item.text and has(spot.clause, "color"):
-        item.becomes("role", "outline")
-
-
-@sense("highlight")
-def _mark_a_value(spot: Spot, item: Item, table: Table) -> None:
-    if table.planned in ("histogram", "density") and spot.after.kind in ("number", "at"):
-        item.becomes("line", "reference")
 
 
 @sense("define")
@@ -87,12 +48,6 @@ def _swap_colors(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "reverse"
     elif after.glued and after.kind in ("panels", "facet", "levels", "legend", "title", "label"):
         item.kind = "unknown"
-
-
-@sense("line")
-def _the_fitted_line(spot: Spot, item: Item, table: Table) -> None:
-    if not item.value and table.draws("fit") and spot.before.kind in ("per_group", "number"):
-        item.kind = "fit"
 
 
 @sense("at")
@@ -123,13 +78,6 @@ def _shapes_for_colors(spot: Spot, item: Item, table: Table) -> None:
 def _rug_on_both_axes(spot: Spot, item: Item, table: Table) -> None:
     if item.value == ("both", "") and spot.before.means("part", "rug"):
         item.kind = "filler"
-
-
-@sense("note")
-def _annotation_of_a_heatmap(spot: Spot, item: Item, table: Table) -> None:
-    named = spot.before if item.glued else spot.after
-    if table.planned == "heatmap" and item.said == "annotation" and named.column:
-        named.role, item.kind = "color", "filler"
 
 
 @sense("role")
@@ -163,18 +111,6 @@ def _end_of_follow_up(spot: Spot, item: Item, table: Table) -> None:
         item.kind, spot.after.kind = "filler", "high"
 
 
-@sense("label", "note")
-def _annotate_with(spot: Spot, item: Item, table: Table) -> None:
-    """ "Annotate with the correlation" labels no points."""
-    if (
-        spot.after.kind in ("association", "method", "test", "counts")
-        and spot.before.kind != "drop"
-    ):
-        item.kind = "filler"
-    elif item.kind == "label" and spot.after.means("part", "outliers"):
-        item.kind = "unknown"
-
-
 @sense("axis")
 def _counts_on_the_axis(spot: Spot, item: Item, table: Table) -> None:
     if item.value[0] == "x" and spot.before.kind == "counts":
@@ -193,22 +129,21 @@ def _said_of_the_data(spot: Spot, item: Item, table: Table) -> None:
         item.kind = "unknown"
 
 
-@sense("label")
-def _labels_to_put_right(spot: Spot, item: Item, table: Table) -> None:
-    if item.verb == "set" and item.plural and not spot.others and not table.draws("labels"):
-        item.kind = "unknown"
+@sense("palette")
+def _palette_with_its_virtue(spot: Spot, item: Item, table: Table) -> None:
+    if item.value == "colorblind" and any(
+        one.kind == "palette" and one.value in _SAFE for one in spot.clause
+    ):
+        item.kind = "filler"
 
 
-@sense("part")
-def _bars_of_error(spot: Spot, item: Item, table: Table) -> None:
-    if item.value == "bars" and item.glued and spot.before.kind == "error":
-        item.becomes("errors", True)
-
-
-@sense("role")
-def _fitted_line_for_each(spot: Spot, item: Item, table: Table) -> None:
-    if item.value == "group" and item.glued and spot.before.kind == "fit":
-        item.kind, spot.after.link = "filler", "each"
+@sense("number")
+def _width_after_its_name(spot: Spot, item: Item, table: Table) -> None:
+    """ "Single column width, 85 mm"."""
+    unit = {"mm": "mm", "cm": "cm", "inches": "in"}.get(spot.after.said)
+    if unit and spot.last.kind == "page" and "column" in spot.last.said:
+        spot.last.value = {"width": item.value, "unit": unit}
+        item.kind = spot.after.kind = "filler"
 
 
 @sense("grid")
@@ -262,16 +197,6 @@ def _legend_without_title(spot: Spot, item: Item, table: Table) -> None:
         item.becomes("legend", ("", "title"))
 
 
-@sense("part")
-def _points_of_means(spot: Spot, item: Item, table: Table) -> None:
-    bare = item.value == "points" and " " not in item.text
-    lollipop = any("lollipop" in one.said for one in spot.items)
-    erred = spot.after.kind in ("errors", "error") and item.link != "with"
-    erred = not table.planned and (erred or (item.link == "as" and has(spot.items, "statistic")))
-    if bare and (table.planned == "means" or lollipop or erred) and item.mood != "add":
-        item.value = "marks"
-
-
 @sense("fit")
 def _linear_scale(spot: Spot, item: Item, table: Table) -> None:
     of_scale = table.is_logged or has(spot.items, "axis")
@@ -279,24 +204,11 @@ def _linear_scale(spot: Spot, item: Item, table: Table) -> None:
         item.becomes("transform", "linear")
 
 
-@sense("label")
-def _labelled_line(spot: Spot, item: Item, table: Table) -> None:
-    if (after := spot.after).quoted and has(spot.start_of_sentence, "line"):
-        item.kind = "filler"
-        after.becomes("text", after.words)
-
-
 @sense("ncol")
 def _journal_column(spot: Spot, item: Item, table: Table) -> None:
     several = table.figure.facets or table.figure.layout.others
     if "single" in item.text and item.link != "in" and not several:
         item.becomes("page", {"width": 89, "unit": "mm"})
-
-
-@sense("threshold")
-def _line_at_a_threshold(spot: Spot, item: Item, table: Table) -> None:
-    if table.planned not in THRESHOLDED and has(spot.earlier, "line"):
-        item.kind = "filler"
 
 
 @sense("bin")

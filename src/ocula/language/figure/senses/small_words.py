@@ -167,7 +167,9 @@ def _one_plot_each(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("limits")
 def _run_a_test(spot: Spot, item: Item, table: Table) -> None:
-    if spot.after.kind in ("test", "plot", "fit", "cluster", "colors", "palette", "scheme"):
+    if spot.after.kind in ("test", "plot", "fit", "cluster", "colors", "palette", "scheme") or (
+        item.said in ("go", "goes") and spot.after.kind == "class"
+    ):
         item.kind = "filler"
     elif item.said.startswith("zoom") and spot.after.kind in ("levels", "condition"):
         item.kind = "filter"
