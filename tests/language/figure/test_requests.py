@@ -26,6 +26,13 @@ CASES = {
     "rows": [
         ("patients", BOX + "only patients over 60", {"rows": "age > 60"}),
         ("patients", BOX + "patients under 45 or over 70", {"rows": "age < 45 or age > 70"}),
+        ("patients", BOX + "anything but stage II", {"rows": "stage != 'II'"}),
+        ("patients", BOX + "remove everything except stage II", {"rows": "stage == 'II'"}),
+        (
+            "patients",
+            BOX + "drop responders over 60",
+            {"rows": "response != 'Responder' or age <= 60"},
+        ),
         ("patients", BOX + "drop stage IV", {"rows": "stage != 'IV'"}),
         ("patients", BOX + "stages II to IV only", {"rows": "stage != 'I'"}),
         ("patients", BOX + "stage III or higher", {"rows": "stage in ['III', 'IV']"}),

@@ -194,7 +194,7 @@ def _purpose(
     """A question that the plot is to answer: "Do smokers do worse? Plot survival by smoking"."""
     later = [one for one in everything if one.sentence > sentence[0].sentence]
     said = request[: sentence[-1].end].lower()
-    asks = request[sentence[-1].end :].lstrip(")").startswith("?") and _YES_OR_NO.search(said)
+    asks = has_question_mark(request, sentence) and _YES_OR_NO.search(said)
     wonders = re.search(
         r"(^|[.!] )(i|we)\b[^.]* (know|see|check|wonder\w*|find out) (if|whether)\b[^.]*$", said
     )

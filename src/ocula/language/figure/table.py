@@ -260,7 +260,10 @@ class Table:
             return lengths[0] if len(lengths) == 1 else None
         if noun.startswith("tumo"):
             return sizes[0] if len(sizes) == 1 else None
-        people = noun.startswith(_PEOPLE) or (said_of is not None and said_of.kind == "levels")
+        people = noun.startswith(_PEOPLE) or (
+            said_of is not None
+            and (said_of.kind == "levels" or said_of.said in ("nobody", "no one"))
+        )
         aged = people or re.search(r"older|younger|year|\ds$", bound.said)
         return "age" if aged and "age" in self.columns else None
 

@@ -90,6 +90,11 @@ class Cast:
             one.kind == "column" and (not one.role or one.role in ("x", "y", "value"))
             for one in said
         )
+        if (
+            has((one for one in said if one.clause == item.clause), "drop", "unknown")
+            and not self.named_as
+        ):
+            return False
         filtered = any(isinstance(step, Filter) for step in self.table.figure.intent.steps)
         other_verb = item.mood == "compare" or (
             item.mood == "add" and not filtered and not _is_every_level(item, self.table)

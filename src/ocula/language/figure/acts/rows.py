@@ -117,6 +117,8 @@ def filters(items: list[Item], table: Table) -> Iterator[Action]:
 
 def keep(frame: Frame, table: Table) -> Iterator[Action]:
     items = frame.find(*ROWS, "range", "column")
+    if any(one.means("role", "color") and one.link == "in" for one in table.items):
+        raise Unclear("Name a colour for those rows, or say “highlight”.")
     if frame.negated:
         if not has(items, *ROWS):
             yield from unfilter(frame, table)

@@ -97,6 +97,8 @@ def _bar_heights(given: dict[str, Any], kind: str, ranking: Ranking, table: Tabl
         )
         given["y"] = tuple(ranked[:1] or filter(None, [table.usual("effect")]))
         given["x"] = given.get("x") or table.data.identifier
+    if kind == "bar" and not given.get("x") and _groups_rows(ranking.of, table):
+        given["x"] = ranking.of
     values = list(given.get("y") or ())
     unsaid = ranking.largest is None and not ranking.classes and not has(table.items, "column")
     return values[0] if len(values) == 1 and not (unsaid and table.p) else None

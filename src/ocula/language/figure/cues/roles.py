@@ -51,7 +51,11 @@ def _column(spot: Spot, role: str) -> Item | None:
     )
     if cue.kind != "facet" or table.figure.facets or gridded:
         return None
-    groups = (one for one in spot.rest_of_sentence if one.kind == "column" and one.link in BY)
+    groups = (
+        one
+        for one in [*spot.rest_of_sentence, *spot.start_of_sentence]
+        if one.kind == "column" and one.link in BY
+    )
     return next((one for one in groups if not (one.role or table.is_measure(one.value))), None)
 
 

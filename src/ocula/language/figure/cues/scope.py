@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ocula.language.figure.items import ROWS, Item, Spot, following, spots
+from ocula.language.figure.items import ROWS, Item, Spot, following, has, spots
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
@@ -19,7 +19,7 @@ _OPTIONS = ("band", "error", "jitter", "cluster", "scaling", "role", "option", "
 def bind_negations(items: list[Item], table: Table) -> None:
     for spot in spots(items, table, "drop", "dropped", "only"):
         cue = spot.item
-        if cue.kind == "only":
+        if cue.kind == "only" or (cue.kind == "drop" and cue.negated):  # "drop all except …"
             _restrict(spot)
         elif found := _scope(spot) if cue.kind == "drop" else _telling(spot.earlier, "role"):
             _deny(spot, found)
@@ -41,8 +41,16 @@ def _restrict(spot: Spot) -> None:
 def _deny(spot: Spot, found: Item) -> None:
     cue = spot.item
     found.negated, cue.used = not found.negated, True
+    for adjective in (
+        spot.later[: spot.later.index(found)]
+        if found.kind == "band" and found in spot.later
+        else ()
+    ):
+        adjective.used = adjective.kind in _ADJECTIVES
     found.role = found.role or ("dropped" if cue.kind == "dropped" and found.kind in _PARTS else "")
     found.start, found.end = min(found.start, cue.start), max(found.end, cue.end)
+    for more in _qualifiers(spot.at(found)):
+        more.negated = found.negated
     for more in _further_rows(spot.at(found)):
         more.negated, more.gap, more.link = found.negated, "or", found.link
     if cue.said.startswith(("instead", "rather")):
@@ -50,6 +58,16 @@ def _deny(spot: Spot, found: Item) -> None:
         for one in (found, *spot.at(found).later):
             one.optional |= one.kind in _REPLACEABLE
             one.used |= one.kind == "top"
+
+
+def _qualifiers(first: Spot) -> Iterator[Item]:
+    """ "Drop men over 60" drops those who are both."""
+    plotted = has(first.start_of_sentence, "plot", "column")
+    for item in first.later if first.item.kind in ROWS else ():
+        if item.kind in ROWS and item.link in ("", "with", "where", *("in",) * (not plotted)):
+            yield item
+        elif item.kind not in ("noun", "vague"):
+            return
 
 
 def _further_rows(first: Spot) -> Iterator[Item]:

@@ -75,7 +75,7 @@ def _point_out(spot: Spot) -> None:
     """Rows with a look are highlighted, and genes that are merely named are labelled."""
     item, table, clause = spot.item, spot.table, spot.clause
     genes = item.kind == "levels" and table.names_rows(table.holder(item.value)[0])
-    styled = has(clause, *_LOOKS)
+    styled = has(clause, *_LOOKS) or any(one.said.startswith("stand") for one in clause)
     if styled or (genes and table.kind in THRESHOLDED):
         opener = min([item, *clause], key=lambda one: one.start)
         spot.at(opener).lead_with("highlight" if styled else "label", opener.value)

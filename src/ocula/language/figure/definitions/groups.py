@@ -107,6 +107,9 @@ def _is_name(item: Item, own: list[Item], table: Table) -> bool:
 
 def by_cases(request: str, own: list[Item], name: str | None, table: Table) -> Found:
     named = {item for item in own if _is_name(item, own, table)}
+    if own[-1].said in ("negative", "positive") and own[-1].link == "for":
+        own[-1].kind = "otherwise"  # "Up for positive changes and Down for negative"
+        named -= {own[-1]}
     last = max((one.start for one in own if one.kind in TESTS), default=0)
     after = [one for one in own if one.start > last]
     if (

@@ -108,7 +108,9 @@ def add_phrases(book: Phrasebook) -> None:
         "facet",
         "[one|separate|individual|different|own] panel|panels|subplot|subplots"
         " &(per|by | for [each|every]) | separate panels|plots|subplots"
-        " | one plot &(per | for each) | into panels | own panel",
+        " | one plot &(per | for each)"
+        " | each|every panel|facet|subplot (is|shows|represents | corresponds to)"
+        " [one|different] | into panels | own panel",
         cost=0.99,
     )
     scales: dict[Any, str] = {

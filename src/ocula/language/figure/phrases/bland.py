@@ -24,16 +24,17 @@ further scale scales scaled coordinates layout area section side sides way versi
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step steps task
 goal instructions processing preparation continuous discrete categorical numeric numerical save
-export output pdf png svg main go goes looks looking stand considered remaining intake consumption
-tracing leaving distinguish lay combination combinations allow allows allowing holding holds storing
-stores surrounded behind thing things stuff perfect awesome cheers meant guess think suppose seems
-seem bit kinda honestly ideally preferably basically possibly probably everyone everybody check
-checking inspect assess evaluate going tracks tracking traces captures capturing conveys reveals
-revealing demonstrating demonstrates showcasing showcases presenting presents featuring consisting
-composed remain remains stay stays sits sit multi multiple unique distinct effectively neatly
-correctly handled represented encoded organized laid summarizing depicted illustrated overview
-snapshot desired necessary needed stricter strict looser lenient stringent written printed relabeled
-overplotting clutter known called outside been become becomes get gets come comes
+export output pdf png svg main go goes looks looking stand considered remaining leave anything
+orient oriented orientation temporal intake consumption tracing leaving distinguish lay combination
+combinations allow allows allowing holding holds storing stores surrounded behind thing things stuff
+perfect awesome cheers meant guess think suppose seems seem bit kinda honestly ideally preferably
+basically possibly probably everyone everybody check checking inspect assess evaluate going tracks
+tracking traces captures capturing conveys reveals revealing demonstrating demonstrates showcasing
+showcases presenting presents featuring consisting composed remain remains stay stays sits sit multi
+multiple unique distinct effectively neatly correctly handled represented encoded organized laid
+summarizing depicted illustrated overview snapshot desired necessary needed stricter strict looser
+lenient stringent written printed relabeled overplotting clutter known called outside been become
+becomes get gets come comes
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
@@ -124,6 +125,8 @@ def add_phrases(book: Phrasebook) -> None:
         " | at diagnosis|enrollment|entry | survival &(line|lines)"
         " | (for|as|in) [supplementary] figure|fig <count> [a|b|c|d]"
         " | moderated|wald &(t|stat|statistic) | after all"
+        " | after &(removing|dropping|excluding|filtering) | transformed &(to <logarithm>)"
+        " | separated &(by [thin|thick] <color>) | (within|in|inside) each panel|facet ,"
         " | (only|just) p [value] one|cutoff|threshold &($|.)"
         " | there are [many|some|(lots of)] zeros|outliers|ties &(,|so)"
         " | as factor|category|categorical"

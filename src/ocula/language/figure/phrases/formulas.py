@@ -13,6 +13,7 @@ from ocula.language.figure.phrases.base import Phrasebook
 from ocula.state.figure import Call, Column, Expression, Value, call
 from ocula.state.figure.expressions import columns_in
 
+_CONTRARY = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
@@ -180,6 +181,12 @@ def _add_comparisons(book: Phrasebook) -> None:
     rule("amount", "<n:figure> <by:multiple>", lambda n, by: n * by)
     rule("bound", "<op:than> <n:amount>", lambda op, n: ((op, n),))
     rule("bound", "<n:amount> <op:or_beyond> !than", lambda op, n: ((op, n),))
+    rule("bound", "not <op:than> <n:amount>", lambda op, n: ((_CONTRARY[op], n),), cost=0.1)
+    rule(
+        "test",
+        "<value:measure> <has> outside [of] [range] <span:span>",
+        lambda value, span: call("not", between(value, span)),
+    )
     rule("bound", "<op:than> <n:count> s", lambda op, n: ((op, n),))
     rule("bound", "first <n:number> h|hrs|hours|days|weeks", lambda n: (("<=", n),), cost=-0.1)
     rule("bound", "<n:amount> + !<operand>", lambda n: ((">=", n),))

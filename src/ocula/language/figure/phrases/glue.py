@@ -34,7 +34,7 @@ _LINKS = {
 }  # fmt: skip
 
 _VERBS = {
-    "add": "add|adding|added|overlay|overlaid|overlaying|superimpose|superimposed|include"
+    "add": "add|adding|added|combines|overlay|overlaid|overlaying|superimpose|superimposed|include"
     "|includes|insert|embed|embedded|nested|combine|combining|combined|layer|layered|incorporate"
     "|incorporating"
     " | bring|put back | restore | turn on | (bring|put|add) &(<word> [<word>] back)",
@@ -75,12 +75,15 @@ def add_phrases(book: Phrasebook) -> None:
         " | get rid of | do not"
         " | (turn|switch|take|leave|filter|leaving|filtering|throw) off|out|away | other than"
         " | apart from"
-        " | (all|everything|everyone) but | instead of | rather than | (neither|shouldn't|doesn't)",
+        " | (all|everything|everyone|everybody|anything|anyone | all|every|any <noun>|<column>)"
+        " but | instead of | rather than | (neither|shouldn't|doesn't|isn't|aren't|nobody)"
+        " | no one",
         cost=1.002,
     )
     book.say(
         "dropped",
-        "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out",
+        "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out"
+        " | not needed|wanted|required",
         cost=1.002,
     )
     book.say("pronoun", "it|them|they|these|those|this|that|both|ones|everything", cost=1.012)

@@ -20,7 +20,9 @@ _GROUPS = ("group", "groups", "bin", "bins", "category", "categories", "class", 
 @sense("test")
 def _by_significance(spot: Spot, item: Item, table: Table) -> None:
     ranks = spot.last.kind in ("sort", "") or has(spot.items, "top")
-    if item.link == "by" and "significance" in item.said and not ranks:
+    if item.link == "by" and item.said == "significance" and has(spot.earlier, "top"):
+        item.becomes("extreme", "significant")
+    elif item.link == "by" and "significance" in item.said and not ranks:
         item.becomes("class", ("significant",))
 
 

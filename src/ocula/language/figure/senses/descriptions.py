@@ -161,6 +161,23 @@ def _part_of_a_part(spot: Spot, item: Item, table: Table) -> None:
         item.kind, item.value, item.role = "column", col(subject), "group"
 
 
+@sense("line", "role", "otherwise")
+def _the_marks_themselves(spot: Spot, item: Item, table: Table) -> None:
+    """ "Lines show the mean score", "its length is the value", "targets and other genes"."""
+    later, new = spot.later, has(spot.items, "plot")
+    if item.means("line", "") and new and table.planned == "line":
+        described = spot.after.verb == "show" or spot.after.link == "is"
+        item.kind = "filler" if described and has(later, "column") else item.kind
+    elif (
+        item.means("role", "value") and new and later and all(one.kind == "filler" for one in later)
+    ) or (
+        item.kind == "otherwise"
+        and spot.last.link == "between"
+        and table.yes_of(spot.last.column) is not None
+    ):
+        item.kind = "filler"
+
+
 @sense("thickness")
 def _thin_boxes(spot: Spot, item: Item, table: Table) -> None:
     described = next((one for one in spot.later if one.kind != "color"), spot.before)

@@ -1,5 +1,7 @@
 """Everyday words, such as "one", "first" and "keep", which often ask for nothing."""
 
+import re
+
 from ocula.language.figure.items import Item, Spot, has
 from ocula.language.figure.kinds import BY_GROUP, SPREADS
 from ocula.language.figure.senses.base import is_several, sense
@@ -92,6 +94,13 @@ def _which_the_plot_shows(spot: Spot, item: Item, table: Table) -> None:
     ):
         item.becomes("direction", "descending")
         place.kind = "filler"
+
+
+@sense("strange_plot")
+def _verb_on_the_plot(spot: Spot, item: Item, table: Table) -> None:
+    """ "Sharpen the plot" names no kind of plot."""
+    if re.search(r" (the|this|my|our) ", item.said):
+        item.kind = "unknown"
 
 
 @sense("flip")
@@ -197,7 +206,12 @@ def _arrange_panels(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("filter")
 def _keep_a_look(spot: Spot, item: Item, table: Table) -> None:
-    if item.said.startswith("keep") and spot.after.kind in _KEPT_LOOKS:
+    if item.said.startswith("keep") and spot.after.kind in (
+        *_KEPT_LOOKS,
+        "association",
+        "band",
+        "errors",
+    ):
         item.kind = "filler"
     elif "zoom" in item.said and spot.after.kind in ("range", "axis"):
         item.kind = "limits"
