@@ -125,7 +125,12 @@ def test_the_nearest_request_is_offered(talk):
     assert "histogram" in talk("ball.vti").try_("histogram of the wibble").apology.split(":")[1]
 
 
-def test_a_very_long_request_is_refused(talk):
-    draft = talk("ball.vti").try_("zoom in " * 600)
+@pytest.mark.parametrize(
+    ("request_", "limit"),
+    [("zoom in " * 600, "4,000"), ("1, " * 200, "250")],
+    ids=["characters", "words"],
+)
+def test_a_very_long_request_is_refused(talk, request_, limit):
+    draft = talk("ball.vti").try_(request_)
     assert draft.status == "unclear"
-    assert "4,000" in draft.apology
+    assert limit in draft.apology

@@ -22,6 +22,9 @@ def label(value, **properties):
     return layer("label", value=value, **properties)
 
 
+BOTH_CHANNELS = [plane("z", 24, field="nuclei"), plane("z", 24, field="membranes")]
+
+
 def assert_shows(scene, expected):
     shown = [dict(one) | {"field": one.data.field} for one in scene.shown]
     assert len(shown) == len(expected), shown
@@ -187,6 +190,8 @@ def test_labels_go_by_name_and_number(talk, turns, expected):
             [layer("slice", field="pressure")],
         ),
         ("sample:head", ["slice at z = 40 (index)"], [plane("z", 40)]),
+        ("sample:cells", ["slice 24, both channels"], BOTH_CHANNELS),
+        ("sample:cells", ["slice 24", "both channels"], BOTH_CHANNELS),
         ("sample:head", ["visualize the skull"], [iso(300, name="skull")]),
         ("sample:head", ["axial slice, brain window"], [layer("slice", color_range=(0, 80))]),
     ],

@@ -221,9 +221,8 @@ def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
     if ends and {"low", "high"} <= ends.slots.keys() and not clause.has("colormap"):
         clause.recast(ends, "color_range", **ends.slots)
     if clause.has("channels"):
-        # The first channel hides what is behind it; the others let it through.
-        channels = enumerate(_channels(reading, clause, block))
-        tinted = [one | {"color": CHANNEL_COLORS[n], "opacity": 1 / (n + 1)} for n, one in channels]
+        channels = zip(_channels(reading, clause, block), CHANNEL_COLORS, strict=False)
+        tinted = [channel | {"color": color} for channel, color in channels]
         found = [plane | channel for plane in found for channel in tinted]
     return actions.AddSlice, found
 

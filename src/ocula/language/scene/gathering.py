@@ -278,6 +278,8 @@ def _conflicts(clause: Clause, last: Clause) -> bool:
 
 
 def _has_subject(clause: Clause, last: Clause) -> bool:
+    if clause.kinds == ["channels"] and last.said("thing", "axes", "place"):
+        return False
     if clause.said("field") and last.said(*HEADS) and not last.said(*_OF_DATA):
         return True
     if clause.said("field", "unknown") and clause.said("the", "a") and clause.joint != "with":

@@ -273,8 +273,12 @@ def _dataset(reading: Reading, clause: Clause) -> None:
 def _field(reading: Reading, clause: Clause) -> None:
     """A field takes the place of the one that is drawn, unless it is to be drawn beside it."""
     drawn = reading.drawn
-    if clause.has("channels"):
-        add(reading, clause, "data")
+    if channels := clause.peek("channels"):
+        last = drawn.shown[-1] if drawn.shown else None
+        if isinstance(last, Slice) and last.index is not None:
+            place = (Amount(last.index),)
+            clause.put(channels, "place", axis=last.axis, amounts=place, is_index=True)
+        add(reading, clause, "slice" if clause.has("place") else "data")
         return
     block = reading.block(reading.data(clause.trial()))
     wanted = block.field.name, block.selection.component

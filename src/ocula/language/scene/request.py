@@ -14,16 +14,23 @@ from ocula.language.scene.reading import Reading
 from ocula.language.scene.routing import route
 from ocula.language.scene.suggestions import nearest
 from ocula.language.scene.undoing import is_of_last_turn
+from ocula.language.tokens import tokenize
 from ocula.state.layers import Isosurface
 from ocula.state.scene import Scene
 from ocula.wording import listing
 
+_MOST_TOKENS = 250
+"""Every stretch of a list of numbers is a list too, so the time to parse one grows quickly."""
 _OUTER_OPACITY = 0.3
 _TRAVEL = ("undo", "redo", "reset")
 _BEFORE_THE_CLAUSE = (*_TRAVEL, "topic", "spacing", "units", "uncrop", "restore")
 
 
 def interpret(request: str, draft: Draft) -> None:
+    if len(tokenize(request)) > _MOST_TOKENS:
+        why = f"A request can have {_MOST_TOKENS} words, numbers and signs; ask in several turns."
+        draft.skip(f"{request[:40]}…", why)
+        return
     reading, start = Reading(request, draft), draft.state
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
     for clause in _in_order(clauses(_combined(phrases))):
