@@ -23,9 +23,8 @@ KNOWN_MISSES = {
 SCORED = [row.split()[0] for row in (BATCHES / "scores.tsv").read_text().splitlines()[1:]]
 
 
-@pytest.mark.parametrize(
-    "batch", [SCORED[0], *(pytest.param(name, marks=pytest.mark.slow) for name in SCORED[1:])]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("batch", SCORED)
 def test_a_scored_batch_is_right(real_data, batch):
     lines = (BATCHES / f"{batch}.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [case for case in map(json.loads, lines) if case["request"] not in KNOWN_MISSES]

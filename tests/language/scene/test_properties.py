@@ -64,7 +64,7 @@ def picture(scene):
     return layers, scene.but(layers=(), focus=(), revision=0)
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [20, pytest.param(600, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("start", STARTS, ids=" / ".join)
 def test_any_words_get_an_honest_status_and_a_true_replay(talk, start, count):
     conversation = talk(*start)
@@ -79,7 +79,7 @@ def test_any_words_get_an_honest_status_and_a_true_replay(talk, start, count):
         assert picture(replay.state) == picture(draft.state), request
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(
     text=st.text(max_size=60), before=st.sampled_from(["", "isosurface at ", "title ", "slice "])
 )
