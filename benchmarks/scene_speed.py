@@ -43,7 +43,8 @@ FIRST = "isosurface at 1500 in ivory on black"
 SECOND = "add an axial slice and make the surface half transparent"
 CASES = {
     "isosurface": ([FIRST], SURFACE.format(opacity=1)),
-    "two turns": ([FIRST, SECOND], SURFACE.format(opacity=0.5) + SLICE),
+    "translucent": ([f"{FIRST}, then {SECOND}"], SURFACE.format(opacity=0.5) + SLICE),
+    "the same in two turns": ([FIRST, SECOND], SURFACE.format(opacity=0.5) + SLICE),
     "volume": (["volume render"], VOLUME),
 }
 # A child's peak starts at its parent's size, so a small process stands between.

@@ -90,8 +90,11 @@ def looks_like_labels(values: NDArray[Any]) -> bool:
     inside = left != 0
     if not inside.any() or planes.min() < 0 or planes.min() == planes.max():
         return False
+    agrees = left[inside] == right[inside]
+    if agrees.mean() < 0.4:  # a scan, which need not be sorted to be ruled out
+        return False
     found, which, counts = np.unique(left[inside], return_inverse=True, return_counts=True)
-    agreeing = np.bincount(which, weights=left[inside] == right[inside])
+    agreeing = np.bincount(which, weights=agrees)
     solid = agreeing / counts >= 0.5
     # A quantised smooth field has solid bands too, but they step by one and leave no background.
     steps = np.abs(left[left != right].astype(np.int64) - right[left != right])

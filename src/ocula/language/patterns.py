@@ -17,6 +17,7 @@ in|out              one of several single items
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 from ocula.language.lexicon import inflections
@@ -106,19 +107,24 @@ class Pattern:
             return _condition(lambda chart, so_far: so_far.end == 0)
         if part == "$":
             return _condition(lambda chart, so_far: so_far.end == len(chart.words))
-        if re.fullmatch(r"<.+>", part):
+        if len(part) > 2 and part[0] == "<" and part[-1] == ">":
             slot, _, category = part[1:-1].rpartition(":")
             return _category(slot, category)
-        word = part[1] if re.fullmatch(r"'\S'", part) else part
-        forms = frozenset(inflections(word[:-1]) if word[1:].endswith("~") else [word])
-        self.words |= forms
-        return _one_word(forms)
+        word = _word(part)
+        self.words |= word.words
+        return word
 
 
 def _starting_like(items: Sequence[_Item], match: Matcher, may_be_empty: bool) -> _Item:
     words = frozenset().union(*(item.words for item in items))
     categories = dict.fromkeys(category for item in items for category in item.categories)
     return _Item(match, words, tuple(categories), may_be_empty)
+
+
+@cache
+def _word(part: str) -> _Item:
+    word = part[1] if re.fullmatch(r"'\S'", part) else part
+    return _one_word(frozenset(inflections(word[:-1]) if word[1:].endswith("~") else [word]))
 
 
 def _one_word(forms: frozenset[str]) -> _Item:

@@ -15,7 +15,7 @@ from ocula.render import extents
 from ocula.render.datasets import PV, Datasets, is_image
 from ocula.render.geometry import clips_of, shape_of
 from ocula.render.script import Term, literal, rounded, value
-from ocula.render.shipped import shapes, translucency, volumes
+from ocula.render.shipped import shapes, volumes
 from ocula.state.colors import lightness, mix
 from ocula.state.layers import Layer, Range, Slice, Volume
 from ocula.wording import plural
@@ -43,6 +43,8 @@ class Actors:
     keys: dict[tuple[Any, ...], Key] = field(default_factory=dict)
     extents: dict[int, Array] = field(default_factory=dict)
     """Points that span each layer that has anything to show."""
+    veil: Term | None = None
+    """A translucent surface whose faces are to be drawn in order of depth."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -92,8 +94,7 @@ class Actors:
             lift = self.toward * 1e-3 * block.diagonal * abs(self.scale[0])
             script.set(script.new("overlay", added), "position", rounded(lift, 1))
         elif self._is_only_veil(layer) and isinstance(value(shape), pv.PolyData):
-            veil = script.new("veil", added)
-            script.do(script.shipped(translucency.sort_faces)(self.plotter, veil))
+            self.veil = script.new("veil", added)
         else:
             script.do(added)
 

@@ -14,7 +14,7 @@ from ocula.render.annotations import Overlay
 from ocula.render.datasets import PV, Datasets
 from ocula.render.framing import VIEW_ANGLE, frame
 from ocula.render.script import Script, Term, rounded, value
-from ocula.render.shipped import software
+from ocula.render.shipped import software, translucency
 from ocula.runtime.opengl import ensure_opengl
 from ocula.state.scene import Scene
 
@@ -71,6 +71,8 @@ class Stage:
         if any(shot.center):
             script.do(camera.SetWindowCenter(*shot.center))
         script.do(self.plotter.reset_camera_clipping_range())
+        if self.actors.veil is not None:  # last, as each change of the camera sorts it again
+            script.do(script.shipped(translucency.sort_faces)(self.plotter, self.actors.veil))
 
     def turned(self, degrees: float) -> Viewpoint:
         return self.view.turned(self.compass.pole(self.view), degrees)
