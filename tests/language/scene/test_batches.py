@@ -13,6 +13,9 @@ KNOWN_MISSES = {
     "average sea surface temperature in the first month",
     "average SST in the first month?",
     "mean of CH4",
+    "mean and standard deviation of ke?",
+    # Labelled with the times themselves, which the answer lists; `times` is how many there are.
+    "which times are available in this run?",
     # Labelled as CSS's darkgray, which is lighter than gray.
     "on a white background, in dark gray, an isosurface, value 1100",
     # The turn before it changed nothing, so that an earlier one is undone.

@@ -17,6 +17,8 @@ from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading, ids
 from ocula.language.scene.references import find, missing
+from ocula.language.scene.statements import is_about_title
+from ocula.language.tokens import tokenize
 from ocula.state.colors import mix
 
 _ACTIONS: dict[str, Callable[..., Action]] = COMMON_ACTIONS | {
@@ -42,16 +44,36 @@ _NEED_NO_DATA = ("undo", "redo", "list_datasets", "background", "size", "reshape
 def obey(reading: Reading, command: Phrase) -> None:
     if command.kind not in _NEED_NO_DATA:
         reading.require_data()
-    if command.kind == "title" and _RUNS_ON.search(command["text"]) and command.text[-1].isalnum():
-        raise Unclear("Put the title in quotes, so that I can tell where it ends.")
+    if command.kind == "title":
+        _check_title(command)
+    if command.kind in ("unclip", "restore") and _has_just_unclipped(reading):
+        return
     if command.kind in _ACTIONS:
         reading.apply(_ACTIONS[command.kind](**command.slots))
     else:
         _DEPENDING_ON_THE_SCENE[command.kind](reading, command)
 
 
+def _check_title(title: Phrase) -> None:
+    quotations = [token.text[1:-1] for token in tokenize(title.text) if token.kind == "quoted"]
+    if title["text"] in quotations:
+        return
+    if quotations or _RUNS_ON.search(title["text"]) or is_about_title(title):
+        raise Unclear('Give the title in quotes, so that I can tell where it ends: title it "A".')
+
+
+def _has_just_unclipped(reading: Reading) -> bool:
+    is_whole = not (reading.scene.clips or reading.scene.chosen.region or reading.scene.chosen.box)
+    return is_whole and any(isinstance(step.action, actions.Unclip) for step in reading.draft.steps)
+
+
 def _topic(reading: Reading, command: Phrase) -> None:
-    if layers := find(reading, Clause(list(command["about"])), selects=True):
+    if command["beheld"]:
+        beheld = find(reading, Clause(list(command["beheld"])), selects=True)
+        others = [layer for layer in reading.scene.shown if layer not in beheld]
+        if len(others) == 1 or set(reading.scene.focus) <= set(ids(beheld)):
+            reading.focus_on(ids(others) or reading.scene.focus)
+    elif layers := find(reading, Clause(list(command["about"])), selects=True):
         reading.focus_on(ids(layers))
 
 

@@ -172,7 +172,7 @@ def _merges(found: list[Clause], clause: Clause) -> bool:
     elif _gives_level(clause, last):
         clause.phrases.remove(clause.thing)
         last.absorb(clause)
-    elif _spells_out(clause, last):
+    elif _spells_out(clause, last) or _dismisses_again(clause, last):
         last.commands += clause.commands
     elif _completes_cut(clause, last):
         last.absorb(clause)
@@ -237,6 +237,12 @@ def _gives_level(clause: Clause, last: Clause) -> bool:
         and not clause.verb
     )
     return is_bare and is_level and not last.takes_away
+
+
+def _dismisses_again(clause: Clause, last: Clause) -> bool:
+    """In "the legend can go, so remove it", one thing goes."""
+    is_gone = last.said("annotation") and (last.said("off") or last.takes_away)
+    return is_gone and clause.takes_away and not clause.left
 
 
 def _spells_out(clause: Clause, last: Clause) -> bool:
@@ -317,6 +323,9 @@ def _is_preamble(last: Clause, clause: Clause) -> bool:
     if last.verb or last.said(*HEADS - {"dataset", "all"}) or _conflicts(clause, last):
         return False
     is_choice = last.said("field", "dataset") and not last.said("range", "over")
+    is_surface = clause.thing.get("kind") in ("surface", "isosurface") and not clause.said("the")
+    if is_surface and sorted(last.kinds) == ["field", "values"] and clause.joint == "comma":
+        return True
     # In "opacity 0.3 and add streamlines", the opacity is of what is there already.
     is_apart = clause.joint == "and" or clause.does == "add" or clause.takes_away
     is_request = is_apart and not set(last.kinds) <= {"time", "dataset", "all", "place"}

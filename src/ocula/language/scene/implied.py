@@ -7,6 +7,7 @@ wrong guess would pass for done.
 import re
 
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.phrases.data import SUBJECTS
 from ocula.language.scene.places import letters
 from ocula.language.scene.reading import Reading
 from ocula.language.scene.references import find, level_of, with_fellows
@@ -21,11 +22,16 @@ _OF_COLORMAPS = (
     "contrast",
     "symmetric",
 )
+_NO_QUANTITY = set(SUBJECTS) - {
+    "value", "values", "intensity", "intensities", "scalar", "scalars", "signal", "field", "map",
+}  # fmt: skip
 
 
 def new_kind(reading: Reading, clause: Clause) -> str:
     """The kind of layer to add, or nothing."""
     kinds: set[str] = {layer.kind for layer in reading.drawn.shown}
+    if _has_stray_numbers(clause):
+        return ""
     if clause.has("material"):
         return "isovolume" if clause.has("range") else "isosurface"
     if "isovalue" in clause.attributes and (clause.has("values") or clause.said("a")):
@@ -45,6 +51,14 @@ def new_kind(reading: Reading, clause: Clause) -> str:
     if clause.has("transfer") and not any(one.kind == "volume" for one in reading.scene.layers):
         return "volume"
     return "data" if clause.has("in_depth") else ""
+
+
+def _has_stray_numbers(clause: Clause) -> bool:
+    """Whether there are more numbers than one layer has use for: "2 x 3", "100 200 300"."""
+    places = clause.all("place")
+    axes = [place.get("axis") for place in places]
+    bare = [p for p in clause.all("values") if p["amounts"][0].of != "whole"]
+    return len(set(axes)) < len(axes) or len(bare) + bool(places) > 1
 
 
 def _asks_to_see(clause: Clause) -> bool:
@@ -89,9 +103,7 @@ def _is_level(reading: Reading, clause: Clause, kinds: set[str]) -> bool:
         return True
     if clause.has("color") and any(map(reading.is_new, reading.drawn.shown)):
         return not clause.said("the")
-    is_of_value = any(
-        p.text.lower() not in ("data", "image", "stack") for p in clause.all("subject")
-    )
+    is_of_value = any(p.text.lower() not in _NO_QUANTITY for p in clause.all("subject"))
     is_marked = values["amounts"][0].of or values.text.lower().startswith("at")
     return not kinds and bool(is_marked or is_of_value or clause.said("style", "color"))
 

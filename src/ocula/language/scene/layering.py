@@ -32,6 +32,7 @@ _POINTING = (
 
 def carry_out(reading: Reading, clause: Clause) -> None:
     _read_label_numbers(reading, clause)
+    _read_new_names(reading, clause)
     if clause.takes_away or (clause.said("off") and not clause.said("fade")):
         _taking_away(reading, clause)
     elif clause.has("labels") and clause.thing.get("kind") != "slice":
@@ -69,6 +70,17 @@ def _read_label_numbers(reading: Reading, clause: Clause) -> None:
     are_whole = all(amount == Amount(round(amount.number)) for amount in values["amounts"])
     if are_whole and {layer.kind for layer in reading.scene.shown} == {"label"}:
         clause.recast(values, "labels", numbers=[(int(one.number),) for one in values["amounts"]])
+
+
+def _read_new_names(reading: Reading, clause: Clause) -> None:
+    """After "skin at 500", "the skin" is that layer, in the same request too."""
+    material = clause.peek("material")
+    if material is None or clause.has("range") or clause.said("a", "another"):
+        return
+    named = [layer for layer in reading.scene.layers if layer.name == material["name"]]
+    is_placed = any(values["amounts"][0].of != "whole" for values in clause.all("values"))
+    if named and not is_placed and clause.thing.get("kind", "same") in ("same", "surface"):
+        clause.recast(material, "named", ids=ids(named))
 
 
 def _colors_by_field(clause: Clause) -> bool:

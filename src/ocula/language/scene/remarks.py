@@ -5,24 +5,29 @@ as a statement or a purpose, never because it was not understood; and the reply 
 """
 
 import re
-from dataclasses import dataclass
-from itertools import pairwise
 
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import COMMANDS, HEADS
 from ocula.language.scene.gathering import unpacked
 from ocula.language.scene.phrases import scene_grammar
+from ocula.language.scene.relevance import is_seen_to, page_part
+from ocula.language.scene.statements import is_about_title
+from ocula.language.scene.stretches import (
+    NO_REQUEST,
+    PURPOSE,
+    REASON,
+    RESULT,
+    SUBJECT,
+    Stretch,
+    starts_purpose,
+    stretches_of,
+)
 from ocula.language.tokens import Token
 
-_PAUSES = {",", ";", ".", ":", "!", "?", "-", "(", ")"}
-_SUBJECT = (
-    r"(the|this|that|these|those|it|they|i|we|you|my|our|its|their|there|everything|nothing|all"
-    r"|some|most|both|each|people|nobody|everyone|patient|reviewers?|readers?|one|im|thats"
-    r"|theyre)('\w+)?"
-)
 _FINITE = re.compile(
     r"\b(is|are|was|were|am|has|have|had|can|could|will|looks?|looked|seems?|appears?|feels?|keeps?"
     r"|gets?|got|hides?|blocks?|covers?|obscures?|swamps?|dominates?|clashes|washes|spans?|says?"
+    r"|vary|varies|differs?|stands?|sticks?|makes|takes|lies"
     r"|said|sits?|came|comes?|goes|went|hates?|likes?|liked|prefers?|complained|overlaps?|does|do"
     r"|did|cannot|cant|dont|doesnt|isnt|arent|thats|theyre|im|\w+n't|(it|that|there|what|he|she)'s"
     r"|\w+'(re|m|ve))\b"
@@ -31,127 +36,50 @@ _WISH = re.compile(
     r"\b(should|must|ought|needs?|wants?|wanna|please|would|\w+'d|let's|lets|ha(ve|s) to|if"
     r"|(can|could|will) (you|i|we)|(is|be|'s|looks) better|instead|rather|prefer)\b"
 )
-_PURPOSE = re.compile(
-    r"(in order |so as |just )?to (see|look|check|compare|pick|choose|decide|judge|understand|get"
-    r"|help|find|spot|reveal|expose|inspect|examine|verify|confirm|figure|work|know|tell|avoid"
-    r"|match|suit"
-    r"|bring|emphasize|highlight|declutter|reduce|improve|keep|give|start|begin|go|use|orient|learn"
-    r"|make (it|them|things|the \w+) (easier|clearer|stand|pop|readable|legible|visible|less))\b"
-)
-_LEADS_TO_A_WISH = re.compile(
-    r"\b(wants?|wanted|like|love|needs?|able|going|trying|try|possible|how|way|is|me|hoping|have"
-    r"|has"
-    r"|got|wish|prefer|time|helpful|great|nice|good|ought|back|it)$"
-)
-_REASON = re.compile(r"(because|cause|cos|since|otherwise|as (?=(it|i|we|they)\b)|for (my|our))\b")
-_RESULT = re.compile(rf"(so|such)( that)? {_SUBJECT}\b")
-_OPENING = re.compile(r"^((actually|but|and|ok|okay|oh|hmm|well|sorry|honestly|right now|now) )+")
 _COMPLAINT = re.compile(r"(?<!not )\btoo (?!please)\w|\bnot \w+ enough\b")
-_NO_REQUEST = {"filler", "stop", "and", "the", "a", "it", "subject", "also", "again", "degree"}
-_OF_THE_PAGE = {"background", "title", "size", "annotation", "annotate", "view", "rotate"}
 _NAMES = {"thing", "labels", "named", "colored", "rank", "depth", "axes", "values"}
 
 
-@dataclass(frozen=True)
-class _Stretch:
-    tokens: list[Token]
-    phrases: list[Phrase]
-    before: str
-    after: str
-    """The words on either side."""
-
-    @property
-    def words(self) -> str:
-        return _OPENING.sub("", " ".join(token.word for token in self.tokens))
-
-    @property
-    def kinds(self) -> set[str]:
-        return {phrase.kind for phrase in self.phrases}
-
-    @property
-    def has_numbers(self) -> bool:
-        return any(token.kind in ("number", "hex", "quoted") for token in self.tokens)
-
-    @property
-    def is_understood(self) -> bool:
-        return not self.kinds & {"unknown", "beyond"}
-
-
 def remarks(request: str, tokens: list[Token], phrases: list[Phrase]) -> list[Phrase]:
-    """`phrases` are those of the whole request. A remark's `about` names the layers it is of."""
-    stretches = _stretches(tokens, list(unpacked(phrases)))
+    """`phrases` are those of the whole request. A remark's `about` names the layers it is of,
+    and its `part` the part of the page."""
+    stretches = stretches_of(tokens, list(unpacked(phrases)))
     asides = [stretch for stretch in stretches if _is_remark(stretch)]
     rest = [stretch for stretch in stretches if stretch not in asides]
-    if not any(stretch.kinds - _NO_REQUEST - {"verb"} for stretch in rest):
+    if not any(stretch.kinds - NO_REQUEST - {"verb"} for stretch in rest):
         return []
-    if all(stretch.kinds <= _NO_REQUEST | _OF_THE_PAGE for stretch in rest):
-        # In "black background, the arrows are too big", nothing else sees to the arrows.
-        asides = [one for one in asides if not _complains_of_marks(one)]
+    asides = [one for one in asides if is_seen_to(one, rest)]
     if any(map(_is_open_ended, rest)):
         # "Turn it so that the nose points left": the purpose is all that says how far.
         asides = [one for one in asides if not _names_a_goal(one)]
     found = []
     for aside in asides:
         start, end = aside.tokens[0].start, aside.tokens[-1].end
-        found.append(Phrase("remark", request[start:end], {"about": _topic(aside)}, start, end))
+        slots: dict[str, object] = {"about": _topic(aside), "part": page_part(aside)}
+        slots["beheld"] = _beheld(aside, rest)
+        found.append(Phrase("remark", request[start:end], slots, start, end))
     return found
 
 
-def _stretches(tokens: list[Token], phrases: list[Phrase]) -> list[_Stretch]:
-    """Parted by punctuation, and where a reason or a purpose starts; never inside a phrase."""
-    words = [token.word for token in tokens]
-    solid = [p for p in phrases if p.kind not in ("filler", "stop", "and", "except")]
-    cuts = {0, len(tokens)}
-    for at, token in enumerate(tokens):
-        if any(p.start < token.start < p.end for p in solid):
-            continue
-        onward = " ".join(words[at : at + 8])
-        is_sign = token.word == "-" and any(one.start == token.end for one in tokens[at + 1 :][:1])
-        if token.word in _PAUSES and not is_sign:
-            cuts |= {at, at + 1}
-        elif token.word == "so" and words[at - 1] not in ("not", "is", "are", "it's", "looks"):
-            cuts |= {at} if _RESULT.match(onward) else {at, at + 1}
-        elif (
-            _REASON.match(onward)
-            or _starts_purpose(onward, " ".join(words[:at][-2:]))
-            or (token.word in ("and", "then", "but") and _starts_request(token, phrases))
-        ):
-            cuts.add(at)
-    return [
-        _Stretch(
-            tokens[start:end],
-            [p for p in phrases if p.start < tokens[end - 1].end and p.end > tokens[start].start],
-            " ".join(words[:start][-2:]),
-            " ".join(words[end : end + 2]),
-        )
-        for start, end in pairwise(sorted(cuts))
-    ]
-
-
-def _starts_purpose(onward: str, before: str) -> bool:
-    is_wish = _LEADS_TO_A_WISH.search(before) and not re.search(r"\w (it|back)$", before)
-    return bool(_PURPOSE.match(onward)) and not is_wish and not before.endswith(("order", "as"))
-
-
-def _starts_request(joint: Token, phrases: list[Phrase]) -> bool:
-    following = [p for p in phrases if p.start >= joint.end and p.kind not in _NO_REQUEST]
-    return bool(following) and following[0].kind != "unknown"
-
-
-def _is_remark(stretch: _Stretch) -> bool:
+def _is_remark(stretch: Stretch) -> bool:
     words, kinds = stretch.words, stretch.kinds
-    if kinds & {"title", "name", "unchanged"} or kinds <= _NO_REQUEST:
+    is_complaint = any(p.kind == "title" and is_about_title(p) for p in stretch.phrases)
+    if (kinds & {"title", "name", "unchanged"} and not is_complaint) or kinds <= NO_REQUEST:
         return False
     is_command = stretch.is_understood and bool(kinds & COMMANDS)
-    if _REASON.match(words):
+    if REASON.match(words):
         return not is_command
-    if _RESULT.match(words):
+    if RESULT.match(words):
         return bool(stretch.before) and not (is_command or stretch.has_numbers)
-    if _starts_purpose(words, stretch.before):
+    if starts_purpose(words, stretch.before):
         return not stretch.has_numbers
     is_cause = re.match(r"(, )?so\b", stretch.after) is not None
     if is_cause and not stretch.is_understood:
-        return _is_statement(words) or bool(re.match(r"(i|we) (want|need)|i'd like", words))
+        is_told = _FINITE.search(words.partition(" ")[2]) and stretch.phrases[0].kind != "verb"
+        is_aim = re.match(r"(i|we) (want|need)|i'd like", words)
+        return _is_statement(words) or bool(is_aim or (is_told and not _WISH.search(words)))
+    if "tint_background" in kinds and _COMPLAINT.search(words):
+        return True
     if not is_command and re.match(
         r"[\d.]+ (% )?(is|was) (\w+ ){0,2}too \w+$|\D+ (is|are|looks) wrong$", words
     ):
@@ -164,7 +92,7 @@ def _is_remark(stretch: _Stretch) -> bool:
         is_one_of_several = re.match(r"(, )?(and|also|but)\b", stretch.after) is not None
         return not is_one_of_several and stretch.phrases[0].kind not in ("verb", "and")
     is_heading = stretch.after.startswith(":") or stretch.before.endswith("(")
-    if is_heading and kinds <= _NO_REQUEST | {"unknown", "whole", "material", "qualifier"}:
+    if is_heading and kinds <= NO_REQUEST | {"unknown", "whole", "material", "qualifier"}:
         # Words in brackets after a number, or that the grammar knows, say how to read the rest.
         is_gloss = re.search(r"\d \($", stretch.before) and len(stretch.tokens) < 3
         strangers = [p.text.lower() for p in stretch.phrases if p.kind == "unknown"]
@@ -181,13 +109,13 @@ def _is_statement(words: str) -> bool:
         return False
     if verb.start() == 0:
         return bool(
-            re.match(rf"{_SUBJECT} |looks|seems|(can't|cant|cannot) (see|tell|make|read)", words)
+            re.match(rf"{SUBJECT} |looks|seems|(can't|cant|cannot) (see|tell|make|read)", words)
         )
     is_short = words[: verb.start()].count(" ") <= 2 and verb[0] in ("is", "are", "looks", "look")
-    return is_short or re.match(rf"{_SUBJECT}\b", words) is not None
+    return is_short or re.match(rf"{SUBJECT}\b", words) is not None
 
 
-def _is_plain(stretch: _Stretch) -> bool:
+def _is_plain(stretch: Stretch) -> bool:
     """Whether a statement says how things are to be: "y is up", "I am after a slice"."""
     settings = COMMANDS | {
         "color",
@@ -198,14 +126,14 @@ def _is_plain(stretch: _Stretch) -> bool:
         "time",
         "log_scale",
     }
-    if re.search(r"\b(was|were|looked)\b", stretch.words):
+    if re.search(r"\b(was|were|looked)\b", stretch.words) or "title" in stretch.kinds:
         return False
     is_own_wish = re.match(r"(i|we)\b(?!.*(n't|not|cant|dont|barely|hardly)\b)", stretch.words)
     telling = settings | (HEADS - {"it"}) if is_own_wish else settings
     return stretch.is_understood and bool(stretch.kinds & telling)
 
 
-def _is_open_ended(stretch: _Stretch) -> bool:
+def _is_open_ended(stretch: Stretch) -> bool:
     """Whether it asks for a place, a level or an angle, and does not say which."""
     if any(phrase.kind == "rotate" and phrase.get("is_vague") for phrase in stretch.phrases):
         return True
@@ -214,17 +142,31 @@ def _is_open_ended(stretch: _Stretch) -> bool:
     return bool(nouns & {"isosurface", "isovolume", "surface", "slice"}) and not is_placed
 
 
-def _complains_of_marks(aside: _Stretch) -> bool:
-    return aside.is_understood and "thing" in aside.kinds and bool(aside.kinds & {"more", "resize"})
-
-
-def _names_a_goal(aside: _Stretch) -> bool:
-    is_purpose = _RESULT.match(aside.words) or _PURPOSE.match(aside.words)
+def _names_a_goal(aside: Stretch) -> bool:
+    is_purpose = RESULT.match(aside.words) or PURPOSE.match(aside.words)
     return bool(is_purpose and aside.kinds & {"unknown", "material", "part", "labels"})
 
 
-def _topic(aside: _Stretch) -> tuple[Phrase, ...]:
-    """In "the slice is too high, move it down", "it" is the slice."""
-    if _RESULT.match(aside.words) or _PURPOSE.match(aside.words):
+def _beheld(aside: Stretch, rest: list[Stretch]) -> tuple[Phrase, ...]:
+    """In "fade it so that I can see the slice", "it" is anything but the slice."""
+    is_cleared = any(
+        phrase.get("does") in ("hide", "remove")
+        or (phrase.kind == "opacity" and phrase["opacity"] < 1)
+        or (phrase.kind == "fade" and phrase["sign"] < 0)
+        for stretch in rest
+        for phrase in stretch.phrases
+    )
+    if not (is_cleared and re.search(r"\b(see|find|reveal|expose) (the|my)\b", aside.words)):
         return ()
-    return tuple(phrase for phrase in aside.phrases if phrase.kind in _NAMES)[:2]
+    return tuple(p for p in aside.phrases if p.kind in ("thing", "labels", "named"))[:1]
+
+
+def _topic(aside: Stretch) -> tuple[Phrase, ...]:
+    """In "the slice is too high, move it down", "it" is the slice."""
+    if RESULT.match(aside.words) or PURPOSE.match(aside.words):
+        return ()
+    names = [phrase for phrase in aside.phrases if phrase.kind in _NAMES]
+    if re.search(r"\b(by|behind|inside|under)\b", aside.words) and len(names) > 1:
+        # In "the heart is hidden by the liver, fade it", it is what hides.
+        return (names[-1],)
+    return tuple(names[:2])

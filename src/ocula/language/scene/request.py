@@ -12,6 +12,7 @@ from ocula.language.scene.clauses import Clause
 from ocula.language.scene.gathering import clauses
 from ocula.language.scene.reading import Reading
 from ocula.language.scene.routing import route
+from ocula.language.scene.statements import read_in_context
 from ocula.language.scene.suggestions import nearest
 from ocula.language.scene.undoing import is_of_last_turn
 from ocula.language.tokens import tokenize
@@ -33,7 +34,7 @@ def interpret(request: str, draft: Draft) -> None:
         return
     reading, start = Reading(request, draft), draft.state
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
-    for clause in _in_order(clauses(_combined(phrases))):
+    for clause in _in_order(clauses(_combined(read_in_context(request, phrases)))):
         _carry_out(reading, clause)
     if _is_idle(draft, start, phrases):
         draft.steps.clear()
@@ -81,6 +82,9 @@ def _combined(phrases: list[Phrase]) -> list[Phrase]:
         phrases = [phrase for phrase in phrases if phrase.kind != "resize"]
     size = {name: value for phrase in sizes for name, value in phrase.slots.items()}
     is_one_size = all(phrase.slots.items() <= size.items() for phrase in sizes)
+    if any(phrase.kind == "up" and phrase.get("axis") for phrase in phrases):
+        # In "it is upside down, put -z up", the axis is the cure.
+        phrases = [p for p in phrases if p.kind != "up" or p.get("axis")]
     is_movie = any(phrase.kind in ("turntable", "animate") for phrase in phrases)
     combined: list[Phrase] = []
     for phrase in phrases:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from ocula.analysis.block import UNNAMED
 from ocula.analysis.workspace import Workspace
@@ -46,6 +47,14 @@ _ANY_QUANTITY = (
     "gray levels",
 )  # fmt: skip
 """What the only field of a file may be called."""
+_COMPARATIVES = {
+    "temperature": ("hotter", "warmer", "colder", "cooler"),
+    "speed": ("faster", "slower"),
+}
+_PREDICATE = re.compile(
+    r"(?!spacing|coloring|rendering|bounding)\w+ing|too|not|in|on|at|upside|a|an|the|got|wrong|so"
+    r"|way|all|still|very|really|fine|ok|good|off|gone|just|about|around|sideways|tilted|hidden|no"
+)
 _NOT_ORGANS = {"skeleton", "bone", "bones", "skin", "muscle", "fat", "blood", "nerve"}
 _QUALIFIERS = {"white", "gray", "grey", "left", "right", "large", "small", "and", "the", "block"}
 _SAME_LABEL = {
@@ -68,6 +77,7 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
     grammar = scene_grammar()
     names = _names(request, scene, workspace, scene.sources)
     tokens = [part for token in tokenize(request) for part in _unglued(token, names)]
+    tokens = _uncontracted(tokens, names)
     phrases = grammar.parse(request, names, tokens)
     # The folder is searched only when the request may name a dataset.
     if workspace.folder is not None and (scene.data is None or any(map(may_name_one, phrases))):
@@ -81,8 +91,10 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
     asides = remarks(request, tokens, phrases)
     if not asides:
         return phrases
-    rest = _without(tokens, asides)
-    leading = [one for one in asides if one["about"] and one.end <= rest[0].start]
+    rest = _with_subjects(_without(tokens, asides), asides)
+    leading = [
+        one for one in asides if one["beheld"] or (one["about"] and one.end <= rest[0].start)
+    ]
     topics = [replace(one, kind="topic") for one in leading[-1:]]
     return [*topics, *grammar.parse(request, names, rest), *asides]
 
@@ -97,6 +109,35 @@ def _unglued(token: Token, names: Lexicon) -> list[Token]:
         Token("word", token.text[: len(glued[1])], glued[1], token.start, cut),
         Token("number", glued[2], glued[2], cut, token.end),
     ]
+
+
+def _uncontracted(tokens: list[Token], names: Lexicon) -> list[Token]:
+    """In "the head's tilted", the ending is "is"; in "the head's surface", it says nothing."""
+    known, spelt = scene_grammar().words, []
+    for token, following in zip_longest(tokens, tokens[1:]):
+        if not token.word.endswith("'s") or token.kind != "word" or token.word in known:
+            spelt.append(token)
+            continue
+        cut = token.end - 2
+        stem = Token("word", token.text[:-2], token.word[:-2], token.start, cut)
+        if stem.word in ("that", "there", "here", "he", "she", "who"):
+            spelt.append(token)
+        elif following and (following.kind == "number" or _PREDICATE.fullmatch(following.word)):
+            spelt += [stem, Token("word", token.text[-2:], "is", cut, token.end)]
+        else:
+            spelt.append(token if token.word in names.words else replace(stem, end=token.end))
+    return spelt
+
+
+def _with_subjects(tokens: list[Token], asides: list[Phrase]) -> list[Token]:
+    """In "the background is too dark, make it white", "it" is the background."""
+    tokens = [*tokens]
+    for aside in (one for one in asides if one["part"]):
+        pronouns = [token for token in tokens if token.word in ("it", "them", "that")]
+        pronoun = next((token for token in pronouns if token.start > aside.end), None)
+        if pronoun := pronoun or next(reversed(pronouns), None):
+            tokens[tokens.index(pronoun)] = replace(pronoun, word=aside["part"])
+    return tokens
 
 
 def _other_sources(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[str]:
@@ -119,7 +160,12 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
         # A file that cannot be read says so when it is opened.
         with suppress(OculaError):
             fields = workspace.describe(scene, source).fields
-            _add_fields(lexicon, fields, _field_names(fields, request, scene))
+            field_names = _field_names(fields, request, scene)
+            _add_fields(lexicon, fields, field_names)
+            for quantity, words in _COMPARATIVES.items():
+                said = field_names.get(quantity)
+                if said and scene.data and said.name != scene.data.field:
+                    lexicon.update("comparative", dict.fromkeys(words, said.name))
             for field in fields:
                 _add_labels(lexicon, source, field)
     named = defaultdict(list)

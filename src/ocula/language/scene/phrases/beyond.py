@@ -44,7 +44,7 @@ _BEYOND = {
     ),
     "restyle or move the title": (
         "[the] title [font|text] (bigger|larger|smaller|bold|italic|font|size|color"
-        " | [in] <color> &($|,|.|and))"
+        " | [in] <color> &(<end>|and))"
     ),
     "animate a slice's place": (
         "(animate|sweep|fly|scroll|scrub|cine|<movie>) [of] (through|across) [all] [the]"

@@ -36,7 +36,7 @@ def _add_views(grammar: Grammar) -> None:
     rule(
         "sides",
         "[the|its] [patient's] <+sides:side>"
-        " {[/] <+sides:side> | and [the] <+sides:side> &($|,|.)} [hand]"
+        " {[/] <+sides:side> | and [the] <+sides:side> &(<end>)} [hand]"
         " [side|axis|direction|corner|end]",
     )
     rule("sides", "[the] <axis:xyz> [axis|direction|side]", lambda axis: {"sides": (f"+{axis}",)})
@@ -79,7 +79,7 @@ def _add_views(grammar: Grammar) -> None:
     )
     phrase(
         "view",
-        "ap view | ap &($|,|.|and|with) | (face|head|front) on [view]"
+        "ap view | ap &(<end>|and|with) | (face|head|front) on [view]"
         " | [turn <viewer> to] face|facing (me|us | the camera|viewer)",
         sides=("front",),
     )
@@ -138,7 +138,7 @@ def _add_orientation(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("way_up", "<axis:side> [axis|direction]", lambda axis: axis if axis[0] in "+-" else None)
     rule("way_up", "<axis:xyz> [axis|direction]", lambda axis: f"+{axis}")
-    rule("up", "up|upward|upwards|vertical|vertically | (at|on|toward~) [the] top &($|,|.|and)")
+    rule("up", "up|upward|upwards|vertical|vertically | (at|on|toward~) [the] top &(<end>|and)")
     rule("points", "[is|as|should|must|to | needs to] [be] [point~|go~|face~|run~] [the]")
     rule("so", "[(flip|turn|orient|rotate|reorient|stand) [<viewer>] [over] (so [that] | with)]")
     phrase(
@@ -164,11 +164,11 @@ def _add_orientation(grammar: Grammar) -> None:
         "[flip|turn] [<viewer>] [is|looks] upside down [[,|.|-] [please] <righted>]"
         " | flip [<viewer>] (over|vertically) | turn <viewer> over",
     )
-    phrase("up", "[the] (right|other) (way|side) up | flip <viewer> &($|,|.|and)")
+    phrase("up", "[the] (right|other) (way|side) up | flip <viewer> &(<end>|and)")
     phrase(
         "projection",
         "[camera] (orthographic|parallel) [projection|view|camera|mode] !(to|<thing>)"
-        " | ortho projection|camera|mode | (to|use|go) ortho &($|,|.|and)",
+        " | ortho projection|camera|mode | (to|use|go) ortho &(<end>|and)",
         projection="parallel",
     )
     phrase(
@@ -346,7 +346,7 @@ def _add_zooms(grammar: Grammar) -> None:
         _zoom,
         cost=0.95,
     )
-    phrase("zoom", "(move|push|go|come) [the camera] in [<degree>] &($|,|.|and)", _zoom)
+    phrase("zoom", "(move|push|go|come) [the camera] in [<degree>] &(<end>|and)", _zoom)
     phrase(
         "zoom",
         "(pull|back|step|move) [the camera] (out|away|off) [<degree>] !(the|everything|all|a|an)"
@@ -378,7 +378,7 @@ def _add_zooms(grammar: Grammar) -> None:
     phrase(
         "zoom",
         "fit [<viewer>|all] [(to|in|into|on) [the] view|window|screen|frame]"
-        " &($|,|.|and|please|again)",
+        " &(<end>|and|please|again)",
         layers=(),
     )
 

@@ -91,14 +91,14 @@ def _add_colors(grammar: Grammar) -> None:
         "<backdrop> [color] [<is>] a|an [nice] <color:color>"
         " | <color:color> (rather than | instead of | not) <color> (for|as) the <backdrop>",
     )
-    for sign, tint in ((1, "lighter|brighter"), (-1, "darker")):
+    for sign, tint, fault in ((1, "lighter|brighter", "dark"), (-1, "darker", "light|bright|pale")):
         phrase(
             "tint_background",
-            f"[<degree>] {tint} <backdrop> | <backdrop> [<degree>] {tint}",
+            f"[<degree>] {tint} <backdrop> | <backdrop> [is] [<degree>] ({tint} | too {fault})",
             sign=sign,
         )
     phrase(
-        "background", "[a] <shade> <backdrop> [,|:|-|'('] [like|say] <color:color> &($|,|.|and|')')"
+        "background", "[a] <shade> <backdrop> [,|:|-|'('] [like|say] <color:color> &(<end>|and|')')"
     )
     rule("backdrop", "bkg|bkgd|bgnd|bckg|backgrnd")
     phrase(
@@ -167,7 +167,7 @@ def _add_colormaps(grammar: Grammar) -> None:
     )
     phrase(
         "reverse",
-        "[<map>|colors] (the other way round|around | backwards)  &($|,|.)",
+        "[<map>|colors] (the other way round|around | backwards)  &(<end>)",
         reverse=True,
         cost=1.5,
     )
@@ -185,6 +185,18 @@ def _add_colormaps(grammar: Grammar) -> None:
     phrase("several", "(color|paint|shade|tint) (it|them|that) with|using [the] <field>", _painted)
     phrase("color_by", "(<by>|by) [the|its|their] [own] (value~|intensity|magnitude|scalar~|data)")
     phrase("color_by", "(<by>|by) [the|its] <component>")
+    phrase(
+        "several",
+        "(paint|map|project|drape|plot|put|show|display|draw) [the] <field> (on|onto|over|across)"
+        " (it|them|that) &<pause>",
+        _painted,
+    )
+    phrase(
+        "uncolor",
+        "(<drop>|stop|undo) [the] (<field> (coloring|colors|color|colormap)"
+        " | color~ [it] by [the] <field>)",
+        cost=0.9,
+    )
     phrase(
         "color_by",
         "<field> (as|for [the] color~ | coloring|colored|colors"
@@ -259,7 +271,7 @@ def _add_ranges(grammar: Grammar) -> None:
     phrase(
         "auto_range",
         "(reset|auto|automatic|full|default) [the] (<limits>|contrast|levels)"
-        " | rescale [the] (<map>|colors) &($|,|.|and) | autoscale|autocontrast | auto scale|range",
+        " | rescale [the] (<map>|colors) &(<end>|and) | autoscale|autocontrast | auto scale|range",
     )
     phrase(
         "auto_range",
@@ -322,10 +334,10 @@ def _add_attributes(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     phrase("attribute", "color|colors|coloring|colored", name="color", cost=1.01)
     phrase("attribute", "<map>", name="colormap")
-    rule("end", "limit|bound|threshold|end|cutoff|value|edge")
-    phrase("attribute", "(upper|top|high|max|maximum) <end> | ceiling", name="high", cost=1.01)
+    rule("edge", "limit|bound|threshold|end|cutoff|value|edge")
+    phrase("attribute", "(upper|top|high|max|maximum) <edge> | ceiling", name="high", cost=1.01)
     phrase(
-        "attribute", "(lower|bottom|low|min|minimum) <end> | floor &(to|at)", name="low", cost=1.01
+        "attribute", "(lower|bottom|low|min|minimum) <edge> | floor &(to|at)", name="low", cost=1.01
     )
     phrase(
         "attribute",

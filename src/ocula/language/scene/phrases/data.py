@@ -170,7 +170,21 @@ def _add_spacings(grammar: Grammar) -> None:
     )
     rule("more_sizes", "{[,] [and|but] <axis_size>}")
     rule("sizes", "<axis_size> <more_sizes>")
-    rule("really", "[actually|really] [<is>|are|was|were] [actually|really] [<is>]")
+    rule("truly", "actually|really|truly | in fact|reality")
+    rule(
+        "really",
+        "[here | (in|of|for) this|the|my (<subject>|one|volume)] [<truly>] [<is>|are|was|were]"
+        " [<truly>] [<is> | (meant|supposed|ought) to be | measure~]",
+    )
+    phrase("filler", "in reality|fact")
+    phrase(
+        "three_sizes",
+        "<x:number> [<length_unit>] x|by|* <y:number> [<length_unit>] x|by|* <z:number>"
+        " [<units:length_unit>]",
+        cost=0.9,
+    )
+    phrase("filler", "(acquired|scanned|sampled|imaged) at|with &(<number> [<length_unit>] x|by)")
+    phrase("unknown", "there are|were <count> <things>")
     rule(
         "voxels",
         "[real|true|actual|correct] <spacing> | voxels [measure]"

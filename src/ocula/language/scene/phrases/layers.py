@@ -81,7 +81,7 @@ def _add_things(grammar: Grammar) -> None:
     rule("thing", "<noun> (surfaces|layers|planes|lines|views)", is_plural=True)
     rule(
         "thing",
-        "solid region~|volume|block|body | thresholded | as a solid &($|,|.|and|in)",
+        "solid region~|volume|block|body | thresholded | as a solid &(<end>|and|in)",
         kind="isovolume",
     )
     rule("thing", "contouring|contoured|isosurfacing|isosurfaced", kind="isosurface")

@@ -28,7 +28,7 @@ def add_phrases(grammar: Grammar) -> None:
         "<movie> [that|which] (go~ | fly~ | circle~ | orbit~ | rotate~ | spin~) [all the way]"
         " [around|round] [it]",
         "^ [a] 360 &($|please) | make|have|let it (spin|rotate|revolve | go round|around)"
-        " &($|,|.|as|in) | (spin|rotate) [it] continuously | animate [the] camera",
+        " &(<end>|as|in) | (spin|rotate) [it] continuously | animate [the] camera",
         "<turn> [<viewer>] [around|round] [,]"
         " ((in|as|for) | and (save|export|make|record) [it] [as]) a|an|the <movie>",
         "<turn> [around|round] [<viewer>] &(in|over|with <count> steps|frames)",
@@ -40,7 +40,7 @@ def add_phrases(grammar: Grammar) -> None:
         " (360 [°|degrees] | all the way around|round | full circle|turn)",
         cost=0.9,
     )
-    phrase("turntable", "<circling> [around|round] &($|,|.|with|in|at)", cost=1.04)
+    phrase("turntable", "<circling> [around|round] &(<end>|with|in|at)", cost=1.04)
     rule(
         "period",
         "[all] [of] [the] [whole|full|entire] [<count>]"

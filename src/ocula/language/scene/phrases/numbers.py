@@ -152,7 +152,7 @@ def _add_changes(grammar: Grammar) -> None:
         degree=2,
     )
     rule("degree", "even|still|some|yet")
-    phrase("degree", "[by] <degree> [more &($|,|.)]", cost=1.02)
+    phrase("degree", "[by] <degree> [more &(<end>)]", cost=1.02)
 
     rule("factor", "double|doubled|twice", factor=2.0)
     rule("factor", "triple|tripled|thrice", factor=3.0)
@@ -179,7 +179,7 @@ def _add_changes(grammar: Grammar) -> None:
         "[by] (!one <steps:amount> [more] [slice|slices] | <steps:amount> [more] slice)"
         " | ^ [go|move|step|just] <steps:amount>",
     )
-    phrase("several", "<nudged> [further] <onward> &($|,|.|and|please)", _nudge, cost=1.5)
+    phrase("several", "<nudged> [further] <onward> &(<end>|and|please)", _nudge, cost=1.5)
     phrase(
         "several",
         "<onward> [by] a couple [of] [slices] | a couple [of] [slices] <onward>",
@@ -196,7 +196,7 @@ def _add_changes(grammar: Grammar) -> None:
     )
     phrase("factor", "[about|around|roughly|say|by] <factor:number> x|times !<thing>", cost=1.04)
     phrase("shift", "[<degree>] later", sign=1, may_be_time=True, cost=1.04)
-    phrase("shift", "[<degree>] earlier &($|,|.)", sign=-1, may_be_time=True)
+    phrase("shift", "[<degree>] earlier &(<end>)", sign=-1, may_be_time=True)
     phrase(
         "shift",
         "[<degree>] ([further|more] (higher|up|upward|upwards|superior|superiorly)"
@@ -276,7 +276,7 @@ def _add_ranges(grammar: Grammar) -> None:
     rule(
         "bounds",
         "[from] <low:amount> ((and|or) (above|up|higher|more|greater|over) | upward~|onward~"
-        " | up &($|,|.|in) | + &($|')'|,|.))",
+        " | up &(<end>|in) | + &($|')'|,|.))",
     )
     rule("bounds", "<high:amount> (and|or) below|lower|less|under")
     rule("bounds", "non zero | nonzero", low=Amount(0), strict=True, is_nonzero=True)
@@ -294,6 +294,18 @@ def _add_ranges(grammar: Grammar) -> None:
         shared_unit,
         cost=0.99,
     )
+    phrase(
+        "several",
+        "&(hotter|warmer|faster) <field:comparative> than <low:level>",
+        _of_field,
+        cost=0.9,
+    )
+    phrase(
+        "several",
+        "&(colder|cooler|slower) <field:comparative> than <high:level>",
+        _of_field,
+        cost=0.9,
+    )
     phrase("range", "<low:amount> <|<= (<field> | value|intensity) <|<= <high:amount>")
     phrase(
         "range",
@@ -304,6 +316,10 @@ def _add_ranges(grammar: Grammar) -> None:
     )
     phrase("several", "threshold the rendering|volume at <low:amount>", _from_up)
     phrase("several", "(replace|swap) <low:amount> (with|for|by) <high:amount>", _changed)
+
+
+def _of_field(field: str, **end: Amount) -> dict[str, Any]:
+    return several(field={"field": field}, range=end | {"strict": True})
 
 
 def _top(n: float) -> dict[str, Any] | None:

@@ -9,11 +9,11 @@ _ANNOTATIONS = {
     "colorbar": "colorbar~|cbar | color bar~|legend|key | scalar bar",
     "legend": "legend|key | (their | the [organ|label|tissue]) names",
     "scalebar": (
-        "scalebar|ruler | scale bar | length scale | a [sense of] scale &($|,|.|and|please)"
+        "scalebar|ruler | scale bar | length scale | a [sense of] scale &(<end>|and|please)"
     ),
     "timestamp": (
         "timestamp~|clock | (stamp|print|write|annotate|label) [it] [with] [the] time|date [step]"
-        " | the (hour | time step number) &($|,|.|in|on)"
+        " | the (hour | time step number) &(<end>|in|on)"
         " | time|date|month stamp|label|annotation|readout|indicator|counter|text"
         " | the [current|simulation] date|time"
         " !(step~|point|series|to|by|forward|back|range|<number>)"
@@ -28,8 +28,11 @@ _ANNOTATIONS = {
     ),
     "outline": (
         "[bounding|box|domain|data] outline [box] | [wireframe] bounding box | wireframe box | bbox"
-        " | (data|domain) bounds &($|,|.|and)"
+        " | (data|domain) bounds &(<end>|and)"
         " | (box|frame|outline|border) [around|round] !(clip~|plot)"
+        " | [bounding] (box|frame|outline|border|cage) (around|round|of|showing|marking|for|at)"
+        " [the|its] [<subject>|volume|full|whole] extent~|bounds|limits|boundary|boundaries|edges"
+        " | [<subject>|volume] (extent~|bounds) [of the <subject>|volume] as|with a box|outline"
     ),
     "grid": "[coordinate|axes|axis] grid [lines] | gridlines | axis ticks|labels | tick marks",
 }
@@ -51,16 +54,20 @@ def _add_annotations(grammar: Grammar) -> None:
     phrase("heading", "<heading>", cost=5)
     phrase(
         "annotation",
-        "(name|label) (them | the organs|tissues|structures) &($|,|.|and)",
+        "(name|label) (them | the organs|tissues|structures) &(<end>|and)",
         name="legend",
         cost=0.9,
     )
     phrase("annotation", "[which|what] which is which | which color is which", name="legend")
-    rule("hide", "<drop> | (don't|dont | do not) need|want | ditch|kill")
-    phrase("annotate", "<hide> the color scale", colorbar=False)
+    rule(
+        "drop",
+        "ditch|kill|scrap|bin|nuke|axe|dump|wipe|zap|erase|discard|trash|strip|scratch|skip"
+        " | forget [about] | do away with | throw away|out | no need for | no longer need|want",
+    )
+    phrase("annotate", "<drop> the color scale", colorbar=False)
     phrase(
         "annotate",
-        "<hide> [all] [the] annotations|decorations|text|overlays",
+        "<drop> [all] [the] annotations|decorations|text|overlays",
         **dict.fromkeys(_ANNOTATIONS, False),
     )
     phrase("title", "(caption [it | the <picture>] [<is>] | headed) <text:free>")
@@ -69,7 +76,18 @@ def _add_annotations(grammar: Grammar) -> None:
         "(label [it | the <picture>] [as] | write | add the text | put) <text:quoted>"
         " [(at|on|across) [the] top | above it]",
     )
-    phrase("title", "<hide> the caption", text="")
+    phrase("title", "<drop> the|that|this caption|<heading>", text="")
+    rule(
+        "atop",
+        "(at|on|across|along|over|above|up) [the] (top [of it | of the <picture>] | it | <picture>)"
+        " | above|overhead",
+    )
+    phrase(
+        "title",
+        "[add|set|change|put|give|use|with|make|update] [it] [a|the] (<heading>|caption)"
+        " {it | the <picture> | <atop> | , | - | please | text | with | <is> | that|which"
+        " | should|must | say~ | read~ | something like} <text:quoted> [<atop>]",
+    )
     phrase(
         "title",
         "(retitle|entitle) [it | the <picture>] [to|as] <text:free>"
@@ -115,7 +133,7 @@ def _add_exaggeration(grammar: Grammar) -> None:
     phrase(
         "taller",
         "(<stretch> [it] <upright> | vertical exaggeration | make it taller) [<degree>] [more]"
-        " &($|,|.|and|please)",
+        " &(<end>|and|please)",
         cost=1.1,
     )
     phrase("exaggerate", "<upright> times <factor:number>")

@@ -312,7 +312,7 @@ def _add_parts(grammar: Grammar) -> None:
     phrase("part", "[the] <side:side> [hand] side|part|portion", share=0.5, is_side=True)
     phrase(
         "part",
-        "(the | ^) <side:side> &($|,|.|and|off|away|of|so|to|please|removed|cut)",
+        "(the | ^) <side:side> &(<end>|and|off|away|of|so|to|please|removed|cut)",
         share=0.5,
         is_side=True,
     )

@@ -46,7 +46,7 @@ def _add_determiners(grammar: Grammar) -> None:
     phrase(
         "colored",
         "the <+colors:color> (channel|stuff|part|thing"
-        " | &($|,|.|and|brighter|darker|dimmer|off|more|less))",
+        " | &(<end>|and|brighter|darker|dimmer|off|more|less))",
     )
     phrase(
         "several",
@@ -108,7 +108,7 @@ def _add_orders(grammar: Grammar) -> None:
     phrase("rank", "the previous &(<solid>)", place=-2, cost=0.9)
     grammar.rule("nested", "<thing> | one|ones|one's | <isovalue> | value | level")
     grammar.rule(
-        "no_noun", "$|,|.|and|in|to|at|off|<color>|<clear>|<percent>|opaque|solid|wireframe"
+        "no_noun", "<end>|and|in|to|at|off|<color>|<clear>|<percent>|opaque|solid|wireframe"
     )
     phrase("depth", "[the] outer|outermost &<no_noun>", is_inner=False)
     phrase("depth", "[the] inner|innermost &<no_noun>", is_inner=True)
@@ -151,19 +151,23 @@ def _add_adverbs(grammar: Grammar) -> None:
     )
     phrase(
         "again",
-        "again | back on | visible | on &($|,|.|and)"
-        " | back [in] &($|,|.|:|?|and|please|too|now|for|when|if|thanks)",
+        "again | back on | visible | on &(<end>|and)"
+        " | back [in] &(<end>|:|?|and|please|too|now|for|when|if|thanks)",
     )
     phrase(
         "off",
-        "off|away|out|invisible|hidden|gone | removed|missing &($|,|.|and)"
-        " | can|should|must go &($|,|.|and) | out of the way | (isn't | is not) needed",
+        "off|away|out|invisible|hidden|gone | removed|missing &(<end>|and) | out of the way",
     )
+    _add_dismissals(grammar)
+    phrase(
+        "filler", "just|only &([a|one] [plain|flat|solid] <color> (<end>|please|is|will))", cost=0.9
+    )
+    phrase("only", "is|are (all | the only (one|ones|thing|things|part)) [that] i|we need|want")
     phrase("instead", "instead | in its place | ^ [now|same] as &([a|an] <thing>)")
     phrase(
         "instead",
         "(not | instead of | rather than) [at|in]"
-        " (<color>|<amount>|<colormap>|<axis> | [the] <field> &($|,|.)"
+        " (<color>|<amount>|<colormap>|<axis> | [the] <field> &(<end>)"
         " | perspective|orthographic|parallel)",
         cost=0.5,
     )
@@ -176,10 +180,49 @@ def _add_adverbs(grammar: Grammar) -> None:
     )
     phrase(
         "unchanged",
-        "stay~ [the same | put] &($|,|.|and) | the same &($|,|.|and)"
+        "[can|should|must] (stay~|remain~) [the same | put] &<pause> | the same &(<end>|and)"
         " | without (changing|moving|touching)",
     )
     phrase("not", "not|never|don't|dont|neither|nor|stop | do not", cost=1.02)
+
+
+def _add_dismissals(grammar: Grammar) -> None:
+    """A thing that is said to be unwanted goes, unless the request says what else to do with it."""
+    rule, phrase = grammar.rule, grammar.phrase
+    rule("end", "$|,|.|;|'!'|?|')'")
+    rule("pause", "<end>|-|and|but|so|now|too|please|then|though|here|anymore|thanks")
+    rule(
+        "dismissed",
+        "(can|could|should|must|may | (has|have|needs|need|ought | [is|has|have] got) to | gotta)"
+        " [just|also|all|both] (go [away] | disappear|vanish | come off|out"
+        " | be (removed|dropped|hidden|deleted | left|taken|turned|switched off|out))"
+        " | disappears|vanishes|begone | goes [away]",
+    )
+    rule(
+        "unwanted",
+        "[is|are] [just|really|rather|<slightly>]"
+        " (unnecessary|unneeded|unwanted|redundant|superfluous|pointless|useless|irrelevant"
+        "|distracting|annoying|clutter | (isn't|aren't|isnt|not | no longer) [really]"
+        " needed|necessary|wanted|required|useful|helpful|helping|relevant)",
+    )
+    rule("in_view", "[the|my] (view|<solid>|<thing>|<subject>|everything|things|it)")
+    rule(
+        "unwanted",
+        "[is|are|gets|get|keeps] [just|still|really] ([getting] in the|my way [of <in_view>]"
+        " | (block~|obscure~|obstruct~) <in_view> | (hides|hiding|covers|covering) [up] <in_view>)",
+    )
+    phrase("off", "<dismissed> &<pause>", is_order=True, cost=0.9)
+    phrase("off", "<unwanted> &<pause>", is_complaint=True, cost=0.9)
+    phrase("title", "[the] <heading>|caption (<dismissed>|<unwanted>) &<pause>", text="", cost=0.5)
+    phrase("unclip", "[the] (<clip>|cut) (<dismissed>|<unwanted>) &<pause>", cost=0.5)
+    phrase("again", "is|are [still] (missing|absent) &<pause>", is_order=True, cost=0.9)
+    phrase(
+        "verb",
+        "(there's | there is|are) no &<annotation> | (it's | it is) missing | it lacks",
+        does="show",
+        is_order=True,
+        cost=0.9,
+    )
 
 
 def _add_joints(grammar: Grammar) -> None:
@@ -202,7 +245,7 @@ def _add_joints(grammar: Grammar) -> None:
     phrase("and", "or|nor &([the|a] <annotation>|<thing>|<label>)")
     phrase(
         "except",
-        "but|minus|besides &([the] (<label>|<thing>|<material>|<layer_name>) ($|,|.|and))",
+        "but|minus|besides &([the] (<label>|<thing>|<material>|<layer_name>) (<end>|and))",
         cost=0.9,
     )
     phrase(
@@ -215,3 +258,4 @@ def _add_joints(grammar: Grammar) -> None:
         "|switch|look",
     )
     rule("resume", "<number> (x|by|dpi|mm|px|pixels) | please $")
+    rule("resume", "(thanks|thx|cheers | thank you | [the] top) [.|'!'] $")

@@ -234,7 +234,7 @@ def _add_facts(grammar: Grammar) -> None:
     rule(
         "fact",
         "fields|variables|arrays|channels|timesteps|quantities|times|months|frames|steps|snapshots"
-        "|dates|years|timepoints|components | time steps|points|range|span|period"
+        "|dates|years|timepoints|components | time steps|points|range|span|period|values"
         " | point|cell|data arrays",
     )
     phrase(

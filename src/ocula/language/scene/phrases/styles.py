@@ -5,6 +5,7 @@ from typing import Any
 from ocula.actions.scene import SetTransferFunction
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import Amount
+from ocula.language.scene.phrases.numbers import several
 
 _OPACITIES = {
     1.0: (
@@ -14,7 +15,7 @@ _OPACITIES = {
     0.8: "(<slightly> | lightly) <clear> | mostly|nearly|almost opaque",
     0.5: (
         "[semi|partly|partially] <clear> | semitransparent | semi opaque"
-        " | [some] transparency &($|,|.|and)"
+        " | [some] transparency &(<end>|and)"
     ),
     0.2: (
         "(very|mostly|highly|quite|really|faintly) <clear>"
@@ -71,8 +72,15 @@ def _add_opacity(grammar: Grammar) -> None:
     phrase("fade", "[<degree>] (denser | more dense)", sign=1, may_be_count=True)
     phrase("fade", "[<degree>] (less|too) dense", sign=-1, may_be_count=True)
     phrase("fade", "<factor> as opaque", sign=1)
+    phrase("several", "see through|thru|into it|them [<degree>] more|better [<degree>]", _clearer)
+    phrase("fade", "<clear> [<degree>] more &<pause>", sign=-1)
+    phrase("filler", "(make it | set it up) so [that] (i|we|you can|could) &(see through)")
     phrase("attribute", "<alpha> !([<is>] <number>)", name="opacity")
     phrase("attribute", "transparency", name="transparency")
+
+
+def _clearer(**degree: float) -> dict[str, Any]:
+    return several(it={}, fade={"sign": -1} | degree)
 
 
 def _percentage(n: float) -> float:

@@ -55,7 +55,7 @@ _TALK = (
     "(i|it would | i'd|it'd) (be [very] (<praise>|grateful|helpful|glad|happy) | appreciate [it])"
     " [if|to]",
     "(would|might|will|may) (be|look|work) [much] <praise>|helpful|best|nicer|clearer"
-    " | would|should|will do &($|,|.)",
+    " | would|should|will do &(<end>)",
     "(i am | i'm) (interested in | looking for | curious about | trying to | after)"
     " | (help|allow) me [to]",
     "i was hoping|wondering (to|if) | i wonder [if] | (would|do) you mind | any chance [of]"
@@ -71,7 +71,7 @@ _TALK = (
     " | real quick | no rush",
     "a (quick|first) (look|peek|preview|glance) [at] | (sanity|quick) check | or so | give or take"
     " | i mean",
-    "fix|correct [that|this|it] &($|,|.|and|'!') | [is|are|looks] wrong &(,|:|.|;)",
+    "fix|correct [that|this|it] &(<end>|and|'!') | [is|are|looks] wrong &(,|:|.|;)",
     "(high|higher|hi) res|resolution|quality &(for|,|at|:) | publication|print quality|ready",
     "for [a|my|the|our] [dark|next|lab|group] <purpose> [<purpose>] | <purpose> size|format|style",
     "[my|the|our] supervisor|boss|advisor|pi|reviewer|reviewers|journal|editor|prof|professor"
@@ -79,14 +79,18 @@ _TALK = (
     "in (the|a|one) corner | in (the|one | a single | the same) (<picture>|scene|view|frame)"
     " | on (screen | the screen)",
     "= | equals | equal to | / | * | like so|this|that | accordingly | ']' | '['",
-    "(underneath|beneath|behind|below|alongside|beside | next to) [it|them] &($|,|.|and)",
+    "(underneath|beneath|behind|below|alongside|beside | next to) [it|them] &(<end>|and)",
     "(take|make|takes|makes) up | [along] a|the line | [the] projection &(to|:|is|back)"
     " | the camera|view",
     "[and] (label|mark) it (so|accordingly | that way | as such)"
     " | [so] i (can|could) see [it|them|inside]",
     "[each [one]] [in|with] [a|its|their]"
     " (different|own|distinct|contrasting|separate|random|unique) color~ | differently",
-    "which (parts|regions|areas) (is|are) &<bounds>",
+    "which|what (part~|region~|area~|bit~|zone~) [of (the|this <subject>|<whole>|volume | it)]"
+    " (is|are|gets|get|goes|lie~) &<bounds>",
+    "(would|might|will|may|should) (make [more] sense | suit [it] [better|best] | work &<pause>"
+    " | help | do the trick|job | be [more] (useful|appropriate|suitable|readable|informative))",
+    "is|are|works|work|looks|look better|best|nicer|clearer|preferable &<pause>",
     "(as | to be) the [active] <array> | [and] (show|see) [me] (what's | what is) left"
     " | oriented|orient (by|along) | better &(in|as|with)",
     "[that] (i|you|we) [just] (added|made|created|drew) | in the crop|roi"

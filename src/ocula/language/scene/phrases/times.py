@@ -84,12 +84,17 @@ def _add_moves(grammar: Grammar) -> None:
         " | advance [the] time by <some> [<moments>]",
         "([fast] forward | ahead|advance|on|skip) [by] <some> <moments>"
         " | <some> <moments> (later|forward|ahead|on|further)",
+        "(forward|forwards|ahead|advance|on) [by] <some> [<moments>] in|through time"
+        " | <some> (forward|ahead|on|further) in time"
+        " | (forward|ahead|advance) in time by <some> [<moments>] | ^ advance [by] <some> $",
     ):
         rule("when", onward, lambda n: {"by": n})
     rule(
         "when",
         "(back|backward|backwards|rewind) [by] <some> <moments>"
-        " | <some> <moments> earlier|back|before|ago",
+        " | <some> <moments> earlier|back|before|ago"
+        " | (back|backward|backwards) ([by] <some> in time | in time by <some> [<moments>])"
+        " | <some> back|earlier in time",
         lambda n: {"by": -n},
     )
 

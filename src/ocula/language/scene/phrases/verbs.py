@@ -22,6 +22,9 @@ _VERBS = {
         "hide|hiding|conceal|disable|deactivate|blank|mute | (turn|switch|toggle|shut) off"
         " | stop showing|displaying|drawing | mask|blank|zero out"
         " | (don't|dont | do not) (show|want|need|draw|display|include|render | want|need to see)"
+        " | (don't|dont | do not) care about|for | not interested in | can|could (do|live) without"
+        " | (never mind | nevermind|skip) &(the <solid>|<thing>|<annotation>)"
+        " | [(i've | i have) seen|had] enough of"
     ),
     "remove": (
         "deleting|dropping|ditching|losing|ignoring|scrap|dismiss|eliminate|strip|suppress|ignore"
@@ -124,7 +127,7 @@ def add_phrases(grammar: Grammar) -> None:
     phrase(
         "undo",
         "(go|step) back &($|.|,|?|please|'!') | back up &($|.|,|please) | ^ cancel $"
-        " | forget (that|it) &($|,|.)",
+        " | forget (that|it) &(<end>)",
         cost=0.98,
     )
     phrase(
@@ -138,7 +141,7 @@ def add_phrases(grammar: Grammar) -> None:
         " (change|step|edit|action|command|request|thing)",
     )
     phrase("redo", "undo the undo | (re do | reapply) [that|it]")
-    phrase("filler", "change|edit|adjustment|tweak &($|,|.|please|and)")
+    phrase("filler", "change|edit|adjustment|tweak &(<end>|please|and)")
     phrase("undo", "(restore | back to) the previous state|version|picture|view", cost=0.9)
     phrase(
         "undo",

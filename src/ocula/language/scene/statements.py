@@ -1,0 +1,61 @@
+"""Phrases whose meaning hangs on the words around them, and which must not pass for filler."""
+
+import re
+from dataclasses import replace
+
+from ocula.language.grammar import Phrase
+
+_NOUNS = ("thing", "labels", "named", "colored", "annotation", "material")
+_COPULA = re.compile(r"is|are|was|were|['’]s|looks?|seems?|appears?|gets?|comes?|has", re.I)
+_WANTED = re.compile(
+    r"\b(needed|wanted|shown|displayed|drawn|plotted|rendered|interesting|important|want|need"
+    r"|fine|good|great|nice|ok|okay|perfect|there|here)\b",
+    re.I,
+)
+_OF_VOXELS = re.compile(
+    r"voxel|spacing|spaced|resolution|pixel size|pitch|sampl(ed|ing)|acqui|calibrat|header|isotrop"
+    r"|scanned|step|metadata",
+    re.I,
+)
+_OF_THE_TITLE = re.compile(
+    r"(too|not|no longer|a (bit|little)|way|very|really|so|wrong|missing|fine|ugly|bad|looks|seems"
+    r"|isn't|doesn't|should|needs|can|has|must|could|covers|overlaps|hard to|cut off|stays)\b"
+)
+_COLORINGS = ("color", "colormap", "color_by")
+
+
+def read_in_context(request: str, phrases: list[Phrase]) -> list[Phrase]:
+    read = [_in_context(request, phrase, phrases) for phrase in phrases]
+    for place, noun in enumerate(read):
+        if noun.kind in _NOUNS and (said := _empty_predicate(read[place + 1 :])):
+            read[place + 1 : place + 1 + len(said)] = [replace(p, kind="unknown") for p in said]
+    return read
+
+
+def is_about_title(title: Phrase) -> bool:
+    """Whether the words after "the title" say something of it, and are not its text."""
+    return title.text[-1].isalnum() and _OF_THE_TITLE.match(title["text"]) is not None
+
+
+def _in_context(request: str, phrase: Phrase, phrases: list[Phrase]) -> Phrase:
+    if phrase.kind == "three_sizes":
+        is_of_all = any(other.kind == "crop" for other in phrases) or "field of view" in request
+        is_spacing = _OF_VOXELS.search(request) and not is_of_all
+        is_spacing = is_spacing and ("units" in phrase.slots or "spacing" in request.lower())
+        return replace(phrase, kind="spacing" if is_spacing else "unknown")
+    if phrase.kind == "uncolor" and any(other.kind in _COLORINGS for other in phrases):
+        return replace(phrase, kind="filler")
+    return phrase
+
+
+def _empty_predicate(following: list[Phrase]) -> list[Phrase]:
+    """In "the slice is all over the place", the words that seem to say nothing are the point."""
+    end = next(
+        (at for at, phrase in enumerate(following) if phrase.kind in ("stop", "and", "remark")),
+        len(following),
+    )
+    said = following[:end]
+    if len(said) < 2 or not _COPULA.fullmatch(said[0].text):
+        return []
+    is_empty = all(p.kind in ("filler", "the", "a", "degree", "over", "all") for p in said)
+    return said if is_empty and not _WANTED.search(" ".join(p.text for p in said)) else []
