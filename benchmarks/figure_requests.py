@@ -97,6 +97,8 @@ def faults(expect: dict[str, Any], now: View, before: View) -> list[str]:
     wanted = {now.key(key): value for key, value in expect.items()}
     for key in list(wanted):
         if (part := key.partition(".")[0]) in get_args(Part) and "." in key and wanted[key] != "*":
+            if isinstance(wanted[key], dict) and None in wanted[key].get("any", ()):
+                continue  # it may be left as it is
             wanted.setdefault(f"{part}.shown", True)
     found = [
         f"{key} is {now.seen.get(key)!r}, not {value!r}"

@@ -200,7 +200,7 @@ def _accepts(head: Item, item: Item) -> bool:
         return item.start > head.start or head.start - item.end < 16
     if head.kind == "test" and item.kind in ("column", "noun"):
         return item.link in ("by", "between", "each") and (
-            item.kind == "column" or "pair" in head.said
+            item.kind == "column" or "pair" in head.said or item.lead.startswith("match")
         )
     if head.kind == "part" and item.kind == "error":
         return head.value in ("mean", "median")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
+from ocula.language.figure.particles import joined
 from ocula.language.figure.phrases import phrasebook
 from ocula.language.figure.table import Table
 from ocula.language.figure.vocabulary import Reading, Vocabulary
@@ -66,6 +67,8 @@ class Item:
     """Whether it was said in passing, so that nothing is lost if it goes unused."""
     refers: bool = False
     """Whether a pronoun leads up to it."""
+    topic: bool = False
+    """Whether something is said of it, rather than asked of it."""
     about: str | None = None
     """The column or place that it was said of."""
     used: bool = False
@@ -125,7 +128,7 @@ def spoken_tokens(request: str) -> list[Token]:
             if token.kind == "word" and word not in _CONTRACTIONS:
                 word = word.removesuffix("'s")
             kept.append(replace(token, word="," if token.text == "—" else word))
-    return kept
+    return joined(kept)
 
 
 def _is_silent(request: str, token: Token, last: Token | None) -> bool:

@@ -5,13 +5,14 @@ from itertools import groupby, pairwise, takewhile
 
 from ocula.language.figure.items import Item, has, without, words_of
 from ocula.language.figure.kinds import THRESHOLDED
+from ocula.language.figure.remarks import COMPLAINT
 
 _NAMERS = ("title", "subtitle", "caption", "note")
 _STYLES = (
     "face", "place", "factor", "change", "font", "size", "number", "color", "dropped", "role",
     "angle", "rotate", "typeface", "praise", "lie", "pronoun", "vague_size", "thickness", "drop",
     "counts", "statistic", "transform", "limits", "range", "interval", "breaks", "page", "low",
-    "high",
+    "high", "unchanged", "complaint",
 )  # fmt: skip
 _OPENERS = (
     "title", "subtitle", "caption", "axis", "legend", "theme", "grid", "font", "role", "drop",
@@ -24,13 +25,16 @@ _OPENERS = (
 _IDLE_IN_REASONS = (
     "unknown", "vague", "noun", "aim", "class", "part", "levels", "statistic", "extreme", "column",
     "highlight", "factor", "place", "ask", "change", "split", "drop", "transformation", "label",
+    "complaint",
 )  # fmt: skip
 _YES_OR_NO = re.compile(r"(^|[.!?] )(is|are|do|does|did|was|were|which|how (do|does))\b[^.?]*$")
 _INQUIRY = re.compile(
     r"(why|which|what(?! about| if)|(is|are|do|does)(?! it possible| you| there a way))\b"
 )
+_IS_SAID_OF = re.compile(r"(is|are|looks?|seems?|gets?|overlaps?|covers?|\w+n't|run|take)\b")
 _PLAINLY_IDLE = ("column", "filler", "pronoun", "noun", "vague", "praise")
 _LOOSE = ("unknown", "vague", "noun", "filler", "pronoun", "praise", "factor")
+_THAT_IS = ("i.e", "ie", "meaning", "namely")
 _DEGREES = (
     "low", "high", "rare", "common", "poor", "weak", "strong", "bad", "good", "old", "older",
     "young", "younger", "elder", "extreme", "small", "large", "short", "long", "noisy", "abundant",
@@ -55,6 +59,7 @@ _ENDS_ASIDE = frozenset(
 def take_verbatim(request: str, items: list[Item]) -> list[Item]:
     """After "title" and its like, words that are not about style are the text itself."""
     items = list(items)
+    _axis_by_pronoun(request, items)
     at = 0
     while at + 1 < len(items):
         namer, first = items[at], items[at + 1]
@@ -88,6 +93,25 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
             )
             del items[at + 1 : at + len(run)]
     return items
+
+
+def _axis_by_pronoun(request: str, items: list[Item]) -> None:
+    """In "log the y axis and call it Dose", "it" is the axis."""
+    for item in list(items):
+        called = re.match(r"(call|name|label|title) it +", item.said + " ")
+        named = (one for one in reversed(items) if one.start < item.start and one.kind != "filler")
+        axis = next(
+            (one for one in named if one.kind in ("axis", "plot", "column", "legend")), None
+        )
+        if not (called and axis and axis.kind == "axis" and axis.sentence == item.sentence):
+            continue
+        if axis.value[0] in ("x", "y") and not has(items, "plot"):
+            if (start := item.start + called.end()) < item.end:
+                words = Item("unknown", {}, request[start : item.end], start, item.end)
+                words.sentence, words.clause = item.sentence, item.clause
+                items.insert(items.index(item) + 1, words)
+                item.end = start - 1
+            item.becomes("axis", (axis.value[0], "title"))
 
 
 def _names_something(
@@ -153,6 +177,9 @@ def _is_text(request: str, namer: Item, run: list[Item]) -> bool:
     ):
         return False
     first, between = telling[0], request[namer.end : run[0].start]
+    said = request[namer.end : run[-1].end].strip()
+    if said.islower() and _IS_SAID_OF.match(said) and COMPLAINT.search(said):
+        return False
     capital = first.text[:1].isupper() and first.kind not in ("typeface", "face")
     if first.kind in _STYLES and not capital:
         numbered = first.kind in ("number", "statistic", "transform") and len(run) > 1
@@ -203,7 +230,8 @@ def _purpose(
     enough = enough or (
         not has(sentence, "column") and any(one.means("plot", *THRESHOLDED) for one in later)
     )
-    drawn = has(later, "plot") or any(one.mood == "draw" for one in later)
+    drawn = has(later, "plot") or any(one.mood == "draw" or one.link == "vs" for one in later)
+    drawn = drawn or has(later, "axis")
     if (asks or wonders) and drawn and enough and not has(sentence, "plot", "only", "test"):
         picked = [
             one
@@ -244,7 +272,7 @@ def _resumes(item: Item, after_reason: bool) -> bool:
     fresh = item.gap in (",", "and")
     if (item.verb and (fresh or not after_reason)) or item.kind in _ENDS_ASIDE:
         return True
-    if after_reason and item.paused:
+    if (after_reason and item.paused) or (fresh and item.said == "so"):
         return True
     asks = item.kind in (*_OPENERS, "transformation") and (after_reason or item.text.islower())
     return fresh and asks
@@ -329,23 +357,20 @@ def _glosses(sentence: list[Item], kind: str) -> list[Item]:
 def _spelt_out(sentence: list[Item]) -> list[Item]:
     """The loose words in "drop the rare variants, AF < 0.01", which the condition makes exact."""
     for at, item in enumerate(sentence):
-        if item.kind != "condition" or not (
-            item.gap == "," or item.link in ("is", "where", "with")
-        ):
+        defines = item.gap == "(" or (at > 0 and sentence[at - 1].said in _THAT_IS)
+        led = defines or item.gap == "," or item.link in ("is", "where", "with")
+        if item.kind != "condition" or not led:
             continue
-        run = list(takewhile(lambda one: one.kind in _LOOSE, reversed(sentence[:at])))[::-1]
+        loose = (*_LOOSE, *("statistic", "role", "extreme", "complaint") * defines)
+        run = list(takewhile(lambda one: one.kind in loose, reversed(sentence[:at])))[::-1]
         cue = sentence[at - len(run) - 1] if at > len(run) else None
         described = has(run, "noun") and has(run, "unknown", "praise", "factor") and len(run) < 7
         unbroken = all(one.glued for one in takewhile(lambda one: one.kind != "noun", run))
-        if (
-            cue
-            and cue.kind in ("drop", "only", "filter", "highlight", "label")
-            and described
-            and unbroken
-            and _is_degree(run[0])
-        ):
+        cued = cue and cue.kind in ("drop", "only", "filter", "highlight", "label")
+        if cue and cued and run and (defines or (described and unbroken and _is_degree(run[0]))):
             for one in (*run, item):
                 one.gap, one.clause = "", cue.clause
+                one.verb = ""
             return run
     return []
 

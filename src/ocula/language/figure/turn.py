@@ -5,7 +5,7 @@ from itertools import groupby
 from ocula.actions import figure as actions
 from ocula.actions.common import Redo, Undo
 from ocula.engine.draft import Draft, Unclear
-from ocula.language.figure import definitions
+from ocula.language.figure import definitions, remarks
 from ocula.language.figure.acts import ACTS, OVERLAYS, in_order
 from ocula.language.figure.acts.choice import planned_kind
 from ocula.language.figure.acts.questions import goes_on_asking, is_question
@@ -40,16 +40,42 @@ def interpret(request: str, draft: Draft) -> None:
         draft.skip(f"{request[:40]}…", why)
         return
     with draft.clause(request.strip()):
-        _interpret(request, tokens, Table(draft))
+        table = Table(draft)
+        items = _read(request, tokens, table)
+        if (plainer := _without_remarks(request, tokens, items, draft)) is not None:
+            tokens, items = plainer, _read(request, plainer, table)
+        _interpret(request, tokens, items, table)
     if not (draft.steps or draft.unused):
         draft.skip(request.strip(), _what_works(draft))
     elif draft.unused and not draft.objections:
         draft.skip("", _what_works(draft))
 
 
-def _interpret(request: str, tokens: list[Token], table: Table) -> None:
-    draft = table.draft
-    table.all_items = items = _read(request, tokens, table)
+def _without_remarks(
+    request: str, tokens: list[Token], items: list[Item], draft: Draft
+) -> list[Token] | None:
+    """The other words, if remarks are all that stands in the way."""
+    readings = list(remarks.readings(request, tokens, items))
+    if not readings or _goes_through(request, tokens, draft):
+        return None
+    for kept, passed in readings:
+        if _goes_through(request, kept, draft):
+            for words in passed:
+                draft.note(f"Took “{words}” as background, which asks for nothing.")
+            return kept
+    return None
+
+
+def _goes_through(request: str, tokens: list[Token], draft: Draft) -> bool:
+    table = Table(trial := Draft(draft.timeline, draft.workspace))
+    trial.state = draft.state
+    with trial.clause(request):
+        _interpret(request, tokens, _read(request, tokens, table), table)
+    return trial.status == "done"
+
+
+def _interpret(request: str, tokens: list[Token], items: list[Item], table: Table) -> None:
+    draft, table.all_items = table.draft, items
     for opener, start, end in stretches(request, items, table):
         own, before = [token for token in tokens if start <= token.start < end], draft.state
         if opener is not None:

@@ -103,11 +103,24 @@ def _likely_axis(given: dict[str, Any], table: Table) -> str:
     if "title" in given:
         raise Unclear("Say which axis gets that title: x or y.")
     ranged = not given.keys() & {"transform", "percent"}
+    if ranged and table.kind in ("line", "scatter") and (fitting := _axis_of_ticks(given, table)):
+        return fitting
     if "angle" in given or (ranged and table.kind in ("volcano", "survival")):
         return "y" if table.kind == "survival" and 0 < given.get("high", 0) <= 1 else "x"
     if ranged and table.kind == "scatter":
         raise Unclear("Say which axis: x or y.")
     return "values"
+
+
+def _axis_of_ticks(given: dict[str, Any], table: Table) -> str | None:
+    """The axis on which more of these ticks would be seen."""
+    ticks, seen = given.get("breaks", ()), {}
+    for which in "xy":
+        name = table.shown(table.seen_as(which))
+        if name and table.is_number(name):
+            values = table.columns[name].data[name]
+            seen[which] = sum(values.min() <= at <= values.max() for at in ticks)
+    return max(seen, key=seen.__getitem__) if len({*seen.values()}) == 2 else None
 
 
 def _set(which: Any, given: dict[str, Any], table: Table) -> Iterator[Action]:

@@ -76,7 +76,13 @@ class Cast:
         what something else is for: "a trend line for the men"."""
         said = [one for one in self.table.items if one.sentence == item.sentence]
         alone = not self.table.kind and not self.named_as
-        if item.only or item.negated or alone or has(said, "plot"):
+        if item.only or item.negated:
+            return True
+        # In "remove the dull genes, baseMean < 10", those are not the rows to keep.
+        denied = (one for one in said if one.start < item.start and one.negated)
+        if item.topic or has(denied, "unknown", "statistic", "role"):
+            return False
+        if alone or has(said, "plot"):
             return True
         looks = ("color", "shape", "paint")
         near = (

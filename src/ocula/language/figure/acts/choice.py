@@ -128,6 +128,8 @@ def _promote(spot: Spot) -> None:
         )
         of_values = spot.after.kind == "column" and spot.after.link == "of" and item.plural
         tried = item.verb == "set" and item.plural and item.kind == "part" and not spot.later
+        if spot.before.kind == "drop":
+            return
         if turned or instead or opens or tried or (of_values and item.mood != "add"):
             item.becomes("plot", named)
             for one in spot.start_of_sentence if turned else ():

@@ -171,15 +171,10 @@ def _mappings(cast: Cast, starts: bool) -> Iterator[Action]:
         yield actions.PlotEnrichment(p=name)
     if table.kind == "survival" and not starts:
         time, event = cast.role("time"), cast.role("event")
-        if (
-            (
-                color := cast.role(
-                    "color", "group", *("split",) * (not table.says("also", "too", "as well"))
-                )
-            )
-            or time
-            or event
-        ):
+        further = table.says("also", "too", "as well", "further")
+        further = further or bool(table.shown("color") and table.says("separately"))
+        color = cast.role("color", "group", *("split",) * (not further))
+        if color or time or event:
             yield actions.PlotSurvival(time=time, event=event, color=color)
     cast.roles[table.seen_as("x")] += cast.all_in("category")
     cast.roles[table.seen_as("y")] += cast.all_in("value")

@@ -112,6 +112,8 @@ def _alone(name: str, table: Table) -> Iterator[Action]:
 def _without(frame: Frame, name: Any, table: Table) -> Iterator[Action]:
     if name == "outliers" and table.kind not in ("box", "violin", "raincloud"):
         raise Unclear("Say which rows are outliers, as in “drop rows with age over 90”.")
+    if name == "bars" and table.kind == "means" and len(table.items) > 1:
+        return
     if name == "boxes" and table.draws("labels") and not table.draws("boxes"):
         yield actions.LabelPoints(boxed=False)
     elif name == "points" and table.kind in ("volcano", "ma") and frame.take("color") == "#808080":

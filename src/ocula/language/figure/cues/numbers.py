@@ -55,7 +55,12 @@ def _bind_change(spot: Spot) -> None:
         later, "size", "width", "opacity", "page", "option", "high", "low", "threshold", "condition"
     ):
         change.used = True
-    elif role is None and has(later, "font"):
+    elif (
+        role is None
+        and has(later, "font", "part", "label", "legend", "title")
+        and not has(later, "place", "number", "statistic")
+        and change.said not in ("lower", "raise", "reduce", "reduced")
+    ) or (role is None and has(later, "font")):
         change.kind = "factor"
     elif role and role.value in _RELATIVE:
         factor = round(1 / change.value, 2) if role.value == "transparency" else change.value

@@ -17,7 +17,7 @@ _CUES = ("bin", "split", "define", "cuts", "high_low")
 def cut(request: str, sentence: list[Item], at: int, table: Table) -> Found:
     """As in "age quartiles", "cut age at 50 and 65" and "split EGFR into high and low"."""
     item = sentence[at]
-    if item.kind == "cuts" and (found := _clusters(sentence, at)):
+    if item.kind == "cuts" and (found := _clusters(sentence, at, table)):
         return found
     place = _source(sentence, at, table)
     if place is None or (table.made and item.kind == "cuts" and item.link == "each"):
@@ -98,14 +98,18 @@ def _options(words: list[Item]) -> dict[str, Any]:
     return options | {"labels": tuple(labels)}
 
 
-def _clusters(sentence: list[Item], at: int) -> Found:
+def _clusters(sentence: list[Item], at: int, table: Table) -> Found:
     cue = first_of(sentence[:at], "cluster")
     if cue is None and "cluster" not in sentence[at].text:
         return None
     own = [*sentence[sentence.index(cue) if cue else at : at + 1], *rest_of(sentence, at)]
-    if any(one.kind not in (*IDLE, "cluster", "cuts", "column") for one in own):
+    if any(one.kind not in (*IDLE, "cluster", "cuts", "column", "number") for one in own):
         return None
     columns = tuple(one.value.column for one in own if isinstance(one.value, Column))
+    if not columns and table.kind == "scatter" and any(one.said in ("these", "two") for one in own):
+        columns = tuple(filter(None, map(table.shown, "xy")))
+    elif has(own, "number"):
+        return None
     return own, lambda: actions.ClusterRows(
         count=sentence[at].value.get("count", 3), columns=columns
     )

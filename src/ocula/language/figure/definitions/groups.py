@@ -78,7 +78,7 @@ def _are_contrasted(own: list[Item], tests: list[Item]) -> bool:
     for test in tests[1:]:
         before = own[own.index(test) - 1]
         led = before.kind in ("pronoun", "noun") and (before.link or before.gap)  # "with those…"
-        link = before.link if led and test.link in ("", "with") else test.link
+        link = before.link if led and test.link in ("", "with", "is", "where") else test.link
         compared = test.mood == "compare" and test.kind in ("bound", "otherwise")
         if link == "vs" or (compared and link in ("with", "to", "")):
             return True

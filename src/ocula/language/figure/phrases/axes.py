@@ -46,6 +46,9 @@ def add_phrases(book: Phrasebook) -> None:
             ("y", ""): "ylim",
         },
     )
+    book.each(
+        "side", {"x": "along|across bottom", "y": "up|down|along [left] [hand] side | up left"}
+    )
     book.each("axis", {("y", "ticks"): "row labels", ("x", "ticks"): "column labels"})
     book.say("axis", "tick|ticks [labels|label|marks|text]", ("any", "ticks"))
     book.build(
@@ -74,7 +77,8 @@ def add_phrases(book: Phrasebook) -> None:
     book.build(
         "low",
         "(start|starts|starting|begin|begins|beginning) at|from <value:number>"
-        " | (min|minimum | lower limit) [of|at|to|=|is] <value:number> | from <value:number>",
+        " | (min|minimum | lower limit) [of|at|to|=|is] <value:number>"
+        " | from <value:number> !(most|top|highest|<noun>)",
     )
     book.build(
         "high",
@@ -120,3 +124,4 @@ def add_phrases(book: Phrasebook) -> None:
         "fixed": "fixed|same|shared|common ([x|y] (scale|scales|axes|axis [scale|scales]) | x|y)",
     }
     book.each("scales", scales)
+    book.say("filler", "let|give each|every panel|facet|subplot [have|get|use] &(own|different)")

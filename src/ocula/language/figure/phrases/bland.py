@@ -18,7 +18,7 @@ visible value values level levels amount amounts one single individual simple si
 basic standard typical usual regular ordinary plain appropriate appropriately suitable suitably
 proper properly relevant meaningful sensible reasonable accordingly automatically directly together
 clearly easily e.g i.e etc such example namely about around approximately roughly overall general
-slightly several statistically significantly well itself themselves still already back up out down
+slightly several statistically significantly well itself themselves still already back up down
 it's that's there's yes yeah oops sorry hmm wait fine great good better more additional extra also
 further scale scales scaled coordinates layout area section side sides way version type kind form
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
@@ -35,6 +35,16 @@ multiple unique distinct effectively neatly correctly handled represented encode
 summarizing depicted illustrated overview snapshot desired necessary needed stricter strict looser
 lenient stringent written printed relabeled overplotting clutter known called outside been become
 becomes get gets come comes
+nope nah yep yup ugh argh ah oh aha um uh er erm alright cool wow lol btw fyi asap dear
+morning afternoon evening greetings regards apologies whoops anyway anyhow meanwhile though
+however definitely certainly absolutely totally entirely completely altogether obviously literally
+somehow somewhere anywhere rather fairly exactly precisely explicitly always
+today tomorrow tonight currently eventually ultimately afterward hopefully luckily frankly
+appreciate appreciated grateful helpful useful handy brilliant fantastic wonderful amazing super
+help hoping hope wondering wonder curious wanna gonna gotta we're you're i'll we'll it'd that'd
+that'll wanted liked likes prefers requires insists asked asks suggests suggested ought
+supposed able tad straightforward conventional traditional vanilla
+actual whatever everywhere thereof ie eg meaning wise ya u ty tia
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
@@ -82,8 +92,28 @@ def add_phrases(book: Phrasebook) -> None:
     book.say("filler", "(or|vs|versus) not|none | ['('] yes (vs|versus|or|/) no [')']", cost=0.9)
     book.say(
         "filler",
-        "pi|supervisor|advisor|boss|reviewer|reviewers|colleague|editor [<count>]"
-        " (wants|want|asked|asks|would|requested|prefers|says|said) [for]",
+        "<person> [also|now|really|has|is|keeps] (wants|want|wanted|asked|asks|asking|would"
+        "|requested|requests|prefers|prefer|says|said|needs|requires|require|insists|suggests"
+        "|suggested|likes|expects|demands|recommends|told) [for|on|me|us]"
+        " | per|for <person> [request|comment|comments|guidelines|requirements]",
+    )
+    book.rule(
+        "person",
+        "pi|supervisor|advisor|adviser|boss|reviewer|reviewers|referee|referees|colleague|editor"
+        "|colleagues|collaborator|collaborators|coauthor|coauthors|(co author|authors)|professor"
+        "|prof|postdoc|statistician|committee|mentor|manager|client|journal|publisher|lab|team"
+        "|he|she|someone|somebody [<count>]",
+    )
+    book.say(
+        "filler",
+        "is|are|(would|will|should be) enough|plenty|sufficient | will|would|should do &($|.|,)"
+        " | would|will be good|better|ideal|perfect|lovely | if you like|want|would | any chance"
+        " | do|would you mind | kind|sort of | by way | for now | for once | to be honest"
+        " | to start|begin with &(,|.|$) | one more|last thing | while you're at it | on reflection"
+        " | change of plan|plans | my bad|mistake | if that's ok|okay|possible | at all | of course"
+        " | much better | almost|nearly there | many thanks | when you can | in that case"
+        " | out of box | laid|written|spelled|spelt|printed|print|write|come|comes|turns out",
+        cost=0.9,
     )
     book.say(
         "filler",
@@ -113,14 +143,20 @@ def add_phrases(book: Phrasebook) -> None:
         cost=0.5,
     )
     book.say(
-        "filler",
+        "complaint",
         "[too|very|so] hard|difficult|impossible to read|see|(tell apart)|distinguish"
         " | unreadable|illegible"
         " | (can't|cant|cannot | can barely|hardly) read|see"
         " | too busy|crowded|cluttered|dense|messy"
         " | (are|is) (overlapping|crowded|cluttered|redundant|distracting|unnecessary|ugly)"
         " &(,|.|so|$)"
-        " | (overlap|overlaps) [too much | lot] &(,|.|so) | [that's] not what i meant|wanted|asked"
+        " | (overlap|overlaps) [too much | lot] &(,|.|so)"
+        " | are|is overlapping|crowded|cluttered|redundant|distracting|unnecessary|ugly &(;|-|'!')",
+        cost=0.9,
+    )
+    book.say(
+        "filler",
+        "[that's] not what i meant|wanted|asked"
         " | (^|,|.) no , | on second thought|thoughts | this time | i mean"
         " | at diagnosis|enrollment|entry | survival &(line|lines)"
         " | (for|as|in) [supplementary] figure|fig <count> [a|b|c|d]"

@@ -121,3 +121,7 @@ def _span(
         if ranked and (op or ends[0] != ends[1]):
             return name, None if op == "<=" else ends[0], None if op == ">=" else ends[1]
     return None
+
+
+def in_sequence(one: Holders, after: bool, other: Holders) -> Levels | None:
+    return _levels((other, one) if after else (one, other))

@@ -69,6 +69,13 @@ def add_phrases(book: Phrasebook) -> None:
         lambda column, unit, op, n: (f"{column.column}_{unit}", call(op, column, n)),
         cost=-1,
     )
+    book.build(
+        "conversion",
+        "<column:numeric> is|are [measured|given|recorded] in <word> .|,|;|- [so] <op:scaled_by>"
+        " <n:figure> (to get|give|make [it] | for|into) <unit:word>",
+        lambda column, unit, op, n: (f"{column.column}_{unit}", call(op, column, n)),
+        cost=-1,
+    )
     book.say(
         "otherwise",
         "otherwise|else | everything|everyone else | [all] others|rest|remainder"
@@ -164,7 +171,7 @@ def _add_names(book: Phrasebook) -> None:
         "!(<quoted>|'('|,|.) <name:text> &($|,|.|;|and|then|')'|/)",
         lambda name: (
             str(name)
-            if len(name.split()) <= 4 and not re.search(r"[,;()]|\b(and|then)\b|\.$", name)
+            if len(name.split()) <= 4 and not re.search(r"[,;()]|\b(and|then)\b|[.!?]( |$)", name)
             else None
         ),
         cost=-0.5,
@@ -181,7 +188,9 @@ def _add_names(book: Phrasebook) -> None:
         "recoding",
         "[<cue:recode>] [<column:column> [values|levels|labels] [is coded [as]"
         " | so [that]] [:|,|where]] ['('] <+pairs:renamed>"
-        " {(,|;|/|and | , and) [<+again:column>] <+pairs:renamed>} [')']",
+        " {(,|;|/|and | , and) [<+again:column>] <+pairs:renamed>} [')']"
+        " [.|,|; [so] label|call|name|show|rename them [as] <+spelt:name> {, <+spelt:name>}"
+        " and <+spelt:name>]",
         _recoding,
     )
     book.build(
@@ -208,8 +217,17 @@ def _recoding(
     column: Column | None = None,
     cue: object = None,
     again: tuple[Column, ...] = (),
+    spelt: tuple[str, ...] = (),
 ) -> Any:
     """The column if it was named, and the new names by the columns that they could be for."""
+    if spelt:
+        if len(spelt) != len(pairs):
+            return None
+        same = {new.lower(): new for new in spelt}
+        pairs = tuple(
+            (old, same.get(new.lower(), other), firm)
+            for (old, new, firm), other in zip(pairs, spelt, strict=True)
+        )
     names = [name for name in pairs[0][0] if all(name in old for old, *_ in pairs)]
     names = [name for name in names if column is None or name == column.column]
     names = [name for name in names if all(one.column == name for one in again)]

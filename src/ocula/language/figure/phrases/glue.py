@@ -14,15 +14,15 @@ _LINKS = {
     "vs": "vs|versus|against|v|~ | as function of | compared|relative to|with"
     " | (vary|varies|varying|change|changes|changing|scale|scales) with",
     "over": "over|along|throughout | over course of",
-    "between": "between",
+    "between": "between | b / w",
     "of": "of",
     "with": "with|having|has|have|had|lost|gained|scored|scoring|eating|using|via|including|plus"
     "|+|received|receiving|got|given"
-    "|reach|reaches|reaching|pass|passes|passing|meet|meeting | treated with",
+    "|reach|reaches|reaching|pass|passes|passing|meet|meeting | treated with | w /",
     "where": "where|when|if|whose|who|whenever | for|in which",
     "in": "in|from|during|within",
     "for": "for",
-    "on": "on|onto | on top of",
+    "on": "on|onto|atop | on top of | through &(it|them|<marks>|data|cloud)",
     "at": "at",
     "to": "to|into|→ | - >",
     "as": "as",
@@ -36,20 +36,23 @@ _LINKS = {
 _VERBS = {
     "add": "add|adding|added|combines|overlay|overlaid|overlaying|superimpose|superimposed|include"
     "|includes|insert|embed|embedded|nested|combine|combining|combined|layer|layered|incorporate"
-    "|incorporating"
+    "|incorporating|append|overplot | throw|toss|chuck|pop|slap|tack|stick|mix in|on"
     " | bring|put back | restore | turn on | (bring|put|add) &(<word> [<word>] back)",
     "show": "show|shows|display|displays|print|report|indicate|state",
     "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render"
     "|illustrate|depict"
-    "|present|give|see|view|explore|examine|investigate|analyze|look",
+    "|present|give|see|view|explore|examine|investigate|analyze|look|prepare|sketch|gimme"
+    "|provide|craft | whip|knock|pull|bring|draw|cook|mock up | put|throw together | lay out",
     "compare": "compare|compares|comparing|comparison|contrast|differ|differs|vary|varies"
     "|difference|differences",
     "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|(map"
     " !of)|assign|adjust|update|try|format"
-    "|tighten|loosen|relax|modify|edit|replace|customize|redraw|replot|fix",
+    "|tighten|loosen|relax|modify|edit|replace|customize|redraw|replot|fix|stick|pop|slap|shift"
+    "|shove|park|tuck|tweak|alter|opt|choose|relocate|reposition|rerun|rebuild|remake|recreate"
+    " | go with|for | stick with|to",
     "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick"
     "|extract|determine|obtain|take"
-    "|perform|conduct|(carry out)",
+    "|perform|conduct|(carry|work|find|figure out)",
 }  # fmt: skip
 
 
@@ -73,8 +76,12 @@ def add_phrases(book: Phrasebook) -> None:
         "|disable|exclude"
         "|excluding|except|ignore|ignoring|discard|suppress|skip|don't|dont|never|stop"
         " | get rid of | do not"
-        " | (turn|switch|take|leave|filter|leaving|filtering|throw) off|out|away | other than"
-        " | apart from"
+        " | (turn|switch|take|taking|leave|filter|leaving|filtering|throw|throwing) off|out|away"
+        " | kick|toss|chuck|cut|strip|weed|knock|screen out | set|put|leave|leaving aside"
+        " | ditch|scrap|kill|nix|axe|erase|eliminate|dump|sans|barring | forget [about]"
+        " | out|away|off with | do away with | do without | w / o | other than"
+        " | apart|aside from | besides|minus &(<level>|<column>) | with exception of"
+        " | (don't|dont | do not) care about|for | not interested in | no more|longer !than"
         " | (all|everything|everyone|everybody|anything|anyone | all|every|any <noun>|<column>)"
         " but | instead of | rather than | (neither|shouldn't|doesn't|isn't|aren't|nobody)"
         " | no one",
@@ -83,8 +90,19 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "dropped",
         "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out"
-        " | not needed|wanted|required",
+        " | not needed|wanted|required|necessary | taken|thrown|turned|switched out|off|away"
+        " | (can|should|must | has|have|needs|need to) go &($|.|,|;|and|too|'!') | out &($|.|,)",
         cost=1.002,
+    )
+    book.say(
+        "verb",
+        "(don't|dont|never | do not) remove|drop|hide|delete|exclude|omit|lose",
+        "add",
+    )
+    book.say(
+        "unchanged",
+        "as is | as it|they is|are|was|were | how|way it|they is|are | untouched"
+        " | can|should stay &($|.|,|;|but) | is|are fine|ok|okay|good|great|perfect &($|.|,|;|but)",
     )
     book.say("pronoun", "it|them|they|these|those|this|that|both|ones|everything", cost=1.012)
     book.say(
@@ -123,7 +141,7 @@ def add_phrases(book: Phrasebook) -> None:
         "[this|attached|provided|input|uploaded] <table>"
         " (contains|has|includes|holds|lists|consists|spans|ranges|covers|varies|comes|is|are"
         "|describes|records|shows)"
-        " | (i|we) (have|ran|measured|did|performed|collected) | i've|we've"
+        " | (i|we) (have !(per|for|in|by|of) | ran|measured|did|performed|collected) | i've|we've"
         " | (this|these|here) is|are !<plot>"
         " | (note|remember | be aware | keep in mind | bear in mind) that"
         " | here's | columns are|include|: | each row | first column",

@@ -82,7 +82,8 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.say(
         "boxed",
-        "boxed | in|with boxes &($|.|,) | in box &($|.|,)"
+        "boxed | in|with|inside [little|small|white|own|text] boxes &($|.|,|?)"
+        " | in|inside [little|small|white] box &($|.|,|?)"
         " | box|boxes|frame|frames|border|borders &(around [each] label|labels|names|them)",
         cost=0.9,
     )
@@ -239,6 +240,7 @@ def _add_tests(book: Phrasebook) -> None:
         " | hide ns | only [show] significant comparisons|brackets|pairs",
         {"hide_ns": True},
     )
+    book.say("link", "matched|matching|pairing on|by &<column>", "by")
     book.say("reference", "[as] reference [group|level]", cost=1.01)
 
 

@@ -20,7 +20,7 @@ _MORE_NAMES = {
     "bar": "bar|column|waterfall|count|frequency|rose|coxcomb|nightingale|(nightingale rose)"
     " <chart> | barchart|barplots|bargraph|lollipops",
     "means": "pointrange|dumbbell | dot and whisker | cleveland [dot]",
-    "pie": "piechart|doughnut | ring <chart>",
+    "pie": "piechart|doughnut | ring <chart> | ring &($|.|,|instead)",
     "histogram": "hist|histograms | frequency distribution",
     "density": "[kernel] density [estimate|estimates|curves|distribution|distributions]"
     " | densities",
@@ -31,8 +31,8 @@ _MORE_NAMES = {
     " | bee swarm",
     "ridgeline": "ridgelines|ridgeplot | ridge [line] <chart>",
     "heatmap": "heatmaps | heat maps | tile <chart>",
-    "correlation": "correlation|correlations (heatmap|matrix | heat map) | pairwise correlations"
-    " | (heatmap|matrix | heat map) of [pairwise] correlation|correlations | corrplot",
+    "correlation": "correlation|correlations|corr|cor|correl (heatmap|matrix | heat map) | pairwise correlations"
+    " | (heatmap|matrix | heat map) of [pairwise] correlation|correlations | corrplot|correlogram",
     "pca": "principal|principle component|components [analysis]",
     "enrichment": "go|kegg|gsea|(gene ontology) [term|terms]"
     " (enrichment [analysis|results] | <chart>)"
@@ -132,10 +132,16 @@ def _add_options(book: Phrasebook) -> None:
     option("stacked", "overlapping|overlaid|overlayed|superimposed &<plot>", False)
     option(
         "circular",
-        "circular|radial|polar [coordinates|coordinate|layout] | coord_polar | in circle",
+        "circular|radial|polar [coordinates|coordinate|layout] | coord_polar | in circle"
+        " | [wrap|wrapped|bend|curl|arrange [it|them|these|those] [bars]] around|round circle"
+        " | wrap|bend|curl [it|them|these|those] [bars] in|into circle|ring",
     )
     option("notch", "notch|notched|notches")
-    option("cumulative", "cumulative [incidence|events|event|mortality]")
+    option(
+        "cumulative",
+        "cumulative [incidence|events|event|mortality|risk] [of <happening>]"
+        " ['(' 1 minus|- km|survival|s ')'] | 1 minus|- &(km|survival|kaplan)",
+    )
     option("area", "(fill|filled|shade|shaded) area [under|below|beneath [line|lines|curve]]")
     number("bins", "<n:count> bins|breaks|buckets | [number of] bins [=|:|to|of] <n:count>")
     number(
@@ -143,7 +149,9 @@ def _add_options(book: Phrasebook) -> None:
         "(binwidth | bin|bins width|size | bins of width|size) [=|:|to|of|is] <n:amount>"
         " | <n:number> <unit> [wide] bins | bins [of|are|every] <n:amount> wide"
         " | bins of <n:number> <unit>"
-        " | [one] bin (per | [for] each|every) <n:amount>",
+        " | [each|every] bin|bins|bar [should] [be|is|are] <n:amount> wide"
+        " | each|every bin [should] cover|covers|span|spans|of|is|= <n:amount>"
+        " | <n:amount> (wide bins | per bin) | [one] bin (per | [for] each|every) <n:amount>",
     )
     book.each(
         "rebin",
@@ -181,7 +189,9 @@ def _add_options(book: Phrasebook) -> None:
     option("components", "first two [principal] components|pcs", (1, 2))
     _add_matrix_options(book)
     book.rule(
-        "happening", "event|events|death|deaths|dead|died|deceased|relapse|recurrence|failure"
+        "happening",
+        "event|events|death|deaths|dead|died|deceased|relapse|relapsed|recurrence|recurred|failure"
+        "|failed|progression|progressed",
     )
     book.rule("spared", "censored|censoring|alive | no event")
     book.rule("means", "=|:|is|means|meaning|indicates|indicating|marks|denotes|as|for|being")
@@ -195,6 +205,8 @@ def _add_options(book: Phrasebook) -> None:
         "[<column:column> [=|:|is|of]] ['('] [<spared_code> ,|and|;] [<column>]"
         " <event:any_level> <means> [that] [patient] [has|had] <happening> [occurred]"
         " [,|and|; [and] [<column>] <spared_code>]"
+        " | <column:column> is|=|equals|of <event:any_level> when|if|for|means"
+        " [they|<noun>|those] [who] [has|had|have] <happening>"
         " | <happening> is|=|: [coded [as]] [<column:column> [=]] <event:any_level>",
         lambda event, column=None: (column, event),
     )
@@ -219,6 +231,15 @@ def _add_matrix_options(book: Phrasebook) -> None:
         "<clustering> [on|of|by|for] [only] <value:sides> [only] | <value:sides> <clustering>",
     )
     book.say("cluster", "<clustering>", "both")
+    book.build(
+        "cluster",
+        "<clustering> [on|of|by] [only] <value:sides> [only] [,] [but|and] not [on|by] <sides>",
+    )
+    book.say(
+        "filler",
+        "keep|keeping|leave <sides> [in same|original order | ordered] like|as [they are] in"
+        " <table> | keep|keeping|leave <sides> in <table> order",
+    )
     book.category("other_side", {"rows": "columns|samples|patients", "columns": "rows|genes"})
     book.build("cluster", "keep|leave <value:other_side> in [original|file|table] order &($|.|,)")
     book.rule(

@@ -2,6 +2,7 @@
 
 from ocula.language.figure.phrases import columns
 from ocula.language.figure.phrases.base import Phrasebook
+from ocula.language.figure.phrases.categories import in_sequence
 
 
 def add_phrases(book: Phrasebook) -> None:
@@ -44,6 +45,8 @@ def _add_rows(book: Phrasebook) -> None:
         " | all [of] <noun>|data again"
         " | (go back to | back to | use) all|full|whole [of] <noun>|data|dataset|table [again]"
         " &($|.|,)"
+        " | bring|put|add|get (all|every|other [of] <noun>|data | everyone|everybody|everything) back"
+        " [in] | bring|put|add back everyone|everybody|everything | include everyone|everybody &$"
         " | bring back all|other <noun>|data | everyone|everybody|everything again",
     )
     book.say(
@@ -137,6 +140,12 @@ def _add_rows(book: Phrasebook) -> None:
             " | as [they appear] in file|table",
         },
     )
+    book.build(
+        "order",
+        "<one:any_level> [should|must] [come|comes|go|goes|be] <after:sequence> <other:any_level>",
+        in_sequence,
+    )
+    book.category("sequence", {False: "before | ahead|left of", True: "after | right of"})
     book.say("first", "first", cost=1.01)
     book.say("last", "last", cost=1.01)
 
@@ -150,7 +159,12 @@ def _add_tables(book: Phrasebook) -> None:
         "metadata",
         cost=1.02,
     )
-    book.say("join", "join|joined|joining|merge|merged|merging | left join")
+    book.say(
+        "join",
+        "join|joined|joining|merge|merged|merging | left join"
+        " | attach|link|load|import|(pull|bring|read in) &([<companion>] <file>)",
+    )
+    book.rule("companion", "[sample] metadata|annotations [file|table|sheet] [from|in]")
     book.build(
         "sheet",
         "sheet|worksheet|tab [called|named] <value:name> | !<ordinal> <value:name> sheet|worksheet",

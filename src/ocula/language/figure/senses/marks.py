@@ -91,7 +91,7 @@ def _fitted_line_for_each(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("unknown")
 def _whiskers_of_error(spot: Spot, item: Item, table: Table) -> None:
-    if item.said == "whiskers" and spot.before.kind == "error":
+    if item.said == "whiskers" and has(spot.sentence, "error"):
         item.becomes("errors", True)
 
 

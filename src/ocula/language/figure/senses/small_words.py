@@ -36,8 +36,10 @@ def _idle_number(spot: Spot, item: Item, table: Table) -> None:
     """ "The four genes" are all of them, and "a red one" is no number."""
     after = spot.after
     counts = after.kind in _COUNTED if after.kind else item.text.isalpha()
-    if item.role == "definite" and after.glued and counts:
-        item.kind = "number" if has(spot.later, "extreme") else "filler"
+    pointed = spot.before.said in ("these", "those") and item.glued
+    if (item.role == "definite" or pointed) and after.glued and counts:
+        item.kind = "number" if has(spot.later[:3], "extreme") else "filler"
+        item.kind = "filler" if has(spot.later[:2], "number") else item.kind
     elif after.kind == "plot" and after.glued and after.plural and item.text.isalpha():
         item.kind = "filler"
     elif item.said != "one":
