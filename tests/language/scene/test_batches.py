@@ -16,6 +16,8 @@ KNOWN_MISSES = {
     "mean and standard deviation of ke?",
     # Labelled with the times themselves, which the answer lists; `times` is how many there are.
     "which times are available in this run?",
+    # The label takes another field for the one that the file opens with.
+    "range of Z Velocity?",
     # Labelled as CSS's darkgray, which is lighter than gray.
     "on a white background, in dark gray, an isosurface, value 1100",
     # The turn before it changed nothing, so that an earlier one is undone.

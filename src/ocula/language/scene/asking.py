@@ -28,7 +28,7 @@ def answer(reading: Reading, clause: Clause) -> None:
         raise Unclear('A question is about one time step: "the maximum at the last step".')
     if clause.has("extent", "part"):
         raise Unclear('A question is about all that is loaded; "crop" to a region first.')
-    if clause.left or clause.exception or clause.takes_away or clause.does == "move":
+    if clause.left or clause.exception or clause.takes_away or clause.does in ("move", "switch"):
         raise Unclear("")
     reading.apply(action)
 

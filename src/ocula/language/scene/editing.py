@@ -1,10 +1,14 @@
 """Clauses that change, show, hide or remove layers that are there."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
+
 from ocula.actions import scene as actions
 from ocula.analysis.block import Block
+from ocula.analysis.viewpoint import Compass, Side
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import places
@@ -13,7 +17,7 @@ from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.looks import adjusted, direction, is_target, look, relative
 from ocula.language.scene.reading import Parameters, Reading, ids
-from ocula.language.scene.references import find, is_anything, level_of, missing, spare
+from ocula.language.scene.references import find, given_up, is_anything, level_of, missing, spare
 from ocula.state.layers import AXES, Isosurface, Isovolume, Layer, Slice, Volume
 
 _VALUE_STEP = 0.05
@@ -106,6 +110,14 @@ def _change(reading: Reading, clause: Clause, layer: Layer) -> Parameters:
     if field := clause.peek("field"):
         # "Show the pressure on the surface" colours it.
         clause.recast(field, "color_by", **{"field": layer.coloring.field} | field.slots)
+    if not isinstance(layer, Slice) and any("side" in p.slots for p in clause.all("shift")):
+        raise Unclear(f"The {layer.title} stays where the data puts it; a slice can be moved.")
+    if (
+        isinstance(layer, Volume)
+        and (thick := clause.peek("resize", "more"))
+        and re.search("thick|thin", thick.text.lower())
+    ):
+        clause.recast(thick, "fade", **thick.slots)
     if isinstance(layer, Volume) and clause.has("range") and clause.has("opacity", "fade"):
         _band(reading, clause, layer, block)
     is_of_look = clause.has("fade") or bool(
@@ -137,7 +149,7 @@ def _band(reading: Reading, clause: Clause, layer: Volume, block: Block) -> None
         opacity = 0
     if opacity is None:
         raise Unclear('Say how opaque those values should be: "opacity 0.5 above 1000".')
-    clause.take_all("all", "off")
+    clause.take_all("all", "off", "material")
     clause.attribute("transfer")
     ends = value_range(clause, block)
     reading.apply(actions.SetTransferFunction(layers=(layer.id,), opacity=opacity, **ends))
@@ -194,6 +206,12 @@ def _rebound(reading: Reading, clause: Clause, layer: Isovolume, block: Block) -
         ends = {"low": low, "high": high}
     elif _is_moved(clause):
         is_high = end["name"] == "high" if end else layer.range[0] == block.summary.min
+        is_high |= any(old.number == layer.range[1] for old in given_up(clause))
+        is_high |= any(
+            values["amounts"][0].value(block) > layer.range[1]
+            for values in clause.all("values")
+            if not end and values.text.lower().startswith("up to")
+        )
         ends = {
             "high" if is_high else "low": _moved(clause, layer.range[is_high], block, "threshold")
         }
@@ -206,6 +224,8 @@ def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
     clause.attribute("place")
     values, shift = clause.peek("values"), clause.peek("shift") or Phrase("shift", "")
     way = direction(clause)
+    if "side" in shift.slots:
+        way *= _toward(reading, shift["side"], layer, block)
     if (values and is_target(values)) or clause.has("place"):
         way = 0
     grid, length = block.field.grid, 100
@@ -227,6 +247,17 @@ def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
     else:
         return
     reading.apply(actions.MoveSlice(layers=(layer.id,), by=round(-steps if way < 0 else steps)))
+
+
+def _toward(reading: Reading, side: Side, layer: Slice, block: Block) -> int:
+    """1 if a higher index lies toward this side, and -1 if a lower one does."""
+    grid, along = block.field.grid, 0.0
+    if grid and layer.axis:
+        step = np.subtract(grid.to_world(np.eye(3)[AXES.index(layer.axis)]), grid.to_world([0] * 3))
+        along = step @ Compass(reading.scene, reading.workspace).side(side) / np.linalg.norm(step)
+    if abs(along) < 0.7:
+        raise Unclear(f"The {layer.title} cannot move toward the {side}; say up or down.")
+    return 1 if along > 0 else -1
 
 
 def _steps(amount: Amount, layer: Slice, block: Block, length: int) -> float:

@@ -11,6 +11,7 @@ from ocula.language.tokens import spelling
 _REPEATABLE = {
     "the", "a", "unknown", "beyond", "subject", "over", "only", "also", "again", "degree", "verb",
     "extent", "place", "frames", "throughout", "ask", "it", "all", "off", "attribute", "instead",
+    "slant",
 }  # fmt: skip
 _OPENERS = {"the", "a", "another", "over", "rank", "depth", "numbered", "hidden"}
 _ADJECTIVES = {"color", "axes", "field", "material", "opacity", "style", "solid"}
@@ -334,8 +335,14 @@ def _is_preamble(last: Clause, clause: Clause) -> bool:
 
 def _borrow(clause: Clause, last: Clause) -> None:
     """In "an isosurface at 500 in red and at 1150 in white", the second part is an isosurface."""
+    is_denied = last.said("annotation") and last.said("not") and clause.said("annotation")
+    if is_denied and not clause.verb and clause.joint == "and" and not clause.said("a"):
+        clause.put(clause.phrases[0], "off")
     if clause.verb or (last.takes_away and not _goes_too(clause, last)):
         return
+    if last.takes_away and clause.joint == "with" and not clause.said(*HEADS):
+        # In "hide the one with the odd value", the last words pick it out and are nothing more.
+        last.put(clause.phrases[0], "unknown")
     clause.verb, clause.borrows_verb = last.verb, True
     is_of_other = "isovalue" in clause.attributes and last.thing.get("kind") == "slice"
     if is_of_other or not _conflicts(clause, last) or clause.said(*HEADS - {"material"}):

@@ -10,7 +10,7 @@ from ocula.language.scene.clauses import Clause
 from ocula.language.scene.phrases.data import SUBJECTS
 from ocula.language.scene.places import letters
 from ocula.language.scene.reading import Reading
-from ocula.language.scene.references import find, level_of, with_fellows
+from ocula.language.scene.references import find, given_up, level_of, with_fellows
 from ocula.state.layers import Layer
 
 _OF_COLORMAPS = (
@@ -32,6 +32,8 @@ def new_kind(reading: Reading, clause: Clause) -> str:
     kinds: set[str] = {layer.kind for layer in reading.drawn.shown}
     if _has_stray_numbers(clause):
         return ""
+    if "volume" in kinds and _is_band(clause):
+        return ""
     if clause.has("material"):
         return "isovolume" if clause.has("range") else "isosurface"
     if "isovalue" in clause.attributes and (clause.has("values") or clause.said("a")):
@@ -51,6 +53,12 @@ def new_kind(reading: Reading, clause: Clause) -> str:
     if clause.has("transfer") and not any(one.kind == "volume" for one in reading.scene.layers):
         return "volume"
     return "data" if clause.has("in_depth") else ""
+
+
+def _is_band(clause: Clause) -> bool:
+    """As "make the bone above 1500 opaque" is, of a volume rendering."""
+    is_of_opacity = clause.has("range") and clause.has("opacity", "fade")
+    return is_of_opacity and not (clause.has("color", "field") or clause.does in ("add", "show"))
 
 
 def _has_stray_numbers(clause: Clause) -> bool:
@@ -146,6 +154,8 @@ def fitting(reading: Reading, clause: Clause) -> list[Layer]:
 
 def _starts_at(layer: Layer, clause: Clause) -> bool:
     """Whether it is the layer meant by "change 500 to 600"."""
+    if any(level_of(layer) == old.number for old in given_up(clause)):
+        return True
     ends = clause.peek("range")
     is_move = (
         clause.does in ("change", "move", "switch", "replace", "")
@@ -168,12 +178,16 @@ def _suited(reading: Reading, clause: Clause) -> list[Layer]:
         return of("isosurface") or of("isovolume")
     if clause.has("axes", "place", "normal", "slant") or "place" in attributes:
         return of("slice")
+    if any("side" in shift.slots for shift in clause.all("shift")):
+        return of("slice")
     is_band = clause.has("range") and clause.has("opacity", "fade")
     if is_band or clause.has("transfer") or "transfer" in attributes:
         return of("volume")
     if clause.has("count", "more", "resize", "numbered") or attributes & {"count", "scale"}:
         is_of_lines = any(re.search("seed|line", phrase.text.lower()) for phrase in clause.left)
-        return of("streamlines") if is_of_lines else of("streamlines", "glyphs")
+        is_of_fog = any(re.search("thick|thin", phrase.text.lower()) for phrase in clause.left)
+        marks = of("streamlines") if is_of_lines else of("streamlines", "glyphs")
+        return marks or (of("volume") if is_of_fog else [])
     if clause.said("it") or not clause.left:
         return list(reading.scene.layers)
     if (clause.has(*_OF_COLORMAPS) or "color_range" in attributes) and not clause.has("color_by"):

@@ -100,6 +100,9 @@ def _taking_away(reading: Reading, clause: Clause) -> None:
     if is_done and not clause.left and not clause.borrows_verb:
         # "I am done with the slice, remove it" takes one layer away.
         return
+    if clause.does == "remove" and clause.has("range") and not reading.drawn.layers:
+        _keep_the_rest(reading, clause)
+        return
     if not is_done:
         reading.require_layers()
     if clause.has("range") and clause.thing.get("word") in (None, "volume", "rendering"):
@@ -116,6 +119,18 @@ def _taking_away(reading: Reading, clause: Clause) -> None:
         take_away(reading, clause)
     else:
         raise Unclear("")
+
+
+def _keep_the_rest(reading: Reading, clause: Clause) -> None:
+    """With nothing drawn, to discard the values below 5 is to draw those above."""
+    ends = clause.all("range")[0]
+    kept = {new: ends[old] for old, new in (("low", "high"), ("high", "low")) if old in ends.slots}
+    if len(kept) > 1:
+        raise Unclear('Say which values to keep, as in "threshold above 100".')
+    clause.recast(ends, "range", **kept)
+    clause.take("off")
+    clause.do("show")
+    add(reading, clause, "isovolume")
 
 
 def _hide_values(reading: Reading, clause: Clause) -> None:

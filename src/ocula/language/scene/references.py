@@ -8,6 +8,7 @@ from ocula.actions.scene.base import inventory
 from ocula.analysis.viewpoint import ANATOMICAL_PLANES, slice_plane
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading
 from ocula.state.layers import AXES, Isosurface, Label, Layer, Slice, Volume
@@ -61,6 +62,11 @@ def label_values(phrase: Phrase) -> tuple[int, ...]:
 def level_of(layer: Layer) -> float | None:
     """The number by which people know a layer: its isovalue, or its index."""
     return layer.index if isinstance(layer, Slice) else getattr(layer, "value", None)
+
+
+def given_up(clause: Clause) -> list[Amount]:
+    """The 700 of "850 rather than 700"."""
+    return [p["old"] for p in clause.phrases if p.kind == "instead" and "old" in p.slots]
 
 
 def find(reading: Reading, clause: Clause, selects: bool = False) -> list[Layer]:

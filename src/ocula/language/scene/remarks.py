@@ -84,6 +84,8 @@ def _is_remark(stretch: Stretch) -> bool:
         r"[\d.]+ (% )?(is|was) (\w+ ){0,2}too \w+$|\D+ (is|are|looks) wrong$", words
     ):
         return True
+    if re.match(r"\D+ (is|are|looks) [\d.]+ (times|x|%) too \w+$", words):
+        return True
     if re.match(r"the [\d.]+ \w+ (is|hides|blocks|covers) \D+$", words) and not _WISH.search(words):
         return not stretch.kinds & {"color", "opacity"}
     if stretch.has_numbers or stretch.after.startswith("?"):

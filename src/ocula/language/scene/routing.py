@@ -1,6 +1,7 @@
 """What sort of thing a clause asks for: an answer, a dataset, a cut, a movie, or layers."""
 
 from ocula.actions import scene as actions
+from ocula.actions.common import SetTitle
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import asking, commands, cutting, layering, materials, places
@@ -34,6 +35,10 @@ def route(reading: Reading, clause: Clause) -> None:
     _read_times(reading, clause)
     materials.read_qualifiers(reading, clause)
     _read_cuts_and_lines(reading, clause)
+    if clause.kinds == ["name"] and _is_of_title(reading):
+        reading.apply(SetTitle(text=clause.take_all("name")[0]["name"]))
+    if any(one.kind == "reset" for one in clause.commands) and clause.kinds == ["all"]:
+        clause.take("all")
     if _is_finished(reading, clause):
         return
     if clause.has("beyond") or (clause.has("unknown") and _lacks_subject(clause)):
@@ -55,7 +60,7 @@ def route(reading: Reading, clause: Clause) -> None:
         if clause.has("thing", "field"):
             clause.do("show")
             layering.carry_out(reading, clause)
-    elif _is_clip(clause):
+    elif _is_clip(clause) or _is_cut_again(reading, clause):
         _draw_first(reading, clause)
         cutting.clip(reading, clause)
     elif cut := clause.take("cut"):
@@ -63,6 +68,13 @@ def route(reading: Reading, clause: Clause) -> None:
         layering.carry_out(reading, clause)
     elif clause.left or not clause.said("dataset"):
         layering.carry_out(reading, clause)
+
+
+def _is_of_title(reading: Reading) -> bool:
+    """Whether "rename it" follows a turn that gave the picture its title."""
+    timeline = reading.draft.timeline
+    before = timeline.states[max(timeline.place - 1, 0)]
+    return bool(reading.scene.title) and before.title != reading.scene.title
 
 
 def _read_wholes(reading: Reading, clause: Clause) -> None:
@@ -184,6 +196,13 @@ def _is_clip(clause: Clause) -> bool:
     if clause.has("cut"):
         return is_halved or clause.has("off", "extent")
     return is_halved and clause.said("it", "thing") and clause.does != "move"
+
+
+def _is_cut_again(reading: Reading, clause: Clause) -> bool:
+    """Where the picture has been clipped and has no slice, to "cut" is to clip once more."""
+    has_slice = any(layer.kind == "slice" for layer in reading.drawn.layers)
+    is_verb = clause.has("cut") and not clause.said("a", "thing", "field", "colormap")
+    return is_verb and bool(reading.scene.clips) and not has_slice
 
 
 def _draw_first(reading: Reading, clause: Clause) -> None:

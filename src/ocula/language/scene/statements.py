@@ -21,6 +21,7 @@ _OF_THE_TITLE = re.compile(
     r"(too|not|no longer|a (bit|little)|way|very|really|so|wrong|missing|fine|ugly|bad|looks|seems"
     r"|isn't|doesn't|should|needs|can|has|must|could|covers|overlaps|hard to|cut off|stays)\b"
 )
+_FULL_TURN = re.compile(r"(at |by )?360 ?(°|deg|degrees?)?")
 _COLORINGS = ("color", "colormap", "color_by")
 
 
@@ -43,6 +44,12 @@ def _in_context(request: str, phrase: Phrase, phrases: list[Phrase]) -> Phrase:
         is_spacing = _OF_VOXELS.search(request) and not is_of_all
         is_spacing = is_spacing and ("units" in phrase.slots or "spacing" in request.lower())
         return replace(phrase, kind="spacing" if is_spacing else "unknown")
+    if _FULL_TURN.fullmatch(phrase.text) and any(other.kind == "turntable" for other in phrases):
+        return replace(phrase, kind="filler")
+    if phrase.kind == "rest" and not any(other.kind in _NOUNS for other in phrases):
+        is_discarded = any(other.get("does") in ("remove", "hide") for other in phrases)
+        is_of_values = any(other.kind == "range" and other.end < phrase.start for other in phrases)
+        return replace(phrase, kind="all") if is_discarded and is_of_values else phrase
     if phrase.kind == "uncolor" and any(other.kind in _COLORINGS for other in phrases):
         return replace(phrase, kind="filler")
     return phrase

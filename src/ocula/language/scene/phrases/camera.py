@@ -173,7 +173,7 @@ def _add_orientation(grammar: Grammar) -> None:
     )
     phrase(
         "projection",
-        "<drop> [the] perspective [distortion|projection] | perspective off",
+        "(<drop>|flatten) [the] perspective [distortion|projection] | perspective off",
         projection="parallel",
     )
     phrase("projection", "perspective [projection|view|camera|mode]", projection="perspective")
@@ -257,6 +257,7 @@ def _add_turns(grammar: Grammar) -> None:
     )
     rule("turn", "lower the camera|viewpoint", usual="elevation", sign=-1)
     rule("turn", "roll~", usual="roll")
+    rule("turn", "give it &(a <fraction> turn | a <part> turn)", usual="azimuth")
     phrase(
         "rotate",
         "[camera] <turn> !<thing> [<viewer>] {<+details:turning>} !([the] slice~|plane)",

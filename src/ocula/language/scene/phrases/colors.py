@@ -100,16 +100,19 @@ def _add_colors(grammar: Grammar) -> None:
     phrase(
         "background", "[a] <shade> <backdrop> [,|:|-|'('] [like|say] <color:color> &(<end>|and|')')"
     )
+    rule("is", "(ought|needs|has|need|have) to be | (could|can|might) be | becomes")
     rule("backdrop", "bkg|bkgd|bgnd|bckg|backgrnd")
     phrase(
         "tint",
-        "[<degree>] darker|darken|dimmer | dim &(the|it|them) | too bright|light|pale"
+        "[<degree>] darker|darken|dimmer | darken|dim [it|them] down | dim &(the|it|them)"
+        " | too bright|light|pale"
         " | less bright",
         sign=-1,
     )
     phrase(
         "tint",
-        "[<degree>] lighter|lighten|brighter|brighten|paler | too dark|dim | more brightness",
+        "[<degree>] lighter|brighter|paler | [<degree>] lighten|brighten [[it|them|things] up]"
+        " | too dark|dim | more brightness",
         sign=1,
     )
     phrase("tint", "(increase|raise|boost|up | turn up) [the] brightness", sign=1)
@@ -241,7 +244,8 @@ def _add_ranges(grammar: Grammar) -> None:
     )
     phrase(
         "color_range",
-        "((cap|clamp|saturate|clip|end|stop) [the] (<scale_of>|scale) [range] | saturate [it]"
+        "((cap|clamp|saturate|clip|end|stop) [the] (<scale_of>|scale) [range]"
+        " | saturate [it|everything|anything|values]"
         " | <colors> (top~|max~) out) at|above <high:amount>",
     )
     phrase("color_range", "(start [the] <scale_of> [range] | <colors> start~) at|from <low:amount>")

@@ -11,7 +11,7 @@ SUBJECTS = (
     "chest", "thorax", "body", "specimen", "sample", "object", "patient", "domain", "room", "thing",
     "scene", "picture", "results", "value", "values", "intensity", "intensities", "scalar",
     "scalars", "signal", "field", "map", "numbers", "matrix", "array", "tomogram", "study", "sim",
-    "series", "acquisition", "dicom", "nifti", "tiff", "netcdf", "raw", "exam",
+    "series", "acquisition", "dicom", "nifti", "tiff", "netcdf", "raw", "exam", "serie", "datas",
 )  # fmt: skip
 """Words for the data that is open, whatever it is."""
 _WHOLES = """animal atmosphere atom block bonsai crystal cyclone embryo engine fish flame fluid frog
@@ -89,7 +89,8 @@ def _add_cuts(grammar: Grammar) -> None:
     phrase(
         "crop",
         "<crop> [it] [down|in] [to] | (restrict|limit|confine) [it | the <subject>|volume|view]"
-        " [to] | cut it down to",
+        " [to] | (cut|trim|pare|narrow|shrink|whittle|reduce) (it | the <subject>|volume|grid|box)"
+        " (down to !(<count> <marks>|<things>) | [down] to &<extent>) | cut down to &<extent>",
         cost=0.99,
     )
     phrase("crop", "<crop> [it] (off|away|out)", is_cut=True)
@@ -155,8 +156,9 @@ def _add_spacings(grammar: Grammar) -> None:
     rule(
         "sizes",
         "[isotropic] <n:number> [<units:length_unit>] [[,] <every_way>]",
-        lambda n, **units: dict.fromkeys("xyz", n) | units,
+        _every_spacing,
     )
+    rule("sizes", "<n:fraction> [of] [a] <units:length_unit> [<every_way>]", _every_spacing)
     rule("one_size", "<n:number> [<units:length_unit>]")
     rule("flat", "in plane | [in] (xy | x [and|/] y) | laterally|lateral")
     rule("sized_axes", "<flat>", lambda: "xy")
@@ -236,6 +238,10 @@ def _add_spacings(grammar: Grammar) -> None:
         axis="xy",
         cost=0.9,
     )
+
+
+def _every_spacing(n: float, **units: str) -> dict[str, Any]:
+    return _one_spacing("xyz", n, **units)
 
 
 def _one_spacing(axis: str, n: float, **rest: Any) -> dict[str, Any]:

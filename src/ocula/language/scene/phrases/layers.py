@@ -38,7 +38,7 @@ _MORE_NOUNS = {
         "cross sect|heatmap|reformat|reformation|cutplane|x section|xsection|cut through|planar"
         " cut|plane cut"
     ),
-    "outside": "outer boundary|external surface|exterior surface|outer skin|outside surface",
+    "outside": "outer boundary|external surface|exterior surface|outer skin|outside surface|skin of the mesh",
 }
 _MATERIALS = """air aorta artery arteries blood bone bones brain bronchi calcium cartilage cell
     cells cloud clouds core cortex crown dentin dentine enamel eye eyes face fat finger fingers
@@ -100,13 +100,13 @@ def _add_things(grammar: Grammar) -> None:
     rule(
         "thing",
         "composite|normal|regular|standard|ordinary"
-        " (blending|blend|mode | [volume] rendering|render) | compositing",
+        " [composite] (blending|blend|mode | [volume] rendering|render) | compositing",
         kind="volume",
         blend="composite",
     )
     rule(
         "brightest",
-        "(max|maximum|maximal|brightest) [intensity|voxel|value] [z]"
+        "(max|maximum|maximal|brightest) [intensity|voxel|value|point|pixel] [z]"
         " (projection~|blend~|project|proj)",
     )
     rule(
@@ -116,7 +116,8 @@ def _add_things(grammar: Grammar) -> None:
     )
     rule(
         "brightest",
-        "z projection|project [['('] max|maximum [intensity] [')']] | x ray [like] | xray",
+        "z projection|project [['('] max|maximum [intensity] [')']] | x ray [like|look] | xray"
+        " | [the] brightest values|voxels|value|point along each|every ray",
     )
     rule(
         "thing",
@@ -161,6 +162,7 @@ def _add_things(grammar: Grammar) -> None:
         kind="isovolume",
         cost=0.9,
     )
+    phrase("several", "(switch|change) [it] to max|maximum intensity &<end>", _projected)
     phrase("in_depth", "[in] 3 d | three dimensional")
 
 
@@ -208,6 +210,10 @@ def _add_names(grammar: Grammar) -> None:
         "<numbered> [number~|#|id~|value~ | no .] <+numbers:label_numbers>"
         " {(, [and] | and | + | plus) [<numbered>] <+numbers:label_numbers>}",
     )
+
+
+def _projected() -> dict[str, Any]:
+    return several(verb={"does": "switch"}, thing={"kind": "volume", "blend": "maximum"})
 
 
 def _plane_picture(axis: str) -> dict[str, Any]:

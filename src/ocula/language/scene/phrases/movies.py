@@ -49,7 +49,8 @@ def add_phrases(grammar: Grammar) -> None:
     )
     rule(
         "in_time",
-        "(over|through|across|in|of) <period> | (over|through|at|for|of) every|each <moment>",
+        "(over|through|across|in|of) <period> | (over|through|at|for|of) every|each <moment>"
+        " | <moment> by|after|to <moment> | one <moment> (at a time | after another|the other)",
     )
     phrase("animate", "(animate~ | <movie>) [it]", cost=1.01)
     phrase(
@@ -63,8 +64,9 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("throughout", "all [the] [<count>] (time steps | timesteps|snapshots)")
     phrase(
         "throughout",
-        "[changing|changes|change|growing|grow|developing|develop|moving] <in_time>"
-        " | [time] evolving|evolution|evolve|evolves|develops|develop [<in_time>]",
+        "(changing|changes|change|growing|grow|developing|develop|moving | !(in|of)) <in_time>"
+        " | in time | [how [it|this|they]] [time]"
+        " evolving|evolution|evolve|evolves|develops|develop [<in_time>]",
     )
     phrase(
         "frames",

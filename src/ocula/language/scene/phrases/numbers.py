@@ -9,6 +9,14 @@ _STATISTICS = {
     "max": "max", "maximum": "max", "peak": "max", "min": "min", "minimum": "min", "mean": "mean",
     "average": "mean", "median": "median",
 }  # fmt: skip
+_BEARINGS = {
+    "front": "anterior|anteriorly | toward|towards the front|face|nose",
+    "back": "posterior|posteriorly | toward|towards the back|rear",
+    "top": "toward|towards the head|vertex|top",
+    "bottom": "toward|towards the feet|bottom",
+    "left": "[to|toward|towards the] [patient's] left",
+    "right": "[to|toward|towards the] [patient's] right",
+}
 
 
 def several(**phrases: dict[str, Any]) -> dict[str, Any]:
@@ -177,7 +185,7 @@ def _add_changes(grammar: Grammar) -> None:
     rule(
         "nudged",
         "[by] (!one <steps:amount> [more] [slice|slices] | <steps:amount> [more] slice)"
-        " | ^ [go|move|step|just] <steps:amount>",
+        " | ^ [go|move|step|just] <steps:amount> | another <steps:amount> [slices]",
     )
     phrase("several", "<nudged> [further] <onward> &(<end>|and|please)", _nudge, cost=1.5)
     phrase(
@@ -186,6 +194,17 @@ def _add_changes(grammar: Grammar) -> None:
         _nudge,
         steps=Amount(2),
     )
+    rule("onward", "more|further superior|superiorly|cranial|cranially", sign=1)
+    rule("onward", "more|further inferior|inferiorly|caudal|caudally", sign=-1)
+    for side, words in _BEARINGS.items():
+        rule("bearing", words, sign=1, side=side)
+    rule("onward", "[more|further|farther] <bearing>")
+    phrase("shift", "[<degree>] (more|further|farther) <bearing>")
+    phrase("shift", "<degree> <bearing> &<pause>", cost=1.05)
+    phrase("several", "!one <steps:amount> more &<end>", _nudge, sign=1, cost=1.1)
+    phrase("several", "!one <steps:amount> less|fewer &<end>", _nudge, sign=-1, cost=1.1)
+    phrase("shift", "the one before|below &<end>", sign=-1, steps=1, may_be_time=True)
+    phrase("shift", "the one after|above &<end>", sign=1, steps=1, may_be_time=True)
     phrase("several", "+ <steps:amount> $", _nudge, sign=1, cost=1.04)
     phrase("several", "add <steps:amount> to &(it|the)", _nudge, sign=1)
     phrase(

@@ -18,6 +18,7 @@ _ANNOTATIONS = {
         " | the [current|simulation] date|time"
         " !(step~|point|series|to|by|forward|back|range|<number>)"
         " | (which|what) (time [step] | month|date|timestep) (it|this) is"
+        " | (stamp|label|mark) (each|every|the) frame~ with its|the|their time~|date~"
     ),
     "axes": (
         "[orientation|coordinate|xyz] axes [widget|indicator|triad|marker] | triad|gizmo|compass"
@@ -29,7 +30,7 @@ _ANNOTATIONS = {
     "outline": (
         "[bounding|box|domain|data] outline [box] | [wireframe] bounding box | wireframe box | bbox"
         " | (data|domain) bounds &(<end>|and)"
-        " | (box|frame|outline|border) [around|round] !(clip~|plot)"
+        " | (box|frame|outline|border) [around|round] !(clip~|plot|<pair>|<extent>)"
         " | [bounding] (box|frame|outline|border|cage) (around|round|of|showing|marking|for|at)"
         " [the|its] [<subject>|volume|full|whole] extent~|bounds|limits|boundary|boundaries|edges"
         " | [<subject>|volume] (extent~|bounds) [of the <subject>|volume] as|with a box|outline"
@@ -165,6 +166,11 @@ def _add_proportions(grammar: Grammar) -> None:
         "size",
         "[<picture>] width [<is>] <width:number> [<unit:paper_unit>] [,] [and] height [<is>]"
         " <height:number> [<unit:paper_unit>]",
+    )
+    phrase(
+        "size",
+        "square [<picture>] [,|of|at] <side:number> <unit:paper_unit> !(x|by|wide) [<picture>]",
+        _square,
     )
     phrase("reshape", "<factor> the (resolution | <picture> size|resolution)")
     phrase("size", "<dpi:count> dots|pixels per inch")

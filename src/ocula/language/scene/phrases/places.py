@@ -133,7 +133,8 @@ def _add_points(grammar: Grammar) -> None:
     phrase(
         "slant",
         "[tilted|angled|inclined|at] [at|by] <angle:number> °|degree|degrees|deg"
-        " [angle|tilt|oblique] [(about|around) [the] <about:xyz> [axis]]",
+        " [angle|tilt|oblique] [(about|around) [the] <about:xyz> [axis]]"
+        " [(off|from|to | relative to | away from) &([the] <plane>)]",
         cost=1.06,
     )
     phrase(

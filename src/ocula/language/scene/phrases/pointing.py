@@ -38,6 +38,12 @@ def _add_determiners(grammar: Grammar) -> None:
         " | [all] [the] other|remaining",
     )
     phrase(
+        "all",
+        "(what's|whats | what|whatever is) (left [over] | remaining) | what|whatever remains"
+        " | the remainder",
+        cost=0.9,
+    )
+    phrase(
         "hidden",
         "hidden &(<thing>|one|ones) | (i|you|we) [just] hid"
         " | (that|which) (is|are|was|were) hidden",
@@ -112,6 +118,19 @@ def _add_orders(grammar: Grammar) -> None:
     )
     phrase("depth", "[the] outer|outermost &<no_noun>", is_inner=False)
     phrase("depth", "[the] inner|innermost &<no_noun>", is_inner=True)
+    for is_inner, words in (
+        (False, "lower|lowest|smaller|smallest"),
+        (True, "higher|highest|bigger|biggest|larger|largest|greater"),
+    ):
+        phrase(
+            "depth",
+            f"(with|at|having | that|which has) the|a {words}"
+            f" (<isovalue>|value|level|threshold|index)",
+            is_inner=is_inner,
+            cost=0.9,
+        )
+    phrase("depth", "the lower &(of the two)", is_inner=False)
+    phrase("depth", "the higher|upper &(of the two)", is_inner=True)
     phrase("the", "[the] outer|inner &(<material>|<told>)")
     phrase(
         "depth",
@@ -167,11 +186,18 @@ def _add_adverbs(grammar: Grammar) -> None:
     phrase(
         "instead",
         "(not | instead of | rather than) [at|in]"
-        " (<color>|<amount>|<colormap>|<axis> | [the] <field> &(<end>)"
+        " (<color>|<colormap>|<axis> | <old:amount> | [the] <field> &(<end>)"
         " | perspective|orthographic|parallel)",
         cost=0.5,
     )
-    phrase("instead", "^ (instead of | rather than) <color>|<axis>|<colormap> ,", cost=0.5)
+    phrase(
+        "instead",
+        "^ [no ,] (instead of | rather than | not) (<color>|<axis>|<colormap> | <old:amount>)"
+        " (,|but|-|;|.) !$",
+        cost=0.1,
+    )
+    phrase("instead", "(would|might) (be|look|work) [much] better|clearer|nicer", cost=0.9)
+    phrase("several", "[at] [the] same (level|value|<isovalue>|threshold) [,] [but]", _recast)
     phrase("over", "over|on|onto|above|inside|within|overlaid|superimposed | on top [of]")
     phrase(
         "unchanged",
@@ -184,6 +210,10 @@ def _add_adverbs(grammar: Grammar) -> None:
         " | without (changing|moving|touching)",
     )
     phrase("not", "not|never|don't|dont|neither|nor|stop | do not", cost=1.02)
+
+
+def _recast() -> dict[str, Any]:
+    return several(instead={}, it={})
 
 
 def _add_dismissals(grammar: Grammar) -> None:
@@ -216,6 +246,18 @@ def _add_dismissals(grammar: Grammar) -> None:
     phrase("title", "[the] <heading>|caption (<dismissed>|<unwanted>) &<pause>", text="", cost=0.5)
     phrase("unclip", "[the] (<clip>|cut) (<dismissed>|<unwanted>) &<pause>", cost=0.5)
     phrase("again", "is|are [still] (missing|absent) &<pause>", is_order=True, cost=0.9)
+    rule(
+        "at_a_loss",
+        "(can't|cant|cannot | can not | (don't|dont | do not) know | no idea"
+        " | hard|difficult|impossible"
+        " | meaningless|useless|unreadable)",
+    )
+    phrase(
+        "verb",
+        "<at_a_loss> {!(without|,|.) <word>} without &([a|the|any] <annotation>)",
+        does="show",
+        is_order=True,
+    )
     phrase(
         "verb",
         "(there's | there is|are) no &<annotation> | (it's | it is) missing | it lacks",
@@ -242,10 +284,11 @@ def _add_joints(grammar: Grammar) -> None:
         "except",
         "[,] (except|excluding | but not | apart|aside from | other than | except|save for)",
     )
-    phrase("and", "or|nor &([the|a] <annotation>|<thing>|<label>)")
+    phrase("and", "[,] or|nor &([the|a|any] <annotation>|<thing>|<label>)", cost=0.99)
     phrase(
         "except",
-        "but|minus|besides &([the] (<label>|<thing>|<material>|<layer_name>) (<end>|and))",
+        "but|minus|besides|bar|barring|save &([the] (<label>|<thing>|<material>|<layer_name>)"
+        " (<end>|and))",
         cost=0.9,
     )
     phrase(

@@ -80,6 +80,7 @@ def _add_measures(grammar: Grammar) -> None:
         "gets",
         "[(does|do|did) (it|they | [the] <field>|<subject>|water|air) get|go|blow|move | is it]",
     )
+    phrase("measure", "how (spread out | variable) is|are", measures=(("std",),))
     phrase("measure", "how cold|low|small|dark <gets>", measures=(("min",),))
     phrase("measure", "how hot|warm|high|fast|strong|bright|dense <gets>", measures=(("max",),))
     phrase(
@@ -107,7 +108,7 @@ def _add_measures(grammar: Grammar) -> None:
         "measure",
         "<ask> [the] [total] volume|area"
         " | [total] volume~|size~ &(of (<sized> | [the] voxels|everything))"
-        " | how (big|large) is|are &<sized> | how much volume|space",
+        " | how (big|large) is|are &<sized> | how much volume|space|room",
         cost=0.9,
         **_SIZE,
     )
@@ -196,7 +197,7 @@ def _add_lists(grammar: Grammar) -> None:
         "list_datasets",
         "what data <available> | what can i (open|load|see | look at)"
         " | [(show|tell) me] (what's | what [else] is) (available [here] | in <folder>)"
-        " | what (have i got | do (i|we) have) [here] | ^ ls|dir|datasets|list [?] $"
+        " | what (have i|we|you got | do (i|we) have) [here] | ^ ls|dir|datasets|list [?] $"
         " | list <folder>",
     )
     rule(
@@ -222,7 +223,7 @@ def _add_facts(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule(
         "fact",
-        "[physical|spatial|grid|volume|<subject>] (size|extent~|dimensions|dims|shape|resolution)"
+        "[physical|spatial|grid|volume|<subject>] (size~|extent~|dimension~|dims|shape|resolution)"
         " | number of (slices|fields|variables|channels|timesteps | time steps)",
     )
     rule(
@@ -249,7 +250,8 @@ def _add_facts(grammar: Grammar) -> None:
     )
     phrase(
         "describe",
-        "(<ask> | how many | (show|give) [me] | (do|does) (it | the|this <subject>) have) [all]"
+        "(<ask> | how many | (show|give) [me] | know | (do|does) (it"
+        " | the|this <subject>) have) [all]"
         " [the|its] [available] <fact> {(,|and) [the] <fact>} [in <length_unit>] <available>",
         cost=0.99,
     )

@@ -68,7 +68,14 @@ def _add_opacity(grammar: Grammar) -> None:
     phrase(
         "fade", "[<degree>] (less <clear>|transparency | more opaque|solid|visible|<alpha>)", sign=1
     )
-    phrase("fade", "([<degree>] too | not so|as) <clear>|faint", sign=1)
+    phrase(
+        "fade",
+        "([<degree>] too | not so|as | less) (<clear>|faint|ghostly|faded|wispy|flimsy|glassy|sheer"
+        " | washed out) | (firm|beef|fill) [it|them] up|in [<degree>] !<number>"
+        " | solidify [it|them]",
+        sign=1,
+    )
+    phrase("filler", "cloudy|foggy|hazy|misty|smoky|fuzzy|glowing &([,] [<clear>] [3 d] <thing>)")
     phrase("fade", "[<degree>] (denser | more dense)", sign=1, may_be_count=True)
     phrase("fade", "[<degree>] (less|too) dense", sign=-1, may_be_count=True)
     phrase("fade", "<factor> as opaque", sign=1)
@@ -121,7 +128,7 @@ def _add_transfer(grammar: Grammar) -> None:
     )
     phrase(
         "transfer",
-        "[ramp] [from] [values] &([fully] <clear>|invisible|opaque | below|above) <knots>",
+        "[ramp] [from] [values] &([fully] <clear>|invisible|opaque|clear | below|above) <knots>",
     )
     phrase(
         "transfer",
@@ -144,7 +151,7 @@ def _add_styles(grammar: Grammar) -> None:
         "[the|its] [mesh|cell|element|triangle] edges | mesh|element lines"
         " | element outlines|boundaries | the triangles|elements|facets",
     )
-    rule("wires", "wireframe~ | wire frame|mesh | chicken wire | wires")
+    rule("wires", "wireframe~ | wire frame|mesh | chicken wire | wires|wire")
     phrase(
         "style",
         "[as] [a] <wires> [mode|representation|view|style] | as [a] mesh"
@@ -153,7 +160,7 @@ def _add_styles(grammar: Grammar) -> None:
     )
     phrase(
         "style",
-        "[as [a] surface] [with] <edges> [on|visible|shown|showing|drawn]",
+        "[as [a] surface] [with|outline] <edges> [on|visible|shown|showing|drawn]",
         style="edges",
         cost=0.99,
     )
@@ -215,7 +222,7 @@ def _add_marks(grammar: Grammar) -> None:
         sign=1,
         cost=0.9,
     )
-    phrase("more", "thin [it|them] out | declutter", sign=-1)
+    phrase("more", "thin [it|them] out [<degree>] | declutter", sign=-1)
     phrase(
         "more",
         "([<degree>] too | not so|as|that | less) many|crowded|cluttered|busy [<marks>]",
@@ -234,8 +241,22 @@ def _add_marks(grammar: Grammar) -> None:
     phrase("more", "(cut|halve) the number [of [the] [<marks>]] (in|by) half", sign=-1, factor=2)
     for sign, words in ((1, "bigger|larger|longer|thicker"), (-1, "smaller|shorter|thinner")):
         phrase("resize", f"<share:percent> {words}", _by_share, sign=sign)
-    phrase("resize", "([<degree>] too | not so|as|that) big|large|long|thick|fat|huge", sign=-1)
-    phrase("resize", "([<degree>] too | not so|as|that) small|short|thin|tiny", sign=1)
+    phrase("resize", "([<degree>] too | not so|as|that) big|large|huge|massive|enormous", sign=-1)
+    phrase(
+        "resize",
+        "([<degree>] too | not so|as|that) long|thick|fat|chunky|wide",
+        sign=-1,
+        of="girth",
+    )
+    phrase(
+        "resize",
+        "([<degree>] too | not so|as|that) short|thin|skinny|fine|spindly|stubby",
+        sign=1,
+        of="girth",
+    )
+    phrase("resize", "little|tiny &(<things>)", sign=-1)
+    phrase("more", "<factor> them &<end> | <factor> the (number|amount) &<end>", sign=1)
+    phrase("resize", "([<degree>] too | not so|as|that) small|tiny|little", sign=1)
     phrase(
         "resize",
         "scale [it|them] by <factor:number> | (scale~|size|radius) [by] <factor>"

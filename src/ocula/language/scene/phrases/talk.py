@@ -96,6 +96,18 @@ _TALK = (
     "[that] (i|you|we) [just] (added|made|created|drew) | in the crop|roi"
     " | in the cropped (region|volume|data) | fe|fem | finite element",
     "for [the|a|my|our] [<word>] <purpose> [<purpose>] [tomorrow|today|tonight] &(i|i'd|we|,|:)",
+    "printed|written|stamped|burned|burnt|noted|indicated [in] on|in|onto [the|each]"
+    " <picture>|frame",
+    "[i'm | i am] [totally|brand|very] new (to this|<program> | here) | first time (here"
+    " | using this)"
+    " | (total|complete) beginner [here] | (beginner|newbie|noob) here",
+    "((start~|begin~|sit~) | (kick~ in) | show~ up) &(at|around|about|near <amount>)",
+    "(stay~|remain~|drops|falls|dips|rises|climbs|goes) &<bounds> | hit|hits &<number>",
+    "segmented|labeled|annotated|individual &(<label_words>|<label>|<material>|<numbered>)",
+    "[looks|look] like &<end> | poster|page|slide|wallpaper size|sized &([,|:] <number>)",
+    "along (each|every|the) ray~ | of the two|three|pair | whichever [one] [is]",
+    "(flatten|collapse|squash) [it | the <subject>] (with|into|to|as|using) &([a|an] <brightest>)",
+    "[the] box|subvolume|block &(<pair>|<extent>) | which way is which|up",
     "sort of | (high|good|best|top) quality",
     "any (way|chance) [to|of] | (start|begin) [off|out] (with|by)"
     " | how (would|does|will) (it|this|that) look | equal | at the level of",

@@ -47,7 +47,7 @@ def _add_steps(grammar: Grammar) -> None:
     rule(
         "when",
         "[the] [very] (last|final|latest|newest|end | most recent) [available] <moment>|state"
-        " | [the] end of <run>",
+        " | [the] end of <run> | [the] last|final one in|of <run>",
         step=-1,
     )
     rule("when", "[the] (second [to] last | penultimate | next to last) <moment>", step=-2)
@@ -78,7 +78,7 @@ def _add_moves(grammar: Grammar) -> None:
         by=-1,
     )
     rule("when", "rewind [to the start|beginning] !(by|to|<some>)", step=0)
-    rule("when", "fast forward to the end", step=-1)
+    rule("when", "(fast | wind [it]) forward|on to the end", step=-1)
     for onward in (
         "[advance|move] [the] time (forward|on) [by] <some> [<moments>]"
         " | advance [the] time by <some> [<moments>]",

@@ -33,7 +33,8 @@ _VERBS = {
         " | do away with | (take|filter|knock|strip) out|away|off | throw away|out"
     ),
     "without": (
-        "no|without|sans | w / o | no more | no need for"
+        "neither &([the|a] <annotation>|<thing>|<label>)"
+        " | no|without|sans | w / o | no more | no need for"
         " | (not|don't|dont | do not) &([as] [a|an|the] <thing>|<label>)"
     ),
     "change": (
@@ -45,7 +46,7 @@ _VERBS = {
     ),
     "move": (
         "page|move~|shift|slide|scroll|drag|nudge|push|pull|step|go|advance|jump|skip|scrub"
-        "|navigate|hop|reposition"
+        "|navigate|hop|reposition | (tilt|angle|rotate) &(the [<axis>] slice|plane)"
     ),
     "switch": (
         "(switch~|change|changing|swap|go|flip|toggle) [it] [over|back] to|into"
@@ -97,7 +98,13 @@ def add_phrases(grammar: Grammar) -> None:
     grammar.rule(
         "setting", "<isovalue>|<alpha>|threshold|level|value|cutoff|count|number|lower|upper"
     )
-    phrase("verb", "drop|cut &([the|its] (<setting> | it [down] to|by))", does="move", sign=-1)
+    phrase(
+        "verb",
+        "drop|cut &([the|its] (<setting> | it [down] to|by))",
+        does="move",
+        sign=-1,
+        cost=0.99,
+    )
     phrase("verb", "take|bring &([the|its] (<setting>|<thing>|it) (up|down|to))", does="move")
     phrase(
         "verb",
@@ -115,6 +122,14 @@ def add_phrases(grammar: Grammar) -> None:
         "(filter [it] [down] [to] | segment [it] by) &(<subject>|<bounds>|thresholding)",
         does="keep",
     )
+    phrase("verb", "nothing|none &([with a value] <bounds>)", does="hide")
+    phrase("filler", "should|must (show [up] | be visible|shown|drawn) &<end>", cost=0.9)
+    phrase(
+        "subject",
+        "[the] haze|fog|murk|junk|clutter|mush|<material>|<backdrop> &(, anything|everything"
+        " <bounds>) ,",
+    )
+    phrase("subject", "haze|fog|murk|junk|clutter|mush|speckle &<bounds>")
     phrase("verb", "bring", does="show", cost=1.01)
     phrase("verb", "where's | where is|are | locate", does="show", cost=1.01)
     phrase(
@@ -140,6 +155,7 @@ def add_phrases(grammar: Grammar) -> None:
         "(take back | reverse|cancel|retract) [the|my] last"
         " (change|step|edit|action|command|request|thing)",
     )
+    phrase("undo", "^ [oops|whoops|sorry] [,] that was a mistake [.] $")
     phrase("redo", "undo the undo | (re do | reapply) [that|it]")
     phrase("filler", "change|edit|adjustment|tweak &(<end>|please|and)")
     phrase("undo", "(restore | back to) the previous state|version|picture|view", cost=0.9)
@@ -157,3 +173,10 @@ def add_phrases(grammar: Grammar) -> None:
         does="show",
     )
     phrase("filler", "what &(<number> looks)")
+    phrase(
+        "verb",
+        "(what|how (does|do|would|will) | what) &(<word>|<number> {<word>|<number>|.|=} look~ like"
+        " | [the|a|an] [<amount>] <thing> {<word>|<number>} look)",
+        does="show",
+        cost=0.9,
+    )
