@@ -63,12 +63,20 @@ def edit(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
         is_all = len(layers) == len(reading.scene.layers) or not clause.said("thing", "named")
         whose = {} if is_all else {"layers": ids(layers)}
         reading.apply(reading.timing(time, reading.scene, **whose))
+    if clause.has("field") and _are_all_slices(reading, layers):
+        # A slice is a picture of its field, where a surface is only coloured by one.
+        reading.apply(actions.SelectField(**reading.data(clause)))
     _change_each(reading, clause, layers)
     clause.take_all("only", "unchanged", "likewise")
     if len(reading.draft.steps) == steps and not clause.commands:
         _confirm(reading, clause, layers, is_shown)
     reading.focus_on(ids(layers))
     reading.kind = layers[-1].kind
+
+
+def _are_all_slices(reading: Reading, layers: list[Layer]) -> bool:
+    followers = [layer for layer in reading.scene.layers if layer.data == reading.scene.data]
+    return ids(followers) == ids(layers) and all(isinstance(layer, Slice) for layer in layers)
 
 
 def _confirm(reading: Reading, clause: Clause, layers: list[Layer], is_shown: bool) -> None:

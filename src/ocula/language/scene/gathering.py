@@ -29,7 +29,10 @@ def clauses(phrases: list[Phrase]) -> list[Clause]:
             clause.is_base = place > 0 and part[0].kind == "over"
             if clause.joint == "except" and not found:
                 clause.do("hide")
-            if not (found and clause.joint != "stop" and _merges(found, clause)):
+            if found and _gives_value(clause, found[-1]):
+                clause.phrases = [phrase for phrase in clause.phrases if phrase.kind != "it"]
+                found[-1].absorb(clause)
+            elif not (found and clause.joint != "stop" and _merges(found, clause)):
                 found.append(clause)
     for clause in found:
         _reckon(clause)
@@ -227,6 +230,12 @@ def _is_item(clause: Clause, last: Clause) -> bool:
     return is_alike and not clause.joint
 
 
+def _gives_value(clause: Clause, last: Clause) -> bool:
+    """As the second part of "show the enamel. It is at 190" does."""
+    is_open = last.said("material") and not (last.said("values", "range") or last.takes_away)
+    return is_open and clause.kinds in (["values"], ["range"], ["all", "range"]) and not clause.verb
+
+
 def _gives_level(clause: Clause, last: Clause) -> bool:
     """In "a surface, threshold 1150", the threshold is the surface's."""
     is_bare = last.thing.get("kind") in ("surface", "isosurface") and not last.said(
@@ -257,6 +266,9 @@ def _spells_out(clause: Clause, last: Clause) -> bool:
 def _completes_cut(clause: Clause, last: Clause) -> bool:
     """The two halves of "clip at z = 50 and keep the top" make one cut."""
     kinds = [kind for kind in clause.kinds if kind not in ("only", "off", "clip", "cut")]
+    is_sawn = last.thing.get("word") in ("section", "slice") and last.said("it")
+    if is_sawn and kinds == ["part"] and clause.does in ("keep", "remove"):
+        last.recast(last.thing, "clip")
     is_open = last.said("clip", "cut") and not last.said("part", "extent")
     return is_open and kinds in (["part"], ["extent"])
 

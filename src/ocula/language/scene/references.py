@@ -211,7 +211,9 @@ def _by_order(clause: Clause, thing: Phrase | None, layers: list[Layer]) -> list
     if depth := clause.take("depth"):
         nested: list[Layer] = [layer for layer in layers if isinstance(layer, Isosurface)]
         stacked: list[Layer] = [layer for layer in layers if isinstance(layer, Slice)]
-        layers = sorted(nested or stacked, key=_level, reverse=depth["is_inner"])
+        layers = sorted(nested or stacked, key=_level, reverse=depth.get("is_inner", False))
+        if depth.get("is_middle"):
+            return [layers[len(layers) // 2]] if len(layers) % 2 else []
         layers = layers[:-1] if thing and thing.get("is_plural") else layers[:1]
     if rank := clause.take("rank"):
         start = rank["place"] - (rank["place"] > 0)

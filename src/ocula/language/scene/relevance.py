@@ -29,6 +29,8 @@ _PAGE_WORDS = {"backdrop": "background", "background": "background", "heading": 
 def is_seen_to(aside: Stretch, rest: list[Stretch]) -> bool:
     phrases = [phrase for stretch in rest for phrase in stretch.phrases]
     kinds = {phrase.kind for phrase in phrases}
+    if aside.after.startswith(":") and "field" in aside.kinds:
+        return True
     if aside.is_subordinate:
         return not aside.kinds & (COMMANDS | {"annotation"} - kinds) - {"view", "up"}
     if any(phrase.get("is_order") for phrase in aside.phrases):

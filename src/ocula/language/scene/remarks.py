@@ -13,6 +13,7 @@ from ocula.language.scene.phrases import scene_grammar
 from ocula.language.scene.relevance import is_seen_to, page_part
 from ocula.language.scene.statements import is_about_title
 from ocula.language.scene.stretches import (
+    MEANS,
     NO_REQUEST,
     PURPOSE,
     REASON,
@@ -55,6 +56,9 @@ def remarks(request: str, tokens: list[Token], phrases: list[Phrase]) -> list[Ph
     found = []
     for aside in asides:
         start, end = aside.tokens[0].start, aside.tokens[-1].end
+        if aside.after.startswith(":") and _is_caption(aside):
+            field = next(phrase for phrase in aside.phrases if phrase.kind == "field")
+            end = max(token.end for token in aside.tokens if token.end <= field.start)
         slots: dict[str, object] = {"about": _topic(aside), "part": page_part(aside)}
         slots["beheld"] = _beheld(aside, rest)
         found.append(Phrase("remark", request[start:end], slots, start, end))
@@ -66,6 +70,9 @@ def _is_remark(stretch: Stretch) -> bool:
     is_complaint = any(p.kind == "title" and is_about_title(p) for p in stretch.phrases)
     if (kinds & {"title", "name", "unchanged"} and not is_complaint) or kinds <= NO_REQUEST:
         return False
+    if MEANS.match(stretch.after) and not stretch.has_numbers and not kinds & COMMANDS:
+        # In "bring out the trunk by raising the isovalue", the means is the request.
+        return bool(kinds & {"unknown", "material"})
     is_command = stretch.is_understood and bool(kinds & COMMANDS)
     if REASON.match(words):
         return not is_command
@@ -94,12 +101,30 @@ def _is_remark(stretch: Stretch) -> bool:
         is_one_of_several = re.match(r"(, )?(and|also|but)\b", stretch.after) is not None
         return not is_one_of_several and stretch.phrases[0].kind not in ("verb", "and")
     is_heading = stretch.after.startswith(":") or stretch.before.endswith("(")
+    if stretch.after.startswith(":") and _is_caption(stretch):
+        return True
     if is_heading and kinds <= NO_REQUEST | {"unknown", "whole", "material", "qualifier"}:
         # Words in brackets after a number, or that the grammar knows, say how to read the rest.
         is_gloss = re.search(r"\d \($", stretch.before) and len(stretch.tokens) < 3
         strangers = [p.text.lower() for p in stretch.phrases if p.kind == "unknown"]
         return bool(strangers) and not (is_gloss or scene_grammar().words.issuperset(strangers))
     return _is_statement(words) and not _WISH.search(words) and not _is_plain(stretch)
+
+
+def _is_caption(stretch: Stretch) -> bool:
+    """Whether it only says what the picture is of, as "Nuclear outline from Dapi:" does."""
+    first, *others = stretch.phrases
+    is_named = first.kind == "unknown" and first.text.lower() not in scene_grammar().words
+    allowed = NO_REQUEST | {"unknown", "whole", "material", "field", "annotation"}
+    is_noun = not re.search(r"(ed|ing)$", first.text) and len(others) < 5
+    is_page = any(p.kind == "annotation" and p.text.lower() != "outline" for p in others)
+    return (
+        is_named
+        and is_noun
+        and stretch.kinds <= allowed
+        and not is_page
+        and "field" in stretch.kinds
+    )
 
 
 def _is_statement(words: str) -> bool:

@@ -39,7 +39,7 @@ def route(reading: Reading, clause: Clause) -> None:
         reading.apply(SetTitle(text=clause.take_all("name")[0]["name"]))
     if any(one.kind == "reset" for one in clause.commands) and clause.kinds == ["all"]:
         clause.take("all")
-    if _is_finished(reading, clause):
+    if _is_finished(reading, clause) or _asks_for_the_chart(reading, clause):
         return
     if clause.has("beyond") or (clause.has("unknown") and _lacks_subject(clause)):
         raise Unclear(_no_such_dataset(reading, clause))
@@ -154,6 +154,13 @@ def _is_finished(reading: Reading, clause: Clause) -> bool:
     if clause.does == "show" and not reading.scene.layers and not clause.borrows_verb:
         return False
     return bool(commanded or clause.taken) or not clause.said("verb")
+
+
+def _asks_for_the_chart(reading: Reading, clause: Clause) -> bool:
+    """In "take a profile along x and plot it", the chart is there already."""
+    last = reading.draft.steps[-1].action if reading.draft.steps else None
+    is_chart = isinstance(last, actions.GetProfile | actions.GetHistogram)
+    return is_chart and clause.does == "show" and not (clause.left or clause.said("subject"))
 
 
 def _lacks_subject(clause: Clause) -> bool:

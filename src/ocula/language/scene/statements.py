@@ -22,12 +22,17 @@ _OF_THE_TITLE = re.compile(
     r"|isn't|doesn't|should|needs|can|has|must|could|covers|overlaps|hard to|cut off|stays)\b"
 )
 _FULL_TURN = re.compile(r"(at |by )?360 ?(°|deg|degrees?)?")
+_NO_BASE = ("log_scale", "colormap", "color_range", "background", "symmetric")
+"""Nothing is drawn over these: "on a log scale"."""
 _COLORINGS = ("color", "colormap", "color_by")
 
 
 def read_in_context(request: str, phrases: list[Phrase]) -> list[Phrase]:
     read = [_in_context(request, phrase, phrases) for phrase in phrases]
     for place, noun in enumerate(read):
+        telling = (p.kind for p in read[place + 1 :] if p.kind not in ("a", "the", "filler"))
+        if noun.kind == "over" and next(telling, "") in _NO_BASE:
+            read[place] = replace(noun, kind="filler")
         if noun.kind in _NOUNS and (said := _empty_predicate(read[place + 1 :])):
             read[place + 1 : place + 1 + len(said)] = [replace(p, kind="unknown") for p in said]
     return read
@@ -50,6 +55,8 @@ def _in_context(request: str, phrase: Phrase, phrases: list[Phrase]) -> Phrase:
         is_discarded = any(other.get("does") in ("remove", "hide") for other in phrases)
         is_of_values = any(other.kind == "range" and other.end < phrase.start for other in phrases)
         return replace(phrase, kind="all") if is_discarded and is_of_values else phrase
+    if phrase.text.lower() == "the face" and any(other.kind == "values" for other in phrases):
+        return replace(phrase, kind="material", slots={"name": "face"})
     if phrase.kind == "uncolor" and any(other.kind in _COLORINGS for other in phrases):
         return replace(phrase, kind="filler")
     return phrase

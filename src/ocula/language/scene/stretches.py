@@ -26,6 +26,7 @@ _LEADS_TO_A_WISH = re.compile(
     r"|got|wish|prefer|time|helpful|great|nice|good|ought|back|it)$"
 )
 REASON = re.compile(r"(because|cause|cos|since|otherwise|as (?=(it|i|we|they)\b)|for (my|our))\b")
+MEANS = re.compile(r"by \w+ing\b")
 RESULT = re.compile(rf"(so|such)( that)? {SUBJECT}\b")
 _OPENING = re.compile(r"^((actually|but|and|ok|okay|oh|hmm|well|sorry|honestly|right now|now) )+")
 NO_REQUEST = {"filler", "stop", "and", "the", "a", "it", "subject", "also", "again", "degree"}
@@ -77,6 +78,7 @@ def stretches_of(tokens: list[Token], phrases: list[Phrase]) -> list[Stretch]:
             cuts |= {at} if RESULT.match(onward) else {at, at + 1}
         elif (
             REASON.match(onward)
+            or MEANS.match(onward)
             or starts_purpose(onward, " ".join(words[:at][-2:]))
             or (token.word in ("and", "then", "but") and _starts_request(token, phrases))
         ):

@@ -128,7 +128,7 @@ def _add_views(grammar: Grammar) -> None:
     phrase(
         "rotate",
         "[<view> | (flip|swing|move|go|spin|turn|rotate) [<viewer>] [around|round|over]] [from|to]"
-        " [the] (other|opposite) side|direction | turn [<viewer>] (around|round) !<number>",
+        " [the] (other|opposite) side|direction|end | turn [<viewer>] (around|round) !<number>",
         azimuth=180,
         cost=0.99,
     )
@@ -365,7 +365,8 @@ def _add_zooms(grammar: Grammar) -> None:
     )
     phrase(
         "zoom",
-        "(focus|center|frame) [<viewer>] [in] [on] [the] (<label_list> | <thing>)"
+        "(focus|center|frame) [<viewer>] [in] [on] [the] (<label_list>"
+        " | <thing>) !(with|in [a|its|the] <annotation>)"
         " | (close up | closeup) of|on [the] <label_list>",
         _zoom,
         factor=1,

@@ -275,7 +275,8 @@ def _add_ranges(grammar: Grammar) -> None:
     phrase(
         "auto_range",
         "(reset|auto|automatic|full|default) [the] (<limits>|contrast|levels)"
-        " | rescale [the] (<map>|colors) &(<end>|and) | autoscale|autocontrast | auto scale|range",
+        " | rescale [the] (<map>|colors) &(<end>|and) | (autoscale|autocontrast"
+        " | auto scale|range|window) [[the] <colors>]",
     )
     phrase(
         "auto_range",

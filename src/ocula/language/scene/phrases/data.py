@@ -93,6 +93,9 @@ def _add_cuts(grammar: Grammar) -> None:
         " (down to !(<count> <marks>|<things>) | [down] to &<extent>) | cut down to &<extent>",
         cost=0.99,
     )
+    phrase(
+        "crop", "(zoom [in] | focus | home in) (into|to|on) [the] [region|area|part|box] &<extent>"
+    )
     phrase("crop", "<crop> [it] (off|away|out)", is_cut=True)
     phrase(
         "uncrop",
@@ -117,7 +120,10 @@ def _add_cuts(grammar: Grammar) -> None:
         cost=0.99,
     )
     phrase(
-        "clip", "slice (it away|off|open | away|off|open &(the|at|along)) | open it up", cost=0.99
+        "clip",
+        "slice (it away|off|open | away|off|open"
+        " &(the|at|along|everything|anything|all|whatever|half)) | open it up",
+        cost=0.99,
     )
     phrase("clip", "<clip> [it] to !(<number>|see|look|reveal|expose|show)", is_kept=True)
     phrase("cut", "cut|cutting|chop|split|bisect")
@@ -209,6 +215,7 @@ def _add_spacings(grammar: Grammar) -> None:
         _one_spacing,
         axis="xy",
     )
+    phrase("spacing", "<one_size> between [the] slices|planes|sections", _one_spacing, axis="z")
     phrase("spacing", "&(dx|dy|dz) <axis_size> <more_sizes>")
     phrase(
         "filler",

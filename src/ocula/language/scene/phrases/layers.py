@@ -18,7 +18,7 @@ _KINDS: dict[str, type[Action]] = {
     "glyphs": actions.AddGlyphs,
 }
 _MORE_NOUNS = {
-    "surface": "surface|shell|surf|envelope|boundary surface",
+    "surface": "surface|shell|surf|envelope|boundary surface|interface",
     "layer": "layer",
     "isosurface": (
         "isosurf|iso surf|polygonize|isomesh|equipotential|isolevel surface|isovalue surface"
@@ -38,7 +38,10 @@ _MORE_NOUNS = {
         "cross sect|heatmap|reformat|reformation|cutplane|x section|xsection|cut through|planar"
         " cut|plane cut"
     ),
-    "outside": "outer boundary|external surface|exterior surface|outer skin|outside surface|skin of the mesh",
+    "outside": (
+        "outer boundary|external surface|exterior surface|outer skin|outside surface"
+        "|skin of the mesh"
+    ),
 }
 _MATERIALS = """air aorta artery arteries blood bone bones brain bronchi calcium cartilage cell
     cells cloud clouds core cortex crown dentin dentine enamel eye eyes face fat finger fingers
@@ -91,6 +94,9 @@ def _add_things(grammar: Grammar) -> None:
         " | iso valued surface | ssd",
         kind="surface",
     )
+    rule(
+        "thing", "boundary|edge &(at <valued> | at <number> | where)", kind="isosurface", cost=-0.01
+    )
     rule("thing", "slicing|sliced", kind="slice")
     rule(
         "thing",
@@ -121,7 +127,8 @@ def _add_things(grammar: Grammar) -> None:
     )
     rule(
         "thing",
-        "<brightest> [rendering|render|view|mode|image|projection|style | volume rendering]",
+        "<brightest> [style|type] [rendering|render|view|mode|image~|picture~|projection"
+        " | volume rendering]",
         kind="volume",
         blend="maximum",
     )
@@ -193,10 +200,12 @@ def _add_names(grammar: Grammar) -> None:
         "(call|name|rename) (it|this|that) [to|as] <name:free> | called|named <name:free>",
         cost=1.1,
     )
+    rule("one_label", "<label:label>", lambda label: label)
+    rule("one_label", "<part:label> [of|in [the|its]] <whole:label>", _part_of, cost=-0.01)
     rule(
         "label_list",
-        "<+labels:label> [label~] {(, [and] | and | + | plus | / | vs"
-        " | &<label>) [the|its] <+labels:label>}",
+        "<+labels:one_label> [label~] {(, [and] | and | + | plus | / | vs"
+        " | &<label>) [the|its] <+labels:one_label>}",
     )
     phrase("labels", "[label~] <label_list> [surface~|label~|mask~|tissue|segment]", cost=0.99)
     rule(
@@ -210,6 +219,12 @@ def _add_names(grammar: Grammar) -> None:
         "<numbered> [number~|#|id~|value~ | no .] <+numbers:label_numbers>"
         " {(, [and] | and | + | plus) [<numbered>] <+numbers:label_numbers>}",
     )
+
+
+def _part_of(part: Any, whole: Any) -> Any:
+    """ "The retina of the eye" and "the eye's retina" are the one label that both words fit."""
+    narrow, wide = sorted((part, whole), key=lambda name: len(name.values))
+    return narrow if set(narrow.values) < set(wide.values) else None
 
 
 def _projected() -> dict[str, Any]:

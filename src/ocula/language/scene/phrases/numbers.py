@@ -334,7 +334,11 @@ def _add_ranges(grammar: Grammar) -> None:
         is_nonzero=True,
     )
     phrase("several", "threshold the rendering|volume at <low:amount>", _from_up)
-    phrase("several", "(replace|swap) <low:amount> (with|for|by) <high:amount>", _changed)
+    phrase(
+        "several",
+        "(replace|swap|change|switch|trade) [the] <low:amount> [one] (with|for|by) <high:amount>",
+        _changed,
+    )
 
 
 def _of_field(field: str, **end: Amount) -> dict[str, Any]:

@@ -56,13 +56,15 @@ def _add_extents(grammar: Grammar) -> None:
     rule("extent", "[<along>] slices|planes|sections <span>", axis="z", is_index=True)
     rule(
         "extent",
-        "[the] (first|bottom|lowest|lower) <n:count> [<along>] slices|voxels|planes"
+        "[[in|along] <along> [to|,]] [the] (first|bottom|lowest|lower) <n:count> [<along>]"
+        " slices|voxels|planes|samples|cells"
         " [along|in <along>]",
         _first,
     )
     rule(
         "extent",
-        "[the] (last|top|upper) <n:count> [<along>] slices|voxels|planes [along|in <along>]",
+        "[[in|along] <along> [to|,]] [the] (last|top|upper) <n:count> [<along>]"
+        " slices|voxels|planes|samples|cells [along|in <along>]",
         _last,
     )
     rule(
@@ -242,6 +244,7 @@ def _add_places(grammar: Grammar) -> None:
         share=0.5,
     )
     phrase("place", "in|into half|two|halves", _share, share=0.5, is_halving=True)
+    phrase("clip", "halve (it | the <subject>|<whole>|volume) &(along|across|in|on <along>)")
     rule("of_slices", "[<axis>] slice|plane|level|layer|section")
     phrase(
         "place",
@@ -280,6 +283,10 @@ def _share(share: float, **rest: Any) -> dict[str, Any]:
     return {"amounts": (Amount(share, of="whole"),)} | rest
 
 
+def _part(part: int, **rest: Any) -> dict[str, Any]:
+    return rest | {"share": 1 / part}
+
+
 def _slice_at(share: float) -> dict[str, Any]:
     return several(thing={"kind": "slice"}, place=_share(share))
 
@@ -297,6 +304,11 @@ def _add_parts(grammar: Grammar) -> None:
         lambda axis: f"-{axis}",
     )
     phrase("part", "[the] (<side:side> [hand] | <middle>) <share:fraction> [(in|along|of) <along>]")
+    for side, order in (("-", "first"), ("+", "second|last|latter")):
+        phrase("part", f"[the] {order} <share:fraction> (in|along|of) <along>", side=side, cost=0.9)
+        phrase(
+            "part", f"[the] {order} <part:part> (in|along|of) <along>", _part, side=side, cost=0.9
+        )
     phrase("part", "[the] positive side|half", side="+", share=0.5)
     phrase("part", "[the] negative side|half", side="-", share=0.5)
     phrase(
@@ -308,7 +320,7 @@ def _add_parts(grammar: Grammar) -> None:
     phrase(
         "part",
         "[the] (<side:side>|<middle>) <part:part> [(in|along|of) <along>]",
-        lambda part, **rest: rest | {"share": 1 / part},
+        _part,
     )
     phrase("part", "[the] <side:side> [hand] side|part|portion", share=0.5, is_side=True)
     phrase(

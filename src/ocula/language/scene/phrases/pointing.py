@@ -19,7 +19,11 @@ def _add_determiners(grammar: Grammar) -> None:
     phrase = grammar.phrase
     phrase("the", "the|my|its|their|that|this|those|these [existing|current|same] | same &<thing>")
     phrase("a", "a|an|some | one &({<axis>|<color>|<field>|<clear>} <noun>)")
-    phrase("another", "another | one more | a|an second|third|new|extra|additional|further")
+    phrase(
+        "another",
+        "another | one more | a|an second|third|new|extra|additional|further"
+        " | [the] same again &at | (duplicate|clone|copy|repeat) [it|that|this] &at",
+    )
     phrase("it", "it|itself | (this|that) !(<thing>|<label>|<subject>|is|one)", cost=0.99)
     phrase(
         "it",
@@ -30,7 +34,8 @@ def _add_determiners(grammar: Grammar) -> None:
     phrase("all", "both [of] [them] | (all|each) of them | them all|both", is_these=True)
     phrase(
         "all",
-        "everything|anything|whatever | all [of] [it] | each|every | the whole|entire scene|lot",
+        "everything|anything|whatever | all [of] [it] | each|every | the [whole|entire] lot"
+        " | the whole|entire scene",
     )
     phrase(
         "rest",
@@ -129,6 +134,12 @@ def _add_orders(grammar: Grammar) -> None:
             is_inner=is_inner,
             cost=0.9,
         )
+    phrase(
+        "depth",
+        "[the] (middle|intermediate | in between) &(one|isosurface|surface|contour|shell)",
+        is_middle=True,
+        cost=0.9,
+    )
     phrase("depth", "the lower &(of the two)", is_inner=False)
     phrase("depth", "the higher|upper &(of the two)", is_inner=True)
     phrase("the", "[the] outer|inner &(<material>|<told>)")
@@ -278,7 +289,8 @@ def _add_joints(grammar: Grammar) -> None:
     phrase("stop", "(^|,|.) first|next ,")
     phrase("stop", ", (sorry | no [,] wait | wait [,] [no] | i mean | or rather | no &,) [,]")
     phrase(
-        "and", ", | [,] and|but|plus|+|n | with | w / | along|together with | as well as | while"
+        "and",
+        ", | [,] and|but|plus|+|n | with | w / | along|together with | as well as | while|whilst",
     )
     phrase(
         "except",

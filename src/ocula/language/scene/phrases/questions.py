@@ -92,7 +92,7 @@ def _add_measures(grammar: Grammar) -> None:
     )
     phrase(
         "measure",
-        "(how many | [the] [total] number of | count [of] [the] | # [of]) [of the]"
+        "(how many | [the] [total] number of | count [of] [the] | # [of]) [of|is|are the]"
         " (<samples> | &(<bounds> <samples>) | &(<label> <samples>)) | voxel|pixel count",
         measures=(("count",),),
     )
@@ -138,12 +138,14 @@ def _add_plots(grammar: Grammar) -> None:
     phrase = grammar.phrase
     phrase(
         "histogram",
-        "[frequency] <histogram> [plot|chart|graph] | histograms|distributed|frequencies|histo",
+        "bin &(the <subject>|<field> in|into <count>)"
+        " | [frequency] <histogram> [plot|chart|graph] | histograms|distributed|frequencies|histo",
     )
     phrase(
         "ask",
         "how (does|do) | how &(are|is the <subject>|<field> distributed"
-        " | the <subject>|<field> are|is distributed)",
+        " | the <subject>|<field> are|is distributed"
+        " | [the] <subject>|<field>|it (varies|vary|changes|change) along)",
         cost=1.02,
     )
     phrase(
@@ -155,6 +157,8 @@ def _add_plots(grammar: Grammar) -> None:
         "profile",
         "[1 d] <profile> [plot|graph|curve]"
         " | (plot|graph|chart) &([the] [<field>|<subject>] along)"
+        " | (plot|graph|chart) &([the] [<field>|<subject>] down|across|through the <middle>"
+        " line|axis)"
         " | (sample|probe) [<subject>] &(along | a line)",
         cost=0.99,
     )
@@ -171,7 +175,11 @@ def _add_plots(grammar: Grammar) -> None:
     )
     phrase(
         "line",
-        "(from|between) [the] [point|voxel] <start:point> (to|and) [the] [point|voxel] <end:point>",
+        "[along|on a|the line|axis|segment|diagonal] (from|between|joining|connecting) <terminus>"
+        " <start:point> (to|and) <terminus> <end:point>",
+    )
+    grammar.rule(
+        "terminus", "[the|one|a] [other|opposite|far] [point|voxel|corner|end|side] [at|,]"
     )
 
 
@@ -252,7 +260,7 @@ def _add_facts(grammar: Grammar) -> None:
         "describe",
         "(<ask> | how many | (show|give) [me] | know | (do|does) (it"
         " | the|this <subject>) have) [all]"
-        " [the|its] [available] <fact> {(,|and) [the] <fact>} [in <length_unit>] <available>",
+        " [the|its] [available|other] <fact> {(,|and) [the] <fact>} [in <length_unit>] <available>",
         cost=0.99,
     )
     phrase(
@@ -270,7 +278,8 @@ def _add_facts(grammar: Grammar) -> None:
     phrase(
         "describe",
         "how many <samples> [are there] (along|in|per) [each|every] axis|direction|dimension"
-        " | how many <samples> (on|per) [a|each] side | is (it | the <subject>) isotropic",
+        " | how many <samples> (on|per) [a|each] side | is (it | the <subject>) (isotropic"
+        " | <count> bit)",
     )
     phrase(
         "describe",

@@ -5,43 +5,54 @@ A word belongs here only if leaving it out can never change the picture that is 
 
 from ocula.language.grammar import Grammar
 
-_BLAND = """about absolutely across actual afterward ah aha along already alright altogether am
-    among anymore anyway anywhere appear appears applied appreciated approximately approx area areas
-    around asap automatic automatically available awesome based basically beautiful been being
-    belong belonging belongs brand briefly brilliant btw can care cares carefully cell cells
-    certainly chosen classic clean clearly come comes coming complete computed constant contain
-    containing contains correct correctly corresponding corresponds could cover covered covers
-    created crisp crossing current currently custom dear decent default defined definitely detail
-    detailed direct direction directions directly displayed does doing done drawn dude easy emitted
-    entire entirely er erm essentially even everywhere exact exactly excellent existing extracted
-    fairly fall falls familiar fancy fantastic figure first firstly fixed formed found fresh from
-    full fully general generated gently gets given going gonna got gotta guess had handy happen
-    happens has having help helpful here's hiya hmmm honestly hope hoping however i i'd i'll i'm
-    i've idea ideal ideally illustration immediately important indeed initially instance instantly
-    interested interesting intersecting ish it's its kind kinda know lastly let lie lies like
-    literally located lol look looking looks lovely lying made main mainly making mate meant
-    meanwhile meeting might mind mode modes moment morning namely natural naturally nearby neat
-    neatly need needed needs nested nice normally obviously occupied occupies occupy oh oof option
-    options ordinary ought output overall paraview part parts per perfect personally photo pic place
-    placed places plain please plotted positioned possible possibly precisely prefer preferably
-    presented pretty probably proper properly pyvista quite rather reach reaches reaching ready real
-    reasonable region regions regular released relevant rendered representation representing
-    requested respective respectively result resulting roughly round running said say scientific
-    screenshot secondly seeded seems seen selected sensible setting settings shall shot shown
-    similarly single sit sits sitting situated slowly smooth snapshot somehow something somewhere
-    soon sorta span spanning spans spatial specifically spot spots standard started starting still
-    straight stuff style styled such suggest suitable super suppose sure surely surrounding ta taken
-    tbh technique tells temporarily that's their there's they're things think this though thought
-    through tidy today together tool toward towards true ty type typical u ugh uh ultimately umm
-    underlying uniform uniformly ur useful usual usually version very visual visualization
-    visualized visually voxel voxels vtk wanna want wanted wants was way we we'll were when whenever
-    where whereas whether whole whoops whose will wish wonderful wondering worth would wow yay yep
-    yo you your yup zone zones"""
+_BLAND = """about absolutely according accordingly across actual adequate advected afterward ah aha
+    alas along already alright altogether am among anyhow anymore anyway anywhere apparently appear
+    appears applied appreciated approx approximately area areas argh around asap attractive
+    automatic automatically available awesome based basically beautiful been being belong belonging
+    belongs bog brand briefly brill brilliant btw can care carefully cares cell cells certainly
+    cheers chosen classic clean clearly come comes coming complete computed constant contain
+    containing contains conventional correct correctly corresponding corresponds could cover covered
+    covers created crisp crossing current currently custom darn dear decent default defined
+    definitely depicting derived described desired detail detailed direct direction directions
+    directly displayed does doing done drawn driven dude easy elegant emitted entire entirely er erm
+    essential essentially even eventually everywhere evidently exact exactly excellent existing
+    extracted fairly fall falls familiar fancy fantastic figure finished first firstly fixed folks
+    followed following follows formed found frankly fresh friend from full fully general generated
+    generic gently gets given going gonna gorgeous gosh got gotta guess had haha handsome handy
+    happen happens has having help helpful here's hiya hmmm honestly hope hopefully hoping however
+    huh i i'd i'll i'm i've idea ideal ideally illustration immediately important incidentally
+    indeed indicating initially instance instantly interested interesting intersecting ish it's its
+    kind kinda know known lastly let lie lies like likely literal literally located lol look looking
+    looks lovely lying made main mainly making marking mate meant meanwhile meeting mentioned merely
+    might mind mode modes moment morning namely natural naturally nearby neat neatly need needed
+    needs nested nice nifty normally obtained obviously occupied occupies occupy oh okey oof ooh
+    option options ordinary ought output overall paraview part particular particularly parts per
+    perfect permitting personally photo pic place placed places plain plainly pleasant please
+    pleasing plotted positioned possible possibly precisely prefer preferably presented presumably
+    pretty probably produced professional promptly proper properly provided purely pyvista quite
+    rather reach reaches reaching readily ready real reasonable recorded regarding region regions
+    regular released relevant rendered representation represented representing requested respective
+    respectively result resultant resulting righto rough roughly round running sadly said say
+    scientific screenshot secondly seeded seems seen selected sensible seriously setting settings
+    shall shot shown similarly single sir sit sits sitting situated slick slowly smooth snappy
+    snapshot somehow something somewhere soon sorta span spanning spans spatial specific
+    specifically specified splendid spot spots standard started starting still stored straight
+    straightforward strictly stuff style styled such suggest suitable super supplied suppose sure
+    surely surrounding sweet ta taken tbh technique tells temporarily terrific thankyou that's their
+    there's therefore they're things think this though thought through thus tidy today together tool
+    toward towards traced traditional true truly ty type typical typically u ugh uh ultimately umm
+    underlying unfortunately uniform uniformly upon ur urgently useful usual usually vanilla version
+    very visual visualization visualized visually voxel voxels vtk wanna want wanted wants was way
+    we we'll welp were when whenever where whereas whether whole whoops whose will wise wish
+    wonderful wondering worth would wow yay yep yikes yo you your yup zone zones"""
 _PURPOSES = """talk slide slides paper poster presentation publication print printing thesis journal
     report manuscript lecture students class context reference comparison orientation clarity
     colleague colleagues supervisor boss advisor cover website proposal grant now scale starters
     contrast figure meeting teaching projector screen powerpoint twitter submission reviewers rounds
     board conference abstract dissertation seminar demo"""
+_PEOPLE = """supervisor boss advisor adviser pi reviewer reviewers referee journal editor prof
+    professor teacher tutor colleague colleagues collaborator client customer surgeon radiologist
+    publisher coauthor coauthors manager team committee"""
 _PROGRAMS = """abaqus amira ansys avizo chimera chimerax comsol coot fiji fluent horos imagej imaris
     matlab matplotlib napari ncview osirix pacs panoply paraview pymol slicer tecplot visit"""
 _TALK = (
@@ -74,8 +85,12 @@ _TALK = (
     "fix|correct [that|this|it] &(<end>|and|'!') | [is|are|looks] wrong &(,|:|.|;)",
     "(high|higher|hi) res|resolution|quality &(for|,|at|:) | publication|print quality|ready",
     "for [a|my|the|our] [dark|next|lab|group] <purpose> [<purpose>] | <purpose> size|format|style",
-    "[my|the|our] supervisor|boss|advisor|pi|reviewer|reviewers|journal|editor|prof|professor"
-    " (wants|want|needs|requires | asked|asks for)",
+    "([my|the|our|a] <person> [<number>]"
+    " | my|our <word>) (want~|need~|require~|like~|prefer~|insists"
+    " | ask~ [me|us] for|to | (say~|said|suggest~|recommend~|told|tells) [me|us] [to|that])",
+    "(i was | i've been | i am | i'm) (told|asked|supposed|meant) to"
+    " | (can|could) you (do|make) this|that|it (for me | please)"
+    " | is that possible|doable|ok | (if|when) that's ok|possible | does that make sense",
     "in (the|a|one) corner | in (the|one | a single | the same) (<picture>|scene|view|frame)"
     " | on (screen | the screen)",
     "= | equals | equal to | / | * | like so|this|that | accordingly | ']' | '['",
@@ -108,6 +123,8 @@ _TALK = (
     "along (each|every|the) ray~ | of the two|three|pair | whichever [one] [is]",
     "(flatten|collapse|squash) [it | the <subject>] (with|into|to|as|using) &([a|an] <brightest>)",
     "[the] box|subvolume|block &(<pair>|<extent>) | which way is which|up",
+    "following|tracking|tracing &([the] <field>) | one of those | assume|assuming|pretend [that]",
+    "(cloudy|foggy|hazy|misty|smoky) style|look | effect &<end>",
     "sort of | (high|good|best|top) quality",
     "any (way|chance) [to|of] | (start|begin) [off|out] (with|by)"
     " | how (would|does|will) (it|this|that) look | equal | at the level of",
@@ -127,6 +144,7 @@ _TALK = (
 def add_phrases(grammar: Grammar) -> None:
     grammar.lexicon.update("bland", dict.fromkeys(_BLAND.split(), True))
     grammar.lexicon.update("purpose", dict.fromkeys(_PURPOSES.split(), True))
+    grammar.lexicon.update("person", dict.fromkeys(_PEOPLE.split(), True))
     grammar.lexicon.update("program", dict.fromkeys(_PROGRAMS.split(), True))
     grammar.rule("praise", "good|great|fine|better|nice|perfect|lovely|excellent|right|ok")
     grammar.phrase("filler", "<bland>", is_bland=True, cost=1.03)

@@ -41,7 +41,8 @@ _VERBS = {
         "trying|painting|adjusting|applying|toggle|tone|make~|set~|change~|color|paint|tint|shade"
         "|update|adjust|turn|recolor|apply|try|convert|fix|touch|alter|modify|tweak|narrow|widen"
         "|tighten|extend|expand|assign|specify|define|correct|redraw|recompute|dye|stain|override"
-        "|treat|dial|knock|edit|revise | redo &((it|that) at|in|with|as) | map &([the] <field>)"
+        "|turning|treat|dial|knock|edit|revise | redo &((it|that) at|in|with|as)"
+        " | map &([the] <field>)"
         " | i meant | go with|for"
     ),
     "move": (
@@ -131,6 +132,11 @@ def add_phrases(grammar: Grammar) -> None:
     )
     phrase("subject", "haze|fog|murk|junk|clutter|mush|speckle &<bounds>")
     phrase("verb", "bring", does="show", cost=1.01)
+    phrase(
+        "verb",
+        "(frame|surround|enclose|box) [<viewer>] (with|in) &([a|its|the] <annotation>)",
+        does="add",
+    )
     phrase("verb", "where's | where is|are | locate", does="show", cost=1.01)
     phrase(
         "reset",
