@@ -32,6 +32,8 @@ _DEFINITE = re.compile(r"\b(?:the|all|these|those|my|our|both) +$", re.IGNORECAS
 _RUN = re.compile(r"(\D+)\d+-\1?\d+|[IVX]+-[IVX]+")
 """As in Test1-Test5, chr1-5 and I-III."""
 _SUBSCRIPTS = str.maketrans("₀₁₂", "012")
+_IDLE = ("filler", "praise", "vague", "pronoun")
+_GENUS = re.compile(r"(?i:title|caption).*\b[A-Z]\. [a-z]$")
 _STRONG_LINKS = ("by", "each", "vs")
 
 BY = ("by", "each")
@@ -148,7 +150,7 @@ def _is_silent(request: str, token: Token, last: Token | None) -> bool:
         )
     return (
         token.word in _SILENT
-        or (token.word == "." and after == ")")
+        or (token.word == "." and (after == ")" or bool(_GENUS.search(request[: token.end + 2]))))
         or (token.word == "." and last is not None and last.word in _SHORTENED)
     )
 
@@ -173,9 +175,13 @@ def read(request: str, tokens: list[Token], table: Table) -> list[Item]:
             found = replace(lead, kind=phrase.kind, value=value, text=phrase.text, notes=[])
             found.start, found.end = phrase.start, phrase.end
             found.text = found.text or (value.column if isinstance(value, Column) else "")
+            if found.kind in _IDLE and any(not typed[1:].islower() for typed, _ in phrase.typos):
+                found.kind = "unknown"  # HeLa is a name, and no slip for "help"
+            elif found.means("drop", "instead"):
+                found.text = "instead of"
             found.notes = [f"Read “{typed}” as “{word}”." for typed, word in phrase.typos]
             found.notes += _near_misses(request, found, vocabulary.readings)
-            if found.kind == "number" and _DEFINITE.search(request[: found.start]):
+            if found.kind in ("number", "color") and _DEFINITE.search(request[: found.start]):
                 found.role = "definite"
             items.append(found)
             lead = Item(

@@ -12,6 +12,11 @@ from ocula.language.lexicon import Lexicon
 from ocula.state.figure import col
 
 _FILE = re.compile(r"[\w./~-]+\.(?:csv|tsv|txt|tab|xlsx|xlsm|parquet)(?:\.gz)?\b", re.IGNORECASE)
+_OUTCOMES = """event events death deaths dead died deceased relapse relapsed recurrence recurred
+    failure failed progression progressed"""
+_OF_SURVIVAL = re.compile(r"surviv|kaplan|\bkm\b|incidence|censor|curve", re.IGNORECASE)
+_OF_OTHER_PLOTS = re.compile(r"\b(pie|bar|box|violin|hist|scatter|density|donut)", re.IGNORECASE)
+"""In these, "1 means dead" gives a name, rather than telling the event."""
 _POINTERS = ("new", "this", "these", "that", "those", "this new", "these new")
 _NEW_THINGS = (
     "column", "variable", "group", "groups", "category", "categories", "grouping", "bins", "ratio",
@@ -37,6 +42,10 @@ def add_own_words(
     _add_files(lexicon, Path(table.figure.source), request)
     _add_patients(lexicon, table)
     _add_moments(lexicon, table)
+    if _OF_SURVIVAL.search(request) or not _OF_OTHER_PLOTS.search(request):
+        lexicon.update("happening", dict.fromkeys(_OUTCOMES.split(), True))
+    if "age" in table.columns and re.search(r"(bigger|larger) \w+ \S+ older", request.lower()):
+        lexicon.add("elder", "older", col("age"))
     if (raw := table.usual("p")) and (adjusted := table.usual("adjusted_p")):
         for word in ("unadjusted", "nominal", "raw", "uncorrected"):
             lexicon.add("p_sort", word, col(raw))

@@ -28,7 +28,8 @@ def joined(tokens: list[Token]) -> list[Token]:
     tokens = list(tokens)
     for at in reversed(range(len(tokens))):
         after = tokens[at + 1].word if at + 1 < len(tokens) else "."
-        if (after in _ENDS or after in _MAY_FOLLOW) and (found := _verb(tokens, at)):
+        sized = after == "to" and tokens[at].word in ("up", "down")
+        if (after in _ENDS or after in _MAY_FOLLOW or sized) and (found := _verb(tokens, at)):
             place, word = found
             tokens[place] = replace(tokens[place], word=word)
             del tokens[at]

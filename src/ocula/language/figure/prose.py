@@ -34,6 +34,7 @@ _INQUIRY = re.compile(
 _IS_SAID_OF = re.compile(r"(is|are|looks?|seems?|gets?|overlaps?|covers?|\w+n't|run|take)\b")
 _PLAINLY_IDLE = ("column", "filler", "pronoun", "noun", "vague", "praise")
 _LOOSE = ("unknown", "vague", "noun", "filler", "pronoun", "praise", "factor")
+_MODALS = ("should", "must", "needs", "can", "could", "will", "would")
 _THAT_IS = ("i.e", "ie", "meaning", "namely")
 _DEGREES = (
     "low", "high", "rare", "common", "poor", "weak", "strong", "bad", "good", "old", "older",
@@ -72,6 +73,9 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
             continue
         if first.kind == "panel" and at + 1 < len(items) and items[at + 1].quoted:
             first = items[at + 1]
+        if first.said in _MODALS and at + 1 < len(items) and items[at + 1].link in ("is", "to"):
+            del items[at]
+            first = items[at]
         if first.quoted:
             first.kind, first.value, first.notes = "text", first.words, []
             continue
@@ -272,7 +276,7 @@ def _resumes(item: Item, after_reason: bool) -> bool:
     fresh = item.gap in (",", "and")
     if (item.verb and (fresh or not after_reason)) or item.kind in _ENDS_ASIDE:
         return True
-    if (after_reason and item.paused) or (fresh and item.said == "so"):
+    if (after_reason and item.paused) or item.said == "so":
         return True
     asks = item.kind in (*_OPENERS, "transformation") and (after_reason or item.text.islower())
     return fresh and asks
@@ -361,8 +365,10 @@ def _spelt_out(sentence: list[Item]) -> list[Item]:
         led = defines or item.gap == "," or item.link in ("is", "where", "with")
         if item.kind != "condition" or not led:
             continue
-        loose = (*_LOOSE, *("statistic", "role", "extreme", "complaint") * defines)
-        run = list(takewhile(lambda one: one.kind in loose, reversed(sentence[:at])))[::-1]
+        if at == 3 and item.gap == "," and sentence[2].kind == "only" and _is_degree(sentence[0]):
+            item.only = True  # "common variants only, AF > 0.05"
+            return sentence[:at] if sentence[1].kind == "noun" else []
+        run = _loose_end(sentence[:at], defines)
         cue = sentence[at - len(run) - 1] if at > len(run) else None
         described = has(run, "noun") and has(run, "unknown", "praise", "factor") and len(run) < 7
         unbroken = all(one.glued for one in takewhile(lambda one: one.kind != "noun", run))
@@ -373,6 +379,11 @@ def _spelt_out(sentence: list[Item]) -> list[Item]:
                 one.verb = ""
             return run
     return []
+
+
+def _loose_end(items: list[Item], defined: bool) -> list[Item]:
+    loose = (*_LOOSE, *("statistic", "role", "extreme", "complaint") * defined)
+    return list(takewhile(lambda one: one.kind in loose, reversed(items)))[::-1]
 
 
 def _is_degree(item: Item) -> bool:

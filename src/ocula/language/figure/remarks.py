@@ -23,9 +23,10 @@ COMPLAINT = re.compile(
     | confusing | distracting | misleading | useless | pointless | redundant | unnecessary
     | cryptic | meaningless | messy? | noisy | busy | (over)?crowded | cluttered | cramped
     | squ[ai]shed | squeezed | crammed | bunched | unreadable | illegible | invisible | blurry
-    | overlap(s|ping)? | overplott\w+ | collid\w+ | clash\w* | (into|of|over)\ each\ other
+    | overlap(s|ping)? | overplott\w+ | collid\w+ | clash\w* | each\ other | one\ another | clutter | never\ mind
     | in\ the\ way | (is|are|gets?|getting)\ (cut\ off|clipped|lost) | cover(s|ing) | hides
     | dominat\w+ | dwarf\w* | swamp\w* | drown\w* | wast(es|ing) | (takes?|eats?)\ up | blob
+    | (piled?|bunched|bunch|clumped|stacked\ all)\ (up|together) | bland | plain\ looking
     | (is|are|looks?)\ (\w+\ )?(huge|tiny|enormous|massive|microscopic|skewed) )\b""",
     re.VERBOSE,
 )
@@ -36,6 +37,15 @@ _PERSONAL = re.compile(r"(i|we|my|our|this|it|that|these|he|she|they)\b")
 _WISH = re.compile(
     r"\b(should|must|ought|needs?|needed|wants?|wanted|prefers?|please|could|let'?s|meant|instead"
     r"|(has|have|had|going|supposed) to|(would|d) (like|love|be|rather)|(can|will) you|asked)\b"
+)
+_INTERJECTIONS = re.compile(r"^((hm+|oh|ok|okay|well|ugh|wow|actually|honestly|now|yeah|um) )+")
+_LOOKS = re.compile(r"(^| )(looks?|seems?|appears?|feels?) ")
+_SUBJECT = re.compile(
+    r"(i|we|my|our|it|that|this|these|those|there|they|everything|nothing|nobody|most|half|lots|some"
+    r"|many|the \w+( \w+)? (is|are|isn't|aren't|don't|doesn't|all|still|keeps?))\b"
+)
+_WONDERS = re.compile(
+    r"(why|which|where|what (is|are|does|do) (th|it)\w*|is|are|do|does)(?! you| it p)\b"
 )
 _NARROWS = re.compile(r"\b(interest\w*|cares?|matters?|focus\w*|relevant|important|except)\b")
 _EXACT = (
@@ -49,6 +59,11 @@ _THINGS = (
     "fit", "errors", "band", "border", "background", "scheme", "threshold", "test", "association",
 )  # fmt: skip
 _PLACING = (*ROWS, "place", "first", "last", "extreme", "direction", "number", "column", "color")
+_SPECIFIC = (
+    *ROWS, "range", "color", "colors", "palette", "plot", "size", "opacity", "shape", "line_type",
+    "theme", "error", "method", "test", "option", "top", "face", "angle", "transform", "place",
+    "role", "facet", "factor", "drop", "strange_plot",
+)  # fmt: skip
 _NAMED = ("column", "made")
 
 
@@ -60,6 +75,10 @@ class _Clause:
     """As typed, without the conjunction that opens it."""
     opener: str
     closer: str
+
+    @property
+    def said(self) -> str:
+        return _INTERJECTIONS.sub("", self.text.lower().replace("’", "'"))
 
 
 def readings(
@@ -78,13 +97,19 @@ def readings(
             return
         spoken_of += subjects
     named = [item for one in remarks for item in one.items if item.kind in _NAMED]
-    for kept in [[*spoken_of, *named], spoken_of][not named :]:
+    asked = [item for one in rest for item in one.items]
+    wanting = has(asked, "transform", "transformation", "cuts", "bin", "plot", "pronoun")
+    wanting = bool(named) and wanting and not has(asked, *_NAMED, "axis")
+    for kept in [[*spoken_of, *named], spoken_of][not wanting :]:
         gone = {
             token
             for one in remarks
             for token in one.tokens
             if not any(item.start <= token.start < item.end for item in kept)
         }
+        if spoken_of and not has(asked, "pronoun", *_THINGS):  # "The dots are huge. Smaller."
+            ends = {tokens.index(one.tokens[-1]) + 1 for one in remarks}
+            gone |= {tokens[at] for at in ends if at < len(tokens)}
         yield [token for token in tokens if token not in gone], [one.text for one in remarks]
 
 
@@ -113,7 +138,7 @@ def _clauses(request: str, tokens: list[Token], items: list[Item]) -> Iterator[_
 
 
 def _tells(clause: _Clause) -> bool:
-    return any(one.kind not in _PLAIN for one in clause.items)
+    return any(one.kind not in _PLAIN or one.verb for one in clause.items)
 
 
 def _is_purpose(clause: _Clause) -> bool:
@@ -123,7 +148,7 @@ def _is_purpose(clause: _Clause) -> bool:
 
 def _is_remark(clauses: list[_Clause], at: int) -> bool:
     clause, after = clauses[at], next(iter(clauses[at + 1 :]), None)
-    said, items = clause.text.lower().replace("’", "'"), clause.items
+    said, items = clause.said, clause.items
     if not items or has(items, *_EXACT) or _NARROWS.search(said):
         return False
     if at and _is_purpose(clause):
@@ -139,13 +164,25 @@ def _is_remark(clauses: list[_Clause], at: int) -> bool:
     if COMPLAINT.search(said) or has(items, "complaint"):
         remedied = after is not None or (at > 0 and clauses[at - 1].closer not in _STOPS)
         return remedied and not (has(items, "vague_size") and after and has(after.items, *_THINGS))
+    if after and not clause.opener and _observes(clause):
+        return not any(_is_an_order(one) for one in clauses[:at] if one.items)
     plain = all(one.kind in _PLAIN for one in items) and not clause.opener
     return plain and clause.closer != "?" and bool(_PERSONAL.match(said) and _FINITE.search(said))
 
 
+def _observes(clause: _Clause) -> bool:
+    """Whether this says how things look now, or wonders about them, and specifies nothing."""
+    said = clause.said
+    if has(clause.items, *_SPECIFIC):
+        return False
+    if clause.closer == "?":
+        return bool(_WONDERS.match(said))
+    return bool(_LOOKS.search(said) or (_SUBJECT.match(said) and len(said.split()) > 2))
+
+
 def _is_an_order(clause: _Clause) -> bool:
     first = next((one for one in clause.items if one.kind != "filler"), clause.items[0])
-    if _PERSONAL.match(clause.text.lower()) or first.said.startswith(("no", "don")):
+    if _PERSONAL.match(clause.said) or first.said.startswith(("no", "don")):
         return False
     commands = first.kind in (*_ORDERS, "label", "role") and clause.text.startswith(first.text)
     return bool(first.verb) or (commands and not first.plural)
@@ -155,10 +192,11 @@ def _subjects(remark: _Clause, remedy: _Clause) -> list[Item] | None:
     """What the remedy leaves unsaid, as in "the title is huge, shrink it". None if not known."""
     pronouns = {one.said for one in remedy.items if one.kind == "pronoun"}
     own = has(remedy.items, *_THINGS, *_NAMED, *ROWS, "plot", "page", "top", "noun", "facet")
-    if own and not pronouns - {"it", "this", "that"} and not (pronouns and _picks(remedy)):
-        if not (pronouns and has(remark.items, *_THINGS)) or has(remedy.items, "plot", "page"):
-            return []
-    kinds = (*_THINGS, *(ROWS if _picks(remedy) else ()))
+    singular = own and pronouns <= {"it", "this", "that"} and not (pronouns and _picks(remedy))
+    leans = pronouns and has(remark.items, *_THINGS) and not has(remedy.items, "plot", "page")
+    if singular and not leans:
+        return []
+    kinds = (*_THINGS, *((*ROWS, "role", "facet") if _picks(remedy) else ()))
     found = [one for one in remark.items if one.kind in kinds]
     found = [one for one in found if one.kind in ROWS and not one.mood] or found[:1]
     if not found and (pronouns or not own) and not has(remark.items, *_NAMED, "plot"):

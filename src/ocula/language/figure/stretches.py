@@ -30,6 +30,17 @@ def find_openers(items: list[Item]) -> None:
             item.becomes("panel", item.text)
 
 
+def find_units(items: list[Item], table: Table) -> None:
+    """The "(h)" of "Time (h)" is no panel, unless there is a panel G."""
+    known = len(table.figure.panels) + 1
+    for item in (one for one in items if one.kind == "panel" and one.value):
+        place = ascii_uppercase.index(item.value)
+        if item.text.startswith("(") and place > known:
+            item.kind = "unknown"
+        else:
+            known = max(known, place + 1)
+
+
 def stretches(
     request: str, items: list[Item], table: Table
 ) -> Iterator[tuple[Item | None, int, int]]:

@@ -2,7 +2,7 @@
 
 import re
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ocula.actions import figure as actions
 from ocula.actions.figure.shaping import family, has_genes_in_rows
@@ -314,6 +314,17 @@ class Table:
 
     def draws(self, part: str) -> bool:
         return any(layer.part == part for layer in self.figure.layers)
+
+    @property
+    def just_added(self) -> list[str]:
+        """The parts that the last turn put on the plot."""
+        timeline = self.draft.timeline
+        before: Any = timeline.states[max(timeline.place - 1, 0)]
+        if before.intent.recipe != self.figure.intent.recipe:
+            return []
+        drawn = {layer.part for layer in self.figure.layers} - {one.part for one in before.layers}
+        asked = self.figure.intent.parts.items() - before.intent.parts.items()
+        return [*filter(None, drawn | {part for part, shown in asked if shown})]
 
     def is_number(self, name: str) -> bool:
         names = self.ties.get(name, (name,))

@@ -22,7 +22,7 @@ from ocula.language.figure.prose import (
     take_verbatim,
     without_glosses,
 )
-from ocula.language.figure.stretches import every_panel, find_openers, stretches
+from ocula.language.figure.stretches import every_panel, find_openers, find_units, stretches
 from ocula.language.figure.suggestions import suggest
 from ocula.language.figure.table import Table
 from ocula.language.tokens import Token
@@ -101,7 +101,9 @@ def _what_works(draft: Draft) -> str:
 
 
 def _read(request: str, tokens: list[Token], table: Table) -> list[Item]:
-    items = without_glosses(take_verbatim(request, read(request, tokens, table)))
+    items = read(request, tokens, table)
+    find_units(items, table)
+    items = without_glosses(take_verbatim(request, items))
     find_openers(items)
     return items
 

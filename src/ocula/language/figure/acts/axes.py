@@ -32,7 +32,11 @@ def axis(frame: Frame, table: Table) -> Iterator[Action]:
         given, which = _removed(frame, piece), "both" if which == "any" else which
     elif piece == "ticks" and not frame.items and frame.everything[0].mood in ("add", "show"):
         given["shown"] = True
-    if given:
+    if which == "both" and len(titles := given.get("title", "").split(" and ")) == 2:
+        yield actions.SetAxis(axis="x", title=titles[0])
+        yield actions.SetAxis(axis="y", title=titles[1])
+        given["title"] = None
+    if any(value is not None for value in given.values()):
         yield from _set(_likely_axis(given, table) if which == "any" else which, given, table)
     styled = bool(frame.find("size", "factor", "vague_size", "face", "typeface"))
     sizes = _TEXT_SIZES.get(piece, ["axis_title_size", "tick_size"])

@@ -102,6 +102,8 @@ def implied_kind(cast: Cast) -> str | None:
     if len(measures) == 2 and (len(names) == 2 or against):
         compared = any(item.mood == "compare" for item in frame.items) and not against
         return "box" if compared or "distribution" in aims else "scatter"
+    if "distribution" in aims and table.moods == {"add"} and len(measures) == 1 < len(names):
+        return "density"  # "overlay the distributions"
     if 1 < len(measures) < len(names):
         return "box"
     if "distribution" in aims and len(names) == len(measures) == 1:

@@ -101,9 +101,20 @@ def _labelled(frame: Frame, table: Table) -> dict[str, Any]:
     among = [
         one for one in (given.get("where"), rows_of(frame.find(*ROWS, "column"), table)) if one
     ]
+    if not (among or given.keys() - {"boxed", "column"}):
+        among = [*filter(None, [rows_of(_highlighted_too(frame, table), table)])]
     given["where"] = all_of(*among) if among else None
     given |= _named(given, frame, table)
     return {name: value for name, value in given.items() if value is not None}
+
+
+def _highlighted_too(frame: Frame, table: Table) -> list[Item]:
+    """The rows of "highlight the females and label them"."""
+    cue = next((one for one in table.items if one.kind == "highlight"), None)
+    if cue is None or frame.head is None or frame.head.start < cue.start or table.draws("labels"):
+        return []
+    between = (one for one in table.items if cue.start <= one.start < frame.head.start)
+    return [replace(one) for one in between if one.kind in ROWS and one.clause == cue.clause]
 
 
 def _words_from(item: Item, table: Table) -> str:

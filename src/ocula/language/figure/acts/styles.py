@@ -125,7 +125,8 @@ def _without(frame: Frame, name: Any, table: Table) -> Iterator[Action]:
 def _whole(frame: Frame, table: Table) -> Iterator[Action]:
     """A look with no subject is the marks', but "wider" is the page's and "9 pt" the text's."""
     first = frame.items[0]
-    if first.kind in ("breadth", "factor") and not has(table.items, "role"):
+    of_marks = first.refers and table.says("them", "they", "these", "those")
+    if first.kind in ("breadth", "factor") and not (has(table.items, "role") or of_marks):
         if has(table.all_items, "panel"):
             raise Unclear("The panels share the page equally; the whole figure can be resized.")
         factor, (width, height) = frame.take(first.kind), table.figure.page.millimetres

@@ -53,7 +53,7 @@ def _bind_change(spot: Spot) -> None:
     role = first_of(later, "role")
     if has(
         later, "size", "width", "opacity", "page", "option", "high", "low", "threshold", "condition"
-    ):
+    ) or (role is None and has(later, "font") and has(later, "number")):
         change.used = True
     elif (
         role is None

@@ -121,6 +121,8 @@ def _column_behind(spot: Spot) -> Item | None:
     for item in spot.start_of_sentence if cue.gap == "(" else spot.earlier:
         if item.kind == "column":
             return item if item.role in ("", "facet") else None
+        if item.kind == "levels" and cue.kind in ("facet", "distinct") and item.value.count > 1:
+            return None if item.link in ("for", "of") else item
         if item.kind == "noun" and item.value and (cue.link or cue.kind == "role"):
             return item if cue.kind != "role" or cue.value in ("rows", "columns") else None
         if item.kind not in ("part", "vague", "transform", "statistic") or item.link == "with":

@@ -5,7 +5,10 @@ from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
-_REMOVABLE = ("legend", "title", "subtitle", "caption", "grid", "part", "label", "fit", "errors")
+_REMOVABLE = (
+    "legend", "title", "subtitle", "caption", "grid", "part", "label", "fit", "errors", "role",
+    "facet", "line", "test", "band", "border",
+)  # fmt: skip
 _LOOKS = ("color", "factor", "opacity", "fade", "shape", "thickness", "line_type", "size")
 _TAKE_ROWS = (
     "plot", "label", "highlight", "filter", "only", "drop", "line", "threshold", "test", "sort",
@@ -47,8 +50,12 @@ def _recall_rows(spot: Spot) -> None:
         one for one in spot.items if one.start < cue.start and one.kind in (*ROWS, *_REMOVABLE)
     ]
     if named and cue.sentence - named[-1].sentence <= 1:
-        named[-1].negated, named[-1].only = cue.kind == "drop", cue.kind == "filter"
+        if spot.at(named[-1]).before.kind != "drop":
+            named[-1].negated, named[-1].only = cue.kind == "drop", cue.kind == "filter"
         cue.kind = "filler"
+    elif cue.kind == "drop" and not named and len(added := spot.table.just_added) == 1:
+        if all(one.kind in ("filler", "pronoun") for one in spot.others):
+            spot.after.becomes("part", added[0])
 
 
 def _shapes_by_rows(items: list[Item], table: Table) -> None:

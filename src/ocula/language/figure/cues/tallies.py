@@ -19,7 +19,9 @@ def _is_added(spot: Spot) -> bool:
 
 def _group_sizes(spot: Spot) -> bool:
     item = spot.item
-    placed = (one for one in spot.rest_of_sentence if one.link in ("in", "to", "as"))
+    placed = (
+        one for one in [*spot.rest_of_sentence, *spot.earlier] if one.link in ("in", "to", "as")
+    )
     place = first_of(placed, "title", "subtitle", "legend")
     added = _is_added(spot) and spot.table.planned in (*SPREADS, "volcano", "ma")
     if item.kind != "counts" and not (item.value == "count" and (place or added)):

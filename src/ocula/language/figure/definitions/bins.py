@@ -20,7 +20,7 @@ def cut(request: str, sentence: list[Item], at: int, table: Table) -> Found:
     if item.kind == "cuts" and (found := _clusters(sentence, at, table)):
         return found
     place = _source(sentence, at, table)
-    if place is None or (table.made and item.kind == "cuts" and item.link == "each"):
+    if place is None or (table.made and item.kind == "cuts" and item.link in ("each", "between")):
         return None
     first, last = _opening(sentence, min(at, place)), max(at, place)
     later = rest_of(sentence, last)
@@ -117,5 +117,7 @@ def _clusters(sentence: list[Item], at: int, table: Table) -> Found:
 
 def split_at(request: str, sentence: list[Item], at: int, table: Table) -> Found:
     column, value = sentence[at].value
+    if value is None:
+        return [sentence[at]], lambda: actions.BinColumn(column=column, count=2, quantiles=True)
     labels = tuple(f"{sign} {number(value)}" for sign in "<≥")
     return [sentence[at]], lambda: actions.BinColumn(column=column, breaks=(value,), labels=labels)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ocula.language.figure.phrases.base import Phrasebook
+from ocula.language.figure.phrases.categories import in_sequence
 
 
 def add_phrases(book: Phrasebook) -> None:
@@ -86,6 +87,14 @@ def add_phrases(book: Phrasebook) -> None:
         " [<unit>] | (max|maximum | upper limit) [of|at|to|=|is] <value:number> [<unit>]",
     )
     book.say("symmetric", "symmetric|symmetrical [around|about zero|0]")
+    book.build("centered", "center|centered <value:which> on|at|around zero|0")
+    book.say("cap", "chop|trim|crop")
+    book.build(
+        "panel_each",
+        "one|separate plot|panel|graph|chart|subplot|facet for <one:level> [,] [and] one|another"
+        " [one] for <other:level>",
+        lambda one, other: in_sequence(one, False, other),
+    )
     book.say("cap", "cap|capped|truncate|clip")
     book.say("start", "start|starts|begin", cost=1.005)
     book.build(

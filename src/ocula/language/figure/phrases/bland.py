@@ -44,6 +44,12 @@ appreciate appreciated grateful helpful useful handy brilliant fantastic wonderf
 help hoping hope wondering wonder curious wanna gonna gotta we're you're i'll we'll it'd that'd
 that'll wanted liked likes prefers requires insists asked asks suggests suggested ought
 supposed able tad straightforward conventional traditional vanilla
+ocula lying lie lies round lots plenty loads couple handful bunch yet even ever once soon
+easier simpler neater tidier clearer fancy fancier sensibly honest decent lovelier
+tells telling told explain explains explaining describing knowing know
+understand thinking thought idea plan attempt trying keen happy glad unsure afraid
+fresh brand draft rough normally typically generally truly
+hmmm okey okie alrighty yay oof meh huh hiya howdy sir madam mate folks guys team
 actual whatever everywhere thereof ie eg meaning wise ya u ty tia
 """
 _PRAISE = """
@@ -112,6 +118,10 @@ def add_phrases(book: Phrasebook) -> None:
         " | to start|begin with &(,|.|$) | one more|last thing | while you're at it | on reflection"
         " | change of plan|plans | my bad|mistake | if that's ok|okay|possible | at all | of course"
         " | much better | almost|nearly there | many thanks | when you can | in that case"
+        " | is there [any] way|chance [to|you|we|i] | why not | why don't|dont we|you | no wait"
+        " | (one last|more|final|other|small | last|final|small|quick|minor) [little]"
+        " tweak|change|request|thing|touch|fix | in corner &($|.|,)"
+        " | for|in|at [<word>] (lab|group|team|committee meeting | journal club) | dr [.]"
         " | out of box | laid|written|spelled|spelt|printed|print|write|come|comes|turns out",
         cost=0.9,
     )
@@ -159,7 +169,8 @@ def add_phrases(book: Phrasebook) -> None:
         "[that's] not what i meant|wanted|asked"
         " | (^|,|.) no , | on second thought|thoughts | this time | i mean"
         " | at diagnosis|enrollment|entry | survival &(line|lines)"
-        " | (for|as|in) [supplementary] figure|fig <count> [a|b|c|d]"
+        " | (for|as|in|^|is) [supplementary|supp] figure|fig [s] <count> [a|b|c|d] !(x|by|<paper_unit>"
+        "|wide|columns|times|%|dpi) | little &(<marks>|line|lines|ticks|table|box|boxes)"
         " | moderated|wald &(t|stat|statistic) | after all"
         " | after &(removing|dropping|excluding|filtering) | transformed &(to <logarithm>)"
         " | separated &(by [thin|thick] <color>) | (within|in|inside) each panel|facet ,"

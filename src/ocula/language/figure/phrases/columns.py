@@ -43,6 +43,13 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.build(
         "define",
+        "(^ | define|let) !(<column>|<makes>|x|y|set|make|use|plot|and|with) <one:word>"
+        " !(<column>|x|y|axis|size|color) <other:word> &(= <numeric> <operator>)",
+        lambda one, other: f"{one} {other}",
+        cost=-1,
+    )
+    book.build(
+        "define",
         "<makes> !(<plot>|<chart>|<exact>) <value:name>"
         " ((that|which) is|equals | equal to|= | as) &(<statistic> of <numeric> | <measure>)",
         cost=0.5,
@@ -86,6 +93,13 @@ def add_phrases(book: Phrasebook) -> None:
         "split|cut|divide|dichotomize [<noun> by] <column:numeric> at <n:amount>"
         " !(and|, <number>) !into",
         lambda column, n: (column.column, n),
+        cost=0.5,
+    )
+    book.build(
+        "split_at",
+        "split|cut|divide|dichotomize [<noun> by] <column:numeric> at median"
+        " &($|.|;|and|then | , and|then|compare|plot)",
+        lambda column: (column.column, None),
         cost=0.5,
     )
     book.say(
@@ -139,7 +153,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.build(
         "transformation",
         "[take|apply] <op:function> (<transforms> !(<which>|scale|scales)"
-        " | '(' <word> + <offset:number> ')' [<transforms>])"
+        " | '(' (x|count|counts|value|expression | !<exact> <word>) + <offset:number> ')' [<transforms>])"
         " | take|apply <op:logarithm> &(of|to)"
         " | <op:logarithm> &(values|data|counts|expression|them|it|cpm)",
         lambda op, offset=0: (op, offset),
@@ -149,7 +163,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.build(
         "offset",
         "(pseudocount | pseudo count) [of|=] <value:number>"
-        " | adding|add|plus|+ <value:number> [first]",
+        " | adding|add|plus|+ !(one !(first|to|$|.|,|and)) <value:number> [first]",
     )
 
 
@@ -196,8 +210,9 @@ def _add_names(book: Phrasebook) -> None:
     book.build(
         "recoding",
         "merge|combine|pool|collapse|lump|group|join <levels:levels> [together] into|as|to"
-        " [one|single group|category [called|named]] <name:any_name>",
-        lambda levels, name: _recoding(((levels.holders, name, True),), cue=True),
+        " [one|single group|category [called|named]] <name:any_name>"
+        " {(,|;|and | , and) [call|rename|label] [<column>] <+more:renamed>}",
+        lambda levels, name, more=(): _recoding(((levels.holders, name, True), *more), cue=True),
     )
     book.build(
         "recoding",

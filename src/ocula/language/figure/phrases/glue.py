@@ -11,7 +11,7 @@ _LINKS = {
     "each": "per | [for|in|within|of|at|across|on|under] each|every"
     " | for|in|at|across different|various"
     " | (for|in|across|per|by|at) [each|every|all] combination|combinations|pair of",
-    "vs": "vs|versus|against|v|~ | as function of | compared|relative to|with"
+    "vs": "vs|versus|against|v|~ | as|in function of | compared|relative to|with"
     " | (vary|varies|varying|change|changes|changing|scale|scales) with",
     "over": "over|along|throughout | over course of",
     "between": "between | b / w",
@@ -38,7 +38,7 @@ _VERBS = {
     "|includes|insert|embed|embedded|nested|combine|combining|combined|layer|layered|incorporate"
     "|incorporating|append|overplot | throw|toss|chuck|pop|slap|tack|stick|mix in|on"
     " | bring|put back | restore | turn on | (bring|put|add) &(<word> [<word>] back)",
-    "show": "show|shows|display|displays|print|report|indicate|state",
+    "show": "show|shows|display|displays|print|report|indicate|state|tell|mention|reveal|expose",
     "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render"
     "|illustrate|depict"
     "|present|give|see|view|explore|examine|investigate|analyze|look|prepare|sketch|gimme"
@@ -48,7 +48,7 @@ _VERBS = {
     "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|(map"
     " !of)|assign|adjust|update|try|format"
     "|tighten|loosen|relax|modify|edit|replace|customize|redraw|replot|fix|stick|pop|slap|shift"
-    "|shove|park|tuck|tweak|alter|opt|choose|relocate|reposition|rerun|rebuild|remake|recreate"
+    "|chuck|whack|plonk|bung|shove|park|tuck|tweak|alter|opt|choose|relocate|reposition|rerun|rebuild|remake|recreate"
     " | go with|for | stick with|to",
     "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick"
     "|extract|determine|obtain|take"
@@ -87,11 +87,22 @@ def add_phrases(book: Phrasebook) -> None:
         " | no one",
         cost=1.002,
     )
+    book.rule(
+        "preferable",
+        "would|might|may|will be|look|work|read [much|far|lot|bit] (better|easier|nicer|clearer"
+        "|cleaner|neater|simpler|fairer|safer|best|fine|good|great|nice|ideal|perfect|handy"
+        " | [more] honest|appropriate|informative|useful|readable|suitable|sensible|robust|helpful"
+        "|intuitive|natural|accurate|convincing|meaningful|legible|telling|preferable)"
+        " [to read|see|follow|compare|interpret] [here] | [would] make|makes more sense",
+    )
+    book.say("filler", "<preferable>", cost=0.9)
+    book.say("drop", "<preferable> than | in place of | as opposed to", "instead")
+    book.say("drop", "never mind &<word> | nevermind &<word>")
     book.say(
         "dropped",
         "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out"
         " | not needed|wanted|required|necessary | taken|thrown|turned|switched out|off|away"
-        " | (can|should|must | has|have|needs|need to) go &($|.|,|;|and|too|'!') | out &($|.|,)",
+        " | (can|should|must | has|have|needs|need to) go &($|.|,|;|and|too|'!') | out &($|.|,|;|and|then)",
         cost=1.002,
     )
     book.say(

@@ -243,7 +243,8 @@ def _add_styles(book: Phrasebook) -> None:
         "flip|flipped|swap|swapped|transpose|transposed|coord_flip|(switch &(axes|x|y))"
         " [axes|coordinates|coords|(x and y [axes|axis])]",
     )
-    book.say("reverse", "reverse|reversed|invert|inverted|opposite")
+    book.say("reverse", "reverse|reversed|invert|inverted|opposite|backwards")
+    book.say("other_way", "other way [round|around|up]")
     corners = {
         f"{v} {h}": f"{said} {h} [corner]"
         for v, said in (("top", "top|upper"), ("bottom", "bottom|lower"))
@@ -268,7 +269,8 @@ def _add_theme(book: Phrasebook) -> None:
     book.say(
         "title",
         "[main|plot|figure|chart|overall] title|heading|headline"
-        " [it|this | [of|for] plot|figure|chart|graph] | titled|entitled|ggtitle"
+        " [[on|to|for] it|this | on|at top &: | [of|for|on|to] plot|figure|chart|graph]"
+        " | titled|entitled|ggtitle"
         " | call|name it|plot|figure|chart",
         cost=0.997,
     )
@@ -330,6 +332,7 @@ def _add_theme(book: Phrasebook) -> None:
         lambda n, unit: {"width": n, "height": n, "unit": unit},
     )
     book.say("page", "a4 [portrait]", {"width": 210, "height": 297, "unit": "mm"})
+    book.say("page", "a4 [page] width|wide", {"width": 210, "unit": "mm"})
     book.say("page", "a4 landscape", {"width": 297, "height": 210, "unit": "mm"})
     book.say("page", "landscape [format|orientation]", {"aspect": 1.5})
     book.say("page", "portrait [format|orientation]", {"aspect": 0.75})

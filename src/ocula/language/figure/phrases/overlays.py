@@ -68,6 +68,7 @@ def add_phrases(book: Phrasebook) -> None:
         " [<noun>|it|them] [as] [statistically]"
         " (significant|significance|deg|degs | differentially expressed) [<noun>] [only]"
         " [when|if|at|where|as|with|by|using]"
+        " | significance|significant (at|if|when|=|:) &<condition>"
         " | significant|significance (means | is defined as|by | defined as|by)"
         " | [<noun>] (is|are|be | should|must be) [considered|called|deemed|defined] [as]"
         " [statistically] significant when|if|at",
@@ -170,7 +171,7 @@ def _add_fits(book: Phrasebook) -> None:
 def _add_errors(book: Phrasebook) -> None:
     book.say(
         "errors",
-        "error bar|bars|whiskers | errorbar|errorbars|geom_errorbar | ± | + / - | plus or minus",
+        "error bar|bars|whiskers | errorbar|errorbars|geom_errorbar | ± | + / - | plus [or|/] minus",
     )
     book.say(
         "band",

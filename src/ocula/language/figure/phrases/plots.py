@@ -31,7 +31,8 @@ _MORE_NAMES = {
     " | bee swarm",
     "ridgeline": "ridgelines|ridgeplot | ridge [line] <chart>",
     "heatmap": "heatmaps | heat maps | tile <chart>",
-    "correlation": "correlation|correlations|corr|cor|correl (heatmap|matrix | heat map) | pairwise correlations"
+    "correlation": "correlation|correlations|corr|cor|correl (heatmap|matrix | heat map)"
+    " | pairwise correlations"
     " | (heatmap|matrix | heat map) of [pairwise] correlation|correlations | corrplot|correlogram",
     "pca": "principal|principle component|components [analysis]",
     "enrichment": "go|kegg|gsea|(gene ontology) [term|terms]"
@@ -39,7 +40,7 @@ _MORE_NAMES = {
     " | [pathway|functional] enrichment [analysis|results] | enriched",
     "manhattan": "along|across genome | genome wide association [results]",
     "qq": "qqplot | q q | quantile quantile",
-    "ma": "ma | mean difference <chart>",
+    "ma": "ma | mean difference (<chart> | '(' ma ')' | ma)",
     "survival": "km|(kaplan meier) [survival] [curve|curves|estimate|estimates|analysis]"
     " | [overall | <word> free] survival !(line|lines) [curves|analysis|probability|function]"
     " | rfs|pfs|dfs [curves]",
@@ -143,6 +144,11 @@ def _add_options(book: Phrasebook) -> None:
         " ['(' 1 minus|- km|survival|s ')'] | 1 minus|- &(km|survival|kaplan)",
     )
     option("area", "(fill|filled|shade|shaded) area [under|below|beneath [line|lines|curve]]")
+    number(
+        "bins",
+        "more|fewer|less bins [,|-|:|'('] [say|like|maybe|about|around|try|perhaps] <n:count> [')']"
+        " !(<unit>|wide|bins)",
+    )
     number("bins", "<n:count> bins|breaks|buckets | [number of] bins [=|:|to|of] <n:count>")
     number(
         "bin_width",
@@ -188,11 +194,6 @@ def _add_options(book: Phrasebook) -> None:
     )
     option("components", "first two [principal] components|pcs", (1, 2))
     _add_matrix_options(book)
-    book.rule(
-        "happening",
-        "event|events|death|deaths|dead|died|deceased|relapse|relapsed|recurrence|recurred|failure"
-        "|failed|progression|progressed",
-    )
     book.rule("spared", "censored|censoring|alive | no event")
     book.rule("means", "=|:|is|means|meaning|indicates|indicating|marks|denotes|as|for|being")
     book.rule(
@@ -280,7 +281,7 @@ def _add_roles(book: Phrasebook) -> None:
     book.each(
         "role",
         {
-            "color": "color|colors|colored|coloring|fill|fills|filled|hue|paint|painted|recolor"
+            "color": "(col &by)|color|colors|colored|coloring|fill|fills|filled|hue|paint|painted|recolor"
             "|shade|shaded"
             " [code|coded|coding|aesthetic]",
             "size": "size|sizes|sized | [<marks>] area &(by|is|proportional|represents|shows)",
@@ -311,6 +312,19 @@ def _add_roles(book: Phrasebook) -> None:
         book.say("role", f"{said} &(<column>|<noun> !(, <column> ,))", side, cost=0.5)
     book.say("strange_plot", "!(<quoted>|<column>|<level>|<statistic>) <word> <chart>", cost=6)
     book.say("strange_plot", "roc|lorenz|calibration|(dose response) curve|curves")
+    book.say(
+        "role",
+        "bigger|larger <marks> (for|=|mean|means|indicate) ([<noun> with] higher|larger|greater|more"
+        " &<numeric> | &<elder>)",
+        "size",
+    )
+    book.build("column", "<value:elder>")
+    book.say(
+        "role",
+        "color|colored|annotation strip|strips|band|track|sidebar | (color bar | colorbar) &(for"
+        " <column>)",
+        "color",
+    )
     book.say("role", "transparency|translucency", "transparency")
     book.say("role", "width|widths|thickness|linewidth|weight|lwd", "width", cost=1.016)
     book.say("role", "outline|outlines|outlined|edge|edges|stroke [color]", "outline")

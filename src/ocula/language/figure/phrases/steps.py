@@ -47,7 +47,8 @@ def _add_rows(book: Phrasebook) -> None:
         " &($|.|,)"
         " | bring|put|add|get (all|every|other [of] <noun>|data | everyone|everybody|everything) back"
         " [in] | bring|put|add back everyone|everybody|everything | include everyone|everybody &$"
-        " | bring back all|other <noun>|data | everyone|everybody|everything again",
+        " | bring back all|other <noun>|data"
+        " | everyone|everybody|everything again",
     )
     book.say(
         "restart",
@@ -77,10 +78,10 @@ def _add_rows(book: Phrasebook) -> None:
     book.category(
         "class",
         {
-            "Up": "up [regulated|regulation] | upregulated|overexpressed|induced|upregulation"
+            "Up": "up [regulated|regulation] | ups|upregulated|overexpressed|induced|upregulation"
             " | over expressed",
             "Down": "down [regulated|regulation]"
-            " | downregulated|underexpressed|repressed|downregulation",
+            " | downs|downregulated|underexpressed|repressed|downregulation",
             "Not significant": "(not|non) [statistically] significant|sig"
             " | nonsignificant|insignificant|ns|n.s|unchanged"
             " | not differentially expressed",

@@ -4,6 +4,7 @@ import re
 
 from ocula.language.figure.items import ROWS, Item, Spot, first_of, has
 from ocula.language.figure.kinds import SPREADS, THRESHOLDED
+from ocula.language.figure.phrases.categories import Levels
 from ocula.language.figure.senses.base import is_several, sense
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
@@ -156,12 +157,12 @@ def _written_beside(spot: Spot, item: Item, table: Table) -> None:
     """ "Put the symbol next to the top 12 genes"."""
     beside = spot.after.said in ("next", "beside") or spot.after.link == "on"
     ranked = has(spot.later, "top", "extreme", "class", "condition", "levels")
-    if beside and ranked and item.column and table.names_rows(item.column):
-        if not table.is_number(item.column) and not has(spot.sentence, "label", "axis", "plot"):
-            spot.lead_with("label", True)
-            item.link = "with"
-            for one in spot.later:
-                one.link = "" if one.link in ("to", "on") else one.link
+    names = item.column and table.names_rows(item.column) and not table.is_number(item.column)
+    if beside and ranked and names and not has(spot.sentence, "label", "axis", "plot"):
+        spot.lead_with("label", True)
+        item.link = "with"
+        for one in spot.later:
+            one.link = "" if one.link in ("to", "on") else one.link
 
 
 @sense("highlight")
@@ -208,7 +209,9 @@ def _circles_of_a_venn(spot: Spot, item: Item, table: Table) -> None:
 def _where_it_goes(spot: Spot, item: Item, table: Table) -> None:
     """ "The legend goes at the bottom", "start from the males", "these GO results"."""
     numbers = has(spot.later, "number", "range", "low", "high", "bound", "at", "symmetric")
-    if (item.said.startswith(("go", "start", "begin", "run")) and spot.later and not numbers) or (spot.before.kind == "scales" and item.glued):
+    if (item.said.startswith(("go", "start", "begin", "run")) and spot.later and not numbers) or (
+        spot.before.kind == "scales" and item.glued
+    ):
         item.kind = "filler"
 
 
@@ -233,7 +236,108 @@ def _one_before_another(spot: Spot, item: Item, table: Table) -> None:
 @sense("side")
 def _along_a_side(spot: Spot, item: Item, table: Table) -> None:
     """ "Stage along the bottom" is an axis; "the legend along the bottom" is a place."""
-    if has(spot.earlier, "legend") or not has(spot.earlier, "column", "noun", "statistic"):
+    if spot.before.said.endswith(("names", "labels")) and not has(spot.earlier, "legend"):
+        item.kind = "filler"
+    elif has(spot.earlier, "legend") or not has(spot.earlier, "column", "noun", "statistic"):
         item.becomes("place", "bottom" if item.value == "x" else "left")
     else:
         item.kind, item.value, item.link = "axis", (item.value, ""), "on"
+
+
+@sense("lie")
+def _on_the_horizontal(spot: Spot, item: Item, table: Table) -> None:
+    if item.link in ("on", "over") and item.said == item.value and has(spot.earlier, "column"):
+        item.becomes("axis", ("x" if item.value == "horizontal" else "y", ""))
+
+
+@sense("other_way")
+def _the_other_way(spot: Spot, item: Item, table: Table) -> None:
+    said = has(spot.sentence, "flip", "reverse")
+    ordered = has(spot.clause, "sort", "scheme", "palette", "role")
+    item.kind = "filler" if said else "reverse" if ordered else "unknown"
+
+
+@sense("factor", "thickness", "fade")
+def _and_by_how_much(spot: Spot, item: Item, table: Table) -> None:
+    """ "Bigger text, say 14"."""
+    last = [item, *spot.later][-1]
+    said = (one for one in spot.at(last).rest_of_sentence[:4] if one.kind != "filler")
+    number = next(said, None)
+    if number and number.kind in ("number", "size") and not spot.at(number).later:
+        exact = {"factor": "size", "thickness": "width", "fade": "opacity"}[item.kind]
+        if "%" not in number.text and has(spot.clause, "font", "part", "line", "title", "label"):
+            item.becomes(exact, number.value)
+            number.kind, number.link = "filler", ""
+
+
+@sense("column")
+def _flagged_rows_with_a_look(spot: Spot, item: Item, table: Table) -> None:
+    """ "Make the therapeutic targets gold"."""
+    yes = table.yes_of(item.column)
+    styled = spot.after.kind in ("color", "factor", "shape") and spot.after.link in ("", "in", "is")
+    alone = sum(one.kind in ("color", "shape") for one in spot.sentence) < 2
+    if yes is not None and styled and alone and item.plural and not item.link:
+        item.becomes("levels", Levels({item.column: (yes,)}))
+
+
+@sense("breadth")
+def _boxes_inside_violins(spot: Spot, item: Item, table: Table) -> None:
+    """They start narrow."""
+    inner = table.planned == "violin" and not table.draws("boxes")
+    if inner and item.said in ("narrow", "slim") and "box" in spot.after.said:
+        item.kind = "filler"
+
+
+@sense("option")
+def _stacked_by(spot: Spot, item: Item, table: Table) -> None:
+    after = spot.after
+    others = any(one.column and not table.is_measure(one.value) for one in spot.earlier)
+    colored = any(one.means("role", "color") for one in spot.items)
+    if "layout" in item.value and after.column and after.lead == "by" and others and not colored:
+        after.role = after.role or "color"
+
+
+@sense("axis")
+def _heading_of_both_axes(spot: Spot, item: Item, table: Table) -> None:
+    """ "Rename the axes: x …, y …"."""
+    if item.value[0] in ("both", "any") and spot.next.kind == "axis" and spot.next.lead == ":":
+        item.kind = "filler"
+
+
+@sense("vague")
+def _contrast_of_the_results(spot: Spot, item: Item, table: Table) -> None:
+    """ "KO vs WT", where the file's name says so."""
+    if item.link == "vs" and spot.before.kind == "vague" and table.planned in THRESHOLDED:
+        item.link = ""
+
+
+@sense("panel_each")
+def _a_panel_for_each(spot: Spot, item: Item, table: Table) -> None:
+    item.kind, item.role = "levels", "facet"
+
+
+@sense("centered")
+def _centred_on_zero(spot: Spot, item: Item, table: Table) -> None:
+    spot.lead_with("axis", (item.value, ""))
+    item.becomes("symmetric", True)
+
+
+@sense("color")
+def _known_by_its_color(spot: Spot, item: Item, table: Table) -> None:
+    """ "Make the grey dots smaller" does not make them all grey."""
+    after = spot.after
+    told = item.role == "definite" and after.glued and after.kind in ("part", "noun", "pronoun")
+    if told and table.shown("color") and not has(spot.items, "plot", "drop"):
+        if table.kind in ("volcano", "ma") and item.value == "#808080":
+            item.kind, item.value, item.role = "class", ("Not significant",), ""
+        elif after.value in ("points", "bars", "boxes", "violins", "marks", True):
+            item.kind = "unknown"
+
+
+@sense("factor")
+def _remedy_of_a_size(spot: Spot, item: Item, table: Table) -> None:
+    """ "The dots are too big. Smaller, please" is one change."""
+    fault = first_of(spot.items[: spot.items.index(item)], "vague_size")
+    bare = all(one.kind in ("filler", "pronoun") for one in spot.clause)
+    if fault and bare and (fault.value == "big") == (item.value > 1):
+        item.kind = "filler"

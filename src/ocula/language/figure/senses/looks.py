@@ -235,7 +235,7 @@ def _row_names(spot: Spot, item: Item, table: Table) -> None:
             )
             item.kind = "label" if named else "unknown"
         return
-    hidden = spot.last.kind == "drop"
+    hidden = has([one for one in spot.earlier if one.kind != "filler"][:1], "drop")
     styled = has(spot.items, "factor", "rotate", "vague_size", "face", "size")
     axis = next((one for one in spot.later if one.kind == "axis"), None)
     if hidden and axis:
