@@ -323,7 +323,7 @@ def _described(items: list[Item], item: Item) -> Item | None:
             data = (
                 item.kind in _DATA
                 and later.kind != "threshold"
-                and (item.kind, later.kind) != ("top", "label")
+                and (item.kind, later.kind) not in (("top", "label"), ("class", "counts"))
             )
             return (
                 later

@@ -18,7 +18,8 @@ _PURPOSE = re.compile(r"so (that|the|it|it's|they|i|we|you|people|readers|nothin
 COMPLAINT = re.compile(
     r"""\b( too\ \w+ | (not|n't)\ \w+\ enough | (hard|difficult|impossible)\ to | can(no|'?)t
     | barely | hardly | wrong | mistake | hat(e|es|ed) | dislikes? | complain\w* | (un|not\ )happy
-    | (don'?t|doesn'?t|didn'?t|do\ not|does\ not)\ (like|work|help|fit|add|look) | won'?t\ (do|work)
+    | (don'?t|doesn'?t|didn'?t|do\ not|does\ not)\ (like|work|help|fit|add|look|trust|believe)
+    | won'?t\ (do|work)
     | ugly | awful | terrible | horrible | hideous | garish | boring | dull | weird | odd | silly
     | confusing | distracting | misleading | useless | pointless | redundant | unnecessary
     | cryptic | meaningless | messy? | noisy | busy | (over)?crowded | cluttered | cramped
@@ -47,6 +48,7 @@ _SUBJECT = re.compile(
 _WONDERS = re.compile(
     r"(why|which|where|what (is|are|does|do) (th|it)\w*|is|are|do|does)(?! you| it p)\b"
 )
+_PREFACE = re.compile(r"(here|this is|what i|one more|another|last|my|two|three|a few|a couple)\b")
 _NARROWS = re.compile(r"\b(interest\w*|cares?|matters?|focus\w*|relevant|important|except)\b")
 _EXACT = (
     "page", "text", "file", "coding", "recoding", "renaming", "define", "conversion", "paint",
@@ -100,6 +102,9 @@ def readings(
     asked = [item for one in rest for item in one.items]
     wanting = has(asked, "transform", "transformation", "cuts", "bin", "plot", "pronoun")
     wanting = bool(named) and wanting and not has(asked, *_NAMED, "axis")
+    drawn = has(asked, "plot", "cluster") and not has(asked, *_NAMED)
+    if drawn and any(has(one.items, "aim", "association") for one in remarks):
+        return  # the remark says what the plot is of
     for kept in [[*spoken_of, *named], spoken_of][not wanting :]:
         gone = {
             token
@@ -155,6 +160,8 @@ def _is_remark(clauses: list[_Clause], at: int) -> bool:
         return not has(items, *_PLACING, "plot", "palette", "transform", "option")
     if _is_an_order(clause) or any(one.verb and one.gap == "and" for one in items):
         return False
+    if clause.closer == ":" and all(one.kind in _PLAIN for one in items) and _PREFACE.match(said):
+        return True
     wishes = _WISH.search(said)
     led_on = after is not None and after.opener == "so" and not _is_purpose(after)
     if clause.opener in _CAUSES or led_on:

@@ -7,12 +7,18 @@ from dataclasses import dataclass
 from ocula.actions.base import Action
 from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.language.figure.frames import Frame
-from ocula.language.figure.items import Item, has
+from ocula.language.figure.items import ROWS, Item, has
 from ocula.language.figure.table import Table
 from ocula.state.figure.expressions import columns_in
 from ocula.state.figure.steps import Filter
 
 GROUPING = ("by", "each", "over")
+_WITH_ROWS = (
+    *ROWS, "range", "noun", "vague", "column", "statistic", "aim", "top", "ask", "option", "lie",
+    "praise", "filter", "cluster", "scaling", "transform", "transformation", "facet", "role",
+    "filler", "abreast",
+)  # fmt: skip
+"""Beside anything else, rows that have no preposition are not taken for a filter."""
 _ABOUT_SOME_ROWS = (
     "label", "highlight", "test", "sort", "line", "fit", "part", "errors", "association", "scheme",
     "legend", "note", "color", "shape", "impossible",
@@ -106,6 +112,9 @@ class Cast:
             item.mood == "add" and not filtered and not _is_every_level(item, self.table)
         )
         if other_verb and not self.named_as and not plotted:
+            return False
+        beside = (one for one in said if one.clause == item.clause)
+        if not (item.link or self.named_as) and any(one.kind not in _WITH_ROWS for one in beside):
             return False
         on_axis = any(
             one.kind == "axis" and one.clause == item.clause and not one.optional for one in said

@@ -20,6 +20,7 @@ _AS_PLOT = {
 _ADJECTIVES = ("place", "factor", "color", "breadth", "filler")
 _IN_PASSING = ("on", "in", "of", "for")
 _MARKS = {"bar": "bar", "box": "box", "violin": "violin", "slice": "pie", "ridge": "ridgeline"}
+_OWN_MARKS = {"ridges": "ridgeline", "slices": "pie", "wedges": "pie"}
 _CARRIES = {
     "violin": ("box", "strip", "scatter", "means"),
     "box": ("strip", "scatter", "violin", "means"),
@@ -54,6 +55,9 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
             _promote(spot)
     if not has(items, "plot") and (logged := _volcano_in_all_but_name(items, table)):
         Spot(logged, items, table).lead_with("plot", "volcano")
+    related = next((one for one in items if one.said.startswith("correlate")), None)
+    if related and not has(items, "plot") and any(one.said == "matrix" for one in items):
+        related.becomes("plot", "correlation")
     tiles = next((one for one in items if one.means("plot", "heatmap")), None)
     if (
         tiles
@@ -106,6 +110,9 @@ def _promote(spot: Spot) -> None:
         if not table.kind:
             item.becomes("plot", "strip")
             spot.before.kind = "filler"
+    elif item.kind == "part" and item.said in _OWN_MARKS:
+        if table.kind != _OWN_MARKS[item.said] and spot.before.kind != "drop":
+            item.becomes("plot", _OWN_MARKS[item.said])
     elif (named := _AS_PLOT.get((item.kind, item.value))) and not (
         item.glued and spot.before.kind == "error"
     ):

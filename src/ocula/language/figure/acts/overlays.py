@@ -126,7 +126,7 @@ def band(frame: Frame, table: Table) -> Iterator[Action]:
 
 def errors(frame: Frame, table: Table) -> Iterator[Action]:
     banded = table.kind == "survival" or table.draws("fit")
-    if frame.negated or (frame.head is None and frame.denies("error")):
+    if frame.negated or (frame.head is None and all(one.negated for one in frame.find("error"))):
         frame.take_all("error")
         yield actions.ShowPart(part="band" if banded else "error_bars", shown=False)
         return

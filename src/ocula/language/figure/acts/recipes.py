@@ -63,7 +63,9 @@ def _line(cast: Cast) -> Parameters:
     along += [
         one
         for one in cast.free
-        if one.link in ("by", "each") and not table.time and not one.optional
+        if one.link in ("by", "each")
+        and (not table.time or (table.distinct(table.time) > 30 and table.is_number(one.name)))
+        and not one.optional
     ]
     x = x or cast.one_of(along)
     y = cast.all_in("y", "value") or cast.plotted()

@@ -21,8 +21,18 @@ def bind_negations(items: list[Item], table: Table) -> None:
         cue = spot.item
         if cue.kind == "only" or (cue.kind == "drop" and cue.negated):  # "drop all except …"
             _restrict(spot)
-        elif found := _scope(spot) if cue.kind == "drop" else _telling(spot.earlier, "role"):
+        elif found := _scope(spot) if cue.kind == "drop" else _told_of(spot):
             _deny(spot, found)
+
+
+def _told_of(spot: Spot) -> Item | None:
+    """What goes, in "the legend off" and "baseline (day 0) removed"."""
+    if spot.item.gap != ")":
+        return _telling(spot.earlier, "role")
+    found = [one for one in spot.start_of_sentence[:2] if one.kind in ROWS]
+    for one in found[1:]:
+        one.used = True
+    return found[0] if found else None
 
 
 def _telling(items: list[Item], *idle: str) -> Item | None:

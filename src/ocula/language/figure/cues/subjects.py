@@ -53,8 +53,8 @@ def _recall_rows(spot: Spot) -> None:
         if spot.at(named[-1]).before.kind != "drop":
             named[-1].negated, named[-1].only = cue.kind == "drop", cue.kind == "filter"
         cue.kind = "filler"
-    elif cue.kind == "drop" and not named and len(added := spot.table.just_added) == 1:
-        if all(one.kind in ("filler", "pronoun") for one in spot.others):
+    elif cue.kind == "drop" and all(one.kind in ("filler", "pronoun") for one in spot.others):
+        if len(added := spot.table.just_added) == 1:
             spot.after.becomes("part", added[0])
 
 

@@ -44,7 +44,7 @@ appreciate appreciated grateful helpful useful handy brilliant fantastic wonderf
 help hoping hope wondering wonder curious wanna gonna gotta we're you're i'll we'll it'd that'd
 that'll wanted liked likes prefers requires insists asked asks suggests suggested ought
 supposed able tad straightforward conventional traditional vanilla
-ocula lying lie lies round lots plenty loads couple handful bunch yet even ever once soon
+considering consider belongs belong lives expectation expectations ocula lying lie lies round lots plenty loads couple handful bunch yet even ever once soon
 easier simpler neater tidier clearer fancy fancier sensibly honest decent lovelier
 tells telling told explain explains explaining describing knowing know
 understand thinking thought idea plan attempt trying keen happy glad unsure afraid
@@ -63,7 +63,7 @@ look excellent distinguishable legibility clarity readability emphasis elegantly
 understated contemporary infographic dashboard magazine editorial impactful dynamic cohesive
 balanced spacious airy whitespace vibe impression colorful contrasting pleasant lovely gorgeous
 stunning streamlined minimalism audience conference reader readers accessible qualitative sequential
-report article nature science plos elife suitable
+supplement supplementary prism graphpad report article nature science plos elife suitable
 """
 VAGUE = """
 expression group groups category categories class classes status condition conditions treatment
@@ -118,10 +118,12 @@ def add_phrases(book: Phrasebook) -> None:
         " | to start|begin with &(,|.|$) | one more|last thing | while you're at it | on reflection"
         " | change of plan|plans | my bad|mistake | if that's ok|okay|possible | at all | of course"
         " | much better | almost|nearly there | many thanks | when you can | in that case"
-        " | is there [any] way|chance [to|you|we|i] | why not | why don't|dont we|you | no wait"
+        " | is there [any] (way [to] | chance) | how much|well|far &(do|does) | have in mind"
+        " | [with] one another | r &(too|so|very|bit|way|kinda|not) | why not | why don't|dont we|you | no wait"
         " | (one last|more|final|other|small | last|final|small|quick|minor) [little]"
         " tweak|change|request|thing|touch|fix | in corner &($|.|,)"
         " | for|in|at [<word>] (lab|group|team|committee meeting | journal club) | dr [.]"
+        " | pairwise &(<method> correlation|correlations)"
         " | out of box | laid|written|spelled|spelt|printed|print|write|come|comes|turns out",
         cost=0.9,
     )

@@ -198,6 +198,7 @@ def _add_names(book: Phrasebook) -> None:
         "<old:any_level> as|to|with|for <new:new_name>",
         lambda old, new: (old, new, False),
     )
+    book.rule("renamed", "<old:any_level> <new:quoted>", lambda old, new: (old, new, False))
     book.build(
         "recoding",
         "[<cue:recode>] [<column:column> [values|levels|labels] [is coded [as]"

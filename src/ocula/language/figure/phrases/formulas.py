@@ -193,6 +193,7 @@ def _add_comparisons(book: Phrasebook) -> None:
     rule(
         "span",
         "between <low:amount> and <high:amount> | [from] <low:amount> to|-|through <high:amount>"
+        " | <low:amount> . . [.] <high:amount>"
         " | '[' <low:amount> , <high:amount> ']' | [c] '(' <low:amount> , <high:amount> ')'",
         lambda low, high: (low, high),
     )

@@ -51,7 +51,7 @@ _VERBS = {
     "|chuck|whack|plonk|bung|shove|park|tuck|tweak|alter|opt|choose|relocate|reposition|rerun|rebuild|remake|recreate"
     " | go with|for | stick with|to",
     "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick"
-    "|extract|determine|obtain|take"
+    "|extract|determine|obtain|take|tabulate|quantify"
     "|perform|conduct|(carry|work|find|figure out)",
 }  # fmt: skip
 
@@ -101,6 +101,9 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "dropped",
         "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out"
+        " | (shouldn't|mustn't | should|must not) (be [in] [there|here|it|plot|figure|included|shown"
+        "|plotted] | appear|show) &($|.|,|;|and) | (doesn't|don't) belong [in] [here|there]"
+        " | (isn't|aren't) needed|wanted|necessary|required"
         " | not needed|wanted|required|necessary | taken|thrown|turned|switched out|off|away"
         " | (can|should|must | has|have|needs|need to) go &($|.|,|;|and|too|'!') | out &($|.|,|;|and|then)",
         cost=1.002,

@@ -4,7 +4,7 @@ from ocula.language.figure.phrases.base import Phrasebook
 
 _PARTS = {
     "points": "[individual|raw|single|underlying|actual|original] [data] <marks> | raw data"
-    " | individual|raw observations|samples|measurements|patients | individual values"
+    " | individual|raw|actual observations|samples|measurements|patients | individual values"
     " | geom_point|geom_jitter",
     "bars": "bar|bars",
     "boxes": "box|boxes",
@@ -14,7 +14,9 @@ _PARTS = {
     "outliers": "outlier|outliers [<marks>]",
     "rug": "rug|rugs [plot|marks] | geom_rug",
     "contours": "[2 d] [density] contour|contours [lines] | 2 d density",
-    "ellipses": "[95 %] [confidence] ellipse|ellipses",
+    "ellipses": "[95 %] [confidence] ellipse|ellipses [around|round [each] group|groups|cluster]"
+    " | circle|encircle|enclose|surround|outline [each] group|groups|cluster|clusters"
+    " [with|in ellipse|ellipses]",
     "dendrogram": "dendrogram|dendrograms|tree|trees",
     "annotation": "annotation bar|bars|strip|track",
     "risk_table": "[number|numbers] [at] risk table | number|numbers [of <noun>] at risk",
@@ -159,7 +161,7 @@ def _add_fits(book: Phrasebook) -> None:
         "association",
         {
             "correlation": "(correlation|correlations [coefficient|coefficients|value"
-            "|statistics] | r [value])"
+            "|statistics] | r !(too|so|very|bit|way|kinda|not) [value])"
             " [[,] and|with [associated|corresponding] p [value|values]]",
             "r_squared": "r2|r²|rsquared | r squared|square | r '^' 2"
             " | coefficient of determination",
@@ -196,7 +198,8 @@ def _add_tests(book: Phrasebook) -> None:
         "|annotations|levels]"
         " | brackets|bracket|stat_compare_means | [statistical] test|tests|testing"
         " | statistical comparison|comparisons"
-        " | [for|between] all pairs | pairwise [comparison|comparisons]"
+        " | [for|between] all pairs"
+        " | pairwise !([<method>] correlation|correlations) [comparison|comparisons]"
         " | significantly differ|different"
         " | differ significantly",
         {},
@@ -211,8 +214,8 @@ def _add_tests(book: Phrasebook) -> None:
             "student": "student [t] [test]",
             "wilcoxon": "(wilcoxon|wilcox|wilcox.test | mann whitney [u] | nonparametric"
             " | non parametric) [rank sum | signed rank] [test|tests]",
-            "anova": "[one way] anova [test]",
-            "kruskal": "kruskal [wallis] [test]",
+            "anova": "[one way] anova [test] [p]",
+            "kruskal": "kruskal [wallis] [test] [p]",
         },
     )
     book.settings(

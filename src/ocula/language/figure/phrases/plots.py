@@ -128,7 +128,9 @@ def _add_options(book: Phrasebook) -> None:
         "proportional",
     )
     option(
-        "layout", "(percent|percentage | 100 %|percent) stacked | position [=] fill", "proportional"
+        "layout",
+        "(percent|percentage | 100 %|percent) stacked | position [=] fill | filled &bars",
+        "proportional",
     )
     option("stacked", "overlapping|overlaid|overlayed|superimposed &<plot>", False)
     option(

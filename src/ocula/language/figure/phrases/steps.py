@@ -70,6 +70,7 @@ def _add_rows(book: Phrasebook) -> None:
             "significant": "most [statistically|highly] significant|significantly"
             " | strongest|significance",
             "variable": "most [highly] variable|varying | highly variable"
+            " | variable &(genes|features|rows|proteins|transcripts)"
             " | [highest|largest|greatest] variance|variability",
             "expressed": "most [highly] expressed|abundant | highest expressed",
             "common": "most common|frequent|numerous | commonest",
@@ -124,7 +125,7 @@ def _add_rows(book: Phrasebook) -> None:
     )
     high = "high|highest|largest|large|biggest|most|greatest|tallest|longest|oldest"
     low = "low|lowest|smallest|small|least|fewest|shortest|youngest"
-    mark = "[one|ones|bar|bars|box|slice|slices|group|value|values]"
+    mark = "[<column>|center|site|category|one|ones|bar|bars|box|slice|slices|group|value|values]"
     first = "(first | on|at top|left)"
     book.each(
         "direction",
@@ -189,6 +190,11 @@ def _add_tables(book: Phrasebook) -> None:
     book.lexicon.update("letter", {letter: letter.upper() for letter in "abcdefghijkl"})
     book.build("panel", "[new] panel|subplot ['('] <value:letter> [')'] | '(' <value:letter> ')'")
     book.build("panel", "<value:letter> &(:|')')", cost=0.994)
+    book.each(
+        "panel",
+        {"A": "left|top|upper panel|plot &:", "B": "right|bottom|lower panel|plot &:"},
+        cost=0.9,
+    )
     book.build("panel", "<n:ordinal> panel|subplot", lambda n: chr(64 + n) if n < 13 else None)
     book.say(
         "panel",

@@ -48,6 +48,14 @@ def _all_of_its_rows_again(spot: Spot, item: Item, table: Table) -> None:
         spot.before.kind = "unfilter"
 
 
+@sense("column")
+def _each_of_a_family(spot: Spot, item: Item, table: Table) -> None:
+    """ "For every Test column" names the values, and not groups."""
+    families = table.families.values()
+    if item.link == "each" and any(item.column in names for names in families):
+        item.link = "of"
+
+
 @sense("levels")
 def _pair_to_test(spot: Spot, item: Item, table: Table) -> None:
     if item.value.pairs and table.draws("brackets") and spot.before.kind == "only":

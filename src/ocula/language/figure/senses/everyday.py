@@ -70,7 +70,13 @@ def _rows_that_are_talked_of(spot: Spot, item: Item, table: Table) -> None:
         return
     after = next((one for one in spot.later if not (one.kind == "noun" and one.glued)), None)
     if after and after.kind not in ROWS:
-        told = after.link == "is" or after.lead in ("has", "have", "had", "when", "if")
+        told = (after.link == "is" and after.lead != ":") or after.lead in (
+            "has",
+            "have",
+            "had",
+            "when",
+            "if",
+        )
         told = told or bool(_STATES.fullmatch(after.said)) or after.kind == "complaint"
         item.topic = told or after.said.startswith(("is ", "are ", "mean"))
 

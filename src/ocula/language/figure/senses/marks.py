@@ -122,3 +122,24 @@ def _labelled_line(spot: Spot, item: Item, table: Table) -> None:
 def _line_at_a_threshold(spot: Spot, item: Item, table: Table) -> None:
     if table.planned not in THRESHOLDED and has(spot.earlier, "line"):
         item.kind = "filler"
+
+
+@sense("label")
+def _names_of_rows(spot: Spot, item: Item, table: Table) -> None:
+    """A forest plot names its rows along the axis, and not beside the points."""
+    if table.planned == "forest" and spot.after.column and spot.after.link in ("by", "with"):
+        item.kind, spot.after.role = "filler", "y"
+
+
+@sense("number")
+def _moment_said_twice(spot: Spot, item: Item, table: Table) -> None:
+    """ "Mark one year with a line at day 365"."""
+    placed = any(one.kind == "number" for one in spot.later[1:]) and has(spot.later, "line")
+    if placed and spot.after.kind == "vague" and spot.after.glued:
+        item.kind = "filler"
+
+
+@sense("unknown", "vague")
+def _unit_before_a_place(spot: Spot, item: Item, table: Table) -> None:
+    if item.said == "day" and item.link == "at" and spot.after.kind == "number":
+        item.kind = "filler" if table.planned == "survival" else item.kind
