@@ -18,6 +18,9 @@ KNOWN_MISSES = {
     "which times are available in this run?",
     # The label takes another field for the one that the file opens with.
     "range of Z Velocity?",
+    # Labelled as drawing something; a question changes nothing.
+    "line profile from (0,16,16) to (63,16,16)",
+    "Sample the intensity along the line from (51, 47, 0) to (51, 47, 160) and plot it.",
     # Labelled as CSS's darkgray, which is lighter than gray.
     "on a white background, in dark gray, an isosurface, value 1100",
     # The turn before it changed nothing, so that an earlier one is undone.

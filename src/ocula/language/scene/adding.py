@@ -30,12 +30,15 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
     clause.take_all("thing", "another", "all", "in_depth")
     kind = _meant(kind, clause, block)
     style = _inherited(reading, clause, kind) | materials.supply_value(reading, clause, kind, block)
+    own_band = _band_of(reading, clause) if kind == "volume" else None
     action, shapes = _PLANNERS[kind](reading, clause, block)
     if clause.exception and clause.exception.left:
         raise missing(reading, clause.exception)
     style |= materials.name(reading, clause, kind, shapes) | look(reading, clause, block)
     if (colors := clause.peek("color")) and len(colors["colors"]) == len(shapes):
         clause.take("color")
+        if colors.get("is_by_sign"):
+            shapes.sort(key=lambda shape: -shape.get("value", 0))
         pairs = zip(shapes, colors["colors"], strict=True)
         shapes = [shape | {"color": color} for shape, color in pairs]
     before, added = reading.drawn, list[int]()
@@ -46,6 +49,8 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
         reading.unasked_opacity += added
     if kind == "volume":
         window(reading, clause, block, tuple(added))
+    if own_band:
+        band(reading, own_band, block, tuple(added))
     _make_way(reading, clause, before, added)
     reading.focus_on(added)
     reading.kind = kind
@@ -167,6 +172,32 @@ def window(reading: Reading, clause: Clause, block: Block, layers: tuple[int, ..
     for layer in layers:
         for change in changes:
             reading.apply(actions.SetTransferFunction(layers=(layer,), **change))
+
+
+def band(reading: Reading, clause: Clause, block: Block, layers: tuple[int, ...]) -> None:
+    """As in "make values below 500 transparent"."""
+    said = clause.take_all("opacity", "fade")[0]
+    opacity = said.get("opacity")
+    if said.text.lower() in ("transparent", "clear") or said.get("sign") == -1:
+        opacity = 0
+    if opacity is None:
+        raise Unclear('Say how opaque those values should be: "opacity 0.5 above 1000".')
+    clause.take_all("all", "off", "material")
+    clause.attribute("transfer")
+    ends = value_range(clause, block)
+    reading.apply(actions.SetTransferFunction(layers=layers, opacity=opacity, **ends))
+
+
+def _band_of(reading: Reading, clause: Clause) -> Clause | None:
+    """In "a volume with all below 500 transparent", the opacity is that of those values."""
+    ends, opacity = clause.peek("range"), clause.peek("opacity")
+    if not (ends and opacity and ends.end < opacity.start):
+        return None
+    is_extreme = opacity["opacity"] in (0, 1) or opacity.text.lower() == "transparent"
+    if not is_extreme or "," in reading.request[ends.end : opacity.start]:
+        return None
+    clause.taken += [ends, opacity]
+    return Clause([ends, opacity])
 
 
 def _isosurfaces(reading: Reading, clause: Clause, block: Block) -> Plan:

@@ -161,8 +161,9 @@ def clip(reading: Reading, clause: Clause) -> None:
 def _clipped(reading: Reading, clause: Clause) -> Parameters:
     """The layers to clip, where it is not all of them."""
     word = clause.thing.get("word")
-    if word == "plane" or (word == "slice" and not clause.said("the")):
+    if word == "slice" and not clause.said("the"):
         clause.take("thing")
+    clause.taken += [thing for thing in clause.all("thing") if thing.get("word") == "plane"]
     if not clause.has("thing", "labels", "named"):
         return {}
     whose = Clause(clause.all("thing", "labels", "named", "rank", "depth", "the"))

@@ -12,7 +12,7 @@ from ocula.analysis.viewpoint import Compass, Side
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import places
-from ocula.language.scene.adding import value_range, window
+from ocula.language.scene.adding import band, value_range, window
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.looks import adjusted, direction, is_target, look, relative
@@ -97,6 +97,8 @@ def _change_each(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
     colors: list[Parameters] = [{}] * len(layers)
     if (said := clause.peek("color")) and len(said["colors"]) == len(layers) > 1:
         clause.take("color")
+        if said.get("is_by_sign"):
+            layers = sorted(layers, key=lambda layer: -(level_of(layer) or 0))
         colors = [{"color": color} for color in said["colors"]]
     groups: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
     taken = []
@@ -127,7 +129,7 @@ def _change(reading: Reading, clause: Clause, layer: Layer) -> Parameters:
     ):
         clause.recast(thick, "fade", **thick.slots)
     if isinstance(layer, Volume) and clause.has("range") and clause.has("opacity", "fade"):
-        _band(reading, clause, layer, block)
+        band(reading, clause, block, (layer.id,))
     is_of_look = clause.has("fade") or bool(
         clause.attributes & {"opacity", "transparency", "color_range"}
     )
@@ -147,20 +149,6 @@ def _change(reading: Reading, clause: Clause, layer: Layer) -> Parameters:
     if isinstance(layer, Volume) and clause.has("range", "transfer"):
         window(reading, clause, block, (layer.id,))
     return style
-
-
-def _band(reading: Reading, clause: Clause, layer: Volume, block: Block) -> None:
-    """As in "make values below 500 transparent"."""
-    said = clause.take_all("opacity", "fade")[0]
-    opacity = said.get("opacity")
-    if said.text.lower() == "transparent" or said.get("sign") == -1:
-        opacity = 0
-    if opacity is None:
-        raise Unclear('Say how opaque those values should be: "opacity 0.5 above 1000".')
-    clause.take_all("all", "off", "material")
-    clause.attribute("transfer")
-    ends = value_range(clause, block)
-    reading.apply(actions.SetTransferFunction(layers=(layer.id,), opacity=opacity, **ends))
 
 
 def _reshape(reading: Reading, clause: Clause, layer: Layer, block: Block) -> None:

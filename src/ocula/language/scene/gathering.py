@@ -233,7 +233,16 @@ def _is_item(clause: Clause, last: Clause) -> bool:
 def _gives_value(clause: Clause, last: Clause) -> bool:
     """As the second part of "show the enamel. It is at 190" does."""
     is_open = last.said("material") and not (last.said("values", "range") or last.takes_away)
-    return is_open and clause.kinds in (["values"], ["range"], ["all", "range"]) and not clause.verb
+    is_level = clause.thing.get("kind", "surface") in ("surface", "isosurface", "isovolume")
+    is_apart = clause.verb or clause.said("a", "another", "also") or clause.joint == "and"
+    is_bare = set(clause.kinds) <= {"values", "range", "all", "thing", "attribute"}
+    is_bare &= clause.attributes <= {"isovalue"} and clause.has("values", "range")
+    return (
+        is_open
+        and is_level
+        and is_bare
+        and not (is_apart or (last.said("thing") and clause.said("thing")))
+    )
 
 
 def _gives_level(clause: Clause, last: Clause) -> bool:
@@ -265,7 +274,7 @@ def _spells_out(clause: Clause, last: Clause) -> bool:
 
 def _completes_cut(clause: Clause, last: Clause) -> bool:
     """The two halves of "clip at z = 50 and keep the top" make one cut."""
-    kinds = [kind for kind in clause.kinds if kind not in ("only", "off", "clip", "cut")]
+    kinds = [kind for kind in clause.kinds if kind not in ("only", "off", "clip", "cut", "all")]
     is_sawn = last.thing.get("word") in ("section", "slice") and last.said("it")
     if is_sawn and kinds == ["part"] and clause.does in ("keep", "remove"):
         last.recast(last.thing, "clip")
@@ -277,6 +286,8 @@ def _is_means(clause: Clause, last: Clause) -> bool:
     """Whether it says how, as in "trace the flow with streamlines", and asks for no more."""
     if last.said("instead") and last.kinds == ["field"] and clause.kinds == ["thing"]:
         return clause.joint == "comma" and not clause.verb
+    if not clause.joint and last.said("clip") and clause.thing.get("word") == "plane":
+        return True
     if clause.joint != "with":
         return False
     if clause.said("clip") or clause.thing.get("word") == "plane":

@@ -145,6 +145,8 @@ def fitting(reading: Reading, clause: Clause) -> list[Layer]:
     """The layers to change: those last spoken of, unless what is asked suits only others."""
     if clause.has("all", "rest", "named", "colored", "hidden", "rank", "depth"):
         return find(reading, clause)
+    if any(colors.get("is_by_sign") for colors in clause.all("color")):
+        return [layer for layer in reading.scene.shown if layer.kind == "isosurface"]
     suited = _suited(reading, clause)
     if starting := [layer for layer in suited if _starts_at(layer, clause)]:
         return starting

@@ -210,6 +210,12 @@ def _is_new(reading: Reading, clause: Clause, thing: Phrase) -> bool:
     """Whether the words alone show that a layer is to be added."""
     if thing in clause.borrowed and clause.does in ("", "show"):
         return True
+    made = [one for one in of_kind(reading, thing) if reading.is_new(one)]
+    if made and clause.said("it") and not clause.has(*_SHAPING, "field", "another"):
+        # "Bone is at 1150; draw it as a surface" has drawn it already.
+        clause.phrases = [phrase for phrase in clause.phrases if phrase.kind != "a"]
+        clause.do("show")
+        return False
     is_definite = clause.is_definite(thing)
     if is_definite and clause.said("a") and clause.does == "change":
         return False

@@ -28,6 +28,8 @@ from ocula.language.tokens import Token
 _FINITE = re.compile(
     r"\b(is|are|was|were|am|has|have|had|can|could|will|looks?|looked|seems?|appears?|feels?|keeps?"
     r"|gets?|got|hides?|blocks?|covers?|obscures?|swamps?|dominates?|clashes|washes|spans?|says?"
+    r"|vanish|disappear|drowns?|blends?|blurs?|bleeds?|saturates?|bothers?|confuses?|matters?|turns"
+    r"|lacks?|tends?|ends|runs|wash|swamp|dominate|clash|hurts?|spoils?|ruins?|overwhelms?"
     r"|vary|varies|differs?|stands?|sticks?|makes|takes|lies"
     r"|said|sits?|came|comes?|goes|went|hates?|likes?|liked|prefers?|complained|overlaps?|does|do"
     r"|did|cannot|cant|dont|doesnt|isnt|arent|thats|theyre|im|\w+n't|(it|that|there|what|he|she)'s"

@@ -133,7 +133,11 @@ def _read_cuts_and_lines(reading: Reading, clause: Clause) -> None:
         clause.take_all("clip", "cut")
         clause.do("hide")
     crop = clause.peek("crop")
-    if crop and clause.kinds == ["crop", "range"] and clause.said("subject"):
+    if (
+        crop
+        and set(clause.kinds) - {"field"} == {"crop", "range"}
+        and clause.said("subject", "field")
+    ):
         # "Restrict it to values above 600" is about values, not places.
         clause.recast(crop, "only")
     along = next((p for p in clause.all("axes") if p.text.lower().startswith("along")), None)

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ocula.language.grammar import Phrase
+from ocula.language.scene.clauses import COMMANDS
 
 _NOUNS = ("thing", "labels", "named", "colored", "annotation", "material")
 _COPULA = re.compile(r"is|are|was|were|['’]s|looks?|seems?|appears?|gets?|comes?|has", re.I)
@@ -21,7 +22,7 @@ _OF_THE_TITLE = re.compile(
     r"(too|not|no longer|a (bit|little)|way|very|really|so|wrong|missing|fine|ugly|bad|looks|seems"
     r"|isn't|doesn't|should|needs|can|has|must|could|covers|overlaps|hard to|cut off|stays)\b"
 )
-_FULL_TURN = re.compile(r"(at |by )?360 ?(°|deg|degrees?)?")
+_FULL_TURN = re.compile(r"(at |by )?360[ -]?(°|deg|degrees?)?")
 _NO_BASE = ("log_scale", "colormap", "color_range", "background", "symmetric")
 """Nothing is drawn over these: "on a log scale"."""
 _COLORINGS = ("color", "colormap", "color_by")
@@ -30,6 +31,10 @@ _COLORINGS = ("color", "colormap", "color_by")
 def read_in_context(request: str, phrases: list[Phrase]) -> list[Phrase]:
     read = [_in_context(request, phrase, phrases) for phrase in phrases]
     for place, noun in enumerate(read):
+        if _is_relative(noun, read[:place]):
+            read[place] = replace(noun, kind="filler")
+        if noun.kind == "only" and _is_merely(noun, read[place + 1 :]):
+            read[place] = replace(noun, kind="filler")
         telling = (p.kind for p in read[place + 1 :] if p.kind not in ("a", "the", "filler"))
         if noun.kind == "over" and next(telling, "") in _NO_BASE:
             read[place] = replace(noun, kind="filler")
@@ -57,9 +62,28 @@ def _in_context(request: str, phrase: Phrase, phrases: list[Phrase]) -> Phrase:
         return replace(phrase, kind="all") if is_discarded and is_of_values else phrase
     if phrase.text.lower() == "the face" and any(other.kind == "values" for other in phrases):
         return replace(phrase, kind="material", slots={"name": "face"})
+    if phrase.text.lower().startswith("near the") and phrase.kind in ("place", "several"):
+        # Beside an index, "near the ground" only describes it.
+        is_placed = any(p.kind == "place" and p is not phrase for p in phrases)
+        return replace(phrase, kind="filler") if is_placed else phrase
     if phrase.kind == "uncolor" and any(other.kind in _COLORINGS for other in phrases):
         return replace(phrase, kind="filler")
     return phrase
+
+
+def _is_relative(which: Phrase, before: list[Phrase]) -> bool:
+    """Whether it is the "which" of "the skin, which is at 500", and asks nothing."""
+    if which.kind != "ask" or not which.text.lower().startswith("which"):
+        return False
+    telling = [p.kind for p in before if p.kind != "filler" and p.text != ","]
+    return bool(telling) and telling[-1] in (*_NOUNS, "subject", "clip", "animate", "whole")
+
+
+def _is_merely(only: Phrase, following: list[Phrase]) -> bool:
+    """In "just zoom in" and "just make it red", nothing is to be left out."""
+    first = following[0] if following else only
+    is_order = first.kind in COMMANDS or first.get("does") in ("change", "move", "hide", "remove")
+    return only.text.lower() in ("just", "only") and is_order
 
 
 def _empty_predicate(following: list[Phrase]) -> list[Phrase]:

@@ -143,7 +143,8 @@ def _add_orientation(grammar: Grammar) -> None:
     rule("so", "[(flip|turn|orient|rotate|reorient|stand) [<viewer>] [over] (so [that] | with)]")
     phrase(
         "up",
-        "<so> [the] <axis:way_up> <points> <up> [axis|direction|vector] !(to|<number>|<thing>)",
+        "<so> [the] <axis:way_up> <points> [view|camera] <up> [axis|direction|vector]"
+        " !(to|<number>|<thing>)",
     )
     phrase(
         "up",
@@ -228,6 +229,12 @@ def _add_turns(grammar: Grammar) -> None:
         "turning", "<angle> | <degree> | more | around|round !<along> [it] | further | again | some"
     )
     rule("turning", "[to|toward|towards|in] [the|its] <way:way_round>")
+    for name in ("azimuth", "elevation", "roll"):
+        phrase(
+            "rotate",
+            f"{name} [angle] <is> <{name}:number> [°|degrees|deg]"
+            f" | <{name}:number> °|degrees|deg (in|of) {name}",
+        )
     rule("turning", "toward|towards me|us | toward|towards the viewer|camera", way=("elevation", 1))
     rule("turning", "away [from me|us]", way=("elevation", -1))
     rule("turning", "halfway | half way", angle=180)

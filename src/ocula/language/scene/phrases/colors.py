@@ -65,6 +65,19 @@ def _add_colors(grammar: Grammar) -> None:
         "[in|colored] <+colors:color> <+colors:color> <+colors:color> !(<thing>|<backdrop>)",
         cost=2,
     )
+    rule("signed", "lobe~|one~|side|part~|surface~|value~|contour~|level~|density")
+    for sign in ("positive", "negative"):
+        rule(
+            sign,
+            f"<color:color> for [the] {sign} [<signed>]"
+            f" | [the] {sign} [<signed>] [in] <color:color>",
+            lambda color: color,
+        )
+    phrase(
+        "color",
+        "<plus:positive> [,] [and] <minus:negative> | <minus:negative> [,] [and] <plus:positive>",
+        lambda plus, minus: {"colors": (plus, minus), "is_by_sign": True},
+    )
     phrase("color", "[in] <+colors:color> (, [and] | and) <+colors:color> &<thing>", cost=1.5)
     phrase(
         "color",
@@ -86,6 +99,11 @@ def _add_colors(grammar: Grammar) -> None:
         "[swap|replace] [the] <backdrop> [color] (from <color> to | for|with) <color:color>",
     )
     phrase("background", "<color:shade> mode|theme")
+    phrase(
+        "background",
+        "<backdrop> [color] (of|in|for) the [render] (view|scene|window|<picture>) <is>"
+        " <color:color>",
+    )
     phrase(
         "background",
         "<backdrop> [color] [<is>] a|an [nice] <color:color>"
@@ -190,8 +208,7 @@ def _add_colormaps(grammar: Grammar) -> None:
     phrase("color_by", "(<by>|by) [the|its] <component>")
     phrase(
         "several",
-        "(paint|map|project|drape|plot|put|show|display|draw) [the] <field> (on|onto|over|across)"
-        " (it|them|that) &<pause>",
+        "(paint|map|project|drape) [the] <field> (on|onto|over|across) (it|them|that) &<pause>",
         _painted,
     )
     phrase(
@@ -222,7 +239,11 @@ def _add_ranges(grammar: Grammar) -> None:
         "clamp|limit|restrict|scale|cap|clip|stretch|fix|narrow|widen|tighten|expand|extend|lock"
         "|pin|constrain|compress|bound|freeze|hold|squeeze",
     )
-    rule("limits", "<narrow> [down] [the] (<colors> | window | scale) [range|limits|window]")
+    rule(
+        "limits",
+        "<narrow> [down] [the] !(display to !<span>) (<colors> | window"
+        " | scale) [range|limits|window]",
+    )
     phrase("attribute", "<limits>", name="color_range")
     phrase("color_range", "<limits> [<is>] (<span> | <low:amount> [,] <high:amount>)")
     phrase(
@@ -355,6 +376,7 @@ def _add_attributes(grammar: Grammar) -> None:
         name="low",
     )
     phrase("attribute", "orientation|axis|direction|plane &(to|is <axis>)", name="place")
+    phrase("attribute", "threshold &(of|for|on the|that|this <solid>)", name="isovalue", cost=0.9)
     phrase("attribute", "[value] range|limits|bounds", name="range", cost=1.01)
     phrase(
         "attribute",

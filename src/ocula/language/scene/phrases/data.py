@@ -41,7 +41,8 @@ def _add_fields(grammar: Grammar) -> None:
     rule(
         "named_field",
         "[[active] <array> [to|=|:]] <field:field_name>"
-        " [<array>|values|data|concentration|signal|stain|staining | distribution &(on|across)"
+        " [as the vector field|array | <array>|values|data|concentration|signal|stain|staining"
+        " | distribution &(on|across)"
         " | mass fraction]",
     )
     rule("field", "<named_field> [magnitude|mag | <component>]")
@@ -70,10 +71,11 @@ def _add_fields(grammar: Grammar) -> None:
     grammar.lexicon.update(
         "whole", {word: {"may_be_part": True} for word in _WHOLES_OR_PARTS.split()}
     )
-    phrase("whole", "<whole> [<whole>]", cost=1.005)
+    phrase("whole", "<whole> [<whole>|cloud]", cost=1.005)
     phrase(
         "subject",
-        "<subject> | (this|that | the current|same) <array>"
+        "<subject> | cells|points|elements|nodes|locations &(in|for|at which | whose|having|where)"
+        " | (this|that | the current|same) <array>"
         " | (of|through|across|in) the [whole|entire] (volume|mesh|model|grid|box|map|flow)"
         " | <whole> scan|mri|ct|image|dataset|data|stack|simulation",
         cost=1.005,
@@ -88,7 +90,8 @@ def _add_cuts(grammar: Grammar) -> None:
     grammar.lexicon.update("clip", dict.fromkeys(clips, True))
     phrase(
         "crop",
-        "<crop> [it] [down|in] [to] | (restrict|limit|confine) [it | the <subject>|volume|view]"
+        "<crop> [it] [down|in] [to] | (restrict|limit|confine) !([it|them] to <count>"
+        " <marks>|<things>) [it | the <subject>|volume|view|display]"
         " [to] | (cut|trim|pare|narrow|shrink|whittle|reduce) (it | the <subject>|volume|grid|box)"
         " (down to !(<count> <marks>|<things>) | [down] to &<extent>) | cut down to &<extent>",
         cost=0.99,
@@ -157,7 +160,8 @@ def _add_spacings(grammar: Grammar) -> None:
     rule(
         "sizes",
         "['('|'['] <x:number> [<length_unit>] <gap> <y:number> [<length_unit>] <gap> <z:number>"
-        " [')'|']'] [in] [<units:length_unit>]",
+        " [')'|']'] [in] [<units:length_unit>] [['('] [in|along|for] (x [,] y [,] [and] z"
+        " | xyz) [order] [')']]",
     )
     rule(
         "sizes",
@@ -178,6 +182,12 @@ def _add_spacings(grammar: Grammar) -> None:
     )
     rule("more_sizes", "{[,] [and|but] <axis_size>}")
     rule("sizes", "<axis_size> <more_sizes>")
+    rule(
+        "sizes",
+        "['('|'['] <z:number> <gap> <y:number> <gap> <x:number> [')'|']'] [in]"
+        " [<units:length_unit>]"
+        " ['('] [in|along|for] (z [,] y [,] [and] x | zyx) [order] [')']",
+    )
     rule("truly", "actually|really|truly | in fact|reality")
     rule(
         "really",

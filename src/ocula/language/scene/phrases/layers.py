@@ -33,7 +33,10 @@ _MORE_NOUNS = {
         " plot|streamplot"
     ),
     "glyphs": "vector|cone|hedgehog|vector field|flow direction",
-    "labels": "organ|tissue|structure|label image|segmented object|labeled object|labeled region",
+    "labels": (
+        "organ|tissue|structure|label image|segmented object|labeled object|labeled region"
+        "|tissue type|tissue label"
+    ),
     "slice": (
         "cross sect|heatmap|reformat|reformation|cutplane|x section|xsection|cut through|planar"
         " cut|plane cut"
@@ -97,6 +100,7 @@ def _add_things(grammar: Grammar) -> None:
     rule(
         "thing", "boundary|edge &(at <valued> | at <number> | where)", kind="isosurface", cost=-0.01
     )
+    rule("thing", "tissue|label class|classes", kind="labels")
     rule("thing", "slicing|sliced", kind="slice")
     rule(
         "thing",

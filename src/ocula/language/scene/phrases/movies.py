@@ -36,6 +36,16 @@ def add_phrases(grammar: Grammar) -> None:
         phrase("turntable", turntable)
     phrase(
         "turntable",
+        "<movie> (in which | where|with|of) the (camera|<subject>|<whole>|model)"
+        " (orbit~|rotate~|spin~|circle~|revolve~|turn~) [around|round] [<viewer>]",
+    )
+    phrase(
+        "turntable",
+        "[a] [full] 360 [°|degree|degrees|deg] rotation|orbit|spin &(and|as|,)",
+        cost=0.9,
+    )
+    phrase(
+        "turntable",
         "<turn> [<viewer>] [through|by] [a] [full]"
         " (360 [°|degrees] | all the way around|round | full circle|turn)",
         cost=0.9,
@@ -43,13 +53,14 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("turntable", "<circling> [around|round] &(<end>|with|in|at)", cost=1.04)
     rule(
         "period",
-        "[all] [of] [the] [whole|full|entire] [<count>]"
+        "[all] [of] [the] [whole|full|entire|available] [<count>]"
         " (time [steps|series|points] | timesteps|timepoints|steps|months|frames|years|year"
         "|simulation|run|series|sequence|snapshots)",
     )
     rule(
         "in_time",
-        "(over|through|across|in|of) <period> | (over|through|at|for|of) every|each <moment>"
+        "(over|through|across|in|of|covering|spanning) <period>"
+        " | (over|through|at|for|of) every|each <moment>"
         " | <moment> by|after|to <moment> | one <moment> (at a time | after another|the other)",
     )
     phrase("animate", "(animate~ | <movie>) [it]", cost=1.01)

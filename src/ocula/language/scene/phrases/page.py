@@ -15,7 +15,7 @@ _ANNOTATIONS = {
         "timestamp~|clock | (stamp|print|write|annotate|label) [it] [with] [the] time|date [step]"
         " | the (hour | time step number) &(<end>|in|on)"
         " | time|date|month stamp|label|annotation|readout|indicator|counter|text"
-        " | the [current|simulation] date|time"
+        " | the [current] [simulation] date|time"
         " !(step~|point|series|to|by|forward|back|range|<number>)"
         " | (which|what) (time [step] | month|date|timestep) (it|this) is"
         " | (stamp|label|mark) (each|every|the) frame~ with its|the|their time~|date~"
@@ -74,8 +74,8 @@ def _add_annotations(grammar: Grammar) -> None:
     phrase("title", "(caption [it | the <picture>] [<is>] | headed) <text:free>")
     phrase(
         "title",
-        "(label [it | the <picture>] [as] | write | add the text | put) <text:quoted>"
-        " [(at|on|across) [the] top | above it]",
+        "(label [it | the <picture>] [as] | write | put | [add] [a|the] text [annotation|label]"
+        " [reading|saying | that says|reads]) <text:quoted> [<atop>]",
     )
     phrase("title", "<drop> the|that|this caption|<heading>", text="")
     rule(
@@ -86,7 +86,8 @@ def _add_annotations(grammar: Grammar) -> None:
     phrase(
         "title",
         "[add|set|change|put|give|use|with|make|update] [it] [a|the] (<heading>|caption)"
-        " {it | the <picture> | <atop> | , | - | please | text | with | <is> | that|which"
+        " {it | [for|of] the|this <picture>|view|scene|visualization|rendering|window | <atop>"
+        " | , | - | please | text | with | <is> | that|which"
         " | should|must | say~ | read~ | something like} <text:quoted> [<atop>]",
     )
     phrase(

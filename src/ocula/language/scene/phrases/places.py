@@ -49,7 +49,7 @@ def add_phrases(grammar: Grammar) -> None:
 
 def _add_extents(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    rule("indices", "index|indices|indexes|slices|voxels|planes", is_index=True)
+    rule("indices", "(index|indices|indexes|slices|voxels|planes) [range]", is_index=True)
     rule("extent", "[along|in|on|where|for] <along> [<indices>|range] [=|:|is|in|of|to] <bounds>")
     rule("extent", "[<indices>] <bounds> along|in|on <along>")
     rule("extent", "<low:amount> <|<= <along> <|<= <high:amount>")
@@ -92,6 +92,17 @@ def _add_extents(grammar: Grammar) -> None:
     rule("extent", "[the] southern hemisphere", axis="y", high=Amount(0, "°"))
     rule("extent", "[the] tropics", axis="y", low=Amount(-_TROPIC, "°"), high=Amount(_TROPIC, "°"))
     phrase("extent", "<extent>", shared_unit, cost=0.98)
+    phrase(
+        "several",
+        "[<indices>] <span> (along|in|on) [both] <+axes:xyz> [,] [<+axes:xyz> [,]] and <+axes:xyz>",
+        _each_axis,
+    )
+    phrase(
+        "several",
+        "(voi|extent) [<is>] <+n:count> [,] <+n:count> [,] <+n:count> [,] <+n:count> [,]"
+        " <+n:count> [,] <+n:count>",
+        _six_indices,
+    )
     rule("pair", "<low:amount> (:|-|to | . .) <high:amount>")
     phrase("several", "['['] <+pairs:pair> , <+pairs:pair> , <+pairs:pair> [']']", _box)
 
@@ -102,6 +113,15 @@ def _first(n: int, axis: str = "z", **_: Any) -> dict[str, Any]:
 
 def _last(n: int, axis: str = "z", **_: Any) -> dict[str, Any]:
     return {"axis": axis, "low": Amount(n, of="last"), "is_index": True}
+
+
+def _each_axis(axes: tuple[str, ...], **ends: Any) -> dict[str, Any]:
+    return {"phrases": tuple(("extent", shared_unit(**ends, axis=axis)) for axis in axes)}
+
+
+def _six_indices(n: tuple[int, ...]) -> dict[str, Any]:
+    pairs = zip(n[::2], n[1::2], strict=True)
+    return _box(tuple({"low": Amount(a), "high": Amount(b), "is_index": True} for a, b in pairs))
 
 
 def _box(pairs: tuple[dict[str, Any], ...]) -> dict[str, Any]:

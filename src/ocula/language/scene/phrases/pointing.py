@@ -105,6 +105,8 @@ def _add_orders(grammar: Grammar) -> None:
     phrase = grammar.phrase
     phrase("rank", "[the] !(first !([<axis>] <thing> | one | [:] <color> | one's)) <place:ordinal>")
     phrase("rank", "the first", place=1)
+    for word, place in (("former", 1), ("latter", -1)):
+        phrase("several", f"the {word} [one]", _ranked, place=place)
     for word, sign in (("first", 1), ("last", -1)):
         phrase(
             "rank",
@@ -159,6 +161,10 @@ def _add_orders(grammar: Grammar) -> None:
     phrase(
         "depth", "[the] (inner|innermost|higher|highest|high|upper|inside) &<nested>", is_inner=True
     )
+
+
+def _ranked(place: int) -> dict[str, Any]:
+    return several(the={}, rank={"place": place}, thing={"kind": "same"})
 
 
 def _few(count: int, sign: int) -> dict[str, Any] | None:

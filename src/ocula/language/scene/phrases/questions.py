@@ -23,7 +23,7 @@ _MEASURES = {
     ),
     "sum": "sum | summed|integrated &(intensity|signal) | total &(intensity|signal|of)",
     "min max": (
-        "(value|data|scalar|intensity|dynamic) range | range of|do|does | ranges"
+        "(value|data|scalar|intensity|dynamic) range | range of|do|does !<span> | ranges"
         " | extremes|extrema|minmax | spread of"
         " | values (does|do) (it | the <subject>) span|cover|take"
     ),
@@ -190,10 +190,12 @@ def _add_lists(grammar: Grammar) -> None:
     rule("folder", "(this|the|my) folder|directory|collection|dir")
     rule(
         "available",
-        "[do|does|can|have] [i|we|you|it | the|this <subject>]"
-        " [have|got|open|load|contain|hold|show|see|cover | choose|pick from | look at] [is|are]"
-        " [there|available|here|stored|present|included]"
-        " [in|inside (it|here | <folder> | (this|the|my) <subject>|series)]",
+        "[do|does|can|have] [i|we|you|it | the|this <subject>|mesh|volume]"
+        " [have|got|open|load|contain|hold|show|see|cover | choose|pick from | look at"
+        " | consist of] [[that] is|are]"
+        " [there|available|here|stored|present|included|contained]"
+        " [in|inside (it|here | <folder>"
+        " | (this|the|my) <subject>|series|segmentation|mesh|volume|run)]",
     )
     phrase(
         "list_datasets",
@@ -211,7 +213,7 @@ def _add_lists(grammar: Grammar) -> None:
     rule(
         "label_words",
         "labels|organs|tissues|segments|structures|objects|nuclei|regions|classes"
-        " | label|tissue names|types",
+        " | label|tissue|organ names|types|labels|classes",
     )
     phrase(
         "list_labels",
@@ -236,9 +238,16 @@ def _add_facts(grammar: Grammar) -> None:
     )
     rule(
         "fact",
-        "bounds|spacing|origin|units|dtype|characteristics|properties|format|period"
+        "[physical|spatial|world] bounds"
+        " | spacing|origin|units|dtype|characteristics|properties|format|period"
         " | [<xyz>] <spacing> | data|voxel|pixel type | bit depth"
         " | slice thickness|spacing|count|gap | field of view | z step",
+    )
+    rule("fact", "points and cells | cells and points | nodes and elements")
+    phrase(
+        "filler",
+        "[,] including|with its|the <fact> {(, [and] | and) [the|its] <fact>} &<end>",
+        cost=1.5,
     )
     rule(
         "fact",
@@ -260,7 +269,8 @@ def _add_facts(grammar: Grammar) -> None:
         "describe",
         "(<ask> | how many | (show|give) [me] | know | (do|does) (it"
         " | the|this <subject>) have) [all]"
-        " [the|its] [available|other] <fact> {(,|and) [the] <fact>} [in <length_unit>] <available>",
+        " [of] [the|its] [available|other] <fact> {(, [and] | and) [the|its] <fact>}"
+        " [of the|this (<subject>|volume|mesh|grid)] [in <length_unit>] <available>",
         cost=0.99,
     )
     phrase(
@@ -277,7 +287,7 @@ def _add_facts(grammar: Grammar) -> None:
     )
     phrase(
         "describe",
-        "how many <samples> [are there] (along|in|per) [each|every] axis|direction|dimension"
+        "how many <samples> <available> (along|in|per) [each|every] axis|direction|dimension"
         " | how many <samples> (on|per) [a|each] side | is (it | the <subject>) (isotropic"
         " | <count> bit)",
     )

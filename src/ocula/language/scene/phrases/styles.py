@@ -41,7 +41,7 @@ def _add_opacity(grammar: Grammar) -> None:
     rule("clear", "transparent|translucent|transparently|seethrough|transp | see through|thru")
     rule("share", "[about|around|roughly] <n:fraction>", lambda n: n)
     rule("share", "<n:part>", lambda n: 1 / n)
-    rule("share", "[about|around|roughly] <n:number>", _percentage)
+    rule("share", "[about|around|roughly|approximately|approx|say] <n:number>", _percentage)
     rule("alpha", "opacity|alpha|opaqueness")
     phrase("opacity", "<alpha> [<is>] <opacity:share>", cost=0.9)
     phrase("opacity", "<alpha> [from <share>] [back] [up|down] to <opacity:share> !at", cost=0.9)
@@ -122,7 +122,9 @@ def _add_transfer(grammar: Grammar) -> None:
     rule("knots", "<+points:knot> <onto> <+points:knot> {<onto> <+points:knot>}")
     phrase(
         "transfer",
-        "[ramp [the]] (<curve>|<alpha>) [ramp~|going|goes|go|points] [<is>|with] [points] [from]"
+        "[ramp [the]] (<curve>|<alpha>) [that|which]"
+        " [ramp~|going|goes|go|points|rise~|increase~|climb~] [linearly] [<is>|with] [points]"
+        " [from]"
         " <knots>",
         cost=0.9,
     )
@@ -151,7 +153,9 @@ def _add_styles(grammar: Grammar) -> None:
         "[the|its] [mesh|cell|element|triangle] edges | mesh|element lines"
         " | element outlines|boundaries | the triangles|elements|facets",
     )
-    rule("wires", "wireframe~ | wire frame|mesh | chicken wire | wires|wire")
+    rule(
+        "wires", "wireframe~ | wire frame|mesh | chicken wire [mesh] | wireframe mesh | wires|wire"
+    )
     phrase(
         "style",
         "[as] [a] <wires> [mode|representation|view|style] | as [a] mesh"

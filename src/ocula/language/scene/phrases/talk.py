@@ -91,7 +91,8 @@ _TALK = (
     "(i was | i've been | i am | i'm) (told|asked|supposed|meant) to"
     " | (can|could) you (do|make) this|that|it (for me | please)"
     " | is that possible|doable|ok | (if|when) that's ok|possible | does that make sense",
-    "in (the|a|one) corner | in (the|one | a single | the same) (<picture>|scene|view|frame)"
+    "in (the|a|one) corner [of the (<picture>|view|frame)] | in (the|one | a single"
+    " | the same) (<picture>|scene|view|frame)"
     " | on (screen | the screen)",
     "= | equals | equal to | / | * | like so|this|that | accordingly | ']' | '['",
     "(underneath|beneath|behind|below|alongside|beside | next to) [it|them] &(<end>|and)",
@@ -123,7 +124,16 @@ _TALK = (
     "along (each|every|the) ray~ | of the two|three|pair | whichever [one] [is]",
     "(flatten|collapse|squash) [it | the <subject>] (with|into|to|as|using) &([a|an] <brightest>)",
     "[the] box|subvolume|block &(<pair>|<extent>) | which way is which|up",
-    "following|tracking|tracing &([the] <field>) | one of those | assume|assuming|pretend [that]",
+    "(in|on|at|for|along|within) which !(is|are|<fact>|<moment>)"
+    " | (from|in|to) the pipeline [browser]"
+    " | (of|in) the [render|3 d] view|window|viewport | [the] visibility of"
+    " | (consist~|composed) of"
+    " | portion~ &(of|where|with|that|in|above|below) | (file|dataset) named|called &<dataset>"
+    " | contained|available|present|stored in | annotate &(the <picture> with)",
+    "(position|orient|point|aim|place|set|move) the camera (so [that] it | to &look)"
+    " | separate|individual|distinct &<thing>",
+    "assume|assuming|pretend [that] | [all] at once | simultaneously | in one go",
+    "(pass~|run~|go~|cutting) &(through|thru [the] <middle>|<point>|point|origin|voxel)",
     "(cloudy|foggy|hazy|misty|smoky) style|look | effect &<end>",
     "sort of | (high|good|best|top) quality",
     "any (way|chance) [to|of] | (start|begin) [off|out] (with|by)"
@@ -150,6 +160,7 @@ def add_phrases(grammar: Grammar) -> None:
     grammar.phrase("filler", "<bland>", is_bland=True, cost=1.03)
     for talk in _TALK:
         grammar.phrase("filler", talk, cost=1.03)
+    grammar.phrase("filler", "following|tracking &([the] <field>) | one of those", cost=0.9)
     for lead in (
         "[go|change|switch|set] [it] back to | return|revert to | return",
         "no|nope|nah|right &(,|.|'!'|-|i|wait|now|sorry|actually)",

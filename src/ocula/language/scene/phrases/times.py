@@ -27,7 +27,7 @@ def _add_steps(grammar: Grammar) -> None:
     rule("hours", "s|seconds|h|hr|hrs|hours|days")
     rule(
         "when",
-        "(<step> | time &index) [number|index|#] [<is>] <step:number> [of <count>]",
+        "(<step> | time &index) [[with] number|index|#] [<is>] <step:number> [of <count>]",
         _whole_step,
     )
     rule(

@@ -4,7 +4,7 @@ from ocula.language.grammar import Grammar
 
 _VERBS = {
     "add": (
-        "reconstruct|triangulate|mark|probe|creating|generating|extracting|placing|putting"
+        "perform|reconstruct|triangulate|mark|probe|creating|generating|extracting|placing|putting"
         "|including|tracing|taking|doing|merge|combine|fuse|blend|add~|create|insert|include"
         "|generate|extract|overlay|overlaying|superimpose|place|put|trace|take|build|construct|lay"
         "|seed|do|wrap|stick|pop|slap|chuck|toss|grab|run|release|launch|embed|append|attach"
@@ -134,6 +134,13 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("verb", "bring", does="show", cost=1.01)
     phrase(
         "verb",
+        "(limit|restrict|cap|cut|thin|trim|reduce) [it|them] [down|out|back] (to|at)"
+        " &(<count> <marks>|<things>)",
+        does="change",
+        cost=0.9,
+    )
+    phrase(
+        "verb",
         "(frame|surround|enclose|box) [<viewer>] (with|in) &([a|its|the] <annotation>)",
         does="add",
     )
@@ -162,6 +169,7 @@ def add_phrases(grammar: Grammar) -> None:
         " (change|step|edit|action|command|request|thing)",
     )
     phrase("undo", "^ [oops|whoops|sorry] [,] that was a mistake [.] $")
+    grammar.rule("change", "operation~|modification~|instruction~|adjustment~|move~|bit")
     phrase("redo", "undo the undo | (re do | reapply) [that|it]")
     phrase("filler", "change|edit|adjustment|tweak &(<end>|please|and)")
     phrase("undo", "(restore | back to) the previous state|version|picture|view", cost=0.9)
