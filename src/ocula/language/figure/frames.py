@@ -241,6 +241,8 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
     if not data and (head := first(pointed)):
         return head
     earlier = list(preceding(items, item, whole_sentence=True))
+    if head := _listed_under(earlier, item, frames):
+        return head
     if data:
         heads = [one for one in earlier if one in frames][:1]
         wanting = [
@@ -276,6 +278,18 @@ def _subject(items: list[Item], item: Item, frames: dict[Item, Frame]) -> Item |
         before = reversed(items[: items.index(item)])
         return first(following(items, item)) or first(one for one in before if not one.negated)
     return None
+
+
+def _listed_under(earlier: list[Item], item: Item, frames: dict[Item, Frame]) -> Item | None:
+    """The subject of a list's last words: "cutoffs of 2 for FC and 0.01 for FDR", "label the
+    top 5 up and top 5 down by symbol"."""
+    head = next((one for one in earlier if one in frames), None)
+    if head is None or item.kind != "column" or item.role:
+        return None
+    own = frames[head].items
+    paired = head.kind == "threshold" and item.link == "for" and earlier[0].kind == "number"
+    named = head.kind == "label" and item.link in ("by", "with") and not item.gap
+    return head if (paired or named) and earlier[0] in own else None
 
 
 def _lettering_meant(items: list[Item], item: Item) -> Item | None:

@@ -18,6 +18,7 @@ _OF_SURVIVAL = re.compile(r"surviv|kaplan|\bkm\b|incidence|censor|curve", re.IGN
 _OF_OTHER_PLOTS = re.compile(r"\b(pie|bar|box|violin|hist|scatter|density|donut)", re.IGNORECASE)
 """In these, "1 means dead" gives a name, rather than telling the event."""
 _POINTERS = ("new", "this", "these", "that", "those", "this new", "these new")
+_WORKED_OUT = ("transformed", "derived", "resulting", "calculated", "computed")
 _NEW_THINGS = (
     "column", "variable", "group", "groups", "category", "categories", "grouping", "bins", "ratio",
     "score", "difference",
@@ -73,6 +74,8 @@ def add_own_words(
         lexicon.add("made", placeholder(place), col(name))
     for pointer, thing in product(_POINTERS, _NEW_THINGS) if table.made else ():
         lexicon.add("exact", f"{pointer} {thing}", col(table.made[-1]))
+    for how, thing in product(_WORKED_OUT, ("values", "column", "variable")) if table.made else ():
+        lexicon.add("exact", f"{how} {thing}", col(table.made[-1]))
 
 
 def _add_files(lexicon: Lexicon, source: Path, request: str) -> None:

@@ -12,6 +12,7 @@ _VERBS = {
     ("away", "remove"): "take throw put strip clear toss",
     ("aside", "remove"): "set put leave",
     ("off", "remove"): "take leave turn switch strip knock",
+    ("down", "remove"): "take",
     ("on", "add"): "turn switch",
     ("up", "increase"): "scale size bump blow dial turn crank bring",
     ("down", "decrease"): "scale size dial turn bring knock",
@@ -28,6 +29,8 @@ def joined(tokens: list[Token]) -> list[Token]:
     tokens = list(tokens)
     for at in reversed(range(len(tokens))):
         after = tokens[at + 1].word if at + 1 < len(tokens) else "."
+        if [token.word for token in tokens[at + 1 : at + 3]] == ["of", "way"]:
+            continue
         sized = after == "to" and tokens[at].word in ("up", "down")
         if (after in _ENDS or after in _MAY_FOLLOW or sized) and (found := _verb(tokens, at)):
             place, word = found

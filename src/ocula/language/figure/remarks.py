@@ -154,7 +154,10 @@ def _is_purpose(clause: _Clause) -> bool:
 def _is_remark(clauses: list[_Clause], at: int) -> bool:
     clause, after = clauses[at], next(iter(clauses[at + 1 :]), None)
     said, items = clause.said, clause.items
-    if not items or has(items, *_EXACT) or _NARROWS.search(said):
+    if not items or has(items, *_EXACT):
+        return False
+    taken_up = after and _picks(after) and has(after.items, "pronoun") and has(items, *ROWS)
+    if _NARROWS.search(said) and not taken_up:
         return False
     if at and _is_purpose(clause):
         return not has(items, *_PLACING, "plot", "palette", "transform", "option")
@@ -171,6 +174,8 @@ def _is_remark(clauses: list[_Clause], at: int) -> bool:
     if COMPLAINT.search(said) or has(items, "complaint"):
         remedied = after is not None or (at > 0 and clauses[at - 1].closer not in _STOPS)
         return remedied and not (has(items, "vague_size") and after and has(after.items, *_THINGS))
+    if taken_up and _FINITE.search(said):
+        return sum(one.kind in ROWS for one in items) == 1
     if after and not clause.opener and _observes(clause):
         return not any(_is_an_order(one) for one in clauses[:at] if one.items)
     plain = all(one.kind in _PLAIN for one in items) and not clause.opener
@@ -214,4 +219,4 @@ def _subjects(remark: _Clause, remedy: _Clause) -> list[Item] | None:
 
 
 def _picks(remedy: _Clause) -> bool:
-    return has(remedy.items, "drop", "filter", "only")
+    return has(remedy.items, "drop", "filter", "only", "label", "highlight")

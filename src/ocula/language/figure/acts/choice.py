@@ -55,6 +55,9 @@ def planned_kind(items: list[Item], table: Table) -> str | None:
             _promote(spot)
     if not has(items, "plot") and (logged := _volcano_in_all_but_name(items, table)):
         Spot(logged, items, table).lead_with("plot", "volcano")
+    method = has(items, "method") or any(one.said.startswith("correlate") for one in items)
+    for one in items if method and not has(items, "association", "option", "cluster") else ():
+        one.value = "correlation" if one.means("plot", "heatmap") else one.value
     related = next((one for one in items if one.said.startswith("correlate")), None)
     if related and not has(items, "plot") and any(one.said == "matrix" for one in items):
         related.becomes("plot", "correlation")
@@ -126,12 +129,15 @@ def _promote(spot: Spot) -> None:
             and not spot.before.verb
         ):
             return  # "the median as a line"
-        instead = spot.next.said.startswith(("instead", "rather"))
+        instead = spot.next.said.startswith(("instead", "rather", "would ", "might ", "may "))
         opens = table.kind is None and (
             item is items[0]
             or item.link == "with"
             or item.mood == "draw"
             or (item.kind == "part" and item.plural)
+        )
+        instead = instead or (
+            spot.next.said == "not" and spot.at(spot.next).after.kind == "part" and item.plural
         )
         of_values = spot.after.kind == "column" and spot.after.link == "of" and item.plural
         tried = item.verb == "set" and item.plural and item.kind == "part" and not spot.later

@@ -87,6 +87,8 @@ def implied_kind(cast: Cast) -> str | None:
         dotted = any(
             one.means("part", "points", "marks") and one.link == "as" for one in table.items
         )
+        if any(one.means("part", "bars") and one.negated for one in table.items):
+            return "means"
         return (
             "means"
             if (dotted or has(table.items, "errors", "error")) and "bars" not in parts

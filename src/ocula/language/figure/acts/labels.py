@@ -37,6 +37,8 @@ def label(frame: Frame, table: Table) -> Iterator[Action]:
             return
     given = _labelled(frame, table)
     column, only_column = given.get("column"), given.keys() <= {"column"}
+    if column and only_column and column == getattr(table.figure.intent.recipe, "names", None):
+        return
     if table.kind == "heatmap" and only_column and column and not table.is_measure(column):
         yield actions.PlotHeatmap(color=column)
     elif table.kind in VALUED and only_column and (not column or table.is_measure(column)):

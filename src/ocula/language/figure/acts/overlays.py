@@ -29,6 +29,8 @@ def threshold(frame: Frame, table: Table) -> Iterator[Action]:
     if frame.negated:
         yield hide(frame, "thresholds")
         return
+    for item in frame.find("column"):
+        item.value = item.value.args[0] if getattr(item.value, "op", "") == "abs" else item.value
     named = [one for one in frame.find("column") if isinstance(one.value, Column)]
     if denied := [
         one for one in named if one.negated and one.value.column == table.usual("effect")

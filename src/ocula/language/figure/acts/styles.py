@@ -211,6 +211,8 @@ def line(frame: Frame, table: Table) -> Iterator[Action]:
             yield from _alone(name, table)
         if style:
             yield actions.StylePart(part=name, **style)
+        elif sort == "" and table.kind == "scatter" and table.draws("fit"):
+            return  # it is the fitted line
         elif not frame.head.optional and (not table.draws(name) or len(table.items) == 1):
             yield actions.ShowPart(part=name)
 

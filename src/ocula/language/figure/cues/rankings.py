@@ -54,7 +54,8 @@ def _counts_rows(number: Spot) -> bool:
         after.kind == "class" or (after.kind in ("noun", "label") and after.plural)
     )
     labelling = number.table.figure.intent.labelling
-    ranks = ranks or (bool(labelling and labelling.top) and not number.others)
+    ranked = bool(labelling and labelling.top) or number.table.kind == "enrichment"
+    ranks = ranks or (ranked and not number.others)
     return item.value == int(item.value) > 0 and (ranks or (rows and item.link in ("", "to")))
 
 
@@ -133,3 +134,6 @@ def _join_twin(ranking: Ranking, top: Spot) -> None:
         twin.value.by = twin.value.by or ranking.by
         twin.value.measure = twin.value.measure or ranking.measure
         top.item.used = True
+        for one in top.later:
+            one.clause = twin.clause
+        top.item.gap = ""

@@ -51,6 +51,9 @@ def _restrict(spot: Spot) -> None:
 def _deny(spot: Spot, found: Item) -> None:
     cue = spot.item
     found.negated, cue.used = not found.negated, True
+    listed = spot.at(found).last  # "A and B are out"
+    if cue.kind == "dropped" and found.gap == "and" and {found.kind, listed.kind} <= {*ROWS}:
+        listed.negated = not (listed.only or listed.link or listed.mood)
     for adjective in (
         spot.later[: spot.later.index(found)]
         if found.kind == "band" and found in spot.later
@@ -63,7 +66,8 @@ def _deny(spot: Spot, found: Item) -> None:
         more.negated = found.negated
     for more in _further_rows(spot.at(found)):
         more.negated, more.gap, more.link = found.negated, "or", found.link
-    if cue.said.startswith(("instead", "rather")):
+    corrects = cue.said == "not" and cue.gap == "," and spot.last.kind == found.kind == "column"
+    if corrects or cue.said.startswith(("instead", "rather")):
         found.role = found.role or "replaced"
         for one in (found, *spot.at(found).later):
             one.optional |= one.kind in _REPLACEABLE

@@ -105,7 +105,7 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.build(
         "breaks",
-        "(ticks|breaks | tick marks) [at|of|=|:] <+value:number> {[,] [and] <+value:number>}",
+        "(ticks|breaks | tick marks) [at|of|=|:|to] <+value:number> {[,] [and] <+value:number>}",
     )
     book.rule("degrees", "degree|degrees|deg|°")
     book.build(
@@ -121,7 +121,7 @@ def add_phrases(book: Phrasebook) -> None:
         "facet",
         "[one|separate|individual|different|own] panel|panels|subplot|subplots"
         " &(per|by | for [each|every]) | separate panels|plots|subplots"
-        " | one plot &(per | for each)"
+        " | one|separate [little|small|mini] plot|chart|graph &(per | for each)"
         " | each|every panel|facet|subplot (is|shows|represents | corresponds to)"
         " [one|different] | into panels | own panel",
         cost=0.99,

@@ -44,13 +44,25 @@ appreciate appreciated grateful helpful useful handy brilliant fantastic wonderf
 help hoping hope wondering wonder curious wanna gonna gotta we're you're i'll we'll it'd that'd
 that'll wanted liked likes prefers requires insists asked asks suggests suggested ought
 supposed able tad straightforward conventional traditional vanilla
-considering consider belongs belong lives expectation expectations ocula lying lie lies round lots plenty loads couple handful bunch yet even ever once soon
+considering consider belongs belong lives expectation expectations interested ocula distinguishing differentiate differentiating lying lie lies round lots plenty loads couple handful bunch yet even ever once soon
 easier simpler neater tidier clearer fancy fancier sensibly honest decent lovelier
 tells telling told explain explains explaining describing knowing know
 understand thinking thought idea plan attempt trying keen happy glad unsure afraid
 fresh brand draft rough normally typically generally truly
 hmmm okey okie alrighty yay oof meh huh hiya howdy sir madam mate folks guys team
 actual whatever everywhere thereof ie eg meaning wise ya u ty tia
+"""
+_FORMAL = """
+taken taking derived reported recorded obtained collected acquired sampled assayed quantified
+computed supplied specified stated listed contained stored found held indicated denoted designated
+employed employing utilizing utilize applied applying adopting adopt rendered rendering presented
+produced generated constructed prepared saved exported formatted serving serve serves acting
+belonging pertaining originating coming arising appearing occurring comprizing comprizes comprize
+consists aforementioned said underlying accompanying subsequently thereafter consequently therefore
+thus hence likewise similarly simultaneously initially firstly secondly thirdly whereby wherein
+therein herein visibly distinctly prominently uniformly consistently precise comprehensive detailed
+dedicated intended required requested preferred recommended customary purposes purpose manner
+fashion representation depiction illustration composite proceed
 """
 _PRAISE = """
 clean cleaner modern professional elegant beautiful pretty prettier nice nicer nicely neat tidy
@@ -76,7 +88,7 @@ hours time timepoints factor factors arm arms id ids identifier identifiers esti
 
 
 def add_phrases(book: Phrasebook) -> None:
-    book.words("filler", _FILLER, cost=1.013)
+    book.words("filler", _FILLER + _FORMAL, cost=1.013)
     book.say(
         "filler",
         "make sure [that] | be sure to | how about | go ahead | as well | in addition"
@@ -123,6 +135,9 @@ def add_phrases(book: Phrasebook) -> None:
         " | (one last|more|final|other|small | last|final|small|quick|minor) [little]"
         " tweak|change|request|thing|touch|fix | in corner &($|.|,)"
         " | for|in|at [<word>] (lab|group|team|committee meeting | journal club) | dr [.]"
+        " | by|using|with|via (k means | kmeans) [clustering] &(on|of|with|using)"
+        " | regardless|irrespective of <column> | as second|further grouping|factor"
+        " | at most|least &(<number> <paper_unit>|dpi) | i|we am|are &(interested|looking)"
         " | pairwise &(<method> correlation|correlations)"
         " | out of box | laid|written|spelled|spelt|printed|print|write|come|comes|turns out",
         cost=0.9,

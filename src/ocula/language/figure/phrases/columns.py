@@ -104,7 +104,7 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.say(
         "bin",
-        "bin|binned|binning|cut|discretize|bucket|bucketed | group|split|divide &(<numeric> into)",
+        "bin|binned|binning|cut|discretize|bucket|bucketed | group|split|divide|partition|stratify|carve|slice|chop|break &(<numeric> [up] into)",
     )
     quantiles = {
         "halves": 2,

@@ -270,6 +270,12 @@ def _add_comparisons(book: Phrasebook) -> None:
     )
     rule(
         "test",
+        "<op:than> <value:numeric> [of|=] <n:amount>",
+        lambda op, value, n: call(op, value, n),
+        cost=0.2,
+    )
+    rule(
+        "test",
         "<n:percent> <value:numeric>",
         lambda value, n: call("<", value, n) if is_p_value(value.column) else None,
     )

@@ -28,7 +28,7 @@ _LINKS = {
     "as": "as",
     "is": "is|are|be|=|:|was|were|being|represents|represent|representing|reflect|reflects"
     "|reflecting"
-    "|indicates|indicate|indicating|encodes|encode|encoding|denotes|determines|determine|saying"
+    "|indicates|indicate|indicating|encodes|encode|encoding|denotes|denote|denoting|signify|signifies|determines|determine|saying"
     "|says|say|reading|reads|read"
     " | (corresponds|corresponding|correspond|proportional|mapped|equal) to | determined|given by",
 }  # fmt: skip
@@ -42,7 +42,7 @@ _VERBS = {
     "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render"
     "|illustrate|depict"
     "|present|give|see|view|explore|examine|investigate|analyze|look|prepare|sketch|gimme"
-    "|provide|craft | whip|knock|pull|bring|draw|cook|mock up | put|throw together | lay out",
+    "|provide|craft|assemble|compose|portray | summarize &(<column> composition|distribution) | whip|knock|pull|bring|draw|cook|mock up | put|throw together | lay out",
     "compare": "compare|compares|comparing|comparison|contrast|differ|differs|vary|varies"
     "|difference|differences",
     "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|(map"
@@ -78,6 +78,8 @@ def add_phrases(book: Phrasebook) -> None:
         " | get rid of | do not"
         " | (turn|switch|take|taking|leave|filter|leaving|filtering|throw|throwing) off|out|away"
         " | kick|toss|chuck|cut|strip|weed|knock|screen out | set|put|leave|leaving aside"
+        " | disregard|disregarding|dismiss|discarding|deleting"
+        " | deselect|withhold|prune|purge|eliminating|suppressing | dispense with"
         " | ditch|scrap|kill|nix|axe|erase|eliminate|dump|sans|barring | forget [about]"
         " | out|away|off with | do away with | do without | w / o | other than"
         " | apart|aside from | besides|minus &(<level>|<column>) | with exception of"
@@ -103,6 +105,7 @@ def add_phrases(book: Phrasebook) -> None:
         "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out"
         " | (shouldn't|mustn't | should|must not) (be [in] [there|here|it|plot|figure|included|shown"
         "|plotted] | appear|show) &($|.|,|;|and) | (doesn't|don't) belong [in] [here|there]"
+        " | (need not | needn't) (be shown|included|plotted|there | appear) | of no interest"
         " | (isn't|aren't) needed|wanted|necessary|required"
         " | not needed|wanted|required|necessary | taken|thrown|turned|switched out|off|away"
         " | (can|should|must | has|have|needs|need to) go &($|.|,|;|and|too|'!') | out &($|.|,|;|and|then)",
@@ -118,6 +121,11 @@ def add_phrases(book: Phrasebook) -> None:
         "as is | as it|they is|are|was|were | how|way it|they is|are | untouched"
         " | can|should stay &($|.|,|;|but) | is|are fine|ok|okay|good|great|perfect &($|.|,|;|but)",
     )
+    book.say(
+        "untouched",
+        "without changing|touching|altering|moving|affecting|(messing with)"
+        " | (don't|dont | do not) change|touch|alter|move|(mess with) | no change|changes to",
+    )
     book.say("pronoun", "it|them|they|these|those|this|that|both|ones|everything", cost=1.012)
     book.say(
         "aside",
@@ -128,7 +136,7 @@ def add_phrases(book: Phrasebook) -> None:
         "|better|distinguish)"
         " | to make (it|them|this|plot|figure) [look] easier|more|clearer|readable|easy"
         " | for (better|improved|easier|clarity|readability|visibility|emphasis|context)"
-        " | (i'm|im|we're | i|we am|are) !(not|after)"
+        " | (i'm|im|we're | i|we am|are) !(not|after|interested|only|just|keen|wanting|focusing | looking for)"
         " | (this|it) is for"
         " | to show|indicate where | this will|should help"
         " | as it|they is|are redundant|unnecessary|obvious",

@@ -168,10 +168,10 @@ def _add_styles(book: Phrasebook) -> None:
 
     graded("factor", "bigger|larger|enlarge|enlarged|large|big", 1.5)
     graded("factor", "smaller|shrink|small|tiny", 0.67)
-    graded("thickness", "thicker|thick|heavier|bolder|thicken", 1.6)
-    graded("thickness", "thinner|thin", 0.6)
-    graded("breadth", "wider|widen", 1.3)
-    graded("breadth", "narrower|narrow|slimmer|slim", 0.7)
+    graded("thickness", "thicker|thick|heavier|heavy|bolder|thicken|chunkier|beefier", 1.6)
+    graded("thickness", "thinner|thin|finer", 0.6)
+    graded("breadth", "wider|widen|fatter|broader|broaden", 1.3)
+    graded("breadth", "narrower|narrow|slimmer|slim|skinnier|skinny", 0.7)
     graded("stature", "taller", 1.3)
     graded("stature", "shorter", 0.75)
     graded(
@@ -198,7 +198,14 @@ def _add_styles(book: Phrasebook) -> None:
     )
     book.each("breadth", {0.5: "half (as wide | width)", 2: "twice (as wide | width)"}, cost=0.9)
     book.each("thickness", {2: "twice as thick"})
-    book.each("vague_size", {"big": "too small", "small": "too big|large"})
+    book.each(
+        "vague_size",
+        {
+            "big": "too small|tiny|little | not big|large enough",
+            "small": "too big|large|huge|fat|chunky",
+        },
+    )
+    book.each("breadth", {0.7: "too wide|broad", 1.3: "not wide enough"})
     book.rule("clear", "transparent|translucent | see through")
     book.say("opacity", "[semi|half|partly|partially] <clear> | semitransparent", 0.5)
     book.say("opacity", "slightly|somewhat|bit <clear> | slight transparency", 0.7)
@@ -275,7 +282,10 @@ def _add_theme(book: Phrasebook) -> None:
         cost=0.997,
     )
     book.say("subtitle", "(subtitle|subtitled|subheading | sub title) [it]")
-    book.say("caption", "caption|captioned|footnote [it]")
+    book.say(
+        "caption",
+        "[small|little|short] caption|captioned|footnote [it] [(at bottom | underneath|below) &:]",
+    )
     book.category("aesthetic", {"color": "color|fill", "size": "size", "shape": "shape"})
     book.build(
         "legend",

@@ -29,7 +29,7 @@ _PARTS = {
     "|percentage|means"
     " [of each <column>] [written|printed|shown|displayed|labeled]"
     " (on top of | on|above|in|inside|over|within|(next to) | at end of) [each]"
-    " bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments"
+    " bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments !<chart>"
     " | label|annotate [each] bar|bars|slice|slices|tile|tiles|cell|cells|segment|segments with"
     " [correlation] values|numbers|counts|percentages|coefficients|value|count|percentage"
     "|coefficient",
@@ -184,7 +184,8 @@ def _add_errors(book: Phrasebook) -> None:
         {
             "sd": "[1|one] (sd|sds|stdev|std|s.d | standard deviation|deviations)",
             "se": "[1|one] (se|sem|sems|s.e.m|stderr | standard error|errors [of mean])",
-            "ci": "[95 %|percent] (ci|cis | confidence interval|intervals|limits) | 95 % &<word>",
+            "ci": "intervals &(derived|computed|based|from) | [95 %|percent] (ci|cis"
+            " | confidence interval|intervals|limits) | 95 % &<word>",
             "iqr": "iqr | interquartile range",
             "range": "min to|and|- max | min max",
         },

@@ -139,6 +139,9 @@ def _add_options(book: Phrasebook) -> None:
         " | [wrap|wrapped|bend|curl|arrange [it|them|these|those] [bars]] around|round circle"
         " | wrap|bend|curl [it|them|these|those] [bars] in|into circle|ring",
     )
+    option(
+        "donut", "[punch|cut] hole in [middle|center] [of] [it|pie] | hollow [out] center|middle"
+    )
     option("notch", "notch|notched|notches")
     option(
         "cumulative",
@@ -329,7 +332,9 @@ def _add_roles(book: Phrasebook) -> None:
     )
     book.say("role", "transparency|translucency", "transparency")
     book.say("role", "width|widths|thickness|linewidth|weight|lwd", "width", cost=1.016)
-    book.say("role", "outline|outlines|outlined|edge|edges|stroke [color]", "outline")
+    book.say(
+        "role", "outline|outlines|outlined|bordered|edged|edge|edges|stroke [color]", "outline"
+    )
     book.say(
         "filler",
         "each|every|one <marks>|row|tile|cell|lollipop|stem [should]"
@@ -353,5 +358,6 @@ def _add_roles(book: Phrasebook) -> None:
     book.say(
         "split",
         "split|splitting|separate|separated|separately|separating|divided|divide|stratify"
+        "|subdivided|subdivide|partitioned|disaggregated|segmented|segregated"
         "|stratified | broken|break [it|this|them] down | break &([each] bar|bars|box|boxes down)",
     )

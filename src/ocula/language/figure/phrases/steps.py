@@ -55,6 +55,13 @@ def _add_rows(book: Phrasebook) -> None:
         "start over|again|afresh | start from scratch | reset [everything|all] &($|.|,)"
         " | clear everything",
     )
+    book.say(
+        "undo",
+        "scrap|cancel|ditch|drop|remove|forget|reverse [that|this] last change|step|edit|thing|bit"
+        " | scrap|forget that &($|.|,|;) | (^|wait|no|ok|actually) [,] go back &($|.)",
+        {},
+        cost=0.5,
+    )
     book.build(
         "top",
         "top|best|leading|first !one <value:count> !<time_unit> !(years|year)"
@@ -70,7 +77,6 @@ def _add_rows(book: Phrasebook) -> None:
             "significant": "most [statistically|highly] significant|significantly"
             " | strongest|significance",
             "variable": "most [highly] variable|varying | highly variable"
-            " | variable &(genes|features|rows|proteins|transcripts)"
             " | [highest|largest|greatest] variance|variability",
             "expressed": "most [highly] expressed|abundant | highest expressed",
             "common": "most common|frequent|numerous | commonest",
@@ -125,7 +131,7 @@ def _add_rows(book: Phrasebook) -> None:
     )
     high = "high|highest|largest|large|biggest|most|greatest|tallest|longest|oldest"
     low = "low|lowest|smallest|small|least|fewest|shortest|youngest"
-    mark = "[<column>|center|site|category|one|ones|bar|bars|box|slice|slices|group|value|values]"
+    mark = "[<column>|median|mean|average|count|center|site|category|one|ones|bar|bars|box|slice|slices|group|value|values]"
     first = "(first | on|at top|left)"
     book.each(
         "direction",

@@ -11,4 +11,14 @@ from ocula.language.figure.senses import (
 )
 from ocula.language.figure.senses.base import settle
 
-__all__ = ["data", "descriptions", "everyday", "looks", "marks", "settle", "small_words", "verbs"]
+__all__ = [
+    "data",
+    "denials",
+    "descriptions",
+    "everyday",
+    "looks",
+    "marks",
+    "settle",
+    "small_words",
+    "verbs",
+]

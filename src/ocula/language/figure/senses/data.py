@@ -3,7 +3,7 @@
 import re
 
 from ocula.language.figure.items import BY, Item, Spot, has
-from ocula.language.figure.kinds import BY_GROUP
+from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.phrases.categories import Levels
 from ocula.language.figure.phrases.formulas import between
 from ocula.language.figure.senses.base import sense
@@ -52,8 +52,16 @@ def _all_of_its_rows_again(spot: Spot, item: Item, table: Table) -> None:
 def _each_of_a_family(spot: Spot, item: Item, table: Table) -> None:
     """ "For every Test column" names the values, and not groups."""
     families = table.families.values()
-    if item.link == "each" and any(item.column in names for names in families):
+    listed = spot.last.column or spot.next.column
+    spanned = item.lead == "across" and listed and table.is_matrix and item.column in table.family
+    if spanned or (item.link == "each" and any(item.column in names for names in families)):
         item.link = "of"
+
+
+@sense("noun")
+def _variable_genes(spot: Spot, item: Item, table: Table) -> None:
+    if item.said == "variable" and spot.after.kind == "noun" and spot.after.glued:
+        item.becomes("extreme", "variable")
 
 
 @sense("levels")
@@ -219,3 +227,17 @@ def _significant_difference(spot: Spot, item: Item, table: Table) -> None:
     called = table.usual("adjusted_p", "p") or own_classes(table, item.value)
     if item.value == ("significant",) and not called:
         item.becomes("test", {})
+
+
+@sense("test")
+def _column_for_significance(spot: Spot, item: Item, table: Table) -> None:
+    """ "Using fdr for significance" asks for no brackets."""
+    if item.said == "significance" and item.link in ("for", "as") and table.planned in THRESHOLDED:
+        item.kind = "filler"
+
+
+@sense("class")
+def _column_called_significant(spot: Spot, item: Item, table: Table) -> None:
+    name, _, last = item.text.rpartition(" ")
+    if last == "column" and name in table.columns:
+        item.becomes("column", col(name))

@@ -8,6 +8,7 @@ from ocula.language.figure.phrases.categories import Levels
 from ocula.language.figure.senses.base import is_several, sense
 from ocula.language.figure.table import Table
 from ocula.state.figure import col
+from ocula.state.figure.steps import Filter
 
 _LOOSE = ("unknown", "filler", "vague", "noun", "praise", "pronoun")
 _DATA = re.compile(r"data|dataset|results?|table|file|output|experiment|study|analysis|screen")
@@ -66,7 +67,18 @@ def _complaint(spot: Spot, item: Item, table: Table) -> None:
 @sense("levels", "class", "condition", "bound", "range")
 def _rows_that_are_talked_of(spot: Spot, item: Item, table: Table) -> None:
     """ "Patients over 80 are rare" does not ask for only those."""
-    if item.mood or item.link or is_several(item) or has(spot.earlier, "plot", "statistic"):
+    if is_several(item):
+        return
+    # "Including the men" and "men too" do not leave out the women.
+    further = item.lead == "including" or (spot.after.said == "too" and len(spot.later) == 1)
+    narrowed = any(isinstance(step, Filter) for step in table.figure.intent.steps)
+    governed = (
+        (spot.before.kind == "unknown" or spot.before.said == "leave")
+        and item.glued
+        and not spot.before.link
+    )
+    item.topic = (further and not narrowed) or governed
+    if item.topic or item.mood or item.link or has(spot.earlier, "plot", "statistic"):
         return
     after = next((one for one in spot.later if not (one.kind == "noun" and one.glued)), None)
     if after and after.kind not in ROWS:
@@ -206,7 +218,9 @@ def _all_the_groups_of_a_fit(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("shape", "number")
 def _circles_of_a_venn(spot: Spot, item: Item, table: Table) -> None:
-    counts = spot.after.said in ("circles", "sets", "way") and item.kind == "number"
+    counts = item.kind == "number" and any(
+        one.said in ("circles", "sets", "way", "lists") for one in spot.later[:2]
+    )
     if table.planned == "venn" and (counts or item.said in ("circle", "circles")):
         item.kind = "filler"
 

@@ -199,7 +199,7 @@ def _legend_without_title(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("fit")
 def _linear_scale(spot: Spot, item: Item, table: Table) -> None:
-    of_scale = table.is_logged or has(spot.items, "axis")
+    of_scale = table.is_logged or has(spot.items, "axis", "transform")
     if item.said == "linear" and of_scale and not has(spot.others, "fit", "line"):
         item.becomes("transform", "linear")
 

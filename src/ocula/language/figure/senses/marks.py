@@ -106,6 +106,7 @@ def _points_of_means(spot: Spot, item: Item, table: Table) -> None:
     bare = item.value == "points" and " " not in item.text
     lollipop = any("lollipop" in one.said for one in spot.items)
     erred = spot.after.kind in ("errors", "error") and item.link != "with"
+    erred = erred or (spot.after.kind == "drop" and spot.at(spot.after).after.said == "bars")
     erred = not table.planned and (erred or (item.link == "as" and has(spot.items, "statistic")))
     if bare and (table.planned == "means" or lollipop or erred) and item.mood != "add":
         item.value = "marks"
@@ -134,7 +135,7 @@ def _names_of_rows(spot: Spot, item: Item, table: Table) -> None:
 @sense("number")
 def _moment_said_twice(spot: Spot, item: Item, table: Table) -> None:
     """ "Mark one year with a line at day 365"."""
-    placed = any(one.kind == "number" for one in spot.later[1:]) and has(spot.later, "line")
+    placed = any(one.kind == "number" for one in spot.later[1:]) and has(spot.clause, "line")
     if placed and spot.after.kind == "vague" and spot.after.glued:
         item.kind = "filler"
 

@@ -188,7 +188,9 @@ def _run_a_test(spot: Spot, item: Item, table: Table) -> None:
 
 @sense("first", "last")
 def _first_of_all(spot: Spot, item: Item, table: Table) -> None:
-    if not has(spot.start_of_sentence, "levels", "sort", "extreme"):
+    if spot.after.kind == "levels" and spot.after.lead == ":":
+        item.becomes("sort", {})
+    elif not has(spot.start_of_sentence, "levels", "sort", "extreme"):
         item.kind = "filler" if item.kind == "first" else "unknown"
 
 

@@ -32,3 +32,22 @@ def _verb_of_a_whole_setting(spot: Spot, item: Item, table: Table) -> None:
     if takes_object and plain and later[0].kind in _OWNERS and not later[0].link:
         table.draft.note(f"Took “{item.text}” to mean “make”.")
         item.kind = "filler"
+
+
+@sense("summarize")
+def _summarized_by_the_plot(spot: Spot, item: Item, table: Table) -> None:
+    plot = next((one for one in spot.later if one.kind == "plot"), None)
+    if plot and plot.link in ("in", "as", "with"):
+        item.kind = "filler"
+
+
+@sense("factor", "thickness", "breadth", "stature", "fade", "opacity", "face", "color", "lie")
+def _too_much_of_it(spot: Spot, item: Item, table: Table) -> None:
+    """ "Too thick" asks for thinner, and "too red" for nothing that can be told."""
+    if spot.before.said == "too" and item.glued:
+        if item.kind == "opacity":
+            item.becomes("fade", 0.6 if item.value == 1 else 1.5)
+        elif item.kind in ("face", "color", "lie"):
+            item.kind = "unknown"
+        else:
+            item.value = round(1 / item.value, 2)
