@@ -24,7 +24,8 @@ COMPLAINT = re.compile(
     | confusing | distracting | misleading | useless | pointless | redundant | unnecessary
     | cryptic | meaningless | messy? | noisy | busy | (over)?crowded | cluttered | cramped
     | squ[ai]shed | squeezed | crammed | bunched | unreadable | illegible | invisible | blurry
-    | overlap(s|ping)? | overplott\w+ | collid\w+ | clash\w* | each\ other | one\ another | clutter | never\ mind
+    | overlap(s|ping)? | overplott\w+ | collid\w+ | clash\w*
+    | each\ other | one\ another | clutter | never\ mind
     | in\ the\ way | (is|are|gets?|getting)\ (cut\ off|clipped|lost) | cover(s|ing) | hides
     | dominat\w+ | dwarf\w* | swamp\w* | drown\w* | wast(es|ing) | (takes?|eats?)\ up | blob
     | (piled?|bunched|bunch|clumped|stacked\ all)\ (up|together) | bland | plain\ looking

@@ -54,7 +54,8 @@ def _recall_rows(spot: Spot) -> None:
             named[-1].negated, named[-1].only = cue.kind == "drop", cue.kind == "filter"
         cue.kind = "filler"
     elif cue.kind == "drop" and all(one.kind in ("filler", "pronoun") for one in spot.others):
-        if len(added := spot.table.just_added) == 1:
+        added = spot.table.just_added
+        if len(added) == 1:
             spot.after.becomes("part", added[0])
 
 

@@ -18,8 +18,8 @@ visible value values level levels amount amounts one single individual simple si
 basic standard typical usual regular ordinary plain appropriate appropriately suitable suitably
 proper properly relevant meaningful sensible reasonable accordingly automatically directly together
 clearly easily e.g i.e etc such example namely about around approximately roughly overall general
-slightly several statistically significantly well itself themselves still already back up down
-it's that's there's yes yeah oops sorry hmm wait fine great good better more additional extra also
+slightly several statistically significantly well itself themselves still already back up down it's
+that's there's yes yeah oops sorry hmm wait fine great good better more additional extra also
 further scale scales scaled coordinates layout area section side sides way version type kind form
 repel repelled ggrepel overlapping readable legible change changes changed changing pattern patterns
 expressed measured observed expected requirements specifications details styling step steps task
@@ -34,23 +34,22 @@ showcases presenting presents featuring consisting composed remain remains stay 
 multiple unique distinct effectively neatly correctly handled represented encoded organized laid
 summarizing depicted illustrated overview snapshot desired necessary needed stricter strict looser
 lenient stringent written printed relabeled overplotting clutter known called outside been become
-becomes get gets come comes
-nope nah yep yup ugh argh ah oh aha um uh er erm alright cool wow lol btw fyi asap dear
-morning afternoon evening greetings regards apologies whoops anyway anyhow meanwhile though
-however definitely certainly absolutely totally entirely completely altogether obviously literally
-somehow somewhere anywhere rather fairly exactly precisely explicitly always
+becomes get gets come comes nope nah yep yup ugh argh ah oh aha um uh er erm alright cool wow lol
+btw fyi asap dear morning afternoon evening greetings regards apologies whoops anyway anyhow
+meanwhile though however definitely certainly absolutely totally entirely completely altogether
+obviously literally somehow somewhere anywhere rather fairly exactly precisely explicitly always
 today tomorrow tonight currently eventually ultimately afterward hopefully luckily frankly
 appreciate appreciated grateful helpful useful handy brilliant fantastic wonderful amazing super
 help hoping hope wondering wonder curious wanna gonna gotta we're you're i'll we'll it'd that'd
-that'll wanted liked likes prefers requires insists asked asks suggests suggested ought
-supposed able tad straightforward conventional traditional vanilla
-considering consider belongs belong lives expectation expectations interested ocula distinguishing differentiate differentiating lying lie lies round lots plenty loads couple handful bunch yet even ever once soon
-easier simpler neater tidier clearer fancy fancier sensibly honest decent lovelier
-tells telling told explain explains explaining describing knowing know
-understand thinking thought idea plan attempt trying keen happy glad unsure afraid
-fresh brand draft rough normally typically generally truly
-hmmm okey okie alrighty yay oof meh huh hiya howdy sir madam mate folks guys team
-actual whatever everywhere thereof ie eg meaning wise ya u ty tia
+that'll wanted liked likes prefers requires insists asked asks suggests suggested ought supposed
+able tad straightforward conventional traditional vanilla considering consider belongs belong lives
+expectation expectations interested ocula distinguishing differentiate differentiating lying lie
+lies round lots plenty loads couple handful bunch yet even ever once soon easier simpler neater
+tidier clearer fancy fancier sensibly honest decent lovelier tells telling told explain explains
+explaining describing knowing know understand thinking thought idea plan attempt trying keen happy
+glad unsure afraid fresh brand draft rough normally typically generally truly hmmm okey okie
+alrighty yay oof meh huh hiya howdy sir madam mate folks guys team actual whatever everywhere
+thereof ie eg meaning wise ya u ty tia
 """
 _FORMAL = """
 taken taking derived reported recorded obtained collected acquired sampled assayed quantified
@@ -131,7 +130,8 @@ def add_phrases(book: Phrasebook) -> None:
         " | change of plan|plans | my bad|mistake | if that's ok|okay|possible | at all | of course"
         " | much better | almost|nearly there | many thanks | when you can | in that case"
         " | is there [any] (way [to] | chance) | how much|well|far &(do|does) | have in mind"
-        " | [with] one another | r &(too|so|very|bit|way|kinda|not) | why not | why don't|dont we|you | no wait"
+        " | [with] one another | r &(too|so|very|bit|way|kinda|not) | why not"
+        " | why don't|dont we|you | no wait"
         " | (one last|more|final|other|small | last|final|small|quick|minor) [little]"
         " tweak|change|request|thing|touch|fix | in corner &($|.|,)"
         " | for|in|at [<word>] (lab|group|team|committee meeting | journal club) | dr [.]"
@@ -186,7 +186,8 @@ def add_phrases(book: Phrasebook) -> None:
         "[that's] not what i meant|wanted|asked"
         " | (^|,|.) no , | on second thought|thoughts | this time | i mean"
         " | at diagnosis|enrollment|entry | survival &(line|lines)"
-        " | (for|as|in|^|is) [supplementary|supp] figure|fig [s] <count> [a|b|c|d] !(x|by|<paper_unit>"
+        " | (for|as|in|^|is) [supplementary|supp] figure|fig [s] <count> [a|b|c|d] !(x|by"
+        "|<paper_unit>"
         "|wide|columns|times|%|dpi) | little &(<marks>|line|lines|ticks|table|box|boxes)"
         " | moderated|wald &(t|stat|statistic) | after all"
         " | after &(removing|dropping|excluding|filtering) | transformed &(to <logarithm>)"

@@ -104,7 +104,8 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.say(
         "bin",
-        "bin|binned|binning|cut|discretize|bucket|bucketed | group|split|divide|partition|stratify|carve|slice|chop|break &(<numeric> [up] into)",
+        "bin|binned|binning|cut|discretize|bucket|bucketed"
+        " | group|split|divide|partition|stratify|carve|slice|chop|break &(<numeric> [up] into)",
     )
     quantiles = {
         "halves": 2,
@@ -153,7 +154,8 @@ def add_phrases(book: Phrasebook) -> None:
     book.build(
         "transformation",
         "[take|apply] <op:function> (<transforms> !(<which>|scale|scales)"
-        " | '(' (x|count|counts|value|expression | !<exact> <word>) + <offset:number> ')' [<transforms>])"
+        " | '(' (x|count|counts|value|expression"
+        " | !<exact> <word>) + <offset:number> ')' [<transforms>])"
         " | take|apply <op:logarithm> &(of|to)"
         " | <op:logarithm> &(values|data|counts|expression|them|it|cpm)",
         lambda op, offset=0: (op, offset),

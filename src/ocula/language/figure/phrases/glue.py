@@ -28,7 +28,8 @@ _LINKS = {
     "as": "as",
     "is": "is|are|be|=|:|was|were|being|represents|represent|representing|reflect|reflects"
     "|reflecting"
-    "|indicates|indicate|indicating|encodes|encode|encoding|denotes|denote|denoting|signify|signifies|determines|determine|saying"
+    "|indicates|indicate|indicating|encodes|encode|encoding|denotes|denote|denoting|signify"
+    "|signifies|determines|determine|saying"
     "|says|say|reading|reads|read"
     " | (corresponds|corresponding|correspond|proportional|mapped|equal) to | determined|given by",
 }  # fmt: skip
@@ -42,13 +43,15 @@ _VERBS = {
     "draw": "plot|draw|create|generate|produce|build|construct|visualize|graph|chart|render"
     "|illustrate|depict"
     "|present|give|see|view|explore|examine|investigate|analyze|look|prepare|sketch|gimme"
-    "|provide|craft|assemble|compose|portray | summarize &(<column> composition|distribution) | whip|knock|pull|bring|draw|cook|mock up | put|throw together | lay out",
+    "|provide|craft|assemble|compose|portray | summarize &(<column> composition|distribution)"
+    " | whip|knock|pull|bring|draw|cook|mock up | put|throw together | lay out",
     "compare": "compare|compares|comparing|comparison|contrast|differ|differs|vary|varies"
     "|difference|differences",
     "set": "make|set|change|switch|turn|convert|use|put|move|place|position|apply|(map"
     " !of)|assign|adjust|update|try|format"
     "|tighten|loosen|relax|modify|edit|replace|customize|redraw|replot|fix|stick|pop|slap|shift"
-    "|chuck|whack|plonk|bung|shove|park|tuck|tweak|alter|opt|choose|relocate|reposition|rerun|rebuild|remake|recreate"
+    "|chuck|whack|plonk|bung|shove|park|tuck|tweak|alter|opt|choose|relocate|reposition|rerun"
+    "|rebuild|remake|recreate"
     " | go with|for | stick with|to",
     "calculate": "calculate|compute|calculating|computing|find|get|derive|list|identify|pick"
     "|extract|determine|obtain|take|tabulate|quantify"
@@ -103,12 +106,14 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "dropped",
         "off|hidden|removed|excluded|omitted|dropped|none|gone | left|filtered out"
-        " | (shouldn't|mustn't | should|must not) (be [in] [there|here|it|plot|figure|included|shown"
+        " | (shouldn't|mustn't | should|must not) (be [in] [there|here|it|plot|figure|included"
+        "|shown"
         "|plotted] | appear|show) &($|.|,|;|and) | (doesn't|don't) belong [in] [here|there]"
         " | (need not | needn't) (be shown|included|plotted|there | appear) | of no interest"
         " | (isn't|aren't) needed|wanted|necessary|required"
         " | not needed|wanted|required|necessary | taken|thrown|turned|switched out|off|away"
-        " | (can|should|must | has|have|needs|need to) go &($|.|,|;|and|too|'!') | out &($|.|,|;|and|then)",
+        " | (can|should|must | has|have|needs|need to) go &($|.|,|;|and|too|'!')"
+        " | out &($|.|,|;|and|then)",
         cost=1.002,
     )
     book.say(
@@ -136,7 +141,8 @@ def add_phrases(book: Phrasebook) -> None:
         "|better|distinguish)"
         " | to make (it|them|this|plot|figure) [look] easier|more|clearer|readable|easy"
         " | for (better|improved|easier|clarity|readability|visibility|emphasis|context)"
-        " | (i'm|im|we're | i|we am|are) !(not|after|interested|only|just|keen|wanting|focusing | looking for)"
+        " | (i'm|im|we're | i|we am|are) !(not|after|interested|only|just|keen|wanting|focusing"
+        " | looking for)"
         " | (this|it) is for"
         " | to show|indicate where | this will|should help"
         " | as it|they is|are redundant|unnecessary|obvious",

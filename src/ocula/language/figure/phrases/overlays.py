@@ -173,7 +173,8 @@ def _add_fits(book: Phrasebook) -> None:
 def _add_errors(book: Phrasebook) -> None:
     book.say(
         "errors",
-        "error bar|bars|whiskers | errorbar|errorbars|geom_errorbar | ± | + / - | plus [or|/] minus",
+        "error bar|bars|whiskers | errorbar|errorbars|geom_errorbar | ± | + / -"
+        " | plus [or|/] minus",
     )
     book.say(
         "band",

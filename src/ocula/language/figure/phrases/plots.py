@@ -286,7 +286,8 @@ def _add_roles(book: Phrasebook) -> None:
     book.each(
         "role",
         {
-            "color": "(col &by)|color|colors|colored|coloring|fill|fills|filled|hue|paint|painted|recolor"
+            "color": "(col &by)|color|colors|colored|coloring|fill|fills|filled|hue|paint|painted"
+            "|recolor"
             "|shade|shaded"
             " [code|coded|coding|aesthetic]",
             "size": "size|sizes|sized | [<marks>] area &(by|is|proportional|represents|shows)",
@@ -319,7 +320,8 @@ def _add_roles(book: Phrasebook) -> None:
     book.say("strange_plot", "roc|lorenz|calibration|(dose response) curve|curves")
     book.say(
         "role",
-        "bigger|larger <marks> (for|=|mean|means|indicate) ([<noun> with] higher|larger|greater|more"
+        "bigger|larger <marks> (for|=|mean|means|indicate) ([<noun> with] higher|larger|greater"
+        "|more"
         " &<numeric> | &<elder>)",
         "size",
     )

@@ -45,7 +45,8 @@ def _add_rows(book: Phrasebook) -> None:
         " | all [of] <noun>|data again"
         " | (go back to | back to | use) all|full|whole [of] <noun>|data|dataset|table [again]"
         " &($|.|,)"
-        " | bring|put|add|get (all|every|other [of] <noun>|data | everyone|everybody|everything) back"
+        " | bring|put|add|get (all|every|other [of] <noun>|data"
+        " | everyone|everybody|everything) back"
         " [in] | bring|put|add back everyone|everybody|everything | include everyone|everybody &$"
         " | bring back all|other <noun>|data"
         " | everyone|everybody|everything again",
@@ -131,7 +132,8 @@ def _add_rows(book: Phrasebook) -> None:
     )
     high = "high|highest|largest|large|biggest|most|greatest|tallest|longest|oldest"
     low = "low|lowest|smallest|small|least|fewest|shortest|youngest"
-    mark = "[<column>|median|mean|average|count|center|site|category|one|ones|bar|bars|box|slice|slices|group|value|values]"
+    mark = "[<column>|median|mean|average|count|center|site|category|one|ones|bar|bars|box|slice"
+    "|slices|group|value|values]"
     first = "(first | on|at top|left)"
     book.each(
         "direction",

@@ -2,6 +2,7 @@
 
 from ocula.language.figure.senses import (
     data,
+    denials,
     descriptions,
     everyday,
     looks,

@@ -7,8 +7,8 @@ from ocula.language.figure.senses.base import sense
 from ocula.language.figure.table import Table
 
 _SETTINGS = (
-    "place", "lie", "color", "colors", "size", "angle", "page", "high", "low", "palette", "typeface",
-    "theme", "text", "opacity", "line_type", "factor", "thickness", "breadth", "stature", "fade",
+    "place", "lie", "color", "colors", "size", "angle", "page", "high", "low", "palette", "fade",
+    "theme", "text", "opacity", "line_type", "factor", "thickness", "breadth", "stature",
 )  # fmt: skip
 _OWNERS = (
     "pronoun", "filler", "legend", "title", "axis", "part", "font", "label", "line", "fit",
