@@ -132,8 +132,7 @@ def _add_rows(book: Phrasebook) -> None:
     )
     high = "high|highest|largest|large|biggest|most|greatest|tallest|longest|oldest"
     low = "low|lowest|smallest|small|least|fewest|shortest|youngest"
-    mark = "[<column>|median|mean|average|count|center|site|category|one|ones|bar|bars|box|slice"
-    "|slices|group|value|values]"
+    mark = "[median|center|category|one|ones|bar|bars|box|slice|slices|group|value|values]"
     first = "(first | on|at top|left)"
     book.each(
         "direction",
