@@ -16,11 +16,17 @@ KNOWN_MISSES = {
     "mean and standard deviation of ke?",
     # Labelled with the times themselves, which the answer lists; `times` is how many there are.
     "which times are available in this run?",
+    "which times are in this series",
+    # The label leaves out `time`, which is that of the layer added last.
+    "show the 40 isosurface of velocityMag for the first timestep in blue and for the last "
+    "timestep in red, together",
     # The label takes another field for the one that the file opens with.
     "range of Z Velocity?",
     # Labelled as drawing something; a question changes nothing.
     "line profile from (0,16,16) to (63,16,16)",
     "Sample the intensity along the line from (51, 47, 0) to (51, 47, 160) and plot it.",
+    # The label allows the outline on or off, but not left unset.
+    "outline the nuclei in 3D with an isosurface at 14000, cyan",
     # Labelled as CSS's darkgray, which is lighter than gray.
     "on a white background, in dark gray, an isosurface, value 1100",
     # The turn before it changed nothing, so that an earlier one is undone.

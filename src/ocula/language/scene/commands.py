@@ -177,7 +177,9 @@ _DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
 def annotate(reading: Reading, clause: Clause) -> None:
     phrase = clause.take_all("annotation")[0]
     name = phrase["name"]
-    is_shown = not (clause.take_all("off", "not") or clause.takes_away)
+    is_dismissed = bool(clause.take_all("off")) or clause.takes_away
+    # "Don't hide the axes" asks for them.
+    is_shown = is_dismissed == bool(clause.take_all("not"))
     is_shown |= clause.borrows_verb and clause.said("a")
     is_altered = clause.does in ("change", "move") and not clause.borrows_verb
     if is_altered and not (clause.said("off", "again", "a") or "length" in phrase.slots):

@@ -22,6 +22,7 @@ from ocula.state.layers import AXES, Isosurface, Isovolume, Layer, Slice, Volume
 
 _VALUE_STEP = 0.05
 _SLICE_STEP = 0.1
+_BOUND_FOR = r"\bto (the )?(\w+[ -])?(slice|plane|section|image|level) $"
 _PLACING = ("values", "place", "axes", "normal", "point", "extreme", "slant", "labels")
 
 
@@ -222,7 +223,8 @@ def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
     way = direction(clause)
     if "side" in shift.slots:
         way *= _toward(reading, shift["side"], layer, block)
-    if (values and is_target(values)) or clause.has("place"):
+    is_bound_for = values and re.search(_BOUND_FOR, reading.request[: values.start].lower())
+    if (values and is_target(values)) or is_bound_for or clause.has("place"):
         way = 0
     grid, length = block.field.grid, 100
     if grid and layer.axis and layer.index is not None:
@@ -250,7 +252,8 @@ def _toward(reading: Reading, side: Side, layer: Slice, block: Block) -> int:
     grid, along = block.field.grid, 0.0
     if grid and layer.axis:
         step = np.subtract(grid.to_world(np.eye(3)[AXES.index(layer.axis)]), grid.to_world([0] * 3))
-        along = step @ Compass(reading.scene, reading.workspace).side(side) / np.linalg.norm(step)
+        way = Compass(reading.scene, reading.workspace).side(side)
+        along = float(np.dot(step, way) / np.linalg.norm(step))
     if abs(along) < 0.7:
         raise Unclear(f"The {layer.title} cannot move toward the {side}; say up or down.")
     return 1 if along > 0 else -1

@@ -1,23 +1,24 @@
-"""Phrases gathered into clauses. What a clause leaves unsaid it borrows from its neighbours."""
+"""Phrases gathered into clauses."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from ocula.language.grammar import Phrase
+from ocula.language.scene.borrowing import (
+    NAMING,
+    OF_DATA,
+    OPENERS,
+    REPEATABLE,
+    borrow,
+    conflicts,
+    read_together,
+    share_ending,
+)
 from ocula.language.scene.clauses import COMMANDS, HEADS, Clause
 from ocula.language.tokens import spelling
 
-_REPEATABLE = {
-    "the", "a", "unknown", "beyond", "subject", "over", "only", "also", "again", "degree", "verb",
-    "extent", "place", "frames", "throughout", "ask", "it", "all", "off", "attribute", "instead",
-    "slant",
-}  # fmt: skip
-_OPENERS = {"the", "a", "another", "over", "rank", "depth", "numbered", "hidden"}
 _ADJECTIVES = {"color", "axes", "field", "material", "opacity", "style", "solid"}
-_NAMING = {"thing", "labels", "named", "colored", "rank", "depth", "axes", "field", "material"}
-_OF_DATA = ("thing", "measure", "histogram", "profile")
-_LOOKS = {"color", "opacity", "colormap", "style", "fade", "solid", "color_by", "log_scale"}
 
 
 def clauses(phrases: list[Phrase]) -> list[Clause]:
@@ -37,9 +38,9 @@ def clauses(phrases: list[Phrase]) -> list[Clause]:
     for clause in found:
         _reckon(clause)
     for first, second in reversed(list(pairwise(found))):
-        _share_ending(first, second)
+        share_ending(first, second)
     for first, second in pairwise(found):
-        _read_together(first, second)
+        read_together(first, second)
     return found
 
 
@@ -85,7 +86,7 @@ def _restarts(part: list[Phrase], verb: Phrase) -> bool:
 
 
 def _clash(one: Phrase, other: Phrase) -> bool:
-    if one.kind != other.kind or one.kind in _REPEATABLE or one.kind not in HEADS | {"field"}:
+    if one.kind != other.kind or one.kind in REPEATABLE or one.kind not in HEADS | {"field"}:
         return False
     if one.kind == "thing":
         is_explained = one["kind"] == "surface" and other.get("word") == "iso"
@@ -104,8 +105,8 @@ def _noun_phrase_start(part: list[Phrase], earliest: int) -> int:
         return start
 
     adjectives = back_over(_ADJECTIVES, len(part))
-    opening = back_over(_OPENERS, adjectives)
-    return opening if opening < adjectives else back_over(_OPENERS | {"axes"}, len(part))
+    opening = back_over(OPENERS, adjectives)
+    return opening if opening < adjectives else back_over(OPENERS | {"axes"}, len(part))
 
 
 def _clause(part: list[Phrase]) -> Clause:
@@ -133,9 +134,12 @@ def _clause(part: list[Phrase]) -> Clause:
         ):
             clause.recast(ends, "color_range", **ends.slots)
     if clause.does == "move" or "isovalue" in clause.attributes:
-        for ends in clause.all("range"):
-            if ends.text.lower().startswith("up to"):
+        for ends in clause.all("range", "extent"):
+            if ends.text.lower().startswith("up to") and ends.kind == "range":
                 clause.recast(ends, "values", amounts=(ends["high"],), by=False, to=True)
+            elif ends.text.lower().startswith("up to"):
+                told = {"is_index": True} if ends.get("is_index") else {"axis": ends["axis"]}
+                clause.recast(ends, "place", amounts=(ends["high"],), **told)
     return clause
 
 
@@ -195,20 +199,20 @@ def _merges(found: list[Clause], clause: Clause) -> bool:
         last.absorb(clause)
         last.verb = clause.verb
     else:
-        _borrow(clause, last)
+        borrow(clause, last)
         return False
     return True
 
 
 def _only_names(clause: Clause) -> bool:
     kinds = {phrase.kind for phrase in clause.phrases}
-    return bool(kinds) and kinds <= _NAMING | {"the", "unknown", "beyond"}
+    return bool(kinds) and kinds <= NAMING | {"the", "unknown", "beyond"}
 
 
 def _add_exception(last: Clause, clause: Clause) -> None:
     """In "make all but the heart red", only the heart is the exception."""
     kinds = [phrase.kind for phrase in clause.phrases]
-    named = [end for end, kind in enumerate(kinds, start=1) if kind in _NAMING | {"unknown"}]
+    named = [end for end, kind in enumerate(kinds, start=1) if kind in NAMING | {"unknown"}]
     end = named[-1] if named else len(kinds)
     end += kinds[end : end + 1] == ["values"]
     last.exception = last.exception or Clause()
@@ -295,6 +299,8 @@ def _is_means(clause: Clause, last: Clause) -> bool:
     if clause.said("numbered") and clause.thing.get("kind") == last.thing.get("kind"):
         return True
     has_subject = last.said(*HEADS - {"it", "dataset"}, "color", "colormap", "opacity")
+    if last.said("material") and not last.said("thing", "values", "range") and clause.said("thing"):
+        return clause.said("values", "range")
     is_bare = bool(last.phrases) and not has_subject and last.does != "replace"
     return is_bare and clause.said("thing") and not clause.said("field")
 
@@ -303,14 +309,10 @@ def _is_same_movie(clause: Clause, last: Clause) -> bool:
     return clause.said("animate", "turntable") and last.said("animate", "turntable")
 
 
-def _conflicts(clause: Clause, last: Clause) -> bool:
-    return any(last.said(p.kind) for p in clause.phrases if p.kind not in _REPEATABLE)
-
-
 def _has_subject(clause: Clause, last: Clause) -> bool:
     if clause.kinds == ["channels"] and last.said("thing", "axes", "place"):
         return False
-    if clause.said("field") and last.said(*HEADS) and not last.said(*_OF_DATA):
+    if clause.said("field") and last.said(*HEADS) and not last.said(*OF_DATA):
         return True
     if clause.said("field", "unknown") and clause.said("the", "a") and clause.joint != "with":
         return True
@@ -319,7 +321,7 @@ def _has_subject(clause: Clause, last: Clause) -> bool:
 
 def _goes_on(clause: Clause, last: Clause) -> bool:
     """Whether a clause with no subject of its own says more of the last one's."""
-    if not clause.joint or _conflicts(clause, last) or _has_subject(clause, last):
+    if not clause.joint or conflicts(clause, last) or _has_subject(clause, last):
         return False
     is_opened = last.said("dataset") and not (last.said("over", "also") or last.does == "add")
     if last.takes_away or ((is_opened or last.said("annotation")) and not last.said("thing")):
@@ -344,7 +346,7 @@ def _repeats_change(clause: Clause, last: Clause) -> bool:
 
 def _is_preamble(last: Clause, clause: Clause) -> bool:
     """Whether the last clause only leads up to this one: "at the last step, contour at 20"."""
-    if last.verb or last.said(*HEADS - {"dataset", "all"}) or _conflicts(clause, last):
+    if last.verb or last.said(*HEADS - {"dataset", "all"}) or conflicts(clause, last):
         return False
     is_choice = last.said("field", "dataset") and not last.said("range", "over")
     is_surface = clause.thing.get("kind") in ("surface", "isosurface") and not clause.said("the")
@@ -353,80 +355,4 @@ def _is_preamble(last: Clause, clause: Clause) -> bool:
     # In "opacity 0.3 and add streamlines", the opacity is of what is there already.
     is_apart = clause.joint == "and" or clause.does == "add" or clause.takes_away
     is_request = is_apart and not set(last.kinds) <= {"time", "dataset", "all", "place"}
-    return bool(clause.joint) and clause.said(*_OF_DATA) and not (is_choice or is_request)
-
-
-def _borrow(clause: Clause, last: Clause) -> None:
-    """In "an isosurface at 500 in red and at 1150 in white", the second part is an isosurface."""
-    is_denied = last.said("annotation") and last.said("not") and clause.said("annotation")
-    if is_denied and not clause.verb and clause.joint == "and" and not clause.said("a"):
-        clause.put(clause.phrases[0], "off")
-    if clause.verb or (last.takes_away and not _goes_too(clause, last)):
-        return
-    if last.takes_away and clause.joint == "with" and not clause.said(*HEADS):
-        # In "hide the one with the odd value", the last words pick it out and are nothing more.
-        last.put(clause.phrases[0], "unknown")
-    clause.verb, clause.borrows_verb = last.verb, True
-    is_of_other = "isovalue" in clause.attributes and last.thing.get("kind") == "slice"
-    if is_of_other or not _conflicts(clause, last) or clause.said(*HEADS - {"material"}):
-        return
-    lent = {*_OF_DATA, "labels", "clip"}
-    lent |= {"field", "axes", "a"} if last.said("thing") else set()
-    lent |= {"values", "place"} if clause.said("time", "dataset") else set()
-    _lend(clause, [p for p in last.phrases if p.kind in lent and not clause.said(p.kind)])
-
-
-def _goes_too(clause: Clause, last: Clause) -> bool:
-    """Whether it is one more thing to take away: "no axes or outline", but "no axes, a MIP"."""
-    if not set(clause.kinds) <= _NAMING | {
-        "annotation",
-        "values",
-        "color",
-        "unknown",
-        "all",
-        "rest",
-    }:
-        return False
-    if clause.said("a"):
-        return False
-    is_alike = clause.said("annotation") == last.said("annotation")
-    return is_alike or (last.does != "without" and clause.said("the", "annotation"))
-
-
-def _lend(clause: Clause, phrases: list[Phrase]) -> None:
-    clause.phrases += phrases
-    clause.borrowed += phrases
-
-
-def _share_ending(first: Clause, second: Clause) -> None:
-    """In "make the slice and the surface red", the colour is said once for both."""
-    bare = HEADS | _OPENERS | {"verb", "axes", "field", "ask"}
-    is_bare = first.said(*HEADS, "field") and all(p.kind in bare for p in first.phrases)
-    if not (is_bare and second.joint in ("and", "comma") and second.borrows_verb):
-        return
-    kinds: set[str] = set()
-    if first.does == "change":
-        kinds = _LOOKS
-    elif set(first.kinds) <= {"field", "ask"} and second.kinds[:1] == ["field"]:
-        kinds = {"measure", "histogram", "profile"}
-    elif first.said("thing") and second.said("thing") and not first.said("field"):
-        is_flow = second.thing["kind"] in ("streamlines", "glyphs")
-        kinds = {"field"} if second.phrases[-1].kind == "field" and not is_flow else set()
-    elif first.said("annotation"):
-        kinds = {"off"}
-    _lend(first, second.all(*kinds))
-
-
-def _read_together(first: Clause, second: Clause) -> None:
-    """Verbs whose meaning depends on what comes next."""
-    is_turned_into = first.does in ("change", "switch") and len(first.left) == 1
-    is_turned_into &= second.said("thing") and not second.joint
-    is_replaced = (first.does == "replace" or is_turned_into) and second.borrows_verb
-    if is_replaced and first.said("thing", "labels", "it", "named", "colored"):
-        first.do("remove")
-        second.do("add")
-    # "Look at the tooth: three slices" asks for the slices alone.
-    is_chosen = first.kinds == ["dataset"] and first.does == "show"
-    is_beside = first.said("also", "over") or second.said("also", "over")
-    if is_chosen and second.said("thing", "labels", "axes", "range") and not is_beside:
-        first.do("open")
+    return bool(clause.joint) and clause.said(*OF_DATA) and not (is_choice or is_request)

@@ -38,7 +38,8 @@ def is_seen_to(aside: Stretch, rest: list[Stretch]) -> bool:
     if kinds & _TRAVEL:
         return True
     if part := page_part(aside):
-        return "it" in kinds or part in map(_page_word, phrases)
+        is_recolored = part == "background" and "color" in kinds and not _nouns(phrases)
+        return is_recolored or "it" in kinds or part in map(_page_word, phrases)
     named = _nouns(aside.phrases)
     if kinds <= NO_REQUEST | _OF_THE_PAGE | {"verb"} and "it" not in kinds:
         if kinds & _FRAMING and _OF_FRAMING.search(aside.words):

@@ -49,7 +49,8 @@ def remarks(request: str, tokens: list[Token], phrases: list[Phrase]) -> list[Ph
     stretches = stretches_of(tokens, list(unpacked(phrases)))
     asides = [stretch for stretch in stretches if _is_remark(stretch)]
     rest = [stretch for stretch in stretches if stretch not in asides]
-    if not any(stretch.kinds - NO_REQUEST - {"verb"} for stretch in rest):
+    is_taken_away = any(p.get("does") in ("hide", "remove") for one in rest for p in one.phrases)
+    if not (is_taken_away or any(stretch.kinds - NO_REQUEST - {"verb"} for stretch in rest)):
         return []
     asides = [one for one in asides if is_seen_to(one, rest)]
     if any(map(_is_open_ended, rest)):
@@ -70,7 +71,9 @@ def remarks(request: str, tokens: list[Token], phrases: list[Phrase]) -> list[Ph
 def _is_remark(stretch: Stretch) -> bool:
     words, kinds = stretch.words, stretch.kinds
     is_complaint = any(p.kind == "title" and is_about_title(p) for p in stretch.phrases)
-    if (kinds & {"title", "name", "unchanged"} and not is_complaint) or kinds <= NO_REQUEST:
+    if is_complaint:
+        return True
+    if kinds & {"title", "name", "unchanged"} or kinds <= NO_REQUEST:
         return False
     if MEANS.match(stretch.after) and not stretch.has_numbers and not kinds & COMMANDS:
         # In "bring out the trunk by raising the isovalue", the means is the request.
@@ -140,7 +143,8 @@ def _is_statement(words: str) -> bool:
         return bool(
             re.match(rf"{SUBJECT} |looks|seems|(can't|cant|cannot) (see|tell|make|read)", words)
         )
-    is_short = words[: verb.start()].count(" ") <= 2 and verb[0] in ("is", "are", "looks", "look")
+    is_surely_finite = verb[0] in ("is", "are", "looks", "look", "was") or verb[0].endswith("n't")
+    is_short = words[: verb.start()].count(" ") <= 3 and is_surely_finite
     return is_short or re.match(rf"{SUBJECT}\b", words) is not None
 
 

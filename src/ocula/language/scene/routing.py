@@ -194,6 +194,8 @@ def _is_crop(clause: Clause) -> bool:
     extents = clause.all("extent")
     if not extents or clause.has("numbered", "every"):
         return False
+    if clause.does == "move" and not clause.said("only"):
+        return False
     is_of_slices = all(extent.get("is_index") for extent in extents)
     return not _is_clip(clause) or (is_of_slices and not clause.has("thing", "part"))
 

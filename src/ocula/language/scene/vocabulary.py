@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 
 from ocula.analysis.block import UNNAMED
 from ocula.analysis.workspace import Workspace
@@ -15,7 +14,8 @@ from ocula.language.lexicon import Lexicon
 from ocula.language.scene.datasets import dataset_names, may_name_one
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.scene.remarks import remarks
-from ocula.language.tokens import Token, tokenize, words_of
+from ocula.language.scene.spelling import tokens_of
+from ocula.language.tokens import Token, words_of
 from ocula.sources import Field
 from ocula.state.scene import Scene
 
@@ -51,10 +51,6 @@ _COMPARATIVES = {
     "temperature": ("hotter", "warmer", "colder", "cooler"),
     "speed": ("faster", "slower"),
 }
-_PREDICATE = re.compile(
-    r"(?!spacing|coloring|rendering|bounding)\w+ing|too|not|in|on|at|upside|a|an|the|got|wrong|so"
-    r"|way|all|still|very|really|fine|ok|good|off|gone|just|about|around|sideways|tilted|hidden|no"
-)
 _NOT_ORGANS = {"skeleton", "bone", "bones", "skin", "muscle", "fat", "blood", "nerve"}
 _QUALIFIERS = {"white", "gray", "grey", "left", "right", "large", "small", "and", "the", "block"}
 _SAME_LABEL = {
@@ -76,8 +72,7 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
     """The request's phrases, then its remarks."""
     grammar = scene_grammar()
     names = _names(request, scene, workspace, scene.sources)
-    tokens = [part for token in tokenize(request) for part in _unglued(token, names)]
-    tokens = _uncontracted(tokens, names)
+    tokens = tokens_of(request, names)
     phrases = grammar.parse(request, names, tokens)
     # The folder is searched only when the request may name a dataset.
     if workspace.folder is not None and (scene.data is None or any(map(may_name_one, phrases))):
@@ -96,37 +91,7 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
         one for one in asides if one["beheld"] or (one["about"] and one.end <= rest[0].start)
     ]
     topics = [replace(one, kind="topic") for one in leading[-1:]]
-    return [*topics, *grammar.parse(request, names, rest), *asides]
-
-
-def _unglued(token: Token, names: Lexicon) -> list[Token]:
-    """Take "z40" and "x2.5" apart, unless they are names."""
-    glued = re.fullmatch(r"([xyz]|iso|slice|step|label|frame)(\d+(\.\d+)?)", token.word)
-    if glued is None or token.word in names.words:
-        return [token]
-    cut = token.start + len(glued[1])
-    return [
-        Token("word", token.text[: len(glued[1])], glued[1], token.start, cut),
-        Token("number", glued[2], glued[2], cut, token.end),
-    ]
-
-
-def _uncontracted(tokens: list[Token], names: Lexicon) -> list[Token]:
-    """In "the head's tilted", the ending is "is"; in "the head's surface", it says nothing."""
-    known, spelt = scene_grammar().words, []
-    for token, following in zip_longest(tokens, tokens[1:]):
-        if not token.word.endswith("'s") or token.kind != "word" or token.word in known:
-            spelt.append(token)
-            continue
-        cut = token.end - 2
-        stem = Token("word", token.text[:-2], token.word[:-2], token.start, cut)
-        if stem.word in ("that", "there", "here", "he", "she", "who"):
-            spelt.append(token)
-        elif following and (following.kind == "number" or _PREDICATE.fullmatch(following.word)):
-            spelt += [stem, Token("word", token.text[-2:], "is", cut, token.end)]
-        else:
-            spelt.append(token if token.word in names.words else replace(stem, end=token.end))
-    return spelt
+    return [*topics, *_with_backdrop(grammar.parse(request, names, rest), asides), *asides]
 
 
 def _with_subjects(tokens: list[Token], asides: list[Phrase]) -> list[Token]:
@@ -138,6 +103,17 @@ def _with_subjects(tokens: list[Token], asides: list[Phrase]) -> list[Token]:
         if pronoun := pronoun or next(reversed(pronouns), None):
             tokens[tokens.index(pronoun)] = replace(pronoun, word=aside["part"])
     return tokens
+
+
+def _with_backdrop(phrases: list[Phrase], asides: list[Phrase]) -> list[Phrase]:
+    """In "the background prints badly, go white", the colour is the background's."""
+    is_open = all(phrase.kind != "background" for phrase in phrases)
+    for aside in (one for one in asides if one["part"] == "background" and is_open):
+        color = next((p for p in phrases if p.kind == "color" and p.start > aside.end), None)
+        if color:
+            backdrop = replace(color, kind="background", slots={"color": color["colors"][0]})
+            return [backdrop if phrase is color else phrase for phrase in phrases]
+    return phrases
 
 
 def _other_sources(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[str]:

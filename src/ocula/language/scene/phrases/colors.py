@@ -65,12 +65,17 @@ def _add_colors(grammar: Grammar) -> None:
         "[in|colored] <+colors:color> <+colors:color> <+colors:color> !(<thing>|<backdrop>)",
         cost=2,
     )
+    phrase(
+        "color",
+        "[in] <color> [is fine|good|ok] ,|-|'(' (say|like|maybe|perhaps | e.g [.]"
+        " | such as) <+colors:color>",
+    )
     rule("signed", "lobe~|one~|side|part~|surface~|value~|contour~|level~|density")
-    for sign in ("positive", "negative"):
+    for side in ("positive", "negative"):
         rule(
-            sign,
-            f"<color:color> for [the] {sign} [<signed>]"
-            f" | [the] {sign} [<signed>] [in] <color:color>",
+            side,
+            f"<color:color> for [the] {side} [<signed>]"
+            f" | [the] {side} [<signed>] [in] <color:color>",
             lambda color: color,
         )
     phrase(
@@ -177,6 +182,7 @@ def _add_colormaps(grammar: Grammar) -> None:
         "<map> from <any_colormap> to <colormap:any_colormap>"
         " | from <colormap> to <colormap:colormap>",
     )
+    phrase("colormap", "[the|a] <colormap> [looking|style|ish] one ,|:|- <colormap:colormap>")
     phrase("colormap", "[the] default <map>|colors | reset [the] <map>|colors", colormap="default")
     rule("reversible", "[the|its] (<map>|colors|grays|grayscale|contrast | color order|direction)")
     phrase(

@@ -4,6 +4,7 @@ from typing import Any
 
 from ocula.actions.scene import SetExaggeration
 from ocula.language.grammar import Grammar
+from ocula.language.scene.phrases.numbers import several
 
 _ANNOTATIONS = {
     "colorbar": "colorbar~|cbar | color bar~|legend|key | scalar bar",
@@ -51,6 +52,8 @@ def _add_annotations(grammar: Grammar) -> None:
     for name, words in _ANNOTATIONS.items():
         rule("annotation", words, name=name)
     phrase("annotation", "[little|small] <annotation> [thing|thingy]", cost=0.99)
+    phrase("several", "<annotation> [=|:|?] (no|false|nope|none) &<end>", _switched_off, cost=1.5)
+    phrase("several", "<annotation> [=|:|?] (yes|true) &<end>", _switched_on, cost=1.5)
     phrase("backdrop", "<backdrop> [color]", cost=5)
     phrase("heading", "<heading>", cost=5)
     phrase(
@@ -110,6 +113,14 @@ def _add_annotations(grammar: Grammar) -> None:
         "((label|title|call|name|rename) <colorbar> [<is>] | <colorbar> (title~|label~) [<is>])"
         " <colorbar_title:free>",
     )
+
+
+def _switched_on(name: str) -> dict[str, Any]:
+    return several(annotation={"name": name}, again={})
+
+
+def _switched_off(name: str) -> dict[str, Any]:
+    return several(annotation={"name": name}, off={})
 
 
 def _add_exaggeration(grammar: Grammar) -> None:

@@ -183,7 +183,7 @@ def _add_axes(grammar: Grammar) -> None:
     rule("across", "parallel to [the] &<plane>")
     rule("axis_list", "<+axes:axis> {(, [and] | and | / | +) [<across>] <+axes:axis>}")
     phrase("axes", "[<across>] &<plane> <axis_list>", is_plane=True)
-    phrase("axes", "[<across>] <axis_list>")
+    phrase("axes", "[<across> | axis [=|:]] <axis_list>")
     phrase("axes", "[from] (top to bottom | bottom to top) | up and down", axes=("z",))
     phrase("axes", "side on &<thing>", axes=("sagittal",))
     phrase("axes", "[from] (left to right | right to left) &(profile|line|$)", axes=("x",))

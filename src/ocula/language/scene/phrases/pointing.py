@@ -145,6 +145,7 @@ def _add_orders(grammar: Grammar) -> None:
     phrase("depth", "the lower &(of the two)", is_inner=False)
     phrase("depth", "the higher|upper &(of the two)", is_inner=True)
     phrase("the", "[the] outer|inner &(<material>|<told>)")
+    phrase("qualifier", "[the] outer|inner part~|bits|structure~ &(at <number>)", cost=0.9)
     phrase(
         "depth",
         "(the (outer|outside|outermost|lower|lowest|low|bigger|larger) | outer|outermost"
@@ -213,6 +214,7 @@ def _add_adverbs(grammar: Grammar) -> None:
         " (,|but|-|;|.) !$",
         cost=0.1,
     )
+    phrase("filler", "^ [hmm|no] [,] (not quite [right]) &(,|.|-)", cost=0.9)
     phrase("instead", "(would|might) (be|look|work) [much] better|clearer|nicer", cost=0.9)
     phrase("several", "[at] [the] same (level|value|<isovalue>|threshold) [,] [but]", _recast)
     phrase("over", "over|on|onto|above|inside|within|overlaid|superimposed | on top [of]")
@@ -293,6 +295,14 @@ def _add_joints(grammar: Grammar) -> None:
         " (then|finally|afterwards | after that | followed by)",
     )
     phrase("stop", "(^|,|.) first|next ,")
+    phrase(
+        "stop",
+        "(^|,|.|;) [and] first|second|secondly|third|thirdly|fourth|lastly"
+        " (, | &(make|add|hide|show|remove|set|zoom|rotate|turn|change|put|give|use|switch|crop"
+        "|clip))",
+        cost=0.9,
+    )
+    phrase("filler", "no no | , do|don't|can|will|would we|you [?] $", cost=0.9)
     phrase("stop", ", (sorry | no [,] wait | wait [,] [no] | i mean | or rather | no &,) [,]")
     phrase(
         "and",

@@ -21,7 +21,10 @@ _MEASURES = {
     "std": (
         "std [dev|deviation] | stdev|stddev|sd | st dev | standard deviation|dev | sigma &(of|$|?)"
     ),
-    "sum": "sum | summed|integrated &(intensity|signal) | total &(intensity|signal|of)",
+    "sum": (
+        "sum | (add~|sum~) up [to] &<end> | add up &(all | the <subject>) | grand total"
+        " | summed|integrated &(intensity|signal) | total &(intensity|signal|of)"
+    ),
     "min max": (
         "(value|data|scalar|intensity|dynamic) range | range of|do|does !<span> | ranges"
         " | extremes|extrema|minmax | spread of"
@@ -282,7 +285,8 @@ def _add_facts(grammar: Grammar) -> None:
         "describe",
         "how (big|large|deep|thick) is|are"
         " [the|a|each voxel~|slices|pixel~|grid|domain|box|mesh|volume]"
-        " | how many [are the] [z] slices|planes <available> | ^ <fact> ([?] $ | &of)"
+        " | how many [are the] [z] slices|planes [deep|thick] [is it] <available>"
+        " | ^ <fact> ([?] $ | &of)"
         " | how far apart are the <samples>|slices",
     )
     phrase(

@@ -129,9 +129,10 @@ _TALK = (
     " | (of|in) the [render|3 d] view|window|viewport | [the] visibility of"
     " | (consist~|composed) of"
     " | portion~ &(of|where|with|that|in|above|below) | (file|dataset) named|called &<dataset>"
-    " | contained|available|present|stored in | annotate &(the <picture> with)",
+    " | contained|available|present|stored in | annotate &(the <picture>|view|scene with)",
     "(position|orient|point|aim|place|set|move) the camera (so [that] it | to &look)"
     " | separate|individual|distinct &<thing>",
+    "bits|pieces &('('|<bounds>|at)",
     "assume|assuming|pretend [that] | [all] at once | simultaneously | in one go",
     "(pass~|run~|go~|cutting) &(through|thru [the] <middle>|<point>|point|origin|voxel)",
     "(cloudy|foggy|hazy|misty|smoky) style|look | effect &<end>",

@@ -12,7 +12,8 @@ _VERBS = {
         " | throw|tack|slap on | (throw|drop) &(a|an|some) | whip up | set up | pull out"
     ),
     "show": (
-        "watch|plotting|seeing|giving|getting|saving|record|show~|display~|draw~|render|plot"
+        "provide|supply|watch|plotting|seeing|giving|getting|saving|record|show~|display~|draw~"
+        "|render|plot"
         "|visualize|visualizing|viz|see|view|reveal|unhide|restore|give|gimme|get|enable|activate"
         "|reenable|save|export|produce|present|illustrate|depict|preview|inspect|examine|explore"
         "|check|have|lemme | look at | (take|have) a (look|peek) [at]"
@@ -22,6 +23,7 @@ _VERBS = {
         "hide|hiding|conceal|disable|deactivate|blank|mute | (turn|switch|toggle|shut) off"
         " | stop showing|displaying|drawing | mask|blank|zero out"
         " | (don't|dont | do not) (show|want|need|draw|display|include|render | want|need to see)"
+        " | (don't|dont | do not) (really|actually|even) need|want | rather not see|have|show"
         " | (don't|dont | do not) care about|for | not interested in | can|could (do|live) without"
         " | (never mind | nevermind|skip) &(the <solid>|<thing>|<annotation>)"
         " | [(i've | i have) seen|had] enough of"
@@ -132,6 +134,8 @@ def add_phrases(grammar: Grammar) -> None:
     )
     phrase("subject", "haze|fog|murk|junk|clutter|mush|speckle &<bounds>")
     phrase("verb", "bring", does="show", cost=1.01)
+    phrase("verb", "(don't|dont | do not) forget [about] | remember [to]", does="add", cost=0.9)
+    phrase("verb", "outline|delineate &(the <material>|<label>)", does="add", cost=0.9)
     phrase(
         "verb",
         "(limit|restrict|cap|cut|thin|trim|reduce) [it|them] [down|out|back] (to|at)"

@@ -1,0 +1,66 @@
+"""A request's tokens, with contractions spelt out and the numbers of a list taken for stops."""
+
+import re
+from dataclasses import replace
+from itertools import zip_longest
+
+from ocula.language.lexicon import Lexicon
+from ocula.language.scene.phrases import scene_grammar
+from ocula.language.tokens import Token, tokenize
+
+_PREDICATE = re.compile(
+    r"(?!spacing|coloring|rendering|bounding)\w+ing|too|not|in|on|at|upside|a|an|the|got|wrong|so"
+    r"|way|all|still|very|really|fine|ok|good|off|gone|just|about|around|sideways|tilted|hidden|no"
+)
+_ITEM = re.compile(r"(?:(?<=\s)|^)(?:step (\d)\s?[:.)-]|\(?(\d)[.)])(?=\s+[^\W\d])", re.IGNORECASE)
+
+
+def tokens_of(request: str, names: Lexicon) -> list[Token]:
+    tokens = [part for token in tokenize(request) for part in _unglued(token, names)]
+    return _unnumbered(request, _uncontracted(tokens, names))
+
+
+def _unnumbered(request: str, tokens: list[Token]) -> list[Token]:
+    """The steps of "Step 1: slice it. Step 2: zoom in" are not those of time."""
+    items: list[re.Match[str]] = []
+    for found in _ITEM.finditer(request):
+        is_first = (
+            not request[: found.start()].strip() or request[: found.start()].strip()[-1] in ":.,"
+        )
+        if int(found[1] or found[2]) == len(items) + 1 and (items or is_first):
+            items.append(found)
+    for item in items if len(items) > 1 else ():
+        stop = Token("sign", ".", ".", item.start(), item.end())
+        before = [token for token in tokens if token.end <= item.start()]
+        tokens = [*before, stop, *(token for token in tokens if token.start >= item.end())]
+    return tokens
+
+
+def _unglued(token: Token, names: Lexicon) -> list[Token]:
+    """Take "z40" and "x2.5" apart, unless they are names."""
+    glued = re.fullmatch(r"([xyz]|iso|slice|step|label|frame)(\d+(\.\d+)?)", token.word)
+    if glued is None or token.word in names.words:
+        return [token]
+    cut = token.start + len(glued[1])
+    return [
+        Token("word", token.text[: len(glued[1])], glued[1], token.start, cut),
+        Token("number", glued[2], glued[2], cut, token.end),
+    ]
+
+
+def _uncontracted(tokens: list[Token], names: Lexicon) -> list[Token]:
+    """In "the head's tilted", the ending is "is"; in "the head's surface", it says nothing."""
+    known, spelt = scene_grammar().words, []
+    for token, following in zip_longest(tokens, tokens[1:]):
+        if not token.word.endswith("'s") or token.kind != "word" or token.word in known:
+            spelt.append(token)
+            continue
+        cut = token.end - 2
+        stem = Token("word", token.text[:-2], token.word[:-2], token.start, cut)
+        if stem.word in ("that", "there", "here", "he", "she", "who"):
+            spelt.append(token)
+        elif following and (following.kind == "number" or _PREDICATE.fullmatch(following.word)):
+            spelt += [stem, Token("word", token.text[-2:], "is", cut, token.end)]
+        else:
+            spelt.append(token if token.word in names.words else replace(stem, end=token.end))
+    return spelt
