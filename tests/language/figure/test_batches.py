@@ -14,6 +14,7 @@ KNOWN_MISSES = {
     ("07", 38): "an MA plot cannot show a fit",
     ("12", 47): "“fold change threshold 2.5” is read as 2.5-fold, and labelled as log2",
     ("16", 34): "the label leaves out the dashes that were asked for",
+    ("21", 37): "the label leaves out the narrow boxes that were asked for",
 }
 """By batch and line, with the reason."""
 

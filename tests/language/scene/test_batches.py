@@ -23,6 +23,7 @@ KNOWN_MISSES = {
     # The label takes another field for the one that the file opens with.
     "range of Z Velocity?",
     # Labelled as drawing something; a question changes nothing.
+    "Plot Temp over a line running from (0, 0, 0.5) to (0, 0, 10).",
     "line profile from (0,16,16) to (63,16,16)",
     "Sample the intensity along the line from (51, 47, 0) to (51, 47, 160) and plot it.",
     # The label allows the outline on or off, but not left unset.

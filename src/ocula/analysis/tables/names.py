@@ -64,6 +64,10 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(_singular(_SPELT_OUT.get(word, word)) for word in words)
 
 
+def _stems(words: Sequence[str]) -> set[str]:
+    return {re.sub(r"(?<=\w{4})(ed|ing|ion|ment)$", "", word) for word in words}
+
+
 def _abbreviates(short: str, long: str) -> bool:
     return short == long or (len(short) >= 3 and long.startswith(short) and long.isalpha())
 
@@ -117,6 +121,7 @@ def match_columns(text: str, columns: Iterable[str]) -> Match:
         ("part", lambda name: {*words} <= {*_words(name)}),
         ("part", lambda name: _within(words, name)),
         ("part", lambda name: list(_words(name)) == telling),
+        ("part", lambda name: len(words) > 1 and _stems(words) == _stems(_words(name))),
         ("part", lambda name: _within(telling, name)),
         ("part", lambda name: not telling and _words(name) in (words[:1], words[-1:])),
         ("part", lambda name: not telling and words[-1:] == _words(name)[-1:] == ("expression",)),

@@ -69,7 +69,9 @@ def take_verbatim(request: str, items: list[Item]) -> list[Item]:
         strange = any(
             one.kind == "unknown" and not one.text.islower() for one in _run_of_text(items[at:])
         )
-        if not _names_something(namer, items[at - 2] if at > 1 else None, first, retitled, strange):
+        listed = bool(re.match(r", [A-Z]", request[first.end :]))
+        before = items[at - 2] if at > 1 else None
+        if not _names_something(namer, before, first, retitled, strange, listed):
             continue
         if first.kind == "panel" and at + 1 < len(items) and items[at + 1].quoted:
             first = items[at + 1]
@@ -119,7 +121,7 @@ def _axis_by_pronoun(request: str, items: list[Item]) -> None:
 
 
 def _names_something(
-    namer: Item, before: Item | None, first: Item, retitled: bool, strange: bool
+    namer: Item, before: Item | None, first: Item, retitled: bool, strange: bool, listed: bool
 ) -> bool:
     if first.sentence != namer.sentence or (first.gap not in ("", "(") and not first.quoted):
         return False
@@ -148,7 +150,7 @@ def _names_something(
             )
         )
     titled = namer.kind == "legend" and (
-        namer.value[1] == "title" or (first.lead == ":" and first.text.istitle())
+        namer.value[1] == "title" or (first.lead == ":" and first.text.istitle() and not listed)
     )
     return namer.kind in _NAMERS or titled
 

@@ -20,8 +20,8 @@ COMPLAINT = re.compile(
     | barely | hardly | wrong | mistake | hat(e|es|ed) | dislikes? | complain\w* | (un|not\ )happy
     | (don'?t|doesn'?t|didn'?t|do\ not|does\ not)\ (like|work|help|fit|add|look|trust|believe)
     | won'?t\ (do|work)
-    | ugly | awful | terrible | horrible | hideous | garish | boring | dull | weird | odd | silly
-    | confusing | distracting | misleading | useless | pointless | redundant | unnecessary
+    | ugly | bad | awful | terrible | horrible | hideous | garish | boring | dull | weird | odd
+    | silly | confusing | distracting | misleading | useless | pointless | redundant | unnecessary
     | cryptic | meaningless | messy? | noisy | busy | (over)?crowded | cluttered | cramped
     | squ[ai]shed | squeezed | crammed | bunched | unreadable | illegible | invisible | blurry
     | overlap(s|ping)? | overplott\w+ | collid\w+ | clash\w*

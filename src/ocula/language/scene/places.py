@@ -45,13 +45,13 @@ def placing(amount: Amount, plane: str | None, said: Phrase, block: Block) -> Pa
         return {"fraction": amount.number}
     if amount.of == "last" and grid:
         return {"index": grid.shape[AXES.index(axis)] - int(amount.number)}
-    is_whole = amount.number % 1 == 0
+    is_whole = amount.number % 1 == 0 and not amount.of
     if said.get("is_index") and is_whole:
         return {"index": int(amount.number)}
     if not said.get("is_coordinate"):
         is_equation = "axis" in said.slots and not said.get("is_counted")
         is_stack = grid is not None and not (grid.coordinates or grid.frame == "geographic")
-        is_slice_number = is_stack and not (is_equation or amount.unit)
+        is_slice_number = is_stack and not (is_equation or amount.unit or amount.of)
         if grid and is_slice_number and 0 < amount.number < 1 and min(grid.spacing) >= 0.5:
             return {"fraction": amount.number}
         if is_whole and (is_slice_number or counts_voxels({axis: [amount]}, block, is_equation)):

@@ -109,9 +109,11 @@ def _with_backdrop(phrases: list[Phrase], asides: list[Phrase]) -> list[Phrase]:
     """In "the background prints badly, go white", the colour is the background's."""
     is_open = all(phrase.kind != "background" for phrase in phrases)
     for aside in (one for one in asides if one["part"] == "background" and is_open):
-        color = next((p for p in phrases if p.kind == "color" and p.start > aside.end), None)
+        later = (phrase for phrase in phrases if phrase.start > aside.end)
+        color = next((p for p in later if p.kind == "color" or p.get("colormap") == "gray"), None)
         if color:
-            backdrop = replace(color, kind="background", slots={"color": color["colors"][0]})
+            name = color.get("colors", ["gray"])[0]
+            backdrop = replace(color, kind="background", slots={"color": name})
             return [backdrop if phrase is color else phrase for phrase in phrases]
     return phrases
 

@@ -143,6 +143,7 @@ def _promote(spot: Spot) -> None:
         tried = item.verb == "set" and item.plural and item.kind == "part" and not spot.later
         if spot.before.kind == "drop":
             return
+        tried = tried or (table.kind == "pie" and item.said == "bars")
         if turned or instead or opens or tried or (of_values and item.mood != "add"):
             item.becomes("plot", named)
             for one in spot.start_of_sentence if turned else ():

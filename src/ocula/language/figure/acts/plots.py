@@ -20,6 +20,8 @@ from ocula.language.figure.items import BY, has, spots
 from ocula.language.figure.kinds import BY_GROUP, SIDEWAYS, SPREADS, THRESHOLDED
 from ocula.language.figure.phrases.plots import PLOTS
 from ocula.language.figure.table import Table
+from ocula.state.figure.expressions import columns_in
+from ocula.state.figure.steps import Derive
 from ocula.wording import listing
 
 _MAPPED: tuple[Any, ...] = ("x", "y", "color", "size", "shape", "alpha", "linetype", "group")
@@ -153,6 +155,11 @@ def _likely_role(member: Member, table: Table) -> str | None:
         return "p"
     if member.name in table.on_show and member.link not in BY:
         return None
+    if kind == "survival" and member.measure and member.link not in BY:
+        steps = (step for step in table.figure.intent.steps if isinstance(step, Derive))
+        sources = next((columns_in(step.value) for step in steps if step.name == member.name), ())
+        if sources == (table.time,):
+            return "time"
     if kind in ("survival", "pca", "pie"):
         return "color"
     if not member.measure and kind in ("scatter", "line", "histogram", "density"):

@@ -55,7 +55,7 @@ def _counts_rows(number: Spot) -> bool:
     )
     labelling = number.table.figure.intent.labelling
     ranked = bool(labelling and labelling.top) or number.table.kind == "enrichment"
-    ranks = ranks or (ranked and not number.others)
+    ranks = ranks or (ranked and all(one.kind == "only" for one in number.others))
     return item.value == int(item.value) > 0 and (ranks or (rows and item.link in ("", "to")))
 
 

@@ -36,7 +36,8 @@ def _group_sizes(spot: Spot) -> bool:
 
 def _value_labels(spot: Spot) -> bool:
     item, table = spot.item, spot.table
-    tallied = item.value in ("count", "share") and item.plural and _is_added(spot)
+    placed = spot.after.means("place", "top", "inside") and table.kind == "bar"
+    tallied = item.value in ("count", "share") and item.plural and (_is_added(spot) or placed)
     spoken_for = has(spot.later, "column", "levels", "axis", "plot") or spot.before.kind == "label"
     replaced = spot.before.said.startswith(("instead", "rather"))
     if not tallied or spoken_for or replaced or table.planned not in ("bar", "pie"):

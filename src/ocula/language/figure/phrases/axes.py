@@ -72,7 +72,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "limits",
         "limit|limits|limited|limiting|range|ranges|ranging|zoom|span|spans|run|runs|go|goes"
-        "|extend [in]",
+        "|extend [in|out]",
         cost=1.005,
     )
     book.build(
@@ -129,7 +129,8 @@ def add_phrases(book: Phrasebook) -> None:
     scales: dict[Any, str] = {
         "free": "free|independent|separate|own|different scale|scales|axes|axis | free",
         "free_x": "free_x | free|independent|separate|own|different x [axis|axes] [scale|scales]",
-        "free_y": "free_y | free|independent|separate|own|different y [axis|axes] [scale|scales]",
+        "free_y": "free_y | free|independent|separate|own|different y [axis|axes] [scale|scales]"
+        " | y axis|axes|scale|scales [should|can] [be] (vary|free|differ|float) [to vary] [freely]",
         "fixed": "fixed|same|shared|common ([x|y] (scale|scales|axes|axis [scale|scales]) | x|y)",
     }
     book.each("scales", scales)

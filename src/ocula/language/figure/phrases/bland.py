@@ -138,6 +138,7 @@ def add_phrases(book: Phrasebook) -> None:
         " | by|using|with|via (k means | kmeans) [clustering] &(on|of|with|using)"
         " | regardless|irrespective of <column> | as second|further grouping|factor"
         " | at most|least &(<number> <paper_unit>|dpi) | i|we am|are &(interested|looking)"
+        " | i don't mind [how|which] | fewer|more <noun> , &<number>"
         " | pairwise &(<method> correlation|correlations)"
         " | out of box | laid|written|spelled|spelt|printed|print|write|come|comes|turns out",
         cost=0.9,
@@ -187,7 +188,8 @@ def add_phrases(book: Phrasebook) -> None:
         " | (^|,|.) no , | on second thought|thoughts | this time | i mean"
         " | at diagnosis|enrollment|entry | survival &(line|lines)"
         " | (for|as|in|^|is) [supplementary|supp] figure|fig [s] <count> [a|b|c|d]"
-        " !(x|by|<paper_unit>|wide|columns|times|%|dpi) | little &(<marks>|line|lines|ticks|table|box|boxes)"
+        " !(x|by|<paper_unit>|wide|columns|times|%|dpi)"
+        " | little &(<marks>|line|lines|ticks|table|box|boxes)"
         " | moderated|wald &(t|stat|statistic) | after all"
         " | after &(removing|dropping|excluding|filtering) | transformed &(to <logarithm>)"
         " | separated &(by [thin|thick] <color>) | (within|in|inside) each panel|facet ,"

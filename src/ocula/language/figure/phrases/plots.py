@@ -67,7 +67,8 @@ def add_phrases(book: Phrasebook) -> None:
     book.each(
         "aim",
         {
-            "distribution": "distribution|distributions|distributed|spread|breakdown|makeup",
+            "distribution": "distribution|distributions|distributed|spread|breakdown|makeup"
+            " | spread out",
             "relation": "relationship|relationships|relation|association|associated|relate|relates"
             "|related|correlate|correlates|correlated|depends|depend"
             " | one against|vs|versus other | against each other",
@@ -246,6 +247,7 @@ def _add_matrix_options(book: Phrasebook) -> None:
         "keep|keeping|leave <sides> [in same|original order | ordered] like|as [they are] in"
         " <table> | keep|keeping|leave <sides> in <table> order",
     )
+    book.say("cluster", "unclustered", "none")
     book.category("other_side", {"rows": "columns|samples|patients", "columns": "rows|genes"})
     book.build("cluster", "keep|leave <value:other_side> in [original|file|table] order &($|.|,)")
     book.rule(

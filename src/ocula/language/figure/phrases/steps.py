@@ -151,7 +151,8 @@ def _add_rows(book: Phrasebook) -> None:
     )
     book.build(
         "order",
-        "<one:any_level> [should|must] [come|comes|go|goes|be] <after:sequence> <other:any_level>",
+        "<one:other_level> [should|must] [come|comes|go|goes|be] <after:sequence>"
+        " <other:other_level>",
         in_sequence,
     )
     book.category("sequence", {False: "before | ahead|left of", True: "after | right of"})

@@ -64,6 +64,27 @@ def _variable_genes(spot: Spot, item: Item, table: Table) -> None:
         item.becomes("extreme", "variable")
 
 
+@sense("top")
+def _first_columns(spot: Spot, item: Item, table: Table) -> None:
+    """ "The first five samples" of a matrix are not its top rows."""
+    of_columns = spot.after.column in table.family or spot.after.said in ("samples", "columns")
+    if item.said.startswith("first") and of_columns and table.is_matrix:
+        item.kind = "unknown"
+
+
+@sense("sort", "column")
+def _order_of_the_marks(spot: Spot, item: Item, table: Table) -> None:
+    """A heatmap's order is its clustering, and a slice's size is its value."""
+    side = {"samples": "columns", "columns": "columns", "genes": "rows", "rows": "rows"}
+    if item.kind == "column":
+        own = item.said == "size" and item.column not in table.data and has(spot.earlier, "sort")
+        if own and table.kind in ("pie", "bar"):
+            item.kind, item.link, item.notes = "filler", "", []
+    elif table.kind == "heatmap" and spot.before.kind == "drop" and spot.after.said in side:
+        item.becomes("cluster", side[spot.after.said])
+        spot.after.kind = "filler"
+
+
 @sense("levels")
 def _pair_to_test(spot: Spot, item: Item, table: Table) -> None:
     if item.value.pairs and table.draws("brackets") and spot.before.kind == "only":

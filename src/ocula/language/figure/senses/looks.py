@@ -9,6 +9,7 @@ from ocula.language.figure.table import Table
 from ocula.state.figure import col
 
 _SAFE = ("Okabe-Ito", "viridis", "cividis", "magma", "plasma", "inferno")
+_DAYS = {"year": 365.25, "years": 365.25, "months": 30.44, "weeks": 7}
 _NAMES = re.compile(r"(row|column|gene|sample|patient|snp) (names|labels|symbols|ids)")
 
 
@@ -101,6 +102,28 @@ def _first_days(spot: Spot, item: Item, table: Table) -> None:
         and spot.before.kind not in ("noun", "column")
     ):
         item.becomes("high", item.value[0][1])
+
+
+@sense("high", "number", "first")
+def _years_of_days(spot: Spot, item: Item, table: Table) -> None:
+    """ "Stop at 5 years", where the times run into the hundreds."""
+    time = getattr(table.figure.intent.recipe, "time", None) or table.time
+    if table.planned != "survival" or time not in table.data or not table.is_number(str(time)):
+        return
+    after = spot.after
+    if item.kind == "first":
+        if after.kind == "number" and spot.at(after).after.said in _DAYS:
+            item.kind, after.role = "filler", "end"
+            spot.before.kind = "filler" if spot.before.kind == "only" else spot.before.kind
+        return
+    unit = after.said if item.kind == "number" and after.glued else item.said.split()[-1]
+    of_rows = has(spot.earlier, "noun", "column", "levels") or has(spot.later, "noun")
+    if unit not in _DAYS or of_rows or table.made or table.data[str(time)].max() < 600:
+        return
+    item.value = round(item.value * _DAYS[unit])
+    item.notes = [f"Took {time} to be in days."]
+    if item.role == "end":
+        item.kind, item.role = "high", ""
 
 
 @sense("filter", "bin")

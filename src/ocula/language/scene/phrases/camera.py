@@ -259,7 +259,8 @@ def _add_turns(grammar: Grammar) -> None:
     )
     rule(
         "turn",
-        "tilt|tilting|pitch|elevate|tip | elevation &<angle> | raise the camera|viewpoint",
+        "tilt|tilting|elevate|tip | pitch !(is|was|of|=) | elevation &<angle>"
+        " | raise the camera|viewpoint",
         usual="elevation",
     )
     rule("turn", "lower the camera|viewpoint", usual="elevation", sign=-1)

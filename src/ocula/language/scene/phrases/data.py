@@ -206,7 +206,8 @@ def _add_spacings(grammar: Grammar) -> None:
     rule(
         "voxels",
         "[real|true|actual|correct] <spacing> | voxels [measure]"
-        " | (each|every|one|a) voxel [measures] | voxel pitch|dims | calibrate|calibration"
+        " | (each|every|one|a) voxel [measures] | voxel pitch|dims"
+        " | [scanner|scan|sample|grid|pixel] pitch|sampling | calibrate|calibration"
         " | 1 voxel | resolution &(<is> <number> <length_unit> !(x|by|wide)) | anisotropic",
     )
     phrase(

@@ -171,7 +171,12 @@ def _add_changes(grammar: Grammar) -> None:
     rule("factor", "fivefold", factor=5.0)
     rule("factor", "tenfold", factor=10.0)
 
-    rule("onward", "up|higher|further|deeper|superior|superiorly|cranially", sign=1)
+    rule(
+        "onward",
+        "up|higher|further|deeper|superior|superiorly|cranially | (further|farther) along|on|in"
+        " | along|onward",
+        sign=1,
+    )
     rule("onward", "down|lower|inferior|inferiorly|caudally", sign=-1)
     rule("onward", "forward|forwards|ahead|later", sign=1, may_be_time=True)
     rule("onward", "back|backward|backwards|earlier", sign=-1, may_be_time=True)
@@ -325,6 +330,11 @@ def _add_ranges(grammar: Grammar) -> None:
         _of_field,
         cost=0.9,
     )
+    phrase(
+        "several",
+        "limits|bounds [<is>|are] <low:amount> and|, <high:amount> !(,|and <number>)",
+        _limited,
+    )
     phrase("range", "<low:amount> <|<= (<field> | value|intensity) <|<= <high:amount>")
     phrase(
         "range",
@@ -343,6 +353,10 @@ def _add_ranges(grammar: Grammar) -> None:
 
 def _of_field(field: str, **end: Amount) -> dict[str, Any]:
     return several(field={"field": field}, range=end | {"strict": True})
+
+
+def _limited(**ends: Amount) -> dict[str, Any]:
+    return several(attribute={"name": "range"}, range=ends)
 
 
 def _top(n: float) -> dict[str, Any] | None:

@@ -35,7 +35,7 @@ def _add_determiners(grammar: Grammar) -> None:
     phrase(
         "all",
         "everything|anything|whatever | all [of] [it] | each|every | the [whole|entire] lot"
-        " | the whole|entire scene",
+        " | the whole|entire scene | (what's|whats | what is) &<bounds>",
     )
     phrase(
         "rest",

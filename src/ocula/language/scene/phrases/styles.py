@@ -118,12 +118,17 @@ def _add_transfer(grammar: Grammar) -> None:
         "at <value:amount> <alpha:how_clear>",
     ):
         rule("knot", knot, lambda value, alpha: (value, alpha))
-    rule("onto", "[,] [and] [then] [rising|ramping|climbing|going|increasing [up]] [to]")
+    rule(
+        "onto",
+        "[,] [and] [then] [[the] <alpha>"
+        " | it] [rise~|ramp~|climb~|go~|increase~|build~ [up]] [linearly|smoothly|steadily] [to]",
+    )
     rule("knots", "<+points:knot> <onto> <+points:knot> {<onto> <+points:knot>}")
     phrase(
         "transfer",
         "[ramp [the]] (<curve>|<alpha>) [that|which]"
-        " [ramp~|going|goes|go|points|rise~|increase~|climb~] [linearly] [<is>|with] [points]"
+        " [ramp~|going|goes|go|points|rise~|increase~|climb~] [linearly] [<is>|with|where"
+        " | in which] [points]"
         " [from]"
         " <knots>",
         cost=0.9,

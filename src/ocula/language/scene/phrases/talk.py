@@ -132,7 +132,7 @@ _TALK = (
     " | contained|available|present|stored in | annotate &(the <picture>|view|scene with)",
     "(position|orient|point|aim|place|set|move) the camera (so [that] it | to &look)"
     " | separate|individual|distinct &<thing>",
-    "bits|pieces &('('|<bounds>|at)",
+    "bits|pieces &('('|<bounds>|at) | blob|lump|chunk|clump &<end>",
     "assume|assuming|pretend [that] | [all] at once | simultaneously | in one go",
     "(pass~|run~|go~|cutting) &(through|thru [the] <middle>|<point>|point|origin|voxel)",
     "(cloudy|foggy|hazy|misty|smoky) style|look | effect &<end>",
@@ -147,7 +147,7 @@ _TALK = (
     "right|smack|dead|bang &(in|through|at|down|on|across|up|into|from|to|along|there|here)",
     "pixel|pixels &(<subject>|<histogram>|<bounds>|with|that|are|where)",
     "nothing (fancy|special|complicated | too fancy)"
-    " | (what's|whats | what is) &(<bounds>|<extent>)",
+    " | (what's|whats | what is) &<extent>",
     "[just] (like|as) [in] <program> [does|has|uses] | <program> style|like|default",
 )
 

@@ -27,7 +27,8 @@ def _add_steps(grammar: Grammar) -> None:
     rule("hours", "s|seconds|h|hr|hrs|hours|days")
     rule(
         "when",
-        "(<step> | time &index) [[with] number|index|#] [<is>] <step:number> [of <count>]",
+        "(<step> | time &index) [[with] number|index|#] [<is>] <step:number> !(slices|planes"
+        " | slice further|up|down|forward|back) [of <count>]",
         _whole_step,
     )
     rule(

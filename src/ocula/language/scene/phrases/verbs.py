@@ -9,7 +9,8 @@ _VERBS = {
         "|generate|extract|overlay|overlaying|superimpose|place|put|trace|take|build|construct|lay"
         "|seed|do|wrap|stick|pop|slap|chuck|toss|grab|run|release|launch|embed|append|attach"
         "|scatter|sprinkle|inject|emit | throw|put|stick|chuck|toss|drop|pop|bring in"
-        " | throw|tack|slap on | (throw|drop) &(a|an|some) | whip up | set up | pull out"
+        " | throw|tack|slap on | (throw|drop) &(a|an|some) | bung|slip|sneak"
+        " | throw &(the <solid>|<thing>|<annotation> in|on|into|onto) | whip up | set up | pull out"
     ),
     "show": (
         "provide|supply|watch|plotting|seeing|giving|getting|saving|record|show~|display~|draw~"
