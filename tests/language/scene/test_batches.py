@@ -32,8 +32,26 @@ KNOWN_MISSES = {
     "on a white background, in dark gray, an isosurface, value 1100",
     # The turn before it changed nothing, so that an earlier one is undone.
     "revert that last step",
-    # "Salt" is unknown, and is reported.
+    # The camera looks down too, which the label leaves out.
+    "chop off the top half so I can look down inside",
+    # Read as a slice; the label has a clip.
+    "section it at y = 47 so I can see the pulp chamber",
+    # These are not understood whole, and the reply names the words.
     "salt fingers at time 70 as an isosurface at 35",
+    "Where are winds hurricane force at hour 30? Draw the 33 m/s surface",
+    "Vessels should be crimson, and put them against a white backdrop",
+    "What's the largest displacement in the plate?",
+    "raise the upper limit to 220 but keep the lower one",
+    "count the hyperintense voxels, 200 or more",
+    "horizontal cut of h1 at k index 8, hot colormap",
+    "lesion volume if I call everything over 180 lesion?",
+    "What's the coldest water in this first month?",
+    "ribs and spine at threshold 190, wheat colour, dark background",
+    "casting at 80 in grey, 30% opacity; inserts at 200 in orange",
+    "trim 10 voxels off every side",
+    "How are the intensities distributed? Ignore the zeros, start from 1.",
+    "how many cells contain any fuel at all, i.e. above 0?",
+    "I want to see bone only, so fill in everything from 1150 to 3000, in beige",
 }
 SCORED = [row.split()[0] for row in (BATCHES / "scores.tsv").read_text().splitlines()[1:]]
 

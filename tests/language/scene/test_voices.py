@@ -38,6 +38,9 @@ FLOW = ("sample:vortex",)
         (BOTH, 'Heading above the picture: "Core"', 'title it "Core"'),
         (BOTH, "call it Core, thanks", 'title it "Core"'),
         (BOTH, "frame the surface with a box", "add an outline"),
+        (BOTH, "move another 5 slices", "up 5 slices"),
+        ((*BOTH, "add axes"), "replace the axes with an outline", "no axes, add an outline"),
+        (FOG, "a MIP instead of the normal rendering", "make it a MIP"),
         (TITLED, "bin that title and add axes", "no title, add axes"),
         (TITLED, "the title can go", "no title"),
         (TITLED, "rename it to Core", 'title it "Core"'),
@@ -84,6 +87,8 @@ def test_other_words_come_to_the_same_scene(talk, turns, said, plainly):
         "there are 40 slices",
         "hide the one with the odd value",
         "switch to the mean",
+        "look along the jet",
+        "replace the scale bar",
         "move the slice to half the maximum",
     ],
 )

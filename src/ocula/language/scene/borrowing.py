@@ -29,7 +29,8 @@ def borrow(clause: Clause, last: Clause) -> None:
         # In "hide the one with the odd value", the last words pick it out and are nothing more.
         last.put(clause.phrases[0], "unknown")
     clause.verb, clause.borrows_verb = last.verb, True
-    is_of_other = "isovalue" in clause.attributes and last.thing.get("kind") == "slice"
+    is_of_level = "isovalue" in clause.attributes or clause.said("material")
+    is_of_other = is_of_level and last.thing.get("kind") == "slice"
     if is_of_other or not conflicts(clause, last) or clause.said(*HEADS - {"material"}):
         return
     if last.said("thing") and set(clause.kinds) <= _LOOKS:
@@ -87,7 +88,8 @@ def read_together(first: Clause, second: Clause) -> None:
     is_turned_into = first.does in ("change", "switch") and len(first.left) == 1
     is_turned_into &= second.said("thing") and not second.joint
     is_replaced = (first.does == "replace" or is_turned_into) and second.borrows_verb
-    if is_replaced and first.said("thing", "labels", "it", "named", "colored"):
+    is_replaced |= first.said("annotation") and first.does == "switch" and second.borrows_verb
+    if is_replaced and first.said("thing", "labels", "it", "named", "colored", "annotation"):
         first.do("remove")
         second.do("add")
     is_likewise = second.said("also") and second.borrows_verb and len(second.left) == 1

@@ -181,7 +181,7 @@ def annotate(reading: Reading, clause: Clause) -> None:
     # "Don't hide the axes" asks for them.
     is_shown = is_dismissed == bool(clause.take_all("not"))
     is_shown |= clause.borrows_verb and clause.said("a")
-    is_altered = clause.does in ("change", "move") and not clause.borrows_verb
+    is_altered = clause.does in ("change", "move", "replace") and not clause.borrows_verb
     if is_altered and not (clause.said("off", "again", "a") or "length" in phrase.slots):
         raise Unclear("That can be shown or hidden; its look and place are fixed.")
     if name == "outline" or not clause.said("a"):

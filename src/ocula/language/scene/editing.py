@@ -31,6 +31,9 @@ def take_away(reading: Reading, clause: Clause) -> None:
     spared = spare(reading, clause.trial()) if clause.exception else []
     layers = find(reading, clause, selects=True)
     is_lenient = bool(clause.verb and clause.verb.get("is_lenient") and reading.draft.steps)
+    if is_lenient:
+        # In "a MIP rather than a rendering", what gives way is never what was just drawn.
+        layers = [layer for layer in layers if not reading.is_new(layer)]
     if not (layers or clause.left) and (is_lenient or clause.does == "without"):
         return
     if not layers or clause.left:

@@ -137,6 +137,7 @@ def _hide_values(reading: Reading, clause: Clause) -> None:
     block = reading.block(reading.data(clause))
     ends = value_range(clause, block)
     clause.take_all("all", "off", "thing", "material")
+    clause.taken += [said for said in clause.all("opacity") if said["opacity"] == 0]
     shown = [layer for layer in reading.scene.shown if layer.data == block.selection]
     volumes = [layer for layer in shown if layer.kind == "volume"]
     solids = [layer for layer in shown if layer.kind == "isovolume"]

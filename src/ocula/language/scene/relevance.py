@@ -58,8 +58,9 @@ def is_seen_to(aside: Stretch, rest: list[Stretch]) -> bool:
 
 def page_part(aside: Stretch) -> str:
     """The word for the title, the background or the annotation that a statement is about."""
-    nouns = (p for p in aside.phrases if p.kind in (*_LAYERS, "it") or _page_word(p))
-    first = next(nouns, None)
+    nouns = [p for p in aside.phrases if p.kind in (*_LAYERS, "it") or _page_word(p)]
+    # In "that background", the first word is no pronoun.
+    first = next((p for p in nouns if all(p.end + 1 != other.start for other in nouns)), None)
     return _page_word(first) if first and not aside.is_subordinate else ""
 
 

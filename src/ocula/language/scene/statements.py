@@ -22,6 +22,7 @@ _OF_THE_TITLE = re.compile(
     r"(too|not|no longer|a (bit|little)|way|very|really|so|wrong|missing|fine|ugly|bad|looks|seems"
     r"|isn't|doesn't|should|needs|can|has|must|could|covers|overlaps|hard to|cut off|stays)\b"
 )
+_OF_A_PLACE = re.compile(r"\b(down|along|through|across|inside|around|behind) the $", re.I)
 _FULL_TURN = re.compile(r"(at |by )?360[ -]?(°|deg|degrees?)?")
 _NO_BASE = ("log_scale", "colormap", "color_range", "background", "symmetric")
 """Nothing is drawn over these: "on a log scale"."""
@@ -66,6 +67,9 @@ def _in_context(request: str, phrase: Phrase, phrases: list[Phrase]) -> Phrase:
         # Beside an index, "near the ground" only describes it.
         is_placed = any(p.kind == "place" and p is not phrase for p in phrases)
         return replace(phrase, kind="filler") if is_placed else phrase
+    if phrase.kind == "colormap" and _OF_A_PLACE.search(request, 0, phrase.start):
+        # In "look down the jet", that is no colormap.
+        return replace(phrase, kind="unknown")
     if phrase.kind == "uncolor" and any(other.kind in _COLORINGS for other in phrases):
         return replace(phrase, kind="filler")
     return phrase

@@ -42,7 +42,7 @@ _QUANTITIES = {
 }
 """What simulation codes and microscopes write, and what people say."""
 _ANY_QUANTITY = (
-    "density", "densities", "hu", "concentration", "brightness", "attenuation", "fluorescence",
+    "density", "densities", "hu", "concentration", "concentrations", "brightness", "attenuation", "fluorescence",
     "potential", "probability", "amplitude", "gray value", "gray values", "gray level",
     "gray levels",
 )  # fmt: skip
@@ -109,11 +109,9 @@ def _with_backdrop(phrases: list[Phrase], asides: list[Phrase]) -> list[Phrase]:
     """In "the background prints badly, go white", the colour is the background's."""
     is_open = all(phrase.kind != "background" for phrase in phrases)
     for aside in (one for one in asides if one["part"] == "background" and is_open):
-        later = (phrase for phrase in phrases if phrase.start > aside.end)
-        color = next((p for p in later if p.kind == "color" or p.get("colormap") == "gray"), None)
+        color = next((p for p in phrases if p.kind == "color" and p.start > aside.end), None)
         if color:
-            name = color.get("colors", ["gray"])[0]
-            backdrop = replace(color, kind="background", slots={"color": name})
+            backdrop = replace(color, kind="background", slots={"color": color["colors"][0]})
             return [backdrop if phrase is color else phrase for phrase in phrases]
     return phrases
 

@@ -114,6 +114,7 @@ def _add_views(grammar: Grammar) -> None:
         _against,
     )
     phrase("view", "<view> down [the] <+sides:side> [axis|direction]")
+    phrase("view", "<view> [straight] down|along the <word> from [the] <sides>")
     rule("corner", "isometric|diagonal|corner|oblique|angled | three quarter~ | 3 / 4")
     phrase(
         "view",

@@ -43,7 +43,7 @@ def _add_fields(grammar: Grammar) -> None:
         "[[active] <array> [to|=|:]] <field:field_name>"
         " [as the vector field|array | <array>|values|data|concentration|signal|stain|staining"
         " | distribution &(on|across)"
-        " | mass fraction]",
+        " | [mass|mole] fraction]",
     )
     rule("field", "<named_field> [magnitude|mag | <component>]")
     rule("field", "(<component> | magnitude) of [the] <named_field> | '|' <named_field> '|'")
@@ -77,6 +77,7 @@ def _add_fields(grammar: Grammar) -> None:
         "<subject> | cells|points|elements|nodes|locations &(in|for|at which | whose|having|where)"
         " | (this|that | the current|same) <array>"
         " | (of|through|across|in) the [whole|entire] (volume|mesh|model|grid|box|map|flow)"
+        " | over the whole|entire (volume|mesh|model|grid|box)"
         " | <whole> scan|mri|ct|image|dataset|data|stack|simulation",
         cost=1.005,
     )
@@ -285,6 +286,7 @@ def _add_units(grammar: Grammar) -> None:
         "[label|mark] <whose> (unit~ <measured> | (is|are) [measured|given] in | is|are|as)"
         " <values:unit>",
     )
+    phrase("units", "<whose> here is|are [in] <values:unit>")
     phrase(
         "units", "[label|mark] [the] unit~ [(of|for) <whose>] <measured> <values:unit>", cost=1.01
     )

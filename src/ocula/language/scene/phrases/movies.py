@@ -67,10 +67,11 @@ def add_phrases(grammar: Grammar) -> None:
     phrase(
         "animate",
         "(animate~ | <movie>) [it] <in_time> | time lapse|<movie> | timelapse"
-        " | (play|loop) [it] [back] [<in_time>]",
+        " | (play|loop) [it] [back] [<in_time>] !(a 360)",
         is_in_time=True,
         cost=1.01,
     )
+    phrase("animate", "play|loop &(a 360)")
     phrase("animate", "(animate|play) <period> | (loop|cycle|run) <in_time>", is_in_time=True)
     phrase("throughout", "all [the] [<count>] (time steps | timesteps|snapshots)")
     phrase(

@@ -192,6 +192,12 @@ def _add_changes(grammar: Grammar) -> None:
         "[by] (!one <steps:amount> [more] [slice|slices] | <steps:amount> [more] slice)"
         " | ^ [go|move|step|just] <steps:amount> | another <steps:amount> [slices]",
     )
+    phrase(
+        "several",
+        "(scroll|move|page|step|advance|go|skip) [it] [on] another <steps:amount> slices &<end>",
+        _nudge,
+        sign=1,
+    )
     phrase("several", "<nudged> [further] <onward> &(<end>|and|please)", _nudge, cost=1.5)
     phrase(
         "several",

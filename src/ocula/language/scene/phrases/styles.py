@@ -86,6 +86,10 @@ def _add_opacity(grammar: Grammar) -> None:
     phrase("attribute", "transparency", name="transparency")
 
 
+def _colored_mesh(color: str) -> dict[str, Any]:
+    return several(color={"colors": (color,)}, style={"style": "wireframe"})
+
+
 def _clearer(**degree: float) -> dict[str, Any]:
     return several(it={}, fade={"sign": -1} | degree)
 
@@ -121,12 +125,12 @@ def _add_transfer(grammar: Grammar) -> None:
     rule(
         "onto",
         "[,] [and] [then] [[the] <alpha>"
-        " | it] [rise~|ramp~|climb~|go~|increase~|build~ [up]] [linearly|smoothly|steadily] [to]",
+        " | it] [rise~|ramp~|climb~|go~|increase~|build~] [up] [linearly|smoothly|steadily] [to]",
     )
     rule("knots", "<+points:knot> <onto> <+points:knot> {<onto> <+points:knot>}")
     phrase(
         "transfer",
-        "[ramp [the]] (<curve>|<alpha>) [that|which]"
+        "[ramp [the]] (<curve>|<alpha>) [that|which|should|must|to]"
         " [ramp~|going|goes|go|points|rise~|increase~|climb~] [linearly] [<is>|with|where"
         " | in which] [points]"
         " [from]"
@@ -167,6 +171,7 @@ def _add_styles(grammar: Grammar) -> None:
         " | mesh style|representation",
         style="wireframe",
     )
+    phrase("several", "as|in [a] <color:color> mesh", _colored_mesh)
     phrase(
         "style",
         "[as [a] surface] [with|outline] <edges> [on|visible|shown|showing|drawn]",

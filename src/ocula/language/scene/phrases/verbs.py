@@ -50,7 +50,8 @@ _VERBS = {
     ),
     "move": (
         "page|move~|shift|slide|scroll|drag|nudge|push|pull|step|go|advance|jump|skip|scrub"
-        "|navigate|hop|reposition | (tilt|angle|rotate) &(the [<axis>] slice|plane)"
+        "|navigate|hop|reposition | (skip|jump|go|move) ahead|forward &to"
+        " | (tilt|angle|rotate) &(the [<axis>] slice|plane)"
     ),
     "switch": (
         "(switch~|change|changing|swap|go|flip|toggle) [it] [over|back] to|into"
@@ -134,6 +135,8 @@ def add_phrases(grammar: Grammar) -> None:
         " <bounds>) ,",
     )
     phrase("subject", "haze|fog|murk|junk|clutter|mush|speckle &<bounds>")
+    phrase("filler", "[i|i've] lost my bearings|way | (i am | i'm) lost")
+    phrase("attribute", "recontour | re contour", name="isovalue")
     phrase("verb", "bring", does="show", cost=1.01)
     phrase("verb", "(don't|dont | do not) forget [about] | remember [to]", does="add", cost=0.9)
     phrase("verb", "outline|delineate &(the <material>|<label>)", does="add", cost=0.9)
