@@ -14,7 +14,7 @@ test: $(READY)
 
 test-slow: $(READY)
 	$(BIN)/ocula doctor --install
-	$(BIN)/pytest -n 2 --dist loadfile -m slow
+	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check .

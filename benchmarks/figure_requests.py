@@ -155,9 +155,6 @@ def score(case: dict[str, Any], folder: Path, workspace: Workspace, run: bool) -
         return ("right", "") if case["expect"] == "decline" else ("declined", why)
     if case["expect"] == "decline":
         return "wrong", "should be declined: " + " ".join(one.says for one in draft.outcomes)
-    assert isinstance(start, Figure)
-    if found := judge(case["expect"], draft, start):
-        return "wrong", "; ".join(found)
     if run and draft.state.layers:
         from ocula.ggplot import draw
 
@@ -165,7 +162,9 @@ def score(case: dict[str, Any], folder: Path, workspace: Workspace, run: bool) -
             draw(draft.state, workspace)
         except OculaError as error:
             return "script failed", str(error)
-    return "right", ""
+    assert isinstance(start, Figure)
+    found = judge(case["expect"], draft, start)
+    return ("wrong", "; ".join(found)) if found else ("right", "")
 
 
 def report(name: str, tally: Counter[str]) -> None:

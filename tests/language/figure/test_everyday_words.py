@@ -28,6 +28,10 @@ CASES = [
     (SCATTER + "double column, 170 x 90 mm", {"width_mm": 170, "height_mm": 90}),
     (SCATTER + "title: Growth of E. coli", {"title": "Growth of E. coli"}),
     (SCATTER + "x label Dose (g)", {"x_title": "Dose (g)"}),
+    (SCATTER + "the dots are rather large", {"points.factor": "less"}),
+    (SCATTER + "the dots look a little small", {"points.factor": "more"}),
+    (SCATTER + "the dots should be big", {"points.factor": "more"}),
+    (SCATTER + "make the dots look big", {"points.factor": "more"}),
     (FIT + "the trend line is too thick", {"fit.factor": "less"}),
     ("ridges of age by stage", {"plot": "ridgeline", "x": "age", "y": "stage"}),
 ]

@@ -18,13 +18,15 @@ def data_after(
 ) -> Data:
     memory = _MEMORY.setdefault(workspace, {})
     place = (source, sheet, *(step.model_dump_json() for step in steps))
-    data = memory.pop(place, None)
-    if data is None and steps:
+    if place in memory:
+        memory[place] = memory.pop(place)
+        return memory[place]
+    if steps:
         from ocula.analysis.tables.steps import follow
 
         before = data_after(workspace, source, sheet, steps[:-1])
         data = Data(follow(steps[-1], before, lambda *table: data_after(workspace, *table)))
-    elif data is None:
+    else:
         data = Data(workspace.table(source, sheet).frame.reset_index(drop=True))
     memory[place] = data
     cells = sum(held.frame.size for held in memory.values())

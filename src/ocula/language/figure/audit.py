@@ -43,6 +43,12 @@ def doubts(named: list[Item], done: list[Action], table: Table) -> Iterator[tupl
         for name in (name for name in table.made[table.made_before :] if name not in found):
             yield name, f"The plot does not show {name}; say what it is for, such as colour."
     yield from _clashes(done)
+    kinds = [type(action) for action in done]
+    if (
+        actions.FilterRows in kinds
+        and actions.ClearSteps in kinds[kinds.index(actions.FilterRows) :]
+    ):
+        yield "the first filter", "Rows were left out and then asked for again; check which remain."
 
 
 def _values(parameters: Any) -> Iterator[Any]:

@@ -42,9 +42,9 @@ _QUANTITIES = {
 }
 """What simulation codes and microscopes write, and what people say."""
 _ANY_QUANTITY = (
-    "density", "densities", "hu", "concentration", "concentrations", "brightness", "attenuation", "fluorescence",
-    "potential", "probability", "amplitude", "gray value", "gray values", "gray level",
-    "gray levels",
+    "density", "densities", "hu", "concentration", "concentrations", "brightness", "attenuation",
+    "fluorescence", "potential", "probability", "amplitude", "gray value", "gray values",
+    "gray level", "gray levels",
 )  # fmt: skip
 """What the only field of a file may be called."""
 _COMPARATIVES = {

@@ -30,7 +30,11 @@ def sort(frame: Frame, table: Table) -> Iterator[Action]:
     direction, statistic, extreme = map(frame.take, ("direction", "statistic", "extreme"))
     reverse = bool(frame.take("reverse"))
     by = by or (table.p if extreme == "significant" else None)
-    if direction in ("alphabetical", "natural", "table"):
+    if frame.find("extreme") and all(one.link == "to" for one in frame.find("extreme")):
+        frame.take("extreme")  # "from the lowest median to the highest"
+    if table.kind == "enrichment" and by and table.is_p(by) and direction != "descending":
+        yield actions.PlotEnrichment(p=by)
+    elif direction in ("alphabetical", "natural", "table"):
         yield actions.OrderLevels(column=column, how=direction, descending=reverse)
     elif reverse and not (direction or by or statistic):
         yield actions.OrderLevels(column=column, how="reverse")

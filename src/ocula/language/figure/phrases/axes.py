@@ -35,7 +35,7 @@ def add_phrases(book: Phrasebook) -> None:
     )
     book.build(
         "axis",
-        "rename|relabel|retitle|annotate|call <which:which> [label|title]",
+        "rename|relabel|retitle|annotate|call [that|this] <which:which> [label|title]",
         lambda which: (which, "title"),
     )
     book.each(

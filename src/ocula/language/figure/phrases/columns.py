@@ -31,7 +31,9 @@ def add_phrases(book: Phrasebook) -> None:
         cost=0.1,
     )
     book.build(
-        "define", "<naming> <value:name> | <makes> [new] <value:name> <field> !<chart>", cost=0.5
+        "define",
+        "<naming> !(axis|legend) <value:name> | <makes> [new] <value:name> <field> !<chart>",
+        cost=0.5,
     )
     book.build(
         "define",
@@ -57,8 +59,8 @@ def add_phrases(book: Phrasebook) -> None:
     book.say("define", "[<makes>] <sort_of> {<sort_of>} <field> | <makes> <field> !<chart>", "")
     book.say(
         "define",
-        "categorize|categorizes|categorizing|classify|classifies|classifying|dichotomize|flag"
-        "|define|defined",
+        "categorize|categorizes|categorizing|classify|classifies|classifying|dichotomize|define"
+        "|defined | flag !([in] <color>)",
         "",
     )
     book.category(

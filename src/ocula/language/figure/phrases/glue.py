@@ -158,10 +158,12 @@ def add_phrases(book: Phrasebook) -> None:
         "[percent|percentage|relative|fold] (change|changes|difference) from baseline"
         " | (normalize|normalized|relative) to baseline | k means | kmeans"
         " | same color|colors as | (adjust|adjusted|adjusting|control|controlling|correct"
-        "|corrected) for <column> | unlabel | axis|leader line|lines"
+        "|corrected) [it|them|this|these] [curve|curves|fit|model] for <column>"
+        " | unlabel | axis|leader line|lines"
         " | logistic|cox|poisson|multiple|multivariate|robust|exponential regression|model|fit",
         cost=0.5,
     )
+    book.say("filler", "redo &(clustering|fit|test)", cost=0.9)
     book.say("strange_plot", "[empirical] cumulative distribution|distributions|density | ecdf|cdf")
     book.rule("table", "data|dataset|table|file|csv|spreadsheet|dataframe|matrix | data set|frame")
     book.say(

@@ -201,8 +201,9 @@ def _add_styles(book: Phrasebook) -> None:
     book.each(
         "vague_size",
         {
-            "big": "too small|tiny|little | not big|large enough",
-            "small": "too big|large|huge|fat|chunky",
+            "big": "too small|tiny|little | not big|large enough"
+            " | look|looks (<degree>|rather|quite) small|tiny",
+            "small": "too big|large|huge|fat|chunky | look|looks (<degree>|rather|quite) big|large",
         },
     )
     book.each("breadth", {0.7: "too wide|broad", 1.3: "not wide enough"})

@@ -99,7 +99,7 @@ def add_phrases(book: Phrasebook) -> None:
     book.say(
         "highlight",
         "highlight|highlighted|highlighting|highlights|emphasize|emphasizing|mark|marked|marking"
-        "|accentuate|spotlight | (pick|call|point) out"
+        "|accentuate|spotlight | flag &([in] <color>) | (pick|call|point) out"
         " | circle|ring|encircle &<level>"
         " | (gray|grey|fade|dim|mute) [out] (everything|all|everyone) [else] [<noun>|<marks>]"
         " (except|but | apart from | other than) [for]",

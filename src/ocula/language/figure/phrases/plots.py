@@ -41,7 +41,7 @@ _MORE_NAMES = {
     "manhattan": "along|across genome | genome wide association [results]",
     "qq": "qqplot | q q | quantile quantile",
     "ma": "ma | mean difference (<chart> | '(' ma ')' | ma)",
-    "survival": "km|(kaplan meier) [survival] [curve|curves|estimate|estimates|analysis]"
+    "survival": "km|(kaplan meier|meir|meyer) [survival] [curve|curves|estimate|estimates|analysis]"
     " | [overall | <word> free] survival !(line|lines) [curves|analysis|probability|function]"
     " | rfs|pfs|dfs [curves]",
 }  # fmt: skip
@@ -53,7 +53,7 @@ _ELSEWHERE |= {"distribution", "overlap"}
 NOUNS = """gene feature transcript protein patient subject participant individual people person
     women men sample row observation record entry entries case snp variant marker hit loci locus
     term pathway mouse mice animal variable column item process processes cell subgroup tumor probe
-    peak metabolite compound specimen woman man"""
+    peak metabolite compound specimen library libraries woman man"""
 
 
 def add_phrases(book: Phrasebook) -> None:

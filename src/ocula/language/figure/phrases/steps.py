@@ -218,6 +218,7 @@ def _add_tables(book: Phrasebook) -> None:
         "<value:count> columns|cols|column|(per row) !<chart> | ncol [=] <value:count>",
         cost=1.001,
     )
+    book.build("ncol", "<n:count> across", lambda n: n if n < 7 else None, cost=0.9)
     book.build("nrow", "<value:count> rows|row | nrow [=] <value:count>")
     book.say(
         "ncol",

@@ -1,5 +1,7 @@
 """Where a word such as "no", "drop" or "from" does not take away what follows it."""
 
+from itertools import takewhile
+
 from ocula.language.figure.items import ROWS, Item, Spot, first_of, has
 from ocula.language.figure.senses.base import sense
 from ocula.language.figure.table import Table
@@ -7,6 +9,7 @@ from ocula.language.figure.table import Table
 _OWNED = ("fit", "line", "legend", "label", "band", "errors", "title", "axis", "test")
 _SUBJECTS = (*_OWNED, "part", "font", "background", "grid", "column", "plot", *ROWS)
 _LOWERED = ("place", "number", "size", "page")
+_PLAIN_SIZES = ("big", "large", "small", "tiny", "thick", "heavy", "thin", "narrow", "skinny")
 _VALUES = ("place", "color", "colors", "size", "shape", "line_type", "palette", "theme", "angle")
 
 
@@ -68,4 +71,22 @@ def _rows_named_before(spot: Spot, item: Item, table: Table) -> None:
     earlier = [one for one in spot.items if one.start < item.start and one.kind != "filler"]
     if has(earlier[-1:], *ROWS) and all(one.kind in (*ROWS, "noun") for one in earlier):
         spot.at(earlier[0]).lead_with(item.kind, item.value)
+        item.kind = "filler"
+
+
+@sense("factor", "thickness", "breadth")
+def _complaint(spot: Spot, item: Item, table: Table) -> None:
+    """ "The dots are a bit big" asks for smaller ones."""
+    own = (item, *takewhile(lambda one: one.kind == "filler", spot.earlier))
+    stated = any(one.lead in ("is", "are") or one.said in ("seem", "seems") for one in own)
+    alone = not (item.mood or has(spot.items, "plot", "color"))
+    *degree, adjective = item.said.split()
+    if stated and alone and adjective in _PLAIN_SIZES and not {"too", "not"} & {*degree}:
+        item.value = round(1 / item.value, 2)
+
+
+@sense("levels")
+def _said_again(spot: Spot, item: Item, table: Table) -> None:
+    """In "drop baseline (time 0)", the brackets do not ask for those rows back."""
+    if item.gap == "(" and spot.last.means("levels", item.value) and spot.next.kind != "dropped":
         item.kind = "filler"

@@ -146,8 +146,7 @@ _TALK = (
     "in (mm3|mm³|mm^3 | cubic <unit> | physical|world|real units) &($|?|.|,) | i.e [.] | that is ,",
     "right|smack|dead|bang &(in|through|at|down|on|across|up|into|from|to|along|there|here)",
     "pixel|pixels &(<subject>|<histogram>|<bounds>|with|that|are|where)",
-    "nothing (fancy|special|complicated | too fancy)"
-    " | (what's|whats | what is) &<extent>",
+    "nothing (fancy|special|complicated | too fancy) | (what's|whats | what is) &<extent>",
     "[just] (like|as) [in] <program> [does|has|uses] | <program> style|like|default",
 )
 
