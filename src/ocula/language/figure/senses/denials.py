@@ -80,7 +80,7 @@ def _complaint(spot: Spot, item: Item, table: Table) -> None:
     own = (item, *takewhile(lambda one: one.kind == "filler", spot.earlier))
     stated = any(one.lead in ("is", "are") or one.said in ("seem", "seems") for one in own)
     alone = not (item.mood or has(spot.items, "plot", "color"))
-    *degree, adjective = item.said.split()
+    *degree, adjective = f"{spot.before.said} {item.said}".split()
     if stated and alone and adjective in _PLAIN_SIZES and not {"too", "not"} & {*degree}:
         item.value = round(1 / item.value, 2)
 
