@@ -69,3 +69,12 @@ def test_many_rows_make_small_vector_files(sketch, rows):
     assert max(files[role].stat().st_size for role in ("pdf", "svg")) < 2e6
     assert len(pd.read_csv(files["table"])) == rows
     assert "as an image" in plot.said and "spline" in plot.said
+
+
+def test_a_threshold_on_an_fdr_is_not_called_p():
+    table = pd.DataFrame(
+        {"gene": list("abcd"), "log2FC": [2.0, -3.0, 0.1, 2.0], "FDR": [0.001, 0.002, 0.9, 0.03]}
+    )
+    reply = ocula.open(table).apply(a.PlotVolcano(), a.SetThresholds(p=0.01)).reply
+    assert "At FDR < 0.01 and |log₂ FC| > 1: 1 up, 1 down" in reply
+    assert "p < 0.01" not in reply

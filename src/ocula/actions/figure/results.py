@@ -137,7 +137,12 @@ class SetThresholds(FigureAction):
                 "This plot has no such threshold. A filter or a reference line may serve."
             )
         edit.update(recipe=recipe.but(**changes))
-        named = {"|log₂ FC| >": self.effect, "p <": self.p, "suggestive p <": self.suggestive}
+        # Not "p <": the column may hold an FDR, and the recipe's own note names it.
+        named = {
+            "|log₂ FC| >": self.effect,
+            "a significance threshold of": self.p,
+            "a suggestive threshold of": self.suggestive,
+        }
         said = [f"{words} {abs(value):g}" for words, value in named.items() if value is not None]
         return (
             f"Used {listing([*said, *filter(None, [changes.get('p')])]) or 'the same thresholds'}."
