@@ -5,26 +5,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ocula.state.base import Color, Document, Opacity
+from ocula.state.selection import Range as Range
+from ocula.state.selection import Selection as Selection
 from ocula.wording import number, span
 
 Axis = Literal["x", "y", "z"]
 AXES: tuple[Axis, Axis, Axis] = ("x", "y", "z")
 Vector = tuple[float, float, float]
-Range = tuple[float, float]
-
-
-class Selection(Document):
-    """One field of one source, at one time step, within one region."""
-
-    source: str
-    field: str
-    component: int | None = None
-    """Of a vector field; None is its magnitude."""
-    time: int = 0
-    region: tuple[tuple[int, int], tuple[int, int], tuple[int, int]] | None = None
-    """A grid's crop: half-open index ranges in x, y, z order."""
-    box: tuple[Range, Range, Range] | None = None
-    """A mesh's crop, in world coordinates."""
 
 
 class BaseLayer(Document):

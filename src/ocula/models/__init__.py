@@ -1,0 +1,1 @@
+"""Clients of models: language, vision and embeddings."""
