@@ -21,6 +21,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.engine.draft import Draft
 from ocula.engine.timeline import Timeline
 from ocula.errors import OculaError
+from ocula.language import interpret
 from ocula.settings import Settings
 from ocula.state.figure import Figure, Panel
 from ocula.state.figure.grammar import Part
@@ -136,15 +137,15 @@ def judge(expect: dict[str, Any], draft: Draft, start: Figure) -> list[str]:
     return found
 
 
-def score(case: dict[str, Any], folder: Path, workspace: Workspace, run: bool) -> tuple[str, str]:
+def score(
+    case: dict[str, Any], folder: Path, workspace: Workspace, run: bool, resolve=interpret
+) -> tuple[str, str]:
     """The verdict on one case, and the reason where it is not "right"."""
-    from ocula.language import interpret
-
     timeline = Timeline((Figure(source=str(folder / case["data"])),), 0)
     for place, request in enumerate([*case.get("setup", ()), case["request"]], 1):
         start, draft = timeline.present, Draft(timeline, workspace)
         try:
-            interpret(request, draft)
+            (resolve if place > len(case.get("setup", ())) else interpret)(request, draft)
         except Exception as error:
             return "crashed", f"“{request}” raised {error!r}"
         why = f"{draft.status}: unused {draft.unused}; {' '.join(draft.objections)}"

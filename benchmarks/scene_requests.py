@@ -154,13 +154,13 @@ def unnamed(expect, before):
     return before.keys() - free
 
 
-def take_turn(timeline, workspace, request):
+def take_turn(timeline, workspace, request, resolve=language.interpret):
     draft = Draft(timeline, workspace)
-    language.interpret(request, draft)
+    resolve(request, draft)
     return draft, draft.timeline.advanced(draft.state)
 
 
-def judge(case, volumes):
+def judge(case, volumes, resolve=language.interpret):
     """The verdict ("right", "wrong yet done" or "missed"), and what happened."""
     path = sources.locate(str(volumes / case["data"]))
     workspace = workspace_for(path)
@@ -170,7 +170,7 @@ def judge(case, volumes):
         if draft.status != "done":
             return "missed", f"set-up {request!r}: {draft.apology}"
     before = facts_of(timeline.present, workspace)
-    draft, timeline = take_turn(timeline, workspace, case["request"])
+    draft, timeline = take_turn(timeline, workspace, case["request"], resolve)
     calls = "; ".join(step.action.call for step in draft.steps)
     if case["expect"] == "decline":
         return ("wrong yet done" if draft.status == "done" else "right"), calls

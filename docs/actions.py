@@ -1,12 +1,11 @@
 """Writes actions.md, beside this file, from the definitions of the actions."""
 
-import ast
-import inspect
 import re
-from itertools import pairwise
 from pathlib import Path
 
 from ocula import actions
+from ocula.actions import reference
+from ocula.actions.reference import groups
 
 PAGE = Path(__file__).with_suffix(".md")
 INTRODUCTION = """# Actions
@@ -20,27 +19,18 @@ FAMILIES = {"State": "On scenes and figures", "Scene": "On scenes", "Figure": "O
 
 def own_parameters(definition: type) -> list[str]:
     """One line for each that this class declares, with the text under it."""
-    body = ast.parse(inspect.getsource(definition)).body[0].body
     lines = []
-    for node, after in pairwise([*body, None]):
-        if isinstance(node, ast.AnnAssign) and node.target.id in definition.model_fields:
-            kind = ast.unparse(node.annotation).removesuffix(" | None")
-            kind = re.sub(r"Literal\[(.*?)\]", lambda found: found[1].replace(",", " |"), kind)
-            needed = " (required)" * definition.model_fields[node.target.id].is_required()
-            text = " ".join(after.value.value.split()) if isinstance(after, ast.Expr) else ""
-            lines.append(f"- `{node.target.id}: {kind}`{needed} {text}".rstrip())
+    for one in reference.own_parameters(definition):
+        kind = one.annotation.removesuffix(" | None")
+        kind = re.sub(r"Literal\[(.*?)\]", lambda found: found[1].replace(",", " |"), kind)
+        needed = " (required)" * definition.model_fields[one.name].is_required()
+        lines.append(f"- `{one.name}: {kind}`{needed} {one.note}".rstrip())
     return lines
-
-
-def groups(definition: type) -> list[type]:
-    """The bases from which it has further parameters."""
-    bases = (base for base in definition.__mro__[1:] if getattr(base, "model_fields", None))
-    return [base for base in bases if own_parameters(base)]
 
 
 def entry(definition: type) -> str:
     examples = "; ".join(f"`{example}`" for example in definition.examples)
-    summary = " ".join(definition.__doc__.split())
+    summary = reference.summary(definition)
     links = [f"[{base.__name__}](#{base.__name__.lower()})" for base in groups(definition)]
     shared = [f"- Also those of {', '.join(links)}."] * bool(links)
     parameters = "\n".join(own_parameters(definition) + shared)

@@ -11,6 +11,10 @@ class Refusal(OculaError):
     """An action's precondition does not hold; the message says what would work."""
 
 
+class Unsupported(Refusal):
+    """Nothing is wrong with the request, but no action can carry it out."""
+
+
 def cause_of(error: Exception) -> str:
     """In words for the user. Under `OCULA_DEBUG`, an unforeseen error is raised instead."""
     if isinstance(error, OculaError):

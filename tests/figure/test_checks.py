@@ -45,7 +45,9 @@ def test_labels_that_are_lost_or_overlap_are_named(sketch):
     plot.do(a.SetAxis(axis="x", high=10))
     assert f"Beyond the axis limits, and so unlabelled: {WIDE}29." in plot.warnings
 
-    _, measured = render(compile_script(plot.figure, plot.workspace), plot.figure, preview=True)
+    _, measured = render(
+        compile_script(plot.figure, plot.workspace), plot.figure, True, plot.workspace.settings
+    )
     assert review(plot.figure, measured).warnings == []
     measured["texts"] = [text for text in measured["texts"] if text["label"] != [f"{WIDE}0"]]
     assert review(plot.figure, measured).warnings == [f"These labels could not be drawn: {WIDE}0."]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ocula.actions.base import Action
 
-_FAMILIES = ("common", "scene", "figure")
+_FAMILIES = ("common", "scene", "generated", "figure")
 
 
 def _definitions() -> Iterator[type["Action"]]:
@@ -19,8 +19,23 @@ def _definitions() -> Iterator[type["Action"]]:
         yield from list(REGISTRY.values())
 
 
-def _named(action: str) -> type["Action"] | None:
-    return next((found for found in _definitions() if found.action == action), None)
+def _for(state: object) -> list[type["Action"]]:
+    """Those that apply to this kind of state."""
+    from ocula.actions.base import REGISTRY
+
+    for family in ("common", "generated", type(state).__name__.lower()):
+        import_module(f"{__name__}.{family}")
+    return [found for found in REGISTRY.values() if isinstance(state, found.applies_to)]
+
+
+def _from_json(step: dict[str, Any]) -> "Action":
+    """As a journal has it."""
+    from ocula.errors import OculaError
+
+    for found in _definitions():
+        if found.action == step["action"]:
+            return found(**step["parameters"])
+    raise OculaError(f"This version of Ocula has no action {step['action']}.")
 
 
 def __getattr__(name: str) -> Any:

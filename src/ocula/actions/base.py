@@ -52,6 +52,11 @@ class Action(Document):
         given = ", ".join(f"{name}={value!r}" for name, value in self.parameters.items())
         return f"{type(self).__name__}({given})"
 
+    @classmethod
+    def is_offered(cls, state: Any, workspace: Workspace, /) -> bool:
+        """Whether it could be of use now. A model is told only of those that could."""
+        return True
+
     def apply(self, state: Any, workspace: Workspace, /) -> Outcome:
         """The effect on `state`, an `applies_to`. Raises `Refusal`, and has no side effects."""
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """The commands. Each only passes its arguments on and prints what comes back."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -9,12 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ocula
-from ocula.cli import options, output
+from ocula.cli import modules, options, output
 from ocula.cli.options import (
     Continue,
     Dtype,
     Json,
+    Like,
     Memory,
+    Model,
+    ModelUrl,
     Offset,
     Out,
     Shape,
@@ -26,6 +30,7 @@ from ocula.errors import OculaError
 
 if TYPE_CHECKING:
     from ocula.study.conversation import Conversation
+    from ocula.study.turn import Turn
 
 _FAREWELLS = ("quit", "exit", "bye")
 
@@ -38,6 +43,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+app.add_typer(modules.app, name="modules")
 
 
 def _show_version(asked: bool) -> None:
@@ -63,10 +71,11 @@ def _begin(
     shape: str | None,
     dtype: str | None,
     offset: int,
+    **named: str | None,
 ) -> "Conversation":
     from ocula.study import opening
 
-    pixels, settings = options.size_of(size), options.settings_with(memory)
+    pixels, settings = options.size_of(size), options.settings_with(memory, **named)
     if study is None:
         return opening.begin(source, settings, pixels, options.shape_of(shape), dtype, offset)
     earlier = opening.take_up(study, settings, source)
@@ -81,6 +90,23 @@ def _resize(conversation: "Conversation", pixels: tuple[int, int] | None) -> Non
             raise OculaError(turn.reply.splitlines()[0])
 
 
+def _asking(conversation: "Conversation", like: Path | None) -> Callable[[str, bool], "Turn"]:
+    """A reference goes with each request until there is a picture; later ones then refine that."""
+    reference = None
+    if like:
+        from ocula.agents.reference import read_reference
+
+        reference = read_reference(like)
+
+    def take_turn(request: str, preview: bool) -> "Turn":
+        nonlocal reference
+        turn = conversation.ask(request, preview, reference)
+        reference = None if turn._png and conversation.state.is_drawn else reference
+        return turn
+
+    return take_turn
+
+
 @app.command()
 def ask(
     source: Source,
@@ -89,6 +115,9 @@ def ask(
     as_json: Json = False,
     study: Continue = None,
     size: Size = None,
+    model: Model = None,
+    model_url: ModelUrl = None,
+    like: Like = None,
     memory: Memory = None,
     shape: Shape = None,
     dtype: Dtype = None,
@@ -96,9 +125,11 @@ def ask(
 ) -> None:
     """Ask for a picture, and write it with its script."""
     with output.reporting(as_json):
-        opened, turns = _begin(source, study, size, memory, shape, dtype, offset), []
+        named = {"model": model, "model_url": model_url}
+        opened, turns = _begin(source, study, size, memory, shape, dtype, offset, **named), []
+        take_turn = _asking(opened, like)
         for number, request in enumerate(requests, start=1):
-            turns.append(opened.ask(request, preview=number < len(requests)))
+            turns.append(take_turn(request, number < len(requests)))
             if not as_json:
                 output.show_turn(turns[-1])
         output.conclude(opened, turns, out, as_json)
@@ -111,6 +142,9 @@ def chat(
     as_json: Json = False,
     study: Continue = None,
     size: Size = None,
+    model: Model = None,
+    model_url: ModelUrl = None,
+    like: Like = None,
     memory: Memory = None,
     shape: Shape = None,
     dtype: Dtype = None,
@@ -118,7 +152,9 @@ def chat(
 ) -> None:
     """Work on a picture in a conversation."""
     with output.reporting(as_json):
-        opened, turns = _begin(source, study, size, memory, shape, dtype, offset), []
+        named = {"model": model, "model_url": model_url}
+        opened, turns = _begin(source, study, size, memory, shape, dtype, offset, **named), []
+        take_turn = _asking(opened, like)
         is_typed = sys.stdin.isatty() and not as_json
         if is_typed:
             with suppress(ImportError):
@@ -127,7 +163,7 @@ def chat(
         with suppress(EOFError, KeyboardInterrupt):
             while (request := input("> " * is_typed).strip()).lower() not in _FAREWELLS:
                 if request:
-                    turns.append(opened.ask(request))
+                    turns.append(take_turn(request, False))
                     if not as_json:
                         output.show_turn(turns[-1], echo=not is_typed)
                     if is_typed and turns[-1]._png:
@@ -227,14 +263,18 @@ def doctor(
         bool, typer.Option("--install", help="Fetch now what would be fetched on first use.")
     ] = False,
     as_json: Json = False,
+    model: Model = None,
+    model_url: ModelUrl = None,
 ) -> None:
     """Say what works on this machine, and how to mend what does not."""
     with output.reporting(as_json):
         from ocula.runtime import doctor
+        from ocula.study.checkup import model_checks
 
         if install:
             doctor.install()
-        checks = doctor.checks()
+        settings = options.settings_with(None, model=model, model_url=model_url)
+        checks = [*doctor.checks(), *model_checks(settings)]
         if as_json:
             output.show_json({"checks": [asdict(check) for check in checks]})
         for check in checks if not as_json else ():

@@ -35,6 +35,14 @@ Dtype = Annotated[
     typer.Option(metavar="uint8", help="Of a raw file: a NumPy type; >u2 is big-endian."),
 ]
 Offset = Annotated[int, typer.Option(min=0, metavar="BYTES", help="Of a raw file: bytes to skip.")]
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A language model, such as openai:gpt-5 or ollama:qwen3."),
+]
+ModelUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server that has the model.")
+]
+Like = Annotated[Path | None, typer.Option(metavar="IMAGE", help="A figure or sketch to imitate.")]
 
 
 def _whole_numbers(text: str, option: str, example: str, counts: tuple[int, ...]) -> list[int]:
@@ -58,7 +66,7 @@ def shape_of(text: str | None) -> tuple[int, int, int] | None:
     return x, y, z
 
 
-def settings_with(memory: str | None) -> "Settings":
+def settings_with(memory: str | None, **named: str | None) -> "Settings":
     from pydantic import ByteSize, TypeAdapter, ValidationError
 
     from ocula.settings import load_settings
@@ -69,4 +77,4 @@ def settings_with(memory: str | None) -> "Settings":
         limit = 0
     if limit == 0:
         raise typer.BadParameter("write it like 4GiB or 500MB.", param_hint="--memory")
-    return load_settings(memory=limit)
+    return load_settings(memory=limit, **named)

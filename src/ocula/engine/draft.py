@@ -11,7 +11,7 @@ from ocula.actions.base import Action, Outcome
 from ocula.actions.common import Travel, Undo
 from ocula.analysis.workspace import Workspace
 from ocula.engine.timeline import Timeline
-from ocula.errors import OculaError, Refusal
+from ocula.errors import OculaError, Refusal, Unsupported
 from ocula.wording import listing, plural
 
 Status = Literal["done", "partial", "unclear", "failed"]
@@ -44,6 +44,8 @@ class Draft:
         self.unused: list[str] = []
         self.notes: list[str] = []
         self.objections: list[str] = []
+        self.is_understood = True
+        """Whether every word led to an action, even to one that was refused."""
         self._refused = False
 
     @property
@@ -85,7 +87,13 @@ class Draft:
             self.steps[steps:] = [step for step in self.steps[steps:] if not step.outcome]
             del self.notes[notes:]
             self._refused |= not isinstance(error, Unclear)
+            was_understood = self.is_understood
             self.skip(words, explain(error))
+            self.is_understood = was_understood and not isinstance(error, Unclear | Unsupported)
+
+    def adopt(self, other: "Draft") -> None:
+        """Go on from where another draft of the same turn stands, and leave that as it is."""
+        vars(self).update({name: _copied(own) for name, own in vars(other).items()})
 
     def abandon(self, words: str, why: str) -> None:
         """Take the whole turn back: what it came to could not be drawn."""
@@ -96,6 +104,7 @@ class Draft:
 
     def skip(self, words: str, why: str = "") -> None:
         """Own up to words that were not carried out."""
+        self.is_understood = False
         if words and words not in self.unused:
             self.unused.append(words)
         if why and why not in self.objections:
@@ -119,6 +128,10 @@ class Draft:
                 f"and this study is of a {type(self.state).__name__.lower()}."
             )
         return action.apply(self.state, self.workspace)
+
+
+def _copied(thing: Any) -> Any:
+    return list(thing) if isinstance(thing, list) else thing
 
 
 def explain(error: OculaError | ValidationError) -> str:

@@ -21,7 +21,8 @@ def draw(figure: Figure, workspace: Workspace, preview: bool = False) -> Drawing
     figure = compose(figure, workspace)
     notes = [note for panel in figure.panels for note in panel.defaults.notes]
     for left in reversed(range(_MOST_DRAWINGS)):
-        png, measured = render(compile_script(figure, workspace), figure, preview)
+        script = compile_script(figure, workspace)
+        png, measured = render(script, figure, preview, workspace.settings)
         found = review(figure, measured)
         if found.repaired == figure or not left:
             break
@@ -29,7 +30,7 @@ def draw(figure: Figure, workspace: Workspace, preview: bool = False) -> Drawing
 
     def write(folder: Path) -> dict[str, Path]:
         script = compile_script(figure, workspace, _free_stem(figure, folder))
-        return export(script, figure, png, folder)
+        return export(script, figure, png, folder, workspace.settings)
 
     warnings = [one for panel in figure.panels for one in panel.defaults.warnings]
     return Drawing(
@@ -39,8 +40,30 @@ def draw(figure: Figure, workspace: Workspace, preview: bool = False) -> Drawing
         notes=list(dict.fromkeys(notes)),
         warnings=[one for one in warnings if one not in stated] + found.warnings,
         values=_test_results(measured),
-        resolved={"versions": dict(zip(measured["packages"], measured["versions"], strict=True))},
+        resolved={"versions": dict(zip(measured["packages"], measured["versions"], strict=True))}
+        | _built_layers(figure, measured),
     )
+
+
+def _built_layers(figure: Figure, measured: dict[str, Any]) -> dict[str, Any]:
+    """Only R knows the layers of generated code."""
+    if not figure.program:
+        return {}
+    plots = measured["plots"]
+    own = plots[figure.layout.place :][:1] if figure.layout.others else plots
+    layers = [
+        {
+            "geom": layer["geom"][0],
+            "mapping": {
+                a.replace("colour", "color"): c[0] for a, c in dict(layer["mapping"]).items()
+            },
+            "columns": {a: c for a, c in dict(layer["columns"]).items() if a in ("x", "y")},
+            "is_flipped": plot["flipped"][0],
+        }
+        for plot in own
+        for layer in plot["layers"]
+    ]
+    return {"layers": layers}
 
 
 def _free_stem(figure: Figure, folder: Path) -> str:

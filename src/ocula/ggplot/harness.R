@@ -55,7 +55,18 @@ contents <- function(built) {
   list(
     facets = if (length(by)) do.call(paste, c(unname(facets[by]), sep = ", ")) else "",
     marks = lapply(built$data, \(layer) tabulate(as.integer(layer$PANEL), nrow(facets))),
-    labels = as.character(unlist(lapply(built$data[repels], \(layer) as.character(layer$label))))
+    labels = as.character(unlist(lapply(built$data[repels], \(layer) as.character(layer$label)))),
+    flipped = inherits(built$plot$coordinates, "CoordFlip"),
+    layers = unname(lapply(built$plot$layers, grammar))
+  )
+}
+
+grammar <- function(layer) {
+  mapping <- as.list(layer$computed_mapping)
+  list(
+    geom = tolower(sub("^Geom", "", class(layer$geom)[1])),
+    mapping = lapply(mapping, rlang::as_label),
+    columns = lapply(mapping, \(one) c(all.vars(one), rlang::as_label(one)))
   )
 }
 

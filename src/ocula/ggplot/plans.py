@@ -25,13 +25,14 @@ _COORDINATES = {"flip": "on its side", "polar": "polar coordinates"}
 
 
 def plan(figure: Figure) -> str:
-    panels = [panel for panel in figure.panels if panel.layers]
+    panels = [panel for panel in figure.panels if panel.is_drawn]
     width, height = (number(round(side, 1)) for side in figure.page.millimetres)
     lines = []
     for letter, panel in zip(ascii_uppercase, panels, strict=False):
         which = f" {letter}" if len(panels) > 1 else ""
-        steps = "; ".join(_steps(panel.steps)) or "the table as it is"
-        lines += [f"Data{which}: {steps}.", f"Plot{which}: {'; '.join(_plot(panel))}."]
+        *prepared, drawn = panel.program.plan or ("generated code",) if panel.program else ("",)
+        steps = "; ".join([*_steps(panel.steps), *prepared]) or "the table as it is"
+        lines += [f"Data{which}: {steps}.", f"Plot{which}: {drawn or '; '.join(_plot(panel))}."]
     lines[-1] += f" {width} × {height} mm."
     return "\n".join(lines)
 

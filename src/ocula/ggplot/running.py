@@ -12,7 +12,8 @@ from ocula.errors import OculaError
 from ocula.ggplot.csv_files import FORMULA, saved
 from ocula.ggplot.script import Script
 from ocula.ggplot.syntax import Code, call, literal, text
-from ocula.runtime.r import run_r, work_folder
+from ocula.runtime.r import run_apart, run_r, work_folder
+from ocula.settings import Settings
 from ocula.state.figure import Figure
 from ocula.state.figure.steps import PLACEMENT
 
@@ -21,7 +22,9 @@ _SECONDS, _CELLS_A_SECOND = 120, 20_000
 _PREVIEW_DPI = 100
 
 
-def render(script: Script, figure: Figure, preview: bool) -> tuple[bytes, dict[str, Any]]:
+def render(
+    script: Script, figure: Figure, preview: bool, settings: Settings
+) -> tuple[bytes, dict[str, Any]]:
     """The PNG, and what `harness.R` measured."""
     page = figure.page
     dpi = min(page.dpi, _PREVIEW_DPI) if preview else page.dpi
@@ -34,12 +37,14 @@ def render(script: Script, figure: Figure, preview: bool) -> tuple[bytes, dict[s
         dpi=str(dpi),
         background=text(figure.background),
     )
-    with _ran(script, [inspection]) as folder:
+    with _ran(script, [inspection], settings) as folder:
         measured = json.loads((folder / "measured.json").read_text("utf-8"))
         return (folder / "picture.png").read_bytes(), measured
 
 
-def export(script: Script, figure: Figure, png: bytes, folder: Path) -> dict[str, Path]:
+def export(
+    script: Script, figure: Figure, png: bytes, folder: Path, settings: Settings
+) -> dict[str, Path]:
     stem, tables = script.stem, dict[str, Code]()
     # Only the last panel can be without a plot.
     tables["table"] = script.plotted[min(figure.layout.place, len(script.plotted) - 1)]
@@ -57,7 +62,7 @@ def export(script: Script, figure: Figure, png: bytes, folder: Path) -> dict[str
         call("save_table", own, text(names[role]), text(FORMULA)) for role, own in tables.items()
     ]
     written = {"image": folder / f"{stem}.png", "script": folder / f"{stem}.R"}
-    with _ran(script, work) as made:
+    with _ran(script, work, settings) as made:
         names |= {
             file.removeprefix(f"{stem}_").removesuffix(".csv"): file for file in script.inputs
         }
@@ -70,7 +75,7 @@ def export(script: Script, figure: Figure, png: bytes, folder: Path) -> dict[str
 
 
 @contextmanager
-def _ran(script: Script, work: Sequence[Code]) -> Iterator[Path]:
+def _ran(script: Script, work: Sequence[Code], settings: Settings) -> Iterator[Path]:
     with work_folder() as folder:
         for file, data in script.inputs.items():
             shutil.copyfile(saved(data), folder / file)
@@ -78,7 +83,10 @@ def _ran(script: Script, work: Sequence[Code]) -> Iterator[Path]:
         job = folder / "job.R"
         job.write_text("\n".join([_HARNESS.read_text("utf-8"), *work]), encoding="utf-8")
         cells = sum(data.frame.size for data in script.inputs.values())
-        result = run_r(job, seconds=_SECONDS + cells / _CELLS_A_SECOND)
+        seconds = _SECONDS + cells / _CELLS_A_SECOND
+        result = run_apart(job, seconds, settings) if script.is_generated else run_r(job, seconds)
         if not result.ok:
-            raise OculaError(f"R could not draw this figure: {' '.join(result.error.split())}")
+            raise OculaError(
+                f"R could not draw this figure: {' '.join(result.error.split())[:900]}"
+            )
         yield folder

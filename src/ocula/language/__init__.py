@@ -1,6 +1,7 @@
 """The built-in interpreter: words to actions, with no model."""
 
 from ocula.engine.draft import Draft
+from ocula.language.parameters import parameter_change
 from ocula.state.scene import Scene
 
 LONGEST_REQUEST = 4000
@@ -11,6 +12,9 @@ def interpret(request: str, draft: Draft) -> None:
     if len(request) > LONGEST_REQUEST:
         why = f"A request can have {LONGEST_REQUEST:,} characters; ask in several turns."
         draft.skip(f"{request[:40]}…", why)
+    elif change := parameter_change(request, draft.state):
+        with draft.clause(request.strip()):
+            draft.apply(change)
     elif isinstance(draft.state, Scene):
         from ocula.language import scene
 

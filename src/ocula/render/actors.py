@@ -14,23 +14,14 @@ from ocula.analysis.viewpoint import Array, slice_plane
 from ocula.render import extents
 from ocula.render.datasets import PV, Datasets, is_image
 from ocula.render.geometry import clips_of, shape_of
+from ocula.render.keys import Key
 from ocula.render.script import Term, literal, rounded, value
 from ocula.render.shipped import shapes, volumes
 from ocula.state.colors import lightness, mix
-from ocula.state.layers import Layer, Range, Slice, Volume
+from ocula.state.layers import Layer, Module, Slice, Volume
 from ocula.wording import plural
 
 _PALETTE = 60
-
-
-@dataclass(frozen=True)
-class Key:
-    """What a colour bar shows."""
-
-    title: str
-    colors: Term
-    range: Range
-    is_log: bool
 
 
 @dataclass
@@ -56,6 +47,10 @@ class Actors:
             self.datasets.script.comment(" and ".join(one.title for one in layers).capitalize())
             if isinstance(layers[0], Volume):
                 self._add_volumes([one for one in layers if isinstance(one, Volume)])
+            elif isinstance(layers[0], Module):
+                from ocula.render.modules.staging import ModuleStaging
+
+                ModuleStaging(self, layers[0]).add_all()
             else:
                 self._add_shape(layers[0])
 

@@ -10,9 +10,10 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ocula.analysis.coloring import label_color
 from ocula.analysis.viewpoint import Array, Compass
-from ocula.render.actors import Actors, Key
+from ocula.render.actors import Actors
 from ocula.render.datasets import PV
 from ocula.render.framing import Room, Shot
+from ocula.render.keys import Key
 from ocula.render.rulers import rulers
 from ocula.render.script import literal, rounded
 from ocula.render.shipped import overlays

@@ -15,6 +15,7 @@ from ocula.render.script import Script, Term, stand_in, value
 from ocula.render.shipped import shapes
 from ocula.sources import Grid
 from ocula.state.layers import Selection
+from ocula.state.program import Program
 from ocula.state.scene import Scene
 
 PV = Term("pv", lambda: pv)
@@ -33,6 +34,8 @@ class Datasets:
     script: Script
     companions: dict[str, Any] = field(default_factory=dict)
     """What only Ocula can read, by the name of the file that is saved beside the script."""
+    modules: dict[str, str] = field(default_factory=dict)
+    """Generated code, by the name of its file."""
     _loaded: dict[Selection, Term] = field(default_factory=dict)
 
     def block(self, data: Selection) -> Block:
@@ -95,11 +98,23 @@ class Datasets:
         return self.script.let(description.name, loaded)
 
     def _copy(self, block: Block) -> Term:
-        made = dataset_of(block)
+        return self.companion(block.source.describe().name, dataset_of(block), _key(block))
+
+    def keep_code(self, program: Program, field: str) -> str:
+        """The file beside the script in which a module's code can be read."""
+        name = f"scene_module{f'_{len(self.modules) + 1}' * bool(self.modules)}.py"
+        given = f"# field = {field!r}\n# PARAMETERS = {program.parameters!r}"
+        self.modules[name] = (
+            f"# A language model wrote this. It ran with:\n{given}\n\n{program.code}"
+        )
+        return name
+
+    def companion(self, variable: str, made: Any, key: str) -> Term:
+        """A dataset that the script reads from a file beside it."""
         suffix = _SUFFIXES.get(type(made).__name__, "vtu")
         name = f"scene_data{f'_{len(self.companions) + 1}' * bool(self.companions)}.{suffix}"
-        term = Term(f'pv.read(HERE / "{name}")', lambda: made, _key(block))
-        loaded = self.script.let(block.source.describe().name, term)
+        term = Term(f'pv.read(HERE / "{name}")', lambda: made, key)
+        loaded = self.script.let(variable, term)
         self.companions[name] = value(loaded)
         return loaded
 

@@ -50,10 +50,10 @@ def shape_of(layer: Layer, datasets: Datasets) -> Term:
         case _:
             return script.let(layer.kind, _outside(datasets.scalars(layer.data), datasets, clips))
     shape = script.let(layer.name or ("section" if layer.kind == "slice" else layer.kind), shape)
-    return _clipped(shape, datasets, clips)
+    return clipped(shape, datasets, clips)
 
 
-def _clipped(shape: Term, datasets: Datasets, clips: Clips) -> Term:
+def clipped(shape: Term, datasets: Datasets, clips: Clips) -> Term:
     for normal, origin in clips:
         if value(shape).n_cells:
             shape = datasets.script.let("clipped", shape.clip(normal, origin=origin))
@@ -62,7 +62,7 @@ def _clipped(shape: Term, datasets: Datasets, clips: Clips) -> Term:
 
 def _outside(data: Term, datasets: Datasets, clips: Clips) -> Term:
     """Clipped while it is still solid, so that the cut shows what is inside."""
-    return _clipped(data, datasets, clips).extract_surface(**_SURFACE)
+    return clipped(data, datasets, clips).extract_surface(**_SURFACE)
 
 
 def _included(layer: Labels, block: Block) -> list[int]:
@@ -88,7 +88,7 @@ def _isovolume(layer: Isovolume, block: Block, datasets: Datasets, clips: Clips)
     if block.is_labels and block.flat_axis is None:
         labels = [label for label in block.labels if low <= label <= high] or [-1]
         skin = script.shipped(shapes.label_surface)(datasets.image(layer.data), block.name, labels)
-        return _clipped(skin, datasets, clips)
+        return clipped(skin, datasets, clips)
     if block.summary.missing or (block.grid is None and block.field.location == "cell"):
         kept = datasets.scalars(layer.data).threshold(
             layer.range, scalars=block.name, all_scalars=True

@@ -50,6 +50,9 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
         for name, data in companions.items():
             files[Path(name).stem.removeprefix("scene_")] = folder / name
             datasets.save(data, folder / name)
+        for name, code in stage.datasets.modules.items():
+            files[Path(name).stem.removeprefix("scene_")] = folder / name
+            (folder / name).write_text(code, encoding="utf-8")
         return files
 
     is_solid = stage.compass.block.flat_axis is None

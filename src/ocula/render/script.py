@@ -166,7 +166,12 @@ class Script:
         self._lines += _wrapped(lead, term)
 
     def comment(self, text: str) -> None:
-        self._lines += ["", "# " + "".join(c if c.isprintable() else " " for c in text)]
+        """Above a new paragraph."""
+        self._lines.append("")
+        self.say_comment(text)
+
+    def say_comment(self, text: str) -> None:
+        self._lines += ["# " + "".join(c if c.isprintable() else " " for c in text)]
 
     def text(self, docstring: str) -> str:
         """The scene comes first, since that is what people edit; its helpers follow."""

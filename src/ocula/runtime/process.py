@@ -15,6 +15,7 @@ from pathlib import Path
 from ocula.wording import byte_size, number
 
 _WATCH_EVERY = 0.1
+_LINGER = 5
 
 
 class Stopped(Exception):
@@ -120,14 +121,18 @@ class Process:
                     pids += map(int, (task / "children").read_bytes().split())
         return pids
 
+    def wait(self) -> int | None:
+        """Its exit status, which follows the end of its output; None if it goes on regardless."""
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(_LINGER)
+        status = self._child.returncode
+        self._kill()
+        return status
+
     def end(self) -> int:
         """End it and all that it started, and give its exit status."""
         if self._child.returncode is None:
-            if sys.platform == "win32":
-                self._child.kill()
-            else:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._child.pid, signal.SIGKILL)
+            self._kill()
         if self._guardian:
             self._guardian.kill()
             self._guardian.communicate()
@@ -135,6 +140,13 @@ class Process:
         assert self._child.stdin
         self._child.stdin.close()
         return self._child.wait()
+
+    def _kill(self) -> None:
+        if sys.platform == "win32":
+            self._child.kill()
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._child.pid, signal.SIGKILL)
 
     def _stop(self, reason: str) -> Stopped:
         self.end()

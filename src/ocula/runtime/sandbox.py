@@ -1,7 +1,8 @@
 """The walls around a program: no network, a few folders to read and one to write.
 
 bubblewrap builds them on Linux. Elsewhere, and where the kernel refuses user namespaces, a
-`Sandbox` says that it does not confine, and its caller decides whether to go on.
+`Sandbox` says that it does not confine, and its caller decides whether to go on. For a single
+run, macOS has `seatbelt`.
 """
 
 import os

@@ -65,5 +65,9 @@ class State(Document):
     background: Color = "#ffffff"
     page: Page
 
+    @property
+    def is_drawn(self) -> bool:
+        raise NotImplementedError
+
     def looks_like(self, other: "State") -> bool:
         return dict(self, revision=0) == dict(other, revision=0)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ocula.state.base import Color, Document, Opacity
+from ocula.state.program import Program
 from ocula.state.selection import Range as Range
 from ocula.state.selection import Selection as Selection
 from ocula.wording import number, span
@@ -124,7 +125,29 @@ class Glyphs(BaseLayer):
     scale: float = 1.0
 
 
+class Module(BaseLayer):
+    """What a model's VTK code makes. The layer's own colour or style overrides the code's."""
+
+    kind: Literal["module"] = "module"
+    program: Program
+    fields: tuple[str, ...] = ()
+    """Those that it is given beside the layer's own."""
+
+    @property
+    def noun(self) -> str:
+        return "generated layer"
+
+
 Layer = Annotated[
-    Isosurface | Isovolume | Slice | Volume | Label | Labels | Surface | Streamlines | Glyphs,
+    Isosurface
+    | Isovolume
+    | Slice
+    | Volume
+    | Label
+    | Labels
+    | Surface
+    | Streamlines
+    | Glyphs
+    | Module,
     Field(discriminator="kind"),
 ]

@@ -89,6 +89,10 @@ class Scene(State):
         return self.data
 
     @property
+    def is_drawn(self) -> bool:
+        return bool(self.layers)
+
+    @property
     def shown(self) -> tuple[Layer, ...]:
         return tuple(layer for layer in self.layers if layer.visible)
 

@@ -3,22 +3,16 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from ocula.errors import OculaError
-from ocula.store.migrations import migrate
+from ocula.store.database import now, transaction
+from ocula.store.migrations import MIGRATIONS
 
 Json = dict[str, Any]
-_WAIT_SECONDS = 30
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 @dataclass(frozen=True)
@@ -29,7 +23,7 @@ class StudyRecord:
     start: Json
     """The state before the first turn."""
     id: str = field(default_factory=lambda: secrets.token_hex(4))
-    created: str = field(default_factory=_now)
+    created: str = field(default_factory=now)
 
 
 @dataclass(frozen=True)
@@ -61,7 +55,7 @@ class Journal:
                     asdict(study) | {"start": json.dumps(study.start)},
                 )
             try:
-                row = study.id, number, _now(), json.dumps(vars(turn))
+                row = study.id, number, now(), json.dumps(vars(turn))
                 database.execute("INSERT INTO turns VALUES (?, ?, ?, ?)", row)
             except sqlite3.IntegrityError as error:
                 raise OculaError(
@@ -106,18 +100,5 @@ class Journal:
         with self._open() as database:
             return [dict(row) for row in database.execute(query)]
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        # The default rollback journal, unlike WAL, is safe on a cluster's network file system.
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=_WAIT_SECONDS)) as database:
-                database.row_factory = sqlite3.Row
-                migrate(database)
-                with database:
-                    yield database
-        except (OSError, sqlite3.Error) as error:
-            raise OculaError(
-                f"Cannot use the studies in {self.path}: {getattr(error, 'strerror', error)}. "
-                "OCULA_HOME can name another folder."
-            ) from error
+    def _open(self) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.path, MIGRATIONS, "studies")

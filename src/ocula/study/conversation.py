@@ -5,20 +5,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ocula import language
 from ocula.actions.base import Action
+from ocula.agents.job import Job
 from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
 from ocula.engine.draft import Draft
 from ocula.engine.timeline import Timeline
 from ocula.errors import cause_of
+from ocula.models.team import Team
 from ocula.progress import progress
 from ocula.state.base import State
 from ocula.store.journal import Journal, StudyRecord, TurnRecord
-from ocula.study import media
+from ocula.study import learning, media, routing
 from ocula.study.turn import Turn
+
+if TYPE_CHECKING:
+    from ocula.agents.reference import Reference
 
 HINT = "You could try: "
 
@@ -45,6 +50,8 @@ class Conversation:
                 media.state_from(record.kind, turn.state), turn.place, turn.kept
             )
         self._drawing: Drawing | None = None
+        self._asked = self._timeline.present
+        """What the drawing is of, before any repairs."""
         self._is_preview = False
         self._told: set[str] = set()
         self._read: set[tuple[str, str | None]] = set()
@@ -57,9 +64,26 @@ class Conversation:
     def document(self) -> dict[str, Any]:
         return media.document(self.state, self.workspace, self.picture())
 
-    def ask(self, request: str, preview: bool = False) -> Turn:
-        request = request.encode(errors="replace").decode()
-        return self.take(request, lambda draft: language.interpret(request, draft), preview)
+    def ask(self, request: str, preview: bool = False, like: "Reference | None" = None) -> Turn:
+        request, team = request.encode(errors="replace").decode(), Team(self.workspace.settings)
+        places = [0, *(turn.place for turn in self.turns)]
+        job = Job(
+            request,
+            self._timeline,
+            self.workspace,
+            team,
+            self._drawn,
+            earlier=[turn.turn for turn in self.turns],
+            last_turn_changed=len(places) > 1 and places[-1] > places[-2],
+        )
+
+        def work(draft: Draft) -> None:
+            draft.adopt(routing.route(job, like))
+            learning.forget_undone(self.turns, draft)
+            if team.tokens and like is None:
+                learning.remember(job, draft)
+
+        return self.take(request, work, preview, team)
 
     def apply(self, *actions: Action) -> Turn:
         def work(draft: Draft) -> None:
@@ -69,7 +93,13 @@ class Conversation:
 
         return self.take(", ".join(action.call for action in actions), work)
 
-    def take(self, request: str, work: Callable[[Draft], None], preview: bool = False) -> Turn:
+    def take(
+        self,
+        request: str,
+        work: Callable[[Draft], None],
+        preview: bool = False,
+        team: Team | None = None,
+    ) -> Turn:
         started, draft = time.perf_counter(), Draft(self._timeline, self.workspace)
         with progress("Working"):
             try:
@@ -79,6 +109,7 @@ class Conversation:
                 draft.abandon(request, cause_of(error))
                 turn = self._carry_out(request, draft, preview)
         turn = replace(turn, seconds=round(time.perf_counter() - started, 3))
+        turn = replace(turn, tokens=team.tokens, reasoning=team.record) if team else turn
         self._keep(turn, draft)
         return turn
 
@@ -90,8 +121,7 @@ class Conversation:
         values = {name: value for outcome in outcomes for name, value in outcome.values.items()}
         plan, png = "", None
         if not draft.state.looks_like(self._timeline.present):
-            drawing = media.draw(draft.state, self.workspace, preview)
-            self._drawing, self._is_preview = drawing, preview
+            drawing = self._drawn(draft.state, preview)
             if drawing:
                 draft.state, png, plan = drawing.state, drawing.png, media.plan(drawing.state)
                 notes += drawing.notes
@@ -148,10 +178,15 @@ class Conversation:
 
     def picture(self) -> Drawing | None:
         """Of the present state, at its full size."""
-        present, drawing = self._timeline.present, self._drawing
-        if drawing is None or self._is_preview or not drawing.state.looks_like(present):
-            with progress("Drawing"):
-                self._drawing, self._is_preview = media.draw(present, self.workspace), False
+        with progress("Drawing"):
+            return self._drawn(self._timeline.present)
+
+    def _drawn(self, state: State, preview: bool = False) -> Drawing | None:
+        """The last drawing is kept, since a model's plan is drawn to be checked and then shown."""
+        drawing, is_fine = self._drawing, preview or not self._is_preview
+        if not (drawing and is_fine and any(map(state.looks_like, (drawing.state, self._asked)))):
+            self._drawing = media.draw(state, self.workspace, preview)
+            self._asked, self._is_preview = state, preview
         return self._drawing
 
     def note_files(self, written: dict[str, Path]) -> None:

@@ -26,7 +26,7 @@ def state_from(kind: str, document: dict[str, Any]) -> State:
 
 def draw(state: Any, workspace: Workspace, preview: bool = False) -> Drawing | None:
     """None while there is nothing to draw."""
-    if not state.layers:
+    if not state.is_drawn:
         return None
     if isinstance(state, Scene):
         from ocula import render
@@ -39,7 +39,7 @@ def draw(state: Any, workspace: Workspace, preview: bool = False) -> Drawing | N
 
 def plan(state: Any) -> str:
     """A figure's data steps and plot, in words. A scene's actions speak for themselves."""
-    if isinstance(state, Scene) or not state.layers:
+    if isinstance(state, Scene) or not state.is_drawn:
         return ""
     from ocula import ggplot
 

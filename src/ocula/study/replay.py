@@ -5,7 +5,6 @@ from functools import partial
 
 from ocula import actions
 from ocula.engine.draft import Draft
-from ocula.errors import OculaError
 from ocula.settings import Settings
 from ocula.store.journal import Journal, TurnRecord
 from ocula.study.conversation import Conversation
@@ -34,10 +33,7 @@ def _repeat(old: TurnRecord, draft: Draft) -> None:
     steps = [step for step in old.turn["actions"] if step["ok"]]
     with draft.clause(old.turn["request"]):
         for step in steps:
-            definition = actions._named(step["action"])
-            if definition is None:
-                raise OculaError(f"This version of Ocula has no action {step['action']}.")
-            draft.apply(definition(**step["parameters"]))
+            draft.apply(actions._from_json(step))
     if old.turn["status"] != "done":
         for words in old.turn["unused"] or [old.turn["request"]]:
             draft.skip(words, f"This turn was {old.turn['status']} at the time.")

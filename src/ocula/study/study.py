@@ -31,9 +31,14 @@ class Study:
         """The scene or the figure, as in the JSON of `ocula ask`."""
         return self._conversation.document()
 
-    def ask(self, request: str) -> Turn:
-        """Carry out a request in plain words. Look at the turn's `status`: nothing is raised."""
-        return self._conversation.ask(request)
+    def ask(self, request: str, *, like: str | os.PathLike[str] | None = None) -> Turn:
+        """Carry out a request in plain words, and look at the turn's `status`. `like` is a
+        picture to imitate; only if that cannot be read is anything raised."""
+        if like is None:
+            return self._conversation.ask(request)
+        from ocula.agents.reference import read_reference
+
+        return self._conversation.ask(request, like=read_reference(Path(like)))
 
     def apply(self, *actions: Action) -> Turn:
         """Carry out actions as one turn; if any is refused, none is applied."""
@@ -67,16 +72,27 @@ def open(
     shape: tuple[int, int, int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
+    model: str | None = None,
+    model_url: str | None = None,
 ) -> Study:
     """Start a study of a file, a folder, `sample:NAME`, an array (indexed z, y, x), an xarray
     object, a PyVista mesh or a DataFrame.
 
     `size` is the picture's, in pixels, and `memory` the most decoded data to hold ("4GiB").
-    `shape` (x, y, z), `dtype` and `offset` describe a raw file.
+    `shape` (x, y, z), `dtype` and `offset` describe a raw file. `model` names a language model,
+    and `model_url` an OpenAI-compatible server that has it.
     """
-    return Study(opening.begin(source, load_settings(memory=memory), size, shape, dtype, offset))
+    settings = load_settings(memory=memory, model=model, model_url=model_url)
+    return Study(opening.begin(source, settings, size, shape, dtype, offset))
 
 
-def resume(study: str, *, memory: int | str | None = None) -> Study:
+def resume(
+    study: str,
+    *,
+    memory: int | str | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
+) -> Study:
     """Go on with an earlier study, by its id; "last" is the one most recently worked on."""
-    return Study(opening.take_up(study, load_settings(memory=memory)))
+    settings = load_settings(memory=memory, model=model, model_url=model_url)
+    return Study(opening.take_up(study, settings))

@@ -23,6 +23,8 @@ class Turn:
     suggestions: list[str] = field(default_factory=list)
     seconds: float = 0
     tokens: int = 0
+    reasoning: list[dict[str, Any]] = field(default_factory=list)
+    """Each call to a model, plan and attempt at code, in order."""
     _png: bytes | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:

@@ -26,6 +26,7 @@ from ocula.actions.figure.columns import (
     RenameColumn,
     TransformColumn,
 )
+from ocula.actions.figure.generated import PlotScript
 from ocula.actions.figure.look import (
     SetAxis,
     SetCaption,
@@ -128,6 +129,7 @@ __all__ = [
     "PlotRaincloud",
     "PlotRidgeline",
     "PlotScatter",
+    "PlotScript",
     "PlotStrip",
     "PlotSurvival",
     "PlotTable",

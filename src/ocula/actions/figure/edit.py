@@ -10,7 +10,8 @@ from ocula.analysis.tables import ColumnInfo, Data, columns_of, data_after
 from ocula.analysis.tables.names import Match, match_columns, match_levels
 from ocula.analysis.tables.usual import key
 from ocula.analysis.workspace import Workspace
-from ocula.errors import Refusal
+from ocula.errors import Refusal, Unsupported
+from ocula.ggplot.generated import beyond_reach
 from ocula.ggplot.recipes import compose
 from ocula.state.base import Document
 from ocula.state.colors import color_name
@@ -251,12 +252,16 @@ class Edit:
 
     def finish(self, says: str) -> Outcome:
         """The recipe's defaults are stated when it is drawn: a later action may overrule them."""
+        if self.figure.program and self.intent.recipe:
+            self.figure = self.figure.but(program=None)
+        elif self.figure.program and beyond_reach(self.intent):
+            raise Unsupported("Generated code draws this plot, so that change needs a model.")
         figure = compose(self.figure, self.workspace)
         before, after = self._stated, figure.defaults
         warnings = [warning for warning in after.warnings if warning not in before.warnings]
         unmet = [absent for absent in after.absent if absent not in before.absent]
         if unmet and _subject(self._before) == _subject(figure.intent):
-            raise Refusal(" ".join(unmet))
+            raise Unsupported(" ".join(unmet))
         sentences = dict.fromkeys([says, *self.notes])
         return Outcome(
             figure, " ".join(filter(None, sentences)), [*self.warnings, *warnings, *unmet]

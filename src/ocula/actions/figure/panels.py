@@ -7,8 +7,9 @@ from pydantic import Field
 
 from ocula.actions.figure.edit import Edit, FigureAction
 from ocula.actions.figure.tables import find_sheet, find_table
+from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.figure import Panel
+from ocula.state.figure import Figure, Panel
 from ocula.state.figure.figure import MAX_PANELS
 from ocula.state.figure.intent import Intent
 from ocula.state.figure.steps import Filter, Sort, Summarize, Top, Widen
@@ -31,6 +32,10 @@ class AddPanel(FigureAction):
     table: str | None = None
     sheet: str | None = None
 
+    @classmethod
+    def is_offered(cls, figure: Figure, workspace: Workspace, /) -> bool:
+        return figure.is_drawn
+
     def change(self, edit: Edit) -> str:
         figure, intent = edit.figure, edit.intent
         source = find_table(edit, self.table) if self.table else figure.source
@@ -42,9 +47,9 @@ class AddPanel(FigureAction):
             whole = takewhile(lambda step: not isinstance(step, Summarize | Widen), intent.steps)
             steps = tuple(step for step in whole if not isinstance(step, Filter | Top | Sort))
             panel = panel.but(sheet=figure.sheet, intent=panel.intent.but(steps=steps))
-            if not figure.layers:
+            if not figure.is_drawn:
                 return f"This is panel {ascii_uppercase[figure.layout.place]}."
-        panels = (*(one for one in figure.panels if one.layers), panel)
+        panels = (*(one for one in figure.panels if one.is_drawn), panel)
         if len(panels) > MAX_PANELS:
             raise Refusal(f"A figure holds at most {MAX_PANELS} panels.")
         edit.figure = figure.with_panels(panels, len(panels) - 1)
@@ -59,9 +64,13 @@ class SelectPanel(FigureAction):
 
     letter: str = Field(pattern="^[A-Za-z]$")
 
+    @classmethod
+    def is_offered(cls, figure: Figure, workspace: Workspace, /) -> bool:
+        return bool(figure.layout.others)
+
     def change(self, edit: Edit) -> str:
         panels = edit.figure.panels
-        if ascii_uppercase.index(self.letter.upper()) == len(panels) and edit.figure.layers:
+        if ascii_uppercase.index(self.letter.upper()) == len(panels) and edit.figure.is_drawn:
             return AddPanel().change(edit)
         edit.figure = edit.figure.with_panels(panels, _place(edit, self.letter))
         return f"Turned to panel {self.letter.upper()}."
@@ -74,6 +83,10 @@ class RemovePanel(FigureAction):
     examples = ("remove panel B",)
 
     letter: str | None = Field(default=None, pattern="^[A-Za-z]$")
+
+    @classmethod
+    def is_offered(cls, figure: Figure, workspace: Workspace, /) -> bool:
+        return bool(figure.layout.others)
 
     def change(self, edit: Edit) -> str:
         panels, current = list(edit.figure.panels), edit.figure.layout.place
@@ -96,6 +109,10 @@ class ArrangePanels(FigureAction):
     title: str | None = Field(default=None, max_length=500)
     lowercase: bool | None = None
     shared_legend: bool | None = None
+
+    @classmethod
+    def is_offered(cls, figure: Figure, workspace: Workspace, /) -> bool:
+        return figure.is_drawn
 
     def change(self, edit: Edit) -> str:
         figure, changes = edit.figure, self.given("columns", "title", "lowercase", "shared_legend")

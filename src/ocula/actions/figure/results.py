@@ -10,8 +10,9 @@ from ocula.actions.figure.edit import Edit, FigureAction
 from ocula.actions.figure.shaping import Shape, start
 from ocula.analysis.tables import Data
 from ocula.analysis.tables.usual import Meaning, is_p_value, key, usual_column, usual_columns
+from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.figure import call, col, recipes
+from ocula.state.figure import Figure, call, col, recipes
 from ocula.state.figure.expressions import Scalar
 from ocula.state.figure.intent import Role
 from ocula.state.figure.steps import Case, Categorize, Derive
@@ -119,6 +120,14 @@ class SetThresholds(FigureAction):
     p: float | None = Field(default=None, gt=0, le=1)
     p_column: str | None = None
     suggestive: float | None = Field(default=None, gt=0, le=1)
+
+    @classmethod
+    def is_offered(cls, figure: Figure, workspace: Workspace, /) -> bool:
+        return figure.intent.recipe is not None and figure.intent.recipe.kind in (
+            "volcano",
+            "ma",
+            "manhattan",
+        )
 
     def change(self, edit: Edit) -> str:
         if edit.kind is None:

@@ -7,8 +7,9 @@ from pydantic import Field
 from ocula.actions.figure.edit import Edit, FigureAction, Names
 from ocula.actions.figure.marks import OrderLevels
 from ocula.analysis.tables.usual import is_p_value, usual_column
+from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.figure import Call, Column, Expression, call, col, recipes
+from ocula.state.figure import Call, Column, Expression, Figure, call, col, recipes
 from ocula.state.figure.expressions import AGGREGATES, Scalar, columns_in, in_words
 from ocula.state.figure.intent import Intent
 from ocula.state.figure.steps import Filter, Sort, Top
@@ -62,6 +63,10 @@ class ClearSteps(FigureAction):
 
     what: Literal["filters", "everything"] = "filters"
     column: str | None = None
+
+    @classmethod
+    def is_offered(cls, figure: Figure, workspace: Workspace, /) -> bool:
+        return figure.is_drawn or bool(figure.intent.steps)
 
     def change(self, edit: Edit) -> str:
         intent = edit.intent

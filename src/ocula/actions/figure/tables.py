@@ -6,9 +6,10 @@ from ocula.actions.figure.edit import Edit, FigureAction, Names
 from ocula.actions.figure.shaping import columns_named, family, stack
 from ocula.analysis.tables import Data, data_after, match_columns, match_levels
 from ocula.analysis.tables.names import Match
+from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.sources.samples import sample_path
-from ocula.state.figure import call, col
+from ocula.state.figure import Figure, call, col
 from ocula.state.figure.expressions import Expression
 from ocula.state.figure.intent import Intent
 from ocula.state.figure.recipes import Statistic
@@ -65,6 +66,10 @@ class ChooseSheet(FigureAction):
     examples = ("use the sheet Results", "second sheet")
 
     name: str
+
+    @classmethod
+    def is_offered(cls, figure: Figure, workspace: Workspace, /) -> bool:
+        return len(workspace.table(figure.source, figure.sheet).sheets) > 1
 
     def change(self, edit: Edit) -> str:
         figure = edit.figure

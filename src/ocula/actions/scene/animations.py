@@ -5,7 +5,7 @@ from functools import partial
 from pydantic import Field
 
 from ocula.actions.base import Outcome
-from ocula.actions.scene.base import SceneAction, inventory
+from ocula.actions.scene.base import SceneAction, has_times, inventory
 from ocula.actions.scene.data import reselected
 from ocula.analysis.coloring import color_range
 from ocula.analysis.levels import default_transfer
@@ -55,6 +55,10 @@ class AnimateTime(Animation):
 
     words = ("time lapse", "timelapse")
     examples = ("animate over time",)
+
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return has_times(scene, workspace)
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         description = workspace.describe(scene, scene.chosen.source)

@@ -12,6 +12,7 @@ from ocula.actions.base import Action
 from ocula.analysis.block import Block
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
+from ocula.sources import Description
 from ocula.state.base import State
 from ocula.state.layers import Layer, Selection
 from ocula.state.scene import Scene
@@ -20,6 +21,10 @@ from ocula.wording import listing, number, plural, span
 
 class SceneAction(Action):
     applies_to: ClassVar[type[State]] = Scene
+
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return scene.data is not None
 
 
 class OnData(SceneAction):
@@ -59,6 +64,10 @@ class OnLayers(SceneAction):
     layers: tuple[int, ...] | None = None
     """Their ids. Without them, the fitting layers last spoken of."""
 
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return any(layer.kind in (cls.kinds or [layer.kind]) for layer in scene.layers)
+
     def targets(self, scene: Scene) -> list[Layer]:
         fitting = [layer for layer in scene.layers if layer.kind in (self.kinds or [layer.kind])]
         what = listing(self.kinds, "or") or "layer"
@@ -70,6 +79,23 @@ class OnLayers(SceneAction):
         if not self.layers or set(self.layers) - {layer.id for layer in fitting}:
             raise Refusal(f"That can be done only to a {what} that is there. {inventory(scene)}")
         return [layer for layer in fitting if layer.id in self.layers]
+
+
+def description_of(scene: Scene, workspace: Workspace) -> Description | None:
+    return workspace.describe(scene, scene.data.source) if scene.data else None
+
+
+def has_times(scene: Scene, workspace: Workspace) -> bool:
+    return bool((found := description_of(scene, workspace)) and found.times[1:])
+
+
+def has_vectors(scene: Scene, workspace: Workspace) -> bool:
+    found = description_of(scene, workspace)
+    return bool(found and any(field.components > 1 for field in found.fields))
+
+
+def has_labels(scene: Scene, workspace: Workspace) -> bool:
+    return bool(scene.data and workspace.load(scene, scene.data).is_labels)
 
 
 def inventory(scene: Scene) -> str:

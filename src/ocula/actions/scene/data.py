@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from ocula.actions.base import Outcome
-from ocula.actions.scene.base import OnData, SceneAction, checked_step, titles
+from ocula.actions.scene.base import OnData, SceneAction, checked_step, has_times, titles
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import default_colormap
 from ocula.analysis.levels import default_isovalue
@@ -28,6 +28,10 @@ class OpenDataset(OnData):
     examples = ("open the tooth",)
 
     source: str
+
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return workspace.folder is not None
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.select(scene, workspace)
@@ -108,6 +112,10 @@ class SetTime(SceneAction):
     by: int | None = None
     layers: tuple[int, ...] | None = None
     """Without any, every layer of the chosen dataset."""
+
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return has_times(scene, workspace)
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         description = workspace.describe(scene, scene.chosen.source)

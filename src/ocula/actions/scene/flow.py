@@ -3,7 +3,7 @@
 import numpy as np
 
 from ocula.actions.scene.adding import AddLayer
-from ocula.actions.scene.base import require_values, with_field
+from ocula.actions.scene.base import has_vectors, require_values, with_field
 from ocula.analysis.block import Block
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -42,6 +42,10 @@ class AddStreamlines(AddFlow):
     seed: Vector | None = None
     """The point around which they start; without one, they are spread through the flow."""
 
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return has_vectors(scene, workspace)
+
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         low, high = block.bounds
         if self.seed and not np.all((low <= self.seed) & (self.seed <= high)):
@@ -58,6 +62,10 @@ class AddGlyphs(AddFlow):
 
     words = ("glyphs", "arrows", "vector arrows", "arrow glyphs", "quiver", "vector glyphs")
     examples = ("show the velocity as arrows",)
+
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return has_vectors(scene, workspace)
 
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         layer = Glyphs(id=0, data=block.selection, count=800, colormap="viridis")

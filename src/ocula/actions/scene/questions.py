@@ -7,7 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from ocula.actions.base import Outcome
-from ocula.actions.scene.base import OnData, SceneAction, checked_range, inventory, require_values
+from ocula.actions.scene.base import (
+    OnData,
+    SceneAction,
+    checked_range,
+    has_labels,
+    inventory,
+    require_values,
+)
 from ocula.actions.scene.surfaces import find_labels
 from ocula.analysis import about
 from ocula.analysis.block import Block
@@ -32,6 +39,10 @@ class ListDatasets(SceneAction):
 
     examples = ("how many datasets do I have?",)
 
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return workspace.folder is not None
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         facts, says = about.collection(workspace.collection)
         names = [dataset["name"] for dataset in facts["datasets"]]
@@ -44,6 +55,10 @@ class Describe(OnData):
     words = ("describe", "info", "information", "metadata", "overview", "details", "header")
     examples = ("tell me about engine.vti",)
 
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return True
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         if scene.data is None and self.source is None:
             return ListDatasets().apply(scene, workspace)
@@ -55,6 +70,10 @@ class ListLabels(OnData):
     """List and count the labels of a label volume."""
 
     examples = ("how many labels are there?",)
+
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return has_labels(scene, workspace)
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         block = workspace.load(scene, self.select(scene, workspace))

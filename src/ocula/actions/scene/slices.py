@@ -225,6 +225,10 @@ class Unclip(SceneAction):
 
     examples = ("remove the clip",)
 
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return bool(scene.clips)
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         if not scene.clips:
             raise Refusal("Nothing is clipped.")

@@ -8,6 +8,7 @@ from ocula.actions.scene.base import (
     OnLayers,
     checked_isovalue,
     checked_range,
+    has_labels,
     require_values,
     titles,
 )
@@ -97,6 +98,10 @@ class AddLabels(AddLayer):
     labels: tuple[int | str, ...] | None = None
     """By number or name. Without any, all of them; where some have names, those."""
     exclude: tuple[int | str, ...] = ()
+
+    @classmethod
+    def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
+        return has_labels(scene, workspace)
 
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         require_depth(block, "surfaces")

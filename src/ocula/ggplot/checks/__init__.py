@@ -35,14 +35,16 @@ def review(figure: Figure, measured: dict[str, Any]) -> Review:
     found = Review(figure, warnings=list(content.from_r(measured, figure)))
     plots = plots_in(measured, figure.page.millimetres)
     panels = list(figure.panels)
-    drawn = [place for place, panel in enumerate(panels) if panel.layers]
+    drawn = [place for place, panel in enumerate(panels) if panel.is_drawn]
+    if len(drawn) == 1:
+        drawn *= len(plots)  # generated code may lay out several plots of its own
     for letter, place, plot in zip(ascii_uppercase, drawn, plots, strict=False):
         which = f"Panel {letter}: " if len(plots) > 1 else ""
         for check in _CHECKS:
             for finding in check(plot, panels[place]):
                 found.warnings.append(which + finding.problem)
                 old = panels[place].repairs
-                if (new := old.but(**finding.repair)) != old:
+                if not panels[place].program and (new := old.but(**finding.repair)) != old:
                     repairs = new.but(millimetres=figure.page.millimetres)
                     panels[place] = panels[place].but(repairs=repairs)
                     found.repairs += [which + finding.says] * bool(finding.says)

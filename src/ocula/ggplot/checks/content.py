@@ -16,10 +16,10 @@ _GENERIC_FONTS = ("sans", "serif", "mono", "sans-serif", "monospace")
 
 def empty_facets(plot: Plot, panel: Panel) -> Iterator[Finding]:
     main = MAIN_PARTS[panel.intent.recipe.kind] if panel.intent.recipe else None
-    layers = list(zip(panel.layers, plot.marks, strict=True))
+    layers = list(zip(panel.layers, plot.marks, strict=not panel.program))
     counts = [marks for layer, marks in layers if layer.part in (main, "points")] or plot.marks
     empty = [name for name, *marks in zip(plot.facets, *counts, strict=True) if not any(marks)]
-    if empty == [""]:
+    if empty == [""] or not counts:
         yield Finding("The plot is empty: R found nothing to draw.")
     elif empty:
         yield Finding(f"These facets have nothing to draw: {listing(f'({e})' for e in empty)}.")

@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from ocula.analysis.tables import Data, data_after
 from ocula.analysis.workspace import Workspace
 from ocula.ggplot.csv_files import reading
+from ocula.ggplot.generated import plot_code
 from ocula.ggplot.script import library
 from ocula.ggplot.script.layers import SEED, Arguments, layer_code, lined_up
 from ocula.ggplot.script.scales import coordinate_calls, facet_call, scale_calls
@@ -16,7 +17,7 @@ from ocula.ggplot.script.steps import Context, verbs
 from ocula.ggplot.script.theme import label_call, theme_calls
 from ocula.ggplot.syntax import Code, call, chain, comment, given, literal, text
 from ocula.state.figure import Figure, Panel
-from ocula.state.figure.grammar import Aesthetic, Layer
+from ocula.state.figure.grammar import Aesthetic, Layer, Scale
 from ocula.state.figure.steps import ESTIMATES, TESTS, Step
 
 Source = tuple[str, str | None]
@@ -40,6 +41,8 @@ class Script:
     """The names of the tables of statistical tests."""
     saving: dict[str, Code] = field(default_factory=dict)
     """By suffix."""
+    is_generated: bool = False
+    """Whether a model wrote any of it."""
 
     @property
     def whole(self) -> Code:
@@ -47,7 +50,7 @@ class Script:
 
 
 def compile_script(figure: Figure, workspace: Workspace, stem: str = "figure") -> Script:
-    script = Script(stem)
+    script = Script(stem, is_generated=any(panel.program for panel in figure.panels))
     tables = _Tables(script, workspace)
     panels = drawn_panels(figure)
     width = figure.page.millimetres[0] / min(figure.grid[0], len(panels))
@@ -75,7 +78,7 @@ def compile_script(figure: Figure, workspace: Workspace, stem: str = "figure") -
 
 
 def drawn_panels(figure: Figure) -> list[Panel]:
-    return [panel for panel in figure.panels if panel.layers]
+    return [panel for panel in figure.panels if panel.is_drawn]
 
 
 def _section(title: str) -> Code:
@@ -108,7 +111,7 @@ def _saving(figure: Figure, stem: str, suffix: str) -> Code:
 
 
 def _has_named_rows(panel: Panel) -> bool:
-    upright = panel.scales["x" if panel.coordinates.kind == "flip" else "y"]
+    upright = panel.scales.get("x" if panel.coordinates.kind == "flip" else "y", Scale())
     return upright.kind == "discrete" and panel.coordinates.kind != "equal"
 
 
@@ -176,6 +179,8 @@ class _PanelWriter:
 
     def plot(self, figure: Figure, width: float) -> Code:
         panel = self.panel
+        if panel.program:
+            return plot_code(panel, self.plotted, self.suffix, figure.background)
         parts = [self._layer(layer, figure.page.dpi) for layer in panel.layers]
         parts += scale_calls(panel, self._extent)
         parts += [facet_call(panel.facets, panel)] if panel.facets else []

@@ -130,3 +130,10 @@ def add_scale_bar(
     across = length * plotter.scale[0] * height / (2 * plotter.camera.parallel_scale) / width
     add_bar(plotter, right - across, right, y, max(2, size // 4), [pv.Color(ink).int_rgb])
     add_text(plotter, text, right - across / 2, y + size / height, size, ink)
+
+
+def add_label(plotter: Any, text: str, point: Any, size: int, color: str) -> None:
+    """Text that follows a point of the scene, and is never hidden by it."""
+    label = add_text(plotter, text, 0, 0, size, color, "left")
+    label.GetPositionCoordinate().SetCoordinateSystemToWorld()
+    label.GetPositionCoordinate().SetValue(*point)

@@ -1,10 +1,11 @@
 """Real R, kept warm and run in the sandbox."""
 
+from ocula.runtime.r.apart import run_apart
 from ocula.runtime.r.installation import require_r
 from ocula.runtime.r.runner import RUNNER
 from ocula.runtime.r.warm import RResult
 
-__all__ = ["RResult", "rscript", "run_r", "warm_up", "work_folder"]
+__all__ = ["RResult", "rscript", "run_apart", "run_r", "warm_up", "work_folder"]
 
 run_r = RUNNER.run
 warm_up = RUNNER.warm_up

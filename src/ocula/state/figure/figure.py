@@ -17,6 +17,7 @@ from ocula.state.figure.grammar import (
 )
 from ocula.state.figure.intent import Intent
 from ocula.state.figure.steps import Join, Step
+from ocula.state.program import Program
 
 DEFAULT_PAGE = Page(width=140, height=105, unit="mm", dpi=300)
 MAX_PANELS = 12
@@ -52,6 +53,12 @@ class Panel(Document):
     intent: Intent = Intent()
     defaults: Defaults = Defaults()
     repairs: Repairs = Repairs()
+    program: Program | None = None
+    """A model's R code, which draws the table after `intent.steps` in place of any recipe."""
+
+    @property
+    def is_drawn(self) -> bool:
+        return bool(self.layers or self.program)
 
 
 class Layout(Document):
@@ -71,6 +78,10 @@ class Figure(State, Panel):
 
     page: Page = DEFAULT_PAGE
     layout: Layout = Layout()
+
+    @property
+    def is_drawn(self) -> bool:
+        return bool(self.layers or self.program)
 
     @property
     def panels(self) -> tuple[Panel, ...]:

@@ -1,0 +1,37 @@
+"""Holds a model's actions against the request's own words, whatever the model says of them."""
+
+import json
+import math
+from collections.abc import Iterator
+
+from ocula.agents.executor import Execution
+from ocula.agents.job import Job
+from ocula.agents.plans import Plan
+from ocula.agents.words import numbers_in, stems
+from ocula.wording import number
+
+
+def doubts(plan: Plan, run: Execution, job: Job) -> Iterator[tuple[str, str]]:
+    """Words of the request that the actions cannot be seen to carry out, and why."""
+    reading, draft = job.reading, run.draft
+    evidence = " ".join(
+        [json.dumps(action.parameters, ensure_ascii=False) for _, action in run.done]
+        + [outcome.says for outcome in draft.outcomes]
+        + [plan.task, plan.say, *plan.cannot]
+    )
+    for value in dict.fromkeys(numbers_in(job.request)):
+        if not _is_used(value, numbers_in(evidence.replace(",", ", ")) + numbers_in(evidence)):
+            yield number(value), f"No action uses the number {number(value)}."
+    if reading is None or job.is_reply:
+        return
+    claimed = stems(" ".join([*(words for words, _ in run.done), *plan.cannot]))
+    for words in reading.unused:
+        if stems(words) and not stems(words) & (claimed | stems(evidence)):
+            yield words, f'No action is for "{words}".'
+
+
+def _is_used(value: float, found: list[float]) -> bool:
+    """As itself, a percentage, a step back, a zoom out, or counted from 0."""
+    size = abs(value)
+    forms = [size, size / 100, 1 - size / 100, 1 + size / 100, size - 1, 1 / size if size else 0]
+    return any(math.isclose(abs(one), form, rel_tol=1e-3) for one in found for form in forms)

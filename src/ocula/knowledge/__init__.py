@@ -1,0 +1,1 @@
+"""What Ocula has learnt from use: requests that a model resolved, and modules that it wrote."""

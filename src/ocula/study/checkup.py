@@ -1,0 +1,34 @@
+"""`doctor`'s checks of the models that the user has named."""
+
+from collections.abc import Iterator
+
+from ocula.models.endpoints import Endpoint, ModelError, endpoint_for
+from ocula.runtime.doctor import Check
+from ocula.settings import ROLES, Settings
+from ocula.wording import listing
+
+_WITHOUT = {
+    "JSON output": "Ocula asks for JSON in words, and checks it; expect more retries.",
+    "tools": "Ocula does not need them.",
+    "pictures": "Pictures get only the computed checks. OCULA_VISION_MODEL can name another model.",
+}
+
+
+def model_checks(settings: Settings) -> Iterator[Check]:
+    """Each model is tried once, however many roles it has."""
+    roles: dict[Endpoint, list[str]] = {}
+    for role in ROLES:
+        if found := endpoint_for(role, settings):
+            roles.setdefault(Endpoint(found.model, found.url, found.key), []).append(role)
+    for endpoint, own in roles.items():
+        from ocula.models.trial import abilities
+
+        try:
+            tried = list(abilities(endpoint, settings.model_timeout))
+        except ModelError as error:
+            yield Check("Model", False, f"{endpoint.title} does not work.", str(error))
+            continue
+        yield Check("Model", True, f"{endpoint.title}, for {listing(own)}")
+        for name, works in tried:
+            detail = f"{'works' if works else 'does not work'} with {endpoint.model}"
+            yield Check(f"Model: {name}", works, detail, "" if works else _WITHOUT[name])
