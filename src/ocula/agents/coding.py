@@ -100,7 +100,7 @@ class Coder:
         text = sections(
             data=self.facts(),
             picture=briefing.picture_facts(self.base.state, job.workspace),
-            reference_to_imitate=job.reference,
+            reference_to_imitate=job.reference + job.reference_look,
             request=job.request + f"\nYour part of it: {self.task}" * (self.task != job.request),
             code=f"```{self.language}\n{code.strip()}\n```" if code else "",
             what_is_wrong="\n".join(job.told(one, 700) for one in problems),

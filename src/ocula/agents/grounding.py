@@ -14,15 +14,17 @@ from ocula.wording import number
 def doubts(plan: Plan, run: Execution, job: Job) -> Iterator[tuple[str, str]]:
     """Words of the request that the actions cannot be seen to carry out, and why."""
     reading, draft = job.reading, run.draft
+    task = (plan.task or job.request) + json.dumps([plan.needs.isovalue, plan.values])
+    task = task if plan.plan in ("code", "edit") else ""
     evidence = " ".join(
         [json.dumps(action.parameters, ensure_ascii=False) for _, action in run.done]
         + [outcome.says for outcome in draft.outcomes]
-        + [plan.task, plan.say, *plan.cannot]
+        + [task, plan.say, *plan.cannot]
     )
     for value in dict.fromkeys(numbers_in(job.request)):
         if not _is_used(value, numbers_in(evidence.replace(",", ", ")) + numbers_in(evidence)):
-            yield number(value), f"No action uses the number {number(value)}."
-    if reading is None or job.is_reply:
+            yield number(value), f"The plan does not use the number {number(value)}."
+    if reading is None or job.is_reply or task:
         return
     claimed = stems(" ".join([*(words for words, _ in run.done), *plan.cannot]))
     for words in reading.unused:

@@ -30,6 +30,8 @@ class Job:
     """What the interpreter made of the request."""
     reference: str = ""
     """A picture to imitate, in words."""
+    reference_look: str = ""
+    """Its colours and theme: for code, since a typed plot is given them afterwards."""
 
     @property
     def state(self) -> Any:

@@ -32,9 +32,12 @@ def orchestrate(job: Job) -> Draft:
         if plan.plan in ("answer", "look") and is_question(job.request) and not plan.steps:
             return answer(plan, job)
         run = execute(plan, menu, job)
-        if plan.plan in ("code", "edit") and not run.refusals:
-            return _with_remarks(plan, code_for(plan, run.draft, job), job)
-        problems = run.refusals or _reviewed(plan, run, job)
+        problems = run.refusals or _doubted(plan, run, job)
+        if plan.plan in ("code", "edit"):
+            if not problems:
+                return _with_remarks(plan, code_for(plan, run.draft, job), job)
+            run.draft.abandon(job.request, " ".join(run.draft.objections))
+        problems = problems or _looked_at(plan, run, job)
         draft = _with_remarks(plan, run.draft, job)
         if not problems:
             return draft
@@ -48,26 +51,33 @@ def orchestrate(job: Job) -> Draft:
     return min(reversed(tried), key=lambda pair: pair[0])[1]
 
 
-def _reviewed(plan: Plan, run: Execution, job: Job) -> list[str]:
-    """What is wrong with actions that were all accepted; the draft owns up to it."""
-    draft = run.draft
-    if not run.done:
-        draft.skip(job.request, "The model found no action for that.")
+def _doubted(plan: Plan, run: Execution, job: Job) -> list[str]:
+    """What the plan leaves undone, though every action was accepted. The draft owns up to it."""
+    if not run.done and plan.plan not in ("code", "edit"):
+        run.draft.skip(job.request, "The model found no action for that.")
         return ["The plan has no steps for words of the request."]
     found = list(doubts(plan, run, job))
-    if not found and not draft.state.looks_like(job.state):
-        try:
-            faults = inspector.computed(draft.state, job).faults
-        except OculaError as error:
-            draft.abandon(job.request, str(error))
-            return [str(error)]
-        is_simple = len(run.done) == 1 and plan.priority == "cost" and not job.reference
-        remarks = [] if faults or is_simple else inspector.look(draft, job)
-        found = [(job.request, why) for why in faults]
-        found += [(job.request, f"The vision model finds: {why}") for why in remarks]
     for words, why in found:
-        draft.skip(words, why)
+        run.draft.skip(words, why)
     return [why for _, why in found]
+
+
+def _looked_at(plan: Plan, run: Execution, job: Job) -> list[str]:
+    """One plain action gets only the computed checks, so that it costs one call."""
+    draft = run.draft
+    if draft.state.looks_like(job.state):
+        return []
+    try:
+        found = inspector.computed(draft.state, job).faults
+    except OculaError as error:
+        draft.abandon(job.request, str(error))
+        return [str(error)]
+    is_simple = len(run.done) == 1 and plan.priority == "cost" and not job.reference
+    if not (found or is_simple):
+        found = [f"The vision model finds: {why}" for why in inspector.look(draft, job)]
+    for why in found:
+        draft.skip(job.request, why)
+    return found
 
 
 def code_for(plan: Plan, base: Draft, job: Job) -> Draft:
@@ -94,9 +104,8 @@ def _with_remarks(plan: Plan, draft: Draft, job: Job) -> Draft:
 
 
 def _not_done(plan: Plan, job: Job) -> Draft:
-    """A question changes nothing. Otherwise, what the interpreter could do stands."""
-    draft = job.draft(job.reading if plan.plan == "decline" else None)
+    draft = job.draft()
     said = clipped(plan.say, 400) or "That cannot be done with this data."
     verb = "asks" if plan.plan == "ask" else "says"
-    draft.skip("" if draft.unused else job.request, f"The model {verb}: {said}")
+    draft.skip(job.request, f"The model {verb}: {said}")
     return draft

@@ -11,7 +11,7 @@ from ocula.actions.generated import in_words, programs_of
 from ocula.agents import briefing
 from ocula.agents.job import Job, prompt, sections
 from ocula.agents.repertoire import Menu, Schema, menu_for
-from ocula.agents.words import clipped
+from ocula.agents.words import clipped, stems
 from ocula.knowledge.library import Version
 from ocula.models.team import PICTURE_TOKENS, tokens_in
 
@@ -81,7 +81,7 @@ def make_plan(job: Job, feedback: str, favoured: Collection[str]) -> tuple[Plan,
         your_last_plan=feedback,
     )
     left = min(room - tokens_in(instructions + context) - 80, round(_MENU_SHARE * room))
-    menu = menu_for(state, job.workspace, job.request, favoured, left)
+    menu = menu_for(state, job.workspace, _wanted(job), favoured, left)
     text = f"{sections(actions=menu.text)}\n\n{context}"
     schema = _schema(job, menu, kinds, candidates)
     pictures = [drawing.png] if drawing else []
@@ -92,6 +92,14 @@ def make_plan(job: Job, feedback: str, favoured: Collection[str]) -> tuple[Plan,
 
 def is_question(request: str) -> bool:
     return bool(_QUESTION.search(request.strip()))
+
+
+def _wanted(job: Job) -> set[str]:
+    """The words that could point to an action: a column's name points to none."""
+    names = [] if job.is_scene else job.workspace.table(job.state.source, job.state.sheet).columns
+    earlier = job.earlier[-1]["request"] if job.is_reply else ""
+    words = stems(f"{job.request} {job.reference} {earlier}")
+    return words - stems(" ".join(column.name for column in names if column.name in job.request))
 
 
 def _kinds(job: Job) -> list[Kind]:
@@ -108,6 +116,7 @@ def _kinds(job: Job) -> list[Kind]:
 def _instructions(job: Job, kinds: list[Kind], has_library: bool) -> str:
     """A line of the prompt that starts with [tags] is there only when all of them hold."""
     holding = {*kinds, "scene" if job.is_scene else "figure", *["library"] * has_library}
+    holding |= {"reference"} if job.reference else set()
     lines = (re.fullmatch(r"(?:\[([\w ]+)\] )?(.*)", line) for line in prompt("plan").split("\n"))
     return "\n".join(line[2] for line in lines if line and set((line[1] or "").split()) <= holding)
 
@@ -116,6 +125,7 @@ def _reading(job: Job) -> str:
     if job.reading is None or not job.reading.unused:
         return ""
     done = (step.action for step in job.reading.steps if step.outcome)
+    done = (one for one in done if not one.parameters.get("stand_in"))
     steps = ", ".join(json.dumps({"action": one.action} | one.parameters) for one in done)
     left = ", ".join(json.dumps(words, ensure_ascii=False) for words in job.reading.unused)
     guess = f"Its guess, not applied: {clipped(steps, 600)}\n" * bool(steps)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from PIL import Image, ImageColor, ImageOps
@@ -81,7 +81,13 @@ def in_words(look: Look) -> str:
     """Colours and theme are not the planner's to copy: `imitate` does that, where it may."""
     marks = "; ".join(clipped(one, 120) for one in look.annotations[:8])
     wanted = f" With: {marks}." * bool(marks)
-    return f"{clipped(look.kind, 160)}.{wanted} Where the request differs, the request wins."
+    return f"{clipped(look.kind, 160)}.{wanted}"
+
+
+def look_in_words(reference: Reference, look: Look | None) -> str:
+    colors = ", ".join(_ordered(reference, look))
+    theme = f" Theme: {look.theme}." if look and look.theme and not look.is_sketch else ""
+    return f" Colours: {colors}, unless the request names others." * bool(colors) + theme
 
 
 def imitate(reference: Reference, look: Look | None, draft: Draft) -> None:
@@ -116,12 +122,21 @@ def _imitations(
         for layer, color in zip(plain, colors, strict=False):
             yield "palette", actions.SetStyle(layers=(layer.id,), color=color)
         return
-    if colors and not asked & {"set_colors.colors", "set_colors.palette", "style_part.color"}:
+    if colors and not state.program and not _has_own_colors(state, asked):
         yield from (("palette", action) for action in _coloring(colors, draft))
     if look and look.theme and not is_sketch and "set_theme.name" not in asked:
         yield "theme", actions.SetTheme(name=look.theme)
     if look and look.legend not in (None, "none") and "set_legend.position" not in asked:
         yield "legend's place", actions.SetLegend(position=look.legend)
+
+
+def _has_own_colors(figure: Any, asked: set[str]) -> bool:
+    from ocula.ggplot.recipes import MAIN_PARTS
+
+    recipe, styles = figure.intent.recipe, figure.intent.styles
+    main = ("marks", recipe and MAIN_PARTS[recipe.kind])
+    is_plain = "style_part.color" in asked and any(styles[p].color for p in styles if p in main)
+    return is_plain or bool(asked & {"set_colors.colors", "set_colors.palette"})
 
 
 def _coloring(colors: tuple[str, ...], draft: Draft) -> Iterator[Action]:

@@ -45,7 +45,13 @@ class Menu:
         lines += [f"{base.__name__}: {'; '.join(_parameters(base, base))}" for base in shared]
         lines += [_FORMULA] * any("formula" in line for line in lines)
         others = ", ".join(one.action for one in self.named)
-        return "\n".join([*lines, *[f"Also: {others}."] * bool(others)])
+        return "\n".join(
+            [
+                *lines,
+                *[f"Also, with parameters that you are shown if you guess wrong: {others}."]
+                * bool(others),
+            ]
+        )
 
     @property
     def schema(self) -> Schema:
@@ -58,15 +64,14 @@ class Menu:
 
 
 def menu_for(
-    state: Any, workspace: Workspace, request: str, favoured: Collection[str], tokens: int
+    state: Any, workspace: Workspace, asked: set[str], favoured: Collection[str], tokens: int
 ) -> Menu:
-    """The likeliest are described, as far as `tokens` go."""
+    """Those that best fit the stems `asked` are described, as far as `tokens` go."""
     offered = [
         one
         for one in actions._for(state)
         if one.action not in _NOT_FOR_PLANS and one.is_offered(state, workspace)
     ]
-    asked = stems(request)
     spread = Counter(word for one in offered for word in vocabulary(one))
 
     def fit(one: type[Action]) -> float:

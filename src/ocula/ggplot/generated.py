@@ -42,14 +42,15 @@ def screen(code: str) -> None:
 
 def beyond_reach(intent: Intent) -> bool:
     """Whether it asks for something that could only be done within the code."""
+    scales = {a: s for a, s in intent.scales.items() if s != Scale(shown=True)}
     reachable = Intent(
         steps=intent.steps,
         theme=Theme(**{own: getattr(intent.theme, own) for own in _THEME}),
-        scales={a: Scale(title=s.title) for a, s in intent.scales.items() if a in ("x", "y")},
+        scales={a: Scale(title=s.title) for a, s in scales.items() if a in ("x", "y")},
         subtitle=intent.subtitle,
         caption=intent.caption,
     )
-    return intent != reachable
+    return intent.but(scales=scales) != reachable
 
 
 def plot_code(panel: Panel, table: Code, suffix: str, background: str) -> Code:

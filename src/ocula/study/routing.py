@@ -74,7 +74,7 @@ def _by_model(job: Job) -> Draft:
 
 
 def _with_reference(job: Job, reference: "Reference") -> Draft:
-    from ocula.agents.reference import describe, imitate, in_words
+    from ocula.agents.reference import describe, imitate, in_words, look_in_words
 
     look = describe(reference, job.team)
     words = _LIKE_THIS.sub("", job.request).strip(" ,.")
@@ -84,6 +84,7 @@ def _with_reference(job: Job, reference: "Reference") -> Draft:
     draft = job.reading = _read(words, job) if words else job.draft()
     is_whole = not words or _is_settled(draft, job)
     job.reference = in_words(look) if look else ""
+    job.reference_look = look_in_words(reference, look)
     if (look or not is_whole) and job.team.endpoint("planning"):
         try:
             planned = _by_model(job)

@@ -71,7 +71,9 @@ class ClearSteps(FigureAction):
     def change(self, edit: Edit) -> str:
         intent = edit.intent
         if self.what == "everything":
-            edit.figure = edit.figure.but(intent=Intent(), title=edit.figure.defaults.title)
+            edit.figure = edit.figure.but(
+                intent=Intent(), title=edit.figure.defaults.title, program=None
+            )
             return "Started again from the table."
         column = edit.maybe(self.column)
 

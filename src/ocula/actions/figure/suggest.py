@@ -7,7 +7,7 @@ from ocula.actions.figure.edit import Edit, FigureAction, Names
 from ocula.actions.figure.shaping import are_rows, columns_named, family, has_genes_in_rows, stacked
 from ocula.analysis.tables import Data
 from ocula.analysis.tables.usual import Meaning, usual_column
-from ocula.errors import Refusal
+from ocula.errors import Refusal, Unsupported
 from ocula.ggplot.recipes import compose
 from ocula.wording import listing
 
@@ -23,6 +23,8 @@ class PlotTable(FigureAction):
     columns: Names = ()
 
     def change(self, edit: Edit) -> str:
+        if edit.figure.program:
+            raise Unsupported("Generated code draws this plot; name a kind of plot to replace it.")
         before, refusal = edit.figure, None
         for action, reason in self._choices(edit):
             notes = list(edit.notes)

@@ -11,6 +11,8 @@ _SPREADS = ("box", "violin", "raincloud", "strip")
 
 
 def suggest(draft: Draft) -> list[str]:
+    if draft.state.program:
+        return ["89 mm wide", "use the minimal theme", "undo"]
     table = Table(draft)
     return list(islice(_changes(table) if table.kind else _plots(table), 3))
 

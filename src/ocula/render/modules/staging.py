@@ -55,7 +55,9 @@ class ModuleStaging:
         if not value(shape).n_cells:
             return []
         paint: dict[str, Any] = {"color": layer.color or self._legible(part.color)}
-        if layer.color_by or (layer.colormap and not part.colors):
+        # Beside parts that show values, a part of one colour is a marker, and keeps its colour.
+        is_marker = not part.colors and any(one.colors for one, _ in self.made.parts)
+        if not is_marker and (layer.color_by or (layer.colormap and not part.colors)):
             field = self.datasets.scalars(layer.coloring)
             painted = self.script.shipped(shapes.painted)(shape, field, self.block.name)
             shape = self.script.let("painted", painted)
@@ -132,7 +134,9 @@ class ModuleStaging:
         if text.point:
             point = rounded(np.multiply(text.point, self.actors.scale))
             label = self.script.shipped(overlays.add_label)
-            self.script.do(label(plotter, text.text, point, size, color))
+            self.script.do(
+                label(plotter, text.text.strip(), point, size, color, self.scene.background)
+            )
             return
         x, y = np.clip(text.place, 0.02, 0.97).round(3).tolist()
         self.script.do(

@@ -132,8 +132,12 @@ def add_scale_bar(
     add_text(plotter, text, right - across / 2, y + size / height, size, ink)
 
 
-def add_label(plotter: Any, text: str, point: Any, size: int, color: str) -> None:
+def add_label(plotter: Any, text: str, point: Any, size: int, color: str, paper: str) -> None:
     """Text that follows a point of the scene, and is never hidden by it."""
     label = add_text(plotter, text, 0, 0, size, color, "left")
-    label.GetPositionCoordinate().SetCoordinateSystemToWorld()
-    label.GetPositionCoordinate().SetValue(*point)
+    label.prop.background_color, label.prop.background_opacity = paper, 0.8
+    anchor, place = vtkCoordinate(), label.GetPositionCoordinate()
+    anchor.SetValue(*point)
+    place.SetCoordinateSystemToDisplay()
+    place.SetReferenceCoordinate(anchor)
+    place.SetValue(size, size)

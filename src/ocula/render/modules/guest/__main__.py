@@ -7,6 +7,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
 from vtkmodules.vtkIOXML import vtkXMLGenericDataObjectReader
 from vtkmodules.vtkRenderingCore import vtkColorTransferFunction, vtkRenderer
@@ -34,6 +35,7 @@ def main() -> dict[str, Any]:
     renderer = vtkRenderer()
     renderer.SetBackground(*given["background"])
     names = {"data": data, "field": given["field"], "colormap": colormap}
+    np.random.seed(0)
     source = Path("module.py").read_text("utf-8")
     try:
         exec(compile(source, "module.py", "exec"), names)
