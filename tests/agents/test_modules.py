@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import ocula
 from ocula.cli.commands import app
-from tests.agents.replies import FINE, SHRUNK, amiss, code, patch, python
+from tests.agents.replies import FINE, SHRUNK, amiss, code, patch, python, step
 from tests.pictures import SIZE, difference, drawn, middle, pixels, tinted
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -161,6 +161,29 @@ def test_volumes_and_text_leave_the_sandbox_and_the_rest_is_reported(volume):
     assert (middle(tinted(picture, 0)) < 0.3).all()
     assert (np.ptp(picture[40:190], axis=-1) > 40).sum() > 1500
     assert difference(pixels(study.ask("set the colormap to magma")), picture) > 1
+
+
+def test_a_new_colormap_leaves_a_marker_its_colour_and_its_label(volume):
+    marker = """
+    ball, own = vtk.vtkSphereSource(center=(40, 0, 0), radius=5), vtk.vtkPolyDataMapper()
+    own.SetInputConnection(ball.GetOutputPort())
+    renderer.AddActor(marker := vtk.vtkActor(mapper=own))
+    marker.GetProperty().SetColor(0, 1, 0)
+    renderer.AddActor(label := vtk.vtkBillboardTextActor3D(input="HERE", position=(40, 0, 0)))
+    label.GetTextProperty().SetColor(0, 0, 1)
+    label.GetTextProperty().SetFontSize(48)
+"""
+    study, _ = drawn(volume, ocula.actions.AddModule(code=CUT + marker))
+    picture = pixels(study.ask("use the copper colormap"))
+    offset = middle(tinted(picture, 2)) - middle(tinted(picture, 1))
+    assert 0 < offset[0] < 0.2 and -0.15 < offset[1] < 0
+
+
+def test_a_plan_for_code_must_account_for_the_rest_of_the_request(opened, server, volume, blind):
+    sized = code(PLAN["task"], step("set_size", "300 pixels wide", width=300))
+    server.says(PLAN, sized, python(SHRUNK))
+    turn = opened(volume).ask(f"{REQUEST}, 300 pixels wide")
+    assert "does not use the number 300" in server.prompt(1) and pixels(turn).shape[1] == 300
 
 
 def test_a_placed_actor_stays_where_the_module_put_it(volume):

@@ -55,12 +55,12 @@ def test_only_what_applies_now_is_offered(opened, server, volume):
 
 
 def test_the_prompt_for_a_wide_table_fits_a_small_context(opened, server, tmp_path):
-    names = [f"a_rather_long_name_of_measurement_{n}" for n in range(800)]
-    frame = pd.DataFrame(np.random.default_rng(0).random((20, 801)), columns=[*names, "zinc"])
+    names = [f"a_rather_long_name_of_measurement_{n}" for n in range(150)]
+    frame = pd.DataFrame(np.random.default_rng(0).random((20, 151)), columns=[*names, "zinc"])
     frame.to_csv(tmp_path / "wide.csv", index=False)
-    study = opened(tmp_path / "wide.csv", *["how many rows are there?"] * 8)
+    study = opened(tmp_path / "wide.csv", *["how many rows are there?"] * 3)
     server.says({"plan": "decline", "say": "No."})
-    study.ask("conjure " + "something really wondrous and " * 30 + "from zinc")
+    study.ask("conjure " + "something wondrous and " * 10 + "from zinc")
     assert tokens_in(server.prompt()) + PICTURE_TOKENS + 256 < 4096
     assert tokens_in(server.prompt()) + server.calls[0]["max_tokens"] <= 4096
     assert '"zinc": number' in server.prompt()

@@ -59,6 +59,7 @@ def test_a_vision_model_adds_the_kind_theme_and_annotations(opened, server, tabl
     plan = act(
         step("plot_violin", "violin plot", x="arm", y="weight"),
         step("add_reference_line", "dashed line at the mean", axis="y", at="mean"),
+        step("style_part", "dashed line", part="reference_lines", color="black"),
         step("set_theme", "theme bw", name="bw"),
     )
     server.says(seen, plan, FINE)

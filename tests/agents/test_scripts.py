@@ -6,7 +6,14 @@ import pandas as pd
 import pytest
 
 import ocula
+from ocula import language
+from ocula.analysis.workspace import Workspace
+from ocula.engine.draft import Draft
+from ocula.engine.timeline import Timeline
 from ocula.runtime.r import rscript
+from ocula.settings import Settings
+from ocula.state.figure import Figure
+from ocula.state.program import Program
 from ocula.study.files import write_all
 from tests.agents.replies import FINE, amiss, code, patch, r
 from tests.agents.server import has_picture
@@ -100,3 +107,13 @@ def test_it_can_be_one_panel_and_gives_way_to_a_typed_plot(table):
     assert turn.status == "done" and "Plot A: generated code" in turn.reply
     assert study.ask("in panel A, box plot of weight by arm").status == "done"
     assert study.state["program"] is None
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [("legend at the bottom", "done"), ("colour by arm", "failed"), ("log y axis", "failed")],
+)
+def test_the_interpreter_never_drops_the_code_or_passes_over_it(table, words, status):
+    figure = Figure(source=str(table), program=Program(code=HULL))
+    language.interpret(words, draft := Draft(Timeline((figure,)), Workspace(Settings())))
+    assert (draft.status, draft.state.program) == (status, figure.program)

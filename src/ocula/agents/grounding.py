@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ocula.agents.executor import Execution
 from ocula.agents.job import Job
 from ocula.agents.plans import Plan
+from ocula.agents.requirements import of_module
 from ocula.agents.words import numbers_in, stems
 from ocula.wording import number
 
@@ -14,7 +15,8 @@ from ocula.wording import number
 def doubts(plan: Plan, run: Execution, job: Job) -> Iterator[tuple[str, str]]:
     """Words of the request that the actions cannot be seen to carry out, and why."""
     reading, draft = job.reading, run.draft
-    task = (plan.task or job.request) + json.dumps([plan.needs.isovalue, plan.values])
+    isovalue = of_module(job.request, plan.needs).isovalue
+    task = (plan.task or job.request) + json.dumps([isovalue, plan.values])
     task = task if plan.plan in ("code", "edit") else ""
     evidence = " ".join(
         [json.dumps(action.parameters, ensure_ascii=False) for _, action in run.done]

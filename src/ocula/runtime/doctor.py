@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ocula.errors import OculaError
+from ocula.runtime import seatbelt
 from ocula.runtime.opengl import MESA, SYSTEM_FIX, find_opengl, require_opengl
 from ocula.runtime.r.installation import MANAGED_R, find_r, require_r, versions
 from ocula.runtime.sandbox import BUBBLEWRAP, find_sandbox, sandbox_is_missing
@@ -87,7 +88,9 @@ def _sandbox() -> Check:
         )
     else:
         fix = "None is possible here. Figures are still drawn, under a time limit."
-    return Check("Sandbox", False, f"There is no sandbox for R: {sandbox.obstacle}.", fix)
+    code = "runs under sandbox-exec" if seatbelt.is_available() else "is refused"
+    detail = f"There is no sandbox for R: {sandbox.obstacle}. A model's code {code}."
+    return Check("Sandbox", False, detail, fix)
 
 
 def _folder(name: str, path: Path, variable: str) -> Check:

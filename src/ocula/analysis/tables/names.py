@@ -184,6 +184,7 @@ def _is_short_for(level: str, words: Sequence[str]) -> bool:
     return "".join(word for word in words if word != "gene") in _SHORT_FOR.get(level, ())
 
 
+@lru_cache(maxsize=65536)
 def readable(name: str) -> str:
     """`EGFR_expr` reads "EGFR expression". A name that has spaces was written to be read."""
     if title := _TITLES.get(key(name)):

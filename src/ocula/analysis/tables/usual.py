@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 Meaning = Literal[
@@ -75,6 +76,7 @@ SYNONYMS: tuple[Meaning, ...] = (
 """The meanings whose names can stand for one another in a request."""
 
 
+@lru_cache(maxsize=65536)
 def key(name: str) -> str:
     """A name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold().replace("₂", "2"))
