@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ocula.actions.base import Action
 from ocula.agents.job import Job
 from ocula.agents.plans import Plan
-from ocula.agents.repertoire import Menu
+from ocula.agents.repertoire import Menu, parameters_of
 from ocula.agents.words import clipped, stems
 from ocula.engine.draft import Draft, explain
 from ocula.errors import OculaError, Refusal
@@ -72,7 +72,7 @@ def _action(name: str, given: dict[str, Any], menu: Menu, job: Job) -> Action:
     definition = menu.find(name)
     if definition is None:
         raise Refusal(f"There is no action {clipped(name, 40)} that applies now.")
-    if unknown := given.keys() - definition.model_fields.keys():
+    if unknown := given.keys() - parameters_of(definition):
         raise Refusal(f"{name} has no parameter {clipped(min(unknown), 40)}.")
     for place in (str(given[key]) for key in _PLACES if key in given):
         if _ADDRESS.search(place) and place not in job.request:

@@ -94,6 +94,11 @@ def vocabulary(definition: type[Action]) -> dict[str, float]:
     return weights | dict.fromkeys(stems(" ".join([definition.action, *definition.words])), 2)
 
 
+def parameters_of(definition: type[Action]) -> set[str]:
+    """Those that a model may give. One that is hidden from the schema is only for the journal."""
+    return set(_schema_of(definition)["properties"])
+
+
 def _shared(definition: type[Action]) -> list[type[Action]]:
     return [base for base in groups(definition) if len(own_parameters(base)) > 3]
 
