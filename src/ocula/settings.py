@@ -21,6 +21,10 @@ class Settings(BaseModel):
     """Never download anything."""
     memory: ByteSize = Field(default=ByteSize(8 * 2**30), gt=0)
     """Most decoded bytes of data held at once; a larger read is refused before it starts."""
+    transfer: ByteSize | None = Field(default=None, gt=0)
+    """Most decoded bytes in one view's read, counting whole chunks."""
+    cache_size: ByteSize = Field(default=ByteSize(10 * 2**30), ge=0)
+    """Most bytes of remote data kept on disk."""
 
     @field_validator("home", "cache")
     @classmethod

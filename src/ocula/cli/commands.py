@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ocula
-from ocula.cli import options, output
+from ocula.cli import catalog, convert, options, output
 from ocula.cli.options import (
     Continue,
     Dtype,
@@ -21,6 +21,7 @@ from ocula.cli.options import (
     Size,
     Source,
     StudyId,
+    Transfer,
 )
 from ocula.errors import OculaError
 
@@ -38,6 +39,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+app.add_typer(catalog.app, name="catalog")
+app.add_typer(convert.app)
 
 
 def _show_version(asked: bool) -> None:
@@ -63,10 +68,11 @@ def _begin(
     shape: str | None,
     dtype: str | None,
     offset: int,
+    transfer: str | None = None,
 ) -> "Conversation":
     from ocula.study import opening
 
-    pixels, settings = options.size_of(size), options.settings_with(memory)
+    pixels, settings = options.size_of(size), options.settings_with(memory, transfer)
     if study is None:
         return opening.begin(source, settings, pixels, options.shape_of(shape), dtype, offset)
     earlier = opening.take_up(study, settings, source)
@@ -90,13 +96,14 @@ def ask(
     study: Continue = None,
     size: Size = None,
     memory: Memory = None,
+    transfer: Transfer = None,
     shape: Shape = None,
     dtype: Dtype = None,
     offset: Offset = 0,
 ) -> None:
     """Ask for a picture, and write it with its script."""
     with output.reporting(as_json):
-        opened, turns = _begin(source, study, size, memory, shape, dtype, offset), []
+        opened, turns = _begin(source, study, size, memory, shape, dtype, offset, transfer), []
         for number, request in enumerate(requests, start=1):
             turns.append(opened.ask(request, preview=number < len(requests)))
             if not as_json:
@@ -112,13 +119,14 @@ def chat(
     study: Continue = None,
     size: Size = None,
     memory: Memory = None,
+    transfer: Transfer = None,
     shape: Shape = None,
     dtype: Dtype = None,
     offset: Offset = 0,
 ) -> None:
     """Work on a picture in a conversation."""
     with output.reporting(as_json):
-        opened, turns = _begin(source, study, size, memory, shape, dtype, offset), []
+        opened, turns = _begin(source, study, size, memory, shape, dtype, offset, transfer), []
         is_typed = sys.stdin.isatty() and not as_json
         if is_typed:
             with suppress(ImportError):

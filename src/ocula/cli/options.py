@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 Source = Annotated[
     str,
-    typer.Argument(help="A file, a folder, or sample:NAME (try sample:frog).", show_default=False),
+    typer.Argument(
+        help="A file, folder or URL, catalog:NAME, or sample:NAME (try sample:frog).",
+        show_default=False,
+    ),
 ]
 StudyId = Annotated[
     str, typer.Argument(metavar="STUDY", help='An id from `ocula history`, or "last".')
@@ -26,6 +29,9 @@ Continue = Annotated[
 Size = Annotated[str | None, typer.Option(metavar="1024x768", help="The picture's size in pixels.")]
 Memory = Annotated[
     str | None, typer.Option(metavar="4GiB", help="The most decoded data to hold at once.")
+]
+Transfer = Annotated[
+    str | None, typer.Option(metavar="2MB", help="The most decoded data to read for one view.")
 ]
 Shape = Annotated[
     str | None, typer.Option(metavar="64x64x64", help="Of a raw file: samples along x, y and z.")
@@ -58,15 +64,21 @@ def shape_of(text: str | None) -> tuple[int, int, int] | None:
     return x, y, z
 
 
-def settings_with(memory: str | None) -> "Settings":
+def _byte_count(text: str | None, option: str) -> int | None:
     from pydantic import ByteSize, TypeAdapter, ValidationError
 
+    try:
+        count = None if text is None else int(TypeAdapter(ByteSize).validate_python(text))
+    except ValidationError:
+        count = 0
+    if count == 0:
+        raise typer.BadParameter("write it like 4GiB or 500MB.", param_hint=option)
+    return count
+
+
+def settings_with(memory: str | None, transfer: str | None = None) -> "Settings":
     from ocula.settings import load_settings
 
-    try:
-        limit = None if memory is None else int(TypeAdapter(ByteSize).validate_python(memory))
-    except ValidationError:
-        limit = 0
-    if limit == 0:
-        raise typer.BadParameter("write it like 4GiB or 500MB.", param_hint="--memory")
-    return load_settings(memory=limit)
+    return load_settings(
+        memory=_byte_count(memory, "--memory"), transfer=_byte_count(transfer, "--transfer")
+    )

@@ -64,6 +64,7 @@ def open(
     *,
     size: tuple[int, int] | None = None,
     memory: int | str | None = None,
+    transfer: int | str | None = None,
     shape: tuple[int, int, int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
@@ -74,7 +75,8 @@ def open(
     `size` is the picture's, in pixels, and `memory` the most decoded data to hold ("4GiB").
     `shape` (x, y, z), `dtype` and `offset` describe a raw file.
     """
-    return Study(opening.begin(source, load_settings(memory=memory), size, shape, dtype, offset))
+    settings = load_settings(memory=memory, transfer=transfer)
+    return Study(opening.begin(source, settings, size, shape, dtype, offset))
 
 
 def resume(study: str, *, memory: int | str | None = None) -> Study:

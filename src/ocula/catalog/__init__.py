@@ -1,0 +1,1 @@
+"""Listings of datasets, and search over them."""
