@@ -1,10 +1,10 @@
-"""Volumes, meshes and tables on disk. Importing this loads no format's library."""
+"""Volumes, meshes and tables, on disk or at a URL. Importing this loads no format's library."""
 
 from ocula.sources.base import Description, Field, RawLayout, Source
 from ocula.sources.fingerprints import fingerprint
 from ocula.sources.grid import Grid, Region
 from ocula.sources.names import kind_of
-from ocula.sources.opening import locate, open_source
+from ocula.sources.opening import address_of, locate, open_source
 from ocula.sources.samples import SAMPLES
 from ocula.sources.snapshots import snapshot
 
@@ -16,6 +16,7 @@ __all__ = [
     "RawLayout",
     "Region",
     "Source",
+    "address_of",
     "fingerprint",
     "kind_of",
     "locate",

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
-from ocula.sources.grid import Grid, Region
+from ocula.sources.grid import Grid, Region, Shape
+from ocula.sources.meter import Meter
 
 if TYPE_CHECKING:
     import pyvista as pv
@@ -36,6 +39,10 @@ class Field:
     range: tuple[float, float] | None = None
     """Where a header gives it and can be trusted; a vector's is that of its magnitude."""
 
+    @property
+    def sample_bytes(self) -> int:
+        return self.components * np.dtype(self.dtype).itemsize
+
 
 @dataclass(frozen=True)
 class Description:
@@ -47,6 +54,7 @@ class Description:
     time_labels: tuple[str, ...] = ()
     """A date or a value with units for each step, where the file has them."""
     levels: int = 1
+    """How many resolutions of the first field are stored."""
     notes: tuple[str, ...] = ()
     """What the user should be told, such as gaps in a series or an assumed spacing."""
 
@@ -70,23 +78,60 @@ class RawLayout:
     """Bytes to skip before the first sample."""
 
 
+@dataclass(frozen=True)
+class Level:
+    """One stored resolution of a field."""
+
+    grid: Grid
+    """With its own origin and spacing, so that a feature lies at one place at every level."""
+    chunk: Shape
+    """The least that can be decoded, in samples along x, y and z; chunks start at index 0."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What one read decodes, counting whole chunks."""
+
+    bytes: int
+    chunks: int
+
+
 class Source(Protocol):
     """A volume or mesh. Every failure is an `OculaError` that names the file and the cause."""
 
     @property
     def files(self) -> tuple[Path, ...]:
-        """Every file that the data comes from, for its fingerprint."""
+        """The local files that the data comes from; a store of chunks may name only its header."""
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether a read crosses a network."""
+
+    def fingerprint(self) -> str:
+        """Changes when the data does. A store judges by its metadata, and reads no voxels."""
 
     def describe(self) -> Description:
         """What is in it, from headers alone wherever the format allows."""
 
+    def levels(self, field: str) -> tuple[Level, ...]:
+        """Finest first, so that the first has the field's own grid; none on a mesh."""
+
+    def cost(self, field: str, region: Region | None = None, level: int = 0) -> Cost:
+        """Of one time step, by arithmetic alone, and as if nothing were cached or absent."""
+
     def read(
-        self, field: str, time: int = 0, region: Region | None = None, level: int = 0
+        self,
+        field: str,
+        time: int = 0,
+        region: Region | None = None,
+        level: int = 0,
+        meter: Meter | None = None,
     ) -> NDArray[Any]:
         """One field's values in native byte order, unpacked, with NaN for missing ones.
 
-        Indexed z, y, x on a grid (a 2-D field has one z), or by point or cell on a mesh;
-        a vector's components come last. The array may be read-only.
+        `region` counts the samples of that level's own grid. Indexed z, y, x on a grid (a 2-D
+        field has one z), or by point or cell on a mesh; a vector's components come last. The
+        array may be read-only.
         """
 
     def mesh(self, time: int = 0) -> "pv.DataSet":
@@ -95,3 +140,12 @@ class Source(Protocol):
     def pyvista_file(self, field: str, time: int = 0) -> Path | None:
         """A file from which `pyvista.read` alone gives this field, under its name, with the
         same values in the same places; None where there is none."""
+
+
+def chunk_cost(region: Region, chunk: Shape, sample_bytes: int) -> Cost:
+    """Of a region in a regular lattice of chunks, those at the edges being whole too."""
+    chunks = prod(
+        (stop - 1) // side - start // side + 1
+        for (start, stop), side in zip(region, chunk, strict=True)
+    )
+    return Cost(chunks * prod(chunk) * sample_bytes, chunks)

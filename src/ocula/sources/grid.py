@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Vector = tuple[float, float, float]
+Shape = tuple[int, int, int]
 Region = tuple[tuple[int, int], tuple[int, int], tuple[int, int]]
 """Half-open index ranges in x, y, z order."""
 PerAxis = tuple[tuple[float, ...], tuple[float, ...], tuple[float, ...]]
@@ -18,7 +19,7 @@ PerAxis = tuple[tuple[float, ...], tuple[float, ...], tuple[float, ...]]
 class Grid:
     """A lattice of samples; everything is in x, y, z order."""
 
-    shape: tuple[int, int, int]
+    shape: Shape
     spacing: Vector = (1.0, 1.0, 1.0)
     """Positive; the mean step where `coordinates` are uneven."""
     origin: Vector = (0.0, 0.0, 0.0)

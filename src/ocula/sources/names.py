@@ -28,6 +28,7 @@ TABLE_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".parquet"} | {
     for text in (".csv", ".tsv", ".tab", ".txt")
     for packing in ("", ".gz", ".bz2", ".xz", ".zip")
 }
+_ZARR_MARKS = ("zarr.json", ".zgroup", ".zarray", ".zmetadata")
 
 
 def suffix_of(path: Path) -> str:
@@ -74,7 +75,15 @@ def is_dicom_folder(folder: Path) -> bool:
     return False
 
 
+def is_store(path: Path) -> bool:
+    """Whether it is an IDX header or a Zarr folder."""
+    if path.is_dir():
+        marks = any((path / mark).is_file() for mark in _ZARR_MARKS)
+        return marks or path.suffix.lower() == ".zarr"
+    return path.suffix.lower() == ".idx"
+
+
 def kind_of(path: Path) -> Kind:
     if path.is_dir():
-        return "data" if is_dicom_folder(path) else "collection"
+        return "data" if is_store(path) or is_dicom_folder(path) else "collection"
     return "table" if suffix_of(path) in TABLE_SUFFIXES else "data"

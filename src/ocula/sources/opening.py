@@ -4,14 +4,17 @@ import re
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from ocula.errors import OculaError
-from ocula.settings import load_settings
+from ocula.settings import Settings, load_settings
+from ocula.sources.addresses import is_url, name_of, public, remember, with_secrets
 from ocula.sources.base import RawLayout, Source
 from ocula.sources.names import (
     DATA_SUFFIXES,
     READERS,
     is_dicom,
+    is_store,
     kind_of,
     stem_of,
     suffix_of,
@@ -20,7 +23,28 @@ from ocula.sources.names import (
 from ocula.sources.samples import sample_path
 from ocula.wording import listing
 
+SCHEMES = ("http", "https", "s3", "gs")
 _OPTIONS = "--shape 64x64x64 --dtype uint8"
+
+
+def address_of(typed: str) -> str:
+    """How a study names a source: by its absolute path, or by its URL with no password."""
+    if not is_url(typed := typed.strip() if is_url(typed.strip()) else typed):
+        return str(locate(typed))
+    scheme = typed.partition("://")[0].lower()
+    if scheme not in SCHEMES:
+        raise OculaError(
+            f"Cannot open a {scheme}:// address; a URL starts with {listing(SCHEMES, 'or')}."
+        )
+    url = remember(scheme + typed[len(scheme) :])
+    try:
+        parts = urlsplit(url)
+        is_sound = parts.hostname and parts.port != 0 and typed.isprintable()
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise OculaError(f"{scheme}://… is not a valid URL: check its host and port.")
+    return url
 
 
 def locate(address: str) -> Path:
@@ -30,10 +54,8 @@ def locate(address: str) -> Path:
     scheme, colon, name = address.partition(":")
     if colon and scheme.lower() == "sample":
         return sample_path(name.strip().lower())
-    if colon and scheme.lower() == "catalog":
-        raise OculaError("The catalog is not supported yet; name a file, a folder or a sample.")
-    if re.match(r"[a-z][a-z0-9+.-]+://", address, re.IGNORECASE):
-        raise OculaError("URLs are not supported yet; download the file and give its path.")
+    if is_url(address):
+        raise OculaError(f"{public(address)} is a URL, and only a file or a folder will do here.")
     try:
         path = Path(address).expanduser().absolute()
         if ".." in path.parts:
@@ -54,10 +76,29 @@ def _suggestion(typed: Path, path: Path) -> str:
     return f" Did you mean {typed.with_name(near[0])}?" if near else ""
 
 
-def open_source(path: Path, raw: RawLayout | None = None, memory: int | None = None) -> Source:
-    """Open a volume or mesh and check its header. `memory` overrides the setting of that name."""
-    path = locate(str(path.absolute()))
-    memory = memory or load_settings().memory
+def open_source(
+    address: Path | str,
+    raw: RawLayout | None = None,
+    memory: int | None = None,
+    settings: Settings | None = None,
+) -> Source:
+    """Open a volume or mesh, by its path or URL, and check its header; no voxel is read.
+
+    `memory` overrides the setting of that name.
+    """
+    address = address_of(str(address.absolute()) if isinstance(address, Path) else address)
+    settings = settings or load_settings()
+    memory = memory or settings.memory
+    if is_url(address) or is_store(Path(address)):
+        if raw:
+            name = name_of(address)
+            raise OculaError(f"{name} has a header of its own; leave out --shape and --dtype.")
+        settings = settings.model_copy(update={"memory": memory})
+        stores = import_module("ocula.sources.stores")
+        store: Source = stores.open_store(with_secrets(address), settings)
+        store.describe()
+        return store
+    path = Path(address)
     module, name = _reader_of(path, raw).split(".")
     reader = getattr(import_module(f"ocula.sources.formats.{module}"), name)
     source: Source = reader(path, memory, raw) if raw else reader(path, memory)

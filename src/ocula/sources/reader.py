@@ -14,9 +14,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ocula.errors import OculaError
-from ocula.sources.base import Description, Field
+from ocula.sources.base import Cost, Description, Field, Level
+from ocula.sources.fingerprints import fingerprint
 from ocula.sources.grid import Grid, Region
 from ocula.sources.labels import find_label_table, read_label_table
+from ocula.sources.meter import Meter
 from ocula.sources.names import stem_of
 from ocula.sources.samples import sample_note
 from ocula.wording import byte_size, listing, plural
@@ -35,6 +37,7 @@ class Reader(ABC):
     in the file by raising any exception whose message is the cause."""
 
     format: ClassVar[str]
+    is_remote = False
 
     def __init__(self, path: Path, memory: int) -> None:
         self.path = path
@@ -64,8 +67,24 @@ class Reader(ABC):
     def describe(self) -> Description:
         return self._description
 
+    def fingerprint(self) -> str:
+        return fingerprint(self.files)
+
+    def levels(self, field: str) -> tuple[Level, ...]:
+        grid = self._field(field).grid
+        return (Level(grid, grid.shape),) if grid else ()
+
+    def cost(self, field: str, region: Region | None = None, level: int = 0) -> Cost:
+        found = self._field(field)
+        return Cost(found.samples * found.sample_bytes, 1)
+
     def read(
-        self, field: str, time: int = 0, region: Region | None = None, level: int = 0
+        self,
+        field: str,
+        time: int = 0,
+        region: Region | None = None,
+        level: int = 0,
+        meter: Meter | None = None,
     ) -> NDArray[Any]:
         found = self._field(field)
         self._check_time(time)
