@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase
 from math import prod
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ocula.sources.tiles import TileReader
 from ocula.wording import byte_size
 
 DEFLATE_RATIO = 1032
@@ -44,6 +46,14 @@ def read_block(path: Path, dtype: DTypeLike, shape: Sequence[int], offset: int) 
     if dtype.isnative and offset % dtype.alignment == 0:
         return np.memmap(path, dtype, "r", offset, tuple(shape))
     return native(np.fromfile(path, dtype, prod(shape), offset=offset)).reshape(shape)
+
+
+def mapped_tiles(
+    path: Path, dtype: DTypeLike, shape: Sequence[int], offset: int
+) -> AbstractContextManager[TileReader]:
+    """Of a block indexed z, y, x. It is mapped anew for each tile, so that no pages stay."""
+    check_holds(path, offset + prod(shape) * np.dtype(dtype).itemsize)
+    return nullcontext(lambda window: np.memmap(path, dtype, "r", offset, tuple(shape))[window])
 
 
 def inflate_block(

@@ -1,4 +1,4 @@
-"""Whether data is what it was: a hash of every byte, and of no name or date."""
+"""Whether data is what it was: a hash of every byte, and of no name or date, up to 8 GiB."""
 
 import hashlib
 import time
@@ -14,6 +14,7 @@ from ocula.settings import load_settings
 from ocula.sources.atomic import write_once
 
 REMEMBERED_BYTES = 2**26
+SAMPLED_BYTES = 2**33
 SETTLED_SECONDS = 2
 """A file's times are coarse, so one that has just changed may change again unseen."""
 
@@ -35,8 +36,20 @@ def _digest(path: Path) -> str:
         return str(hashlib.file_digest(file, hasher).hexdigest())
 
 
+def _sampled(path: Path, size: int, changed: int) -> str:
+    """Reading every byte would take far longer than drawing a part, so the date counts too."""
+    hasher = xxhash.xxh3_128(f"{size} {changed}".encode())
+    with path.open("rb") as file:
+        for start in range(0, size, size // 256):
+            file.seek(start)
+            hasher.update(file.read(2**16))
+    return hasher.hexdigest()
+
+
 def _remembered(path: Path) -> str:
     stat = path.stat()
+    if stat.st_size > SAMPLED_BYTES:
+        return _sampled(path, stat.st_size, stat.st_mtime_ns)
     age = time.time() - max(stat.st_mtime, stat.st_ctime)
     if stat.st_size < REMEMBERED_BYTES or age < SETTLED_SECONDS:
         return _digest(path)

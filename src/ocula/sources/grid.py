@@ -1,5 +1,6 @@
 """Where a volume's samples lie in the world."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
@@ -12,7 +13,8 @@ Vector = tuple[float, float, float]
 Shape = tuple[int, int, int]
 Region = tuple[tuple[int, int], tuple[int, int], tuple[int, int]]
 """Half-open index ranges in x, y, z order."""
-PerAxis = tuple[tuple[float, ...], tuple[float, ...], tuple[float, ...]]
+Row = tuple[float, ...]
+PerAxis = tuple[Row, Row, Row]
 
 
 @dataclass(frozen=True)
@@ -98,4 +100,28 @@ class Grid:
             origin=(x, y, z),
             coordinates=cut(self.coordinates, rebase=True),
             widths=cut(self.widths, rebase=False),
+        )
+
+    def strided(self, stride: Shape) -> "Grid":
+        """Every nth sample from the first, each standing for the cells up to the next."""
+        if stride == (1, 1, 1):
+            return self
+
+        def thinned(rows: PerAxis | None, pick: Callable[[Row], float]) -> PerAxis | None:
+            if rows is None:
+                return None
+            a, b, c = (
+                tuple(pick(row[at : at + step]) for at in range(0, len(row), step))
+                for row, step in zip(rows, stride, strict=True)
+            )
+            return a, b, c
+
+        nx, ny, nz = (-(-count // step) for count, step in zip(self.shape, stride, strict=True))
+        dx, dy, dz = (size * step for size, step in zip(self.spacing, stride, strict=True))
+        return replace(
+            self,
+            shape=(nx, ny, nz),
+            spacing=(dx, dy, dz),
+            coordinates=thinned(self.coordinates, min),
+            widths=thinned(self.widths, sum),
         )

@@ -80,7 +80,7 @@ def is_store(path: Path) -> bool:
     if path.is_dir():
         marks = any((path / mark).is_file() for mark in _ZARR_MARKS)
         return marks or path.suffix.lower() == ".zarr"
-    return path.suffix.lower() == ".idx"
+    return path.suffix.lower() in (".idx", ".midx")
 
 
 def kind_of(path: Path) -> Kind:

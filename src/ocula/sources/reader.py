@@ -4,23 +4,26 @@ import logging
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import cached_property
+from math import prod
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ocula.errors import OculaError
-from ocula.sources.base import Cost, Description, Field, Level
+from ocula.sources.base import Cost, Description, Field, Level, chunk_cost
 from ocula.sources.fingerprints import fingerprint
-from ocula.sources.grid import Grid, Region
+from ocula.sources.grid import Grid, Region, Shape
 from ocula.sources.labels import find_label_table, read_label_table
 from ocula.sources.meter import Meter
 from ocula.sources.names import stem_of
 from ocula.sources.samples import sample_note
+from ocula.sources.tiles import TileReader, gather
 from ocula.wording import byte_size, listing, plural
 
 if TYPE_CHECKING:
@@ -30,6 +33,8 @@ NO_SPACING = "The file gives no spacing, so samples are taken to be 1 apart."
 MOST_STEPS = 10**6
 INTENSITY = "intensity"
 """The name of a scan's one field, where its format has no names."""
+_LARGE = 2**26
+"""A region of a field with more bytes than this is read by itself."""
 
 
 class Reader(ABC):
@@ -45,6 +50,7 @@ class Reader(ABC):
         self._files = [path]
         self._held: dict[str, NDArray[Any]] = {}
         self._held_time = 0
+        self._lock = Lock()
 
     @abstractmethod
     def _describe(self) -> Description: ...
@@ -52,6 +58,14 @@ class Reader(ABC):
     @abstractmethod
     def _load(self, field: Field, time: int) -> NDArray[Any]:
         """All of a field's values in z, y, x, component order, in any shape of the right size."""
+
+    def _chunk(self, field: Field) -> Shape | None:
+        """The least that `_tiles` can decode; None where a field is read only whole."""
+        return None
+
+    def _tiles(self, field: Field, time: int) -> AbstractContextManager[TileReader]:
+        """The open file, as a function from a small window to its values."""
+        raise NotImplementedError
 
     def _mesh(self, time: int) -> "pv.DataSet":
         raise OculaError(f"{self.path.name} is a volume on a grid, not a mesh.")
@@ -71,12 +85,15 @@ class Reader(ABC):
         return fingerprint(self.files)
 
     def levels(self, field: str) -> tuple[Level, ...]:
-        grid = self._field(field).grid
-        return (Level(grid, grid.shape),) if grid else ()
+        found = self._field(field)
+        return (Level(found.grid, self._chunk(found) or found.grid.shape),) if found.grid else ()
 
     def cost(self, field: str, region: Region | None = None, level: int = 0) -> Cost:
         found = self._field(field)
-        return Cost(found.samples * found.sample_bytes, 1)
+        if found.grid is None:
+            return Cost(found.samples * found.sample_bytes, 1)
+        chunk = self.levels(field)[0].chunk
+        return chunk_cost(region or found.grid.whole, chunk, found.sample_bytes)
 
     def read(
         self,
@@ -90,17 +107,49 @@ class Reader(ABC):
         self._check_time(time)
         if level != 0:
             raise OculaError(f"{self.path.name} has only level 0, its full resolution.")
-        window = self._window(found, region)
-        if time != self._held_time:
-            self._held, self._held_time = {}, time
-        if field not in self._held:
-            size = found.samples * found.components * np.dtype(found.dtype).itemsize
-            self._check_memory(size, f"The field {field} of {self.path.name}")
-            if size + sum(held.nbytes for held in self._held.values()) > self.memory:
-                self._held = {}
-            with self._failures():
-                self._held[field] = _shaped(self._load(found, time), found)
-        return self._held[field][window]
+        window, size = self._window(found, region), found.samples * found.sample_bytes
+        if region and size > min(self.memory, _LARGE) and self._chunk(found):
+            return self.sample(field, time, region, (1, 1, 1), meter or Meter())
+        with self._lock:
+            if time != self._held_time:
+                self._held, self._held_time = {}, time
+            if field not in self._held:
+                if size + sum(held.nbytes for held in self._held.values()) > self.memory:
+                    self._held = {}
+                self._held[field] = self._whole_field(found, time)
+            return self._held[field][window]
+
+    def sample(
+        self, field: str, time: int, region: Region, stride: Shape, meter: Meter
+    ) -> NDArray[Any]:
+        """Every nth value of a region, in an array of its own; nothing is kept."""
+        found = self._field(field)
+        self._check_time(time)
+        window, chunk = self._window(found, region), self._chunk(found)
+        name = f"{field} of {self.path.name}"
+        with self._lock:
+            if chunk is None:
+                steps = tuple(slice(None, None, step) for step in stride[::-1])
+                values = self._whole_field(found, time)[window][steps].copy()
+            else:
+                count = prod(len(range(*ends, n)) for ends, n in zip(region, stride, strict=True))
+                self._check_memory(count * found.sample_bytes, f"That part of {name}")
+                self._check_memory(prod(chunk) * found.sample_bytes, f"One chunk of {name}")
+                with self._failures(), self._tiles(found, time) as read:
+                    values = gather(read, found, region, stride, chunk, meter)
+        meter.count(moved=values.nbytes)
+        values.flags.writeable = False
+        return values
+
+    def release(self) -> None:
+        """Let go of the fields that are held."""
+        self._held = {}
+
+    def _whole_field(self, field: Field, time: int) -> NDArray[Any]:
+        size = field.samples * field.sample_bytes
+        self._check_memory(size, f"The field {field.name} of {self.path.name}")
+        with self._failures():
+            return _shaped(self._load(field, time), field)
 
     def mesh(self, time: int = 0) -> "pv.DataSet":
         self._check_time(time)

@@ -1,6 +1,8 @@
 """How an array with no named axes is read: as z, y, x, with time before and components after."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ocula.sources.geometry import stepped
 from ocula.sources.grid import Grid
@@ -28,6 +30,13 @@ class Axes:
     def grid(self, spacing: tuple[float, ...] = (1, 1, 1)) -> Grid:
         dx, dy, dz = spacing
         return stepped(self.shape, [[dx, 0, 0], [0, dy, 0], [0, 0, dz]])
+
+    def index(self, stored: tuple[int, ...], time: int, window: Sequence[Any]) -> tuple[Any, ...]:
+        """What picks a window in z, y, x out of the array, whose axes of length 1 go."""
+        along = [time, *window, slice(None)]
+        sizes = self.steps, *self.shape[::-1], self.components
+        parts = iter(part for part, size in zip(along, sizes, strict=True) if size > 1)
+        return tuple(next(parts) if size > 1 else 0 for size in stored)
 
     def notes(self, name: str) -> tuple[str, ...]:
         if self.steps == self.components == 1:

@@ -1,5 +1,7 @@
 """HDF5 of no particular convention: each numeric dataset on two or more axes is a field."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +13,10 @@ from ocula.sources.base import Description, Field
 from ocula.sources.binary import ANY_RATIO, check_holds, companion
 from ocula.sources.formats.bare import Axes
 from ocula.sources.geometry import decimal, unit_symbol
+from ocula.sources.grid import Shape
 from ocula.sources.packing import Packing, declared_packing
 from ocula.sources.reader import NO_SPACING, Reader, counted, on_grid
+from ocula.sources.tiles import TileReader, Window, bounding, stepping
 from ocula.wording import listing
 
 _SPACING = "element_size_um"
@@ -29,6 +33,7 @@ class Hdf5(Reader):
 
     def _describe(self) -> Description:
         self._layouts: dict[str, tuple[Axes, Packing]] = {}
+        self._chunks: dict[str, Shape] = {}
         fields, left_out, notes = [], [], []
         with self._open() as file:
             for name, dataset in _arrays(file).items():
@@ -75,6 +80,7 @@ class Hdf5(Reader):
         if dataset.fillvalue and dataset.fillvalue == dataset.fillvalue:
             packing = replace(packing, missing=(*packing.missing, dataset.fillvalue))
         self._layouts[name] = axes, packing
+        self._chunks[name] = _chunk_of(dataset, axes)
         grid = axes.grid()
         if _SPACING in attributes:
             spacing = [*map(decimal, np.ravel(attributes[_SPACING])[::-1]), 1.0][:3]
@@ -96,6 +102,30 @@ class Hdf5(Reader):
             if axes.steps > 1:
                 window = (*[0] * dataset.shape.index(axes.steps), time)
             return packing.unpack(dataset[window])
+
+    def _chunk(self, field: Field) -> Shape:
+        return self._chunks[field.name]
+
+    @contextmanager
+    def _tiles(self, field: Field, time: int) -> Iterator[TileReader]:
+        axes, packing = self._layouts[field.name]
+        with self._open() as file:
+            dataset = file[field.name]
+
+            def read(window: Window) -> NDArray[Any]:
+                # HDF5 is far slower than NumPy at stepping.
+                box = np.asarray(dataset[axes.index(dataset.shape, time, bounding(window))])
+                box = box.reshape(*(part.stop - part.start for part in window), -1)
+                return packing.unpack(np.ascontiguousarray(box[stepping(window)]))
+
+            yield read
+
+
+def _chunk_of(dataset: Any, axes: Axes) -> Shape:
+    if dataset.chunks is None:
+        return axes.shape[0], 1, 1
+    sides = dict(zip(map(str, axes.index(dataset.shape, 0, "zyx")), dataset.chunks, strict=True))
+    return sides.get("x", 1), sides.get("y", 1), sides.get("z", 1)
 
 
 _ATTRIBUTES = {

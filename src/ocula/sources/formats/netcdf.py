@@ -1,6 +1,7 @@
 """NetCDF, classic and 4, by the CF conventions."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
@@ -14,8 +15,10 @@ from ocula.sources.base import Description, Field
 from ocula.sources.binary import ANY_RATIO, check_holds
 from ocula.sources.formats.netcdf_axes import Axis, clock_of, grid_of, is_numeric, read_axis
 from ocula.sources.formats.netcdf_file import attributes_of, open_netcdf
+from ocula.sources.grid import Shape
 from ocula.sources.packing import Packing, declared_packing
 from ocula.sources.reader import Reader, on_grid
+from ocula.sources.tiles import TileReader, Window
 from ocula.wording import listing
 
 _FLAT = Axis("", 1)
@@ -35,6 +38,7 @@ class _Layout:
     time: int | None
     stored: np.dtype[Any]
     packing: Packing
+    chunks: tuple[int, ...]
     fixed: dict[int, int]
     """The index along each further dimension, such as an ensemble's members."""
 
@@ -98,7 +102,7 @@ class NetCdf(Reader):
     def _fields(self, name: str, variable: Any) -> list[Field]:
         check_holds(self.path, prod(variable.shape) * variable.dtype.itemsize, ANY_RATIO)
         axes = tuple(map(self._axis, variable.get_dims()))
-        space, time = _places(axes)
+        space, time = places(axes)
         further = [place for place in range(len(axes)) if place not in (*space, time)]
         if prod(axes[place].size for place in further) > _MOST_MEMBERS:
             raise ValueError(f"it has over {_MOST_MEMBERS} members beside space and time")
@@ -106,8 +110,9 @@ class NetCdf(Reader):
         stored = variable.dtype.newbyteorder("=")
         if str(said.get("_Unsigned")).lower() == "true" and stored.kind == "i":
             stored = np.dtype(f"u{stored.itemsize}")
-        layout = _Layout(name, axes, space, time, stored, _packing(variable, stored), {})
-        labels = _flags(said)
+        packing = _packing(variable, stored)
+        layout = _Layout(name, axes, space, time, stored, packing, _chunks(variable), {})
+        labels = flags(said)
         field = on_grid(
             name,
             layout.packing.dtype(stored),
@@ -120,7 +125,7 @@ class NetCdf(Reader):
         fields = []
         for indices in product(*(range(axes[place].size) for place in further)):
             fixed = dict(zip(further, indices, strict=True))
-            members = [_member(axes[p], index) for p, index in fixed.items() if axes[p].size > 1]
+            members = [member(axes[p], index) for p, index in fixed.items() if axes[p].size > 1]
             fields.append(
                 replace(field, name=f"{name} ({', '.join(members)})" if members else name)
             )
@@ -140,8 +145,7 @@ class NetCdf(Reader):
         destinations = np.argsort(layout.axes[outer].order)
         with open_netcdf(self.path) as file:
             variable = file[layout.variable]
-            chunks = variable.chunking()
-            chunk = chunks[outer] if isinstance(chunks, list) else 1
+            chunk = layout.chunks[outer]
             rows = max(_SLAB_BYTES // (target[0].nbytes * chunk), 1) * chunk
             for start in range(0, len(target), rows):
                 window[outer] = slice(start, start + rows)
@@ -151,6 +155,41 @@ class NetCdf(Reader):
                         slab = slab.take(order, axis=position)
                 target[destinations[window[outer]]] = layout.packing.unpack(slab)
         return values
+
+    def _chunk(self, field: Field) -> Shape:
+        layout = self._layouts[field.name]
+        x, y, z = (1 if place is None else layout.chunks[place] for place in layout.space)
+        return x, y, z
+
+    @contextmanager
+    def _tiles(self, field: Field, time: int) -> Iterator[TileReader]:
+        layout = self._layouts[field.name]
+        box: list[Any] = [layout.fixed.get(place) for place in range(len(layout.axes))]
+        if layout.time is not None:
+            box[layout.time] = layout.clock.order[time] if layout.clock.size > 1 else 0
+        zyx = [place for place in layout.space[::-1] if place is not None]
+        orders = {place: layout.axes[place].order for place in zyx}
+        with open_netcdf(self.path) as file:
+            variable = file[layout.variable]
+
+            def read(window: Window) -> NDArray[Any]:
+                picks = {}
+                for place, part in zip(layout.space[::-1], window, strict=True):
+                    if place is not None:
+                        stored = orders[place][part]
+                        box[place] = slice(stored.min(), stored.max() + 1)
+                        picks[place] = stored - stored.min()
+                tile = variable[tuple(box)].astype(layout.stored, copy=False)
+                tile = tile.transpose([sorted(zyx).index(place) for place in zyx])
+                return layout.packing.unpack(tile[np.ix_(*picks.values())])
+
+            yield read
+
+
+def _chunks(variable: Any) -> tuple[int, ...]:
+    if isinstance(chunks := variable.chunking(), list):
+        return tuple(chunks)
+    return (*[1] * (variable.ndim - 1), variable.shape[-1])
 
 
 def _data_variables(group: Any) -> Iterator[tuple[str, Any]]:
@@ -171,17 +210,17 @@ def _data_variables(group: Any) -> Iterator[tuple[str, Any]]:
         yield from _data_variables(child)
 
 
-def _places(axes: tuple[Axis, ...]) -> tuple[tuple[int | None, ...], int | None]:
+def places(axes: tuple[Axis, ...]) -> tuple[tuple[int | None, ...], int | None]:
     """Which dimensions are x, y, z and time. Unnamed ones are taken to be t, z, y, x."""
-    places: dict[str, int] = {a.direction: place for place, a in enumerate(axes) if a.direction}
-    if "t" in places and sum(a.size > 1 for p, a in enumerate(axes) if p != places["t"]) < 2:
-        del places["t"]
-    spare = [p for p, axis in enumerate(axes) if p not in places.values() and axis.size > 1]
+    found: dict[str, int] = {a.direction: place for place, a in enumerate(axes) if a.direction}
+    if "t" in found and sum(a.size > 1 for p, a in enumerate(axes) if p != found["t"]) < 2:
+        del found["t"]
+    spare = [p for p, axis in enumerate(axes) if p not in found.values() and axis.size > 1]
     for direction in "xyzt":
         is_member = spare and direction in "zt" and _is_member(axes[spare[-1]])
-        if spare and direction not in places and not is_member:
-            places[direction] = spare.pop()
-    return tuple(places.get(direction) for direction in "xyz"), places.get("t")
+        if spare and direction not in found and not is_member:
+            found[direction] = spare.pop()
+    return tuple(found.get(direction) for direction in "xyz"), found.get("t")
 
 
 def _is_member(axis: Axis) -> bool:
@@ -198,7 +237,7 @@ def _is_member(axis: Axis) -> bool:
     return axis.name.lower() == "c" or axis.name.lower().startswith(words)
 
 
-def _member(axis: Axis, index: int) -> str:
+def member(axis: Axis, index: int) -> str:
     return f"{axis.name} {index if axis.line is None else format(axis.line[index], '.10g')}"
 
 
@@ -220,7 +259,7 @@ def _holds(variable: Any, value: Any) -> bool:
     return size > 4 * _SLAB_BYTES or bool((variable[:] == value).any())
 
 
-def _flags(said: dict[str, Any]) -> dict[int, str]:
+def flags(said: dict[str, Any]) -> dict[int, str]:
     values, meanings = np.ravel(said.get("flag_values", ())), str(said.get("flag_meanings", ""))
     names = [word.replace("_", " ") for word in meanings.split()]
     if values.dtype.kind not in "iuf" or len(values) != len(names):

@@ -1,15 +1,20 @@
 """NumPy's own format, indexed z, y, x."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import prod
 from typing import Any
 
+import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from ocula.sources.base import Description, Field
 from ocula.sources.binary import check_holds, read_block
 from ocula.sources.formats.bare import VALUES, Axes
+from ocula.sources.grid import Shape
 from ocula.sources.reader import NO_SPACING, Reader, counted, on_grid
+from ocula.sources.tiles import TileReader, Window
 
 
 class Npy(Reader):
@@ -36,3 +41,15 @@ class Npy(Reader):
             return read_block(self.path, self._dtype, [count], start)
         whole = read_block(self.path, self._dtype, self._shape[::-1], self._start).T
         return whole.squeeze()[time] if self._axes.steps > 1 else whole
+
+    def _chunk(self, field: Field) -> Shape:
+        nx, ny, nz = self._axes.shape
+        return (1, ny, nz) if self._is_fortran else (nx, 1, 1)
+
+    @contextmanager
+    def _tiles(self, field: Field, time: int) -> Iterator[TileReader]:
+        def read(window: Window) -> NDArray[Any]:
+            whole = np.load(self.path, mmap_mode="r")
+            return np.asarray(whole[self._axes.index(self._shape, time, window)])
+
+        yield read

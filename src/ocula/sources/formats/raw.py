@@ -1,6 +1,7 @@
 """Bare voxels, laid out as the file's name or the user says."""
 
 import re
+from contextlib import AbstractContextManager
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,13 @@ from numpy.typing import NDArray
 
 from ocula.errors import OculaError
 from ocula.sources.base import Description, Field, RawLayout
-from ocula.sources.binary import read_block
+from ocula.sources.binary import mapped_tiles, read_block
 from ocula.sources.formats.bare import VALUES
 from ocula.sources.geometry import stepped
+from ocula.sources.grid import Shape
 from ocula.sources.names import visible_entries
 from ocula.sources.reader import NO_SPACING, Reader, on_grid
+from ocula.sources.tiles import TileReader
 
 _SHAPE = re.compile(r"(?<!\d)(?<!\dx)(\d+)x(\d+)(?:x(\d+))?(?!\d|x\d|\.\d)")
 _TYPE = re.compile(
@@ -60,6 +63,13 @@ class Raw(Reader):
 
     def _load(self, field: Field, time: int) -> NDArray[Any]:
         return read_block(self.path, self._layout.dtype, [field.samples], self._layout.offset)
+
+    def _chunk(self, field: Field) -> Shape:
+        return self._layout.shape[0], 1, 1
+
+    def _tiles(self, field: Field, time: int) -> AbstractContextManager[TileReader]:
+        layout = self._layout
+        return mapped_tiles(self.path, layout.dtype, layout.shape[::-1], layout.offset)
 
 
 def _advice(path: Path) -> str:

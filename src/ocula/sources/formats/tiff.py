@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +15,9 @@ from numpy.typing import NDArray
 from ocula.sources.base import Description, Field
 from ocula.sources.binary import ANY_RATIO, check_holds, read_block
 from ocula.sources.formats.tiff_metadata import Calibration, calibrations
+from ocula.sources.formats.tiff_pages import chunk_of, decoded
 from ocula.sources.geometry import stepped
-from ocula.sources.grid import Grid
+from ocula.sources.grid import Grid, Shape
 from ocula.sources.reader import (
     INTENSITY,
     NO_SPACING,
@@ -27,6 +27,7 @@ from ocula.sources.reader import (
     counted,
     on_grid,
 )
+from ocula.sources.tiles import TileReader, Window
 
 _COLOUR = (tifffile.PHOTOMETRIC.RGB, tifffile.PHOTOMETRIC.YCBCR)
 _DAMAGE = re.compile(r"invalid (page )?offset|corrupt|missing|failed to (read|reshape)", re.I)
@@ -39,10 +40,20 @@ class _Stack:
     axes: str
     """Letters of TZCYX, with S for the red, green and blue of a colour image."""
     shape: tuple[int, ...]
+    chunk: Shape
     channel: int = 0
 
     def size(self, axis: str) -> int:
         return self.shape[self.axes.index(axis)] if axis in self.axes else 1
+
+    def window(self, time: int, parts: dict[str, slice]) -> list[slice]:
+        time = min(time, self.size("T") - 1)
+        parts = parts | {"T": slice(time, time + 1), "C": slice(self.channel, self.channel + 1)}
+        return [parts.get(axis, slice(None)) for axis in self.axes]
+
+    def ordered(self, values: NDArray[Any]) -> NDArray[Any]:
+        values = values.transpose([self.axes.index(a) for a in "TCZYXS" if a in self.axes])
+        return values[..., :3] if "S" in self.axes else values
 
 
 class Tiff(Reader):
@@ -119,24 +130,37 @@ class Tiff(Reader):
 
     def _load(self, field: Field, time: int) -> NDArray[Any]:
         stack = self._stacks[field.name]
-        time = min(time, stack.size("T") - 1)
-        chosen = {"T": time, "C": stack.channel}
-        window = [
-            slice(chosen[axis], chosen[axis] + 1) if axis in chosen else slice(None)
-            for axis in stack.axes
-        ]
+        window = stack.window(time, {})
         with self._open() as tiff:
             series = _series(tiff)[stack.series]
             dtype = series.dtype.newbyteorder(tiff.byteorder)
             if series.dataoffset is None:
-                values = _decoded(tiff, series, stack.shape, window)
+                values = decoded(tiff, series, stack.shape, window)
             elif series.size == field.samples:
                 values = read_block(self.path, dtype, stack.shape, series.dataoffset)
             else:
                 whole = np.memmap(self.path, dtype, "r", series.dataoffset, stack.shape)
                 values = whole[tuple(window)]
-        values = values.transpose([stack.axes.index(a) for a in "TCZYXS" if a in stack.axes])
-        return values[..., :3] if "S" in stack.axes else values
+        return stack.ordered(values)
+
+    def _chunk(self, field: Field) -> Shape:
+        return self._stacks[field.name].chunk
+
+    @contextmanager
+    def _tiles(self, field: Field, time: int) -> Iterator[TileReader]:
+        stack = self._stacks[field.name]
+        with self._open() as tiff:
+            series = _series(tiff)[stack.series]
+            dtype = series.dtype.newbyteorder(tiff.byteorder)
+
+            def read(window: Window) -> NDArray[Any]:
+                parts = stack.window(time, dict(zip("ZYX", window, strict=True)))
+                if series.dataoffset is None:
+                    return stack.ordered(decoded(tiff, series, stack.shape, parts))
+                whole = np.memmap(self.path, dtype, "r", series.dataoffset, stack.shape)
+                return stack.ordered(whole[tuple(parts)])
+
+            yield read
 
 
 def _series(tiff: Any) -> list[Any]:
@@ -168,7 +192,7 @@ def _stack(index: int, series: Any) -> tuple[_Stack, list[str]]:
     order = ", ".join(words.get(axis, axis.lower()) for axis in letters)
     is_guess = any(letters[place] != "Z" for place in unnamed)
     notes = [f"The file does not name its axes; they are taken to be {order}."] * is_guess
-    return _Stack(index, "".join(letters), shape), notes
+    return _Stack(index, "".join(letters), shape, chunk_of(series)), notes
 
 
 def _grid(stack: _Stack, known: Calibration) -> tuple[Grid, list[str]]:
@@ -182,15 +206,3 @@ def _grid(stack: _Stack, known: Calibration) -> tuple[Grid, list[str]]:
     unit = known.unit if dx else ""
     grid = stepped([stack.size(axis) for axis in "XYZ"], np.diag(spacing))
     return replace(grid, units=(unit, unit, unit), frame="image"), notes
-
-
-def _decoded(tiff: Any, series: Any, shape: tuple[int, ...], window: list[Any]) -> NDArray[Any]:
-    """Decode only the pages that the window takes in."""
-    outer = next(n for n in range(len(shape)) if prod(shape[n:]) == series.keyframe.size)
-    numbers = np.arange(prod(shape[:outer])).reshape(shape[:outer])[tuple(window[:outer])]
-    wanted = numbers.ravel().tolist()
-    if any(series[number] is None for number in wanted):
-        raise ValueError("some of its planes are missing")
-    values: NDArray[Any] = tiff.asarray(key=wanted, series=series)
-    values = values.reshape(*numbers.shape, *shape[outer:])
-    return np.asarray(values[tuple([slice(None)] * outer + window[outer:])])
