@@ -1,0 +1,1 @@
+"""OpenVisus IDX."""

@@ -1,0 +1,1 @@
+"""The bytes of a store's files, from a folder on disk or behind a URL."""

@@ -1,0 +1,86 @@
+"""What `ocula convert` knows of a volume and OME-Zarr 0.5 cannot say.
+
+It is kept under a key of its own, which other readers pass over: a grid's orientation and uneven
+steps, the fields' units and components, and times that are dates or uneven.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, ValidationError
+
+from ocula.sources.base import Description, Field
+from ocula.sources.geometry import rectilinear, stepped
+from ocula.sources.grid import Grid
+
+KEY = "ocula"
+_OF_FIELD = ("name", "components", "units", "long_name", "role", "labels")
+
+
+class _Extension(BaseModel):
+    """Checks the types of what was read."""
+
+    grid: Grid
+    fields: tuple[Field, ...]
+    times: tuple[float, ...]
+    time_labels: tuple[str, ...]
+
+
+def written(grid: Grid, fields: Sequence[Field], description: Description) -> dict[str, Any]:
+    bare = tuple(replace(field, grid=None, range=None) for field in fields)
+    times = {"times": description.times, "time_labels": description.time_labels}
+    return {KEY: _Extension(grid=grid, fields=bare, **times).model_dump(mode="json")}
+
+
+def _parsed(said: Any) -> _Extension | None:
+    try:
+        return _Extension.model_validate(said) if said else None
+    except ValidationError as error:
+        raise ValueError("its metadata is damaged") from error
+
+
+def clock(said: Any, steps: int) -> dict[str, Any]:
+    if not (known := _parsed(said)) or len(known.times) != steps:
+        return {}
+    return {"times": known.times, "time_labels": known.time_labels}
+
+
+def fields(said: Any, plain: Field, channels: int) -> list[Field]:
+    """Empty where the channels are not those that were written."""
+    known = found.fields if (found := _parsed(said)) else ()
+    if sum(max(field.components, 1) for field in known) != channels:
+        return []
+    return [replace(plain, **{key: getattr(field, key) for key in _OF_FIELD}) for field in known]
+
+
+def placed(said: Any, stated: Grid) -> Grid:
+    """A level's grid, from the upright and even one that OME-Zarr states for it."""
+    if not (known := _parsed(said)):
+        return stated
+    full = known.grid
+    factors = np.round(np.divide(stated.spacing, full.spacing)).astype(int).clip(1)
+    if tuple(-(-np.array(full.shape) // factors)) != stated.shape:
+        return stated
+    if (factors == 1).all():
+        stepped(full.shape, np.array(full.axes) * np.array(full.spacing)[:, None], full.origin)
+        return full
+    if full.coordinates:
+        along = rectilinear([_means(full.offsets(axis), factors[axis]) for axis in range(3)])
+    else:
+        along = stepped(stated.shape, np.diag(stated.spacing), (factors - 1) / 2 * full.spacing)
+    x, y, z = (full.origin + along.origin @ np.array(full.axes)).tolist()
+    return replace(
+        full,
+        shape=stated.shape,
+        spacing=along.spacing,
+        origin=(x, y, z),
+        coordinates=along.coordinates,
+        widths=None,
+    )
+
+
+def _means(line: Any, factor: int) -> Any:
+    starts = np.arange(0, len(line), factor)
+    return np.add.reduceat(line, starts) / np.diff([*starts, len(line)])
