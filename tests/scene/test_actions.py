@@ -67,8 +67,9 @@ def test_asking_again_for_a_layer_restyles_it():
     assert layers[9] == "#ff0000"
 
 
-def test_a_read_beyond_the_memory_limit_is_refused():
-    turn = ocula.open(blobs(), memory="50kB").apply(a.AddIsosurface(value=0.5))
+def test_a_file_that_is_decoded_whole_is_refused_beyond_the_memory_limit(tmp_path):
+    pv.wrap(blobs().T.copy()).save(tmp_path / "blobs.vti")
+    turn = ocula.open(tmp_path / "blobs.vti", memory="50kB").apply(a.AddIsosurface(value=0.5))
     assert turn.status == "failed"
     assert "needs 84 KiB" in turn.reply
 

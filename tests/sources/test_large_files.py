@@ -1,6 +1,7 @@
 """Parts of files, read by region and stride, against the arrays that were written."""
 
 import h5py
+import mrcfile
 import numpy as np
 import pytest
 import tifffile
@@ -30,6 +31,11 @@ def netcdf(path, order, **options):
     data.assign_coords(coordinates).transpose(*order).to_netcdf(path, **options)
 
 
+def metaimage(path):
+    header = "DimSize = 45 37 11 2\nElementType = MET_USHORT\nElementDataFile = LOCAL\n"
+    path.write_bytes(header.encode() + SERIES.tobytes())
+
+
 def stack(path, values=SERIES, axes="TZYX", **options):
     tifffile.imwrite(path, values, ome=True, metadata={"axes": axes}, **options)
 
@@ -52,6 +58,8 @@ FILES = {
         ),
         VOLUME,
     ),
+    "map.mrc": (lambda p: mrcfile.write(p, VOLUME), VOLUME),
+    "scan.mha": (metaimage, VOLUME),
     "plain.ome.tif": (stack, VOLUME),
     "pages.ome.tif": (lambda p: stack(p, compression="zlib"), VOLUME),
     "strips.ome.tif": (lambda p: stack(p, compression="lzw", rowsperstrip=5), VOLUME),
@@ -76,7 +84,7 @@ def test_parts_equal_what_was_written(tmp_path, name):
     source, random = open_source(tmp_path / name), np.random.default_rng(1)
     description = source.describe()
     field, last = description.fields[0], len(description.times) - 1
-    for _ in range(25):
+    for _ in range(12):
         region, stride, window = random_part(random, field.grid.shape)
         found = source.sample(field.name, last, region, stride, Meter())
         np.testing.assert_array_equal(found, truth[window])

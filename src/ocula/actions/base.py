@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ocula.analysis.needs import Need
 from ocula.analysis.workspace import Workspace
 from ocula.state.base import Document, State
 
@@ -51,6 +52,14 @@ class Action(Document):
     def call(self) -> str:
         given = ", ".join(f"{name}={value!r}" for name, value in self.parameters.items())
         return f"{type(self).__name__}({given})"
+
+    def settled(self, state: Any, workspace: Workspace, /) -> "Action":
+        """With what it takes from outside the study filled in, so that a replay does the same."""
+        return self
+
+    def needs(self, state: Any, workspace: Workspace, /) -> list[Need]:
+        """The values of a scene that `apply` looks at, which are read first on one budget."""
+        return []
 
     def apply(self, state: Any, workspace: Workspace, /) -> Outcome:
         """The effect on `state`, an `applies_to`. Raises `Refusal`, and has no side effects."""

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ocula.analysis.block import Unreadable
 from ocula.analysis.workspace import Workspace
 from ocula.state.layers import Selection
 from ocula.state.scene import Scene
@@ -21,7 +22,7 @@ _MOST_LINES = 40
 
 def dataset(scene: Scene, workspace: Workspace, data: Selection) -> tuple[Facts, str]:
     description = workspace.describe(scene, data.source)
-    block = workspace.load(scene, data)
+    block = workspace.load(scene, data).outline
     fields = _fields(scene, workspace, data)
     facts: Facts = {"kind": description.kind, "name": description.name}
     facts |= {"format": description.format, "times": len(description.times), "fields": fields}
@@ -39,6 +40,11 @@ def dataset(scene: Scene, workspace: Workspace, data: Selection) -> tuple[Facts,
         f"{description.name} is a {description.kind} ({description.format}) of {size}, "
         f"from {point(block.bounds[0])} to {point(block.bounds[1])}."
     ]
+    if len(levels := workspace.source(scene, data.source).levels(data.field)) > 1:
+        facts["levels"] = [list(level.grid.shape) for level in levels]
+        size = byte_size(block.field.samples * block.field.sample_bytes)
+        least = dimensions(levels[-1].grid.shape)
+        lines.append(f"It has {len(levels)} levels, from {size} down to {least} samples.")
     if len(description.times) > 1:
         labels = description.time_labels or [number(time) for time in description.times]
         when = listing(labels) if len(labels) < 7 else f"{labels[0]} to {labels[-1]}"
@@ -51,7 +57,9 @@ def dataset(scene: Scene, workspace: Workspace, data: Selection) -> tuple[Facts,
 
 
 def _fields(scene: Scene, workspace: Workspace, data: Selection) -> list[Facts]:
-    budget, fields = min(CHEAP_BYTES, workspace.settings.memory), []
+    budget, fields = min(CHEAP_BYTES, workspace.memory), []
+    if workspace.source(scene, data.source).is_remote:
+        budget = 0
     for field in workspace.describe(scene, data.source).fields:
         facts: Facts = {name: getattr(field, name) for name in ("name", "dtype", "units")}
         facts |= {"components": field.components}
@@ -59,7 +67,7 @@ def _fields(scene: Scene, workspace: Workspace, data: Selection) -> list[Facts]:
         block = workspace.load(
             scene, Selection(source=data.source, field=field.name, time=data.time)
         )
-        if block.bytes <= budget:
+        if block.bytes <= budget and not (block.caveat or isinstance(block, Unreadable)):
             budget -= block.bytes
             facts["missing"] = block.summary.missing
             facts |= (

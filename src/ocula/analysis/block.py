@@ -1,6 +1,8 @@
 """One selection's values in memory, with where they lie."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.analysis.summary import Summary, label_counts, looks_like_labels, summarize
-from ocula.errors import OculaError
+from ocula.errors import OculaError, Refusal
 from ocula.sources.base import Field, Source
 from ocula.sources.grid import Grid
-from ocula.state.layers import Selection
+from ocula.state.layers import AXES, Selection
+from ocula.state.reads import Read
+from ocula.wording import dimensions, listing
 
 if TYPE_CHECKING:
     import pyvista as pv
@@ -21,24 +25,66 @@ UNNAMED = {"metaimage", "imagefile", "imagescalars", "scalars", "values", "data"
 _CHEAP_SAMPLES = 2**26
 
 
+@dataclass(frozen=True)
+class Planned:
+    read: Read
+    grid: Grid
+    fetch: Callable[[], NDArray[Any]]
+
+
+def index_ranges(region: Sequence[tuple[int, int]]) -> str:
+    return listing(f"{a} {start}–{stop - 1}" for a, (start, stop) in zip(AXES, region, strict=True))
+
+
 class Block:
     """Nothing is read or computed until it is asked for."""
 
     def __init__(
-        self, source: Source, field: Field, selection: Selection, mesh_units: str = ""
+        self,
+        source: Source,
+        field: Field,
+        selection: Selection,
+        mesh_units: str = "",
+        planned: Planned | None = None,
     ) -> None:
         self._mesh_units = mesh_units
         self.source = source
         self.field = field
         self.selection = selection
-        self.grid: Grid | None = field.grid
-        if field.grid and selection.region:
-            self.grid = field.grid.cropped(selection.region)
+        self._planned = planned
+        self.read = read = planned.read if planned else None
+        """None where the selection is read as it is."""
+        region = read.part if read and read.part and read.across is None else selection.region
+        self.extent: Grid | None = (
+            field.grid.cropped(region) if field.grid and region else field.grid
+        )
+        """What the values stand for, at full resolution."""
+        self.grid = planned.grid if planned else self.extent
+        """Where the values lie."""
+
+    @property
+    def outline(self) -> "Block":
+        """The selection itself, however little of it is read: for its geometry alone."""
+        return Block(self.source, self.field, self.selection) if self.read else self
+
+    @property
+    def is_held(self) -> bool:
+        return "stored" in vars(self)
+
+    @property
+    def caveat(self) -> str:
+        """How the values fall short of the selection; empty where they do not."""
+        if not (self.read and self.grid and self.extent):
+            return ""
+        shapes = f"{dimensions(self.grid.shape)} samples of {dimensions(self.extent.shape)}"
+        parts = [f"a coarse level ({shapes})"] * self.read.is_coarse
+        parts += [f"only the part {index_ranges(self.read.part)}"] if self.read.part else []
+        return " and ".join(parts)
 
     @property
     def bytes(self) -> int:
         samples = self.grid.samples if self.grid else self.field.samples
-        return samples * self.field.components * np.dtype(self.field.dtype).itemsize
+        return samples * self.field.sample_bytes
 
     @property
     def name(self) -> str:
@@ -73,6 +119,8 @@ class Block:
     @cached_property
     def stored(self) -> NDArray[Any]:
         """The values as read, with all their components."""
+        if self._planned:
+            return self._planned.fetch()
         return self.source.read(self.field.name, self.selection.time, self.selection.region)
 
     @cached_property
@@ -109,7 +157,7 @@ class Block:
         if self.field.units or np.dtype(self.field.dtype).kind == "f":
             return False
         # A crop of a scan can be as plain as a label map, so the whole is judged if that is cheap.
-        if self.selection.region and self.field.samples < _CHEAP_SAMPLES:
+        if self.selection.region and not self.read and self.field.samples < _CHEAP_SAMPLES:
             with suppress(OculaError):
                 return looks_like_labels(self.source.read(self.field.name, self.selection.time))
         return looks_like_labels(self.values)
@@ -122,18 +170,18 @@ class Block:
     @property
     def flat_axis(self) -> int | None:
         """The axis along which a 2-D field has no extent."""
-        if self.grid is None:
+        if self.extent is None:
             sides = self.bounds[1] - self.bounds[0]
             return int(sides.argmin()) if sides.min() == 0 else None
-        if min(self.grid.shape) > 1:
-            return None
-        return 2 - self.grid.shape[::-1].index(1)
+        is_solid = self.grid and self.read and self.read.across is None
+        shape = self.grid.shape if self.grid and is_solid else self.extent.shape
+        return None if min(shape) > 1 else 2 - shape[::-1].index(1)
 
     @cached_property
     def bounds(self) -> NDArray[np.float64]:
         """The lowest and the highest world corner."""
-        if self.grid:
-            corners = self.grid.corners
+        if self.extent:
+            corners = self.extent.corners
             return np.array([corners.min(axis=0), corners.max(axis=0)])
         return np.array(self.selection.box or self.mesh.bounds, dtype=float).reshape(3, 2).T
 
@@ -148,7 +196,19 @@ class Block:
     @property
     def length_units(self) -> str:
         """The unit of distance, where all axes share one."""
-        if self.grid is None:
+        if self.extent is None:
             return self._mesh_units
-        units = {u for u, n in zip(self.grid.units, self.grid.shape, strict=True) if n > 1}
+        units = {u for u, n in zip(self.extent.units, self.extent.shape, strict=True) if n > 1}
         return units.pop() if len(units) == 1 else ""
+
+
+class Unreadable(Block):
+    """Of which no read fits the budget: it has a place and a name, and its values are refused."""
+
+    def __init__(self, source: Source, field: Field, data: Selection, refusal: Refusal) -> None:
+        super().__init__(source, field, data)
+        self._refusal = refusal
+
+    @cached_property
+    def stored(self) -> NDArray[Any]:
+        raise self._refusal

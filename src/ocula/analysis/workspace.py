@@ -1,16 +1,27 @@
 """The data that a study has open, held within the memory budget."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ocula import sources
-from ocula.analysis.block import Block
+from ocula.analysis.block import Block, Planned, Unreadable
+from ocula.analysis.budgets import memory_of
+from ocula.analysis.holdings import Holdings
+from ocula.analysis.needs import Need, read_of
+from ocula.analysis.views import View
 from ocula.errors import Refusal
 from ocula.settings import Settings
 from ocula.sources.base import Description, Field, Source
 from ocula.sources.grid import Grid
+from ocula.sources.planning import Planner
+from ocula.sources.reader import Reader
 from ocula.state.layers import Selection
+from ocula.state.reads import Read
 from ocula.state.scene import Correction, Scene
 from ocula.wording import listing
 
@@ -18,25 +29,40 @@ if TYPE_CHECKING:
     from ocula.sources.collection import Collection
     from ocula.sources.tables import Table
 
+_MOST_BLOCKS = 8
+
 
 class Workspace:
     def __init__(self, settings: Settings, folder: Path | None = None) -> None:
         self.settings = settings
+        self.from_catalog = False
+        """Whether the study began in the catalog, where other datasets are then looked for."""
+        self.watcher: Callable[[Scene], None] | None = None
+        """Is shown a coarse scene before a long read."""
         self.folder = folder
         """Where other datasets are looked for by name."""
         self.geometry: dict[str, Any] = {}
         """Surfaces of the last picture, so that a change of colour or camera recomputes none."""
         self._sources: dict[str, Source] = {}
         self._tables: dict[tuple[str, str | None], Table] = {}
-        self._blocks: dict[tuple[Selection, Grid | None, str, str], Block] = {}
+        self._blocks: dict[tuple[Selection, Read | None, Grid | None, str, str], Block] = {}
+        self._planners: dict[tuple[str, str], Planner] = {}
         self._collection: Collection | None = None
+
+    @cached_property
+    def memory(self) -> int:
+        return memory_of(self.settings)
+
+    @cached_property
+    def holdings(self) -> Holdings:
+        return Holdings(self.memory, self._make_room)
 
     @property
     def collection(self) -> "Collection":
         from ocula.sources.collection import Collection
 
         if self.folder is None:
-            raise Refusal("This data came from memory, so there is no folder of datasets.")
+            raise Refusal("This data is not in a folder, so there are no datasets beside it.")
         self._collection = self._collection or Collection(self.folder)
         return self._collection
 
@@ -51,9 +77,9 @@ class Workspace:
         if source not in self._sources:
             raw = scene.corrections.get(source, Correction()).raw
             layout = sources.RawLayout(raw.shape, raw.dtype, raw.offset) if raw else None
-            self._sources[source] = sources.open_source(
-                Path(source), layout, memory=self.settings.memory
-            )
+            transfer = scene.budget.transfer or self.settings.transfer
+            settings = self.settings.model_copy(update={"transfer": transfer})
+            self._sources[source] = sources.open_source(source, layout, self.memory, settings)
         return self._sources[source]
 
     def describe(self, scene: Scene, source: str) -> Description:
@@ -72,21 +98,79 @@ class Workspace:
         names = listing(field.name for field in description.fields)
         raise Refusal(f"{description.name} has no field {data.field}; it has {names}.")
 
+    def planner(self, scene: Scene, data: Selection) -> Planner:
+        if (key := (data.source, data.field)) not in self._planners:
+            source, name = self.source(scene, data.source), self.field(scene, data).name
+            own = next(field for field in source.describe().fields if field.name == name)
+            self._planners[key] = Planner(source, own)
+        return self._planners[key]
+
     def load(self, scene: Scene, data: Selection) -> Block:
+        """As the scene reads it. Large data that it does not read yet is seen at a glance."""
+        field = self.field(scene, data)
+        read = read_of(data, scene.reads) if field.grid else None
+        if field.grid and read is None:
+            view, needs = View(scene, self), [Need(data.stored)]
+            try:
+                read = None if view.is_plain(needs) else view.glance(needs)[0].read
+            except Refusal as refusal:
+                return Unreadable(self.source(scene, data.source), field, data, refusal)
+        return self.block(scene, data, read)
+
+    def block(self, scene: Scene, data: Selection, read: Read | None) -> Block:
         field = self.field(scene, data)
         lengths = scene.corrections.get(data.source, Correction()).length_units or ""
-        key = data, field.grid, field.units, lengths
+        key = data, read, field.grid, field.units, lengths
         block = self._blocks.pop(key, None)
         if block is None:
-            block = Block(self.source(scene, data.source), field, data, lengths)
-            self._make_room(block.bytes)
+            planned = None
+            if read and field.grid:
+                planner = self.planner(scene, data)
+                grid = planner.placed(read.level, field.grid).cropped(read.window)
+                fetch = partial(self._values, planner, read)
+                planned = Planned(read, grid.strided(read.stride), fetch)
+            block = Block(self.source(scene, data.source), field, data, lengths, planned)
+            if len(self._blocks) >= _MOST_BLOCKS:
+                del self._blocks[next(iter(self._blocks))]
+            is_known = any(b.is_held and b.selection.stored == data.stored for b in self._plain)
+            if not (read or is_known) and block.bytes <= self.memory:
+                self._make_room(block.bytes)
         self._blocks[key] = block
         return block
 
+    def _values(self, planner: Planner, read: Read) -> Any:
+        return self.holdings.fetch(planner, read).values
+
+    @property
+    def _plain(self) -> list[Block]:
+        return [block for block in self._blocks.values() if not block.read]
+
+    @property
+    def _readers(self) -> list[Reader]:
+        return [source for source in self._sources.values() if isinstance(source, Reader)]
+
+    @property
+    def held(self) -> int:
+        """Bytes of decoded data in memory."""
+        arrays = [block.stored for block in self._plain if block.is_held]
+        arrays += [values for reader in self._readers for values in reader.held]
+        owners = {id(owner): owner.nbytes for owner in map(_owner, arrays)}
+        return self.holdings.bytes + sum(owners.values())
+
     def _make_room(self, needed: int) -> None:
-        held = sum(block.bytes for block in self._blocks.values())
-        while self._blocks and (held + needed > self.settings.memory or len(self._blocks) >= 8):
-            held -= self._blocks.pop(next(iter(self._blocks))).bytes
+        """The oldest planned reads go first, and then the files that were read whole."""
+        while self.held + needed > self.memory:
+            self.geometry = {}
+            dropped = self.holdings.drop_oldest()
+            self._blocks = {key: b for key, b in self._blocks.items() if b.read != dropped}
+            if dropped is None:
+                for reader in self._readers:
+                    reader.release()
+                return
+
+
+def _owner(values: Any) -> Any:
+    return _owner(values.base) if isinstance(values.base, np.ndarray) else values
 
 
 def _corrected(field: Field, correction: Correction) -> Field:

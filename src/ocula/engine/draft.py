@@ -1,17 +1,21 @@
 """One turn in the making: what was applied, what was refused and what was not understood."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
 from ocula.actions.base import Action, Outcome
 from ocula.actions.common import Travel, Undo
+from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
+from ocula.engine.reads import Supply, is_read, pruned, qualified
 from ocula.engine.timeline import Timeline
 from ocula.errors import OculaError, Refusal
+from ocula.state.scene import Scene
 from ocula.wording import listing, plural
 
 Status = Literal["done", "partial", "unclear", "failed"]
@@ -45,6 +49,7 @@ class Draft:
         self.notes: list[str] = []
         self.objections: list[str] = []
         self._refused = False
+        self._depth = 0
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -64,14 +69,25 @@ class Draft:
 
     def apply(self, action: Action) -> Outcome:
         """Raises `OculaError` if the action is refused; call it within `clause`."""
-        try:
-            outcome = self._outcome(action)
-        except OculaError as error:
-            self.steps.append(Step(action, None, str(error)))
-            raise
-        self.steps.append(Step(action, outcome))
-        self.state = outcome.state
+        with self._reading_last():
+            try:
+                action = action.settled(self.state, self.workspace)
+                outcome = self._outcome(action)
+            except OculaError as error:
+                self.steps.append(Step(action, None, str(error)))
+                raise
+            self._keep(action, outcome)
         return outcome
+
+    @contextmanager
+    def together(self, words: str) -> Iterator[None]:
+        """Several clauses whose picture is read once, after the last. If it cannot be read, the
+        whole turn is taken back."""
+        try:
+            with self._reading_last():
+                yield
+        except OculaError as error:
+            self.abandon(words, str(error))
 
     @contextmanager
     def clause(self, words: str = "") -> Iterator[None]:
@@ -79,10 +95,11 @@ class Draft:
         `Unclear`, what the block did is taken back, and `words` are unused."""
         state, timeline, steps, notes = self.state, self.timeline, len(self.steps), len(self.notes)
         try:
-            yield
+            with self._reading_last():
+                yield
         except (OculaError, ValidationError) as error:
             self.state, self.timeline = state, timeline
-            self.steps[steps:] = [step for step in self.steps[steps:] if not step.outcome]
+            self.steps[steps:] = filter(None, map(_taken_back, self.steps[steps:]))
             del self.notes[notes:]
             self._refused |= not isinstance(error, Unclear)
             self.skip(words, explain(error))
@@ -113,12 +130,49 @@ class Draft:
             self.timeline = self.timeline.advanced(self.state).moved(steps)
             says = f"{'Undid' if back else 'Redid'} {plural(action.steps, 'turn')}."
             return Outcome(self.timeline.present, says)
-        if not isinstance(self.state, action.applies_to):
+        if not issubclass(kind := type(self.state), action.applies_to):
             raise Refusal(
                 f"{type(action).__name__} acts on a {action.applies_to.__name__.lower()}, "
-                f"and this study is of a {type(self.state).__name__.lower()}."
+                f"and this study is of a {kind.__name__.lower()}."
             )
-        return action.apply(self.state, self.workspace)
+        needs = action.needs(self.state, self.workspace)
+        self._provide(needs, partial(_drawn_by, action, self.workspace))
+        outcome = action.apply(self.state, self.workspace)
+        is_answer = needs and outcome.values and not is_read(action)
+        return qualified(outcome, needs, self.state, self.workspace) if is_answer else outcome
+
+    def _keep(self, action: Action, outcome: Outcome) -> None:
+        self.steps.append(Step(action, outcome))
+        self.state = outcome.state
+
+    def _provide(self, needs: list[Need], preview: Callable[[Scene], Any] = pruned) -> None:
+        for read in Supply(self.state, self.workspace, preview).provide(needs) if needs else ():
+            self._keep(read, read.apply(self.state, self.workspace))
+
+    @contextmanager
+    def _reading_last(self) -> Iterator[None]:
+        """When the outermost of these blocks ends, what the layers are drawn from is read."""
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+        if not self._depth and isinstance(self.state, Scene) and self.outcomes:
+            self._provide(needs_of(self.state.layers))
+            self.state = pruned(self.state)
+
+
+def _drawn_by(action: Action, workspace: Workspace, scene: Scene) -> Any:
+    """The picture that an action would give; None for a question."""
+    after: Any = action.apply(scene, workspace).state
+    return None if after == scene else pruned(after)
+
+
+def _taken_back(step: Step) -> Step | None:
+    """A refusal stays on record, and so does a read that was made for nothing."""
+    if step.outcome and is_read(step.action) and step.action.parameters.get("moved"):
+        return Step(step.action, None, "It was read for a step that was not carried out.")
+    return None if step.outcome else step
 
 
 def explain(error: OculaError | ValidationError) -> str:

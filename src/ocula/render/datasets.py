@@ -1,6 +1,6 @@
 """A selection as a PyVista dataset, and as the lines of a script that load it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,14 @@ import numpy as np
 import pyvista as pv
 
 from ocula.analysis.block import Block
+from ocula.analysis.needs import need_of, needs_of, supplying
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
 from ocula.render.script import Script, Term, stand_in, value
 from ocula.render.shipped import shapes
 from ocula.sources import Grid
-from ocula.state.layers import Selection
+from ocula.state.layers import Layer, Selection
+from ocula.state.reads import Read
 from ocula.state.scene import Scene
 
 PV = Term("pv", lambda: pv)
@@ -33,7 +35,23 @@ class Datasets:
     script: Script
     companions: dict[str, Any] = field(default_factory=dict)
     """What only Ocula can read, by the name of the file that is saved beside the script."""
-    _loaded: dict[Selection, Term] = field(default_factory=dict)
+    _loaded: dict[tuple[Selection, Read | None], Term] = field(default_factory=dict)
+
+    def of(self, layer: Layer) -> "Datasets":
+        """Narrowed to the read that this layer is drawn from: each slice may have its own."""
+        if not self.scene.reads:
+            return self
+        read = supplying(needs_of(self.scene.layers), self.scene.reads)[need_of(layer)]
+        return replace(self, scene=self.scene.but(reads=(read,))) if read else self
+
+    def plane(self, data: Selection, axis: int, index: int) -> int:
+        """Which plane of the block lies nearest to one of the full grid."""
+        read = self.block(data).read
+        if read is None:
+            return index - (data.region[axis][0] if data.region else 0)
+        own = self.workspace.planner(self.scene, data).nearest(read.level, axis, index)
+        nearest = round((own - read.window[axis][0]) / read.stride[axis])
+        return min(max(nearest, 0), read.shape[axis] - 1)
 
     def block(self, data: Selection) -> Block:
         return self.workspace.load(self.scene, data)
@@ -65,16 +83,18 @@ class Datasets:
         return self.script.let("even", resample(loaded, block.name, labels=block.is_labels or None))
 
     def _load(self, data: Selection) -> Term:
-        if data not in self._loaded:
-            block = self.block(data)
-            path = block.source.pyvista_file(data.field, data.time)
-            is_plain = block.field.components != 2 and not self._has_gaps(block)
-            loaded = self._read(block, path) if path and is_plain else self._copy(block)
+        block = self.block(data)
+        if (data, block.read) not in self._loaded:
+            path = None if block.read else block.source.pyvista_file(data.field, data.time)
+            if path and block.field.components != 2 and not self._has_gaps(block):
+                loaded = self._read(block, path)
+            else:
+                loaded = self._copy(block)
             if data.box:
                 bounds = [end for ends in data.box for end in ends]
                 loaded = self.script.let("cropped", loaded.clip_box(bounds, invert=False))
-            self._loaded[data] = loaded
-        return self._loaded[data]
+            self._loaded[data, block.read] = loaded
+        return self._loaded[data, block.read]
 
     def _has_gaps(self, block: Block) -> bool:
         whole = block.selection.but(box=None)
@@ -100,12 +120,18 @@ class Datasets:
         name = f"scene_data{f'_{len(self.companions) + 1}' * bool(self.companions)}.{suffix}"
         term = Term(f'pv.read(HERE / "{name}")', lambda: made, _key(block))
         loaded = self.script.let(block.source.describe().name, term)
-        self.companions[name] = value(loaded)
+        # A kept picture must not keep its data in memory while the next is being read.
+        again = partial(_made_again, self.workspace, self.scene, block.selection)
+        self.companions[name] = again if block.read else value(loaded)
         return loaded
 
 
+def _made_again(workspace: Workspace, scene: Scene, data: Selection) -> Any:
+    return dataset_of(workspace.load(scene, data))
+
+
 def _key(block: Block) -> str:
-    return repr((block.selection.but(box=None), block.grid))
+    return repr((block.selection.but(box=None), block.grid, block.read))
 
 
 def is_image(block: Block) -> bool:
@@ -152,7 +178,7 @@ def save(data: Any, path: Path) -> None:
     from vtkmodules.vtkIOXML import vtkXMLDataSetWriter
 
     writer = vtkXMLDataSetWriter()
-    writer.SetInputData(data)
+    writer.SetInputData(data() if isinstance(data, partial) else data)
     writer.SetFileName(str(path))
     writer.SetCompressorTypeToLZ4()
     writer.SetEncodeAppendedData(False)

@@ -30,6 +30,7 @@ def clips_of(layer: Layer, datasets: Datasets) -> Clips:
 
 
 def shape_of(layer: Layer, datasets: Datasets) -> Term:
+    datasets = datasets.of(layer)
     block, script = datasets.block(layer.data), datasets.script
     clips = clips_of(layer, datasets)
     match layer:
@@ -114,8 +115,7 @@ def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
         return data.slice(layer.normal, origin=layer.origin)
     axis = AXES.index(layer.axis)
     voi = [end for count in block.grid.shape for end in (0, count - 1)]
-    start = layer.data.region[axis][0] if layer.data.region else 0
-    voi[2 * axis] = voi[2 * axis + 1] = layer.index - start
+    voi[2 * axis] = voi[2 * axis + 1] = datasets.plane(layer.data, axis, layer.index)
     if is_image(block):
         plane = (
             data

@@ -16,6 +16,7 @@ from ocula.sources.names import (
     TABLE_SUFFIXES,
     is_dicom,
     is_dicom_folder,
+    is_store,
     stem_of,
     suffix_of,
     visible_entries,
@@ -123,8 +124,12 @@ class Collection:
             paths = visible_entries(folder)
             files = [path for path in paths if _is(path, "file")]
             self._readmes[folder] = [path for path in files if is_readme(path)]
+            stores = [path for path in paths if _is(path, "store")]
+            owned |= {path: [] for path in stores}
             if depth < DEPTH:
-                waiting += [(path, depth + 1) for path in paths if _is(path, "folder")]
+                # An IDX keeps its blocks in a folder of its own name.
+                closed = {*stores, *(path.with_suffix("") for path in stores if path.is_file())}
+                waiting += [(p, depth + 1) for p in paths if p not in closed and _is(p, "folder")]
             if slices := [path for path in files if is_dicom(path)]:
                 is_series = is_dicom_folder(folder)
                 owned[folder if is_series else slices[0]] = slices if is_series else slices[1:]
@@ -144,10 +149,10 @@ class Collection:
         return Entry(name, path, "table" if is_table else "data", size)
 
 
-def _is(path: Path, kind: Literal["file", "folder"]) -> bool:
+def _is(path: Path, kind: Literal["file", "folder", "store"]) -> bool:
     """False too for what we may not look at."""
     with suppress(OSError):
-        return path.is_file() if kind == "file" else path.is_dir()
+        return {"file": Path.is_file, "folder": Path.is_dir, "store": is_store}[kind](path)
     return False
 
 

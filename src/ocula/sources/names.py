@@ -38,7 +38,9 @@ def suffix_of(path: Path) -> str:
 
 
 def stem_of(path: Path) -> str:
-    return path.name if path.is_dir() else path.name[: len(path.name) - len(suffix_of(path))]
+    if path.is_dir():
+        return path.name.removesuffix(".zarr").removesuffix(".ome")
+    return path.name[: len(path.name) - len(suffix_of(path))]
 
 
 def is_dicom(path: Path) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from ocula.errors import OculaError
 from ocula.settings import Settings, load_settings
-from ocula.sources.addresses import is_url, name_of, public, remember, with_secrets
+from ocula.sources.addresses import is_url, name_of, public, remember
 from ocula.sources.base import RawLayout, Source
 from ocula.sources.names import (
     DATA_SUFFIXES,
@@ -20,6 +20,7 @@ from ocula.sources.names import (
     suffix_of,
     visible_entries,
 )
+from ocula.sources.reader import Reader
 from ocula.sources.samples import sample_path
 from ocula.wording import listing
 
@@ -29,8 +30,9 @@ _OPTIONS = "--shape 64x64x64 --dtype uint8"
 
 def address_of(typed: str) -> str:
     """How a study names a source: by its absolute path, or by its URL with no password."""
-    if not is_url(typed := typed.strip() if is_url(typed.strip()) else typed):
+    if not is_url(typed.strip()):
         return str(locate(typed))
+    typed = typed.strip()
     scheme = typed.partition("://")[0].lower()
     if scheme not in SCHEMES:
         raise OculaError(
@@ -50,7 +52,7 @@ def address_of(typed: str) -> str:
 def locate(address: str) -> Path:
     """The absolute path of `sample:NAME`, or of a file or folder that exists."""
     if not address.strip():
-        raise OculaError("Name a file, a folder or a sample, such as sample:frog.")
+        raise OculaError("Name a file, a folder, a URL or a sample, such as sample:frog.")
     scheme, colon, name = address.partition(":")
     if colon and scheme.lower() == "sample":
         return sample_path(name.strip().lower())
@@ -89,21 +91,29 @@ def open_source(
     address = address_of(str(address.absolute()) if isinstance(address, Path) else address)
     settings = settings or load_settings()
     memory = memory or settings.memory
-    if is_url(address) or is_store(Path(address)):
+    settings = settings.model_copy(update={"memory": memory})
+    if is_url(address):
+        from ocula.sources.urls import open_url
+
+        source = open_url(address, raw, settings, lambda copy: _open_file(copy, raw, memory))
+    elif is_store(Path(address)):
+        from ocula.sources.stores import open_store
+
         if raw:
             name = name_of(address)
             raise OculaError(f"{name} has a header of its own; leave out --shape and --dtype.")
-        settings = settings.model_copy(update={"memory": memory})
-        stores = import_module("ocula.sources.stores")
-        store: Source = stores.open_store(with_secrets(address), settings)
-        store.describe()
-        return store
-    path = Path(address)
-    module, name = _reader_of(path, raw).split(".")
-    reader = getattr(import_module(f"ocula.sources.formats.{module}"), name)
-    source: Source = reader(path, memory, raw) if raw else reader(path, memory)
+        source = open_store(address, settings)
+    else:
+        source = _open_file(Path(address), raw, memory)
     source.describe()
     return source
+
+
+def _open_file(path: Path, raw: RawLayout | None, memory: int) -> Reader:
+    module, name = _reader_of(path, raw).split(".")
+    reader = getattr(import_module(f"ocula.sources.formats.{module}"), name)
+    opened: Reader = reader(path, memory, raw) if raw else reader(path, memory)
+    return opened
 
 
 def _reader_of(path: Path, raw: RawLayout | None) -> str:
@@ -121,7 +131,8 @@ def _reader_of(path: Path, raw: RawLayout | None) -> str:
         raise OculaError(f"{path.name} is a table, not a volume or mesh.")
     if re.search(r"\d+x\d+.*(int|float)\d+", path.name.lower()) and suffix in (".bin", ".dat"):
         return "raw.Raw"
-    usual = listing((suffixes[0] for suffixes in READERS.values()), most=len(READERS))
+    suffixes = [*(suffixes[0] for suffixes in READERS.values()), ".zarr", ".idx"]
+    usual = listing(suffixes, most=len(suffixes))
     raise OculaError(
         f"The format of {path.name} is not known from its name. Volumes and meshes end in "
         f"{usual}, among others. For bare voxels, give their layout, as in {_OPTIONS}."

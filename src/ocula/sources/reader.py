@@ -43,6 +43,8 @@ class Reader(ABC):
 
     format: ClassVar[str]
     is_remote = False
+    is_a_copy = False
+    """Of a remote file, in the cache, where a script could not count on finding it."""
 
     def __init__(self, path: Path, memory: int) -> None:
         self.path = path
@@ -141,8 +143,11 @@ class Reader(ABC):
         values.flags.writeable = False
         return values
 
+    @property
+    def held(self) -> list[NDArray[Any]]:
+        return list(self._held.values())
+
     def release(self) -> None:
-        """Let go of the fields that are held."""
         self._held = {}
 
     def _whole_field(self, field: Field, time: int) -> NDArray[Any]:
@@ -160,7 +165,7 @@ class Reader(ABC):
         found = self._field(field)
         self._check_time(time)
         with self._failures():
-            return self._pyvista_file(found, time)
+            return None if self.is_a_copy else self._pyvista_file(found, time)
 
     @cached_property
     def _description(self) -> Description:

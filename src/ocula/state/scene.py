@@ -8,6 +8,7 @@ from pydantic import Field
 from ocula.errors import Refusal
 from ocula.state.base import Document, Page, State
 from ocula.state.layers import Layer, Selection, Vector
+from ocula.state.reads import Budget, Read
 
 
 class Raw(Document):
@@ -81,6 +82,11 @@ class Scene(State):
     """How many times z is stretched; None stretches only what would be a sheet."""
     camera: Camera = Field(default_factory=Camera)
     annotations: Annotations = Field(default_factory=Annotations)
+    budget: Budget = Field(default_factory=Budget)
+    reads: tuple[Read, ...] = ()
+    """What the layers are drawn from, where their data is remote or does not fit whole."""
+    shortlist: tuple[str, ...] = ()
+    """The catalog's datasets last offered, by name: what "the second one" means."""
 
     @property
     def chosen(self) -> Selection:

@@ -3,6 +3,7 @@
 from ocula.state.base import Document
 
 Range = tuple[float, float]
+Region = tuple[tuple[int, int], tuple[int, int], tuple[int, int]]
 
 
 class Selection(Document):
@@ -13,7 +14,12 @@ class Selection(Document):
     component: int | None = None
     """Of a vector field; None is its magnitude."""
     time: int = 0
-    region: tuple[tuple[int, int], tuple[int, int], tuple[int, int]] | None = None
+    region: Region | None = None
     """A grid's crop: half-open index ranges in x, y, z order."""
     box: tuple[Range, Range, Range] | None = None
     """A mesh's crop, in world coordinates."""
+
+    @property
+    def stored(self) -> "Selection":
+        """With all its components, as it is read."""
+        return self if self.component is None else self.but(component=None)

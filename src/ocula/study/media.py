@@ -1,10 +1,15 @@
 """Where a scene and a figure go different ways: drawing them, and their JSON."""
 
+from contextlib import suppress
 from importlib import metadata
 from typing import Any
 
+from ocula.analysis.block import Block
+from ocula.analysis.needs import Need
+from ocula.analysis.views import View
 from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
+from ocula.errors import Refusal
 from ocula.sources import fingerprint
 from ocula.state.base import State
 from ocula.state.scene import Scene
@@ -50,14 +55,26 @@ def document(state: State, workspace: Workspace, drawing: Drawing | None) -> dic
     """The state's JSON, with what it leaves to the data and to drawing filled in."""
     resolved = drawing.resolved if drawing else {}
     if isinstance(state, Scene) and state.data:
-        block = workspace.load(state, state.data)
+        block = _chosen(state, workspace)
         data: dict[str, Any] = {"bytes": block.bytes, "units": block.field.units}
+        if read := block.read:
+            data |= {"level": read.level, "stride": read.stride, "part": read.part}
         if block.grid and block.field.grid:
             data |= {"shape": block.grid.shape, "full_shape": block.field.grid.shape}
             data |= {"spacing": block.grid.spacing}
         resolved = resolved | {"data": data}
     merged: dict[str, Any] = _merged(state.model_dump(mode="json"), resolved)
     return merged
+
+
+def _chosen(scene: Scene, workspace: Workspace) -> Block:
+    """As it is read or, where no layer draws it, as a question would read it."""
+    block = workspace.load(scene, scene.chosen)
+    if block.read and block.read not in scene.reads:
+        with suppress(Refusal):
+            (decision,) = View(scene, workspace).decide([Need(scene.chosen.stored)])
+            return workspace.block(scene, scene.chosen, decision.read)
+    return block
 
 
 def _merged(base: Any, over: Any) -> Any:
@@ -74,6 +91,10 @@ def about(state: Any, workspace: Workspace) -> tuple[dict[str, Any], str]:
 
     if not isinstance(state, Scene):
         return about.table(workspace.table(state.source, state.sheet))
+    if state.data is None and workspace.from_catalog:
+        from ocula import catalog
+
+        return catalog.about(workspace.settings)
     if state.data is None:
         return about.collection(workspace.collection)
     return about.dataset(state, workspace, state.data)
@@ -83,7 +104,7 @@ def reading(state: Any, workspace: Workspace, source: str) -> tuple[str, tuple[s
     """A source's fingerprint, and what its reader would have the user know."""
     if isinstance(state, Scene):
         opened = workspace.source(state, source)
-        return fingerprint(opened.files), opened.describe().notes
+        return opened.fingerprint(), opened.describe().notes
     table = workspace.table(source, state.sheet if source == state.source else None)
     return fingerprint(table.files), table.notes
 

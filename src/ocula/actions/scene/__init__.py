@@ -23,6 +23,7 @@ from ocula.actions.scene.questions import (
     ListLabels,
     ListLayers,
 )
+from ocula.actions.scene.reads import ReadData, SetResolution
 from ocula.actions.scene.slices import AddSlice, Clip, MoveSlice, Unclip
 from ocula.actions.scene.style import SetStyle
 from ocula.actions.scene.surfaces import (
@@ -58,6 +59,7 @@ __all__ = [
     "ListLayers",
     "MoveSlice",
     "OpenDataset",
+    "ReadData",
     "RemoveLayer",
     "Reset",
     "ResetCamera",
@@ -67,6 +69,7 @@ __all__ = [
     "SetExaggeration",
     "SetIsovalue",
     "SetProjection",
+    "SetResolution",
     "SetSpacing",
     "SetStyle",
     "SetTime",

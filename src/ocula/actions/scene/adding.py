@@ -5,10 +5,11 @@ from itertools import count
 from typing import Any
 
 from ocula.actions.base import Outcome
-from ocula.actions.scene.base import OnData, titles
+from ocula.actions.scene.base import OnData, titles, with_field
 from ocula.actions.scene.style import Styling
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import SURFACE_COLORS
+from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.colors import lightness
@@ -27,6 +28,11 @@ class AddLayer(Styling, OnData):
 
     def choose(self, scene: Scene, workspace: Workspace) -> Selection:
         return self.select(scene, workspace)
+
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        data = self.choose(scene, workspace)
+        colors = [with_field(data, self.color_by, scene, workspace)] if self.color_by else []
+        return beside(scene, *(Need(one.stored) for one in (data, *colors)))
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.choose(scene, workspace)
@@ -48,6 +54,11 @@ class AddLayer(Styling, OnData):
         if stand_ins := [layer for layer in scene.layers if layer.id in scene.stand_ins]:
             said += f" It takes the place of {titles(stand_ins)}."
         return Outcome(after, said)
+
+
+def beside(scene: Scene, *needs: Need) -> list[Need]:
+    """With those of the layers that stay."""
+    return list(dict.fromkeys([*needs_of(scene.without(scene.stand_ins).layers), *needs]))
 
 
 def _shape(layer: Layer) -> dict[str, Any]:

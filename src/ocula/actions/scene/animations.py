@@ -1,5 +1,6 @@
 """Moving pictures of the scene as it stands."""
 
+from dataclasses import replace
 from functools import partial
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from ocula.actions.scene.base import SceneAction, inventory
 from ocula.actions.scene.data import reselected
 from ocula.analysis.coloring import color_range
 from ocula.analysis.levels import default_transfer
+from ocula.analysis.needs import Need, needs_of, supplying
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.render import movies
@@ -56,21 +58,36 @@ class AnimateTime(Animation):
     words = ("time lapse", "timelapse")
     examples = ("animate over time",)
 
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        source = scene.chosen.source
+        if len(workspace.describe(scene, source).times) == 1:
+            return []
+        needs = needs_of(scene.layers)
+        moving = [n for n in needs if n.data.source == source]
+        series = (replace(need, data=need.data.but(time=0), is_series=True) for need in moving)
+        return [*needs, *dict.fromkeys(series)]
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         description = workspace.describe(scene, scene.chosen.source)
         count = len(description.times)
         if count == 1:
             raise Refusal(f'{description.name} has only one time step; try "make a turntable".')
-        self.require_room(scene, count)
-        steps = [reselected(scene, partial(_at, step)) for step in range(count)]
-        steady = scene.with_layers(
-            _steadied(layer, [step.layers[place] for step in steps], scene, workspace)
+        supplied = supplying(self.needs(scene, workspace), scene.reads).items()
+        reads = dict.fromkeys(read for need, read in supplied if read and need.is_series)
+        times = next(iter(reads)).steps if reads else range(count)
+        self.require_room(scene, len(times))
+        others = [read for read in scene.reads if read.data.source != scene.chosen.source]
+        moving = scene.but(reads=(*(frame for read in reads for frame in read.frames), *others))
+        steps = [reselected(moving, partial(_at, step)) for step in times]
+        steady = moving.with_layers(
+            _steadied(layer, [step.layers[place] for step in steps], scene, moving, workspace)
             for place, layer in enumerate(scene.layers)
         )
-        frames = [reselected(steady, partial(_at, step)) for step in range(count)]
-        fps = self.fps or min(max(count / 5, 1), 12)
+        frames = [reselected(steady, partial(_at, step)) for step in times]
+        fps = self.fps or min(max(len(times) / 5, 1), 12)
         write = partial(movies.write_series, frames, workspace, fps)
-        says = f"Animated {plural(count, 'time step')}, on one colour scale."
+        of = f" of {count:,}, evenly spread to fit the budget" * (len(times) < count)
+        says = f"Animated {plural(len(times), 'time step')}{of}, on one colour scale."
         return Outcome(scene, says, files={"animation": write})
 
 
@@ -78,10 +95,12 @@ def _at(step: int, data: Selection) -> Selection:
     return data.but(time=step)
 
 
-def _steadied(layer: Layer, steps: list[Layer], scene: Scene, workspace: Workspace) -> Layer:
+def _steadied(
+    layer: Layer, steps: list[Layer], scene: Scene, moving: Scene, workspace: Workspace
+) -> Layer:
     if layer.kind == "volume" and layer.transfer is None:
         layer = layer.but(transfer=default_transfer(workspace.load(scene, layer.data)))
     if layer.color_range or not (layer.colormap or layer.kind in ("slice", "volume")):
         return layer
-    ranges = [color_range(one, workspace.load(scene, one.coloring)) for one in steps]
+    ranges = [color_range(one, workspace.load(moving, one.coloring)) for one in steps]
     return layer.but(color_range=(min(r[0] for r in ranges), max(r[1] for r in ranges)))

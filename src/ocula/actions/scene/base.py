@@ -5,13 +5,15 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import ClassVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ocula import sources
 from ocula.actions.base import Action
 from ocula.analysis.block import Block
+from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
+from ocula.sources.addresses import is_url, remember
 from ocula.state.base import State
 from ocula.state.layers import Layer, Selection
 from ocula.state.scene import Scene
@@ -26,11 +28,19 @@ class OnData(SceneAction):
     """An action on one field. What is not given is as last chosen."""
 
     source: str | None = None
-    """A path, or the name of a dataset in the same folder."""
+    """A path, a URL, or the name of a dataset in the same folder."""
     field: str | None = None
     component: int | None = Field(default=None, ge=0)
     time: int | None = None
     """A step, counted from 0; -1 is the last."""
+
+    @field_validator("source")
+    @classmethod
+    def _public(cls, source: str | None) -> str | None:
+        return remember(source) if source and is_url(source) else source
+
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        return [Need(self.select(scene, workspace).stored)]
 
     def select(self, scene: Scene, workspace: Workspace) -> Selection:
         data = scene.data
@@ -58,6 +68,9 @@ class OnLayers(SceneAction):
 
     layers: tuple[int, ...] | None = None
     """Their ids. Without them, the fitting layers last spoken of."""
+
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        return needs_of(scene.layers)
 
     def targets(self, scene: Scene) -> list[Layer]:
         fitting = [layer for layer in scene.layers if layer.kind in (self.kinds or [layer.kind])]
@@ -87,8 +100,8 @@ def titles(layers: Sequence[Layer]) -> str:
 
 
 def find_source(name: str, workspace: Workspace) -> str:
-    if Path(name).is_absolute() or name.startswith("sample:"):
-        return str(sources.locate(name))
+    if Path(name).is_absolute() or name.startswith("sample:") or is_url(name):
+        return sources.address_of(name)
     found = workspace.collection.find(name)
     if len(found) != 1:
         names = (entry.name for entry in found or workspace.collection.datasets)
@@ -126,17 +139,25 @@ def require_values(block: Block, varied: bool = True) -> None:
     summary = block.summary
     if summary.empty:
         raise Refusal(
-            f"Every value of {block.short_name} is missing here, so there is nothing to draw."
+            f"Every value of {block.short_name} is missing here{judged_by(block)}, so there is "
+            "nothing to draw."
         )
     if varied and summary.constant:
         raise Refusal(
-            f"{block.short_name} is {number(summary.min)} everywhere, so it has no structure."
+            f"{block.short_name} is {number(summary.min)} everywhere{judged_by(block)}, so it has "
+            "no structure."
         )
+
+
+def judged_by(block: Block) -> str:
+    return f", judging by {block.caveat}" if block.caveat else ""
 
 
 def outside(what: str, block: Block) -> Refusal:
     values = span(block.summary.min, block.summary.max, block.field.units)
-    return Refusal(f"{what} is outside the data: {block.short_name} runs from {values}.")
+    return Refusal(
+        f"{what} is outside the data: {block.short_name} runs from {values}{judged_by(block)}."
+    )
 
 
 def checked_isovalue(value: float, block: Block) -> float:

@@ -8,9 +8,10 @@ from pydantic import Field, PositiveFloat
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import OnData, SceneAction, checked_step, titles
-from ocula.analysis.block import Block
+from ocula.analysis.block import Block, index_ranges
 from ocula.analysis.coloring import default_colormap
 from ocula.analysis.levels import default_isovalue
+from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.sources import Description
@@ -29,12 +30,16 @@ class OpenDataset(OnData):
 
     source: str
 
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        return []
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.select(scene, workspace)
         if scene.sources != (data.source,):
             scene = Scene(
-                corrections=scene.corrections, page=scene.page, background=scene.background
-            )
+                corrections=scene.corrections, page=scene.page, background=scene.background,
+                budget=scene.budget.usual if scene.layers else scene.budget,
+            )  # fmt: skip
         name = workspace.describe(scene, data.source).name
         return Outcome(scene.but(data=data), f"Opened {name}.")
 
@@ -45,31 +50,42 @@ class SelectField(OnData):
     words = ("field", "variable", "array", "channel", "quantity", "scalar", "scalar field")
     examples = ("switch to the pressure",)
 
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        data = self.select(scene, workspace)
+        moved = [
+            _moved(layer, workspace.load(scene, layer.data), workspace.load(scene, data))
+            for layer in _followers(scene, data)
+        ]
+        return needs_of(scene.with_layers(moved).layers) if moved else []
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.select(scene, workspace)
-        block = workspace.load(scene, data)
-        followers = [
-            layer
-            for layer in scene.layers
-            if layer.data == scene.data != data
-            and layer.kind in ("slice", "surface", "volume", "isosurface", "isovolume")
-        ]
+        block, followers = workspace.load(scene, data), _followers(scene, data)
         moved = [_following(layer, workspace.load(scene, layer.data), block) for layer in followers]
         says = f"Chose {block.short_name}" + f", for {titles(moved)}" * bool(moved) + "."
         layers = {layer.id: layer for layer in (*scene.layers, *moved)}
         return Outcome(scene.but(data=data, layers=tuple(layers.values())), says)
 
 
+def _followers(scene: Scene, data: Selection) -> list[Layer]:
+    kinds = ("slice", "surface", "volume", "isosurface", "isovolume")
+    return [one for one in scene.layers if one.data == scene.data != data and one.kind in kinds]
+
+
+def _moved(layer: Layer, old: Block, new: Block) -> Layer:
+    before, after = old.outline.grid, new.outline.grid
+    if layer.kind == "slice" and before and after and before.shape != after.shape:
+        layer = layer.but(index=after.shape[AXES.index(layer.axis)] // 2 if layer.axis else None)
+    return layer.but(data=new.selection)
+
+
 def _following(layer: Layer, old: Block, new: Block) -> Layer:
     """What was chosen for the old field's values is chosen afresh."""
-    layer = layer.but(data=new.selection)
+    layer = _moved(layer, old, new)
     if layer.color_by is None:
         layer = layer.but(color_range=None, log_scale=False)
         if layer.colormap == default_colormap(old, layer.kind):
             layer = layer.but(colormap=default_colormap(new, layer.kind))
-    if layer.kind == "slice" and old.grid and new.grid and old.grid.shape != new.grid.shape:
-        index = new.grid.shape[AXES.index(layer.axis)] // 2 if layer.axis else None
-        return layer.but(index=index)
     if layer.kind == "isosurface":
         return layer.but(value=default_isovalue(new))
     if layer.kind == "isovolume":
@@ -151,9 +167,10 @@ class Crop(SceneAction):
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         ranges = {axis: ends for axis, ends in enumerate((self.x, self.y, self.z)) if ends}
-        whole = workspace.load(scene, scene.chosen.but(region=None, box=None))
+        whole = workspace.load(scene, scene.chosen.but(region=None, box=None)).outline
         if not ranges:
             scene = reselected(scene, lambda data: data.but(region=None, box=None))
+            scene = scene.but(budget=scene.budget.usual)
             return Outcome(scene, "The whole of the data is shown again.")
         if whole.grid is None:
             box = list(scene.chosen.box or whole.bounds.T.tolist())
@@ -176,9 +193,7 @@ class Crop(SceneAction):
 
         after = reselected(scene, cropped)
         strays = [layer for layer in map(_back_inside, after.layers) if layer]
-        sides = listing(
-            f"{a} {start}–{stop - 1}" for a, (start, stop) in zip(AXES, region, strict=True)
-        )
+        sides = index_ranges(region)
         says = f"Cropped to the indices {sides}: {dimensions(b - a for a, b in region)} samples."
         says += f" Moved {titles(strays)} to the middle of that." * bool(strays)
         return Outcome(after.with_layers(strays).but(focus=scene.focus), says)
@@ -283,6 +298,9 @@ class SetUnits(OnData):
 
     length: str | None = Field(default=None, max_length=40)
     values: str | None = Field(default=None, max_length=40)
+
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        return []
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.select(scene, workspace)

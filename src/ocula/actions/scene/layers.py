@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 
 from ocula.actions.base import Outcome
-from ocula.actions.scene.adding import AddLayer
-from ocula.actions.scene.base import OnData, OnLayers, SceneAction, titles
+from ocula.actions.scene.adding import AddLayer, beside
+from ocula.actions.scene.base import OnData, OnLayers, SceneAction, titles, with_field
 from ocula.actions.scene.slices import AddSlice
 from ocula.actions.scene.style import Styling
 from ocula.actions.scene.surfaces import AddLabels, AddSurface
 from ocula.actions.scene.volumes import AddVolume
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import CHANNEL_COLORS
+from ocula.analysis.needs import Need
 from ocula.analysis.viewpoint import slice_plane, vector
 from ocula.analysis.workspace import Workspace
-from ocula.state.layers import Slice
+from ocula.state.layers import Selection, Slice
 from ocula.state.scene import Scene
 
 
@@ -27,6 +28,20 @@ class ShowData(Styling, OnData):
 
     stand_in: bool = False
     """Only until a layer is asked for, which then takes its place."""
+
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        data = self.select(scene, workspace)
+        names = self._channels(scene, workspace, data) or [data.field]
+        names += [self.color_by] if self.color_by else []
+        return beside(scene, *(Need(with_field(data, name, scene, workspace)) for name in names))
+
+    def _channels(self, scene: Scene, workspace: Workspace, data: Selection) -> list[str]:
+        """Those that are drawn together, where one of several is not singled out."""
+        fields = workspace.describe(scene, data.source).fields
+        channels = [field.name for field in fields if field.role == "channel"]
+        is_plain = not (self.field or self.color or self.colormap)
+        is_together = data.field in channels and len(channels) > 1 and is_plain
+        return channels[: len(CHANNEL_COLORS)] if is_together else []
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.select(scene, workspace)
@@ -47,8 +62,6 @@ class ShowData(Styling, OnData):
         slices = [layer for layer in under if isinstance(layer, Slice)]
         if slices and len(slices) == len(under) and slices[0].data != block.selection:
             return [self._over(layer, given, scene, workspace, block) for layer in slices]
-        fields = workspace.describe(scene, block.selection.source).fields
-        channels = [field.name for field in fields if field.role == "channel"]
         kind: type[AddLayer] = AddVolume
         if block.flat_axis is not None or block.field.role == "rgb":
             kind = AddSlice
@@ -59,8 +72,7 @@ class ShowData(Styling, OnData):
         is_styled = self.color or self.color_by or self.style
         if kind is AddSurface and not is_styled and _hides_its_field(block):
             return [AddSurface(**given | {"opacity": 0.12}), AddSlice(**given, axis="y")]
-        is_plain = not (self.field or self.color or self.colormap)
-        if block.field.name in channels and len(channels) > 1 and is_plain:
+        if channels := self._channels(scene, workspace, block.selection):
             pairs = zip(channels, CHANNEL_COLORS, strict=False)
             return [kind(**given, field=name, color=color) for name, color in pairs]
         return [kind(**given)]
@@ -123,6 +135,9 @@ class RemoveLayer(OnLayers):
 
     examples = ("remove the second slice",)
 
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        return []
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         targets = self.targets(scene)
         return Outcome(scene.without({one.id for one in targets}), f"Removed {titles(targets)}.")
@@ -135,5 +150,7 @@ class Reset(SceneAction):
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = scene.data and scene.data.but(region=None, box=None)
-        fresh = Scene(data=data, corrections=scene.corrections, page=scene.page)
+        fresh = Scene(
+            data=data, corrections=scene.corrections, page=scene.page, budget=scene.budget.usual
+        )
         return Outcome(fresh, "Cleared the scene.")

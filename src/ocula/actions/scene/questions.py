@@ -11,6 +11,7 @@ from ocula.actions.scene.base import OnData, SceneAction, checked_range, invento
 from ocula.actions.scene.surfaces import find_labels
 from ocula.analysis import about
 from ocula.analysis.block import Block
+from ocula.analysis.needs import Need
 from ocula.analysis.statistics import Statistics, histogram, position_of, profile, statistics
 from ocula.analysis.viewpoint import vector
 from ocula.analysis.workspace import Workspace
@@ -43,6 +44,9 @@ class Describe(OnData):
 
     words = ("describe", "info", "information", "metadata", "overview", "details", "header")
     examples = ("tell me about engine.vti",)
+
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        return []
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         if scene.data is None and self.source is None:
@@ -120,6 +124,10 @@ class GetStatistics(OnData):
             "min_position": vector(position_of(block, found.argmin)),
             "max_position": vector(position_of(block, found.argmax)),
         }
+        if block.read and block.read.is_coarse and block.grid and block.extent:
+            # Each coarse sample stands for several voxels.
+            each = block.extent.samples / block.grid.samples
+            values |= {"count": round(found.count * each), "sum": found.sum * each}
         parts = [self._worded(name, values, found, block) for name in self.measures]
         says = f"For {subject}{_scope(block)}: {listing(parts)}."
         if found.is_weighted and {"mean", "median", "std", "fraction"} & set(self.measures):
@@ -151,7 +159,7 @@ class GetStatistics(OnData):
 
     def _worded(self, name: str, values: dict[str, Any], found: Statistics, block: Block) -> str:
         if name == "count":
-            return plural(found.count, "voxel" if block.grid else block.field.location)
+            return plural(values[name], "voxel" if block.grid else block.field.location)
         if name == "fraction":
             return f"{100 * values[name]:.3g}% of the data"
         if name == "volume":

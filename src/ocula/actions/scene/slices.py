@@ -6,10 +6,11 @@ import numpy as np
 from pydantic import Field
 
 from ocula.actions.base import Outcome
-from ocula.actions.scene.adding import AddLayer
-from ocula.actions.scene.base import OnLayers, SceneAction, require_values, titles
+from ocula.actions.scene.adding import AddLayer, beside
+from ocula.actions.scene.base import OnLayers, SceneAction, require_values, titles, with_field
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import default_colormap
+from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.viewpoint import ANATOMICAL_PLANES, Array, Compass, Side, unit, vector
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -122,11 +123,22 @@ class AddSlice(Placing, AddLayer):
     axis: PlaneName | Literal["orthogonal"] | None = None
     """Anatomical names follow the world's axes, and x, y and z the grid's."""
 
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        data = self.select(scene, workspace)
+        data = with_field(data, self.color_by, scene, workspace) if self.color_by else data
+        outline = workspace.load(scene, data).outline
+        if outline.grid is None:
+            return []
+        return beside(scene, *needs_of(self._planes(Slice(id=0, data=data), outline)[0]))
+
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         require_values(block, varied=False)
         has_own_colors = block.is_labels or (block.field.role == "rgb" and self.component is None)
         colormap = None if has_own_colors else default_colormap(block, "slice")
         layer = Slice(id=0, data=block.selection, colormap=colormap)
+        return self._planes(layer, block.outline)
+
+    def _planes(self, layer: Slice, block: Block) -> tuple[list[Layer], str]:
         if block.flat_axis is not None:
             flat = AXES[block.flat_axis]
             if self.normal or ANATOMICAL_PLANES.get(self.axis or "", self.axis or flat) != flat:
@@ -153,11 +165,14 @@ class MoveSlice(Placing, OnLayers):
     by: int | None = None
     """Slices along its axis; off a grid's axes, hundredths of the data's size."""
 
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        return []
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         moved, says = [], []
         for layer in self.targets(scene):
             assert isinstance(layer, Slice)
-            block = workspace.load(scene, layer.data)
+            block = workspace.load(scene, layer.data).outline
             plane = None if self.normal else self.axis or layer.axis
             moved.append(self._placing(layer, block).placed(layer, plane, block).but(visible=True))
             says.append(f"The {moved[-1].noun} is now {whereabouts(moved[-1], block)}.")

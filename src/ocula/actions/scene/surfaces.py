@@ -8,6 +8,7 @@ from ocula.actions.scene.base import (
     OnLayers,
     checked_isovalue,
     checked_range,
+    judged_by,
     require_values,
     titles,
 )
@@ -131,7 +132,7 @@ def find_labels(asked: tuple[int | str, ...], block: Block) -> list[int]:
             near = get_close_matches(str(one).casefold(), names)
             known = dict.fromkeys([*near, *(n for n in names if names[n] in block.labels)])
             there = listing(known if known and isinstance(one, str) else map(str, block.labels))
-            raise Refusal(f"There is no label {one} here; there are {there}.")
+            raise Refusal(f"There is no label {one} here; there are {there}{judged_by(block)}.")
         found.append(value)
     return list(dict.fromkeys(found))
 

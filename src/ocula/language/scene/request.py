@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ocula.actions import scene as actions
 from ocula.engine.draft import Draft
+from ocula.engine.reads import pruned
 from ocula.language.grammar import Phrase
 from ocula.language.scene import commands, vocabulary
 from ocula.language.scene.clauses import Clause
@@ -47,7 +48,8 @@ def interpret(request: str, draft: Draft) -> None:
         _see_through_outer_surfaces(reading)
         is_travel = any(phrase.kind in _TRAVEL for phrase in phrases)
         had_layers = bool(start.layers) and start.sources == draft.state.sources
-        if draft.state.data and not (is_travel or had_layers or draft.state.looks_like(start)):
+        is_same = pruned(draft.state).looks_like(pruned(start))
+        if draft.state.data and not (is_travel or had_layers or is_same):
             reading.require_layers()
     for phrase in phrases:
         if phrase.kind == "remark":

@@ -30,6 +30,8 @@ def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
         yield from ("show it", "histogram")
         return
     is_solid = block.flat_axis is None
+    if block.read and block.read.is_coarse:
+        yield "full resolution here"
     if block.is_labels and is_solid:
         value = next(iter(block.labels), None)
         name = block.field.labels.get(value or 0)

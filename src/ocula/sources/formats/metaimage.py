@@ -1,5 +1,6 @@
 """ITK's MetaImage: mha, and mhd with a data file."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from math import prod
 from pathlib import Path
@@ -9,10 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.sources.base import Description, Field
-from ocula.sources.binary import DEFLATE_RATIO, check_holds, companion, inflate_block, read_block
+from ocula.sources.binary import (
+    DEFLATE_RATIO,
+    check_holds,
+    companion,
+    inflate_block,
+    mapped_tiles,
+    read_block,
+)
 from ocula.sources.geometry import stepped
-from ocula.sources.grid import Grid
+from ocula.sources.grid import Grid, Shape
 from ocula.sources.reader import NO_SPACING, Reader, counted, on_grid
+from ocula.sources.tiles import TileReader
 
 _TYPES = {
     "CHAR": "i1", "UCHAR": "u1", "SHORT": "i2", "USHORT": "u2", "INT": "i4", "UINT": "u4",
@@ -95,6 +104,17 @@ class MetaImage(Reader):
             )
         start = self._start + time * self._shape[1] * self._dtype.itemsize
         return read_block(self._data, self._dtype, self._shape[1:], start)
+
+    def _chunk(self, field: Field) -> Shape | None:
+        return (
+            (field.grid.shape[0], 1, 1) if field.grid and not self._says("CompressedData") else None
+        )
+
+    def _tiles(self, field: Field, time: int) -> AbstractContextManager[TileReader]:
+        assert field.grid
+        start = self._start + time * self._shape[1] * self._dtype.itemsize
+        shape = *field.grid.shape[::-1], field.components
+        return mapped_tiles(self._data, self._dtype, shape, start)
 
     def _pyvista_file(self, field: Field, time: int) -> Path | None:
         """VTK's reader ignores the axes' directions, and has no time and no 64-bit integers."""

@@ -1,6 +1,7 @@
 """MRC and CCP4 maps, from electron microscopy and crystallography."""
 
 import gzip
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from math import prod
 from typing import Any
@@ -11,9 +12,11 @@ from mrcfile.utils import data_dtype_from_header
 from numpy.typing import NDArray
 
 from ocula.sources.base import Description, Field
-from ocula.sources.binary import DEFLATE_RATIO, check_holds, read_block, stream_block
+from ocula.sources.binary import DEFLATE_RATIO, check_holds, mapped_tiles, read_block, stream_block
 from ocula.sources.geometry import decimal, stepped
+from ocula.sources.grid import Shape
 from ocula.sources.reader import NO_SPACING, Reader, counted, on_grid
+from ocula.sources.tiles import TileReader
 
 _HEADER_BYTES = 1024
 _VOLUME_STACKS = range(401, 631)
@@ -72,6 +75,13 @@ class Mrc(Reader):
         else:
             values = read_block(self.path, self._dtype, self._shape, start)
         return values.transpose([2 - self._order.index(axis) for axis in (2, 1, 0)])
+
+    def _chunk(self, field: Field) -> Shape | None:
+        return None if self._is_zipped or self._order != [0, 1, 2] else (self._shape[2], 1, 1)
+
+    def _tiles(self, field: Field, time: int) -> AbstractContextManager[TileReader]:
+        start = self._start + time * field.samples * self._dtype.itemsize
+        return mapped_tiles(self.path, self._dtype, self._shape, start)
 
 
 def _dtype(header: Any) -> np.dtype[Any]:

@@ -36,6 +36,22 @@ def layout_in_name(name: str) -> RawLayout | None:
     return RawLayout((nx, ny, nz), dtype.str)
 
 
+def raw_field(layout: RawLayout, file_size: int | None) -> Field:
+    """Refuses a layout that does not fill the file, where its size is known."""
+    shape, offset = layout.shape, layout.offset
+    if min(shape) < 1 or offset < 0:
+        raise ValueError("its shape must be positive, and its offset not negative")
+    dtype = np.dtype(layout.dtype)
+    needed = prod(shape) * dtype.itemsize
+    if file_size is not None and (size := file_size - offset) != needed:
+        raise ValueError(
+            f"{'×'.join(map(str, shape))} values of {dtype.name} take {needed:,} bytes, but "
+            f"it has {size:,}{' after the offset' * (offset > 0)}; "
+            f"{'it is truncated, or ' * (size < needed)}the shape, type or offset is wrong"
+        )
+    return on_grid(VALUES, dtype, stepped(shape, np.eye(3)))
+
+
 class Raw(Reader):
     format = "raw voxels"
 
@@ -47,18 +63,7 @@ class Raw(Reader):
         self._layout = layout
 
     def _describe(self) -> Description:
-        shape, offset = self._layout.shape, self._layout.offset
-        if min(shape) < 1 or offset < 0:
-            raise ValueError("its shape must be positive, and its offset not negative")
-        dtype = np.dtype(self._layout.dtype)
-        field = on_grid(VALUES, dtype, stepped(shape, np.eye(3)))
-        needed, size = prod(shape) * dtype.itemsize, self.path.stat().st_size - offset
-        if size != needed:
-            raise ValueError(
-                f"{'×'.join(map(str, shape))} values of {dtype.name} take {needed:,} bytes, but "
-                f"it has {size:,}{' after the offset' * (offset > 0)}; "
-                f"{'it is truncated, or ' * (size < needed)}the shape, type or offset is wrong"
-            )
+        field = raw_field(self._layout, self.path.stat().st_size)
         return self._described(field, notes=(NO_SPACING,))
 
     def _load(self, field: Field, time: int) -> NDArray[Any]:

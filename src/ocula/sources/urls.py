@@ -1,0 +1,96 @@
+"""What a URL leads to: a store of chunks, bare voxels, or a file that is fetched whole."""
+
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from ocula.errors import OculaError
+from ocula.settings import Settings
+from ocula.sources import stores
+from ocula.sources.addresses import name_of, public, with_secrets
+from ocula.sources.atomic import write_once
+from ocula.sources.base import RawLayout, Source
+from ocula.sources.fingerprints import fingerprint
+from ocula.sources.names import DATA_SUFFIXES, TABLE_SUFFIXES, suffix_of
+from ocula.sources.reader import Reader
+
+_HEADERS = (".mhd", ".nhdr", ".pvd")
+
+
+def suffix_at(url: str) -> str:
+    path = urlsplit(url).path
+    return "" if "mod_visus" in path else suffix_of(Path(path))
+
+
+def is_table(url: str) -> bool:
+    return suffix_at(url) in TABLE_SUFFIXES
+
+
+def kept_table(url: str, settings: Settings) -> Path:
+    """A copy that stays with the study, as a table from memory does."""
+    copy = stores.download(with_secrets(url), settings, _most(settings))
+    target = settings.home / "data" / fingerprint([copy]) / copy.name
+    return write_once(target, lambda draft: draft.write_bytes(copy.read_bytes()))
+
+
+def open_url(
+    url: str, raw: RawLayout | None, settings: Settings, open_file: Callable[[Path], Reader]
+) -> Source:
+    whole, suffix, name = with_secrets(url), suffix_at(url), name_of(url)
+    if suffix in TABLE_SUFFIXES:
+        raise OculaError(f"{name} is a table, not a volume or mesh.")
+    if suffix in _HEADERS:
+        raise OculaError(f"{name} only names other files; download it with them, and open that.")
+    if suffix == ".raw" or (raw and suffix not in (*DATA_SUFFIXES, ".idx", ".zarr")):
+        if found := _in_parts(whole, raw, settings):
+            return found
+    elif raw:
+        raise OculaError(f"{name} has a header of its own; leave out --shape and --dtype.")
+    elif suffix not in DATA_SUFFIXES:
+        return stores.open_store(whole, settings)
+    copy = stores.download(whole, settings, _most(settings))
+    refusal = OculaError(f"{public(url)} refers to other files, which a remote file may not.")
+    if _has_links(copy):
+        raise refusal
+    reader = open_file(copy)
+    reader.is_a_copy = True
+    if reader.files != (copy,):
+        raise refusal
+    return reader
+
+
+def _most(settings: Settings) -> int:
+    return settings.transfer or settings.memory
+
+
+def _in_parts(url: str, raw: RawLayout | None, settings: Settings) -> Source | None:
+    from ocula.sources.formats.raw import layout_in_name
+    from ocula.sources.formats.raw_remote import RemoteRaw
+
+    if not (layout := raw or layout_in_name(name_of(url))):
+        raise OculaError(
+            f"{name_of(url)} has no header. Give its layout, as in --shape 64x64x64 --dtype uint8."
+        )
+    file = stores.PartedFile(url, settings)
+    return RemoteRaw(url, settings, layout, file) if file.size else None
+
+
+def _has_links(path: Path) -> bool:
+    """HDF5, which NetCDF-4 is too, can take its values from any file on the machine."""
+    import h5py
+
+    def leaves(name: str, link: object) -> bool | None:
+        if isinstance(link, h5py.SoftLink):
+            return None
+        if isinstance(link, h5py.ExternalLink):
+            return True
+        item = file[name]
+        return (isinstance(item, h5py.Dataset) and bool(item.is_virtual or item.external)) or None
+
+    if not h5py.is_hdf5(path):
+        return False
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            return bool(file.visititems_links(leaves))
+    except (OSError, KeyError, RuntimeError, ValueError) as error:
+        raise OculaError(f"Cannot read {path.name} as HDF5: it is damaged.") from error
