@@ -1,0 +1,57 @@
+"""Listings that are tables: CSV and its kin, or a workbook."""
+
+import csv
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from python_calamine import CalamineError
+
+from ocula.catalog.listings.records import NUMERIC_ROLES, Record, column_key, columns_of
+from ocula.sources.tables.asides import without_totals
+from ocula.sources.tables.delimited import read_delimited
+from ocula.sources.tables.layout import find_columns
+from ocula.sources.tables.numbers import as_numbers, convention_of
+from ocula.sources.tables.table import Unreadable
+from ocula.sources.tables.workbook import is_workbook, read_workbook
+from ocula.wording import listing
+
+_DAMAGE = (
+    EOFError,
+    NotImplementedError,
+    UnicodeError,
+    csv.Error,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    CalamineError,
+)
+_NUMBERS = {*columns_of(*NUMERIC_ROLES, "bytes", "first", "last")} - {"size"}
+
+
+def records(path: Path, notes: list[str]) -> Iterator[Record]:
+    """Cells stay text unless their column holds counts: 256,256,256 is a shape, not a number."""
+    try:
+        cells, separator = (
+            (read_workbook(path, None, notes)[0], "")
+            if is_workbook(path)
+            else read_delimited(path, notes)
+        )
+    except _DAMAGE as error:
+        raise Unreadable(f"it is damaged, or not what its suffix says ({error})") from error
+    columns = find_columns(cells, notes)
+    if not {*map(column_key, columns)} & {*columns_of("name", "url")}:
+        raise Unreadable(
+            f"no column is called name or url; it has {listing(map(repr, columns), most=8)}"
+        )
+    counts = [text for name, text in columns.items() if column_key(name) in _NUMBERS]
+    convention = convention_of(counts, separator)
+    columns = without_totals(columns, convention, separator, notes)
+    for name, text in columns.items():
+        if column_key(name) in _NUMBERS:
+            numbers = as_numbers(name, text, convention, separator, [])
+            columns[name] = text if numbers is None else numbers
+    for row in zip(*(column.to_pylist() for column in columns.values()), strict=True):
+        yield dict(zip(columns, row, strict=True))
