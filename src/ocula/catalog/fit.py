@@ -25,6 +25,7 @@ _MOST_WEIGHT = 7.0
 _MEANING_AS_EVIDENCE = 0.5
 _ENOUGH, _CLOSE = 0.5, 0.7
 """The evidence with which an entry is offered, and with which it is opened unasked."""
+_LEAST_SCORE = 0.31
 _ENOUGH_BY_WORDS, _CLOSE_BY_WORDS = 0.38, 0.55
 
 
@@ -40,8 +41,8 @@ def fit_of(
     query: Query, holdings: Holdings, database: sqlite3.Connection, embedder: Embedder | None
 ) -> Fit:
     terms, nothing = query.terms, np.zeros(len(holdings.numbers), np.float32)
-    if all(term.is_slight for term in terms) and (query.filters or query.size or not terms):
-        return Fit(nothing + 1, nothing, nothing == 0)
+    if all(term.is_slight for term in terms) and (query.is_open or not terms):
+        return Fit(nothing + query.is_open, nothing, nothing == 0)
     weights = np.array([term.weight for term in terms], np.float32)
     strengths, meaning = np.array([term.strength for term in terms]), nothing
     if embedder and holdings.vectors is not None:
@@ -58,7 +59,7 @@ def fit_of(
         return Fit(coverage * (evidence >= _ENOUGH_BY_WORDS), nothing, evidence >= _CLOSE_BY_WORDS)
     evidence += _MEANING_AS_EVIDENCE * meaning
     scores = (1 - _MEANING) * coverage + _MEANING * meaning
-    return Fit(scores * (evidence >= _ENOUGH), meaning, evidence >= _CLOSE)
+    return Fit(scores * ((evidence >= _ENOUGH) & (scores >= _LEAST_SCORE)), meaning, evidence >= _CLOSE)
 
 
 def ramp(values: NDArray[np.floating], low: float, high: float) -> Scores:

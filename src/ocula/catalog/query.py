@@ -73,6 +73,8 @@ class Query:
     excluded: list[Term] = field(default_factory=list)
     size: int = 0
     """From -2 for "the smallest" to 2 for "the largest"."""
+    is_open: bool = False
+    """Whether it is a request even with no telling word, as "anything under 1 MB" is."""
 
 
 class Parser:
@@ -80,7 +82,7 @@ class Parser:
         self._database, self._holdings = database, holdings
 
     def parse(self, text: str) -> Query:
-        query = Query()
+        query, is_blank = Query(), not text
         query.filters, text = take_filters(text)
         for denied in _DENIAL.findall(text):
             query.excluded += self._terms(chunks(denied))
@@ -89,6 +91,7 @@ class Parser:
         said = [chunk for chunk in said if chunk.lower() not in _SIZES]
         query.terms = self._terms(said)
         query.text = " ".join(term.word for term in query.terms)
+        query.is_open = bool(is_blank or query.filters or query.size or query.excluded)
         return query
 
     def _terms(self, said: list[str]) -> list[Term]:
@@ -123,11 +126,12 @@ class Parser:
         # A word that no entry has may be the subject or only chatter, so it is not the rarest.
         weight = 1 + 2 * (1 - np.log1p(count or 3) / np.log(len(strength) + 30))
         is_slight = phrase.lower() in _VAGUE or len(phrase) == 1
+        is_code = count and len(typed) > 2 and (typed.isupper() or not typed.replace(" ", "").isalpha())
         is_typo = typed != phrase
         return Term(
             typed,
             strength * np.float32(_TYPO if is_typo else 1),
-            float(weight * (0.25 if is_slight else 1)),
+            float(weight * (0.25 if is_slight else 1.4 if is_code else 1)),
             is_slight,
             key in glossary.techniques(),
             phrase * is_typo,
