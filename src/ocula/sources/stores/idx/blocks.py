@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 from typing import Any
 
-import imagecodecs
 import numpy as np
 from numpy.typing import NDArray
 
 from ocula.sources.stores.idx.header import Header, StoredField
 from ocula.sources.stores.idx.hz import Block, hz_places
+from ocula.sources.stores.inflating import inflate
 from ocula.sources.stores.transport.crew import Crew
-from ocula.sources.stores.transport.files import Damaged, packed_limit
+from ocula.sources.stores.transport.files import packed_limit
 
-CODECS = ("", "raw", "zip", "lz4")
+_CODECS = {"": "raw", "raw": "raw", "zip": "zlib", "lz4": "lz4 block"}
 
 
 def check_codec(codec: str) -> None:
-    if codec not in CODECS:
+    if codec not in _CODECS:
         raise ValueError(
             f"its blocks are compressed with {codec[:40]}, and only raw, zip and lz4 are read"
         )
@@ -44,8 +44,9 @@ class Assembly:
         tier, dtype = block.tier, self.values.dtype.newbyteorder("<")
         if self.header.version <= 2 and dtype == np.float32:
             dtype = dtype.newbyteorder(">")
-        with self.crew.decoding:
-            samples = np.frombuffer(_unpack(packed, codec, self.block_bytes), dtype)
+        check_codec(codec)
+        with self.crew.decoding(self.block_bytes) as scratch:
+            samples = inflate(_CODECS[codec], packed, scratch).view(dtype)
             samples = samples.reshape(-1, self.field.components)
             if is_hz:
                 wanted = samples.take(hz_places(tier.inside, tier.is_first)[block.source], axis=0)
@@ -57,19 +58,3 @@ class Assembly:
         for block in blocks:
             self.values[block.target] = self.field.fill
         self.crew.meter.count(absent=len(blocks))
-
-
-def _unpack(packed: Any, codec: str, size: int) -> Any:
-    """Never to more than a block's size, whatever the stream holds."""
-    check_codec(codec)
-    samples = packed
-    try:
-        if codec == "zip":
-            samples = imagecodecs.deflate_decode(packed, out=size)
-        elif codec == "lz4":
-            samples = imagecodecs.lz4_decode(packed, header=False, out=size)
-    except (RuntimeError, ValueError) as error:
-        raise Damaged(f"holds a corrupt {codec} block") from error
-    if len(samples) != size:
-        raise Damaged("holds a truncated or corrupt block")
-    return samples

@@ -4,7 +4,7 @@ import random
 import ssl
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from time import monotonic
 from typing import TypeVar
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
@@ -42,7 +42,6 @@ class _Busy(Damaged):
 
 class Client:
     def __init__(self) -> None:
-        self._pools: dict[tuple[str, str], tuple[HTTPConnectionPool, bool]] = {}
         self._calm_until = 0.0
 
     def insist(self, attempt: Callable[[], T], name: str, crew: Crew) -> T:
@@ -75,7 +74,7 @@ class Client:
         """A reply whose body is yet to be read, with a status of 200, 206, 304, 404 or 410."""
         for _ in range(_REDIRECTS):
             started = monotonic()
-            response = self._send(urlsplit(url), headers)
+            response = _send(urlsplit(url), headers)
             crew.meter.count(requests=1, latency=monotonic() - started)
             try:
                 if not (location := response.get_redirect_location()):
@@ -92,27 +91,29 @@ class Client:
             url = (after._replace(netloc=before.netloc) if is_within else after).geturl()
         raise ValueError("the server redirects without end")
 
-    def _send(self, url: SplitResult, headers: Mapping[str, str]) -> BaseHTTPResponse:
-        server = url.scheme, _host(url)
-        if server not in self._pools:
-            self._pools.setdefault(server, _pool(*server))
-        pool, is_forwarded = self._pools[server]
-        target = (url.path or "/") + (f"?{url.query}" if url.query else "")
-        return pool.urlopen(
-            "GET",
-            f"{url.scheme}://{server[1]}{target}" if is_forwarded else target,
-            headers={"User-Agent": "ocula", **_credentials(url), **headers},
-            retries=False,
-            redirect=False,
-            assert_same_host=False,
-            timeout=TIME_OUT,
-            preload_content=False,
-        )
+
+def _send(url: SplitResult, headers: Mapping[str, str]) -> BaseHTTPResponse:
+    pool, is_forwarded = _pool(url.scheme, _host(url))
+    target = (url.path or "/") + (f"?{url.query}" if url.query else "")
+    return pool.urlopen(
+        "GET",
+        f"{url.scheme}://{_host(url)}{target}" if is_forwarded else target,
+        headers={"User-Agent": "ocula", **_credentials(url), **headers},
+        retries=False,
+        redirect=False,
+        assert_same_host=False,
+        timeout=TIME_OUT,
+        preload_content=False,
+    )
 
 
 def pieces(response: BaseHTTPResponse, most: int, crew: Crew) -> Iterator[bytes]:
     """A reply's body, given up soon after `most` bytes."""
+    size, is_encoded = response.length_remaining, "Content-Encoding" in response.headers
     try:
+        if size is not None and size <= min(most, _PIECE) and not is_encoded:
+            yield response.read()  # With no amount named, it is not copied.
+            return
         while most >= 0 and (piece := response.read(min(most + 1, _PIECE))):
             most -= len(piece)
             yield piece
@@ -140,6 +141,7 @@ def _trust() -> ssl.SSLContext:
     return context
 
 
+@lru_cache(maxsize=8)
 def _pool(scheme: str, host: str) -> tuple[HTTPConnectionPool, bool]:
     """With whether it leads to a proxy that forwards whole URLs."""
     context = _trust() if scheme == "https" else None
@@ -158,10 +160,9 @@ def _pool(scheme: str, host: str) -> tuple[HTTPConnectionPool, bool]:
 
 def _release(response: BaseHTTPResponse) -> None:
     """A connection serves again only once its reply has been read to the end."""
-    if response.length_remaining is not None and response.length_remaining < 2**16:
-        response.drain_conn()
-    else:
-        response.close()
+    if not response.closed:
+        is_short = response.length_remaining is not None and response.length_remaining < 2**16
+        response.drain_conn() if is_short else response.close()
     response.release_conn()
 
 

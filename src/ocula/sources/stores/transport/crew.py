@@ -2,11 +2,16 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from contextlib import contextmanager
+from queue import SimpleQueue
 from threading import Condition, Event, Semaphore, Thread
 from time import monotonic
 from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ocula.sources.meter import Cancelled, Meter
 
@@ -16,19 +21,35 @@ Task = Callable[[], "Iterable[Task] | None"]
 
 CORES = min(os.cpu_count() or 1, 8)
 _PULSE = 0.05
+_jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+_idle = Semaphore(0)
+
+
+def _hire(job: Callable[[], None]) -> None:
+    """Threads are kept between reads, since starting them one by one delays a small read.
+
+    They are daemons, which an executor's are not: one that waits on a silent server must hold up
+    neither a cancelled read nor the end of the process.
+    """
+    _jobs.put(job)
+    if not _idle.acquire(blocking=False):
+        Thread(target=_serve, daemon=True).start()
+
+
+def _serve() -> None:
+    while True:
+        _jobs.get()()
+        _idle.release()
 
 
 class Crew:
-    """Runs tasks side by side until all are done, one fails, or the meter says to stop.
-
-    The threads are daemons, which an executor's are not: one that waits on a silent server must
-    hold up neither a cancelled read nor the end of the process.
-    """
+    """Runs tasks side by side until all are done, one fails, or the meter says to stop."""
 
     def __init__(self, meter: Meter | None = None, hands: int = 16, decoders: int = CORES) -> None:
         self.meter = meter or Meter()
-        self.decoding = Semaphore(decoders)
-        """Held while a chunk is decoded, so that few decoded ones exist at a time."""
+        self._scratch: SimpleQueue[NDArray[np.uint8]] = SimpleQueue()
+        for _ in range(decoders):
+            self._scratch.put(np.empty(0, np.uint8))
         self._hands = hands
         self._stopped = Event()
         self._state = Condition()
@@ -46,6 +67,16 @@ class Crew:
         while (left := end - monotonic()) > 0:
             self.check()
             self._stopped.wait(min(left, _PULSE))
+
+    @contextmanager
+    def decoding(self, size: int) -> Iterator[NDArray[np.uint8]]:
+        """A buffer for one decoded chunk. There are few, and a thread waits its turn for one."""
+        scratch = self._scratch.get()
+        try:
+            scratch = scratch if len(scratch) == size else np.empty(size, np.uint8)
+            yield scratch
+        finally:
+            self._scratch.put(scratch)
 
     def run(self, tasks: Iterable[Task]) -> None:
         try:
@@ -77,7 +108,7 @@ class Crew:
             hired = min(len(tasks), self._hands - self._working)
             self._working += hired
         for _ in range(hired):
-            Thread(target=self._work, daemon=True).start()
+            _hire(self._work)
 
     def _work(self) -> None:
         while task := self._next():

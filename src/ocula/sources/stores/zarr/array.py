@@ -113,7 +113,7 @@ class Array:
         self, window: Sequence[range], values: NDArray[Any], crew: Crew, unpack: Unpack = np.asarray
     ) -> None:
         """Fill `values`, which has the window's shape."""
-        read = _Read(self._decoder, values, crew, unpack, packed_limit(self._chunk_bytes))
+        read = _Read(self._decoder, values, crew, unpack, self._chunk_bytes)
         pieces = list(self._pieces(window))
         crew.meter.count(chunks=len(pieces))
         if not self._sharding:
@@ -154,7 +154,7 @@ class Array:
         def spans(content: Content) -> list[tuple[Span, _Piece]]:
             if content.body is None:
                 return []
-            index = self._index.decode(content.body)
+            index = self._index.decode(content.body, np.empty(16 * prod(self._per_shard), np.uint8))
             places = np.array([piece.index for piece in pieces]) % self._per_shard
             rows = zip(index[tuple(places.T)].tolist(), pieces, strict=True)
             found = [
@@ -168,7 +168,7 @@ class Array:
             if content.body is None:
                 raise Damaged("has gone")
             for part, piece in run:
-                read.place(piece, content.body[part])
+                read.place(piece, memoryview(content.body)[part])
 
         stored = shard.read(spans, self._index_span[1], self._index_span)
         present = {piece.index for _, piece in stored}
@@ -182,12 +182,17 @@ class _Read:
     values: NDArray[Any]
     crew: Crew
     unpack: Unpack
-    most: int
-    """Bytes of one chunk as stored."""
+    chunk_bytes: int
 
-    def place(self, piece: _Piece, packed: bytes) -> None:
-        with self.crew.decoding:
-            self.values[piece.target] = self.unpack(self.decoder.decode(packed)[piece.source])
+    @property
+    def most(self) -> int:
+        """Bytes of one chunk as stored."""
+        return packed_limit(self.chunk_bytes)
+
+    def place(self, piece: _Piece, packed: bytes | memoryview) -> None:
+        with self.crew.decoding(self.chunk_bytes) as scratch:
+            chunk = self.decoder.decode(packed, scratch)
+            self.values[piece.target] = self.unpack(chunk[piece.source])
 
     def lack(self, pieces: list[_Piece]) -> None:
         fill, dtype = self.decoder.fill, self.decoder.dtype

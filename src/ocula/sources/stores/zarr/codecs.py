@@ -1,7 +1,8 @@
 """Decoding one Zarr chunk.
 
-tensorstore decodes, from memory. It does not fetch: its HTTP client has no disk cache, does not
-tell absent chunks from present ones, and cannot be told to wait.
+tensorstore judges every array's metadata, and decodes from memory whatever is more than values
+and one common compressor. It does not fetch: its HTTP client has no disk cache, does not tell
+absent chunks from present ones, and cannot be told to wait.
 """
 
 import json
@@ -13,6 +14,7 @@ import numpy as np
 import tensorstore as ts
 from numpy.typing import NDArray
 
+from ocula.sources.stores.inflating import INFLATERS, inflate
 from ocula.sources.stores.transport.files import Damaged
 
 
@@ -39,14 +41,20 @@ class Decoder:
         self._idle.put(first := self._open())
         self.dtype: np.dtype[Any] = first.dtype.numpy_dtype
         self.fill: NDArray[Any] | None = first.fill_value
+        self._chunk, self._plain = chunk, _plain(metadata, self.dtype)
 
-    def decode(self, packed: bytes) -> NDArray[Any]:
+    def decode(self, packed: bytes | memoryview, scratch: NDArray[np.uint8]) -> NDArray[Any]:
+        """`scratch` has the chunk's size, and what is handed back may lie in it."""
+        if self._plain:
+            # This takes half of tensorstore's time, which goes in copies and changes of thread.
+            codec, dtype = self._plain
+            return inflate(codec, packed, scratch).view(dtype).reshape(self._chunk)
         try:
             array = self._idle.get_nowait()
         except Empty:
             array = self._open()
         try:
-            array.kvstore[self._key] = packed
+            array.kvstore[self._key] = bytes(packed)
             return np.asarray(array.read().result())
         except ValueError as error:
             raise Damaged("is truncated or corrupt") from error
@@ -61,6 +69,21 @@ class Decoder:
             return ts.open({"driver": self._driver}, kvstore=memory, open=True).result()
         except ValueError as error:
             raise ValueError(_refusal(str(error))) from error
+
+
+def _plain(metadata: dict[str, Any], dtype: np.dtype[Any]) -> tuple[str, np.dtype[Any]] | None:
+    """The compressor and the type of chunks that are little-endian numbers in C order."""
+    if metadata["zarr_format"] == 2:
+        codec = (metadata.get("compressor") or {"id": "raw"})["id"]
+        is_plain = metadata["order"] == "C" and metadata["dtype"][0] in "<|"
+    else:
+        steps = [{"name": step} if isinstance(step, str) else step for step in metadata["codecs"]]
+        first, *others = steps
+        codec = others[0]["name"] if others else "raw"
+        is_plain = first["name"] == "bytes" and len(others) <= 1
+        is_plain &= first.get("configuration", {}).get("endian") != "big"
+    is_plain &= dtype.kind in "iuf" and codec in INFLATERS
+    return (codec, dtype.newbyteorder("<")) if is_plain else None
 
 
 def _refusal(message: str) -> str:
