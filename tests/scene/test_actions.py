@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+import pyvista as pv
 from PIL import Image, ImageSequence
 
 import ocula

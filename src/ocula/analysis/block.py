@@ -212,3 +212,30 @@ class Unreadable(Block):
     @cached_property
     def stored(self) -> NDArray[Any]:
         raise self._refusal
+
+
+class Pending(Block):
+    """A selection that is not read as a whole yet, and will be if its values are looked at."""
+
+    def __init__(self, seen: Block, read: Callable[[], Block]) -> None:
+        """`seen` is the little that is known of it so far."""
+        super().__init__(seen.source, seen.field, seen.selection)
+        self._seen, self._read = seen, read
+
+    @cached_property
+    def _whole(self) -> Block:
+        whole = self._read()
+        self.read, self.grid, self.extent = whole.read, whole.grid, whole.extent
+        return whole
+
+    @cached_property
+    def stored(self) -> NDArray[Any]:
+        return self._whole.stored
+
+    @cached_property
+    def summary(self) -> Summary:
+        return self._whole.summary
+
+    @cached_property
+    def is_labels(self) -> bool:
+        return self._seen.is_labels

@@ -125,7 +125,7 @@ class Share:
             is_over = plan.cost > self._budget.transfer
             return "it was asked for" + f", though over {self._named(plan, among)}" * is_over
         if finer is None:
-            return "it fits the budget"
+            return "a slice needs no more" if read.part else "it fits the budget"
         most = finer.bytes if finer.bytes > self._limit.memory / among else finer.cost
         named = self._named(finer, among)
         return f"it is the finest that fits {named}; the next would take {byte_size(most)}"

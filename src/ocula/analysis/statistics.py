@@ -36,10 +36,10 @@ class Statistics:
 
 def statistics(block: Block, chosen: Chooser | None = None) -> Statistics | None:
     """Of the finite values, each weighted by the space that it stands for; None without any."""
+    step = max(1, CHUNK * len(block.values) // block.values.size)
     sizes, is_weighted = sample_sizes(block)
 
     def parts() -> Iterator[tuple[Array, Array, Array, int]]:
-        step = max(1, CHUNK * len(block.values) // block.values.size)
         for start in range(0, len(block.values), step):
             rows = slice(start, start + step)
             values = block.values[rows]

@@ -163,7 +163,7 @@ class Compass:
     @property
     def _unit_ratio(self) -> float | None:
         """How many units of x there are in one of z."""
-        grid = self.block.grid
+        grid = self.block.extent
         if grid is None or grid.shape[2] == 1 or grid.units[0] == grid.units[2]:
             return 1.0
         across, up = (_METRES.get(units) for units in grid.units[::2])

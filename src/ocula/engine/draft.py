@@ -10,12 +10,14 @@ from pydantic import ValidationError
 
 from ocula.actions.base import Action, Outcome
 from ocula.actions.common import Travel, Undo
+from ocula.analysis.block import Block
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.engine.reads import Supply, is_read, pruned, qualified
 from ocula.engine.timeline import Timeline
 from ocula.errors import OculaError, Refusal
 from ocula.state.scene import Scene
+from ocula.state.selection import Selection
 from ocula.wording import listing, plural
 
 Status = Literal["done", "partial", "unclear", "failed"]
@@ -30,6 +32,8 @@ class Step:
     action: Action
     outcome: Outcome | None
     error: str = ""
+    is_planned: bool = False
+    """A read that nobody asked for by itself."""
 
     def to_json(self) -> dict[str, Any]:
         result = {"result": self.outcome.says} if self.outcome else {"error": self.error}
@@ -53,6 +57,8 @@ class Draft:
 
     @property
     def outcomes(self) -> list[Outcome]:
+        if all(step.is_planned for step in self.steps if step.outcome):
+            return []
         return [step.outcome for step in self.steps if step.outcome]
 
     @property
@@ -78,6 +84,11 @@ class Draft:
                 raise
             self._keep(action, outcome)
         return outcome
+
+    def read(self, data: Selection) -> Block:
+        """A selection as finely as the budget allows, for working out an action's parameters."""
+        self._provide([Need(data.stored)], lambda scene: None)
+        return self.workspace.load(self.state, data)
 
     @contextmanager
     def together(self, words: str) -> Iterator[None]:
@@ -141,13 +152,13 @@ class Draft:
         is_answer = needs and outcome.values and not is_read(action)
         return qualified(outcome, needs, self.state, self.workspace) if is_answer else outcome
 
-    def _keep(self, action: Action, outcome: Outcome) -> None:
-        self.steps.append(Step(action, outcome))
+    def _keep(self, action: Action, outcome: Outcome, is_planned: bool = False) -> None:
+        self.steps.append(Step(action, outcome, is_planned=is_planned))
         self.state = outcome.state
 
     def _provide(self, needs: list[Need], preview: Callable[[Scene], Any] = pruned) -> None:
         for read in Supply(self.state, self.workspace, preview).provide(needs) if needs else ():
-            self._keep(read, read.apply(self.state, self.workspace))
+            self._keep(read, read.apply(self.state, self.workspace), is_planned=True)
 
     @contextmanager
     def _reading_last(self) -> Iterator[None]:
@@ -157,9 +168,14 @@ class Draft:
             yield
         finally:
             self._depth -= 1
-        if not self._depth and isinstance(self.state, Scene) and self.outcomes:
+        if self._depth or not isinstance(self.state, Scene):
+            return
+        if self.outcomes:
             self._provide(needs_of(self.state.layers))
             self.state = pruned(self.state)
+        elif any(step.is_planned for step in self.steps):
+            self.steps[:] = filter(None, map(_taken_back, self.steps))
+            self.state = self._start.present
 
 
 def _drawn_by(action: Action, workspace: Workspace, scene: Scene) -> Any:

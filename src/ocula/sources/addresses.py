@@ -2,10 +2,11 @@
 
 import re
 from pathlib import Path
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 _URL = r"[a-z][a-z0-9+.-]+://"
-_USER = re.compile(rf"({_URL})[^/?#\s]*@", re.IGNORECASE)
+# A password that is typed as it is may hold a slash; only a port's digits tell it from a path.
+_USER = re.compile(rf"({_URL})([^/?#\s]*|[^/?#\s:\[]*:(?!\d*[/?#])[^@\s]*)@", re.IGNORECASE)
 _SECRET = re.compile(
     r"pass(word|wd)?$|pwd|secret|token|signature|credential|auth|^sig$|(^|access|api|[_~-])key(_?id)?$"
     r"|^x-(amz|goog)-",
@@ -28,7 +29,7 @@ def public(url: str) -> str:
 def remember(url: str) -> str:
     """The public form of a URL, from which `with_secrets` gives the whole again."""
     if (shown := public(url)) != url:
-        _whole[shown] = url
+        _whole[shown] = _USER.sub(lambda user: f"{user[1]}{quote(user[2], ':%')}@", url, count=1)
     return shown
 
 

@@ -11,6 +11,13 @@ from ocula.actions.scene.camera import (
     SetView,
     Zoom,
 )
+from ocula.actions.scene.catalog import (
+    GetCatalogStatistics,
+    ListGroups,
+    RecommendDatasets,
+    ResolveDataset,
+    SearchCatalog,
+)
 from ocula.actions.scene.data import Crop, OpenDataset, SelectField, SetSpacing, SetTime, SetUnits
 from ocula.actions.scene.flow import AddGlyphs, AddStreamlines
 from ocula.actions.scene.layers import HideLayer, RemoveLayer, Reset, ShowData, ShowLayer
@@ -50,20 +57,25 @@ __all__ = [
     "Clip",
     "Crop",
     "Describe",
+    "GetCatalogStatistics",
     "GetHistogram",
     "GetProfile",
     "GetStatistics",
     "HideLayer",
     "ListDatasets",
+    "ListGroups",
     "ListLabels",
     "ListLayers",
     "MoveSlice",
     "OpenDataset",
     "ReadData",
+    "RecommendDatasets",
     "RemoveLayer",
     "Reset",
     "ResetCamera",
+    "ResolveDataset",
     "Rotate",
+    "SearchCatalog",
     "SelectField",
     "SetCamera",
     "SetExaggeration",

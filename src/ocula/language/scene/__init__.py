@@ -1,12 +1,11 @@
 """Requests about a scene: cut into phrases, gathered into clauses, and carried out in order."""
 
 from ocula.engine.draft import Draft
-from ocula.language.scene import budgets
-from ocula.language.scene import request as clauses_of
-from ocula.language.scene.suggestions import suggest
+from ocula.language.scene import budgets, finding
+from ocula.language.scene.finding import suggest
 
 __all__ = ["interpret", "suggest"]
 
 
 def interpret(request: str, draft: Draft) -> None:
-    budgets.interpret(request, draft, clauses_of.interpret)
+    budgets.interpret(request, draft, finding.interpret)

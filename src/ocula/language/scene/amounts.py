@@ -41,13 +41,12 @@ class Amount:
 
     def value(self, block: Block) -> float:
         """As one of the field's values."""
-        summary = block.summary
         if self.unit == "K" and block.is_scan and not block.field.units:
             return self.number * 1000
         if not self.of:
             return self.in_units(block.field.units, block.name)
         if self.of == "whole":
-            found = summary.min + self.number * (summary.max - summary.min)
+            found = block.summary.min + self.number * (block.summary.max - block.summary.min)
         elif self.of == "rank":
             found = float(np.nanquantile(block.values, self.number))
         elif self.of == "sigma":

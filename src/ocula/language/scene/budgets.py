@@ -33,10 +33,11 @@ _AFTER = (
     r"|of (?:data|transfer|memory|ram|bandwidth)))*"
 )
 _DETAIL = r"(?:resolution|res|detail)"
+_END = r"(?= ?(?:$|[,.;!?]|and |then |please))"
 _PLACE = (
     r"(?: (?:here|there|now|instead|again|data|version|(?:for|in|on|of|around) (?:this|that|the)"
     r"(?: (?:region|part|area|crop|slice|view|spot|box|bit|one))?"
-    r"(?= ?(?:$|[,.;!?]|and |then |please))))*"
+    rf"{_END}))*"
 )
 _WANT = (
     rf"(?:(?:{_FETCH}|go|switch|change|zoom|try|get|give me|i want|i need|reload|refine|make|see)"
@@ -70,7 +71,7 @@ _LOADED = (
 )
 _AS_TYPED = re.compile(
     r"\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?!\w)|\w+://\S+"
-    r"|\b(?:title[d]?|heading|call it|name it|named)\b[^,;]*",
+    r"|\b(?:title[d]?|heading|call it|name it|named)\b[^,;\"“]*",
     re.IGNORECASE,
 )
 _OF_THE_PICTURE = re.compile(
@@ -82,6 +83,12 @@ _OF_A_SEARCH = re.compile(
     r"\b(?:smaller|larger|bigger) than$|\b(?:datasets?|scans?|volumes|files) \w*$", re.IGNORECASE
 )
 _NEGATED = re.compile(r"(?:\b(?:not|no|never|without)|n't)(?: \w+){0,2} *$", re.IGNORECASE)
+_OF_SOMETHING = re.compile(
+    r"^(?!(?:\W|please|ok|now|then|and|just|can you|could you"
+    r"|(?:show|draw|render) (?:it|this|me))*$)",
+    re.IGNORECASE,
+)
+"""Words before "finer" that may name something other than the data."""
 _TRAVELS = re.compile(r"\b(?:undo|redo|revert|start over|start again|reset)\b", re.IGNORECASE)
 _JOINTS = re.compile(r"^(?:[\s,;.!]|(?:and|then|but)\b)+|(?:[\s,;.!]|\b(?:and|then|but))+$", re.I)
 
@@ -159,7 +166,7 @@ class _Words:
         elif self._is_planned and not given:
             # On data that is read whole, these words are about the picture.
             for change, pattern in (("finer", _FINER), ("coarser", _COARSER)):
-                if self.take(rf"{_WANT}{_DEGREE}(?:{pattern}){_PLACE}(?! (?:stream|tube|arrow))"):
+                if self.take(rf"{_WANT}{_DEGREE}(?:{pattern}){_PLACE}{_END}", _OF_SOMETHING):
                     return SetResolution(change=change)
             return SetResolution() if self.take(rf"{_WANT}(?:{_USUAL})") else None
         return SetResolution(**given) if given else None

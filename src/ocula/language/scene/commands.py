@@ -193,8 +193,8 @@ def annotate(reading: Reading, clause: Clause) -> None:
         given["colorbar"] = is_shown
     if "length" in phrase.slots:
         length, block = phrase["length"], reading.block()
-        if length.unit == "voxels" and block.grid:
-            length = Amount(length.number * block.grid.spacing[0])
+        if length.unit == "voxels" and block.extent:
+            length = Amount(length.number * block.extent.spacing[0])
         given["scalebar_length"] = length.position(None, block)
     reading.apply(actions.Annotate(**given))
 

@@ -1,11 +1,12 @@
 """What is known while one request is carried out: the scene so far, and what was just said."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from ocula.actions.base import Action
 from ocula.actions.scene import OpenDataset, SetTime, ShowData
-from ocula.analysis.block import Block
+from ocula.analysis.block import Block, Pending
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import conflicts
@@ -101,7 +102,11 @@ class Reading:
     def block(self, data: Parameters | None = None) -> Block:
         names = ("source", "field", "component", "time")
         given = {name: value for name, value in (data or {}).items() if name in names}
-        return self.workspace.load(self.scene, ShowData(**given).select(self.scene, self.workspace))
+        selection = ShowData(**given).select(self.scene, self.workspace)
+        block = self.workspace.load(self.scene, selection)
+        if block.read is None or (block.read in self.scene.reads and block.read.across is None):
+            return block
+        return Pending(block, partial(self.draft.read, selection))
 
     def block_of(self, layer: Layer) -> Block:
         return self.workspace.load(self.scene, layer.data)

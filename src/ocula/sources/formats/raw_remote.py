@@ -17,7 +17,7 @@ from ocula.sources.stores.transport.crew import Crew
 from ocula.sources.stores.transport.files import RUN_BYTES
 from ocula.sources.stores.transport.web import WebFolder
 
-_MOST_ROWS = 4096
+_MOST_ROWS = 2048
 """Beyond this many requests, it is quicker to fetch the bytes between the rows too."""
 
 
