@@ -3,8 +3,8 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from contextlib import contextmanager
+from functools import partial
 from queue import SimpleQueue
 from threading import Condition, Event, Semaphore, Thread
 from time import monotonic

@@ -77,7 +77,9 @@ def _plain(metadata: dict[str, Any], dtype: np.dtype[Any]) -> tuple[str, np.dtyp
         codec = (metadata.get("compressor") or {"id": "raw"})["id"]
         is_plain = metadata["order"] == "C" and metadata["dtype"][0] in "<|"
     else:
-        steps = [{"name": step} if isinstance(step, str) else step for step in metadata["codecs"]]
+        steps: list[Any] = [
+            {"name": step} if isinstance(step, str) else step for step in metadata["codecs"]
+        ]
         first, *others = steps
         codec = others[0]["name"] if others else "raw"
         is_plain = first["name"] == "bytes" and len(others) <= 1

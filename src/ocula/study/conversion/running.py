@@ -1,0 +1,180 @@
+"""A conversion from start to finish: its jobs, Dask, and a result that appears only when whole."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from dask.base import compute
+from dask.delayed import delayed
+from filelock import FileLock, Timeout
+
+from ocula import catalog, sources
+from ocula.errors import OculaError
+from ocula.progress import progress
+from ocula.settings import Settings
+from ocula.sources import RawLayout
+from ocula.sources.addresses import is_url, public, with_secrets
+from ocula.sources.grid import Shape
+from ocula.study.conversion.jobs import (
+    Copy,
+    Origin,
+    Ranges,
+    Shrink,
+    forget_sources,
+    open_array,
+    widen,
+)
+from ocula.study.conversion.layout import choose_images
+from ocula.study.conversion.metadata import array_metadata, write_groups
+from ocula.study.conversion.plan import Plan
+from ocula.wording import byte_size
+
+Job = Copy | Shrink
+
+_BATCH = 256
+_LEAST_MEMORY = 2**16
+_BEST_RATIO = 1000
+"""No volume is taken to compress better, when the room on the disk is judged."""
+
+
+@dataclass(frozen=True)
+class Converted:
+    path: Path
+    fields: list[str]
+    levels: list[Shape]
+    times: int
+    bytes: int
+    """On disk."""
+    notes: list[str]
+
+
+def convert(
+    typed: str,
+    destination: str,
+    settings: Settings,
+    *,
+    raw: RawLayout | None = None,
+    fields: Sequence[str] = (),
+    as_labels: bool = False,
+    scheduler: str | None = None,
+) -> Converted:
+    path = _destination(destination)
+    if settings.memory < _LEAST_MEMORY:
+        raise OculaError(f"A conversion needs a --memory of {byte_size(_LEAST_MEMORY)} or more.")
+    if typed.strip().lower().startswith("catalog:"):
+        typed = catalog.locate(typed.strip(), settings) or ""
+    origin = Origin(with_secrets(sources.address_of(typed)), raw, settings)
+    try:
+        source = origin.open()
+        images, notes = choose_images(source, fields, as_labels, settings.memory)
+        with _draft(path) as draft:
+            plan = Plan(origin, source, images, draft)
+            ranges = _write(plan, scheduler)
+            write_groups(draft, images, source.describe(), ranges)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error).partition(" [")[0]
+        raise OculaError(f"Cannot write {path}: {cause}.") from error
+    finally:
+        forget_sources()
+    return Converted(
+        path,
+        [field.name for image in images for field in image.fields],
+        [images[0].shape(level) for level in range(images[0].levels)],
+        images[0].steps,
+        sum(file.stat().st_size for file in path.rglob("*") if file.is_file()),
+        [*source.describe().notes, *notes],
+    )
+
+
+def _destination(typed: str) -> Path:
+    if is_url(typed):
+        raise OculaError("A conversion is written to a disk, not to a URL.")
+    path = Path(typed).expanduser().absolute()
+    if path.suffix.lower() != ".zarr":
+        raise OculaError(
+            f"The name of the copy must end in .zarr, as {path.stem or 'copy'}.zarr does."
+        )
+    if os.path.lexists(path):
+        raise OculaError(f"{path} exists already; remove it, or choose another name.")
+    return path
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    """A folder that takes the name `path` at the end. The next run clears one that was left."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft, lock = (path.with_name(f".{path.name}.{end}") for end in ("partial", "lock"))
+    try:
+        held = FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise OculaError(f"Another conversion is writing {path}.") from None
+    try:
+        with held:
+            try:
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.mkdir()
+                yield draft
+                draft.rename(path)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+    finally:
+        with suppress(OSError):
+            lock.unlink()
+
+
+def _write(plan: Plan, address: str | None) -> Ranges:
+    if plan.voxel_bytes > _BEST_RATIO * (free := shutil.disk_usage(plan.folder).free):
+        raise ValueError(
+            f"the data is {byte_size(plan.voxel_bytes)}, and {byte_size(free)} is free"
+        )
+    ranges: Ranges = {}
+    with _scheduler(address, plan.workers) as scheduler:
+        for level in range(plan.images[0].levels):
+            for image in plan.images:
+                open_array(
+                    plan.array(image, level), array_metadata(image, level, plan.chunk(image, level))
+                )
+            total = sum(1 for _ in (plan.shrinks(level) if level else plan.copies()))
+            with progress(f"Writing level {level}", total) as advance:
+                jobs = plan.shrinks(level) if level else plan.copies()
+                for job, found in _run(jobs, scheduler, _BATCH if address else 4 * plan.workers):
+                    widen(ranges, found if job.array == plan.array(plan.images[0], 0) else {})
+                    advance(1)
+            forget_sources()
+    return ranges
+
+
+def _run(jobs: Iterator[Job], scheduler: Any, size: int) -> Iterator[tuple[Job, Ranges]]:
+    """In batches, so that the graph stays small however large the volume is."""
+    run: Callable[..., Any] = compute
+    while batch := list(islice(jobs, size)):
+        tasks = [delayed(job.run, pure=False)() for job in batch]
+        yield from zip(batch, run(*tasks, scheduler=scheduler), strict=True)
+
+
+@contextmanager
+def _scheduler(address: str | None, workers: int) -> Iterator[Any]:
+    """Leaving it waits for the local jobs under way, which would write into a cleared folder."""
+    with ExitStack() as stack:
+        if address is None:
+            yield stack.enter_context(ThreadPoolExecutor(workers))
+            return
+        try:
+            from distributed import Client
+        except ImportError:
+            raise OculaError("--scheduler needs the extra: pip install 'ocula[cluster]'.") from None
+        connect: Callable[..., Any] = Client
+        try:
+            client = stack.enter_context(connect(address, timeout=10, set_as_default=False))
+            client.wait_for_workers(1, timeout=60)
+        except (OSError, ValueError) as error:
+            raise OculaError(
+                f"There is no Dask scheduler with a worker at {public(address)}."
+            ) from error
+        yield client
