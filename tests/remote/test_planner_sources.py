@@ -50,7 +50,7 @@ def test_info_reads_no_voxels(server):
 
 
 @pytest.mark.slow
-def test_a_study_of_a_url_goes_on_and_exports_with_no_password(server, tmp_path, home):
+def test_a_study_of_a_url_goes_on_and_exports_with_no_password(server, tmp_path, home, monkeypatch):
     url = server.url.replace("://", "://ada:hunter2@") + "/ball.zarr?token=hunter3"
     common = "--size", "160x120", "--out", tmp_path / "out"
     first = as_json("ask", url, "three orthogonal slices", "--transfer", "800kB", *common)
@@ -62,7 +62,11 @@ def test_a_study_of_a_url_goes_on_and_exports_with_no_password(server, tmp_path,
     more = "--study", first["study"], "--transfer", "2MB"
     last = as_json("ask", url, "make it red", *more, *common)
     assert last["scene"]["data"]["shape"] == [64, 64, 64]
+    monkeypatch.setattr("ocula.sources.addresses._whole", {})
+    monkeypatch.setenv("OCULA_URLS", url)
+    server.log.clear()
     assert as_json("replay", first["study"], "--out", tmp_path / "out")["scene"] == last["scene"]
+    assert server.log[-1].path.endswith("?token=hunter3")
     as_json("export", first["study"], "--out", tmp_path / "out")
     (journal,) = [path for path in home.iterdir() if path.suffix in (".db", ".sqlite", ".sqlite3")]
     kept = "".join(sqlite3.connect(journal).iterdump()) + json.dumps([first, later, last])

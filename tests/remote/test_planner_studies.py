@@ -284,3 +284,11 @@ def test_a_small_local_file_is_read_as_it_is_with_nothing_to_decide():
     turn = done(study, "isosurface at 70 and crop x from 20 to 60")
     assert not (reads(turn) or study.state["reads"])
     assert "All of the data is at full resolution" in done(study, "full resolution here").reply
+
+
+def test_labels_stay_labels_at_a_stride_that_parts_their_neighbours():
+    patches = np.random.default_rng(0).integers(0, 6, (12, 12, 12), dtype="u1")
+    labels = np.kron(patches, np.ones((6, 6, 6), "u1"))
+    study = ocula.open(labels, size=SIZE, transfer="6kB")
+    assert done(study, "how many labels are there?").values["labels"] == [1, 2, 3, 4, 5]
+    assert study.state["data"]["stride"] == [4, 4, 4]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from ocula.analysis.summary import Summary, label_counts, looks_like_labels, sum
 from ocula.errors import OculaError, Refusal
 from ocula.sources.base import Field, Source
 from ocula.sources.grid import Grid
+from ocula.sources.meter import Meter
+from ocula.sources.reader import Reader
 from ocula.state.layers import AXES, Selection
 from ocula.state.reads import Read
 from ocula.wording import dimensions, listing
@@ -160,7 +163,18 @@ class Block:
         if self.selection.region and not self.read and self.field.samples < _CHEAP_SAMPLES:
             with suppress(OculaError):
                 return looks_like_labels(self.source.read(self.field.name, self.selection.time))
+        if self.read and self.read.stride[0] > 1 and isinstance(self.source, Reader):
+            with suppress(OculaError):
+                return looks_like_labels(self._some_rows(self.source, self.read))
         return looks_like_labels(self.values)
+
+    def _some_rows(self, source: Reader, read: Read) -> NDArray[Any]:
+        """Labels are known by their neighbours along x, which a stride parts."""
+        nx, ny, nz = (stop - start for start, stop in read.window)
+        rows = max(min(prod(read.shape) // 2, 2**20) // nx, 1)
+        planes = min(nz, rows, 8)
+        stride = 1, -(-ny * planes // rows), -(-nz // planes)
+        return source.sample(self.field.name, self.selection.time, read.window, stride, Meter())
 
     @cached_property
     def labels(self) -> dict[int, int]:

@@ -11,6 +11,7 @@ from ocula.wording import byte_size, number
 
 PATIENCE = 30.0
 """Seconds after which a remote read gives way to a smaller one."""
+MOST_FRAMES = 720
 GLANCE_BYTES = 2**22
 """The most in a first, coarse look."""
 _REMOTE_BYTES = 2**24, 2**28
@@ -21,10 +22,10 @@ def memory_of(settings: Settings) -> int:
     return settings.memory if "memory" in settings.model_fields_set else _installed() // 4
 
 
-def usual_transfer(memory: int) -> int:
+def usual_transfer(memory: float) -> int:
     """For remote data, where no budget is given."""
     least, most = _REMOTE_BYTES
-    return min(max(memory // 32, least), most)
+    return min(max(int(memory) // 32, least), most)
 
 
 @cache

@@ -77,7 +77,9 @@ class View:
             return self._shared(needs, self.limit(needs), self.ceiling(needs))
         limit, single = self.limit(needs), self._shared(needs, self.limit(needs))
         count = len(self.workspace.describe(self.scene, needs[0].data.source).times)
-        affordable = min(limit.transfer / sum(one.plan.cost for one in single), count)
+        affordable = min(
+            limit.transfer / sum(one.plan.cost for one in single), count, budgets.MOST_FRAMES
+        )
         frames = max(int(affordable), min(count, _FEW_FRAMES))
         for fewer in range(frames, 1, -1):
             try:

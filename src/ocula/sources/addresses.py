@@ -1,5 +1,6 @@
 """URLs as a study keeps them, with their passwords held apart and only in this process."""
 
+import os
 import re
 from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote, urlsplit
@@ -34,6 +35,9 @@ def remember(url: str) -> str:
 
 
 def with_secrets(url: str) -> str:
+    """As it was typed in this process, or as `OCULA_URLS` gives it for a replay."""
+    for whole in os.environ.get("OCULA_URLS", "").split() if url not in _whole else ():
+        remember(whole)
     return _whole.get(url, url)
 
 

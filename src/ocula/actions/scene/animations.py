@@ -8,6 +8,7 @@ from pydantic import Field
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import SceneAction, inventory
 from ocula.actions.scene.data import reselected
+from ocula.analysis.budgets import MOST_FRAMES
 from ocula.analysis.coloring import color_range
 from ocula.analysis.levels import default_transfer
 from ocula.analysis.needs import Need, needs_of, supplying
@@ -18,7 +19,6 @@ from ocula.state.layers import Layer, Selection
 from ocula.state.scene import Scene
 from ocula.wording import number, plural
 
-MOST_FRAMES = 720
 MOST_PIXELS = 2 * 10**9
 """In all the frames together, which are held in memory at a byte each."""
 
