@@ -23,6 +23,7 @@ INFLATERS: dict[str, Callable[..., Any]] = {
     "zstd": lambda packed, out: imagecodecs.zstd_decode(packed, out=out),
     "zlib": lambda packed, out: imagecodecs.deflate_decode(packed, out=out),
     "gzip": lambda packed, out: imagecodecs.gzip_decode(packed, out=out),
+    "lz4": lambda packed, out: imagecodecs.lz4_decode(packed[4:], header=False, out=out),
     "lz4 block": lambda packed, out: imagecodecs.lz4_decode(packed, header=False, out=out),
 }
 

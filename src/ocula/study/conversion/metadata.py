@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from colorsys import hsv_to_rgb
 from pathlib import Path
 from typing import Any
 
@@ -99,11 +100,20 @@ def _multiscales(image: Image, description: Description) -> dict[str, Any]:
 
 def _image_label(image: Image) -> dict[str, Any]:
     said: dict[str, Any] = {"source": {"image": "../../"}} if image.path else {}
-    if labels := image.fields[0].labels:
+    labels = image.fields[0].labels
+    said["colors"] = [
+        {"label-value": value, "rgba": _rgba(value)} for value in sorted({0, *labels})
+    ]
+    if labels:
         said["properties"] = [
             {"label-value": value, "name": name} for value, name in labels.items()
         ]
     return said
+
+
+def _rgba(label: int) -> list[int]:
+    """Hues a golden angle apart; the background is clear."""
+    return [round(255 * part) for part in (*hsv_to_rgb(label * 0.382 % 1, 0.7, 1), label != 0)]
 
 
 def _channels(image: Image, ranges: dict[int, tuple[float, float]]) -> list[dict[str, Any]]:

@@ -32,6 +32,7 @@ _TOLD_WAITS = 10
 _LONGEST_WAIT = 120
 _REDIRECTS = 8
 _PIECE = 2**23
+_LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
 
 
 class _Busy(Damaged):
@@ -146,7 +147,7 @@ def _pool(scheme: str, host: str) -> tuple[HTTPConnectionPool, bool]:
     """With whether it leads to a proxy that forwards whole URLs."""
     context = _trust() if scheme == "https" else None
     proxy = getproxies().get(scheme)
-    is_local = urlsplit(f"//{host}").hostname in ("localhost", "127.0.0.1", "::1")
+    is_local = urlsplit(f"//{host}").hostname in _LOCAL_HOSTS
     if not proxy or is_local or proxy_bypass(host):
         manager = urllib3.PoolManager(maxsize=CONNECTIONS, ssl_context=context)
         return manager.connection_from_url(f"{scheme}://{host}"), False

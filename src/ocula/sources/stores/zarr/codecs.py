@@ -8,7 +8,7 @@ absent chunks from present ones, and cannot be told to wait.
 import json
 import re
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import tensorstore as ts
@@ -22,12 +22,16 @@ class Decoder:
     """Each chunk is decoded as an array of that one chunk, with the stored array's codecs."""
 
     def __init__(self, metadata: dict[str, Any], chunk: tuple[int, ...]) -> None:
+        self._chunk, self._plain = chunk, _plain(metadata)
+        self._order: Literal["C", "F"] = "F" if metadata.get("order") == "F" else "C"
         if metadata["zarr_format"] == 2:
             self._driver, self._name, self._key = "zarr", ".zarray", ".".join("0" * len(chunk))
             kept = {
                 key: metadata.get(key) for key in ("dtype", "compressor", "fill_value", "order")
             }
             self._metadata = kept | {"chunks": chunk, "filters": metadata.get("filters") or None}
+            if self._plain:
+                self._metadata["compressor"] = None
         else:
             self._driver, self._name, self._key = "zarr3", "zarr.json", "c" + "/0" * len(chunk)
             self._metadata = {key: metadata[key] for key in ("data_type", "codecs", "fill_value")}
@@ -41,14 +45,15 @@ class Decoder:
         self._idle.put(first := self._open())
         self.dtype: np.dtype[Any] = first.dtype.numpy_dtype
         self.fill: NDArray[Any] | None = first.fill_value
-        self._chunk, self._plain = chunk, _plain(metadata, self.dtype)
+        is_big = str(metadata.get("dtype")).startswith(">")
+        self._stored = self.dtype.newbyteorder(">" if is_big else "<")
 
     def decode(self, packed: bytes | memoryview, scratch: NDArray[np.uint8]) -> NDArray[Any]:
         """`scratch` has the chunk's size, and what is handed back may lie in it."""
         if self._plain:
             # This takes half of tensorstore's time, which goes in copies and changes of thread.
-            codec, dtype = self._plain
-            return inflate(codec, packed, scratch).view(dtype).reshape(self._chunk)
+            values = inflate(self._plain, packed, scratch).view(self._stored)
+            return values.reshape(self._chunk, order=self._order)
         try:
             array = self._idle.get_nowait()
         except Empty:
@@ -71,21 +76,18 @@ class Decoder:
             raise ValueError(_refusal(str(error))) from error
 
 
-def _plain(metadata: dict[str, Any], dtype: np.dtype[Any]) -> tuple[str, np.dtype[Any]] | None:
-    """The compressor and the type of chunks that are little-endian numbers in C order."""
+def _plain(metadata: dict[str, Any]) -> str | None:
+    """The compressor of chunks that are nothing but numbers once it is undone."""
     if metadata["zarr_format"] == 2:
         codec = (metadata.get("compressor") or {"id": "raw"})["id"]
-        is_plain = metadata["order"] == "C" and metadata["dtype"][0] in "<|"
     else:
-        steps: list[Any] = [
-            {"name": step} if isinstance(step, str) else step for step in metadata["codecs"]
-        ]
+        steps: list[Any] = [{"name": s} if isinstance(s, str) else s for s in metadata["codecs"]]
         first, *others = steps
+        is_big = first.get("configuration", {}).get("endian") == "big"
+        if first["name"] != "bytes" or is_big or len(others) > 1:
+            return None
         codec = others[0]["name"] if others else "raw"
-        is_plain = first["name"] == "bytes" and len(others) <= 1
-        is_plain &= first.get("configuration", {}).get("endian") != "big"
-    is_plain &= dtype.kind in "iuf" and codec in INFLATERS
-    return (codec, dtype.newbyteorder("<")) if is_plain else None
+    return str(codec) if codec in INFLATERS else None
 
 
 def _refusal(message: str) -> str:
