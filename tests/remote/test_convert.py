@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -82,19 +83,31 @@ def test_tiles_join_without_seams_at_odd_sizes(memory):
     np.testing.assert_allclose(group["1"][:], padded.mean(axis=(1, 3, 5)), atol=0.5)
 
 
-@pytest.mark.parametrize("how", ["by their look", "as floats", "by a table", "by the flag"])
+@pytest.mark.parametrize(
+    "how", ["by their look", "as floats", "by a table", "by the flag", "by name"]
+)
 def test_labels_are_never_averaged(how, tmp_path):
     values = patches("f4" if how == "as floats" else "u2")
-    if how in ("by a table", "by the flag"):
+    if how in ("by a table", "by the flag", "by name"):
         values = np.random.default_rng(0).choice([0, 10, 200], values.shape).astype("u2")
-    np.save("a.npy", values)
+    np.save(name := "a_seg.npy" if how == "by name" else "a.npy", values)
     if how == "by a table":
         (tmp_path / "a_labels.csv").write_text("10,liver\n200,heart\n")
-    convert("a.npy", *["--labels"] * (how == "by the flag"))
+    convert(name, *["--labels"] * (how == "by the flag"))
     group = zarr.open_group("b.zarr", mode="r")
     assert set(np.unique(group["1"][:])) == {0, 10, 200}
     if how == "by a table":
         assert open_source("b.zarr").describe().fields[0].labels == {10: "liver", 200: "heart"}
+
+
+def test_labels_are_found_in_a_corner_and_a_scan_is_not_taken_for_them():
+    values = np.zeros((80, 200, 200), "u1")
+    values[:40, 152:, :64] = patches()
+    np.save("a.npy", values)
+    assert "Taken for labels" in convert("a.npy", "--memory", "4MB")["notes"][-1]
+    shutil.rmtree("b.zarr")
+    np.save("a.npy", values + np.random.default_rng(0).integers(0, 9, values.shape, "u1"))
+    assert "Taken for labels" not in convert("a.npy")["notes"][-1]
 
 
 def test_channels_and_label_images_stay_what_they_are(tmp_path):

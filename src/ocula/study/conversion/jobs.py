@@ -16,9 +16,7 @@ from ocula.settings import Settings
 from ocula.sources import RawLayout, Region, Source, open_source
 from ocula.sources.grid import Shape
 from ocula.study.conversion.layout import tiles
-
-Ranges = dict[int, tuple[float, float]]
-"""The least and the greatest finite value of each channel."""
+from ocula.study.conversion.survey import Survey
 
 _opening = Lock()
 
@@ -73,24 +71,24 @@ class Copy:
     channels: dict[int, tuple[int, ...]]
     """For each component: its channel, and its indices before z, y and x."""
     tile: Shape
+    every: int
+    """One row in this many is kept for the survey."""
 
-    def run(self) -> Ranges:
+    def run(self) -> Survey:
         values, array = (
             self.origin.open().read(self.field, self.time, self.region),
             open_array(self.array),
         )
         values = values.reshape(*values.shape[:3], -1)
-        ranges: Ranges = {}
+        survey = Survey()
         for tile in tiles(self.region, self.tile):
             ends = zip(tile, self.region, strict=True)
             x, y, z = (slice(start - first, stop - first) for (start, stop), (first, _) in ends)
             for component, (channel, leading) in enumerate(self.channels.items()):
                 part = values[z, y, x, component].astype(array.dtype.numpy_dtype, copy=False)
                 array[(*leading, *_window(tile))] = part
-                finite = part[np.isfinite(part)] if part.dtype.kind == "f" else part
-                if finite.size:
-                    widen(ranges, {channel: (float(finite.min()), float(finite.max()))})
-        return ranges
+                survey.look_at(channel, part, tile, self.every)
+        return survey
 
 
 @dataclass(frozen=True)
@@ -104,20 +102,14 @@ class Shrink:
     halving: Shape
     is_discrete: bool
 
-    def run(self) -> Ranges:
+    def run(self) -> Survey:
         finer, factors = open_array(self.finer), self.halving[::-1]
         spans = zip(_window(self.region), factors, finer.shape[-3:], strict=True)
         window = (slice(span.start * by, min(span.stop * by, size)) for span, by, size in spans)
         values = finer[(*self.leading, *window)].read().result()
         shrunk = _shrunk(values, factors, "mode") if self.is_discrete else _mean(values, factors)
         open_array(self.array)[(*self.leading, *_window(self.region))] = shrunk
-        return {}
-
-
-def widen(ranges: Ranges, more: Ranges) -> None:
-    for channel, (low, high) in more.items():
-        known = ranges.get(channel, (low, high))
-        ranges[channel] = min(low, known[0]), max(high, known[1])
+        return Survey()
 
 
 def _window(region: Region) -> tuple[slice, ...]:

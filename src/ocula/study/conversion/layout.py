@@ -8,7 +8,6 @@ from math import prod
 
 import numpy as np
 
-from ocula.analysis.summary import looks_like_labels
 from ocula.errors import OculaError
 from ocula.sources import Field, Grid, Region, Source
 from ocula.sources.grid import Shape
@@ -17,8 +16,7 @@ from ocula.wording import listing
 CHUNK_BYTES = 2**18
 """Small enough that a view within a few megabytes has a choice of levels."""
 _COARSEST_SIDE = 32
-_SAMPLE_BYTES = 2**23
-_SAMPLES = 5
+_LABEL_WORDS = re.compile(r"(?<![a-z])(labels?|d?seg|segmentation|mask)(?![a-z])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class Image:
 
 
 def choose_images(
-    source: Source, names: Sequence[str], as_labels: bool, memory: int
+    source: Source, names: Sequence[str], as_labels: bool
 ) -> tuple[list[Image], list[str]]:
     """With notes. The fields on the first one's grid are channels, and labels lie beside them."""
     description = source.describe()
@@ -76,8 +74,7 @@ def choose_images(
     if (grid := values[0].grid) is None:
         raise OculaError(f"{description.name} is a mesh, and only a volume on a grid is converted.")
     channels = tuple(field for field in values if field.grid == grid)
-    guessed = [field.name for field in channels if _seems_labels(source, field, memory)]
-    discrete = tuple(field.role == "labels" or field.name in guessed for field in channels)
+    discrete = tuple(_is_called_labels(field, description.name) for field in channels)
     images = [Image("", grid, channels, discrete, len(description.times), _halvings(grid))]
     for place, field in enumerate(labels):
         name = re.sub(r"[^\w-]+", "_", field.name, flags=re.ASCII)[:60].strip("_") or "labels"
@@ -85,8 +82,6 @@ def choose_images(
         path, own = f"labels/{name}" + f"_{place}" * is_taken, field.grid or grid
         images.append(replace(images[0], path=path, grid=own, fields=(field,), discrete=(True,)))
     notes = []
-    if guessed:
-        notes.append(f"Taken for labels, and so not averaged: {listing(guessed)}.")
     if others := [field.name for field in values if field not in channels]:
         notes.append(f"Left out, as they lie on other grids: {listing(others)}. Use --field.")
     if len({field.dtype for field in channels}) > 1:
@@ -99,28 +94,9 @@ def choose_images(
     return images, notes
 
 
-def _seems_labels(source: Source, field: Field, memory: int) -> bool:
-    """Judged on a few boxes along the diagonal. Some programs save labels as floats."""
-    if field.role != "value" or field.components > 1 or field.units or not field.grid:
-        return False
-    shape = field.grid.shape
-    box = grown((1, 1, 1), shape, min(_SAMPLE_BYTES, memory // 8) // field.sample_bytes)
-    corners = {
-        tuple(
-            (count - side) * place // (_SAMPLES - 1) for count, side in zip(shape, box, strict=True)
-        )
-        for place in range(_SAMPLES)
-    }
-    for corner in sorted(corners):
-        x, y, z = ((start, start + side) for start, side in zip(corner, box, strict=True))
-        values = source.read(field.name, region=(x, y, z))
-        with np.errstate(invalid="ignore"):
-            whole = values.astype(np.int32) if values.dtype.kind == "f" else values
-        if not np.array_equal(whole, values):
-            return False
-        if looks_like_labels(whole):
-            return True
-    return False
+def _is_called_labels(field: Field, volume: str) -> bool:
+    is_named = _LABEL_WORDS.search(f"{volume} {field.name}") and "int" in field.dtype
+    return field.role == "labels" or bool(is_named and field.role == "value")
 
 
 def _halvings(grid: Grid) -> tuple[Shape, ...]:

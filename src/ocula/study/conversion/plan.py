@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, compress
 from math import prod
+from operator import or_
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,7 @@ from ocula.sources import Field, Source
 from ocula.sources.grid import Shape
 from ocula.study.conversion.jobs import Copy, Origin, Shrink
 from ocula.study.conversion.layout import CHUNK_BYTES, Image, grown, tiles
+from ocula.study.conversion.survey import SAMPLED, Survey, may_be_labels
 
 _TILE_BYTES = 2**25
 _COPIES = 4
@@ -47,18 +51,24 @@ class Plan:
             (1, 1, 1), image.shape(level), min(CHUNK_BYTES, self.room // 8) // _itemsize(image)
         )
 
-    def copies(self) -> Iterator[Copy]:
+    def jobs(self, level: int) -> Iterator[Copy | Shrink]:
+        return self._shrinks(level) if level else self._copies()
+
+    def _copies(self) -> Iterator[Copy]:
         for time in range(self.images[0].steps):
             for image in self.images:
                 first, tile = 0, self._tile(image, 0, self.room // _itemsize(image))
                 for field in image.fields:
                     own = range(first, first := first + field.components)
                     channels = {channel: image.leading(time, channel) for channel in own}
+                    every = self._sampling(image) * may_be_labels(field)
                     for region in tiles(image.grid.whole, self._read_box(image, field)):
                         array = self.array(image, 0)
-                        yield Copy(self.origin, field.name, time, region, array, channels, tile)
+                        yield Copy(
+                            self.origin, field.name, time, region, array, channels, tile, every
+                        )
 
-    def shrinks(self, level: int) -> Iterator[Shrink]:
+    def _shrinks(self, level: int) -> Iterator[Shrink]:
         for image in self.images:
             halving, arrays = (
                 image.halvings[level - 1],
@@ -76,6 +86,19 @@ class Plan:
                     for region in tiles((x, y, z), tile):
                         leading = image.leading(time, channel)
                         yield Shrink(*arrays, leading, region, halving, is_discrete)
+
+    def settle_labels(self, survey: Survey) -> list[str]:
+        """Keep what proved to look like labels from being averaged; name the undeclared ones."""
+        image = self.images[0]
+        firsts = accumulate((field.components for field in image.fields[:-1]), initial=0)
+        found = [survey.finds_labels(channel) for channel in firsts]
+        self.images[0] = replace(image, discrete=tuple(map(or_, image.discrete, found)))
+        chosen = compress(image.fields, self.images[0].discrete)
+        return [field.name for field in chosen if field.role != "labels"]
+
+    def _sampling(self, image: Image) -> int:
+        kept = max(SAMPLED // sum(map(may_be_labels, image.fields), start=1), SAMPLED // 16)
+        return -(-image.grid.samples * image.steps // kept)
 
     def _tile(self, image: Image, level: int, samples: int) -> Shape:
         """Whole chunks, so that no two jobs write to one."""

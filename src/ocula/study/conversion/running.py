@@ -24,16 +24,15 @@ from ocula.sources.grid import Shape
 from ocula.study.conversion.jobs import (
     Copy,
     Origin,
-    Ranges,
     Shrink,
     forget_sources,
     open_array,
-    widen,
 )
 from ocula.study.conversion.layout import choose_images
 from ocula.study.conversion.metadata import array_metadata, write_groups
 from ocula.study.conversion.plan import Plan
-from ocula.wording import byte_size
+from ocula.study.conversion.survey import Survey
+from ocula.wording import byte_size, listing
 
 Job = Copy | Shrink
 
@@ -72,16 +71,18 @@ def convert(
     origin = Origin(with_secrets(sources.address_of(typed)), raw, settings)
     try:
         source = origin.open()
-        images, notes = choose_images(source, fields, as_labels, settings.memory)
+        images, notes = choose_images(source, fields, as_labels)
         with _draft(path) as draft:
             plan = Plan(origin, source, images, draft)
-            ranges = _write(plan, scheduler)
-            write_groups(draft, images, source.describe(), ranges)
+            survey, guessed = _write(plan, scheduler)
+            write_groups(draft, plan.images, source.describe(), survey.ranges)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error).partition(" [")[0]
         raise OculaError(f"Cannot write {path}: {cause}.") from error
     finally:
         forget_sources()
+    if guessed:
+        notes.append(f"Taken for labels, and so not averaged: {listing(guessed)}.")
     return Converted(
         path,
         [field.name for image in images for field in image.fields],
@@ -128,29 +129,30 @@ def _draft(path: Path) -> Iterator[Path]:
             lock.unlink()
 
 
-def _write(plan: Plan, address: str | None) -> Ranges:
+def _write(plan: Plan, address: str | None) -> tuple[Survey, list[str]]:
+    """With the fields that were taken for labels."""
     if plan.voxel_bytes > _BEST_RATIO * (free := shutil.disk_usage(plan.folder).free):
         raise ValueError(
             f"the data is {byte_size(plan.voxel_bytes)}, and {byte_size(free)} is free"
         )
-    ranges: Ranges = {}
+    survey, guessed = Survey(), []
     with _scheduler(address, plan.workers) as scheduler:
         for level in range(plan.images[0].levels):
             for image in plan.images:
-                open_array(
-                    plan.array(image, level), array_metadata(image, level, plan.chunk(image, level))
-                )
-            total = sum(1 for _ in (plan.shrinks(level) if level else plan.copies()))
-            with progress(f"Writing level {level}", total) as advance:
-                jobs = plan.shrinks(level) if level else plan.copies()
-                for job, found in _run(jobs, scheduler, _BATCH if address else 4 * plan.workers):
-                    widen(ranges, found if job.array == plan.array(plan.images[0], 0) else {})
+                metadata = array_metadata(image, level, plan.chunk(image, level))
+                open_array(plan.array(image, level), metadata)
+            with progress(f"Writing level {level}", sum(1 for _ in plan.jobs(level))) as advance:
+                size = _BATCH if address else 4 * plan.workers
+                for job, found in _run(plan.jobs(level), scheduler, size):
+                    if job.array == plan.array(plan.images[0], 0):
+                        survey.add(found)
                     advance(1)
-            forget_sources()
-    return ranges
+            if level == 0:
+                guessed = plan.settle_labels(survey)
+    return survey, guessed
 
 
-def _run(jobs: Iterator[Job], scheduler: Any, size: int) -> Iterator[tuple[Job, Ranges]]:
+def _run(jobs: Iterator[Job], scheduler: Any, size: int) -> Iterator[tuple[Job, Survey]]:
     """In batches, so that the graph stays small however large the volume is."""
     run: Callable[..., Any] = compute
     while batch := list(islice(jobs, size)):

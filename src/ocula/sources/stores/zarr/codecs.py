@@ -52,7 +52,7 @@ class Decoder:
         """`scratch` has the chunk's size, and what is handed back may lie in it."""
         if self._plain:
             # This takes half of tensorstore's time, which goes in copies and changes of thread.
-            values = inflate(self._plain, packed, scratch).view(self._stored)
+            values: NDArray[Any] = inflate(self._plain, packed, scratch).view(self._stored)
             return values.reshape(self._chunk, order=self._order)
         try:
             array = self._idle.get_nowait()
