@@ -62,7 +62,8 @@ def time_searches(catalog, embedder, queries):
         times.append(1000 * (time.perf_counter() - started))
     cpu = 1000 * (time.process_time() - started_cpu) / len(queries)
     slow = statistics.quantiles(times, n=20)[-1]
-    return f"median {statistics.median(times):.0f} ms, 95th percentile {slow:.0f} ms, mean CPU {cpu:.0f} ms"
+    median = statistics.median(times)
+    return f"median {median:.0f} ms, 95th percentile {slow:.0f} ms, mean CPU {cpu:.0f} ms"
 
 
 def time_command(home, query):

@@ -9,8 +9,6 @@ from ocula.catalog.matches import Match, Matches
 from ocula.catalog.search import search
 from ocula.models.embeddings import Embedder
 
-_AS_GOOD = 0.85
-"""One that can be opened is preferred if it has this part of the best score."""
 _HANDY_BYTES = 16 * 2**20
 
 
@@ -24,9 +22,10 @@ def recommend(
     if not found.results or found.results[0].entry.address:
         return found
     openable = search(catalog, purpose, embedder, limit, openable=True)
-    if openable.results and openable.results[0].score >= _AS_GOOD * found.results[0].score:
-        best = found.results[0].entry.name
-        return replace(openable, notes=(*openable.notes, f"Passed over {best}, which has no URL."))
+    best = found.results[0]
+    if any(one.is_close and {*one.lacking} <= {*best.lacking} for one in openable.results[:1]):
+        passed_over = f"Passed over {best.entry.name}, which has no URL."
+        return replace(openable, notes=(*openable.notes, passed_over))
     return found
 
 

@@ -1,6 +1,7 @@
 """One dataset, as a listing tells of it."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from ocula.errors import Refusal
 from ocula.sources.addresses import is_url, public
 from ocula.wording import byte_size, plural
+
+_OPTIONS = re.compile(r"^https?|(?:&|(?<=\?))(?:cached|compression|action)=[^&]*")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class Entry:
     def url(self) -> str | None:
         """The address with no password or token: fit to be shown."""
         return public(self.address) if self.address and is_url(self.address) else self.address
+
+    @property
+    def place(self) -> str:
+        """The same for entries that point at one dataset, whatever their viewers' options."""
+        return _OPTIONS.sub("", self.url).replace("?&", "?").rstrip("?/") if self.url else self.id
 
     @property
     def why_not_shown(self) -> str:

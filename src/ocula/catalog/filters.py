@@ -42,7 +42,7 @@ _COMPARISON = (
     rf"(?:(?P<at_most>{_AT_MOST})|(?P<at_least>{_AT_LEAST})|(?P<less>{_LESS})|(?P<more>{_MORE})"
     r"|about|around|roughly|exactly)?\s*"
 )
-_AFTER = r"(?:\s*(?:(?P<or_less>or (?:less|smaller|fewer|under))|(?P<or_more>or (?:more|larger|bigger))))?"  # fmt: skip # noqa: E501
+_AFTER = r"(?: or (?:(?P<or_less>less|smaller|fewer|under)|(?P<or_more>more|larger|bigger)))?"
 _COUNTED = {
     "times": r"time ?(?:steps?|points?)|frames?|steps",
     "channels": r"channels?",
@@ -86,11 +86,15 @@ def _rules() -> Iterator[tuple[str, Callable[[re.Match[str]], Filter]]]:
         r"|(?:several|multiple|many|with) time ?(?:steps|points)",
         lambda found: Filter("with time steps", "time steps", (("timed", 1, 1),), _TIMED),
     )
-    yield rf"(?:(?:between|from) )?(?P<low>{_YEAR})(?: ?[-–] ?| (?:and|to|through|until) )(?P<high>{_YEAR})", _span  # fmt: skip # noqa: E501
+    yield (
+        rf"(?:(?:between|from) )?(?P<low>{_YEAR})(?: ?[-–] ?| (?:and|to|through|until) )"
+        rf"(?P<high>{_YEAR})",
+        _span,
+    )
     yield (
         r"(?:(?:(?P<before>before|prior to|earlier than)|(?P<after>after|beyond|later than)"
-        rf"|(?P<since>since)|until|through|by|in|for|covering) )?(?:the )?(?:year )?(?P<year>{_YEAR})"
-        r"(?P<decade>s)?",
+        r"|(?P<since>since)|until|through|by|in|for|covering) )?(?:the )?(?:year )?"
+        rf"(?P<year>{_YEAR})(?P<decade>s)?",
         _year,
     )
 

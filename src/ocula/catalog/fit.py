@@ -15,9 +15,11 @@ Scores = NDArray[np.float32]
 # Chosen on benchmarks/requests/catalog/tuning.jsonl.
 _UNRELATED, _SAME = 0.1, 0.7
 """Cosines of a query and an entry that have nothing in common, and that say the same."""
-_DISTANT, _TWIN, _STAND_IN = 0.45, 0.7, 0.8
+_DISTANT, _TWIN, _STAND_IN = 0.5, 0.7, 0.8
 """From one cosine to the other, a word stands in for another, up to that strength."""
-_NEIGHBOURS = 8
+_OFF_TOPIC, _ON_TOPIC, _TOPICAL = 0.2, 0.5, 0.6
+"""Likewise between a word and a whole entry."""
+_NEIGHBOURS = 5
 _MEANING = 0.35
 """The share of a score that comes from the meaning of the whole query."""
 _MOST_WEIGHT = 7.0
@@ -25,7 +27,7 @@ _MOST_WEIGHT = 7.0
 _MEANING_AS_EVIDENCE = 0.5
 _ENOUGH, _CLOSE = 0.5, 0.7
 """The evidence with which an entry is offered, and with which it is opened unasked."""
-_LEAST_SCORE = 0.31
+_LEAST_SCORE = 0.35
 _ENOUGH_BY_WORDS, _CLOSE_BY_WORDS = 0.38, 0.55
 
 
@@ -50,7 +52,9 @@ def fit_of(
         whole, *each = embedder.embed([query.text, *(terms[row].word for row in loose)])
         meaning = ramp(_cosines(holdings.vectors, whole), _UNRELATED, _SAME)
         for row, vector in zip(loose, each, strict=True):
-            strengths[row] = np.maximum(strengths[row], _stand_ins(vector, holdings, database))
+            topical = _TOPICAL * ramp(_cosines(holdings.vectors, vector), _OFF_TOPIC, _ON_TOPIC)
+            stand_ins = _stand_ins(vector, holdings, database)
+            strengths[row] = np.max([strengths[row], stand_ins, topical], axis=0)
     coverage = _weighted(weights, strengths) / weights.sum()
     subject = weights * [not (term.is_technique or term.is_slight) for term in terms]
     subject = subject if subject.any() else weights
@@ -58,8 +62,13 @@ def fit_of(
     if embedder is None:
         return Fit(coverage * (evidence >= _ENOUGH_BY_WORDS), nothing, evidence >= _CLOSE_BY_WORDS)
     evidence += _MEANING_AS_EVIDENCE * meaning
+    wordiness = max(weights.sum() / _MOST_WEIGHT, 1) ** 0.5
     scores = (1 - _MEANING) * coverage + _MEANING * meaning
-    return Fit(scores * ((evidence >= _ENOUGH) & (scores >= _LEAST_SCORE)), meaning, evidence >= _CLOSE)
+    return Fit(
+        scores * ((evidence >= _ENOUGH) & (scores * wordiness >= _LEAST_SCORE)),
+        meaning,
+        evidence >= _CLOSE,
+    )
 
 
 def ramp(values: NDArray[np.floating], low: float, high: float) -> Scores:

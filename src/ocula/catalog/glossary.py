@@ -38,6 +38,12 @@ def climate_glosses(entry: Entry) -> list[str]:
     return glosses(entry) if _experiments(entry) else []
 
 
+def centres(entry: Entry) -> list[str]:
+    """Who made a climate model's output."""
+    heads = re.findall(r"_([A-Za-z]+)", entry.name) if _experiments(entry) else []
+    return list(filter(None, map(_glossary()["centres"].get, heads)))
+
+
 def _variables(entry: Entry) -> list[str]:
     head, *rest = entry.name.rpartition("/")[2].split("_")
     return list(

@@ -87,7 +87,8 @@ def embed_the_rest(catalog: Catalog, embedder: Embedder) -> None:
             with catalog.writing() as database:
                 # Another process may have replaced the listing meanwhile.
                 database.executemany(
-                    "REPLACE INTO vectors SELECT number, ? FROM entries WHERE number = ? AND id = ?",
+                    """REPLACE INTO vectors
+                    SELECT number, ? FROM entries WHERE number = ? AND id = ?""",
                     ((made[text], *owner) for text in batch for owner in owners.get(text, ())),
                 )
                 database.executemany(

@@ -43,7 +43,7 @@ def add(
         columns = [
             indexed(f"{entry.name} {entry.alias}"),
             indexed(" ".join([*_telling(entry), entry.group, _path(entry)])),
-            indexed(f"{entry.credit} {title}"),
+            indexed(" ".join([entry.credit, *glossary.centres(entry), title])),
         ]
         database.execute(
             "INSERT INTO words (rowid, name, text, aside) VALUES (?, ?, ?, ?)",

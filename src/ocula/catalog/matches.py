@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ocula.catalog.entry import Entry
-from ocula.wording import listing
+from ocula.wording import listing, plural
 
 WORDS_ALONE = (
     "Searched by words alone, as the embedding model is not installed; "
@@ -76,6 +76,9 @@ class Matches:
         if not self.results:
             nothing = f'Nothing in the catalog fits "{self.text}".' * bool(self.text)
             return " ".join(filter(None, [*self.notes, nothing, self.why_none]))
+        if not (self.text or self.notes):
+            lines = [f"  {n}. {self._title(one)}" for n, one in enumerate(self.results, start=1)]
+            return "\n".join([f"{len(lines)} of {plural(self.count, 'dataset')}:", *lines])
         best, *others = self.results
         heading = heading if best.is_close else "Nothing fits closely. The nearest"
         lines = [" ".join([*self.notes, f"{heading}:"]), f"  1. {self._title(best)}"]
@@ -87,7 +90,7 @@ class Matches:
             doubt = other.doubt * (other.doubt != best.doubt)
             lines.append(f"  {rank}. {self._title(other)}{'. ' * bool(doubt)}{doubt}")
         if self.count > len(self.results):
-            lines.append(f"In all, {self.count:,} datasets match{' every word' * bool(self.text)}.")
+            lines.append(f"In all, {self.count:,} datasets match every word.")
         return "\n".join(filter(None, lines))
 
     def to_json(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def resolve(catalog: Catalog, name: str, preferred: Sequence[str] = ()) -> Entry
     """Never a near miss. Of namesakes, the one whose id is among `preferred`."""
     found = catalog.named(name.strip())
     # A dataset that is listed with a URL in one place is the same where it is listed without.
-    found = list({one.url: one for one in reversed(found) if one.url}.values())[::-1] or found
+    found = list({one.place: one for one in reversed(found) if one.url}.values())[::-1] or found
     chosen = [entry for entry in found if entry.id in preferred] or found
     if len(chosen) == 1:
         return chosen[0]

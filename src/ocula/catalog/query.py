@@ -19,16 +19,18 @@ from ocula.catalog.words import chunks, parts
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
 
-_FILLER_WORDS = """a about according all along also am an and any anybody anyone anything are around
-as at available be been best but by can catalog catalogue containing could d data database dataset
-datasets did do does during e example examples file files find for from g get give go going good got
-had has have having hello help here hey hi how i id if im in interested into is it its just kind
-know let like list ll locate look looking looks m made may maybe me might much my need needed nice
-of on one ones only onto open or our out please preferably really recommend related s search see set
-sets should show showing shown shows so some someone something sort still stuff such suggest t taken
-than thanks that the their them there these they thing things this those time to trying type under up us
-use used using ve very via view visualise visualize want wanted was way we well were what whats when
-where which while who will with within would you your"""
+_FILLER_WORDS = """a about according all along also am an analysing analyzing and any anybody anyone
+anything are around as at available be been best but by can catalog catalogue containing could d
+data database dataset datasets did do does during e else example examples explore exploring file
+files find for from g get give go going good got had has have having hello help here hey hi how i id
+if im in interested into investigate investigating is it its just kind know learn learning let like
+list ll locate look looking looks m made many may maybe me might more much my need needed nice of on
+one ones only onto open or other our out please preferably really recommend related s search see set
+sets should show showing shown shows so some someone something sort still studying stuff such
+suggest t taken than thanks that the their them there these they thing things this those time to try
+trying type under up us use used using ve very via view visualise visualising visualize visualizing
+want wanted was way we well were what whats when where which while who will with within would you
+your"""
 FILLER = frozenset(_FILLER_WORDS.split())
 _VAGUE_WORDS = """acquired analysis experiment field high image imaged images imagery imaging model
 output photo photograph picture pictures research resolution result results run sample samples scan
@@ -126,7 +128,9 @@ class Parser:
         # A word that no entry has may be the subject or only chatter, so it is not the rarest.
         weight = 1 + 2 * (1 - np.log1p(count or 3) / np.log(len(strength) + 30))
         is_slight = phrase.lower() in _VAGUE or len(phrase) == 1
-        is_code = count and len(typed) > 2 and (typed.isupper() or not typed.replace(" ", "").isalpha())
+        is_code = (
+            count and len(typed) > 2 and (typed.isupper() or not typed.replace(" ", "").isalpha())
+        )
         is_typo = typed != phrase
         return Term(
             typed,
@@ -167,7 +171,9 @@ class Parser:
             word, self._holdings.spellings, scorer=OSA.distance, score_cutoff=slips, limit=10
         )
         digits = re.sub(r"\D", "", word)
-        fits = [(n, own[0] != word[0], -len(own), own) for own, n, _ in near if re.sub(r"\D", "", own) == digits]  # fmt: skip # noqa: E501
+        near = [found for found in near if re.sub(r"\D", "", found[0]) == digits]
+        # The fewest slips; then the same first letter, and a dropped letter before a wrong one.
+        fits = [(count, own[0] != word[0], -len(own), own) for own, count, _ in near]
         halves = [f"{word[:at]} {word[at:]}" for at in range(3, len(word) - 2)]
         if self._holdings.having(self._database, halves).any():
             return next(h for h in halves if self._holdings.having(self._database, [h]).any())

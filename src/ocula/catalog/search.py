@@ -173,7 +173,7 @@ def _with_rivals(matches: list[Match], is_by_size: bool) -> list[Match]:
 def _distinct(matches: list[Match]) -> list[Match]:
     kept: dict[str, Match] = {}
     for match in matches:
-        kept.setdefault(match.entry.url or match.entry.id, match)
+        kept.setdefault(match.entry.place, match)
     return list(kept.values())
 
 

@@ -76,9 +76,10 @@ class SearchCatalog(CatalogAction):
             group = overview.find_group(catalog, self.group) if self.group else None
         except Refusal as refusal:
             # An answer, as for any search that finds nothing: a later replay must go on.
-            return Outcome(scene, str(refusal), values={"results": [], "count": 0})
+            nothing = {"results": [], "count": 0}
+            return Outcome(scene.but(shortlist=()), str(refusal), values=nothing)
         found = search(catalog, self.text, find_embedder(workspace.settings), self.limit, group)
-        return _offering(found, "Best match" if self.text else "The first", scene)
+        return _offering(found, "Best match", scene)
 
 
 class RecommendDatasets(CatalogAction):

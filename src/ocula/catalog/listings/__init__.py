@@ -86,7 +86,8 @@ def _read_url(listing: Listing, settings: Settings) -> None:
         listing.title = listing.entries[0].name
 
     if is_dataset:
-        return read_dataset()
+        read_dataset()
+        return
     whole = with_secrets(listing.address)
     if is_server and "action" not in query:
         whole += ("&" if "?" in whole else "?") + "action=list"
@@ -111,10 +112,11 @@ def _read_document(listing: Listing, path: Path, origin: str | None) -> None:
     opening = data[:4096].translate(None, b"\0\xef\xbb\xbf\xfe\xff").lstrip()
     if re.match(rb"(?i)<(!doctype\s+)?html", opening):
         raise Unreadable("it is a web page, not a listing")
-    if opening[:1] not in (b"<", b"{", b"["):
+    if opening[:1] not in (b"<", b"{", b"[") and not (opening and ".json" in path.suffix.lower()):
         from ocula.catalog.listings import rows
 
-        return _gather(listing, rows.records(path, listing.notes), origin)
+        _gather(listing, rows.records(path, listing.notes), origin)
+        return
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
     if opening[:1] == b"<":
         records = visus.records(visus.parse_xml(text.lstrip()), origin, listing.notes)

@@ -11,6 +11,7 @@ from ocula.sources.tables.table import Unreadable
 
 _WRAPPERS = {"datasets", "dataset", "entries", "items", "children", "groups", "scene", "scenes"}
 _ENVELOPES = {*_WRAPPERS, "data", "results", "records", "catalog", "rows", "files"}
+_DETAILS = ("metadata", "meta", "properties", "attributes", "attrs", "info")
 _NAMES, _URLS = set(columns_of("name")), set(columns_of("url"))
 _TELLING = _NAMES | _URLS | set(columns_of("description", "shape"))
 
@@ -43,7 +44,7 @@ def records(
         for member in members:
             yield from records(member, "", (*groups, name) if name else inner, depth + 1)
     elif isinstance(node, dict) and _is_dataset(node):
-        nested = (value for value in node.values() if isinstance(value, dict))
+        nested = (node[name] for name in _DETAILS if isinstance(node.get(name), dict))
         below = {name: value for details in nested for name, value in details.items()}
         fields = {"fields": list(node["fields"])} if isinstance(node.get("fields"), dict) else {}
         yield below | node | fields | parents | {KEY: "" if key.lower() in _ENVELOPES else key}

@@ -58,7 +58,8 @@ _NOISE = re.compile(
     r"|readable|permissions|^series"
 )
 NUMERIC_ROLES = ("x", "y", "z", "channels", "times", "kB", "MB", "GB")
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "dataset name", "dataset description"}  # fmt: skip
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+_MISSING |= {"dataset name", "dataset description"}  # a form's prompts, left as they were
 _BYTES = TypeAdapter(ByteSize)
 _LARGEST = 2**62
 
@@ -99,21 +100,20 @@ def entry_of(record: Record, origin: str | None, group: str) -> Entry | None:
     name = clean(first("name") or cells.get(KEY) or own, LONGEST_NAME)
     if not name:
         return None
-    sizes = _sizes(first("shape"), first("axes"), ".zarr" in given)
+    sizes = _sizes(first("shape"), first("axes"), ".zarr" in given and "shape" in cells)
     listed = {axis: _count(first(role)) for axis, role in zip("xyzct", NUMERIC_ROLES, strict=False)}
     if listed["x"] or listed["y"]:
         # A table of sizes leaves blank the axes that an image lacks.
         sizes = {"t": 1} if "sizet" in map(column_key, record) else {}
-    sizes |= {axis: size for axis, size in listed.items() if size}
+    sizes |= {axis: count for axis, count in listed.items() if count}
     dtype = first("dtype")
     if given.endswith(".raw") and (layout := layout_in_name(given.rpartition("/")[2])):
         sizes = dict(zip("xyz", layout.shape, strict=True)) | sizes
         dtype = f"int{8 * int(layout.dtype[2:])}"
     shape = (sizes["x"], sizes["y"], sizes.get("z", 1)) if {"x", "y"} <= sizes.keys() else None
+    size = _bytes(cells)
     if shape and (bits := re.fullmatch(r"(?:u?int|float)(8|16|32|64)", dtype.lower())):
         size = prod(sizes.values()) * int(bits[1]) // 8
-    else:
-        size = _bytes(cells)
     group = "/".join(filter(None, [cells.get(PARENTS), first("group")])) or group
     description = first("description")
     taken = {name, description, first("group"), dtype}
@@ -205,7 +205,8 @@ def _count(text: str) -> int | None:
 
 def _bytes(cells: Mapping[str, str]) -> int | None:
     said = [cells[column] for column in columns_of("bytes") if column in cells]
-    said += [f"{cells[c]} {unit}" for unit in ("kB", "MB", "GB") for c in columns_of(unit) if c in cells]  # fmt: skip
+    for unit in ("kB", "MB", "GB"):
+        said += [f"{cells[column]} {unit}" for column in columns_of(unit) if column in cells]
     for text in said:
         text = re.sub(r"^(\d+),(\d\d?\s*[a-zA-Z]+)$", r"\1.\2", text)
         if re.fullmatch(r"\d(,\d{3})+|\d+(,\d{3})*,0\d\d(,\d{3})*", text):

@@ -42,70 +42,79 @@ _RANK = (
 )
 _DATASETS = r"(?:data ?sets?|entries|volumes)"
 _GROUPS = r"(?:groups|categories|collections|(?:kinds?|sorts?|types?) of (?:data|data ?sets))"
-_THERE = r"(?:(?:are|is) (?:there|available|listed)|(?:do|does) (?:you|we|i|it)? ?(?:have|hold)|are|exist)"
+_ALL = r"(?:all |the |of |available |other )*"
+_THERE = (
+    r"(?:(?:are|is) (?:there|available|listed)|(?:do|does)(?: you| we| i| it)? (?:have|hold)"
+    r"|are|exist)"
+)
 _OPEN = r"(?:open(?! up)|load|use|take|pick|choose|select|try|go with|switch to)"
 _POLITE = re.compile(
     r"^(?:[\s,]|(?:hi|hello|hey|ok|okay|please|now|so|great|good|thanks|no|actually|and|then|first,"
-    r"|(?:can|could|would|will) you|let'?s|let me|i'?d like (?:you )?to|i (?:want|need) (?:you )?to)"
-    r"(?!\w)[!.]?)+|(?:[\s,.!?]|\b(?:please|instead|then|for me|thanks|in (?:total|all)|altogether))+$",
+    r"|(?:can|could|would|will) you|let'?s|let me|i(?:'?d like| want| need) (?:you )?to)"
+    r"(?![\w-])[!.]?)+"
+    r"|(?:[\s,.!?]|\b(?:please|instead|then|for me|thanks|in (?:total|all)|altogether))+$",
     re.IGNORECASE,
 )
 _CATALOG = re.compile(
-    r"\s*\b(?:(?:in|from|of|on) )?(?:(?:the|this|your|my|our) )?catalog(?:ue)?(?:'s)?\b", re.I
+    r"\s*\b(?:(?:in|from|of|on) )?(?:(?:the|this|your|my|our) )?catalog(?:ue)?(?:'s)?\b(?![./-]\w)",
+    re.IGNORECASE,
 )
 _NEXT_STEP = re.compile(
     r"(?:\s*[,;:]\s+|(?<=[.?!])\s+|\s+(?=(?:and|then)\s))(?:(?:and|then|also|please|now)\s+)*"
-    r"(?=(?:show|open|load|display|render|volume[- ]render|draw|plot|visuali[sz]e|view|slice|cut|clip"
-    r"|crop|make|add|colou?r|paint|rotate|turn|zoom|animate|threshold|extract|tell|describe|give"
-    r"|let me|take|put|set|what|where|which|how|compute|isosurface|contour|histogram|go to|pick)\b)",
+    r"(?=(?:show|open|load|display|render|volume[- ]render|draw|plot|visuali[sz]e|view|slice|cut"
+    r"|clip|crop|make|add|colou?r|paint|rotate|turn|zoom|animate|threshold|extract|tell|describe"
+    r"|give|let me|take|put|set|what|where|which|how|compute|isosurface|contour|histogram|go to"
+    r"|pick|title|label|hide|remove|use|look (?:at|from|inside)|measure|save"
+    r"|\w+ its?)\b)",
     re.IGNORECASE,
 )
-_FORMS: tuple[tuple[Kind, str], ...] = (
-    (
-        "statistics",
-        rf"(?:tell me )?how many {_DATASETS}(?: {_THERE})?|count (?:the |all )*{_DATASETS}"
+_FORMS: dict[Kind, str] = {
+    "statistics": (
+        rf"(?:tell me )?how many {_DATASETS}(?: {_THERE})?|count {_ALL}{_DATASETS}"
         r"|(?:(?:give|show)(?: me)? )?(?:some |the )?(?:statistics|stats|summary|overview)"
-        rf"|how (?:big|large) is|what(?:'s| is)(?: {_THERE}| available| there)?|describe|tell me about",
+        rf"|how (?:big|large) is|what(?:'s| is)(?: available| there)?|describe|tell me about"
     ),
-    (
-        "groups",
-        rf"(?:(?:what|which|how many|list|show|tell)(?: me)?(?: are)? )?(?:all |the |of |available )*"
-        rf"(?:{_DATASETS} )?{_GROUPS}(?: of {_DATASETS})?(?: {_THERE})?"
-        rf"|(?:what|which|list|show)(?: me)? (?:all |the |available )*(?:{_DATASETS}|data)(?: {_THERE})?"
-        r"|what do you have|help",
+    "groups": (
+        rf"(?:(?:what|which|how many|list|show|tell)(?: me)?(?: are)? )?{_ALL}(?:{_DATASETS} )?"
+        rf"{_GROUPS}(?: of {_DATASETS})?(?: {_THERE})?"
+        rf"|(?:what|which|list|show)(?: me)? {_ALL}(?:{_DATASETS}|data(?= ))(?: {_THERE})?"
+        r"|what (?:do you have|can you (?:do|show me))|help"
     ),
-    (
-        "group",
-        rf"(?:what(?:'s| is| are)?|which|list|show|how many)(?: me)?(?: (?:all |the )*{_DATASETS})?(?: are)?"
-        r"(?: in| of)? (?:the )?(?:(?:group|category) (?P<subject>.+)|(?P<other>.+) (?:group|category))",
+    "group": (
+        rf"(?:what(?:'s| is| are)?|which|list|show|how many)(?: me)?(?: {_ALL}{_DATASETS})?"
+        r"(?: are)?(?: in| of)? (?:the )?"
+        r"(?:(?:group|category) (?P<subject>.+)|(?P<other>.+) (?:group|category))"
     ),
-    ("pick", rf"(?:(?:{_OPEN}|show|display|view|see)(?: me)? )?{_RANK}"),
-    (
-        "about",
+    "pick": rf"(?:(?:{_OPEN}|show|display|view|see)(?: me)? )?{_RANK}",
+    "about": (
         r"(?:tell me (?:more )?about|describe|where is|where can i (?:get|find|download)|resolve"
-        rf"|(?:what(?:'s| is)|give me) the (?:url|address|location|link) (?:of|for|to)) (?:{_RANK}|(?P<subject>.+))",
+        r"|(?:what(?:'s| is)|give me) the (?:url|address|location|link) (?:of|for|to)) "
+        rf"(?:{_RANK}|(?P<subject>.+))"
     ),
-    (
-        "recommend",
-        r"(?:(?:which|what)(?P<other>(?: [\w-]+){0,5}?) (?:(?:would|do|can) you (?:recommend|suggest|pick)"
-        r"|(?:is|are|would be) (?:the )?(?:best|good|most suitable)|should i (?:use|try|open|pick|start with))"
+    "recommend": (
+        r"(?:(?:which|what)(?P<other>(?: [\w-]+){0,5}?) "
+        r"(?:(?:would|do|can) you (?:recommend|suggest|pick)"
+        r"|(?:is|are|would be) (?:the )?(?:best|good|most suitable)"
+        r"|should i (?:use|try|open|pick|start with))"
         rf"|what(?:'s| is) (?:a good|the best) {_DATASETS}|where (?:should|do) i start"
-        r"|(?:recommend|suggest)(?: me)?|any (?:recommendations?|suggestions?))(?:,? (?P<subject>.+))?",
+        r"|(?:recommend|suggest)(?: me)?|any (?:recommendations?|suggestions?))"
+        r"(?:,? (?P<subject>.+))?"
     ),
-    ("open", r"(?:open(?! up)|load|switch to(?=.*\bdata ?set\b)) (?P<subject>.+)"),
-    (
-        "find",
-        r"(?:find|search|look (?:for|up)|locate|list|get|fetch|how many|(?:is|are) there|do you have"
-        r"|have you got|i (?:need|want)|(?:i'?m|i am|we'?re) looking for|looking for|anything"
-        rf"|(?:what|which)(?=(?: [\w-]+){{0,4}} (?:{_DATASETS}|data)\b))"
-        r"(?: me| for)? (?P<subject>.+)",
+    "open": r"(?:open(?! up)|load|switch to(?=.*\bdata ?set\b)) (?P<subject>.+)",
+    "find": (
+        r"(?:find|search|look (?:for|up)|locate|list|get|fetch|how many|(?:is|are) there"
+        r"|do you have|have you got|i (?:need|want)|(?:i'?m |i am |we'?re )?looking for|anything"
+        rf"|(?:what|which)(?=(?: [\w-]+){{0,4}} (?:{_DATASETS}|data)\b)"
+        r"|(?:what|which)(?:'s| is| are)(?= the (?:largest|biggest|smallest) (?!value|label)))"
+        r"(?: me| for)? (?P<subject>.+)"
     ),
-)
+}
 _LOOSE = ("unknown", "subject", "whole", "material")
 
 
 def names_catalog(request: str) -> bool:
-    return bool(_CATALOG.search(request))
+    found = _CATALOG.search(request)
+    return found is not None and len(found[0].split()) > 1
 
 
 def errand_of(request: str) -> Errand | None:
@@ -113,7 +122,7 @@ def errand_of(request: str) -> Errand | None:
     request = " ".join(request.replace("’", "'").split())
     words, *later = _NEXT_STEP.split(_POLITE.sub("", request), maxsplit=1)
     bare = _POLITE.sub("", _CATALOG.sub("", words))
-    for kind, form in _FORMS:
+    for kind, form in _FORMS.items():
         if found := re.fullmatch(form, bare, re.IGNORECASE):
             parts = found.groupdict()
             subject = " ".join(filter(None, [parts.get("other"), parts.get("subject")]))

@@ -3,17 +3,29 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from ocula.actions.scene import catalog as actions
 from ocula.catalog.database import Catalog
-from ocula.engine.draft import Draft, Unclear
+from ocula.engine.draft import Draft, Step, Unclear
 from ocula.errors import OculaError
 from ocula.language.scene import request as clauses_of
 from ocula.language.scene import suggestions, vocabulary
 from ocula.language.scene.errands import Errand, errand_of, names_catalog, shown_subject
 from ocula.wording import plural
 
-_OF_DATASETS = re.compile(r"\b(?:data ?sets?|groups|categories|collections|recommend|url)\b", re.I)
+_OF_DATASETS = re.compile(
+    r"\b(?:data ?sets?|groups|categories|collections|recommend|url"
+    r"|(?:largest|biggest|smallest) [\w ]*scan)\b",
+    re.IGNORECASE,
+)
+_NO_PURPOSE = re.compile(
+    r"\b(?:(?:one )?of (?:these|those|them)|to (?:start|begin)(?: with| on)?|data ?sets?|one"
+    r"|(?:for )?(?:a )?(?:beginners?|first (?:try|look)|quick (?:look|test|start|demo))|something)"
+    r"\b|^\s*(?:an?|some)\b",
+    re.IGNORECASE,
+)
+_OF_OPEN_DATA = re.compile(r"\b(?:this|the|current|whole|my) data ?set\b", re.IGNORECASE)
 _OF_ANOTHER = re.compile(r"^(?:an?|some|any|another|other|something|anything)\b", re.IGNORECASE)
 _NEEDS_NO_DATA = {"undo", "redo", "reset", "background", "size", "title", "filler", "stop", "and"}
 _LONGEST_REQUEST = 600
@@ -30,7 +42,8 @@ def interpret(request: str, draft: Draft) -> None:
         _STEPS[errand.kind](errand, draft)
         is_done = True
     follows = errand_of(errand.rest)
-    if not is_done:
+    if not is_done or _offered(draft) == []:
+        draft.skip(errand.words)
         draft.skip(errand.rest * (errand.kind != "show"))
     elif errand.kind in ("statistics", "groups", "about", "pick") or _opens(draft):
         _go_on(errand.rest, draft, is_new=draft.state.data != shown)
@@ -44,21 +57,20 @@ def interpret(request: str, draft: Draft) -> None:
 
 def suggest(draft: Draft) -> list[str]:
     scene = draft.state
-    searched = [
-        outcome.values["results"] for outcome in draft.outcomes if "results" in outcome.values
-    ]
-    if searched and searched[-1] and not _opens(draft):
-        ranks = zip(("first", "second", "third"), searched[-1], strict=False)
+    if offered := _offered(draft):
+        ranks = zip(("first", "second", "third"), offered, strict=False)
         opening = [f"open the {rank} one" for rank, result in ranks if result["url"]]
         return [*opening[:2], "tell me about the first one"]
     if scene.data is None and draft.workspace.from_catalog:
-        return ["what groups are there?", "which would you recommend?"]
+        others = ["what groups are there?", "which would you recommend?"]
+        return ["open the first one", *others] if scene.shortlist and not offered else others
     return suggestions.suggest(draft)
 
 
 def _asks_it(request: str) -> bool:
     """Outside a study of the catalog, the request must name it, and not only in a title."""
-    return names_catalog(request) and errand_of(request) is not None
+    errand = errand_of(request) if names_catalog(request) else None
+    return errand is not None and names_catalog(errand.words)
 
 
 def _errand(request: str, draft: Draft) -> Errand | None:
@@ -73,8 +85,8 @@ def _errand(request: str, draft: Draft) -> Errand | None:
         return errand if is_meant or scene.data is None else None
     if errand and (scene.data is None or names_catalog(errand.words)):
         return errand
-    if errand and _OF_DATASETS.search(errand.words) and not re.search(r"\bthis\b", errand.words):
-        return errand if not re.fullmatch(r"the data ?set", errand.subject, re.I) else None
+    if errand and _OF_DATASETS.search(errand.words):
+        return None if _OF_OPEN_DATA.search(errand.words) else errand
     phrases = vocabulary.parse(request, scene, draft.workspace)
     subject = shown_subject(request, phrases)
     if scene.data is None:
@@ -99,9 +111,9 @@ def _errand(request: str, draft: Draft) -> Errand | None:
 
 
 def _has_just_searched(draft: Draft) -> bool:
-    before = draft.timeline.states[max(draft.timeline.place - 1, 0)]
+    before: Any = draft.timeline.states[max(draft.timeline.place - 1, 0)]
     now = draft.state
-    return bool(now.shortlist) and before.shortlist != now.shortlist and before.data == now.data  # type: ignore[attr-defined]
+    return bool(now.shortlist) and before.shortlist != now.shortlist and before.data == now.data
 
 
 def _is_other_dataset(subject: str, draft: Draft) -> bool:
@@ -111,16 +123,20 @@ def _is_other_dataset(subject: str, draft: Draft) -> bool:
     return False
 
 
+def _last_step(draft: Draft) -> Step | None:
+    done = (step for step in reversed(draft.steps) if step.outcome)
+    return next((step for step in done if isinstance(step.action, actions.CatalogAction)), None)
+
+
+def _offered(draft: Draft) -> list[dict[str, Any]] | None:
+    """The results, if the last thing done in the catalog was a search."""
+    step = _last_step(draft)
+    return step.outcome.values.get("results") if step and step.outcome else None
+
+
 def _opens(draft: Draft) -> bool:
-    last = next(
-        (
-            step.action
-            for step in reversed(draft.steps)
-            if isinstance(step.action, actions.CatalogAction)
-        ),
-        None,
-    )
-    return isinstance(last, actions.ResolveDataset) and last.open
+    step = _last_step(draft)
+    return bool(step and isinstance(step.action, actions.ResolveDataset) and step.action.open)
 
 
 def _go_on(rest: str, draft: Draft, is_new: bool) -> None:
@@ -132,7 +148,7 @@ def _go_on(rest: str, draft: Draft, is_new: bool) -> None:
 
 def _pick_from_search(errand: Errand, draft: Draft) -> None:
     """The search stands, even if its best match cannot be opened."""
-    results, is_done = draft.outcomes[-1].values["results"], False
+    results, is_done = _offered(draft) or [], False
     with draft.clause(errand.words):
         if not (errand.rank or errand.kind == "about" or results[0]["close"]):
             raise Unclear("None fits closely enough to be opened unasked.")
@@ -144,13 +160,8 @@ def _pick_from_search(errand: Errand, draft: Draft) -> None:
         draft.skip(errand.rest)
 
 
-def _search(action: actions.CatalogAction, draft: Draft) -> None:
-    if not (outcome := draft.apply(action)).values["results"]:
-        raise Unclear(" ".join([outcome.says, *outcome.warnings]))
-
-
 def _find(errand: Errand, draft: Draft) -> None:
-    _search(actions.SearchCatalog(text=errand.subject), draft)
+    draft.apply(actions.SearchCatalog(text=errand.subject))
 
 
 def _pick(errand: Errand, draft: Draft) -> None:
@@ -170,7 +181,7 @@ def _name(errand: Errand, draft: Draft) -> None:
         return _pick(errand, draft)
     catalog = Catalog(draft.workspace.settings.home)
     for name in (errand.subject, re.sub(r"(?i)^(?:the|an?) |\s+data ?set$", "", errand.subject)):
-        if len({entry.url or entry.id for entry in catalog.named(name)}) == 1:
+        if len({entry.place for entry in catalog.named(name)}) == 1 or catalog.is_empty:
             return _resolve(name, errand, draft)
     return _find(errand, draft)
 
@@ -180,22 +191,16 @@ def _resolve(name: str, errand: Errand, draft: Draft) -> None:
 
 
 def _recommend(errand: Errand, draft: Draft) -> None:
-    purpose = re.sub(
-        r"(?i)\b(?:(?:one )?of (?:these|those|them)|(?:for )?(?:a )?(?:beginners?|first (?:try|look)"
-        r"|quick (?:look|test|start|demo))|to (?:start|begin)(?: with| on)?|data ?sets?|one|something)\b"
-        r"|^\s*(?:an?|some)\b",
-        "",
-        errand.subject,
-    )
+    purpose = _NO_PURPOSE.sub("", errand.subject)
     purpose = re.sub(r"(?i)^for\b", "", " ".join(purpose.split())).strip()
-    _search(actions.RecommendDatasets(purpose=purpose), draft)
+    draft.apply(actions.RecommendDatasets(purpose=purpose))
 
 
 _STEPS: dict[str, Callable[[Errand, Draft], object]] = {
     "statistics": lambda _, draft: draft.apply(actions.GetCatalogStatistics()),
     "groups": lambda _, draft: draft.apply(actions.ListGroups()),
-    "group": lambda errand, draft: _search(
-        actions.SearchCatalog(group=errand.subject, limit=10), draft
+    "group": lambda errand, draft: draft.apply(
+        actions.SearchCatalog(group=errand.subject, limit=10)
     ),
     "recommend": _recommend,
     "pick": _pick,
