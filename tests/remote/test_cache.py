@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -8,6 +10,7 @@ from ocula.errors import OculaError
 from ocula.settings import load_settings
 from ocula.sources import stores
 from ocula.sources.meter import Meter
+from ocula.sources.stores.transport.backlog import BACKLOG
 from tests.remote.writers import LAYOUTS, VALUES, only_field, publish, write_zarr
 
 SMALL = VALUES[:6, :9, :10]
@@ -24,6 +27,7 @@ def date_back(folder, seconds):
 
 
 def used(folder):
+    BACKLOG.flush()
     return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
@@ -96,11 +100,20 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(server, site, opened, tmp
     write_zarr(site / "a.zarr", SMALL, compressors=None)
     url = f"{server.url}/a.zarr"
     size = moved(opened(url), SMALL)
+    BACKLOG.flush()
     for file in (tmp_path / "cache").rglob("*"):
         if file.is_file():
             file.write_bytes(file.read_bytes()[:-1] + b"\xff")
     assert moved(opened(url), SMALL) == size
     assert moved(opened(url, cache=site / "a.zarr" / "zarr.json"), SMALL) == size
+
+
+def test_a_process_writes_its_cache_before_it_ends(server, opened, tmp_path):
+    url, _ = publish("arco", server, SMALL)
+    code = f"from ocula.sources import open_source; open_source({url!r}).read('density')"
+    variables = os.environ | {"OCULA_CACHE": str(tmp_path / "cache")}
+    subprocess.run([sys.executable, "-c", code], env=variables, check=True)
+    assert moved(opened(url, offline=True), SMALL) == 0
 
 
 def test_a_downloaded_file_keeps_its_name_and_follows_changes(server, site, tmp_path):

@@ -13,7 +13,7 @@ from ocula.errors import OculaError
 from ocula.settings import load_settings
 from ocula.sources import stores
 from ocula.sources.meter import Cancelled, Meter, TooSlow
-from ocula.sources.stores.transport import client, web
+from ocula.sources.stores.transport import connections, exchange, web
 from tests.remote.server import Server
 from tests.remote.writers import (
     LAYOUTS,
@@ -60,11 +60,11 @@ def test_a_corrupt_chunk_behind_a_sound_index_fails(layout, server, site, opened
 def test_silence_is_retried_and_then_too_slow(layout, server, opened, monkeypatch):
     url, chunks = publish(layout, server, SMALL)
     source = opened(url)
-    monkeypatch.setattr(client, "TIME_OUT", 0.05)
+    monkeypatch.setattr(exchange, "TIME_OUT", 0.05)
     server.fail(chunks, "hang")
     with pytest.raises(TooSlow, match="timed out"):
         only_field(source)
-    monkeypatch.setattr(client, "TIME_OUT", 15)
+    monkeypatch.setattr(exchange, "TIME_OUT", 15)
     server.mend()
     np.testing.assert_array_equal(only_field(source), SMALL)
 
@@ -72,7 +72,7 @@ def test_silence_is_retried_and_then_too_slow(layout, server, opened, monkeypatc
 def test_one_time_out_is_forgiven(server, opened, monkeypatch):
     url, chunks = publish("zarr", server, VALUES[:2, :2, :2])
     source = opened(url)
-    monkeypatch.setattr(client, "TIME_OUT", 1)
+    monkeypatch.setattr(exchange, "TIME_OUT", 1)
     server.fail(chunks, "hang", times=1)
     np.testing.assert_array_equal(only_field(source), VALUES[:2, :2, :2])
 
@@ -152,6 +152,7 @@ def test_secrets_reach_the_server_and_no_message(kind, layout, server, opened, t
     url = url.replace("//", f"//me:{secret}@") + "?&"["?" in url] + f"X-Amz-Signature={secret}"
     only_field(opened(url))
     assert all(secret in request.path for request in server.log)
+    opened(url, offline=True)
     assert not any(secret.encode() in file.read_bytes() for file in tmp_path.glob("cache/*/*"))
     server.fail("", kind)
     with pytest.raises(OculaError) as caught:
@@ -170,7 +171,7 @@ def test_requests_are_under_way_together_and_are_measured(server, opened):
 
 @pytest.mark.parametrize("stop", [Cancelled, TooSlow])
 def test_a_read_stops_though_its_server_is_silent(stop, server, opened, monkeypatch):
-    monkeypatch.setattr(client, "TIME_OUT", 600)
+    monkeypatch.setattr(exchange, "TIME_OUT", 600)
     source = opened(f"{server.url}/big.zarr")
     server.fail(r"/\d+/\d+/\d+", "hang")
     meter = Meter(deadline=time.monotonic() + 0.1 if stop is TooSlow else None)
@@ -178,7 +179,7 @@ def test_a_read_stops_though_its_server_is_silent(stop, server, opened, monkeypa
         threading.Timer(0.1, meter.cancel.set).start()
     with pytest.raises(stop):
         only_field(source, level=3, meter=meter)
-    assert server.most_at_once <= client.CONNECTIONS + 8 < meter.chunks
+    assert server.most_at_once <= connections.CONNECTIONS + 8 < meter.chunks
 
 
 def test_a_server_that_is_gone_is_named(server, opened):
@@ -207,7 +208,7 @@ def test_a_proxy_is_asked_for_the_whole_url(server, opened, monkeypatch):
     publish("arco", server, SMALL)
     monkeypatch.setenv("http_proxy", server.url.replace("//", "//me:pass@"))
     monkeypatch.setenv("no_proxy", "")
-    monkeypatch.setattr(client, "_LOCAL_HOSTS", ())
+    monkeypatch.setattr(connections, "_LOCAL_HOSTS", ())
     np.testing.assert_array_equal(only_field(opened(f"{server.url}/a.idx")), SMALL)
     assert server.log[0].path == f"{server.url}/a.idx"
     assert server.log[0].headers["Proxy-Authorization"].startswith("Basic ")

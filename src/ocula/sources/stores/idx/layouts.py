@@ -20,7 +20,7 @@ from ocula.sources.stores.transport.files import Content, Damaged, File, Folder,
 from ocula.sources.stores.transport.web import WebFile, WebFolder
 
 BATCH = 8
-"""Blocks in one request to mod_visus: each adds nine headers, and Python reads only a hundred."""
+"""Blocks in one request to mod_visus. Each adds nine headers, and proxies limit those."""
 _LARGEST_TABLE = 2**26
 _CODECS = {0: "raw", 3: "zip", 4: "jpg", 5: "exr", 6: "png", 7: "lz4", 8: "zfp"}
 _ROW_MAJOR = 0x10

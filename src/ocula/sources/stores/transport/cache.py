@@ -13,6 +13,7 @@ import xxhash
 from filelock import FileLock
 
 from ocula.settings import Settings
+from ocula.sources.stores.transport.backlog import BACKLOG, Entry
 
 _PAGE = 4096
 """The least that a file takes up on a disk."""
@@ -33,15 +34,16 @@ class Cache:
         self._booked = 0
         self._lock = Lock()
 
-    def path(self, key: str) -> Path:
-        return self.folder / xxhash.xxh3_128_hexdigest(key.encode())
+    def path(self, key: str) -> str:
+        return f"{self.folder}{os.sep}{xxhash.xxh3_128_hexdigest(key.encode())}"
 
-    def get(self, key: str) -> tuple[dict[str, Any], bytes] | None:
+    def get(self, key: str) -> Entry | None:
         if not self.limit:
             return None
-        path = self.path(key)
+        if waiting := BACKLOG.get(path := self.path(key)):
+            return waiting
         try:
-            with path.open("rb") as file:
+            with open(path, "rb") as file:  # noqa: PTH123 (a Path costs more than a miss does)
                 checksum, facts, body = file.read(16), file.readline(), file.read()
         except OSError:
             return None
@@ -50,17 +52,19 @@ class Cache:
         return (json.loads(facts), body) if checksum == _checksum(facts, body) else None
 
     def put(self, key: str, facts: dict[str, Any], body: bytes) -> None:
-        if not self.limit:
-            return
-        line = json.dumps(facts).encode() + b"\n"
+        if self.limit:
+            BACKLOG.add(self.path(key), (facts, body), self._write)
+
+    def _write(self, path: str, entry: Entry) -> None:
+        line, body = json.dumps(entry[0]).encode() + b"\n", entry[1]
         size = _rounded(16 + len(line) + len(body))
         with suppress(OSError):
             if size > self.limit * (1 - _KEPT):
-                self.path(key).unlink()
+                Path(path).unlink()
                 return
             self.make_room(size)
-            with self.path(key).open("wb") as file:
-                file.writelines((_checksum(line, body), line, body))
+            with open(path, "wb") as file:  # noqa: PTH123
+                file.writelines((_checksum(line, body) + line, body))
 
     def make_room(self, size: int, spared: Path | None = None) -> None:
         """Room is booked ahead in lots. The tally so runs high, until a recount corrects it."""

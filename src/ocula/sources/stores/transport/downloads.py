@@ -8,8 +8,6 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from urllib3 import BaseHTTPResponse
-
 from ocula.progress import progress
 from ocula.settings import Settings
 from ocula.sources.addresses import name_of, public
@@ -17,8 +15,9 @@ from ocula.sources.meter import Meter
 from ocula.sources.stores.failures import failures
 from ocula.sources.stores.transport.buckets import web_address
 from ocula.sources.stores.transport.cache import Cache
-from ocula.sources.stores.transport.client import Client, pieces
+from ocula.sources.stores.transport.client import Client, get
 from ocula.sources.stores.transport.crew import Crew
+from ocula.sources.stores.transport.exchange import Reply
 from ocula.sources.stores.transport.files import Damaged
 from ocula.sources.stores.transport.web import OFFLINE, Version
 from ocula.wording import byte_size
@@ -31,9 +30,9 @@ def fetch(url: str, settings: Settings, most: int) -> bytes:
     client, crew = Client(), Crew()
 
     def attempt() -> bytes:
-        with client.get(web_address(url), {}, crew) as response:
-            _check(response, most)
-            body = b"".join(pieces(response, most, crew))
+        with get(web_address(url), {}, crew) as reply:
+            _check(reply, most)
+            body = b"".join(reply.pieces(most))
         _check_size(len(body), most)
         return body
 
@@ -49,7 +48,7 @@ def download(url: str, settings: Settings, most: int, meter: Meter | None = None
     It is kept even where it alone is over the cache's size, until the cache is next written to.
     """
     client, crew, cache = Client(), Crew(meter), Cache(settings)
-    folder = cache.path(f"{public(url)} whole")
+    folder = Path(cache.path(f"{public(url)} whole"))
     target = folder / (
         re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name_of(url))[-120:].lstrip(".") or "_"
     )
@@ -60,18 +59,17 @@ def download(url: str, settings: Settings, most: int, meter: Meter | None = None
         os.utime(folder)
 
     def attempt() -> None:
-        with client.get(web_address(url), held.condition if held else {}, crew) as response:
-            if held and response.status == 304:
+        with get(web_address(url), held.condition if held else {}, crew) as reply:
+            if held and reply.status == 304:
                 return
-            _check(response, most)
+            _check(reply, most)
             cache.folder.mkdir(0o700, parents=True, exist_ok=True)
             with TemporaryDirectory(dir=cache.folder, prefix="writing-") as scratch:
-                size = _save(response, draft := Path(scratch, target.name), most, crew)
+                size = _save(reply, draft := Path(scratch, target.name), most)
                 folder.mkdir(exist_ok=True)
                 note.unlink(missing_ok=True)
                 draft.replace(target)
-            said = {name.lower(): value for name, value in response.headers.items()}
-            note.write_text(json.dumps(asdict(Version.of(said))))
+            note.write_text(json.dumps(asdict(Version.of(reply.headers))))
             cache.make_room(size, spared=folder)
 
     with failures(public(url)):
@@ -83,21 +81,21 @@ def download(url: str, settings: Settings, most: int, meter: Meter | None = None
     return target
 
 
-def _save(response: BaseHTTPResponse, path: Path, most: int, crew: Crew) -> int:
-    with progress(f"Fetching {path.name}", response.length_remaining) as advance:
+def _save(reply: Reply, path: Path, most: int) -> int:
+    with progress(f"Fetching {path.name}", reply.length) as advance:
         with path.open("wb") as file:
-            for piece in pieces(response, most, crew):
+            for piece in reply.pieces(most):
                 advance(file.write(piece))
         _check_size(size := path.stat().st_size, most)
     return size
 
 
-def _check(response: BaseHTTPResponse, most: int) -> None:
-    if response.status in (404, 410):
+def _check(reply: Reply, most: int) -> None:
+    if reply.status in (404, 410):
         raise ValueError(_MISSING)
-    if response.status != 200:
+    if reply.status != 200:
         raise Damaged("came in another form than was asked for")
-    if (size := response.length_remaining or 0) > most:
+    if (size := reply.length or 0) > most:
         raise ValueError(
             f"it comes only whole, and {byte_size(size)} is over the limit of {byte_size(most)}"
         )

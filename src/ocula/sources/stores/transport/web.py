@@ -4,7 +4,7 @@ import re
 import secrets
 import weakref
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from tempfile import TemporaryFile
 from threading import Lock
@@ -12,13 +12,13 @@ from time import time
 from typing import IO, TypeVar
 from urllib.parse import quote, urlsplit
 
-from urllib3 import BaseHTTPResponse
-
 from ocula.settings import Settings
 from ocula.sources.addresses import public
 from ocula.sources.stores.transport.cache import Cache
-from ocula.sources.stores.transport.client import CONNECTIONS, Client, pieces
+from ocula.sources.stores.transport.client import Client, get
+from ocula.sources.stores.transport.connections import CONNECTIONS
 from ocula.sources.stores.transport.crew import Crew
+from ocula.sources.stores.transport.exchange import Reply
 from ocula.sources.stores.transport.files import Content, Damaged, File, Span, too_large, within
 from ocula.wording import byte_size
 
@@ -49,8 +49,10 @@ class Version:
     @classmethod
     def of(cls, headers: Mapping[str, str]) -> "Version":
         tag, modified = headers.get("etag", ""), headers.get("last-modified", "")
+        if tag:
+            return cls(tag, modified)
         try:
-            sent = "" if tag else headers.get("date", "")
+            sent = headers.get("date", "")
             return cls(tag, modified, parsedate_to_datetime(modified) < parsedate_to_datetime(sent))
         except (ValueError, TypeError):
             return cls(tag, modified)
@@ -92,12 +94,13 @@ class WebFolder:
     def file(self, key: str, crew: Crew) -> File:
         """The folder's query, such as a signature, goes with each of its files."""
         parts = self._url.path.rstrip("/").split("/")
-        for part in key.split("/"):
+        for part in quote(key).split("/"):
             if part == "..":
                 parts = parts[:-1] or [""]
             elif part not in ("", "."):
-                parts.append(quote(part))
-        return WebFile(self, self._url._replace(path="/".join(parts)).geturl(), key, crew)
+                parts.append(part)
+        scheme, host, _, query, _ = self._url
+        return WebFile(self, f"{scheme}://{host}{'/'.join(parts)}{query and '?'}{query}", key, crew)
 
     def folders(self, key: str) -> list[str] | None:
         return None
@@ -155,7 +158,7 @@ class WebFile:
 
     def _keep(self, key: str, entry: _Entry) -> None:
         body, headers = entry.content.body, entry.content.headers
-        facts = {"absent": body is None, "headers": headers, "version": asdict(entry.version)}
+        facts = {"absent": body is None, "headers": headers, "version": vars(entry.version)}
         self._folder.cache.put(
             key, facts | {"fetcher": self._folder.token, "fetched": time()}, body or b""
         )
@@ -182,36 +185,36 @@ class WebFile:
         if span:
             start, length = span
             asked["Range"] = f"bytes={start}" + (f"-{start + length - 1}" if start >= 0 else "")
-        with self._folder.client.get(self._url, asked, self._crew) as response:
-            headers = {name.lower(): value for name, value in response.headers.items()}
+        with get(self._url, asked, self._crew) as reply:
+            headers = reply.headers
             kept = {
                 name: value for name, value in headers.items() if name.startswith(_KEPT_HEADERS)
             }
-            if response.status == 304 and held:
+            if reply.status == 304 and held:
                 return held
-            if response.status in (404, 410):
+            if reply.status in (404, 410):
                 return _Entry(Content(None, kept), Version())
-            if span and response.status == 200:
-                self._spool(response, Version.of(headers))
+            if span and reply.status == 200:
+                self._spool(reply, Version.of(headers))
                 return self._cut(span)
-            if response.status != (206 if span else 200):
+            if reply.status != (206 if span else 200):
                 raise Damaged("came in another form than was asked for")
-            if (response.length_remaining or 0) > most:
+            if (reply.length or 0) > most:
                 raise ValueError(f"{self._name} {too_large(most)}")
-            body = b"".join(pieces(response, most, self._crew))
+            body = b"".join(reply.pieces(most))
         if len(body) > most:
             raise ValueError(f"{self._name} {too_large(most)}")
         if span:
             _check_range(span, headers.get("content-range", ""), len(body))
         return _Entry(Content(body, kept), Version.of(headers))
 
-    def _spool(self, response: BaseHTTPResponse, version: Version) -> None:
+    def _spool(self, reply: Reply, version: Version) -> None:
         """Keep the whole of a file on disk, so that it is sent once and not for each span."""
         self._folder.ignores_range, most = True, self._folder.largest_whole
         file = TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, file.close)
-        if (size := response.length_remaining or 0) <= most:
-            size = sum(map(file.write, pieces(response, most, self._crew)))
+        if (size := reply.length or 0) <= most:
+            size = sum(map(file.write, reply.pieces(most)))
         if size > most:
             raise WholeOnly(
                 f"its server cannot send part of a file, and {self._name} is over {byte_size(most)}"

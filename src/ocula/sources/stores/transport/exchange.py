@@ -1,0 +1,148 @@
+"""One GET request and its reply.
+
+The reply is parsed by httptools. A read makes thousands of requests, and with urllib3 or
+http.client each costs more processor time than decoding its chunk does.
+"""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from time import monotonic
+from urllib.parse import SplitResult, quote
+
+import httptools
+
+from ocula.sources.stores.transport import connections
+from ocula.sources.stores.transport.connections import Connection, credentials, host_of
+from ocula.sources.stores.transport.crew import Crew
+from ocula.sources.stores.transport.files import Damaged
+
+TIME_OUT = 15.0
+"""Seconds of silence."""
+_PULSE = 0.25
+_PIECE = 2**18
+_LONGEST_HEAD = 2**20
+_AS_TYPED = "/?&=%:@!$'()*+,;~"
+
+
+class Reply:
+    """Its head has arrived; its body is read by `pieces`."""
+
+    def __init__(self, connection: Connection, crew: Crew) -> None:
+        self.status = 0
+        self.headers: dict[str, str] = {}
+        """With names in lower case."""
+        self._connection, self._crew = connection, crew
+        self._parser: httptools.HttpResponseParser | None = httptools.HttpResponseParser(self)
+        self._body: list[bytes] = []
+        self._is_whole = self._is_reusable = False
+        self._received = self._moved = 0
+
+    @classmethod
+    def get(cls, url: SplitResult, headers: Mapping[str, str], crew: Crew) -> "Reply":
+        server = url.scheme, host_of(url)
+        kept = connections.reuse(server)
+        while True:
+            reply = cls(kept or connections.connect(server, TIME_OUT), crew)
+            try:
+                reply._ask(url, headers)
+                return reply
+            except BaseException as error:
+                reply.close()
+                # A server may close a kept connection at any time, and that is no fault.
+                is_stale = isinstance(error, OSError) and not isinstance(error, TimeoutError)
+                if not (kept and is_stale and not reply._received):
+                    raise
+            kept = None
+
+    @property
+    def length(self) -> int | None:
+        said = self.headers.get("content-length")
+        return int(said) if said else None
+
+    def pieces(self, most: int) -> Iterator[bytes]:
+        """The body, given up soon after `most` bytes."""
+        # A bucket sends what was uploaded zipped as it is, whatever the request accepts.
+        is_zipped = self.headers.get("content-encoding", "").lower() == "gzip"
+        inflater = zlib.decompressobj(zlib.MAX_WBITS | 16) if is_zipped else None
+        while most >= 0 and (self._body or not self._is_whole):
+            if not self._body:
+                self._receive()
+                continue
+            piece = self._body.pop() if len(self._body) == 1 else b"".join(self._body)
+            self._body.clear()
+            try:
+                piece = inflater.decompress(piece, most + 1) if inflater else piece
+            except zlib.error as error:
+                raise Damaged("is corrupt") from error
+            most -= len(piece)
+            yield piece
+        if inflater and most >= 0 and not inflater.eof:
+            raise Damaged("is truncated")
+
+    def close(self) -> None:
+        self._crew.meter.count(moved=self._moved)
+        self._parser = None
+        if self._is_whole and self._is_reusable:
+            connections.keep(self._connection)
+        else:
+            self._connection.socket.close()
+
+    def _ask(self, url: SplitResult, headers: Mapping[str, str]) -> None:
+        (scheme, host), link = self._connection.server, self._connection.socket
+        host = host if host.isascii() else host.encode("idna").decode()
+        target = quote((url.path or "/") + (url.query and f"?{url.query}"), _AS_TYPED)
+        said = {"Host": host, "User-Agent": "ocula", "Accept-Encoding": "identity"}
+        said |= {**credentials(url), **headers}
+        if (forwarding := self._connection.forwarding) is not None:
+            target, said = f"{scheme}://{host}{target}", said | forwarding
+        lines = "".join([f"{name}: {value}\r\n" for name, value in said.items()])
+        if link.gettimeout() != (pulse := min(_PULSE, TIME_OUT)):
+            link.settimeout(pulse)
+        started = monotonic()
+        link.sendall(f"GET {target} HTTP/1.1\r\n{lines}\r\n".encode("latin-1"))
+        while not self.status:
+            if self._received > _LONGEST_HEAD:
+                raise Damaged("came with headers that have no end")
+            self._receive()
+        self._crew.meter.count(requests=1, latency=monotonic() - started)
+
+    def _receive(self) -> None:
+        limit, data = monotonic() + TIME_OUT, None
+        while data is None:
+            self._crew.check()
+            try:
+                data = self._connection.socket.recv(_PIECE)
+            except TimeoutError:
+                if monotonic() > limit:
+                    raise
+        self._received += len(data)
+        if data and self._parser:
+            try:
+                self._parser.feed_data(data)
+            except (httptools.HttpParserError, httptools.HttpParserUpgrade) as error:
+                self._is_reusable = False
+                if not self._is_whole:
+                    raise Damaged("came in a form that is not HTTP") from error
+        elif not self.status or {"content-length", "transfer-encoding"} & self.headers.keys():
+            raise ConnectionResetError
+        else:
+            self._is_whole = True
+
+    # What the parser calls.
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        self.headers[name.decode("latin-1").lower()] = value.decode("latin-1").strip()
+
+    def on_headers_complete(self) -> None:
+        if self._parser and (status := self._parser.get_status_code()) >= 200:
+            self.status = status
+        else:
+            self.headers.clear()
+
+    def on_body(self, piece: bytes) -> None:
+        self._body.append(piece)
+        self._moved += len(piece)
+
+    def on_message_complete(self) -> None:
+        if self.status and self._parser:
+            self._is_whole, self._is_reusable = True, self._parser.should_keep_alive()
