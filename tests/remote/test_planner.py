@@ -144,3 +144,14 @@ def test_defaults_follow_the_machine_unless_a_limit_is_given(monkeypatch):
         assert memory_of(Settings()) == memory * GIB
         assert usual_transfer(memory * GIB) == transfer * 2**20
         assert memory_of(Settings(memory="8GiB")) == 8 * GIB
+
+
+@pytest.mark.parametrize("level", [None, 0])
+def test_an_image_is_read_with_no_more_samples_than_can_be_drawn(level):
+    image, need = (
+        Imagined((16384, 16384, 1), (64, 64, 1), 5),
+        Need(Selection(source="s", field="a")),
+    )
+    (found,) = decided(image, [need], transfer=GIB, level=level)
+    assert 4000**2 < prod(found.read.shape) <= 4096**2
+    assert (found.read.level, "in a plane" in found.reason) == (2 if level is None else 0, True)

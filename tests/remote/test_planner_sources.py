@@ -165,3 +165,13 @@ def test_a_bad_url_is_refused(url):
 def test_secrets_are_taken_out_of_urls(url, shown):
     assert public(url) == shown
     assert redacted(f"open {url}, please") == f"open {shown}, please"
+
+
+@pytest.mark.slow
+def test_a_real_store_shows_its_labels_and_a_thin_one_a_slice(real_data):
+    folder = real_data / "multires" / "zarr"
+    study = ocula.open(folder / "6001240_labels_v0.5.zarr", size=(160, 120), transfer="2MB")
+    turn = done(study, "show the labels")
+    assert (study.state["layers"][0]["kind"] in ("label", "labels"), turn.warnings) == (True, [])
+    study = ocula.open(folder / "tubhiswt4D_sub.zarr", size=(160, 120))
+    assert pixels(done(study, "show it")).mean() < 220

@@ -292,3 +292,10 @@ def test_labels_stay_labels_at_a_stride_that_parts_their_neighbours():
     study = ocula.open(labels, size=SIZE, transfer="6kB")
     assert done(study, "how many labels are there?").values["labels"] == [1, 2, 3, 4, 5]
     assert study.state["data"]["stride"] == [4, 4, 4]
+
+
+def test_full_resolution_keeps_to_the_surface_that_is_drawn(server):
+    study = study_of(server, "big.zarr", transfer="2MB")
+    turn = done(study, "isosurface at 80", "full resolution here")
+    values = drawn_from(study).values
+    assert (values.min() < 80 < values.max(), turn.warnings) == (True, [])

@@ -11,6 +11,8 @@ from ocula.wording import byte_size, number
 
 PATIENCE = 30.0
 """Seconds after which a remote read gives way to a smaller one."""
+MOST_FACE = 4096**2
+"""Samples in a planned slice or image, each of which takes about 120 bytes to draw."""
 MOST_FRAMES = 720
 GLANCE_BYTES = 2**22
 """The most in a first, coarse look."""

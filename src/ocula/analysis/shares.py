@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ocula.analysis import budgets
 from ocula.analysis.budgets import budget_size
 from ocula.analysis.needs import Need
 from ocula.errors import Refusal
@@ -50,10 +51,16 @@ class Share:
         level = scene.budget.level
         self._level = None if level is None else min(level, len(planner.levels) - 1)
         grid, around = workspace.field(scene, data).grid, scene.budget.around
-        self._focus = grid.to_index(around) if grid and around else np.sum(self._region, 1) // 2
+        low, high = np.transpose(self._region)
+        self._focus = (low + high) // 2
+        if grid and around and ((low - 1 < (at := grid.to_index(around))) & (at < high)).all():
+            self._focus = at
 
     def decide(self, needs: list[Need]) -> list[Decision]:
         planes = list(dict.fromkeys(need.plane for need in needs if need.plane))
+        if planes or 1 in np.ptp(self._region, axis=1):
+            self._limit = replace(self._limit, face=budgets.MOST_FACE)
+            self._ceiling = replace(self._ceiling, face=budgets.MOST_FACE)
         if all(need.plane for need in needs):
             return self._slices(planes)
         whole = self._one(None, 1)
@@ -137,6 +144,8 @@ class Share:
             limit.memory <= limit.transfer or plan.cost <= limit.transfer
         ):
             kind, whole, own = "memory", self._budget.memory, limit.memory
+        elif plan.face > limit.face and plan.cost <= limit.transfer:
+            return f"the limit of {limit.face:,} samples in a plane"
         elif self._is_slow:
             return f"the wait, as {self._pace.why}"
         else:

@@ -56,6 +56,8 @@ class View:
             if not isinstance(self.workspace.source(self.scene, data.source), Reader):
                 return False
             field = self.workspace.field(self.scene, data)
+            if field.grid and 1 in field.grid.shape and field.samples > 4 * budgets.MOST_FACE:
+                return False
             size += field.samples * field.sample_bytes
         return size <= min(self.workspace.memory, self.given or inf)
 

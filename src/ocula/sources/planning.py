@@ -35,17 +35,24 @@ class Plan:
     def shape(self) -> Shape:
         return _shape(self.window, self.stride)
 
+    @property
+    def face(self) -> int:
+        return prod(self.shape) // min(self.shape)
+
 
 @dataclass(frozen=True)
 class Limit:
     memory: float
     transfer: float = inf
+    face: float = inf
+    """Samples in the largest plane."""
 
     def allows(self, plan: Plan) -> bool:
-        return max(plan.bytes, plan.chunk_bytes) <= self.memory and plan.cost <= self.transfer
+        is_held = max(plan.bytes, plan.chunk_bytes) <= self.memory
+        return is_held and plan.cost <= self.transfer and plan.face <= self.face
 
     def share(self, count: float) -> "Limit":
-        return Limit(self.memory / count, self.transfer / count)
+        return Limit(self.memory / count, self.transfer / count, self.face)
 
 
 class Planner:

@@ -63,7 +63,7 @@ class ShowData(Styling, OnData):
         if slices and len(slices) == len(under) and slices[0].data != block.selection:
             return [self._over(layer, given, scene, workspace, block) for layer in slices]
         kind: type[AddLayer] = AddVolume
-        if block.flat_axis is not None or block.field.role == "rgb":
+        if block.flat_axis is not None or block.field.role == "rgb" or _is_sheet(block):
             kind = AddSlice
         elif block.is_labels:
             kind = AddLabels
@@ -89,6 +89,14 @@ class ShowData(Styling, OnData):
         if not (block.is_labels or self.color or self.colormap):
             look = {"color": CHANNEL_COLORS[1]}
         return AddSlice(**(look | given | place), origin=origin)
+
+
+def _is_sheet(block: Block) -> bool:
+    """A wide image of two or three planes, through which rays would meet next to nothing."""
+    if not (block.extent and block.extent.frame == "image"):
+        return False
+    *sides, planes = block.extent.shape
+    return planes <= 3 and min(sides) >= 128
 
 
 def _hides_its_field(block: Block) -> bool:

@@ -9,6 +9,7 @@ from ocula.actions.base import Outcome
 from ocula.actions.scene.base import SceneAction
 from ocula.analysis.block import index_ranges
 from ocula.analysis.budgets import budget_size
+from ocula.analysis.focus import focus_of
 from ocula.analysis.needs import Need, needs_of, supplying
 from ocula.analysis.views import View
 from ocula.analysis.workspace import Workspace
@@ -37,7 +38,7 @@ class SetResolution(SceneAction):
     change: Literal["finer", "coarser"] | None = None
     """One step from the resolution that is shown."""
     around: Vector | None = None
-    """The world position to keep where only a part fits; without it, what the camera looks at."""
+    """The world position to keep where only a part fits; without it, what is being looked at."""
 
     @field_validator("transfer", mode="before")
     @classmethod
@@ -61,7 +62,7 @@ class SetResolution(SceneAction):
             transfer=transfer or scene.budget.transfer,
             level=scene.budget.level if keeps_level else self.level,
             may_exceed=scene.budget.may_exceed if keeps_level else not transfer,
-            around=self.around or scene.camera.target,
+            around=self.around or self._here(scene, workspace),
             waits=True,
         )
         after = scene.but(budget=budget, reads=())
@@ -77,6 +78,9 @@ class SetResolution(SceneAction):
                 f"No more than the --memory of {budget_size(workspace.memory)} is held."
             )
         return Outcome(after, " ".join(says) or "That place is kept in view.", warnings)
+
+    def _here(self, scene: Scene, workspace: Workspace) -> Vector | None:
+        return scene.camera.target if self.level is None else focus_of(scene, workspace)
 
     def _check_level(self, scene: Scene, workspace: Workspace) -> None:
         if self.level and scene.data:

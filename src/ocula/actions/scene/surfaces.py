@@ -11,13 +11,14 @@ from ocula.actions.scene.base import (
     judged_by,
     require_values,
     titles,
+    with_field,
 )
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import LINE_COLORS, SURFACE_COLORS, default_colormap, label_color
 from ocula.analysis.levels import default_isovalue
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.layers import Isosurface, Isovolume, Label, Labels, Layer, Surface
+from ocula.state.layers import Isosurface, Isovolume, Label, Labels, Layer, Selection, Surface
 from ocula.state.scene import Scene
 from ocula.wording import listing, plural, quantity, span
 
@@ -98,6 +99,16 @@ class AddLabels(AddLayer):
     labels: tuple[int | str, ...] | None = None
     """By number or name. Without any, all of them; where some have names, those."""
     exclude: tuple[int | str, ...] = ()
+
+    def choose(self, scene: Scene, workspace: Workspace) -> Selection:
+        """Beside an image, its dataset's own label field."""
+        data = self.select(scene, workspace)
+        named = [
+            f.name for f in workspace.describe(scene, data.source).fields if f.role == "labels"
+        ]
+        if self.field or not named or workspace.load(scene, data).is_labels:
+            return data
+        return with_field(data, named[0], scene, workspace)
 
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         require_depth(block, "surfaces")
