@@ -158,8 +158,9 @@ def compare(url: str, peer: Opener, values: np.ndarray, cache: Path, rounds: int
             for rows in times.values()
         )
         print(
-            f"  {size:>8}: peer {its:5.0f} ms; Ocula {cached:5.0f} ms ({cached / its:.2f}), with no "
-            f"cache {bare:5.0f} ms ({bare / its:.2f}); opening {its_open:.0f} and {our_open:.0f} ms",
+            f"  {size:>8}: peer {its:5.0f} ms; Ocula {cached:5.0f} ms ({cached / its:.2f}), "
+            f"with no cache {bare:5.0f} ms ({bare / its:.2f}); "
+            f"opening {its_open:.0f} and {our_open:.0f} ms",
             flush=True,
         )
 

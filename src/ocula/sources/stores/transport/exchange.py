@@ -31,10 +31,12 @@ class Reply:
         self.status = 0
         self.headers: dict[str, str] = {}
         """With names in lower case."""
+        self.latency = 0.0
+        self.keeps_alive = False
         self._connection, self._crew = connection, crew
         self._parser: httptools.HttpResponseParser | None = httptools.HttpResponseParser(self)
         self._body: list[bytes] = []
-        self._is_whole = self._is_reusable = False
+        self._is_whole = False
         self._received = self._moved = 0
 
     @classmethod
@@ -82,7 +84,7 @@ class Reply:
     def close(self) -> None:
         self._crew.meter.count(moved=self._moved)
         self._parser = None
-        if self._is_whole and self._is_reusable:
+        if self._is_whole and self.keeps_alive:
             connections.keep(self._connection)
         else:
             self._connection.socket.close()
@@ -104,7 +106,8 @@ class Reply:
             if self._received > _LONGEST_HEAD:
                 raise Damaged("came with headers that have no end")
             self._receive()
-        self._crew.meter.count(requests=1, latency=monotonic() - started)
+        self.latency = monotonic() - started
+        self._crew.meter.count(requests=1, latency=self.latency)
 
     def _receive(self) -> None:
         limit, data = monotonic() + TIME_OUT, None
@@ -120,7 +123,7 @@ class Reply:
             try:
                 self._parser.feed_data(data)
             except (httptools.HttpParserError, httptools.HttpParserUpgrade) as error:
-                self._is_reusable = False
+                self.keeps_alive = False
                 if not self._is_whole:
                     raise Damaged("came in a form that is not HTTP") from error
         elif not self.status or {"content-length", "transfer-encoding"} & self.headers.keys():
@@ -135,7 +138,7 @@ class Reply:
 
     def on_headers_complete(self) -> None:
         if self._parser and (status := self._parser.get_status_code()) >= 200:
-            self.status = status
+            self.status, self.keeps_alive = status, self._parser.should_keep_alive()
         else:
             self.headers.clear()
 
@@ -144,5 +147,4 @@ class Reply:
         self._moved += len(piece)
 
     def on_message_complete(self) -> None:
-        if self.status and self._parser:
-            self._is_whole, self._is_reusable = True, self._parser.should_keep_alive()
+        self._is_whole = bool(self.status)

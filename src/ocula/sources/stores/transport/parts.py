@@ -41,7 +41,7 @@ class PartedFile:
                 use(place, (content.body or b"")[part])
 
         largest = max([RUN_BYTES, *(length for _, length in spans)])
-        crew = Crew(meter, max(_UNDER_WAY_BYTES // largest, 1))
+        crew = Crew(meter, min(max(_UNDER_WAY_BYTES // largest, 1), self._folder.hands))
         meter.count(chunks=len(spans))
         with failures(self._subject):
             # One request settles the file's version, and so all that the cache holds of it.

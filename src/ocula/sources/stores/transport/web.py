@@ -28,6 +28,7 @@ OFFLINE = "is not in the cache, and OCULA_OFFLINE forbids fetching it"
 LARGEST_WHOLE = 2**30
 """Of a file that must be fetched whole for a part of it, as its server ignores Range."""
 _UNCHECKED_SECONDS = 300
+_ACCEPT_SECONDS = 0.0005
 _KEPT_HEADERS = (
     "etag", "last-modified", "content-range", "visus-", "status-", "body-size-", "response-compose-"
 )  # fmt: skip
@@ -101,6 +102,12 @@ class WebFolder:
                 parts.append(part)
         scheme, host, _, query, _ = self._url
         return WebFile(self, f"{scheme}://{host}{'/'.join(parts)}{query and '?'}{query}", key, crew)
+
+    def heed(self, reply: Reply) -> None:
+        """Python's own server takes a connection for each request and queues only five; any more
+        stall for seconds. A few at once cost nothing, if such a server is near."""
+        if not reply.keeps_alive:
+            self.hands = min(self.hands, max(int(reply.latency / _ACCEPT_SECONDS), 4))
 
     def folders(self, key: str) -> list[str] | None:
         return None
@@ -186,6 +193,7 @@ class WebFile:
             start, length = span
             asked["Range"] = f"bytes={start}" + (f"-{start + length - 1}" if start >= 0 else "")
         with get(self._url, asked, self._crew) as reply:
+            self._folder.heed(reply)
             headers = reply.headers
             kept = {
                 name: value for name, value in headers.items() if name.startswith(_KEPT_HEADERS)

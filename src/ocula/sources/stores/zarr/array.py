@@ -146,7 +146,10 @@ class Array:
 
     def _fetch(self, piece: _Piece, read: "_Read") -> None:
         def place(content: Content) -> None:
-            read.lack([piece]) if content.body is None else read.place(piece, content.body)
+            if content.body is None:
+                read.lack([piece])
+            else:
+                read.place([(slice(None), piece)], content.body)
 
         self._file(piece.index, read.crew).read(place, read.most)
 
@@ -167,8 +170,7 @@ class Array:
         def place(run: list[tuple[slice, _Piece]], content: Content) -> None:
             if content.body is None:
                 raise Damaged("has gone")
-            for part, piece in run:
-                read.place(piece, memoryview(content.body)[part])
+            read.place(run, content.body)
 
         stored = shard.read(spans, self._index_span[1], self._index_span)
         present = {piece.index for _, piece in stored}
@@ -189,10 +191,12 @@ class _Read:
         """Bytes of one chunk as stored."""
         return packed_limit(self.chunk_bytes)
 
-    def place(self, piece: _Piece, packed: bytes | memoryview) -> None:
+    def place(self, run: list[tuple[slice, _Piece]], stored: bytes) -> None:
+        """Each piece's chunk lies in its slice of `stored`."""
         with self.crew.decoding(self.chunk_bytes) as scratch:
-            chunk = self.decoder.decode(packed, scratch)
-            self.values[piece.target] = self.unpack(chunk[piece.source])
+            for part, piece in run:
+                chunk = self.decoder.decode(memoryview(stored)[part], scratch)
+                self.values[piece.target] = self.unpack(chunk[piece.source])
 
     def lack(self, pieces: list[_Piece]) -> None:
         fill, dtype = self.decoder.fill, self.decoder.dtype
