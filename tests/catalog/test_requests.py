@@ -135,7 +135,7 @@ def test_what_follows_a_search_is_not_taken_for_its_words():
 
 
 def test_a_loose_fit_is_offered_and_not_opened():
-    request = "find a striped perch from Finland and show it"
+    request = "find a striped perch and show it"
     assert (talk(request).status, opened(talk(request))) == ("partial", None)
     assert opened(talk(request, "open the first one")) == "perch.npy"
 

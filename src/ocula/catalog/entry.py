@@ -43,7 +43,7 @@ class Entry:
         identity = f"{self.name}\n{self.url or self.group}"
         return hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:10]
 
-    @property
+    @cached_property
     def url(self) -> str | None:
         """The address with no password or token: fit to be shown."""
         return public(self.address) if self.address and is_url(self.address) else self.address

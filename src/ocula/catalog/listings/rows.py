@@ -49,9 +49,10 @@ def records(path: Path, notes: list[str]) -> Iterator[Record]:
         )
     except _DAMAGE as error:
         raise Unreadable(f"it is damaged, or not what its suffix says ({error})") from error
-    lines = [cells.row(row) for row in cells.filled.nonzero()[0][:2]]
+    filled = cells.filled.nonzero()[0].tolist()
+    lines = [cells.row(row) for row in filled[:2]]
     if lines and all(len(line) == 1 and is_url(line[0]) for line in lines):
-        yield from ({"url": ",".join(cells.row(row))} for row in cells.filled.nonzero()[0])
+        yield from ({"url": ",".join(cells.row(row))} for row in filled)
         return
     columns = find_columns(cells, notes)
     if not {*map(column_key, columns)} & {*columns_of("name", "url")}:
