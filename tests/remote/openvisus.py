@@ -21,6 +21,7 @@ from tests.remote.server import Server
 CASES = [
     # x, y and z; the layout; the codec; further arguments
     ((37, 21, 18), "rowmajor", "zip", {"blocksperfile": 4}),
+    ((37, 21, 18), "rowmajor", "", {"blocksperfile": 4, "interleaved": True}),
     ((37, 21, 18), "hzorder", "lz4", {"bitmask": "V2201001101201220"}),
     ((70, 9, 3), "hzorder", "", {"blocksperfile": 2, "filename_template": "./d/%01x.bin"}),
     ((90, 50), "rowmajor", "lz4", {"blocksperfile": 8, "filename_template": "./d/%02x/%01x.bin"}),
@@ -39,6 +40,9 @@ def write(path, shape, layout, codec, options):
     data = visus.CreateIdx(
         url=str(path), dims=shape, fields=fields, time=[3, 4, "t%02d/"], bitsperblock=6, **options
     )
+    if options.get("interleaved"):
+        path.write_text(path.read_text().replace("(interleave block)\n0", "(interleave block)\n2"))
+        data = visus.LoadDataset(str(path))
     for when in (3, 4):
         data.write(random.random(shape[::-1], "f4"), field="a", time=when)
         corner = [max(count // 3, 1) for count in shape[::-1]]

@@ -1,4 +1,3 @@
-import struct
 import zlib
 
 import numpy as np
@@ -9,7 +8,14 @@ from hypothesis import strategies as st
 from ocula.errors import OculaError
 from ocula.sources.meter import Meter
 from tests.remote import pyramid
-from tests.remote.writers import VALUES, idx_header, only_field, serve_visus, write_idx
+from tests.remote.writers import (
+    VALUES,
+    idx_header,
+    only_field,
+    serve_visus,
+    write_idx,
+    write_old_idx,
+)
 
 BITMASK = "01012012012012"
 XML = """<dataset typename="IdxDataset"><idxfile>
@@ -105,14 +111,10 @@ def test_the_forms_of_time(said, times, tmp_path, opened):
     np.testing.assert_array_equal(only_field(source, time=len(times) - 1), VALUES)
 
 
-def test_files_before_version_6_have_shorter_tables(tmp_path, opened):
-    values = np.arange(4, dtype="u1").reshape(1, 2, 2)
-    header = idx_header(values, "01", 2, version=5, blocksperfile=1, filename_template="./%01x.bin")
-    (tmp_path / "a.idx").write_text(header)
-    block = zlib.compress(bytes([0, 1, 2, 3]))
-    (tmp_path / "0.bin").write_bytes(struct.pack(">16x3I", 28, len(block), 1) + block)
-    # In HZ order: the origin, its neighbour along x, and then the row that y adds.
-    np.testing.assert_array_equal(only_field(opened(tmp_path / "a.idx")), values)
+@pytest.mark.parametrize("version", [1, 2, 4, 5])
+def test_versions_before_6(version, tmp_path, opened):
+    path = write_old_idx(tmp_path / "a.idx", version)
+    np.testing.assert_array_equal(only_field(opened(path)), VALUES)
 
 
 def test_a_field_that_cannot_be_read_is_left_out_and_named(tmp_path, opened):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.remote.writers import write_idx
+from tests.remote.writers import write_idx, write_old_idx
 
 pytestmark = pytest.mark.skipif(
     not find_spec("OpenVisus"), reason="OpenVisusNoGui has no build for this system"
@@ -55,6 +55,7 @@ def test_what_the_other_tests_write_is_idx_to_openvisus_too(tmp_path):
     paths = [
         write_idx(tmp_path / "a.idx", hz=True, codec="lz4"),
         write_idx(tmp_path / "b.idx", arco=True),
+        *(write_old_idx(tmp_path / f"v{version}.idx", version) for version in (1, 2, 4, 5)),
     ]
     assert agreeing_reads(tmp_path, "read", *paths) > 50
 
@@ -71,5 +72,5 @@ def test_the_real_mod_visus_server(written):
     if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"]).returncode:
         pytest.skip("the server listens on every interface, and there is no namespace to hold it")
     folder, _ = written
-    paths = [folder / place / "d.idx" for place in "0135"]
+    paths = [folder / place / "d.idx" for place in "0246"]
     assert agreeing_reads(folder, "serve", *paths, wrapper=ISOLATED) > 50

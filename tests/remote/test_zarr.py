@@ -244,6 +244,8 @@ def test_a_bucket_is_read_anonymously(scheme, variable, server, site, opened, mo
     np.testing.assert_array_equal(only_field(source), VALUES)
     assert reached == {server.server_address}
     assert not any("Authorization" in request.headers for request in server.log)
+    offline = opened(f"{scheme}://bucket/a.zarr", offline=True)
+    np.testing.assert_array_equal(only_field(offline), VALUES)
     server.fail("/c/0/0/0", "403")
     with pytest.raises(OculaError, match="refuses access"):
         only_field(source)

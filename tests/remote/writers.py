@@ -103,6 +103,24 @@ def write_idx(
     return path
 
 
+def write_old_idx(path, version, values=VALUES):
+    """In float32, which the first two versions keep big-endian."""
+    values, bitmask = values.astype(">f4" if version <= 2 else "<f4"), "01012012012012"
+    said = {"version": version, "blocksperfile": 4, "filename_template": f"./{path.stem}/%01x.bin"}
+    path.write_text(idx_header(values, bitmask, 9, **said))
+    blocks = idx_blocks(values, bitmask, 9, hz=True)
+    for first in range(0, 32, 4):
+        table, data = bytes(16 * (version > 1)), b""
+        start = len(table) + 4 * 12
+        for number in range(first, first + 4):
+            block = zlib.compress(blocks[number]) if number in blocks else b""
+            table, data = table + struct.pack(">3I", start + len(data), len(block), 1), data + block
+        name = f"{first:x}" if version < 5 or first < 16 else f"1/{first - 16:x}"
+        (file := path.with_suffix("") / f"{name}.bin").parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(table + data)
+    return path
+
+
 def serve_visus(server, values=VALUES, bitmask="01012012012012", bits=7):
     """The blocks, which a test may change, of the dataset `a` on the server's mod_visus."""
     blocks = idx_blocks(values, bitmask, bits)

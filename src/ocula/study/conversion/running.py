@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -168,7 +168,7 @@ def _scheduler(address: str | None, workers: int) -> Iterator[Any]:
             yield stack.enter_context(ThreadPoolExecutor(workers))
             return
         try:
-            from distributed import Client
+            from distributed import Client, KilledWorker
         except ImportError:
             raise OculaError("--scheduler needs the extra: pip install 'ocula[cluster]'.") from None
         connect: Callable[..., Any] = Client
@@ -179,4 +179,10 @@ def _scheduler(address: str | None, workers: int) -> Iterator[Any]:
             raise OculaError(
                 f"There is no Dask scheduler with a worker at {public(address)}."
             ) from error
-        yield client
+        try:
+            yield client
+        except (KilledWorker, CancelledError) as error:
+            raise OculaError(
+                "The Dask cluster lost a job. Its workers' logs say why; if they ran out of "
+                "memory, lower --memory."
+            ) from error

@@ -19,7 +19,15 @@ from ocula.sources.stores.transport.client import Client, get
 from ocula.sources.stores.transport.connections import CONNECTIONS
 from ocula.sources.stores.transport.crew import Crew
 from ocula.sources.stores.transport.exchange import Reply
-from ocula.sources.stores.transport.files import Content, Damaged, File, Span, too_large, within
+from ocula.sources.stores.transport.files import (
+    Content,
+    Damaged,
+    File,
+    Forbidden,
+    Span,
+    too_large,
+    within,
+)
 from ocula.wording import byte_size
 
 T = TypeVar("T")
@@ -28,6 +36,8 @@ OFFLINE = "is not in the cache, and OCULA_OFFLINE forbids fetching it"
 LARGEST_WHOLE = 2**30
 """Of a file that must be fetched whole for a part of it, as its server ignores Range."""
 _UNCHECKED_SECONDS = 300
+_REFUSAL = "refusal"
+"""Kept too, so that a bucket which answers so for absent metadata opens offline."""
 _ACCEPT_SECONDS = 0.0005
 _KEPT_HEADERS = (
     "etag", "last-modified", "content-range", "visus-", "status-", "body-size-", "response-compose-"
@@ -78,6 +88,10 @@ class _Entry:
     fetched: float = 0.0
 
 
+_Whole = tuple[IO[bytes], int, Version]
+"""A file on disk, with its size."""
+
+
 class WebFolder:
     """Every cached file is checked with the server before it is used. Where the server gives no
     means to, the file is used again only by this object, for five minutes, or when offline."""
@@ -122,7 +136,7 @@ class WebFile:
         self._folder, self._url, self._name, self._crew = folder, url, name, crew
         self._version: Version | None = None
         """As this read first found the file, which all its spans must agree with."""
-        self._whole: tuple[IO[bytes], int, Version] | None = None
+        self._whole: _Whole | None = None
         self._lock = Lock()
 
     def read(self, use: Callable[[Content], T], most: int, span: Span | None = None) -> T:
@@ -133,24 +147,29 @@ class WebFile:
         held = self._held(key)
         if folder.offline and not held:
             raise ValueError(f"{self._name} {OFFLINE}")
+        if folder.offline and held and _REFUSAL in held.content.headers:
+            raise Forbidden(held.content.headers[_REFUSAL])
 
         def attempt() -> T:
             nonlocal held
-            known, held = held, None
+            if held and (folder.offline or self._is_current(held)):
+                entry = held
+            else:
+                try:
+                    entry = self._fetch(most, span, held)
+                except Forbidden as refusal:
+                    if not held:
+                        self._keep(key, _Entry(Content(None, {_REFUSAL: str(refusal)}), Version()))
+                    raise
             try:
-                is_known = known and (folder.offline or self._is_current(known))
-                entry = known if known and is_known else self._fetch(most, span, known)
                 result = use(entry.content)
             except Damaged as error:
                 if folder.offline:
                     raise ValueError(f"{self._name} {error}") from error
-                self._whole = None
-                raise
-            except BaseException:
-                held = known
+                held = self._whole = None
                 raise
             self._version = self._version or entry.version
-            if entry is not known:
+            if entry is not held:
                 self._keep(key, entry)
             return result
 
@@ -180,7 +199,8 @@ class WebFile:
     def _fetch(self, most: int, span: Span | None, held: _Entry | None) -> _Entry:
         if span and self._folder.ignores_range:
             with self._lock:
-                entry = self._cut(span) if self._whole else self._request(most, span, held)
+                whole = self._whole
+                entry = _cut(whole, span) if whole else self._request(most, span, held)
         else:
             entry = self._request(most, span, held)
         if self._version and (entry.content.body is None or self._version.differs(entry.version)):
@@ -203,8 +223,9 @@ class WebFile:
             if reply.status in (404, 410):
                 return _Entry(Content(None, kept), Version())
             if span and reply.status == 200:
-                self._spool(reply, Version.of(headers))
-                return self._cut(span)
+                entry = _cut(whole := self._spool(reply, Version.of(headers)), span)
+                self._whole = whole
+                return entry
             if reply.status != (206 if span else 200):
                 raise Damaged("came in another form than was asked for")
             if (reply.length or 0) > most:
@@ -216,7 +237,7 @@ class WebFile:
             _check_range(span, headers.get("content-range", ""), len(body))
         return _Entry(Content(body, kept), Version.of(headers))
 
-    def _spool(self, reply: Reply, version: Version) -> None:
+    def _spool(self, reply: Reply, version: Version) -> _Whole:
         """Keep the whole of a file on disk, so that it is sent once and not for each span."""
         self._folder.ignores_range, most = True, self._folder.largest_whole
         file = TemporaryFile()  # noqa: SIM115
@@ -227,15 +248,14 @@ class WebFile:
             raise WholeOnly(
                 f"its server cannot send part of a file, and {self._name} is over {byte_size(most)}"
             )
-        self._whole = file, size, version
+        return file, size, version
 
-    def _cut(self, span: Span) -> _Entry:
-        if not self._whole:
-            raise Damaged("is damaged")
-        file, size, version = self._whole
-        start, length = within(span, size)
-        file.seek(start)
-        return _Entry(Content(file.read(length)), version)
+
+def _cut(whole: _Whole, span: Span) -> _Entry:
+    file, size, version = whole
+    start, length = within(span, size)
+    file.seek(start)
+    return _Entry(Content(file.read(length)), version)
 
 
 def _check_range(span: Span, said: str, length: int) -> None:

@@ -6,10 +6,10 @@ steps, the fields' units and components, and times that are dates or uneven.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from ocula.sources.base import Description, Field
 from ocula.sources.geometry import rectilinear, stepped
@@ -20,12 +20,21 @@ _OF_FIELD = ("name", "components", "units", "long_name", "role", "labels")
 
 
 class _Extension(BaseModel):
-    """Checks the types of what was read."""
-
     grid: Grid
     fields: tuple[Field, ...]
     times: tuple[float, ...]
     time_labels: tuple[str, ...]
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        grid = self.grid
+        stepped(grid.shape, np.array(grid.axes) * np.array(grid.spacing)[:, None], grid.origin)
+        rows = [tuple(map(len, row)) for row in (grid.coordinates, grid.widths) if row]
+        if set(rows) - {grid.shape} or len(self.time_labels) not in (0, len(self.times)):
+            raise ValueError
+        if any(field.components < 1 for field in self.fields):
+            raise ValueError
+        return self
 
 
 def written(grid: Grid, fields: Sequence[Field], description: Description) -> dict[str, Any]:
@@ -50,7 +59,7 @@ def clock(said: Any, steps: int) -> dict[str, Any]:
 def fields(said: Any, plain: Field, channels: int) -> list[Field]:
     """Empty where the channels are not those that were written."""
     known = found.fields if (found := _parsed(said)) else ()
-    if sum(max(field.components, 1) for field in known) != channels:
+    if sum(field.components for field in known) != channels:
         return []
     return [replace(plain, **{key: getattr(field, key) for key in _OF_FIELD}) for field in known]
 
@@ -64,7 +73,6 @@ def placed(said: Any, stated: Grid) -> Grid:
     if tuple(-(-np.array(full.shape) // factors)) != stated.shape:
         return stated
     if (factors == 1).all():
-        stepped(full.shape, np.array(full.axes) * np.array(full.spacing)[:, None], full.origin)
         return full
     if full.coordinates:
         along = rectilinear([_means(full.offsets(axis), factors[axis]) for axis in range(3)])
