@@ -87,6 +87,7 @@ def test_the_script_draws_the_same_picture_with_no_server(server, tmp_path, requ
     assert difference(pixels(tmp_path / "view.png"), pixels(turn)) < 0.1
 
 
+@pytest.mark.slow
 def test_a_store_is_one_dataset_of_its_folder(served):
     study = ocula.open(served, size=(160, 120))
     assert "ball.zarr" in done(study, "list the datasets").values["datasets"]

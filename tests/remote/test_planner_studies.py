@@ -90,6 +90,7 @@ def test_a_word_that_needs_the_whole_is_not_answered_from_a_slab(server):
     assert abs(study.state["layers"][-1]["index"] - CENTRE[2]) <= 1
 
 
+@pytest.mark.slow
 def test_a_feature_keeps_its_place_at_every_level(server):
     study, places = study_of(server, "ball.zarr"), []
     study.apply(a.SetSpacing(x=2), a.AddIsosurface(value=70, color="red"), a.Annotate(outline=True))
@@ -161,6 +162,7 @@ def test_channels_share_the_budget(server):
     assert server.sent < 200_000
 
 
+@pytest.mark.slow
 def test_an_animation_gives_up_resolution_and_then_time_steps(server, tmp_path):
     study = study_of(server, "series.zarr", transfer="20kB")
     done(study, "slice at z 7")
@@ -294,6 +296,7 @@ def test_labels_stay_labels_at_a_stride_that_parts_their_neighbours():
     assert study.state["data"]["stride"] == [4, 4, 4]
 
 
+@pytest.mark.slow
 def test_full_resolution_keeps_to_the_surface_that_is_drawn(server):
     study = study_of(server, "big.zarr", transfer="2MB")
     turn = done(study, "isosurface at 80", "full resolution here")

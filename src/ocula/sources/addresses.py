@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
-_URL = r"[a-z][a-z0-9+.-]+://"
+_URL = r"[a-z][a-z0-9+.-]{1,30}://"
 # A password that is typed as it is may hold a slash; only a port's digits tell it from a path.
 _USER = re.compile(rf"({_URL})([^/?#\s]*|[^/?#\s:\[]*:(?!\d*[/?#])[^@\s]*)@", re.IGNORECASE)
 _SECRET = re.compile(

@@ -177,7 +177,7 @@ class _Words:
             return None
         if self._is_searching and not _bounds_a_read(self._open, size):
             return None
-        found = self.take(rf"(?:{_ALLOW} )?(?:(?:{_BOUND}) ?)*{_SIZE}{_AFTER}")
+        found = self.take(rf"(?:{_ALLOW} )?(?:(?:{_BOUND}) ?){{0,6}}{_SIZE}{_AFTER}")
         if not found:
             return None
         count = found["count"].lower()

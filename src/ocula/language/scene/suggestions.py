@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ocula.actions.base import REGISTRY
+from ocula.actions.scene.catalog import CatalogAction
 from ocula.analysis.block import Block
 from ocula.analysis.levels import default_isovalue
 from ocula.engine.draft import Draft
@@ -59,7 +60,7 @@ def nearest(words: str) -> list[str]:
     examples = [
         example
         for action in REGISTRY.values()
-        if issubclass(Scene, action.applies_to)
+        if issubclass(Scene, action.applies_to) and not issubclass(action, CatalogAction)
         for example in action.examples
     ]
     found = process.extract(
