@@ -43,7 +43,11 @@ class Settings(BaseModel):
     offline: bool = False
     """Never download anything."""
     memory: ByteSize = Field(default=ByteSize(8 * 2**30), gt=0)
-    """Most decoded bytes of data held at once; a larger read is refused before it starts."""
+    """Most decoded bytes of data held at once; a study's default is a quarter of the machine's."""
+    transfer: ByteSize | None = Field(default=None, gt=0)
+    """Most decoded bytes in one view's read, counting whole chunks."""
+    cache_size: ByteSize = Field(default=ByteSize(10 * 2**30), ge=0)
+    """Most bytes of remote data kept on disk."""
 
     model: str | None = None
     """The language model. Without one, nothing is sent anywhere."""

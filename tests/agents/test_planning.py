@@ -212,3 +212,11 @@ def test_forgetting_a_question_undoes_nothing(opened, server, volume):
     study = opened(volume, "isosurface at 0.5", "how fierce does it get?")
     assert study.turns[-1].values["max"] == pytest.approx(blobs().max())
     assert study.ask("forget that").status == "done" and study.state["layers"]
+
+
+def test_a_plan_can_wait_on_what_its_steps_find(opened, server, volume):
+    measure = act(step("get_statistics", "molten heart", measures=["max"]), more=True)
+    server.says(measure, FIND_CORE, FINE)
+    study = opened(volume, CORE)
+    assert f"{blobs().max():.4g}" in server.prompt(1).split("## Done so far")[1]
+    assert [one["action"] for one in study.turns[0].actions] == ["get_statistics", "add_isosurface"]

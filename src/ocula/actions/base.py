@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ocula.analysis.needs import Need
 from ocula.analysis.workspace import Workspace
 from ocula.state.base import Document, State
 
@@ -56,6 +57,14 @@ class Action(Document):
     def is_offered(cls, state: Any, workspace: Workspace, /) -> bool:
         """Whether it could be of use now. A model is told only of those that could."""
         return True
+
+    def settled(self, state: Any, workspace: Workspace, /) -> "Action":
+        """With what it takes from outside the study filled in, so that a replay does the same."""
+        return self
+
+    def needs(self, state: Any, workspace: Workspace, /) -> list[Need]:
+        """The values of a scene that `apply` looks at, which are read first on one budget."""
+        return []
 
     def apply(self, state: Any, workspace: Workspace, /) -> Outcome:
         """The effect on `state`, an `applies_to`. Raises `Refusal`, and has no side effects."""

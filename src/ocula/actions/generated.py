@@ -7,10 +7,11 @@ from pydantic import Field
 from ocula.actions.base import Action, Outcome
 from ocula.actions.scene.adding import MOST_LAYERS
 from ocula.actions.scene.base import OnData
+from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.base import State
-from ocula.state.layers import Module, Selection
+from ocula.state.layers import Module
 from ocula.state.program import LONGEST_CODE, Parameters, Program
 from ocula.state.scene import Scene
 from ocula.wording import listing, number
@@ -34,7 +35,19 @@ class AddModule(OnData):
     replaces: int | None = None
     """The id of a generated layer whose place it takes."""
 
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        return needs_of(scene.with_layers([self._layer(scene, workspace)]).layers)
+
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        layer = self._layer(scene, workspace)
+        values = layer.program.parameters
+        settings = f", with {in_words(values)}" * bool(values)
+        named = f"{layer.name}, " * bool(layer.name)
+        verb = "Added" if self.replaces is None else "Rewrote"
+        after = _with_module(scene.without(scene.stand_ins), layer, workspace)
+        return Outcome(after, f"{verb} {named}a layer of generated VTK code{settings}.")
+
+    def _layer(self, scene: Scene, workspace: Workspace) -> Module:
         from ocula.render.modules.screening import screen
 
         old = None if self.replaces is None else module_layer(scene, self.replaces)
@@ -47,11 +60,7 @@ class AddModule(OnData):
         else:
             free = max((layer.id for layer in scene.layers), default=0) + 1
             layer = Module(id=free, data=data, program=program, name=self.name)
-        scene = _with_module(scene.without(scene.stand_ins), layer, workspace)
-        settings = f", with {in_words(program.parameters)}" * bool(program.parameters)
-        named = f"{layer.name}, " * bool(layer.name)
-        verb = "Rewrote" if old else "Added"
-        return Outcome(scene, f"{verb} {named}a layer of generated VTK code{settings}.")
+        return _with_fields(layer, scene, workspace)
 
 
 class SetParameters(Action):
@@ -75,6 +84,7 @@ class SetParameters(Action):
             layer = layer.but(program=with_values(layer.program, self.values))
             if "colormap" in self.values or "color" in self.values:
                 layer = layer.but(colormap=None, color=None)
+            layer = _with_fields(layer, state, workspace)
             return Outcome(_with_module(state, layer, workspace), says)
         if state.program is None:
             raise Refusal("This plot is not drawn by generated code, so it has no parameters.")
@@ -142,10 +152,7 @@ def _modules(scene: Scene) -> list[Module]:
 def _with_module(scene: Scene, layer: Module, workspace: Workspace) -> Scene:
     """It is run now, so that one that fails never enters the scene."""
     from ocula.render.modules.running import run
-    from ocula.render.modules.screening import strings_in
 
-    named = strings_in(layer.program.code) | {*map(str, layer.program.parameters.values())}
-    layer = layer.but(fields=_fields_beside(layer.data, named, scene, workspace))
     made = run(layer, scene, workspace)
     if not (made.parts or made.description.texts):
         lost = listing(dict.fromkeys(made.description.lost))
@@ -157,9 +164,15 @@ def _with_module(scene: Scene, layer: Module, workspace: Workspace) -> Scene:
     return scene.with_layers([layer]).but(data=layer.data, background=background)
 
 
-def _fields_beside(
-    data: Selection, named: set[str], scene: Scene, workspace: Workspace
-) -> tuple[str, ...]:
+def _with_fields(layer: Module, scene: Scene, workspace: Workspace) -> Module:
     """Only those that the code names are read for it, and only those on the same grid."""
-    own, fields = workspace.field(scene, data), workspace.describe(scene, data.source).fields
-    return tuple(f.name for f in fields if f.name in named - {own.name} and f.grid == own.grid)
+    from ocula.render.modules.screening import strings_in
+
+    named = strings_in(layer.program.code) | {*map(str, layer.program.parameters.values())}
+    own, fields = (
+        workspace.field(scene, layer.data),
+        workspace.describe(scene, layer.data.source).fields,
+    )
+    return layer.but(
+        fields=[f.name for f in fields if f.name in named - {own.name} and f.grid == own.grid]
+    )

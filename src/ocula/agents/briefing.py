@@ -14,6 +14,7 @@ from ocula.analysis.levels import thresholds
 from ocula.analysis.viewpoint import Compass
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
+from ocula.sources.addresses import is_url
 from ocula.state.layers import Layer, Selection
 from ocula.state.scene import Scene
 from ocula.wording import dimensions, number, point, span
@@ -107,6 +108,8 @@ def withholding(state: Any, workspace: Workspace) -> Callable[[str], str]:
 
 
 def _of_scene(scene: Scene, workspace: Workspace) -> tuple[str, dict[str, str]]:
+    if scene.data is None and workspace.from_catalog:
+        return "No dataset is open. The catalog has them; search it before you name one.", {}
     if scene.data is None:
         names: list[str] = []
         with suppress(OculaError):
@@ -119,8 +122,9 @@ def _of_scene(scene: Scene, workspace: Workspace) -> tuple[str, dict[str, str]]:
         workspace.load(scene, scene.data),
     )
     size = f"{block.mesh.n_cells:,} cells" if block.grid is None else "a grid of "
-    if block.grid:
-        size += f"{dimensions(block.grid.shape)} samples, {dimensions(block.grid.spacing)} apart"
+    if grid := block.field.grid:
+        size += f"{dimensions(grid.shape)} samples, {dimensions(grid.spacing)} apart"
+        size += f" (read as {dimensions(block.grid.shape)})" if block.grid and block.read else ""
     head = (
         f"{quoted(description.name)}: {size}, from {point(block.bounds[0])} to "
         f"{point(block.bounds[1])} {block.length_units}".rstrip()
@@ -142,7 +146,7 @@ def _of_field(data: Selection, scene: Scene, workspace: Workspace) -> str:
     parts += [f"{field.components} components"] * (field.components > 1)
     parts += [f"in {quoted(field.units)}"] * bool(field.units)
     # Another field's range is worth reading only where that is cheap.
-    if is_current or (field.samples < 2**21 and not data.region):
+    if is_current or (field.samples < 2**21 and not (data.region or is_url(data.source))):
         block = workspace.load(scene, data if is_current else data.but(component=None))
         summary = block.summary
         parts += [] if summary.empty else [f"{span(summary.min, summary.max)}"]

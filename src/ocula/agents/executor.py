@@ -16,6 +16,7 @@ from ocula.engine.draft import Draft, explain
 from ocula.errors import OculaError, Refusal
 
 MOST_STEPS = 30
+_SHOW_NOTHING = {"undo", "redo", "reset"}
 _PLACES = ("source", "table", "name")
 _ADDRESS = re.compile(r"^\s*([/\\~]|\.\.|[A-Za-z]:[/\\]|\w+://)|[/\\]\.\.")
 
@@ -30,7 +31,18 @@ class Execution:
 
 
 def execute(plan: Plan, menu: Menu, job: Job) -> Execution:
-    run, seen = Execution(job.draft()), list[object]()
+    run = Execution(job.draft(), list(job.done))
+    with run.draft.together(job.request):
+        _apply_steps(plan, menu, run, job)
+        if job.is_scene and not plan.more:
+            _complete_scene(plan, run, job)
+    if run.draft.status == "failed" and not run.refusals:
+        run.refusals += run.draft.objections
+    return run
+
+
+def _apply_steps(plan: Plan, menu: Menu, run: Execution, job: Job) -> None:
+    seen: list[object] = []
     for step in plan.steps[:MOST_STEPS]:
         name = str(step.get("action", ""))
         words, given = str(step.get("for") or job.request), _parameters(step)
@@ -49,9 +61,6 @@ def execute(plan: Plan, menu: Menu, job: Job) -> Execution:
                 run.refusals.append(f"{call} was refused: {job.told(explain(error), 400)}")
                 raise
             run.done.append((words, action))
-    if job.is_scene:
-        _complete_scene(plan, run, job)
-    return run
 
 
 def _parameters(step: dict[str, Any]) -> dict[str, Any]:
@@ -85,7 +94,7 @@ def _complete_scene(plan: Plan, run: Execution, job: Job) -> None:
     from ocula.actions import scene as actions
 
     draft, names = run.draft, {action.action for _, action in run.done}
-    is_changed = not draft.state.looks_like(job.state) and not names & {"undo", "redo", "reset"}
+    is_changed = not draft.state.looks_like(job.timeline.present) and not names & _SHOW_NOTHING
     with draft.clause():
         is_bare = draft.state.data and not (draft.state.layers or job.state.layers)
         if is_changed and is_bare and plan.plan == "act":

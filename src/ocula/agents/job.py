@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
+from ocula.actions.base import Action
 from ocula.agents.words import clipped
 from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
@@ -28,6 +29,10 @@ class Job:
     last_turn_changed: bool = False
     reading: Draft | None = None
     """What the interpreter made of the request."""
+    so_far: Draft | None = None
+    """Where earlier rounds of the plan have left the turn."""
+    done: Sequence[tuple[str, Action]] = ()
+    """Their actions, each after the words that it was for."""
     reference: str = ""
     """A picture to imitate, in words."""
     reference_look: str = ""
@@ -35,7 +40,7 @@ class Job:
 
     @property
     def state(self) -> Any:
-        return self.timeline.present
+        return self.so_far.state if self.so_far else self.timeline.present
 
     @property
     def is_scene(self) -> bool:
@@ -62,7 +67,7 @@ class Job:
     def draft(self, after: Draft | None = None) -> Draft:
         """A new one, which goes on from where `after` stands."""
         draft = Draft(self.timeline, self.workspace)
-        if after:
+        if after := after or self.so_far:
             draft.adopt(after)
         return draft
 

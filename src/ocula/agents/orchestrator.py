@@ -1,6 +1,7 @@
 """Plans a request, has the plan carried out, and revises it for as long as that could help."""
 
 import json
+from dataclasses import replace
 
 from ocula.actions.generated import programs_of
 from ocula.agents import inspector
@@ -14,8 +15,11 @@ from ocula.engine.draft import Draft
 from ocula.errors import OculaError
 from ocula.models.endpoints import ModelError
 
+ROUNDS = 4
+"""The most times that a plan can wait on its own results."""
 
-def orchestrate(job: Job) -> Draft:
+
+def orchestrate(job: Job, rounds: int = ROUNDS) -> Draft:
     """Raises `ModelError` if no plan could be had."""
     favoured = {step.action.action for step in job.reading.steps} if job.reading else set()
     feedback, tried = "", list[tuple[int, Draft]]()
@@ -32,6 +36,8 @@ def orchestrate(job: Job) -> Draft:
         if plan.plan in ("answer", "look") and is_question(job.request) and not plan.steps:
             return answer(plan, job)
         run = execute(plan, menu, job)
+        if plan.more and plan.steps and rounds > 1 and not run.refusals:
+            return orchestrate(replace(job, so_far=run.draft, done=run.done), rounds - 1)
         problems = run.refusals or _doubted(plan, run, job)
         if plan.plan in ("code", "edit"):
             if not problems:
@@ -65,7 +71,7 @@ def _doubted(plan: Plan, run: Execution, job: Job) -> list[str]:
 def _looked_at(plan: Plan, run: Execution, job: Job) -> list[str]:
     """One plain action gets only the computed checks, so that it costs one call."""
     draft = run.draft
-    if draft.state.looks_like(job.state):
+    if draft.state.looks_like(job.timeline.present):
         return []
     try:
         found = inspector.computed(draft.state, job).faults

@@ -52,6 +52,8 @@ class Needs(Form):
 class Plan(Form):
     plan: Kind
     steps: list[dict[str, Any]] = []
+    more: bool = False
+    """Whether the rest of the plan waits on what these steps find."""
     task: str = ""
     """What code is to draw, or to change."""
     needs: Needs = Needs()
@@ -78,6 +80,7 @@ def make_plan(job: Job, feedback: str, favoured: Collection[str]) -> tuple[Plan,
         reference_to_imitate=job.reference,
         built_in_reader=_reading(job),
         request=job.request,
+        done_so_far=_so_far(job, room // 4),
         your_last_plan=feedback,
     )
     left = min(room - tokens_in(instructions + context) - 80, round(_MENU_SHARE * room))
@@ -122,7 +125,7 @@ def _instructions(job: Job, kinds: list[Kind], has_library: bool) -> str:
 
 
 def _reading(job: Job) -> str:
-    if job.reading is None or not job.reading.unused:
+    if job.reading is None or job.so_far or not job.reading.unused:
         return ""
     done = (step.action for step in job.reading.steps if step.outcome)
     done = (one for one in done if not one.parameters.get("stand_in"))
@@ -130,6 +133,11 @@ def _reading(job: Job) -> str:
     left = ", ".join(json.dumps(words, ensure_ascii=False) for words in job.reading.unused)
     guess = f"Its guess, not applied: {clipped(steps, 600)}\n" * bool(steps)
     return f"{guess}It could not carry out {clipped(left, 300)}."
+
+
+def _so_far(job: Job, most: int) -> str:
+    said = " ".join(outcome.says for outcome in job.so_far.outcomes) if job.so_far else ""
+    return said and f"{job.told(said, most)}\nGive only the steps that are left."
 
 
 def _of_module(version: Version) -> str:
@@ -147,6 +155,7 @@ def _schema(job: Job, menu: Menu, kinds: list[Kind], candidates: list[Version]) 
     properties: Schema = {
         "plan": {"enum": kinds},
         "steps": {"type": "array", "items": menu.schema},
+        "more": {"type": "boolean"},
         "task": text,
         "needs": {"type": "object", "properties": needs, "additionalProperties": False},
     }

@@ -17,8 +17,8 @@ from ocula.models.team import tokens_in
 
 Schema = dict[str, Any]
 
-_NOT_FOR_PLANS = ("add_module", "plot_script", "answer")
-"""Code goes through its own checks, and an answer is a kind of plan."""
+_NOT_FOR_PLANS = ("add_module", "plot_script", "answer", "read_data")
+"""Code goes through its own checks, an answer is a kind of plan, and reads are the planner's."""
 _INTERNAL = ("stand_in",)
 _STAPLES = ("set_style", "add_isosurface", "get_statistics", "filter_rows", "map_column")
 _KEPT = ("type", "enum", "const", "minItems", "maxItems", "required")

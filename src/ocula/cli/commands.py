@@ -4,13 +4,14 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import ocula
-from ocula.cli import modules, options, output
+from ocula.cli import catalog, convert, modules, options, output
 from ocula.cli.options import (
     Continue,
     Dtype,
@@ -25,6 +26,7 @@ from ocula.cli.options import (
     Size,
     Source,
     StudyId,
+    Transfer,
 )
 from ocula.errors import OculaError
 
@@ -46,6 +48,8 @@ app = typer.Typer(
 
 
 app.add_typer(modules.app, name="modules")
+app.add_typer(catalog.app, name="catalog")
+app.add_typer(convert.app)
 
 
 def _show_version(asked: bool) -> None:
@@ -90,8 +94,13 @@ def _resize(conversation: "Conversation", pixels: tuple[int, int] | None) -> Non
             raise OculaError(turn.reply.splitlines()[0])
 
 
-def _asking(conversation: "Conversation", like: Path | None) -> Callable[[str, bool], "Turn"]:
+def _asking(
+    conversation: "Conversation", like: Path | None, out: Path | None
+) -> Callable[[str, bool], "Turn"]:
     """A reference goes with each request until there is a picture; later ones then refine that."""
+    from ocula.study.progressive import show_early
+
+    show_early(conversation, output.folder_for(conversation, out), partial(typer.echo, err=True))
     reference = None
     if like:
         from ocula.agents.reference import read_reference
@@ -119,15 +128,16 @@ def ask(
     model_url: ModelUrl = None,
     like: Like = None,
     memory: Memory = None,
+    transfer: Transfer = None,
     shape: Shape = None,
     dtype: Dtype = None,
     offset: Offset = 0,
 ) -> None:
     """Ask for a picture, and write it with its script."""
     with output.reporting(as_json):
-        named = {"model": model, "model_url": model_url}
+        named = {"transfer": transfer, "model": model, "model_url": model_url}
         opened, turns = _begin(source, study, size, memory, shape, dtype, offset, **named), []
-        take_turn = _asking(opened, like)
+        take_turn = _asking(opened, like, out)
         for number, request in enumerate(requests, start=1):
             turns.append(take_turn(request, number < len(requests)))
             if not as_json:
@@ -146,15 +156,16 @@ def chat(
     model_url: ModelUrl = None,
     like: Like = None,
     memory: Memory = None,
+    transfer: Transfer = None,
     shape: Shape = None,
     dtype: Dtype = None,
     offset: Offset = 0,
 ) -> None:
     """Work on a picture in a conversation."""
     with output.reporting(as_json):
-        named = {"model": model, "model_url": model_url}
+        named = {"transfer": transfer, "model": model, "model_url": model_url}
         opened, turns = _begin(source, study, size, memory, shape, dtype, offset, **named), []
-        take_turn = _asking(opened, like)
+        take_turn = _asking(opened, like, out)
         is_typed = sys.stdin.isatty() and not as_json
         if is_typed:
             with suppress(ImportError):
@@ -268,13 +279,12 @@ def doctor(
 ) -> None:
     """Say what works on this machine, and how to mend what does not."""
     with output.reporting(as_json):
-        from ocula.runtime import doctor
-        from ocula.study.checkup import model_checks
+        from ocula.study import checkup
 
         if install:
-            doctor.install()
+            checkup.install()
         settings = options.settings_with(None, model=model, model_url=model_url)
-        checks = [*doctor.checks(), *model_checks(settings)]
+        checks = checkup.checks(settings)
         if as_json:
             output.show_json({"checks": [asdict(check) for check in checks]})
         for check in checks if not as_json else ():

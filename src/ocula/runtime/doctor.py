@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,11 +37,11 @@ def checks() -> list[Check]:
     ]
 
 
-def install() -> None:
+def install(*further: Callable[[], object]) -> None:
     """Download now whatever a first use would. One part's failure does not stop the others."""
     steps = [require_opengl, require_r, *([BUBBLEWRAP.require] if sandbox_is_missing() else [])]
     failures = []
-    for step in steps:
+    for step in (*steps, *further):
         try:
             step()
         except OculaError as error:

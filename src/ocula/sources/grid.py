@@ -1,5 +1,6 @@
 """Where a volume's samples lie in the world."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
@@ -9,16 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Vector = tuple[float, float, float]
+Shape = tuple[int, int, int]
 Region = tuple[tuple[int, int], tuple[int, int], tuple[int, int]]
 """Half-open index ranges in x, y, z order."""
-PerAxis = tuple[tuple[float, ...], tuple[float, ...], tuple[float, ...]]
+Row = tuple[float, ...]
+PerAxis = tuple[Row, Row, Row]
 
 
 @dataclass(frozen=True)
 class Grid:
     """A lattice of samples; everything is in x, y, z order."""
 
-    shape: tuple[int, int, int]
+    shape: Shape
     spacing: Vector = (1.0, 1.0, 1.0)
     """Positive; the mean step where `coordinates` are uneven."""
     origin: Vector = (0.0, 0.0, 0.0)
@@ -97,4 +100,28 @@ class Grid:
             origin=(x, y, z),
             coordinates=cut(self.coordinates, rebase=True),
             widths=cut(self.widths, rebase=False),
+        )
+
+    def strided(self, stride: Shape) -> "Grid":
+        """Every nth sample from the first, each standing for the cells up to the next."""
+        if stride == (1, 1, 1):
+            return self
+
+        def thinned(rows: PerAxis | None, pick: Callable[[Row], float]) -> PerAxis | None:
+            if rows is None:
+                return None
+            a, b, c = (
+                tuple(pick(row[at : at + step]) for at in range(0, len(row), step))
+                for row, step in zip(rows, stride, strict=True)
+            )
+            return a, b, c
+
+        nx, ny, nz = (-(-count // step) for count, step in zip(self.shape, stride, strict=True))
+        dx, dy, dz = (size * step for size, step in zip(self.spacing, stride, strict=True))
+        return replace(
+            self,
+            shape=(nx, ny, nz),
+            spacing=(dx, dy, dz),
+            coordinates=thinned(self.coordinates, min),
+            widths=thinned(self.widths, sum),
         )

@@ -28,6 +28,7 @@ TABLE_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".parquet"} | {
     for text in (".csv", ".tsv", ".tab", ".txt")
     for packing in ("", ".gz", ".bz2", ".xz", ".zip")
 }
+_ZARR_MARKS = ("zarr.json", ".zgroup", ".zarray", ".zmetadata")
 
 
 def suffix_of(path: Path) -> str:
@@ -37,7 +38,9 @@ def suffix_of(path: Path) -> str:
 
 
 def stem_of(path: Path) -> str:
-    return path.name if path.is_dir() else path.name[: len(path.name) - len(suffix_of(path))]
+    if path.is_dir():
+        return path.name.removesuffix(".zarr").removesuffix(".ome")
+    return path.name[: len(path.name) - len(suffix_of(path))]
 
 
 def is_dicom(path: Path) -> bool:
@@ -74,7 +77,15 @@ def is_dicom_folder(folder: Path) -> bool:
     return False
 
 
+def is_store(path: Path) -> bool:
+    """Whether it is an IDX header or a Zarr folder."""
+    if path.is_dir():
+        marks = any((path / mark).is_file() for mark in _ZARR_MARKS)
+        return marks or path.suffix.lower() == ".zarr"
+    return path.suffix.lower() in (".idx", ".midx")
+
+
 def kind_of(path: Path) -> Kind:
     if path.is_dir():
-        return "data" if is_dicom_folder(path) else "collection"
+        return "data" if is_store(path) or is_dicom_folder(path) else "collection"
     return "table" if suffix_of(path) in TABLE_SUFFIXES else "data"

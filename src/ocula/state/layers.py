@@ -134,6 +134,10 @@ class Module(BaseLayer):
     """Those that it is given beside the layer's own."""
 
     @property
+    def beside(self) -> list[Selection]:
+        return [self.data.stored.but(field=name) for name in self.fields]
+
+    @property
     def noun(self) -> str:
         return "generated layer"
 

@@ -26,7 +26,7 @@ def transaction(path: Path, migrations: Migrations, what: str) -> Iterator[sqlit
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as database:
             database.row_factory = sqlite3.Row
-            _migrate(database, migrations, what)
+            migrate(database, migrations, what)
             with database:
                 yield database
     except (OSError, sqlite3.Error) as error:
@@ -36,7 +36,7 @@ def transaction(path: Path, migrations: Migrations, what: str) -> Iterator[sqlit
         ) from error
 
 
-def _migrate(database: sqlite3.Connection, migrations: Migrations, what: str) -> None:
+def migrate(database: sqlite3.Connection, migrations: Migrations, what: str) -> None:
     def version() -> int:
         found: int = database.execute("PRAGMA user_version").fetchone()[0]
         if found > len(migrations):

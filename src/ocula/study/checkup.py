@@ -1,8 +1,10 @@
-"""`doctor`'s checks of the models that the user has named."""
+"""What `doctor` checks and installs: the machine's parts, and the models."""
 
 from collections.abc import Iterator
 
+from ocula.models import embeddings
 from ocula.models.endpoints import Endpoint, ModelError, endpoint_for
+from ocula.runtime import doctor
 from ocula.runtime.doctor import Check
 from ocula.settings import ROLES, Settings
 from ocula.wording import listing
@@ -14,7 +16,15 @@ _WITHOUT = {
 }
 
 
-def model_checks(settings: Settings) -> Iterator[Check]:
+def checks(settings: Settings) -> list[Check]:
+    return [*doctor.checks(), embeddings.check(), *_model_checks(settings)]
+
+
+def install() -> None:
+    doctor.install(embeddings.install)
+
+
+def _model_checks(settings: Settings) -> Iterator[Check]:
     """Each model is tried once, however many roles it has."""
     roles: dict[Endpoint, list[str]] = {}
     for role in ROLES:

@@ -17,6 +17,7 @@ from ocula.engine.timeline import Timeline
 from ocula.errors import cause_of
 from ocula.models.team import Team
 from ocula.progress import progress
+from ocula.sources.addresses import redacted
 from ocula.state.base import State
 from ocula.store.journal import Journal, StudyRecord, TurnRecord
 from ocula.study import learning, media, routing
@@ -65,7 +66,8 @@ class Conversation:
         return media.document(self.state, self.workspace, self.picture())
 
     def ask(self, request: str, preview: bool = False, like: "Reference | None" = None) -> Turn:
-        request, team = request.encode(errors="replace").decode(), Team(self.workspace.settings)
+        request = redacted(request.encode(errors="replace").decode())
+        team = Team(self.workspace.settings)
         places = [0, *(turn.place for turn in self.turns)]
         job = Job(
             request,

@@ -19,7 +19,7 @@ from ocula.store.journal import TurnRecord
 _FORGET = re.compile(
     r"(no,? |please )*forget (about )?(that|it|this)(,? please)?[.!]?", re.IGNORECASE
 )
-_NOT_KEPT = ("answer", "undo", "redo")
+_NOT_KEPT = ("answer", "undo", "redo", "resolve_dataset")
 _OF_THE_MOMENT = re.compile(
     r"\b(again|same|before|earlier|previous|last|other|yes|no|former|latter|more|less|bit|little"
     r"|slightly|too|further|back|twice|half|double|\w{3,}er)\b(?! than \d)",
@@ -33,7 +33,7 @@ def recall(job: Job) -> Draft | None:
 
 def remember(job: Job, draft: Draft) -> None:
     """Only a whole success, and only where the words mean the same in another conversation."""
-    steps = [step.to_json() for step in draft.steps if step.outcome]
+    steps = [step.to_json() for step in draft.steps if step.outcome and not step.is_planned]
     is_relative = job.state.is_drawn and _OF_THE_MOMENT.search(job.request)
     is_keepable = not any(step["action"] in _NOT_KEPT for step in steps)
     if draft.status != "done" or not is_keepable or job.is_reply or is_relative:

@@ -69,6 +69,7 @@ def open(
     *,
     size: tuple[int, int] | None = None,
     memory: int | str | None = None,
+    transfer: int | str | None = None,
     shape: tuple[int, int, int] | None = None,
     dtype: str | None = None,
     offset: int = 0,
@@ -82,7 +83,7 @@ def open(
     `shape` (x, y, z), `dtype` and `offset` describe a raw file. `model` names a language model,
     and `model_url` an OpenAI-compatible server that has it.
     """
-    settings = load_settings(memory=memory, model=model, model_url=model_url)
+    settings = load_settings(memory=memory, transfer=transfer, model=model, model_url=model_url)
     return Study(opening.begin(source, settings, size, shape, dtype, offset))
 
 

@@ -11,6 +11,13 @@ from ocula.actions.scene.camera import (
     SetView,
     Zoom,
 )
+from ocula.actions.scene.catalog import (
+    GetCatalogStatistics,
+    ListGroups,
+    RecommendDatasets,
+    ResolveDataset,
+    SearchCatalog,
+)
 from ocula.actions.scene.data import Crop, OpenDataset, SelectField, SetSpacing, SetTime, SetUnits
 from ocula.actions.scene.flow import AddGlyphs, AddStreamlines
 from ocula.actions.scene.layers import HideLayer, RemoveLayer, Reset, ShowData, ShowLayer
@@ -23,6 +30,7 @@ from ocula.actions.scene.questions import (
     ListLabels,
     ListLayers,
 )
+from ocula.actions.scene.reads import ReadData, SetResolution
 from ocula.actions.scene.slices import AddSlice, Clip, MoveSlice, Unclip
 from ocula.actions.scene.style import SetStyle
 from ocula.actions.scene.surfaces import (
@@ -49,24 +57,31 @@ __all__ = [
     "Clip",
     "Crop",
     "Describe",
+    "GetCatalogStatistics",
     "GetHistogram",
     "GetProfile",
     "GetStatistics",
     "HideLayer",
     "ListDatasets",
+    "ListGroups",
     "ListLabels",
     "ListLayers",
     "MoveSlice",
     "OpenDataset",
+    "ReadData",
+    "RecommendDatasets",
     "RemoveLayer",
     "Reset",
     "ResetCamera",
+    "ResolveDataset",
     "Rotate",
+    "SearchCatalog",
     "SelectField",
     "SetCamera",
     "SetExaggeration",
     "SetIsovalue",
     "SetProjection",
+    "SetResolution",
     "SetSpacing",
     "SetStyle",
     "SetTime",

@@ -9,15 +9,17 @@ from ocula.actions.scene.base import (
     checked_isovalue,
     checked_range,
     has_labels,
+    judged_by,
     require_values,
     titles,
+    with_field,
 )
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import LINE_COLORS, SURFACE_COLORS, default_colormap, label_color
 from ocula.analysis.levels import default_isovalue
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.layers import Isosurface, Isovolume, Label, Labels, Layer, Surface
+from ocula.state.layers import Isosurface, Isovolume, Label, Labels, Layer, Selection, Surface
 from ocula.state.scene import Scene
 from ocula.wording import listing, plural, quantity, span
 
@@ -103,6 +105,16 @@ class AddLabels(AddLayer):
     def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
         return has_labels(scene, workspace)
 
+    def choose(self, scene: Scene, workspace: Workspace) -> Selection:
+        """Beside an image, its dataset's own label field."""
+        data = self.select(scene, workspace)
+        named = [
+            f.name for f in workspace.describe(scene, data.source).fields if f.role == "labels"
+        ]
+        if self.field or not named or workspace.load(scene, data).is_labels:
+            return data
+        return with_field(data, named[0], scene, workspace)
+
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         require_depth(block, "surfaces")
         names, excluded = block.field.labels, find_labels(self.exclude, block)
@@ -136,7 +148,7 @@ def find_labels(asked: tuple[int | str, ...], block: Block) -> list[int]:
             near = get_close_matches(str(one).casefold(), names)
             known = dict.fromkeys([*near, *(n for n in names if names[n] in block.labels)])
             there = listing(known if known and isinstance(one, str) else map(str, block.labels))
-            raise Refusal(f"There is no label {one} here; there are {there}.")
+            raise Refusal(f"There is no label {one} here; there are {there}{judged_by(block)}.")
         found.append(value)
     return list(dict.fromkeys(found))
 

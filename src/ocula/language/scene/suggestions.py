@@ -5,11 +5,15 @@ from contextlib import suppress
 from itertools import islice
 
 from ocula.actions.base import REGISTRY
+from ocula.actions.generated import AddModule, Answer, SetParameters
+from ocula.actions.scene.catalog import CatalogAction
 from ocula.analysis.block import Block
 from ocula.analysis.levels import default_isovalue
 from ocula.engine.draft import Draft
 from ocula.errors import OculaError
 from ocula.state.scene import Scene
+
+_NOT_AT_HAND = (CatalogAction, AddModule, Answer, SetParameters)
 
 
 def suggest(draft: Draft) -> list[str]:
@@ -30,6 +34,8 @@ def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
         yield from ("show it", "histogram")
         return
     is_solid = block.flat_axis is None
+    if block.read and block.read.is_coarse:
+        yield "full resolution here"
     if block.is_labels and is_solid:
         value = next(iter(block.labels), None)
         name = block.field.labels.get(value or 0)
@@ -57,7 +63,7 @@ def nearest(words: str) -> list[str]:
     examples = [
         example
         for action in REGISTRY.values()
-        if issubclass(Scene, action.applies_to)
+        if issubclass(Scene, action.applies_to) and not issubclass(action, _NOT_AT_HAND)
         for example in action.examples
     ]
     found = process.extract(

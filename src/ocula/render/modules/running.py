@@ -27,7 +27,14 @@ def key_of(layer: Module, scene: Scene, workspace: Workspace) -> str:
     """All that decides what it makes."""
     block = workspace.load(scene, layer.data)
     return repr(
-        (layer.program.code, layer.program.parameters, layer.fields, layer.data, block.grid)
+        (
+            layer.program.code,
+            layer.program.parameters,
+            layer.fields,
+            layer.data,
+            block.grid,
+            block.read,
+        )
     )
 
 
@@ -45,10 +52,13 @@ def input_of(layer: Module, scene: Scene, workspace: Workspace) -> Any:
     """Every field is at the points. A vector's magnitude or component is an array of its own."""
     block = workspace.load(scene, layer.data)
     data = datasets.dataset_of(block)
-    for name in layer.fields:
-        other = datasets.dataset_of(
-            workspace.load(scene, layer.data.but(field=name, component=None))
-        )
+    for beside in (workspace.load(scene, selection) for selection in layer.beside):
+        if beside.grid != block.grid:
+            raise Refusal(
+                f"{beside.field.name} and {block.field.name} are not read at one resolution; "
+                'name one for both, as in "resolution level 3".'
+            )
+        other = datasets.dataset_of(beside)
         data.point_data.update(other.point_data)
         data.cell_data.update(other.cell_data)
     if block.name != block.field.name:
@@ -79,7 +89,7 @@ def _run(layer: Module, scene: Scene, workspace: Workspace) -> Made:
         if ran.failure:
             last = ran.output.strip().rpartition("\n")[2][:300] * (ran.failure == "failed")
             raise Refusal(f"The module {ran.failure}{': ' * bool(last)}{last}.")
-        made = read_made(folder, workspace.settings.memory)
+        made = read_made(folder, workspace.memory)
     if made.description.background == scene.background:
         return Made(made.description.but(background=None), made.datasets)
     return made

@@ -1,6 +1,7 @@
 """Bare voxels, laid out as the file's name or the user says."""
 
 import re
+from contextlib import AbstractContextManager
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,13 @@ from numpy.typing import NDArray
 
 from ocula.errors import OculaError
 from ocula.sources.base import Description, Field, RawLayout
-from ocula.sources.binary import read_block
+from ocula.sources.binary import mapped_tiles, read_block
 from ocula.sources.formats.bare import VALUES
 from ocula.sources.geometry import stepped
+from ocula.sources.grid import Shape
 from ocula.sources.names import visible_entries
 from ocula.sources.reader import NO_SPACING, Reader, on_grid
+from ocula.sources.tiles import TileReader
 
 _SHAPE = re.compile(r"(?<!\d)(?<!\dx)(\d+)x(\d+)(?:x(\d+))?(?!\d|x\d|\.\d)")
 _TYPE = re.compile(
@@ -33,6 +36,22 @@ def layout_in_name(name: str) -> RawLayout | None:
     return RawLayout((nx, ny, nz), dtype.str)
 
 
+def raw_field(layout: RawLayout, file_size: int | None) -> Field:
+    """Refuses a layout that does not fill the file, where its size is known."""
+    shape, offset = layout.shape, layout.offset
+    if min(shape) < 1 or offset < 0:
+        raise ValueError("its shape must be positive, and its offset not negative")
+    dtype = np.dtype(layout.dtype)
+    needed = prod(shape) * dtype.itemsize
+    if file_size is not None and (size := file_size - offset) != needed:
+        raise ValueError(
+            f"{'×'.join(map(str, shape))} values of {dtype.name} take {needed:,} bytes, but "
+            f"it has {size:,}{' after the offset' * (offset > 0)}; "
+            f"{'it is truncated, or ' * (size < needed)}the shape, type or offset is wrong"
+        )
+    return on_grid(VALUES, dtype, stepped(shape, np.eye(3)))
+
+
 class Raw(Reader):
     format = "raw voxels"
 
@@ -44,22 +63,18 @@ class Raw(Reader):
         self._layout = layout
 
     def _describe(self) -> Description:
-        shape, offset = self._layout.shape, self._layout.offset
-        if min(shape) < 1 or offset < 0:
-            raise ValueError("its shape must be positive, and its offset not negative")
-        dtype = np.dtype(self._layout.dtype)
-        field = on_grid(VALUES, dtype, stepped(shape, np.eye(3)))
-        needed, size = prod(shape) * dtype.itemsize, self.path.stat().st_size - offset
-        if size != needed:
-            raise ValueError(
-                f"{'×'.join(map(str, shape))} values of {dtype.name} take {needed:,} bytes, but "
-                f"it has {size:,}{' after the offset' * (offset > 0)}; "
-                f"{'it is truncated, or ' * (size < needed)}the shape, type or offset is wrong"
-            )
+        field = raw_field(self._layout, self.path.stat().st_size)
         return self._described(field, notes=(NO_SPACING,))
 
     def _load(self, field: Field, time: int) -> NDArray[Any]:
         return read_block(self.path, self._layout.dtype, [field.samples], self._layout.offset)
+
+    def _chunk(self, field: Field) -> Shape:
+        return self._layout.shape[0], 1, 1
+
+    def _tiles(self, field: Field, time: int) -> AbstractContextManager[TileReader]:
+        layout = self._layout
+        return mapped_tiles(self.path, layout.dtype, layout.shape[::-1], layout.offset)
 
 
 def _advice(path: Path) -> str:
