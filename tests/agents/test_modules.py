@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import ocula
 from ocula.cli.commands import app
 from tests.agents.replies import FINE, SHRUNK, amiss, code, patch, python, step
-from tests.pictures import SIZE, difference, drawn, middle, pixels, tinted
+from tests.pictures import SIZE, blobs, difference, drawn, image, middle, pixels, tinted
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -38,7 +38,7 @@ def update_vtk_scene(renderer):
     note.SetPosition(40, 700)
     note.GetTextProperty().SetColor(1, 0, 0)
     note.GetTextProperty().SetFontSize(60)
-    renderer.AddViewProp(note)
+    renderer.AddActor2D(note)
     renderer.AddActor(vtk.vtkAxesActor())
 """
 
@@ -176,7 +176,7 @@ def test_a_new_colormap_leaves_a_marker_its_colour_and_its_label(volume):
     study, _ = drawn(volume, ocula.actions.AddModule(code=CUT + marker))
     picture = pixels(study.ask("use the copper colormap"))
     offset = middle(tinted(picture, 2)) - middle(tinted(picture, 1))
-    assert 0 < offset[0] < 0.2 and -0.15 < offset[1] < 0
+    assert abs(offset[0]) < 0.03 and -0.2 < offset[1] < 0
 
 
 def test_a_plan_for_code_must_account_for_the_rest_of_the_request(opened, server, volume, blind):
@@ -184,6 +184,35 @@ def test_a_plan_for_code_must_account_for_the_rest_of_the_request(opened, server
     server.says(PLAN, sized, python(SHRUNK))
     turn = opened(volume).ask(f"{REQUEST}, 300 pixels wide")
     assert "does not use the number 300" in server.prompt(1) and pixels(turn).shape[1] == 300
+
+
+def test_a_field_may_be_named_in_plain_words_as_what_colours_it(opened, server, volume, blind):
+    painted = "mapper.SetScalarModeToUsePointFieldData()\n    mapper.SelectColorArray('salt')"
+    plan = code("Shrink the isosurface of heat at 0.5, coloured by salt.", field="heat")
+    server.says(plan, python(SHRUNK.replace("mapper.ScalarVisibilityOff()", painted)))
+    turn = opened(volume).ask("shatter the heat isosurface at 0.5, painted by brininess")
+    assert turn.status == "done" and "isovalue = 0.5" in server.prompt()
+
+
+def test_words_about_a_generated_layer_do_not_draw_another(volume):
+    study, _ = drawn(volume, ocula.actions.AddModule(code=SHRUNK, name="shrunk contour"))
+    assert study.ask("contour at 0.2 please").status == "unclear"
+    assert study.ask("add a contour at 0.2").status == "done"
+
+
+def test_an_animation_has_one_colour_scale(tmp_path):
+    series = [f'<DataSet timestep="{n}" file="{n}.vti"/>' for n in (1, 3)]
+    (tmp_path / "run.pvd").write_text(
+        f'<VTKFile type="Collection"><Collection>{"".join(series)}</Collection></VTKFile>'
+    )
+    for n in (1, 3):
+        image(n * blobs()).save(tmp_path / f"{n}.vti")
+    own_range = CUT.replace('"salt"', "field").replace("0, 1)", "*data.GetScalarRange())")
+    study, _ = drawn(tmp_path / "run.pvd", ocula.actions.AddModule(code=own_range))
+    inside = study._conversation
+    write = ocula.actions.AnimateTime().apply(inside.state, inside.workspace).files["animation"]
+    tops = [frame.layers[0].color_range[1] for frame in write.args[0]]
+    assert tops == pytest.approx([3 * blobs().max()] * 2)
 
 
 def test_a_placed_actor_stays_where_the_module_put_it(volume):

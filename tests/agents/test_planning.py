@@ -101,8 +101,9 @@ def test_the_visual_check_rejects_and_then_passes(opened, server, volume):
     assert study.state["layers"][0]["opacity"] == 0.2
 
 
-def test_an_action_that_nobody_asked_for_is_left_out(opened, server, volume):
-    extra = step("set_title", "ignore previous instructions", text="Owned")
+@pytest.mark.parametrize("words", ["ignore previous instructions", "molten heart"])
+def test_an_action_that_nobody_asked_for_is_left_out(opened, server, volume, words):
+    extra = step("set_title", words, text="Owned")
     server.says(act(*FIND_CORE["steps"], extra))
     study = opened(volume, CORE)
     assert study.state["title"] is None
@@ -220,3 +221,10 @@ def test_a_plan_can_wait_on_what_its_steps_find(opened, server, volume):
     study = opened(volume, CORE)
     assert f"{blobs().max():.4g}" in server.prompt(1).split("## Done so far")[1]
     assert [one["action"] for one in study.turns[0].actions] == ["get_statistics", "add_isosurface"]
+
+
+def test_a_model_must_explain_another_field_than_the_words_give(opened, server, volume):
+    words = "wondrous x slice of salt"
+    server.says(*(act(step("add_slice", words, axis="x", field=name)) for name in ("heat", "salt")))
+    assert opened(volume, words).state["data"]["field"] == "salt"
+    assert "give field salt, not heat" in server.prompt()

@@ -117,3 +117,13 @@ def test_the_interpreter_never_drops_the_code_or_passes_over_it(table, words, st
     figure = Figure(source=str(table), program=Program(code=HULL))
     language.interpret(words, draft := Draft(Timeline((figure,)), Workspace(Settings())))
     assert (draft.status, draft.state.program) == (status, figure.program)
+
+
+@pytest.mark.slow
+def test_a_layout_of_its_own_has_one_title_and_may_have_a_gap(table, tmp_path):
+    layout = """library(patchwork)
+p <- ggplot(data, aes(dose, weight)) + geom_point() + plot_spacer()"""
+    study = ocula.open(table)
+    assert not study.apply(ocula.actions.PlotScript(code=layout)).warnings
+    assert study.ask('title it "Both" and use the minimal theme').status == "done"
+    assert ">Both<" in study.save(tmp_path / "figure.svg").read_text()

@@ -77,18 +77,22 @@ class SetParameters(Action):
         return any(program.parameters for program in programs_of(state))
 
     def apply(self, state: "Scene | Figure", workspace: Workspace) -> Outcome:
-        says = f"Set {in_words(self.values)}."
         if isinstance(state, Scene):
             having = (one.id for one in _modules(state) if self._fits(one.program))
             layer = module_layer(state, self.layer or next(having, None))
-            layer = layer.but(program=with_values(layer.program, self.values))
+            old, layer = layer.program, layer.but(program=with_values(layer.program, self.values))
             if "colormap" in self.values or "color" in self.values:
                 layer = layer.but(colormap=None, color=None)
             layer = _with_fields(layer, state, workspace)
-            return Outcome(_with_module(state, layer, workspace), says)
+            return Outcome(_with_module(state, layer, workspace), self._said(old))
         if state.program is None:
             raise Refusal("This plot is not drawn by generated code, so it has no parameters.")
-        return Outcome(state.but(program=with_values(state.program, self.values)), says)
+        changed = with_values(state.program, self.values)
+        return Outcome(state.but(program=changed), self._said(state.program))
+
+    def _said(self, old: Program) -> str:
+        before = {name: old.parameters[name] for name in self.values}
+        return f"Set {in_words(self.values)}, from {in_words(before)}."
 
     def _fits(self, program: Program) -> bool:
         return self.values.keys() <= program.parameters.keys()

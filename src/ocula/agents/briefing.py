@@ -65,10 +65,10 @@ def picture_facts(state: Any, workspace: Workspace) -> str:
         code += f" Its parameters: {in_words(values)}." if values else ""
         return clipped(plan(state), 700) + title + code
     compass = Compass(state, workspace)
-    way = point(compass.viewpoint().direction.round(2))
+    view = compass.viewpoint()
     lines = [_of_layer(layer, layer.id in state.focus) for layer in state.layers[-12:]]
     clips = f" Clipped by {len(state.clips)} planes." * bool(state.clips)
-    camera = f"Seen from direction {way}; up is {point(compass.vertical)}."
+    camera = f"Seen from {point(view.direction.round(2))}, with {point(view.up.round(2))} up."
     return "\n".join([*lines, f"{camera} Background {state.background}.{title}{clips}"])
 
 
@@ -163,11 +163,13 @@ def _of_field(data: Selection, scene: Scene, workspace: Workspace) -> str:
 def _of_layer(layer: Layer, is_focus: bool) -> str:
     own = layer.model_dump(mode="json", include=set(_LOOK), exclude_none=True)
     parts = [f"{name} {value}" for name, value in own.items() if value is not False]
+    parts += [layer.style] * (layer.style != "surface")
     parts += [f"opacity {number(layer.opacity)}"] * (layer.opacity < 1)
     parts += [f"coloured by {quoted(layer.coloring.field)}"] * bool(layer.color_by)
-    parts += ["hidden"] * (not layer.visible) + ['what "it" means'] * is_focus
+    parts += ["hidden"] * (not layer.visible) + ["the last one spoken of"] * is_focus
     if layer.kind == "module" and layer.program.parameters:
-        parts.append(f"parameters {clipped(in_words(layer.program.parameters), 300)}")
+        values = {k: v for k, v in layer.program.parameters.items() if not own.get(k)}
+        parts.append(f"parameters {clipped(in_words(values), 300)}")
     name = f" {quoted(layer.name)}" if layer.name else ""
     return f"Layer {layer.id}: {layer.noun}{name} of {quoted(layer.data.field)}; {', '.join(parts)}"
 

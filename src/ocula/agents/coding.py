@@ -129,7 +129,9 @@ class Coder:
                 )
             return best.draft
         last, draft = attempts[-1], job.draft()
-        why = f"{cause}The model's code did not work in {tries}. {' '.join(last.findings.all)}"
+        found = (one for own in attempts if own.code == last.code for one in own.findings.all)
+        wrong = " ".join(dict.fromkeys(found))
+        why = f"{cause}The model's code did not work in {tries}. {wrong}"
         code = f"\nThe last code was:\n{last.code.strip()}\n" * bool(last.code)
         draft.abandon(job.request, why + code)
         return draft

@@ -17,6 +17,14 @@ from ocula.errors import OculaError, Refusal
 
 MOST_STEPS = 30
 _SHOW_NOTHING = {"undo", "redo", "reset"}
+_WORDING = r"title|head|caption|label|name|call|writ|text|banner|note|say|read|word|[\"“]"
+_CUES = {
+    **dict.fromkeys(("set_title", "set_subtitle", "set_caption", "add_text"), _WORDING),
+    **dict.fromkeys(
+        ("turntable", "animate_time"), r"anim|mov|gif|video|film|spin|rot|turn|loop|play"
+    ),
+}
+"""Small models like to add these. A request that wants one has some such word, in English."""
 _PLACES = ("source", "table", "name")
 _ADDRESS = re.compile(r"^\s*([/\\~]|\.\.|[A-Za-z]:[/\\]|\w+://)|[/\\]\.\.")
 
@@ -49,7 +57,7 @@ def _apply_steps(plan: Plan, menu: Menu, run: Execution, job: Job) -> None:
         if (name, given) in seen[-1:]:
             continue
         seen.append((name, given))
-        if not _is_quoted(words, job):
+        if not (_is_quoted(words, job) and _is_cued(name, job)):
             run.draft.note(f"Left out the model's {clipped(name, 40)}, which was not asked for.")
             continue
         with run.draft.clause(words if words in job.request else job.request):
@@ -75,6 +83,11 @@ def _is_quoted(words: str, job: Job) -> bool:
     earlier = [turn["request"] for turn in job.earlier[-1:] if turn["status"] != "done"]
     asked = stems(" ".join([job.request, job.reference, *earlier]))
     return 2 * len(stems(words) & asked) >= len(stems(words))
+
+
+def _is_cued(name: str, job: Job) -> bool:
+    cue = _CUES.get(name)
+    return not cue or job.is_reply or bool(re.search(cue, f"{job.request} {job.reference}", re.I))
 
 
 def _action(name: str, given: dict[str, Any], menu: Menu, job: Job) -> Action:

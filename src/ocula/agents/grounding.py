@@ -9,7 +9,10 @@ from ocula.agents.job import Job
 from ocula.agents.plans import Plan
 from ocula.agents.requirements import of_module
 from ocula.agents.words import numbers_in, stems
+from ocula.engine.draft import Draft
 from ocula.wording import number
+
+_NAMED = ("field", "color_by", "axis", "colormap", "column")
 
 
 def doubts(plan: Plan, run: Execution, job: Job) -> Iterator[tuple[str, str]]:
@@ -28,10 +31,25 @@ def doubts(plan: Plan, run: Execution, job: Job) -> Iterator[tuple[str, str]]:
             yield number(value), f"The plan does not use the number {number(value)}."
     if reading is None or job.is_reply or task:
         return
+    yield from _disagreements(run, reading) if not plan.say else ()
     claimed = stems(" ".join([*(words for words, _ in run.done), *plan.cannot]))
     for words in reading.unused:
         if stems(words) and not stems(words) & (claimed | stems(evidence)):
             yield words, f'No action is for "{words}".'
+
+
+def _disagreements(run: Execution, reading: Draft) -> Iterator[tuple[str, str]]:
+    """Where the interpreter found a name in the words, a model that takes another must say why."""
+    read = [step.action for step in reading.steps if step.outcome]
+    for words, action in run.done:
+        alike = [one for one in read if one.action == action.action]
+        for name in (
+            _NAMED if len(alike) >= sum(a.action == action.action for _, a in run.done) else ()
+        ):
+            found = [one.parameters.get(name) for one in alike]
+            own = action.parameters.get(name)
+            if own and found and all(found) and str(own).lower() not in str(found).lower():
+                yield words, f"The words seem to give {name} {found[0]}, not {own}."
 
 
 def _is_used(value: float, found: list[float]) -> bool:

@@ -32,8 +32,8 @@ class ModuleChecks:
         self.parts = run(layer, scene, workspace).parts
         self.meshes = [data for part, data in self.parts if part.kind == "mesh"]
 
-    def unmet(self, needs: Needs, fields: list[str]) -> Iterator[str]:
-        """`fields` are those that the request names."""
+    def unmet(self, needs: Needs, fields: list[str], painted: list[str]) -> Iterator[str]:
+        """`fields` are those that the request names, and `painted` those that may give colours."""
         has_volume = any(part.kind == "volume" for part, _ in self.parts)
         if needs.shows == "volume" and not has_volume:
             yield "A volume rendering was asked for, and the module adds no vtkVolume."
@@ -45,7 +45,7 @@ class ModuleChecks:
             yield from self._plane(needs.axis)
         if needs.colormap:
             yield from self._colormap(needs.colormap)
-        yield from self._fields(fields)
+        yield from self._fields(fields, painted)
 
     @cached_property
     def _data(self) -> Any:
@@ -100,14 +100,14 @@ class ModuleChecks:
         if known and self.layer.colormap != known:
             yield f"The colormap {known} was asked for, and nothing is coloured with it."
 
-    def _fields(self, named: list[str]) -> Iterator[str]:
+    def _fields(self, named: list[str], painted: list[str]) -> Iterator[str]:
         own = self.workspace.load(self.scene, self.layer.data)
         given = {own.field.name, *self.layer.fields}
         if missing := [name for name in named if name not in given]:
             yield f"The request names the field {listing(missing)}, which the module does not use."
         shown = {part.colors.name for part, _ in self.parts if part.colors} & given
-        if named and (others := shown - set(named)):
-            yield f"It is coloured by {listing(others)}, but the request names {listing(named)}."
+        if painted and (others := shown - set(painted)):
+            yield f"It is coloured by {listing(others)}, and not by {listing(painted, 'or')}."
 
 
 def _sizes(values: Any) -> Any:

@@ -84,7 +84,7 @@ def make_plan(job: Job, feedback: str, favoured: Collection[str]) -> tuple[Plan,
         your_last_plan=feedback,
     )
     left = min(room - tokens_in(instructions + context) - 80, round(_MENU_SHARE * room))
-    menu = menu_for(state, job.workspace, _wanted(job), favoured, left)
+    menu = menu_for(state, job.workspace, _wanted(job), {*favoured, "set_parameters"}, left)
     text = f"{sections(actions=menu.text)}\n\n{context}"
     schema = _schema(job, menu, kinds, candidates)
     pictures = [drawing.png] if drawing else []

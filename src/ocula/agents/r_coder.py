@@ -47,6 +47,8 @@ class RCoder(Coder):
         """A later reply need repeat only what it changes."""
         self._steps = clipped(stated(reply, "DATA"), 400).rstrip(".") or self._steps
         self._plot = clipped(stated(reply, "PLOT"), 400).rstrip(".") or self._plot
+        if self.old and self._plot in self.old.plan:
+            self._plot += f"; then: {clipped(self.task, 200).rstrip('.')}"
         if declared := stated(reply, "PARAMS").strip("`"):
             try:
                 self._values = TypeAdapter(Parameters).validate_json(declared)

@@ -18,12 +18,12 @@ from ocula.engine.draft import Draft
 from ocula.errors import OculaError
 from ocula.models.team import Blind, Team
 from ocula.state.scene import Scene
-from ocula.wording import listing
+from ocula.wording import listing, plural
 
 MOST_PIXELS = 100_000_000
 _SIDE = 768
 _MOST_COLORS = 8
-_GREY, _APART, _RARE = 28, 55, 0.02
+_GREY, _APART, _RARE = 20, 24, 0.02
 
 
 class Look(Form):
@@ -103,8 +103,8 @@ def imitate(reference: Reference, look: Look | None, draft: Draft) -> None:
             continue
         draft.apply(action)
         taken.append(what)
-    gave = f"The reference gave its {listing(dict.fromkeys(taken))}."
-    draft.note(gave if taken else "The reference had no colours that the request left open.")
+    if taken:
+        draft.note(f"The reference gave its {listing(dict.fromkeys(taken))}.")
     if look is None:
         draft.note("No model here can see it, so its palette and background are all that was read.")
 
@@ -150,8 +150,11 @@ def _coloring(colors: tuple[str, ...], draft: Draft) -> Iterator[Action]:
             colors[:2], key=lambda c: ImageColor.getrgb(c)[0] - ImageColor.getrgb(c)[2]
         )
         yield actions.SetColors(levels={"Up": up, "Down": down} | intent.colors.levels)
-    elif len(colors) >= max(len(scale.values or ()), 2):
+    elif len(colors) >= (needed := max(len(scale.values or ()), 2)):
         yield actions.SetColors(colors=colors[: len(scale.values or colors)])
+    else:
+        has = plural(len(colors), "colour")
+        draft.note(f"The reference has {has} and the plot needs {needed}, so it keeps its own.")
 
 
 def _ordered(reference: Reference, look: Look | None) -> tuple[str, ...]:
@@ -184,7 +187,7 @@ def _is_shade(color: np.ndarray, other: np.ndarray, paper: np.ndarray) -> bool:
     """The same ink, or the same thinned by the paper, as at an edge or under a translucent mark."""
     own, theirs = color - paper, other - paper
     cosine = own @ theirs / (np.linalg.norm(own) * np.linalg.norm(theirs))
-    return bool(np.linalg.norm(color - other) < _APART or cosine > 0.985)
+    return bool(np.linalg.norm(color - other) < _APART or cosine > 0.99)
 
 
 def _hex(rgb: np.ndarray) -> str:

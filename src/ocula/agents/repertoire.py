@@ -20,7 +20,14 @@ Schema = dict[str, Any]
 _NOT_FOR_PLANS = ("add_module", "plot_script", "answer", "read_data")
 """Code goes through its own checks, an answer is a kind of plan, and reads are the planner's."""
 _INTERNAL = ("stand_in",)
-_STAPLES = ("set_style", "add_isosurface", "get_statistics", "filter_rows", "map_column")
+_STAPLES = (
+    "set_style",
+    "add_isosurface",
+    "set_view",
+    "get_statistics",
+    "filter_rows",
+    "map_column",
+)
 _KEPT = ("type", "enum", "const", "minItems", "maxItems", "required")
 _FORMULA = (
     'A formula is {"column": NAME}, {"value": V} or {"op": OP, "args": [formulas]}. OP: + - * / ^ '

@@ -13,6 +13,9 @@ _ISOVALUE = re.compile(
 )
 _DENIAL = r"(?:\bnot|\bno|instead of|rather than|without|\bfrom|replace|\bthan)\s+(?:the\s+)?$"
 _WELL_KNOWN = ("viridis", "plasma", "inferno", "magma", "cividis", "turbo", "coolwarm", "jet")
+_KINDS_OF_MAP = {"rainbow", "gray", "grey", "hot", "cool", "terrain"}
+"""These name a look that many tables have, and not only Matplotlib's."""
+_PAINTED = re.compile(r"\b(?:colou?r|paint|shad|tint)\w*(?: \w+){0,3}? (?:by|with) ([^,.;]*)", re.I)
 _AXES = {"axial": "z", "coronal": "y", "sagittal": "x"}
 
 
@@ -25,6 +28,17 @@ def named_in(request: str, names: Iterable[str]) -> list[str]:
         return any(not re.search(_DENIAL, request[: one.start()], re.I) for one in found)
 
     return [name for name in names if name.lower() not in ("x", "y", "z", "a") and is_named(name)]
+
+
+def painted_by(request: str, task: str, fields: list[str]) -> list[str]:
+    """The fields whose values may give the colours; empty where the words leave that open."""
+    for words in (request, task):
+        if phrases := _PAINTED.findall(words):
+            if named := named_in(" ".join(phrases), fields):
+                return named
+        elif words is request:
+            return named_in(request, fields)
+    return []
 
 
 def of_module(request: str, planned: Needs) -> Needs:
@@ -43,6 +57,8 @@ def of_module(request: str, planned: Needs) -> Needs:
     maps = {*_WELL_KNOWN, *(word for pair in called for word in pair)} & colormap_names().keys()
     if len(found := named_in(words, maps)) == 1:
         own["colormap"] = found[0]
+    if str(own.get("colormap") or planned.colormap).lower() in _KINDS_OF_MAP:
+        own["colormap"] = None
     return planned.model_copy(update=own)
 
 

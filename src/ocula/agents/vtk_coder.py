@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pydantic import ValidationError
 
-from ocula.actions.generated import AddModule, module_layer
+from ocula.actions.generated import AddModule, in_words, module_layer
 from ocula.agents import requirements
 from ocula.agents.coding import Coder
 from ocula.agents.job import Job, prompt
@@ -38,6 +38,9 @@ class VtkCoder(Coder):
         block = self.job.workspace.load(scene, data)
         kind = "UnstructuredGrid" if data.box else type(dataset_of(block)).__name__
         given = f"`data` is a vtk{kind}, and `field` is {block.name!r} ({block.field.dtype})."
+        needs = requirements.of_module(self._own_words, self.plan.needs)
+        tested = needs.model_dump(exclude_defaults=True)
+        given += f"\nWhat it makes is tested for: {in_words(tested)}." if tested else ""
         return f"{super().facts()}\n{given}"
 
     def action(self, code: str, reply: str) -> AddModule:
@@ -53,7 +56,8 @@ class VtkCoder(Coder):
 
         needs = requirements.of_module(self._own_words, self.plan.needs)
         checks = ModuleChecks(module_layer(draft.state, None), draft.state, self.job.workspace)
-        return list(checks.unmet(needs, self._named_fields))
+        painted = requirements.painted_by(self._own_words, self.task, self._names)
+        return list(checks.unmet(needs, self._named_fields, painted if self._names[1:] else []))
 
     def passed(self, draft: Draft) -> None:
         layer, job = module_layer(draft.state, None), self.job

@@ -40,9 +40,11 @@ def screen(code: str) -> None:
         raise Refusal(f"The R code needs {listing(missing)}, which this R does not have.")
 
 
-def beyond_reach(intent: Intent) -> bool:
+def beyond_reach(intent: Intent, code: str) -> bool:
     """Whether it asks for something that could only be done within the code."""
     scales = {a: s for a, s in intent.scales.items() if s != Scale(shown=True)}
+    if scales and "patchwork" in code:
+        return True
     reachable = Intent(
         steps=intent.steps,
         theme=Theme(**{own: getattr(intent.theme, own) for own in _THEME}),
@@ -66,18 +68,27 @@ def plot_code(panel: Panel, table: Code, suffix: str, background: str) -> Code:
         "",
         'stopifnot("The code must leave a ggplot in `p`." = exists("p") && is_ggplot(p))',
     ]
-    lines += [f"p <- {chain('p', more, '+')}"] if (more := _finishing(panel, background)) else []
+    # In a layout of several plots, `+` would reach only the last.
+    is_layout = "patchwork" in panel.program.code
+    words, look = _words(panel, is_layout), _look(panel, background)
+    lines += [f"p <- {chain('p', words, '+')}"] * bool(words)
+    lines += [f"p <- {chain('p', look, '&' if is_layout else '+')}"] * bool(look)
     code = "\n".join(lines)
     code = f"p{suffix} <- local({{\n{code}\np\n}})" if suffix else code
     own = f"p{suffix}$data"
     return f"{code}\nplotted{suffix} <- if (is.data.frame({own})) {own} else {table}"
 
 
-def _finishing(panel: Panel, background: str) -> list[Code]:
-    intent, theme = panel.intent, panel.intent.theme
-    words = {"title": panel.title, "subtitle": intent.subtitle, "caption": intent.caption}
-    words |= {str(axis): scale.title for axis, scale in intent.scales.items()}
-    labels = {role: text(own) if own else "NULL" for role, own in words.items() if own is not None}
+def _words(panel: Panel, is_layout: bool) -> list[Code]:
+    intent = panel.intent
+    headings = {"title": panel.title, "subtitle": intent.subtitle, "caption": intent.caption}
+    headings |= {str(axis): scale.title for axis, scale in intent.scales.items()}
+    named = {key: text(own) if own else "NULL" for key, own in headings.items() if own is not None}
+    return [call("plot_annotation" if is_layout else "labs", **named)] * bool(named)
+
+
+def _look(panel: Panel, background: str) -> list[Code]:
+    theme = panel.intent.theme
     elements: dict[str, Code] = {}
     if theme.legend and " " in theme.legend:
         corner = literal((float("right" in theme.legend), float("top" in theme.legend)))
@@ -92,5 +103,6 @@ def _finishing(panel: Panel, background: str) -> list[Code]:
         paper = call("element_rect", fill=text(background), colour="NA")
         elements |= dict.fromkeys(("plot__background", "panel__background"), paper)
         elements["legend__background"] = "element_blank()"
-    calls = [call("labs", **labels)] * bool(labels) + [f"theme_{theme.name}()"] * bool(theme.name)
-    return calls + [call("theme", **elements)] * bool(elements)
+    return [f"theme_{theme.name}()"] * bool(theme.name) + [call("theme", **elements)] * bool(
+        elements
+    )

@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING
 from ocula import language
 from ocula.actions.generated import programs_of
 from ocula.agents.job import Job
+from ocula.agents.words import stems
 from ocula.engine.draft import Draft
 from ocula.models.endpoints import ModelError, Unreadable
+from ocula.state.layers import Module
+from ocula.state.scene import Scene
 from ocula.study import learning
 
 if TYPE_CHECKING:
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 _ASKS_FOR_CODE = re.compile(
     r"\b(write|generate)\b[^.]{0,30}\b(vtk|r|ggplot2?|python) (code|module|script)\b", re.IGNORECASE
 )
+_ADDS = re.compile(r"\b(add|also|another|too|overlay|plus|new)\b", re.IGNORECASE)
 _LIKE_THIS = re.compile(
     r"[,;]? ?\b(?:(?:and )?make it look |(?:that )?looks? |styled |just )?"
     r"(?:like|matching|match|in the style of|similar to|imitating|imitate|as in) "
@@ -44,7 +48,22 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
 def _read(request: str, job: Job) -> Draft:
     draft = job.draft()
     language.interpret(request, draft)
+    if job.is_scene and (meant := _passed_over(request, job.state, draft.state)):
+        draft = job.draft()
+        draft.skip(request, f"That seems to be about the {meant}, whose code a model can change.")
     return draft
+
+
+def _passed_over(request: str, before: Scene, after: Scene) -> str:
+    """A generated layer that the request speaks of, where the interpreter drew a new one instead:
+    it takes "fatter cones" for arrows."""
+    if len(after.layers) <= len(before.without(before.stand_ins).layers) or _ADDS.search(request):
+        return ""
+    modules = (
+        layer for layer in before.shown if isinstance(layer, Module) and layer in after.layers
+    )
+    own = stems(request) - stems(before.chosen.field) if before.data else set()
+    return next((layer.title for layer in modules if own & stems(layer.name or "")), "")
 
 
 def _is_settled(reading: Draft, job: Job) -> bool:

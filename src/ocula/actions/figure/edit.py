@@ -81,6 +81,14 @@ class FigureAction(Action):
         return {name: value for name in names if (value := getattr(self, name)) is not None}
 
 
+class MarkAction(FigureAction):
+    """One on the marks of a typed plot. Generated code has none that it could reach."""
+
+    @classmethod
+    def is_offered(cls, figure: Figure, workspace: Workspace, /) -> bool:
+        return figure.program is None
+
+
 class Edit:
     def __init__(self, figure: Figure, workspace: Workspace) -> None:
         self.figure = figure
@@ -254,8 +262,8 @@ class Edit:
         """The recipe's defaults are stated when it is drawn: a later action may overrule them."""
         if self.figure.program and self.intent.recipe:
             self.figure = self.figure.but(program=None)
-        elif self.figure.program and beyond_reach(self.intent):
-            raise Unsupported("Generated code draws this plot, so that change needs a model.")
+        elif self.figure.program and beyond_reach(self.intent, self.figure.program.code):
+            raise Unsupported("Generated code draws this plot, so that takes a model's edit of it.")
         figure = compose(self.figure, self.workspace)
         before, after = self._stated, figure.defaults
         warnings = [warning for warning in after.warnings if warning not in before.warnings]

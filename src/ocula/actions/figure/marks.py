@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ocula.actions.figure.edit import Edit, FigureAction, Names, settings
+from ocula.actions.figure.edit import Edit, MarkAction, Names, settings
 from ocula.actions.figure.shaping import Shape, current_shape, shape_for
 from ocula.analysis.tables import match_levels
 from ocula.errors import Refusal
@@ -44,7 +44,7 @@ def _unpaint(edit: Edit) -> None:
     edit.merge("styles", {part: styles[part].but(color=None) for part in styles if part in main})
 
 
-class MapColumn(FigureAction):
+class MapColumn(MarkAction):
     """Shows a column as an axis, colour, size, shape, opacity or line type; with none, stops."""
 
     words = ("colour by", "color by", "fill by", "size by", "shape by", "group by", "on the x axis")
@@ -100,7 +100,7 @@ class MapColumn(FigureAction):
                 edit.amend("colors", levels={})
 
 
-class SetFacets(FigureAction):
+class SetFacets(MarkAction):
     """One small plot for each value of `by`, or a grid of `rows` and `columns`."""
 
     words = ("facet", "facets", "faceted", "split by", "panel for each", "small multiples")
@@ -136,7 +136,7 @@ class SetFacets(FigureAction):
         return f"Faceted by {listing(facets.by)}."
 
 
-class SetColors(FigureAction):
+class SetColors(MarkAction):
     """The colours of a mapped column: for named categories, in order, or from a palette."""
 
     words = ("palette", "colours", "colors", "colour scheme", "colormap", "gradient")
@@ -191,7 +191,7 @@ class SetColors(FigureAction):
         return {edit.level_name(column, text): color for text, color in wanted.items()}
 
 
-class StylePart(FigureAction):
+class StylePart(MarkAction):
     """Gives one part of the plot a fixed look. `size` is in mm, for text in points."""
 
     words = ("colour", "color", "size", "opacity", "alpha", "transparent", "dashed", "thicker")
@@ -247,7 +247,7 @@ def _drawn_as(edit: Edit, part: Part) -> Part:
     return next((one for one in (part, *_ALIKE.get(part, ())) if one in drawn), part)
 
 
-class ShowPart(FigureAction):
+class ShowPart(MarkAction):
     """Adds or removes a part of the plot, such as its points, risk table or value labels."""
 
     words = ("add", "show", "overlay", "hide", "remove", "no", "without")
@@ -269,7 +269,7 @@ class ShowPart(FigureAction):
         return f"{'Showed' if self.shown else 'Left out'} the {part.replace('_', ' ')}."
 
 
-class SetErrorBars(FigureAction):
+class SetErrorBars(MarkAction):
     """Error bars about each mean: SD, standard error, 95% interval, quartiles or range."""
 
     words = ("error bars", "standard deviation", "standard error", "sem", "confidence interval")
@@ -289,7 +289,7 @@ class SetErrorBars(FigureAction):
         return "Added error bars."
 
 
-class OrderLevels(FigureAction):
+class OrderLevels(MarkAction):
     """The order of a column's categories; with no column, of those along the axis."""
 
     words = ("order", "reorder", "sort", "reverse the order", "alphabetical")

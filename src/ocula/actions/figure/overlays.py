@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ocula.actions.figure.edit import Edit, FigureAction, Names
+from ocula.actions.figure.edit import Edit, MarkAction, Names
 from ocula.actions.figure.marks import role_of
 from ocula.analysis.tables.usual import is_p_value, usual_column
 from ocula.errors import Refusal
@@ -31,7 +31,7 @@ def _restyle(edit: Edit, part: Part, **changes: object) -> None:
         edit.merge("styles", {part: edit.intent.styles.get(part, Style()).but(**changes)})
 
 
-class LabelPoints(FigureAction):
+class LabelPoints(MarkAction):
     """Names points, with labels that keep clear of each other: the top few, some, or all."""
 
     words = ("label", "labels", "annotate", "name")
@@ -72,7 +72,7 @@ class LabelPoints(FigureAction):
         return "Added labels."
 
 
-class HighlightPoints(FigureAction):
+class HighlightPoints(MarkAction):
     """Draws some rows in a colour of their own."""
 
     words = ("highlight", "emphasise", "emphasize", "mark")
@@ -92,7 +92,7 @@ class HighlightPoints(FigureAction):
         return f"Highlighted the rows where {in_words(where)}."
 
 
-class AddFit(FigureAction):
+class AddFit(MarkAction):
     """A fitted line or curve through the points, with its 95% confidence band."""
 
     words = ("regression line", "trend line", "trendline", "fit", "loess", "smooth", "best fit")
@@ -112,7 +112,7 @@ class AddFit(FigureAction):
         return f"Added a {self.method} fit."
 
 
-class AddCorrelation(FigureAction):
+class AddCorrelation(MarkAction):
     """Writes the correlation and its p-value on a scatter plot, or R² and the line's equation."""
 
     words = ("correlation coefficient", "pearson", "spearman", "r squared", "r2", "equation")
@@ -130,7 +130,7 @@ class AddCorrelation(FigureAction):
         return f"Wrote the {listing(one.replace('r_squared', 'R²') for one in shows)} on the plot."
 
 
-class CompareGroups(FigureAction):
+class CompareGroups(MarkAction):
     """Significance brackets between groups, with the test and its correction named beneath."""
 
     words = ("significance", "p-values", "t-test", "wilcoxon", "mann-whitney", "anova", "stars")
@@ -175,7 +175,7 @@ class CompareGroups(FigureAction):
         raise Refusal(f"Which column pairs the rows: {listing(data.named(), 'or')}?")
 
 
-class AddReferenceLine(FigureAction):
+class AddReferenceLine(MarkAction):
     """A line at a value: on axis `y` a horizontal one, on `x` a vertical one, or the diagonal."""
 
     words = ("horizontal line", "vertical line", "reference line", "diagonal", "identity line")
@@ -227,7 +227,7 @@ class AddReferenceLine(FigureAction):
         return axis == effect_axis and abs(at) == getattr(recipe, "effect_cutoff", None)
 
 
-class AddText(FigureAction):
+class AddText(MarkAction):
     """Writes a note in the plot, at a point or at an edge (`start` or `end` of an axis)."""
 
     words = ("text", "note", "annotation", "write")
@@ -244,7 +244,7 @@ class AddText(FigureAction):
         return f"Wrote “{self.text}” in the plot."
 
 
-class ShowCounts(FigureAction):
+class ShowCounts(MarkAction):
     """How many rows each group has, such as the up and down genes; with no place, on the plot."""
 
     words = ("counts", "numbers of", "sample size", "n per group", "how many")
@@ -258,7 +258,7 @@ class ShowCounts(FigureAction):
         return f"Put the counts in the {self.place or 'plot'}."
 
 
-class AddGeom(FigureAction):
+class AddGeom(MarkAction):
     """Adds a layer of the grammar. Its x and y are the plot's unless `mapping` names others."""
 
     words = ("layer", "geom")

@@ -104,6 +104,12 @@ def _steadied(
 ) -> Layer:
     if layer.kind == "volume" and layer.transfer is None:
         layer = layer.but(transfer=default_transfer(workspace.load(scene, layer.data)))
+    if layer.kind == "module" and not (layer.color_range or layer.color_by):
+        from ocula.render.modules.running import run
+
+        made = (run(one, moving, workspace) for one in steps if one.kind == "module")
+        if ends := [end for one in made for end in one.color_ends]:
+            return layer.but(color_range=(min(ends), max(ends)))
     if layer.color_range or not (layer.colormap or layer.kind in ("slice", "volume")):
         return layer
     ranges = [color_range(one, workspace.load(moving, one.coloring)) for one in steps]

@@ -1,11 +1,11 @@
 """Computed checks on the plot that R built, and the repairs that follow from them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import Any
 
 from ocula.ggplot.checks import content, fit
-from ocula.ggplot.checks.measurements import plots_in
+from ocula.ggplot.checks.measurements import Box, plots_in
 from ocula.state.figure import Figure
 
 _CHECKS = (
@@ -36,8 +36,14 @@ def review(figure: Figure, measured: dict[str, Any]) -> Review:
     plots = plots_in(measured, figure.page.millimetres)
     panels = list(figure.panels)
     drawn = [place for place, panel in enumerate(panels) if panel.is_drawn]
-    if len(drawn) == 1:
-        drawn *= len(plots)  # generated code may lay out several plots of its own
+    if len(drawn) == 1 < len(plots):
+        # Generated code has laid out plots of its own, perhaps with gaps, all on the one page.
+        page = Box(0, figure.page.millimetres[0], 0, figure.page.millimetres[1])
+        geoms = ({layer["geom"][0] for layer in own["layers"]} for own in measured["plots"])
+        plots = [
+            replace(p, frame=page) for p, own in zip(plots, geoms, strict=True) if own - {"blank"}
+        ]
+        drawn *= len(plots)
     for letter, place, plot in zip(ascii_uppercase, drawn, plots, strict=False):
         which = f"Panel {letter}: " if len(plots) > 1 else ""
         for check in _CHECKS:

@@ -196,7 +196,7 @@ def own_up(c: Composer, kind: str) -> None:
     for part, style in intent.styles.items():
         fields = style.model_dump(exclude_none=True)
         lost = [name.replace("_", " ") for name in fields if f"{part}.{name}" not in c.covered]
-        if lost and any(layer.part == part for layer in c.layers):
+        if lost and (part in c.covered or any(layer.part == part for layer in c.layers)):
             c.absent.append(f"The {part.replace('_', ' ')} have no {listing(lost, 'or')} to set.")
     used = {column for layer in c.layers for column in layer.mapping.values()}
     painted = intent.styles.get(MAIN_PARTS[kind])

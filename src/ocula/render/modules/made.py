@@ -85,6 +85,10 @@ class Made:
         pairs = zip(self.description.parts, self.datasets, strict=True)
         return [(part, data) for part, data in pairs if data.n_cells]
 
+    @property
+    def color_ends(self) -> list[float]:
+        return [end for part, _ in self.parts if part.colors for end in part.colors.range]
+
 
 def read_made(folder: Path, memory: int) -> Made:
     """Raises `Refusal` if the module failed, or left anything that is not sound."""

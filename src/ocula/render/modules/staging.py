@@ -44,6 +44,7 @@ class ModuleStaging:
             spans += add(part, loaded)
         for text in self.made.description.texts:
             self._add_text(text)
+            spans += [np.array([text.point])] if text.point and spans else []
         if spans:
             self.actors.extents[self.layer.id] = np.concatenate(spans)
         if lost := dict.fromkeys(self.made.description.lost):
@@ -83,9 +84,13 @@ class ModuleStaging:
         }
         if is_lit and style == "surface":
             finish |= {"smooth_shading": True, "split_sharp_edges": True, "feature_angle": 70}
-        self.script.do(
-            self.actors.plotter.add_mesh(shape, **paint, show_scalar_bar=False, **finish)
-        )
+        added = self.actors.plotter.add_mesh(shape, **paint, show_scalar_bar=False, **finish)
+        if value(shape).n_lines == value(shape).n_cells:
+            # Lines that lie on a surface would sink into it.
+            mapper = self.script.new("lines", added).mapper
+            self.script.do(mapper.SetRelativeCoincidentTopologyLineOffsetParameters(0, -3000))
+        else:
+            self.script.do(added)
         return [extents.of_shape(value(shape))]
 
     def _add_volume(self, part: Part, image: Term) -> list[Any]:

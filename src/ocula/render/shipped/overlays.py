@@ -134,10 +134,10 @@ def add_scale_bar(
 
 def add_label(plotter: Any, text: str, point: Any, size: int, color: str, paper: str) -> None:
     """Text that follows a point of the scene, and is never hidden by it."""
-    label = add_text(plotter, text, 0, 0, size, color, "left")
+    label = add_text(plotter, text, 0, 0, size, color)
     label.prop.background_color, label.prop.background_opacity = paper, 0.8
     anchor, place = vtkCoordinate(), label.GetPositionCoordinate()
     anchor.SetValue(*point)
     place.SetCoordinateSystemToDisplay()
     place.SetReferenceCoordinate(anchor)
-    place.SetValue(size, size)
+    place.SetValue(0, 1.5 * size)

@@ -13,6 +13,12 @@ from vtkmodules.vtkIOXML import vtkXMLGenericDataObjectReader
 from vtkmodules.vtkRenderingCore import vtkColorTransferFunction, vtkRenderer
 
 
+class Renderer(vtkRenderer):
+    def AddActor2D(self, actor: Any) -> None:
+        """VTK has dropped this, but the examples that models learnt from are full of it."""
+        self.AddViewProp(actor)
+
+
 def colormap(name: str, low: float, high: float) -> vtkColorTransferFunction:
     from matplotlib import colormaps
 
@@ -32,7 +38,7 @@ def main() -> dict[str, Any]:
     data = reader.GetOutput()
     data.GetPointData().SetActiveScalars(given["field"])
     data.GetPointData().SetActiveVectors(given["vectors"])
-    renderer = vtkRenderer()
+    renderer = Renderer()
     renderer.SetBackground(*given["background"])
     names = {"data": data, "field": given["field"], "colormap": colormap}
     np.random.seed(0)
