@@ -87,8 +87,8 @@ class ModuleStaging:
         added = self.actors.plotter.add_mesh(shape, **paint, show_scalar_bar=False, **finish)
         if value(shape).n_lines == value(shape).n_cells:
             # Lines that lie on a surface would sink into it.
-            mapper = self.script.new("lines", added).mapper
-            self.script.do(mapper.SetRelativeCoincidentTopologyLineOffsetParameters(0, -3000))
+            lift = self.actors.toward * 4e-3 * value(shape).length * abs(self.actors.scale[0])
+            self.script.set(self.script.new("lines", added), "position", rounded(lift, 2))
         else:
             self.script.do(added)
         return [extents.of_shape(value(shape))]
