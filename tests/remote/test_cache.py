@@ -32,7 +32,7 @@ def used(folder):
 
 
 @pytest.mark.parametrize("validator", ["ETag", "Last-Modified"])
-@pytest.mark.parametrize("layout", LAYOUTS[:4])
+@pytest.mark.parametrize("layout", LAYOUTS[:-1])
 def test_data_is_fetched_again_only_once_it_has_changed(layout, validator, server, site, opened):
     server.validators = {validator}
     url, _ = publish(layout, server, SMALL)

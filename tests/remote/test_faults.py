@@ -17,6 +17,7 @@ from ocula.sources.stores.transport import connections, exchange, web
 from tests.remote.server import Server
 from tests.remote.writers import (
     LAYOUTS,
+    SHARDS,
     VALUES,
     only_field,
     publish,
@@ -88,9 +89,7 @@ def test_an_absent_chunk_is_the_fill_value_and_is_counted(layout, server, site, 
     else:
         values = VALUES.copy()
         values[:4, :8, :8] = -1
-        write_zarr(
-            site / "a.zarr", values, fill_value=-1, shards=(8, 16, 16) * (layout != "zarr") or None
-        )
+        write_zarr(site / "a.zarr", values, fill_value=-1, shards=SHARDS.get(layout))
     found = only_field(opened(url), meter=(meter := Meter()))
     lost = found != VALUES
     assert set(found[lost]) == {0 if layout == "mod_visus" else -1}

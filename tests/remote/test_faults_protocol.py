@@ -102,11 +102,9 @@ def secure(site, tmp_path, monkeypatch):
 
     def trust():
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
-        connections._trust.cache_clear()
 
     with server:
         yield f"{server.url.replace('http', 'https')}/a.zarr", trust
-    connections._trust.cache_clear()
 
 
 def test_a_certificate_is_checked(secure, opened):

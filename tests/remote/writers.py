@@ -129,7 +129,9 @@ def serve_visus(server, values=VALUES, bitmask="01012012012012", bits=7):
     return blocks
 
 
-LAYOUTS = ("zarr", "sharded", "classic", "arco", "mod_visus")
+LAYOUTS = ("zarr", "sharded", "classic", "arco", "small shards", "mod_visus")
+SHARDS = {"sharded": (8, 16, 24), "small shards": (8, 16, 16)}
+"""A shard is fetched in parts, or whole where a read needs all of it."""
 
 
 def publish(layout, server, values=VALUES):
@@ -140,7 +142,7 @@ def publish(layout, server, values=VALUES):
     if layout in ("classic", "arco"):
         write_idx(server.root / "a.idx", values, arco=layout == "arco")
         return f"{server.url}/a.idx", r"\.bin"
-    shards = (8, 16, 16) if layout == "sharded" else None
+    shards = SHARDS.get(layout)
     write_zarr(server.root / "a.zarr", values, shards=shards)
     return f"{server.url}/a.zarr", "/c/"
 

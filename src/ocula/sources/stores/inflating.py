@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from ocula.sources.stores.transport.files import Damaged
 
+Packed = bytes | bytearray | memoryview
+
 
 def _blosc(packed: Any, out: Any) -> Any:
     # The library believes the length that the header gives, and would read past a short buffer.
@@ -28,9 +30,7 @@ INFLATERS: dict[str, Callable[..., Any]] = {
 }
 
 
-def inflate(
-    codec: str, packed: bytes | memoryview, scratch: NDArray[np.uint8]
-) -> NDArray[np.uint8]:
+def inflate(codec: str, packed: Packed, scratch: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Never to more than `scratch` holds, whatever the stream says."""
     try:
         inflated = np.frombuffer(INFLATERS[codec](packed, out=scratch), np.uint8)

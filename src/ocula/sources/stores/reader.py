@@ -28,7 +28,7 @@ LARGEST_METADATA = 2**25
 LONGEST_AXIS = 2**31
 MOST_CHUNKS = 2**20
 """In one read."""
-_FETCHED_BYTES = 40 * 2**20
+_FETCHED_BYTES = 28 * 2**20
 _DECODED_BYTES = 16 * 2**20
 
 
@@ -117,7 +117,7 @@ class StoreReader(ABC):
                 f"That read of {self.name} takes {cost.chunks:,} chunks, over the limit of "
                 f"{MOST_CHUNKS:,}. Choose a smaller region or a coarser level."
             )
-        hands = min(self._folder.hands, (_FETCHED_BYTES + size // 6) // self._request_bytes(chunk))
+        hands = min(self._folder.hands, (_FETCHED_BYTES + size // 24) // self._request_bytes(chunk))
         decoders = min(CORES, min(_DECODED_BYTES + size // 20, self.settings.memory) // chunk)
         with failures(self._subject):
             values = np.empty([*shape, found.components], found.dtype)

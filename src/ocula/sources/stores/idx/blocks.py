@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ocula.sources.stores.idx.header import Header, StoredField
 from ocula.sources.stores.idx.hz import Block, hz_places
-from ocula.sources.stores.inflating import inflate
+from ocula.sources.stores.inflating import Packed, inflate
 from ocula.sources.stores.transport.crew import Crew
 from ocula.sources.stores.transport.files import packed_limit
 
@@ -40,7 +40,7 @@ class Assembly:
     def packed_bytes(self) -> int:
         return packed_limit(self.block_bytes)
 
-    def place(self, block: Block, packed: bytes | memoryview, codec: str, is_hz: bool) -> None:
+    def place(self, block: Block, packed: Packed, codec: str, is_hz: bool) -> None:
         tier, dtype = block.tier, self.values.dtype.newbyteorder("<")
         if self.header.version <= 2 and dtype == np.float32:
             dtype = dtype.newbyteorder(">")

@@ -73,7 +73,7 @@ class Header:
     """A 4 × 4 matrix, from indices at full resolution."""
 
 
-def parse_header(body: bytes) -> Header:
+def parse_header(body: bytes | bytearray) -> Header:
     text = body.decode("utf-8-sig", errors="replace").strip()
     said, fields, spans = _from_xml(text) if text.startswith("<") else _from_text(text)
     if not {"version", "bits", "box"} <= said.keys() or not fields:

@@ -6,9 +6,9 @@ from threading import Lock, Thread
 from time import sleep
 from typing import Any
 
-Entry = tuple[dict[str, Any], bytes]
+Entry = tuple[dict[str, Any], bytes | bytearray]
 
-_MOST_BYTES = 20 * 2**20
+_MOST_BYTES = 12 * 2**20
 _PAUSE = 0.1
 
 
@@ -24,27 +24,36 @@ class _Backlog:
         return found[0] if found else None
 
     def add(self, path: str, entry: Entry, write: Callable[[str, Entry], None]) -> None:
-        """It is written at once where there is no room for it to wait."""
+        # A backlog that is full is written by one thread: many would fight over the folder.
+        while not self._admit(path, entry, write):
+            with self._writing:
+                if self._size + _size(entry) > _MOST_BYTES:
+                    self._write_all()
+
+    def _admit(self, path: str, entry: Entry, write: Callable[[str, Entry], None]) -> bool:
         with self._lock:
+            if self._waiting and self._size + _size(entry) > _MOST_BYTES:
+                return False
             self._added += 1
-            self._size -= _size(self.get(path))
-            self._waiting.pop(path, None)
-            if has_room := self._size + _size(entry) <= _MOST_BYTES:
-                self._waiting[path] = entry, write
-                self._size += _size(entry)
+            self._size += _size(entry) - _size(self.get(path))
+            self._waiting[path] = entry, write
             is_first, self._is_watched = not self._is_watched, True
         if is_first:
             Thread(target=self._watch, daemon=False).start()
-        if not has_room:
-            write(path, entry)
+        return True
 
     def flush(self) -> None:
         with self._writing:
-            for path, waiting in list(self._waiting.items()):
-                waiting[1](path, waiting[0])
-                with self._lock:
-                    if self._waiting.get(path) is waiting:
-                        self._size -= _size(self._waiting.pop(path)[0])
+            self._write_all()
+
+    def _write_all(self) -> None:
+        for path in list(self._waiting):
+            entry, write = waiting = self._waiting[path]
+            write(path, entry)
+            with self._lock:
+                if self._waiting[path] is waiting:
+                    del self._waiting[path]
+                    self._size -= _size(entry)
 
     def _watch(self) -> None:
         while True:

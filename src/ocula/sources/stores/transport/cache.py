@@ -51,7 +51,7 @@ class Cache:
             os.utime(path)
         return (json.loads(facts), body) if checksum == _checksum(facts, body) else None
 
-    def put(self, key: str, facts: dict[str, Any], body: bytes) -> None:
+    def put(self, key: str, facts: dict[str, Any], body: bytes | bytearray) -> None:
         if self.limit:
             BACKLOG.add(self.path(key), (facts, body), self._write)
 
@@ -111,7 +111,7 @@ def _rounded(size: int) -> int:
     return size + -size % _PAGE
 
 
-def _checksum(facts: bytes, body: bytes) -> bytes:
+def _checksum(facts: bytes, body: bytes | bytearray) -> bytes:
     hasher = xxhash.xxh3_128(facts)
     hasher.update(body)
     return hasher.digest()

@@ -1,6 +1,7 @@
 """Sockets to web servers: TLS, proxies, and keeping them for the next request."""
 
 import base64
+import os
 import re
 import socket
 import ssl
@@ -66,7 +67,9 @@ def connect(server: Server, timeout: float) -> Connection:
         raise ValueError("its host is not a valid name")
     link: HTTPConnection
     if scheme == "https":
-        link = HTTPSConnection(first, timeout=timeout, context=_trust())
+        with _lock:
+            context = _trust(os.environ.get("SSL_CERT_FILE"))
+        link = HTTPSConnection(first, timeout=timeout, context=context)
         if proxy:
             link.set_tunnel(host, headers=passes)
     else:
@@ -97,8 +100,8 @@ def _proxy(scheme: str, host: str) -> SplitResult | None:
 
 
 @cache
-def _trust() -> ssl.SSLContext:
-    """The system's authorities, and certifi's for a Python that finds none."""
-    context = ssl.create_default_context()
+def _trust(named: str | None) -> ssl.SSLContext:
+    """The named authorities or else the system's, and certifi's for a Python that finds none."""
+    context = ssl.create_default_context(cafile=named)
     context.load_verify_locations(certifi.where())
     return context

@@ -32,7 +32,7 @@ def fetch(url: str, settings: Settings, most: int) -> bytes:
     def attempt() -> bytes:
         with get(web_address(url), {}, crew) as reply:
             _check(reply, most)
-            body = b"".join(reply.pieces(most))
+            body = bytes(reply.body(most))
         _check_size(len(body), most)
         return body
 

@@ -5,8 +5,9 @@ http.client each costs more processor time than decoding its chunk does.
 """
 
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from time import monotonic
+from typing import Any, TypeVar
 from urllib.parse import SplitResult, quote
 
 import httptools
@@ -16,16 +17,19 @@ from ocula.sources.stores.transport.connections import Connection, credentials, 
 from ocula.sources.stores.transport.crew import Crew
 from ocula.sources.stores.transport.files import Damaged
 
+T = TypeVar("T")
+
 TIME_OUT = 15.0
 """Seconds of silence."""
 _PULSE = 0.25
-_PIECE = 2**18
+_PIECE = 2**16
 _LONGEST_HEAD = 2**20
+_ENCODINGS = {"content-encoding", "transfer-encoding"}
 _AS_TYPED = "/?&=%:@!$'()*+,;~"
 
 
 class Reply:
-    """Its head has arrived; its body is read by `pieces`."""
+    """Its head has arrived; its body is read by `body` or `pieces`."""
 
     def __init__(self, connection: Connection, crew: Crew) -> None:
         self.status = 0
@@ -60,6 +64,23 @@ class Reply:
     def length(self) -> int | None:
         said = self.headers.get("content-length")
         return int(said) if said else None
+
+    def body(self, most: int) -> bytearray:
+        """Given up soon after `most` bytes. One of a stated length is received in place."""
+        length = self.length
+        if length is None or length > most or _ENCODINGS & self.headers.keys():
+            return bytearray().join(self.pieces(most))
+        body, start = bytearray(length), b"".join(self._body)
+        self._body.clear()
+        body[: len(start)] = start
+        with memoryview(body) as view:
+            while self._moved < length:
+                rest = view[self._moved :]
+                if not (count := self._wait(self._connection.socket.recv_into, rest)):
+                    raise ConnectionResetError
+                self._moved += count
+        self._is_whole = True
+        return body
 
     def pieces(self, most: int) -> Iterator[bytes]:
         """The body, given up soon after `most` bytes."""
@@ -109,15 +130,18 @@ class Reply:
         self.latency = monotonic() - started
         self._crew.meter.count(requests=1, latency=self.latency)
 
-    def _receive(self) -> None:
-        limit, data = monotonic() + TIME_OUT, None
-        while data is None:
+    def _wait(self, receive: Callable[[Any], T], argument: Any) -> T:
+        limit = monotonic() + TIME_OUT
+        while True:
             self._crew.check()
             try:
-                data = self._connection.socket.recv(_PIECE)
+                return receive(argument)
             except TimeoutError:
                 if monotonic() > limit:
                     raise
+
+    def _receive(self) -> None:
+        data = self._wait(self._connection.socket.recv, _PIECE)
         self._received += len(data)
         if data and self._parser:
             try:

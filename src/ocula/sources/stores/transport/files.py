@@ -34,7 +34,7 @@ class Forbidden(ValueError):
 
 @dataclass(frozen=True)
 class Content:
-    body: bytes | None
+    body: bytes | bytearray | None
     """None where there is no such file."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """A server's, with names in lower case."""

@@ -38,7 +38,7 @@ class PartedFile:
 
         def hand_out(run: list[tuple[slice, int]], content: Content) -> None:
             for part, place in run:
-                use(place, (content.body or b"")[part])
+                use(place, bytes(memoryview(content.body or b"")[part]))
 
         largest = max([RUN_BYTES, *(length for _, length in spans)])
         crew = Crew(meter, min(max(_UNDER_WAY_BYTES // largest, 1), self._folder.hands))

@@ -230,7 +230,7 @@ class WebFile:
                 raise Damaged("came in another form than was asked for")
             if (reply.length or 0) > most:
                 raise ValueError(f"{self._name} {too_large(most)}")
-            body = b"".join(reply.pieces(most))
+            body = reply.body(most)
         if len(body) > most:
             raise ValueError(f"{self._name} {too_large(most)}")
         if span:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.sources.base import Cost
+from ocula.sources.stores.inflating import Packed
 from ocula.sources.stores.transport.crew import Crew, Task
 from ocula.sources.stores.transport.files import (
     Content,
@@ -21,6 +22,7 @@ from ocula.sources.stores.transport.files import (
     Span,
     packed_limit,
     runs,
+    within,
 )
 from ocula.sources.stores.zarr.codecs import Decoder
 from ocula.wording import byte_size
@@ -30,6 +32,7 @@ Unpack = Callable[[NDArray[Any]], NDArray[Any]]
 
 _LARGEST_CHUNK = 2**31
 _MOST_IN_SHARD = 2**22
+_SMALL_READ = 2**25
 _NOT_STORED = 2**64 - 1
 
 
@@ -122,7 +125,13 @@ class Array:
         shards: dict[Index, list[_Piece]] = defaultdict(list)
         for piece in pieces:
             shards[tuple(map(int.__floordiv__, piece.index, self._per_shard))].append(piece)
-        crew.run(partial(self._look_up, self._file(at, crew), shards[at], read) for at in shards)
+        # Asking for the index first would double the time of a small read.
+        is_small = len(pieces) * self._chunk_bytes <= _SMALL_READ
+        whole = prod(self._per_shard) if is_small else 0
+        crew.run(
+            partial(self._fetch_shard if len(wanted) == whole else self._look_up, at, wanted, read)
+            for at, wanted in shards.items()
+        )
 
     def _touched(self, window: Sequence[range]) -> list[range]:
         return [
@@ -153,29 +162,48 @@ class Array:
 
         self._file(piece.index, read.crew).read(place, read.most)
 
-    def _look_up(self, shard: File, pieces: list[_Piece], read: "_Read") -> list[Task]:
+    def _fetch_shard(self, at: Index, pieces: list[_Piece], read: "_Read") -> None:
+        def place(content: Content) -> None:
+            stored = []
+            if (body := content.body) is not None:
+                stored = self._spans(body[part(self._index_span, body)], pieces, read)
+                read.place([(part(span, body), piece) for span, piece in stored], body)
+            read.lack(_others(pieces, stored))
+
+        def part(span: Span, body: bytes | bytearray) -> slice:
+            start, length = within(span, len(body))
+            return slice(start, start + length)
+
+        # A shard that was updated in place may hold stale chunks too.
+        self._file(at, read.crew).read(place, 4 * len(pieces) * read.most)
+
+    def _look_up(self, at: Index, pieces: list[_Piece], read: "_Read") -> list[Task]:
         def spans(content: Content) -> list[tuple[Span, _Piece]]:
-            if content.body is None:
-                return []
-            index = self._index.decode(content.body, np.empty(16 * prod(self._per_shard), np.uint8))
-            places = np.array([piece.index for piece in pieces]) % self._per_shard
-            rows = zip(index[tuple(places.T)].tolist(), pieces, strict=True)
-            found = [
-                ((start, size), piece) for (start, size), piece in rows if start != _NOT_STORED
-            ]
-            if not all(0 < size <= read.most for (_, size), _ in found):
-                raise Damaged("has a corrupt index")
-            return found
+            return [] if content.body is None else self._spans(content.body, pieces, read)
 
         def place(run: list[tuple[slice, _Piece]], content: Content) -> None:
             if content.body is None:
                 raise Damaged("has gone")
             read.place(run, content.body)
 
+        shard = self._file(at, read.crew)
         stored = shard.read(spans, self._index_span[1], self._index_span)
-        present = {piece.index for _, piece in stored}
-        read.lack([piece for piece in pieces if piece.index not in present])
-        return [partial(shard.read, partial(place, run), at[1], at) for at, run in runs(stored)]
+        read.lack(_others(pieces, stored))
+        return [
+            partial(shard.read, partial(place, run), span[1], span) for span, run in runs(stored)
+        ]
+
+    def _spans(
+        self, packed: Packed, pieces: list[_Piece], read: "_Read"
+    ) -> list[tuple[Span, _Piece]]:
+        """Where a shard's index puts those of the pieces that it holds."""
+        index = self._index.decode(packed, np.empty(16 * prod(self._per_shard), np.uint8))
+        places = np.array([piece.index for piece in pieces]) % self._per_shard
+        rows = zip(index[tuple(places.T)].tolist(), pieces, strict=True)
+        found = [((start, size), piece) for (start, size), piece in rows if start != _NOT_STORED]
+        if not all(0 < size <= read.most for (_, size), _ in found):
+            raise Damaged("has a corrupt index")
+        return found
 
 
 @dataclass(frozen=True)
@@ -191,7 +219,7 @@ class _Read:
         """Bytes of one chunk as stored."""
         return packed_limit(self.chunk_bytes)
 
-    def place(self, run: list[tuple[slice, _Piece]], stored: bytes) -> None:
+    def place(self, run: list[tuple[slice, _Piece]], stored: bytes | bytearray) -> None:
         """Each piece's chunk lies in its slice of `stored`."""
         with self.crew.decoding(self.chunk_bytes) as scratch:
             for part, piece in run:
@@ -205,6 +233,11 @@ class _Read:
             stored = np.array([undefined if fill is None else fill], dtype)
             self.values[piece.target] = self.unpack(stored)[0]
         self.crew.meter.count(absent=len(pieces))
+
+
+def _others(pieces: list[_Piece], stored: list[tuple[Span, _Piece]]) -> list[_Piece]:
+    present = {piece.index for _, piece in stored}
+    return [piece for piece in pieces if piece.index not in present]
 
 
 def _sizes(said: Any, least: int = 1) -> Index:

@@ -14,7 +14,7 @@ import numpy as np
 import tensorstore as ts
 from numpy.typing import NDArray
 
-from ocula.sources.stores.inflating import INFLATERS, inflate
+from ocula.sources.stores.inflating import INFLATERS, Packed, inflate
 from ocula.sources.stores.transport.files import Damaged
 
 
@@ -48,7 +48,7 @@ class Decoder:
         is_big = str(metadata.get("dtype")).startswith(">")
         self._stored = self.dtype.newbyteorder(">" if is_big else "<")
 
-    def decode(self, packed: bytes | memoryview, scratch: NDArray[np.uint8]) -> NDArray[Any]:
+    def decode(self, packed: Packed, scratch: NDArray[np.uint8]) -> NDArray[Any]:
         """`scratch` has the chunk's size, and what is handed back may lie in it."""
         if self._plain:
             # This takes half of tensorstore's time, which goes in copies and changes of thread.
