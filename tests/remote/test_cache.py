@@ -108,6 +108,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(server, site, opened, tmp
     assert moved(opened(url, cache=site / "a.zarr" / "zarr.json"), SMALL) == size
 
 
+@pytest.mark.slow
 def test_a_process_writes_its_cache_before_it_ends(server, opened, tmp_path):
     url, _ = publish("arco", server, SMALL)
     code = f"from ocula.sources import open_source; open_source({url!r}).read('density')"

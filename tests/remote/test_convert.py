@@ -100,6 +100,7 @@ def test_labels_are_never_averaged(how, tmp_path):
         assert open_source("b.zarr").describe().fields[0].labels == {10: "liver", 200: "heart"}
 
 
+@pytest.mark.slow
 def test_labels_are_found_in_a_corner_and_a_scan_is_not_taken_for_them():
     values = np.zeros((80, 200, 200), "u1")
     values[:40, 152:, :64] = patches()

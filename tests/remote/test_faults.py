@@ -70,6 +70,7 @@ def test_silence_is_retried_and_then_too_slow(layout, server, opened, monkeypatc
     np.testing.assert_array_equal(only_field(source), SMALL)
 
 
+@pytest.mark.slow
 def test_one_time_out_is_forgiven(server, opened, monkeypatch):
     url, chunks = publish("zarr", server, VALUES[:2, :2, :2])
     source = opened(url)

@@ -81,6 +81,7 @@ def test_a_reply_that_is_not_sound_is_refused(reply, message, monkeypatch):
         stores.fetch(url, load_settings(), 100)
 
 
+@pytest.mark.slow
 def test_pythons_own_server_will_do(site, opened):
     write_idx(site / "a.idx")
     write_zarr(site / "a.zarr")

@@ -51,6 +51,7 @@ def test_every_layout_that_openvisus_writes(written):
     assert written[1] > 200
 
 
+@pytest.mark.slow
 def test_what_the_other_tests_write_is_idx_to_openvisus_too(tmp_path):
     paths = [
         write_idx(tmp_path / "a.idx", hz=True, codec="lz4"),
