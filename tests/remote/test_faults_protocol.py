@@ -81,6 +81,7 @@ def test_a_reply_that_is_not_sound_is_refused(reply, message, monkeypatch):
         stores.fetch(url, load_settings(), 100)
 
 
+@pytest.mark.slow
 def test_pythons_own_server_will_do(site, opened):
     write_idx(site / "a.idx")
     write_zarr(site / "a.zarr")
@@ -102,11 +103,9 @@ def secure(site, tmp_path, monkeypatch):
 
     def trust():
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
-        connections._trust.cache_clear()
 
     with server:
         yield f"{server.url.replace('http', 'https')}/a.zarr", trust
-    connections._trust.cache_clear()
 
 
 def test_a_certificate_is_checked(secure, opened):
