@@ -9,7 +9,8 @@ def step(action, words, **parameters):
 
 
 def act(*steps, **more):
-    return {"plan": "act", "steps": list(steps), **more}
+    said = "I took these freely: " + "; ".join(one["for"] for one in steps)
+    return {"plan": "act", "steps": list(steps), "say": said, **more}
 
 
 def code(task, *steps, kind="code", **needs):

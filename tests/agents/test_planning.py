@@ -13,7 +13,7 @@ from tests.agents.server import has_picture
 from tests.pictures import SIZE, blobs, image
 
 CORE = "reveal the molten heart"
-FIND_CORE = act(step("add_isosurface", "molten heart", value=0.8))
+FIND_CORE = act(step("add_isosurface", CORE, value=0.8))
 
 
 def offered(server):
@@ -225,6 +225,14 @@ def test_a_plan_can_wait_on_what_its_steps_find(opened, server, volume):
 
 def test_a_model_must_explain_another_field_than_the_words_give(opened, server, volume):
     words = "wondrous x slice of salt"
-    server.says(*(act(step("add_slice", words, axis="x", field=name)) for name in ("heat", "salt")))
+    heat, salt = (step("add_slice", words, axis="x", field=name) for name in ("heat", "salt"))
+    server.says(act(heat, say=None), act(salt))
     assert opened(volume, words).state["data"]["field"] == "salt"
     assert "give field salt, not heat" in server.prompt()
+
+
+def test_a_leap_that_the_model_does_not_explain_is_not_done(opened, server, volume):
+    server.says(FIND_CORE | {"say": None})
+    turn = opened(volume).ask(CORE)
+    assert turn.status == "partial" and "did not say how it took" in turn.reply
+    assert ocula.open(volume).ask(CORE).status == "unclear"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ocula.agents.executor import Execution
 from ocula.agents.job import Job
 from ocula.agents.plans import Plan
+from ocula.agents.repertoire import vocabulary
 from ocula.agents.requirements import of_module
 from ocula.agents.words import numbers_in, stems
 from ocula.engine.draft import Draft
@@ -36,6 +37,18 @@ def doubts(plan: Plan, run: Execution, job: Job) -> Iterator[tuple[str, str]]:
     for words in reading.unused:
         if stems(words) and not stems(words) & (claimed | stems(evidence)):
             yield words, f'No action is for "{words}".'
+
+
+def leaps(plan: Plan, run: Execution, job: Job) -> list[str]:
+    """Words that the model claims to have carried out, though nothing ties them to its actions and
+    it does not say how it took them. A weak model will do something for any request at all."""
+    if job.reading is None or job.is_reply:
+        return []
+    known = {word for _, action in run.done for word in vocabulary(type(action))}
+    known |= stems(" ".join(outcome.says for outcome in run.draft.outcomes))
+    told = stems(" ".join([plan.say, *plan.cannot]))
+    untied = ((words, stems(words) - known) for words in job.reading.unused)
+    return [words for words, own in untied if own and not own & told]
 
 
 def _disagreements(run: Execution, reading: Draft) -> Iterator[tuple[str, str]]:

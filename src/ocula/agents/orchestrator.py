@@ -7,7 +7,7 @@ from ocula.actions.generated import programs_of
 from ocula.agents import inspector
 from ocula.agents.answers import answer
 from ocula.agents.executor import Execution, execute
-from ocula.agents.grounding import doubts
+from ocula.agents.grounding import doubts, leaps
 from ocula.agents.job import Job
 from ocula.agents.plans import Plan, is_question, make_plan
 from ocula.agents.words import clipped
@@ -45,6 +45,8 @@ def orchestrate(job: Job, rounds: int = ROUNDS) -> Draft:
             run.draft.abandon(job.request, " ".join(run.draft.objections))
         problems = problems or _looked_at(plan, run, job)
         draft = _with_remarks(plan, run.draft, job)
+        for words in leaps(plan, run, job) if draft.status == "done" else ():
+            draft.skip(words, f'The model did not say how it took "{words}", so check the picture.')
         if not problems:
             return draft
         job.team.note("revise", problems=problems)
@@ -105,7 +107,7 @@ def _with_remarks(plan: Plan, draft: Draft, job: Job) -> Draft:
     said = f" It says: {clipped(plan.say, 400)}" * bool(plan.say)
     draft.notes.insert(0, f"A language model planned this.{said}")
     for words in plan.cannot:
-        draft.skip(words if words in job.request else clipped(words, 120))
+        draft.skip(clipped(words, 120))
     return draft
 
 

@@ -19,7 +19,8 @@ Kind = Literal["act", "code", "edit", "look", "answer", "ask", "decline"]
 View = Literal["front", "back", "left", "right", "top", "bottom"]
 
 _REPLY_TOKENS = 500
-_MENU_SHARE = 0.3
+_NAMES_TOKENS = 420
+_MENU_SHARE = 0.22
 _QUESTION = re.compile(
     r"\?|\b(what|which|why|how|where|who|explain|describe|tell me|caption|summari[sz]e|interpret)\b"
     r"|^(is|are|does|do|did|was|were|has|have|should)\b",
@@ -83,12 +84,14 @@ def make_plan(job: Job, feedback: str, favoured: Collection[str]) -> tuple[Plan,
         done_so_far=_so_far(job, room // 4),
         your_last_plan=feedback,
     )
-    left = min(room - tokens_in(instructions + context) - 80, round(_MENU_SHARE * room))
+    left = min(room - tokens_in(instructions + context) - _NAMES_TOKENS, round(_MENU_SHARE * room))
     menu = menu_for(state, job.workspace, _wanted(job), {*favoured, "set_parameters"}, left)
     text = f"{sections(actions=menu.text)}\n\n{context}"
     schema = _schema(job, menu, kinds, candidates)
     pictures = [drawing.png] if drawing else []
-    plan = team.fill("planning", Plan, instructions, text, pictures, schema)
+    plan = team.fill(
+        "planning", Plan, f"{instructions}\n\n{menu.names}".strip(), text, pictures, schema
+    )
     team.note("plan", **plan.model_dump(mode="json", exclude_defaults=True))
     return plan, menu
 
@@ -147,14 +150,16 @@ def _of_module(version: Version) -> str:
 
 
 def _schema(job: Job, menu: Menu, kinds: list[Kind], candidates: list[Version]) -> Schema:
-    text: Schema = {"type": "string"}
+    # Under a grammar, a small model repeats itself until a bound stops it.
+    most = max(4, len(f"{job.request} {job.reference}".split()) // 2)
+    text: Schema = {"type": "string", "maxLength": 300}
     needs: Schema = {"x": text, "y": text}
     if job.is_scene:
         needs = {"shows": {"enum": ["isosurface", "volume", "slice", "other"]}, "field": text}
         needs |= {"isovalue": {"type": "number"}, "axis": {"enum": [*"xyz"]}, "colormap": text}
     properties: Schema = {
         "plan": {"enum": kinds},
-        "steps": {"type": "array", "items": menu.schema},
+        "steps": {"type": "array", "items": menu.schema, "maxItems": most},
         "more": {"type": "boolean"},
         "task": text,
         "needs": {"type": "object", "properties": needs, "additionalProperties": False},
@@ -164,6 +169,6 @@ def _schema(job: Job, menu: Menu, kinds: list[Kind], candidates: list[Version]) 
         properties["values"] = {"type": "object", "additionalProperties": True}
     properties |= {"view": {"enum": get_args(View)}} if job.is_scene else {}
     properties |= {"priority": {"enum": ["cost", "breadth"]}}
-    properties |= {"cannot": {"type": "array", "items": text}, "say": text}
+    properties |= {"cannot": {"type": "array", "items": text, "maxItems": 2}, "say": text}
     closed = {"required": ["plan"], "additionalProperties": False}
     return {"type": "object", "properties": properties, **closed}

@@ -51,14 +51,16 @@ class Menu:
         lines = [*map(_entry, self.described)]
         lines += [f"{base.__name__}: {'; '.join(_parameters(base, base))}" for base in shared]
         lines += [_FORMULA] * any("formula" in line for line in lines)
-        others = ", ".join(one.action for one in self.named)
-        return "\n".join(
-            [
-                *lines,
-                *[f"Also, with parameters that you are shown if you guess wrong: {others}."]
-                * bool(others),
-            ]
+        return "\n".join(lines)
+
+    @property
+    def names(self) -> str:
+        """The same from one request to the next, so that a server can keep it in its cache."""
+        everyone = ", ".join(sorted(one.action for one in (*self.described, *self.named)))
+        more = (
+            "Guess the parameters of one that is not described; if wrong, you will be shown them."
         )
+        return f"All the actions: {everyone}. {more}" if self.named else ""
 
     @property
     def schema(self) -> Schema:
