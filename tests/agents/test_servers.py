@@ -44,7 +44,7 @@ def test_a_key_in_the_environment_is_not_consent(server, volume, monkeypatch):
         json.dumps({"function": {"name": "reply", "arguments": PLAN}}),
         Said(tool_arguments=DARKEN),
         act(
-            {"action": "set_background", "for": SPOOKY, "parameters": {"color": "black"}}, say=None
+            {"action": "set_background", "for": SPOOKY, "parameters": {"color": "black"}}, view=None
         ),
     ],
 )

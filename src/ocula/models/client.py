@@ -210,6 +210,7 @@ def _refused_feature(error: Exception, used: Sequence[Feature]) -> Feature | Non
 def _loop() -> asyncio.AbstractEventLoop:
     """In a thread of its own, since a notebook's is already running."""
     warnings.filterwarnings("ignore", category=failures.UnsupportedSettingWarning)
+    warnings.filterwarnings("ignore", "Sampling parameters", module="pydantic_ai")
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
     return loop
