@@ -38,7 +38,8 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
         warnings = [*stage.actors.warnings, *_looked_at(stage, pixels)]
     stage.script.say(stage.plotter.screenshot(Term('HERE / "scene.png"', Path)))
     png, script = _png(pixels, scene.page.dpi), stage.script.text(_DOCSTRING)
-    companions = stage.datasets.companions
+    # `write` outlives the turn, and must not keep the stage and its data.
+    companions, modules = stage.datasets.companions, stage.datasets.modules
 
     def write(folder: Path) -> dict[str, Path]:
         for name in companions:
@@ -50,7 +51,7 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
         for name, data in companions.items():
             files[Path(name).stem.removeprefix("scene_")] = folder / name
             datasets.save(data, folder / name)
-        for name, code in stage.datasets.modules.items():
+        for name, code in modules.items():
             files[Path(name).stem.removeprefix("scene_")] = folder / name
             (folder / name).write_text(code, encoding="utf-8")
         return files
