@@ -170,7 +170,7 @@ def _scheduler(address: str | None, workers: int) -> Iterator[Any]:
         try:
             from distributed import Client, KilledWorker
         except ImportError:
-            raise OculaError("--scheduler needs the extra: pip install 'ocula[cluster]'.") from None
+            raise OculaError("--scheduler needs the extra: pip install '.[cluster]'.") from None
         connect: Callable[..., Any] = Client
         try:
             client = stack.enter_context(connect(address, timeout=10, set_as_default=False))
