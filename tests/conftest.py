@@ -12,6 +12,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("OCULA_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("OCULA_CONFIG", str(tmp_path / "ocula.toml"))
     monkeypatch.setenv("OCULA_DEBUG", "1")
+    monkeypatch.setenv("OCULA_LOCAL_VISION", "0")
     return tmp_path / "home"
 
 

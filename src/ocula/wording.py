@@ -1,5 +1,6 @@
 """How numbers, sizes and lists read in replies."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -14,6 +15,11 @@ def quantity(value: float, units: str = "") -> str:
 
 def span(low: float, high: float, units: str = "") -> str:
     return f"{number(low)} to {quantity(high, units)}"
+
+
+def rounded(value: float, scale: float) -> float:
+    """To about a tenth of `scale`."""
+    return round(float(value), 1 - math.floor(math.log10(scale)))
 
 
 def plural(count: int, noun: str) -> str:

@@ -26,6 +26,7 @@ from ocula.state.scene import Correction, Scene
 from ocula.wording import listing
 
 if TYPE_CHECKING:
+    from ocula.models.team import Team
     from ocula.sources.collection import Collection
     from ocula.sources.tables import Table
 
@@ -39,6 +40,8 @@ class Workspace:
         """Whether the study began in the catalog, where other datasets are then looked for."""
         self.watcher: Callable[[Scene], None] | None = None
         """Is shown a coarse scene before a long read."""
+        self.team: Team | None = None
+        """The models of the turn that is being taken."""
         self.folder = folder
         """Where other datasets are looked for by name."""
         self.geometry: dict[str, Any] = {}

@@ -103,6 +103,7 @@ class Conversation:
         team: Team | None = None,
     ) -> Turn:
         started, draft = time.perf_counter(), Draft(self._timeline, self.workspace)
+        self.workspace.team = team = team or Team(self.workspace.settings)
         with progress("Working"):
             try:
                 work(draft)
@@ -111,7 +112,8 @@ class Conversation:
                 draft.abandon(request, cause_of(error))
                 turn = self._carry_out(request, draft, preview)
         turn = replace(turn, seconds=round(time.perf_counter() - started, 3))
-        turn = replace(turn, tokens=team.tokens, reasoning=team.record) if team else turn
+        turn = replace(turn, tokens=team.tokens, reasoning=team.record)
+        self.workspace.team = None
         self._keep(turn, draft)
         return turn
 
