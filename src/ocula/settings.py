@@ -67,6 +67,8 @@ class Settings(BaseModel):
     turn_seconds: float = Field(default=900, gt=0)
     allow_unsandboxed: bool = False
     """Run a model's code even where there is no sandbox."""
+    local_vision: bool = True
+    """Use the `vision` extra's models, if it is installed."""
     planning: RoleSettings = RoleSettings()
     coding: RoleSettings = RoleSettings()
     editing: RoleSettings = RoleSettings()

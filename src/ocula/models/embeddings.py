@@ -33,7 +33,8 @@ class Embedder:
         # Texts are short: more threads only wait for each other.
         options.intra_op_num_threads = 1
         try:
-            self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER)).compile()
+            self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+            self._tokenizer.no_padding()
             self._session = onnxruntime.InferenceSession(
                 str(folder / _NETWORK), options, providers=["CPUExecutionProvider"]
             )
@@ -44,7 +45,7 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text, from its first 128 tokens."""
-        tokens = [self._tokenizer.encode(text, padding=None).ids for text in texts]
+        tokens = [self._tokenizer.encode(text).ids for text in texts]
         vectors = np.empty((len(texts), WIDTH), np.float32)
         # Texts of one length go together, so that no time is spent on padding.
         for length in set(map(len, tokens)):

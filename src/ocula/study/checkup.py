@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ocula.models import embeddings
+from ocula.models import embeddings, vision
 from ocula.models.endpoints import Endpoint, ModelError, endpoint_for
 from ocula.runtime import doctor
 from ocula.runtime.doctor import Check
@@ -17,11 +17,11 @@ _WITHOUT = {
 
 
 def checks(settings: Settings) -> list[Check]:
-    return [*doctor.checks(), embeddings.check(), *_model_checks(settings)]
+    return [*doctor.checks(), embeddings.check(), vision.check(settings), *_model_checks(settings)]
 
 
 def install() -> None:
-    doctor.install(embeddings.install)
+    doctor.install(embeddings.install, vision.install)
 
 
 def _model_checks(settings: Settings) -> Iterator[Check]:
