@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ocula.analysis.block import Block
 from ocula.analysis.similarity import Floats, cells_of, similarity_map
@@ -17,7 +15,7 @@ from ocula.wording import rounded
 _LEVELS = 40
 _MOST = 6
 _ALIKE = 0.4
-_LEAST_CORRELATION = 0.15
+_LEAST_FALL = 0.15
 _LEAST_COHERENCE = 0.3
 
 
@@ -64,52 +62,53 @@ def makeup_of(block: Block) -> Makeup:
 def divide(voxels: Voxels) -> Makeup:
     if min(voxels.values.shape) < 3:
         return Makeup(why_none="is flat, and materials are found in volumes")
-    left, right = voxels.neighbours
-    if not left.size or np.abs(left - right).mean() > (1 - _LEAST_CORRELATION) * _apart(left):
-        return Makeup(why_none="looks like noise: neighbouring samples hardly agree")
     least, most = summarize(voxels.values).robust_range
     edges = np.linspace(max(least, voxels.floor), most, _LEVELS + 1)
     levels = (edges[:-1] + edges[1:]) / 2
     similarity = similarity_map(cells_of(voxels.values, voxels.spacing), levels)
+    left, right = voxels.neighbours
+    coherence = _coherence(left, right, levels)
+    noise = float(np.median(np.abs(left - right))) if left.size else 0
+    is_solid = (coherence > _LEAST_COHERENCE) & (np.abs(levels - voxels.background) > noise)
+    # How like each other the surfaces are on the two sides of each level.
+    steadiness = np.pad(np.diagonal(similarity, 2), 1, mode="edge") * is_solid
     found = []
-    for start, stop in sorted(_blocks(similarity), key=lambda ends: ends[0] - ends[1]):
-        value = _representative(levels[start:stop], similarity[start:stop, start:stop])
-        is_below = value < voxels.background
-        inside = [(one < value) == is_below for one in (left, right)]
-        if stop - start > 1 and _coherence(*inside) > _LEAST_COHERENCE:
-            ends = (rounded(end, edges[1] - edges[0]) for end in (value, edges[start], edges[stop]))
-            found.append(Material(*ends, float(inside[0].mean()), is_below))  # type: ignore[call-arg]
-    materials = tuple(sorted(found[:_MOST], key=lambda material: material.value))
-    why_none = "" if materials else "has no range of values whose surfaces keep their shape"
-    return Makeup(materials, why_none, levels, similarity)
+    for start, stop in pairwise([0, *_falls(steadiness, 0, _LEVELS), _LEVELS]):
+        own = start + np.flatnonzero(steadiness[start:stop] > _ALIKE)
+        if len(own) > 2:
+            score = similarity[np.ix_(own, own)].mean(axis=0) * coherence[own]
+            marks = _peak(levels[own], score), edges[own[0]], edges[own[-1] + 1]
+            value, low, high = (rounded(mark, np.ptp(edges) / 10) for mark in marks)
+            is_below = value < voxels.background
+            share = float(((left < value) == is_below).mean())
+            found.append(Material(value, max(low, least), min(high, most), share, is_below))
+    widest = sorted(found, key=lambda one: one.low - one.high)[:_MOST]
+    why_none = "" if found else "looks like noise: its isosurfaces are specks, or keep no shape"
+    return Makeup(tuple(one for one in found if one in widest), why_none, levels, similarity)
 
 
-def _apart(values: Floats) -> float:
-    """How far two samples differ that are not neighbours."""
-    return float(np.abs(values - np.random.default_rng(0).permutation(values)).mean())
+def _falls(steadiness: Floats, start: int, stop: int) -> list[int]:
+    """The levels at which one surface gives way to another, the deepest first found."""
+    own = steadiness[start:stop]
+    rims = np.minimum(np.maximum.accumulate(own), np.maximum.accumulate(own[::-1])[::-1])
+    if (rims - own).max() < _LEAST_FALL:
+        return []
+    at = start + int((rims - own).argmax())
+    return [*_falls(steadiness, start, at), at, *_falls(steadiness, at, stop)]
 
 
-def _blocks(similarity: Floats) -> list[tuple[int, int]]:
-    """The division along the diagonal that puts together the most pairs that are more alike than
-    is usual."""
-    count = len(similarity)
-    usual = max(_ALIKE, float(np.quantile(similarity, 0.6)) - 0.02)
-    gain = np.triu(similarity - min(usual, 0.8), 1)
-    best: list[tuple[float, list[int]]] = [(0.0, [0])]
-    for stop in range(1, count + 1):
-        ways = enumerate(best)
-        best.append(max((s + gain[a:stop, a:stop].sum(), [*cuts, stop]) for a, (s, cuts) in ways))
-    return list(pairwise(best[-1][1]))
-
-
-def _representative(levels: Floats, similarity: Floats) -> float:
-    """The centre of the peak of mean similarity, which falls between the levels that were tried."""
-    score = similarity.mean(axis=0)
+def _peak(levels: Floats, score: Floats) -> float:
+    """Its centre, which falls between the levels that were tried."""
     weights = np.exp((score - score.max()) / 0.02)
     return float(levels @ weights / weights.sum())
 
 
-def _coherence(left: NDArray[Any], right: NDArray[Any]) -> float:
-    """Near 1 for solid shapes and near 0 for specks: Cohen's kappa between neighbours."""
-    chance = 2 * left.mean() * (1 - left.mean())
-    return float(1 - (left != right).mean() / chance) if chance else 0.0
+def _coherence(left: Floats, right: Floats, levels: Floats) -> Floats:
+    """At each level, near 1 for solid shapes and 0 for specks: Cohen's kappa of neighbours."""
+    lesser, greater = (
+        np.searchsorted(np.sort(pick(left, right)), levels) / max(left.size, 1)
+        for pick in (np.minimum, np.maximum)
+    )
+    below = (lesser + greater) / 2
+    chance = 2 * below * (1 - below)
+    return 1 - np.divide(lesser - greater, chance, np.ones_like(chance), where=chance > 0)
