@@ -1,0 +1,1 @@
+"""Teaching the local vision model a field's pictures. Only `captioner` and `training` use torch."""
