@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ocula.actions.base import Action
 
-_FAMILIES = ("common", "scene", "generated", "figure")
+_FAMILIES = ("common", "scene", "generated", "documents", "figure")
 
 
 def _definitions() -> Iterator[type["Action"]]:
@@ -23,7 +23,7 @@ def _for(state: object) -> list[type["Action"]]:
     """Those that apply to this kind of state."""
     from ocula.actions.base import REGISTRY
 
-    for family in ("common", "generated", type(state).__name__.lower()):
+    for family in ("common", "generated", "documents", type(state).__name__.lower()):
         import_module(f"{__name__}.{family}")
     return [found for found in REGISTRY.values() if isinstance(state, found.applies_to)]
 

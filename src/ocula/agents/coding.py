@@ -6,7 +6,7 @@ from typing import ClassVar
 from pydantic import ValidationError
 
 from ocula.actions.base import Action
-from ocula.agents import briefing, inspector
+from ocula.agents import briefing, inspector, retrieval
 from ocula.agents.inspector import Findings
 from ocula.agents.job import Job, prompt, sections
 from ocula.agents.patches import code_from, stated
@@ -100,6 +100,7 @@ class Coder:
         text = sections(
             data=self.facts(),
             picture=briefing.picture_facts(self.base.state, job.workspace),
+            documents="" if code else retrieval.quoted(retrieval.passages(job), job, 400),
             reference_to_imitate=job.reference + job.reference_look,
             request=job.request + f"\nYour part of it: {self.task}" * (self.task != job.request),
             code=f"```{self.language}\n{code.strip()}\n```" if code else "",

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from ocula.actions.base import Action
+from ocula.actions.documents import Quote
 from ocula.agents.words import clipped
 from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
@@ -37,6 +38,8 @@ class Job:
     """A picture to imitate, in words."""
     reference_look: str = ""
     """Its colours and theme: for code, since a typed plot is given them afterwards."""
+    quotes: list[Quote] | None = None
+    """The passages that bear on the request, once they have been looked for."""
 
     @property
     def state(self) -> Any:
@@ -67,6 +70,7 @@ class Job:
     def draft(self, after: Draft | None = None) -> Draft:
         """A new one, which goes on from where `after` stands."""
         draft = Draft(self.timeline, self.workspace)
+        draft.last_actions = self.earlier[-1]["actions"] if self.earlier else ()
         if after := after or self.so_far:
             draft.adopt(after)
         return draft

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from ocula.actions.generated import programs_of
-from ocula.agents import inspector
+from ocula.agents import inspector, retrieval
 from ocula.agents.answers import answer
 from ocula.agents.executor import Execution, execute
 from ocula.agents.grounding import doubts, leaps
@@ -106,6 +106,7 @@ def _with_remarks(plan: Plan, draft: Draft, job: Job) -> Draft:
         return draft
     said = f" It says: {clipped(plan.say, 400)}" * bool(plan.say)
     draft.notes.insert(0, f"A language model planned this.{said}")
+    retrieval.credit(draft, job)
     for words in plan.cannot:
         draft.skip(clipped(words, 120))
     return draft

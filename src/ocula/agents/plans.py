@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, model_validator
 
 from ocula.actions.generated import in_words, programs_of
-from ocula.agents import briefing
+from ocula.agents import briefing, retrieval
 from ocula.agents.job import Job, prompt, sections
 from ocula.agents.repertoire import Menu, Schema, menu_for
 from ocula.agents.words import clipped, stems
@@ -73,11 +73,14 @@ def make_plan(job: Job, feedback: str, favoured: Collection[str]) -> tuple[Plan,
     candidates = job.library.candidates(job.request) if "code" in kinds and job.is_scene else []
     instructions = _instructions(job, kinds, bool(candidates))
     is_small = room < 6000
+    recent = 2 if is_small else 6
     context = sections(
         data=briefing.data_facts(state, job.workspace, job.request, room // 3),
         picture=briefing.picture_facts(state, job.workspace),
         library="\n".join(map(_of_module, candidates)),
-        recent_turns=briefing.recent_turns(job, 2 if is_small else 6),
+        documents=retrieval.quoted(retrieval.passages(job), job, 600 if is_small else 2400),
+        related_turns=retrieval.related_turns(job, recent, 1 if is_small else 4),
+        recent_turns=briefing.recent_turns(job, recent),
         reference_to_imitate=job.reference,
         built_in_reader=_reading(job),
         request=job.request,
@@ -123,6 +126,7 @@ def _instructions(job: Job, kinds: list[Kind], has_library: bool) -> str:
     """A line of the prompt that starts with [tags] is there only when all of them hold."""
     holding = {*kinds, "scene" if job.is_scene else "figure", *["library"] * has_library}
     holding |= {"reference"} if job.reference else set()
+    holding |= {"documents"} if retrieval.passages(job) else set()
     lines = (re.fullmatch(r"(?:\[([\w ]+)\] )?(.*)", line) for line in prompt("plan").split("\n"))
     return "\n".join(line[2] for line in lines if line and set((line[1] or "").split()) <= holding)
 

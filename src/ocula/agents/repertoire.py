@@ -17,8 +17,9 @@ from ocula.models.team import tokens_in
 
 Schema = dict[str, Any]
 
-_NOT_FOR_PLANS = ("add_module", "plot_script", "answer", "read_data")
-"""Code goes through its own checks, an answer is a kind of plan, and reads are the planner's."""
+_NOT_FOR_PLANS = ("add_module", "plot_script", "answer", "ask_documents", "read_data")
+"""Code goes through its own checks, an answer is a kind of plan, passages are in the prompt, and
+reads are the planner's."""
 _INTERNAL = ("stand_in",)
 _STAPLES = (
     "set_style",

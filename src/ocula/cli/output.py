@@ -37,8 +37,8 @@ def _printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 
-def say(text: str) -> None:
-    typer.echo(_printable(text))
+def say(text: str, err: bool = False) -> None:
+    typer.echo(_printable(text), err=err)
 
 
 def show_json(document: dict[str, Any]) -> None:

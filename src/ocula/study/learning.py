@@ -19,7 +19,7 @@ from ocula.store.journal import TurnRecord
 _FORGET = re.compile(
     r"(no,? |please )*forget (about )?(that|it|this)(,? please)?[.!]?", re.IGNORECASE
 )
-_NOT_KEPT = ("answer", "undo", "redo", "resolve_dataset")
+_NOT_KEPT = ("answer", "ask_documents", "undo", "redo", "resolve_dataset")
 _OF_THE_MOMENT = re.compile(
     r"\b(again|same|before|earlier|previous|last|other|yes|no|former|latter|more|less|bit|little"
     r"|slightly|too|further|back|twice|half|double|\w{3,}er)\b(?! than \d)",

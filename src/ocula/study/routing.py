@@ -1,4 +1,4 @@
-"""Who answers a request: the interpreter, then what was learnt, and only then a model."""
+"""Who answers a request: the interpreter, the documents, what was learnt, and only then a model."""
 
 import re
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from ocula.engine.draft import Draft
 from ocula.models.endpoints import ModelError, Unreadable
 from ocula.state.layers import Module
 from ocula.state.scene import Scene
-from ocula.study import learning
+from ocula.study import consulting, learning
 
 if TYPE_CHECKING:
     from ocula.agents.reference import Reference
@@ -35,11 +35,16 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
         return _with_reference(job, reference)
     if forgotten := learning.forget_on_request(job):
         return forgotten
+    if answered := consulting.asked_by_name(job):
+        return answered
     has_model = job.team.endpoint("planning") is not None
     if has_model and job.workspace.settings.always_model:
         return _by_model(job)
     reading = job.reading = _read(job.request, job)
     wants_code = has_model and _ASKS_FOR_CODE.search(job.request)
+    is_open = reading.status != "done" or consulting.asks_a_meaning(job.request)
+    if is_open and (answered := consulting.asked_plainly(job)):
+        return answered
     if _is_settled(reading, job) and not wants_code:
         return reading
     return learning.recall(job) or (_by_model(job) if has_model else reading)

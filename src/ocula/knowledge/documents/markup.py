@@ -88,7 +88,9 @@ def _block(run: _Run, keeps_lines: bool) -> Block:
     raw = raw if keeps_lines or tag.name == "pre" else " ".join(raw.split())
     text = "\n".join(filter(None, map(unwrapped, raw.split("\0"))))
     level = _HEADINGS.index(tag.name) + 1 if tag.name in _HEADINGS else 0
-    if tag.name == "p" and (bold := tag.find(["strong", "b"])) and not tag.find("a"):
+    if tag.name == "p" and (link := tag.find("a")) and _plain(link) == text and "/" not in text:
+        return Block(run.line, "")
+    if tag.name == "p" and (bold := tag.find(["strong", "b"])):
         is_title = _plain(bold) == text and len(text) < 80 and text[-1:] not in ":.!"
         level = _BOLD_LEVEL * is_title
     is_item = tag.name in ("li", "dd") or bool(tag.parent and tag.parent.name == "li")

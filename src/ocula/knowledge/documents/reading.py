@@ -89,9 +89,7 @@ def _of_pdf(path: Path) -> Reading:
         for passage in _passages(path, [Block(None, unwrapped(_dehyphenated(text)))], number)
     ]
     which = listing(map(str, blank), most=8)
-    warning = (
-        f"{path.name} has {plural(len(blank), 'page')} with no text, perhaps scanned: {which}."
-    )
+    warning = f"{path.name} has no text on {plural(len(blank), 'page')} (scanned?): {which}."
     return Reading(passages, len(texts), warning * bool(blank))
 
 
@@ -117,7 +115,7 @@ def _passages(path: Path, blocks: Iterable[Block], page: int | None = None) -> I
 
 
 def _gathered(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Items, labelled lines and scraps stay with what leads into them, unless they name other data."""
+    """Items, labelled lines and scraps join what leads into them, unless they name other data."""
     held = None
     for block in blocks:
         is_field = bool(_FIELD.match(block.text)) or len(block.text) < _FRAGMENT

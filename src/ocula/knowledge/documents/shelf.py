@@ -61,6 +61,11 @@ class Shelf:
             WHERE words MATCH ? ORDER BY rank LIMIT ?"""
         return [Passage(*row) for row in self._rows(query, expression, most)]
 
+    def openings(self) -> list[Passage]:
+        query = f"""SELECT {_COLUMNS} FROM passages
+            WHERE id IN (SELECT min(id) FROM passages GROUP BY path)"""
+        return [Passage(*row) for row in self._rows(query)]
+
     def count(self, expression: str | None = None) -> int:
         if expression is None:
             rows = self._rows("SELECT count(*) FROM passages")

@@ -43,10 +43,10 @@ _SHOWS = (
     r"|is|are)"
 )
 _LINK = (
-    r"(?:is|are|lies?|sits?|appears?|shows?(?: up)?|starts?|begins?|has|have|spans?|ranges?|occupies"
-    r"|corresponds?|can be|best|well|clearly|typically|usually|seen|shown|found|visible|drawn"
-    r"|extracted|captured|isolated|defined|rendered|everything|anything|voxels|the|an?|at|by|as"
-    rf"|with|to|of|in|range|{_LEVEL})\b|[:=(–—]|-(?= )"
+    r"(?:is|are|lies?|sits?|appears?|shows?(?: up)?|starts?|begins?|has|have|spans?|ranges?"
+    r"|occupies|corresponds?|can be|best|well|clearly|typically|usually|seen|shown|found"
+    r"|visible|drawn|extracted|captured|isolated|defined|rendered|everything|anything|voxels"
+    rf"|the|an?|at|by|as|with|to|of|in|range|{_LEVEL})\b|[:=(–—]|-(?= )"
 )
 _DOUBT = re.compile(
     r"\b(?:not|never|no longer|wrong\w*|incorrect\w*|mistake\w*|formerly|previous\w*|used to|old"
