@@ -56,12 +56,14 @@ class Coder:
         room = self.job.team.room("coding", 0)
         return briefing.data_facts(self.base.state, self.job.workspace, self.task, room // 3)
 
-    def run(self) -> Draft:
+    def run(self, failed: Attempt | None = None) -> Draft:
+        """`failed` is code to begin from, with what is wrong with it."""
         require_walls(self.job.workspace.settings)
         attempts: list[Attempt] = []
         for _ in range(self.job.attempts):
+            last = attempts[-1] if attempts else failed
             try:
-                reply = self._write(attempts[-1] if attempts else None)
+                reply = self._write(last)
             except ModelError as error:
                 if not attempts:
                     raise
@@ -70,7 +72,7 @@ class Coder:
                 draft = self.job.draft()
                 draft.skip(self.job.request, f"The model says: {clipped(problem, 400)}")
                 return draft
-            attempts.append(self._attempt(reply, attempts[-1].code if attempts else None))
+            attempts.append(self._attempt(reply, last.code if last else None))
             attempt = attempts[-1]
             self.job.team.note("code", code=attempt.code, problems=attempt.findings.all)
             if attempt.draft and not attempt.findings.all:

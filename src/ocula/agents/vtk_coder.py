@@ -11,11 +11,13 @@ from ocula.agents.coding import Coder
 from ocula.agents.job import Job, prompt
 from ocula.agents.patches import stated
 from ocula.agents.plans import Plan
+from ocula.agents.trials import Demands, Trial
 from ocula.agents.words import clipped
 from ocula.engine.draft import Draft
 from ocula.knowledge.library import Version
 from ocula.render.modules.screening import screen
 from ocula.state.program import Parameters
+from ocula.state.scene import Scene
 
 
 class VtkCoder(Coder):
@@ -38,8 +40,7 @@ class VtkCoder(Coder):
         block = self.job.workspace.load(scene, data)
         kind = "UnstructuredGrid" if data.box else type(dataset_of(block)).__name__
         given = f"`data` is a vtk{kind}, and `field` is {block.name!r} ({block.field.dtype})."
-        needs = requirements.of_module(self._own_words, self.plan.needs)
-        tested = needs.model_dump(exclude_defaults=True)
+        tested = self.demands.needs.model_dump(exclude_defaults=True)
         given += f"\nWhat it makes is tested for: {in_words(tested)}." if tested else ""
         return f"{super().facts()}\n{given}"
 
@@ -54,17 +55,34 @@ class VtkCoder(Coder):
     def unmet(self, draft: Draft) -> list[str]:
         from ocula.agents.module_checks import ModuleChecks
 
-        needs = requirements.of_module(self._own_words, self.plan.needs)
         checks = ModuleChecks(module_layer(draft.state, None), draft.state, self.job.workspace)
+        return list(checks.unmet(self.demands.needs, self.demands.fields, self.demands.painted))
+
+    @cached_property
+    def demands(self) -> Demands:
         painted = requirements.painted_by(self._own_words, self.task, self._names)
-        return list(checks.unmet(needs, self._named_fields, painted if self._names[1:] else []))
+        return Demands(
+            needs=requirements.of_module(self._own_words, self.plan.needs),
+            fields=self._named_fields,
+            painted=painted if self._names[1:] else [],
+        )
 
     def passed(self, draft: Draft) -> None:
         layer, job = module_layer(draft.state, None), self.job
         # Where actions did a part, the code alone does not answer the whole request.
         request = self.task if self.plan.steps or job.reference else job.request
+        scene, source = draft.state, layer.data.source
+        trial = Trial(
+            requests=[request],
+            demands=self.demands,
+            scene=Scene(data=layer.data, corrections=scene.corrections, budget=scene.budget),
+            fingerprint=job.workspace.source(scene, source).fingerprint(),
+        )
         old = self.old.code if self.old else None
-        kept = job.library.keep(layer.name or clipped(request, 60), request, layer.program, old)
+        if self.old and (before := job.library.having(old)) and before.trial:
+            trial = trial.after(Trial(**before.trial), before.parameters, self.old.parameters)
+        name, record = layer.name or clipped(request, 60), trial.model_dump(mode="json")
+        kept = job.library.keep(name, request, layer.program, record, old)
         job.team.note("kept", version=kept)
 
     def from_library(self) -> Draft | None:

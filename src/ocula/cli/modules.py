@@ -29,9 +29,14 @@ def list_modules(as_json: Json = False) -> None:
     with output.reporting(as_json):
         found = [
             {"id": module, "name": own[-1].name, "request": own[0].request, "versions": len(own)}
+            | {"retired": all(one.failure for one in own)}
             for module, own in _library().modules().items()
         ]
-        rows = (f"{m['id']}  [{m['versions']}] {m['name']}: {m['request']}" for m in found)
+        rows = (
+            f"{m['id']}  [{m['versions']}] {m['name']}: {m['request']}"
+            + " (retired)" * bool(m["retired"])
+            for m in found
+        )
         text = "\n".join(rows) or "No model has written a module yet."
         output.show_json({"modules": found}) if as_json else output.say(text)
 
@@ -42,12 +47,14 @@ def show(module: Module, as_json: Json = False) -> None:
     with output.reporting(as_json):
         history = _library().history(module)
         if as_json:
-            keys = ("created", "name", "request", "code", "parameters")
+            keys = ("created", "name", "request", "code", "parameters", "failure")
             versions = [{key: asdict(one)[key] for key in keys} for one in history]
             output.show_json({"id": history[0].module, "versions": versions})
             return
         for number, one in enumerate(history, start=1):
             output.say(f"# {number}. {one.created[:16].replace('T', ' ')}  {one.request}")
+            if one.failure:
+                output.say(f"#    Retired: {one.failure}")
         output.say(f"\n{history[-1].code.expandtabs(4)}")
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from ocula.state.program import Parameters, Program
 from ocula.store.database import now
 
 _SIMILAR = 55
+_GIVE_UP = "UPDATE trials SET is_past_repair = 1 WHERE id = ?"
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 
 
@@ -28,6 +30,14 @@ class Version:
     """Whether `request` asked for a change to the version before, rather than for all of it."""
     code: str
     parameters: Parameters
+    trial: dict[str, Any] | None
+    """What it was asked to do and on which data, as the agents wrote that down."""
+    mark: str | None
+    """Of the conditions under which it was last tested again."""
+    failure: str | None
+    """Why it is retired: it is then kept, but never offered."""
+    is_past_repair: bool
+    """Whether a model has tried, or has written the version that takes its place."""
 
     def rebound(self, request: str) -> Parameters | None:
         """The values, if `request` is this version's own with other numbers or names where its
@@ -59,11 +69,15 @@ class Library:
             return {}
         found: dict[str, list[Version]] = {}
         with opened(self._home) as database:
-            for row in database.execute("SELECT * FROM versions ORDER BY id"):
+            for row in database.execute(
+                "SELECT * FROM versions LEFT JOIN trials USING (id) ORDER BY id"
+            ):
                 values = Program(code=row["code"], parameters=json.loads(row["parameters"]))
                 own: dict[str, Any] = {
                     "parameters": values.parameters,
                     "is_edit": row["is_edit"] > 0,
+                    "trial": row["trial"] and json.loads(row["trial"]),
+                    "is_past_repair": bool(row["is_past_repair"]),
                 }
                 version = Version(**dict(row) | own)
                 found.setdefault(version.module, []).append(version)
@@ -77,20 +91,39 @@ class Library:
             raise OculaError(f"{problem} {module}; `ocula modules list` shows them.")
         return found[0]
 
-    def keep(self, name: str, request: str, program: Program, edit_of: str | None = None) -> int:
-        """`edit_of` is the code that it was made from."""
+    def having(self, code: str | None) -> Version | None:
         versions = (version for own in self.modules().values() for version in own)
-        module = next((one.module for one in versions if one.code == edit_of), secrets.token_hex(3))
-        row = now(), module, name, request, bool(edit_of), program.code
+        return next((version for version in versions if version.code == code), None)
+
+    def keep(
+        self, name: str, request: str, program: Program, trial: dict[str, Any], edit_of: str | None
+    ) -> int:
+        """`edit_of` is the code that it was made from."""
+        module = before.module if (before := self.having(edit_of)) else secrets.token_hex(3)
         with opened(self._home) as database:
-            statement = "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
-            return (
-                database.execute(statement, (*row, json.dumps(program.parameters))).lastrowid or 0
-            )
+            return _insert(database, (module, name, request, bool(edit_of)), program, trial)
+
+    def keep_repair(self, old: Version, program: Program) -> None:
+        with opened(self._home) as database:
+            _insert(database, (old.module, old.name, old.request, old.is_edit), program, old.trial)
+            database.execute(_GIVE_UP, [old.id])
+
+    def judge(self, version: Version, mark: str, failure: str) -> None:
+        """A failure retires it, with the remembered requests that would bring it back."""
+        if failure:
+            Recollections(self._home).forget_code(version.code)
+        with opened(self._home) as database:
+            statement = "UPDATE trials SET mark = ?, failure = ? WHERE id = ?"
+            database.execute(statement, (mark, failure or None, version.id))
+
+    def give_up(self, version: Version) -> None:
+        with opened(self._home) as database:
+            database.execute(_GIVE_UP, [version.id])
 
     def take_back(self, version: int) -> None:
         with opened(self._home) as database:
             database.execute("DELETE FROM versions WHERE id = ?", [version])
+            database.execute("DELETE FROM trials WHERE id = ?", [version])
 
     def remove(self, module: str) -> list[Version]:
         """With the remembered requests that would bring it back. Studies keep their own copy."""
@@ -108,9 +141,19 @@ class Library:
             own = f"{version.name} {version.request}"
             return fuzz.token_set_ratio(request, own, processor=utils.default_process)
 
-        best = (max(reversed(history), key=likeness) for history in self.modules().values())
+        in_use = ([one for one in own if not one.failure] for own in self.modules().values())
+        best = (max(reversed(history), key=likeness) for history in in_use if history)
         ranked = sorted(best, key=likeness, reverse=True)
         return [version for version in ranked if likeness(version) >= _SIMILAR][:most]
+
+
+def _insert(
+    database: sqlite3.Connection, facts: tuple[str, str, str, bool], program: Program, trial: object
+) -> int:
+    row = now(), *facts, program.code, json.dumps(program.parameters)
+    own = database.execute("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    database.execute("INSERT INTO trials (id, trial) VALUES (?, ?)", (own, json.dumps(trial)))
+    return own or 0
 
 
 def _number(text: str) -> int | float:

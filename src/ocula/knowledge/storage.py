@@ -29,6 +29,15 @@ MIGRATIONS: Migrations = (
             parameters TEXT NOT NULL
         )""",
     ),
+    (
+        """CREATE TABLE trials (
+            id INTEGER PRIMARY KEY REFERENCES versions,
+            trial TEXT NOT NULL,
+            mark TEXT,
+            failure TEXT,
+            is_past_repair INTEGER NOT NULL DEFAULT 0
+        )""",
+    ),
 )
 
 

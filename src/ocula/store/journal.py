@@ -100,5 +100,10 @@ class Journal:
         with self._open() as database:
             return [dict(row) for row in database.execute(query)]
 
+    def last_turn(self) -> int:
+        """A number that grows with every turn of any study."""
+        with self._open() as database:
+            return database.execute("SELECT max(rowid) FROM turns").fetchone()[0] or 0
+
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.path, MIGRATIONS, "studies")
