@@ -28,7 +28,7 @@ def folder(tmp_path, monkeypatch):
 
 def sweep(source, *options, views=1, status=0):
     arguments = ["sweep", source, "out", "--views", str(views), *options, "--json"]
-    result = CliRunner().invoke(app, arguments)
+    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return json.loads(result.stdout)
 

@@ -50,7 +50,9 @@ def folder(tmp_path):
 
 
 def tune(*arguments, status=0):
-    result = CliRunner().invoke(app, ["tune", *map(str, arguments), "--json"])
+    result = CliRunner().invoke(
+        app, ["tune", *map(str, arguments), "--json"], catch_exceptions=False
+    )
     assert result.exit_code == status, result.output
     return json.loads(result.stdout or "null")
 
@@ -172,7 +174,10 @@ def compared(before, after):
 
 
 RIGHT = [caption_of(organ) for organ in ORGANS for _ in range(2)]
-GUESSES = [f"A {thing}." for thing in "rock cloud shoe bird hat fish leaf cup kite frog".split()]
+GUESSES = [
+    f"A {thing}."
+    for thing in ["rock", "cloud", "shoe", "bird", "hat", "fish", "leaf", "cup", "kite", "frog"]
+]
 
 
 def test_the_measures_are_those_worked_out_on_paper():
