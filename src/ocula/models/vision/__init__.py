@@ -8,6 +8,7 @@ from ocula.models.vision.captioner import (
     current_captioner,
     inputs_for,
     load_captioner,
+    whole_sentences,
 )
 from ocula.models.vision.weights import (
     CAPTIONER,
@@ -35,4 +36,5 @@ __all__ = [
     "install",
     "load_captioner",
     "require_extra",
+    "whole_sentences",
 ]

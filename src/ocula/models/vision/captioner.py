@@ -79,3 +79,8 @@ def caption(
         tokens = model.generate(**inputs, max_new_tokens=most_tokens, do_sample=False)
     answer = tokens[0, inputs["input_ids"].shape[1] :]
     return " ".join(processor.decode(answer, skip_special_tokens=True).split())
+
+
+def whole_sentences(text: str) -> str:
+    """Without a last one that was cut short."""
+    return text[: text.rfind(".") + 1] or text

@@ -1,0 +1,1 @@
+"""Features by name: the evidence for what a material is."""
