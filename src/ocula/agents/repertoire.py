@@ -20,7 +20,10 @@ Schema = dict[str, Any]
 _NOT_FOR_PLANS = ("add_module", "plot_script", "answer", "ask_documents", "read_data")
 """Code goes through its own checks, an answer is a kind of plan, passages are in the prompt, and
 reads are the planner's."""
-_INTERNAL = ("stand_in", "found", )
+_INTERNAL = (
+    "stand_in",
+    "found",
+)
 _STAPLES = (
     "set_style",
     "add_isosurface",

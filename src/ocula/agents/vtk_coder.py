@@ -81,7 +81,10 @@ class VtkCoder(Coder):
         old = self.old.code if self.old else None
         if self.old and (before := job.library.having(old)) and before.trial:
             trial = trial.after(Trial(**before.trial), before.parameters, self.old.parameters)
-        name, record = layer.name or clipped(request, 60), trial.model_dump(mode="json")
+        name, record = (
+            layer.name or clipped(request, 60),
+            trial.model_dump(mode="json", exclude_defaults=True),
+        )
         kept = job.library.keep(name, request, layer.program, record, old)
         job.team.note("kept", version=kept)
 

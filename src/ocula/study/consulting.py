@@ -79,7 +79,7 @@ def asked_plainly(job: Job) -> Draft | None:
         return None
     draft = job.draft()
     with draft.clause(question):
-        hits = _hits(question, question, job)
+        hits = [hit for hit in _hits(question, question, job) if not hit.is_by_chance]
         if hits and hits[0].is_answer:
             _quote(question, hits, draft, job)
         elif job.reading and not job.reading.is_understood:
@@ -87,9 +87,10 @@ def asked_plainly(job: Job) -> Draft | None:
     return draft if draft.status == "done" else None
 
 
-def asks_a_meaning(request: str) -> bool:
-    """The interpreter would take "what does X mean?" for an average."""
-    return bool(_DEFINITION.match(request.strip()))
+def asks_a_meaning(job: Job, reading: Draft) -> bool:
+    """The interpreter takes "what does X mean?" for an average, and "what is X?" for a plot."""
+    is_bare = re.fullmatch(r"(?i)what(?: is| are|'s) \S+", request := job.request.strip())
+    return bool(_DEFINITION.match(request) or (is_bare and reading.state != job.state))
 
 
 def _topic(sentence: str) -> str:
@@ -118,10 +119,13 @@ def _answer(question: str, topic: str, draft: Draft, job: Job) -> None:
 def _hits(question: str, topic: str, job: Job) -> list["Hit"]:
     from ocula.knowledge.documents.search import Search
 
-    frame = _FRAME.search(question)
-    named = re.search(r"(?i)[\w.-]+\.(?:pdf|md|html?|rst|txt)\b|readme", frame[0] if frame else "")
+    frame = found[0].lower() if (found := _FRAME.search(question)) else ""
     search = Search(source_of(job.state, job.workspace), job.workspace.settings)
-    return search.hits(topic, within=named[0] if named else "")
+    if named := re.search(r"[\w.-]+\.(?:pdf|md|html?|rst|txt)\b|readme", frame):
+        return search.hits(topic, lambda passage: named[0] in Path(passage.path).name.lower())
+    if re.search(r"paper|article|book|pdf", frame):
+        return search.hits(topic, lambda passage: not passage.is_beside)
+    return search.hits(topic)
 
 
 def _quote(question: str, hits: list["Hit"], draft: Draft, job: Job) -> None:

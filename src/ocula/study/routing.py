@@ -42,7 +42,7 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
         return _by_model(job)
     reading = job.reading = _read(job.request, job)
     wants_code = has_model and _ASKS_FOR_CODE.search(job.request)
-    is_open = reading.status != "done" or consulting.asks_a_meaning(job.request)
+    is_open = reading.status != "done" or consulting.asks_a_meaning(job, reading)
     if is_open and (answered := consulting.asked_plainly(job)):
         return answered
     if _is_settled(reading, job) and not wants_code:

@@ -15,7 +15,9 @@ _BLOCKS |= {"caption", "section", "article", "main", "header", "footer", "body"}
 _UNSEEN = ("script", "style", "title", "nav", "template", "noscript", "svg", "summary")
 _BOLD_LEVEL = 7
 _OWN_LINE = re.compile(r'\s*(?:["\w][\w ."()/-]{0,40}(?::|\s[=–—-])\s|[•*-] |\S.*\S(?:   |\t))')
+_NUMBERED_TITLE = re.compile(r"(\d(?:\.\d\d?)*) [A-Z][a-z][^.\d\n]{2,110}")
 _SHORT_LINE = 30
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def of_html(html: str, is_rendered: bool = False) -> Iterator[Block]:
         soup = BeautifulSoup(html, "html.parser")
     for unseen in soup(_UNSEEN):
         unseen.extract()
+    for power in soup("sup"):
+        power.insert(0, "^")
     runs, line = [_Run(soup, 1)], None
     for node in soup.descendants:
         if isinstance(node, Tag):
@@ -73,7 +77,7 @@ def of_html(html: str, is_rendered: bool = False) -> Iterator[Block]:
 
 def unwrapped(text: str) -> str:
     """Prose on one line. Labelled lines, columns and short lines stay on their own."""
-    lines = [line for line in unicodedata.normalize("NFKC", text).splitlines() if line.strip()]
+    lines = [line for line in text.translate(_LIGATURES).splitlines() if line.strip()]
     joined = []
     for before, line in zip(["", *lines], lines, strict=False):
         is_own = _OWN_LINE.match(line[:200]) or len(before.strip()) < _SHORT_LINE
@@ -93,6 +97,8 @@ def _block(run: _Run, keeps_lines: bool) -> Block:
     if tag.name == "p" and (bold := tag.find(["strong", "b"])):
         is_title = _plain(bold) == text and len(text) < 80 and text[-1:] not in ":.!"
         level = _BOLD_LEVEL * is_title
+    if tag.name == "p" and (numbered := _NUMBERED_TITLE.fullmatch(text)):
+        level = level or 2 + numbered[1].count(".")
     is_item = tag.name in ("li", "dd") or bool(tag.parent and tag.parent.name == "li")
     return Block(run.line, text, level, is_item)
 
@@ -109,4 +115,4 @@ def _row(row: Tag) -> str:
 
 
 def _plain(tag: Tag) -> str:
-    return " ".join(unicodedata.normalize("NFKC", tag.get_text(" ")).split())
+    return " ".join(tag.get_text(" ").split())

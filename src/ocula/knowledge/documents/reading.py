@@ -20,11 +20,10 @@ LARGEST_TEXT = 5 * 2**20
 LARGEST_PDF = 200 * 2**20
 MOST_PAGES = 2000
 _LONGEST_PASSAGE = 1200
-_FRAGMENT = 30
 _LEAST_LETTERS = 20
 """A scanned page may still carry a page number or a stamp as text."""
 _MARKDOWN, _HTML, _TEXT = (".md", ".markdown"), (".html", ".htm", ".xhtml"), (".txt", ".rst")
-_FIELD = re.compile(r"[^:.\n]{1,40}:( |$)")
+_LABEL_OR_SCRAP = re.compile(r"[^:.\n]{1,40}:( |$)|[^.]{1,30}$")
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,7 @@ def _gathered(blocks: Iterable[Block]) -> Iterator[Block]:
     """Items, labelled lines and scraps join what leads into them, unless they name other data."""
     held = None
     for block in blocks:
-        is_field = bool(_FIELD.match(block.text)) or len(block.text) < _FRAGMENT
+        is_field = bool(_LABEL_OR_SCRAP.match(block.text))
         if (
             held
             and not (held.level or block.level or held.is_row or block.is_row)

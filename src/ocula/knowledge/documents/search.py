@@ -6,7 +6,7 @@ passage on frogs, so an answer must have nearly all of the question's terms, wei
 
 import math
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +24,8 @@ from ocula.models.embeddings import Embedder, find_embedder
 from ocula.settings import Settings
 from ocula.sources.names import stem_of
 
+Filter = Callable[[Passage], bool]
+
 _PROPOSED = 40
 _COMPARED = 12
 _MOST_HITS = 3
@@ -31,7 +33,7 @@ _SENTENCES = 3
 _QUOTE = 450
 _ANSWERS, _NEAR, _RELATED = 0.75, 0.4, 0.25
 """Shares of the question's terms."""
-_SAME_MEANING, _LIKE_MEANING = 0.6, 0.4
+_SAME_MEANING, _LIKE_MEANING, _OTHER_MEANING = 0.6, 0.4, 0.2
 """Cosines of the question's vector and a quote's."""
 _TRAILING = 0.15
 
@@ -45,6 +47,8 @@ class Hit:
     """Whether the quote has the name, date or number that is asked for."""
     score: float
     likeness: float | None = None
+    is_attributed: bool = False
+    """Whether it says who made the data; "who made this?" is too short for a telling vector."""
     is_presumed: bool = False
     """Whether it is taken to be about the open data, though it does not name that."""
 
@@ -52,6 +56,12 @@ class Hit:
     def is_answer(self) -> bool:
         is_alike = self.coverage > 0.6 and (self.likeness or 0) >= _SAME_MEANING
         return self.has_kind and (self.coverage >= _ANSWERS or is_alike)
+
+    @property
+    def is_by_chance(self) -> bool:
+        """Whether it has the words, but of another matter."""
+        is_unlike = self.likeness is not None and self.likeness < _OTHER_MEANING
+        return is_unlike and not (self.is_attributed or self.passage.is_beside)
 
     @property
     def is_near(self) -> bool:
@@ -67,15 +77,14 @@ class Search:
     def is_empty(self) -> bool:
         return not (self._beside or self._kept)
 
-    def hits(self, text: str, within: str = "") -> list[Hit]:
-        """Those that answer, best first; failing any, those that come near. `within` is a part
-        of the name of the only documents to look in."""
+    def hits(self, text: str, within: Filter | None = None) -> list[Hit]:
+        """Those that answer, best first; failing any, those that come near."""
         question = parse(text)
         if self.is_empty:
             return []
         if not question.terms:
             return self._openings(question, within)
-        passages = [one for one in self._proposed(question) if _is_within(one, within)]
+        passages = list(filter(within, self._proposed(question)))
         if question.is_of_this:
             passages = [one for one in passages if self._may_be_own(one)]
         hits = self._ranked(question, passages, _NEAR)
@@ -90,18 +99,18 @@ class Search:
 
     def related(self, request: str) -> list[Hit]:
         """Those that might bear on a request for a picture, most of all where they give numbers."""
-        question = replace(parse(request), wants=r"\d")
+        question = replace(parse(request), wants="", prefers=r"\d")
         if self.is_empty or not question.terms:
             return []
         passages = self._proposed(question)
         fitting = [one for one in passages if one.is_of(self.source) or not one.subjects]
         return _best(self._ranked(question, fitting, _RELATED))
 
-    def _openings(self, question: Question, within: str) -> list[Hit]:
+    def _openings(self, question: Question, within: Filter | None) -> list[Hit]:
         """For a question with no subject but the data, or a document, as a whole."""
-        passages = [one for one in self._own if _is_within(one, within)]
+        passages = list(filter(within, self._own))
         if within and not passages:
-            passages = [one for one in self._shelf.openings() if _is_within(one, within)]
+            passages = list(filter(within, self._shelf.openings()))
         hits = (Hit(one, _quote(one.sentences, {0, 1, 2}), 1, True, 1) for one in passages)
         return _best([hit for hit in hits if has(question.wants, hit.quote)])
 
@@ -150,7 +159,9 @@ class Search:
     def _weighed(self, question: Question, passages: list[Passage]) -> list[Hit]:
         terms, total = question.terms, self._kept + len(self._beside)
         lines = [[f"{one.section}\n{one.subjects}", *one.sentences] for one in passages]
-        having = _terms_in(lines, [*(term.expression for term in terms), CREDIT])
+        having = _terms_in(
+            lines, [*(term.expression for term in terms), f"{CREDIT} OR from OR by OR at"]
+        )
         credited = {n for n, term in enumerate(terms) if term.is_credit}
         for passage, own in zip(passages, having, strict=True):
             for line in (line for line in own if len(terms) in line):
@@ -167,17 +178,19 @@ class Search:
         weights = [math.log(2 + total / max(count, 1)) for count in counts]
         shares = [weight / sum(weights) for weight in weights]
         return [
-            self._hit(passage, own, shares, question.wants)
+            self._hit(passage, own, shares, question)
             for passage, own in zip(passages, having, strict=True)
             if any(own)
         ]
 
     def _hit(
-        self, passage: Passage, having: list[set[int]], shares: list[float], wants: str
+        self, passage: Passage, having: list[set[int]], shares: list[float], question: Question
     ) -> Hit:
         """Its quote is the few sentences that have the most of the terms between them."""
         (headed, *having), sentences = having, passage.sentences
-        fits = [bool(has(wants, sentence)) for sentence in sentences]
+        wanted = [bool(has(question.wants, sentence)) for sentence in sentences]
+        preferred = [bool(question.prefers and has(question.prefers, one)) for one in sentences]
+        fits = [sum(pair) for pair in zip(wanted, preferred, strict=True)]
 
         def weight(terms: set[int]) -> float:
             return sum(shares[term] for term in terms)
@@ -195,8 +208,16 @@ class Search:
         together = max(weight(own | headed) for own in having)
         twice = weight(headed & set().union(*having))
         score = weight(found) + 0.25 * (together + twice) + 0.2 * passage.is_of(self.source)
-        has_kind = any(fits[n] for n in chosen)
-        return Hit(passage, _quote(sentences, set(chosen)), weight(found), has_kind, score)
+        score += 0.3 * any(preferred[n] for n in chosen) + 0.2 * passage.names(self.source)
+        has_kind = any(wanted[n] for n in chosen)
+        return Hit(
+            passage,
+            _quote(sentences, set(chosen)),
+            weight(found),
+            has_kind,
+            score,
+            is_attributed=has_kind and any(term.is_credit for term in question.terms),
+        )
 
     def _compared(self, question: Question, hits: list[Hit]) -> list[Hit]:
         if not (hits and self._embedder):
@@ -207,10 +228,6 @@ class Search:
             replace(hit, likeness=(likeness := float(own @ asked)), score=hit.score + likeness)
             for hit, own in zip(hits, vectors, strict=True)
         ]
-
-
-def _is_within(passage: Passage, name: str) -> bool:
-    return name.lower() in Path(passage.path).name.lower()
 
 
 def _best(hits: list[Hit]) -> list[Hit]:

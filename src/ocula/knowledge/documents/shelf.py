@@ -62,8 +62,10 @@ class Shelf:
         return [Passage(*row) for row in self._rows(query, expression, most)]
 
     def openings(self) -> list[Passage]:
+        """Each document's first that is more than a title."""
         query = f"""SELECT {_COLUMNS} FROM passages
-            WHERE id IN (SELECT min(id) FROM passages GROUP BY path)"""
+            WHERE id IN (SELECT coalesce(min(id) FILTER (WHERE length(text) > 200), min(id))
+                FROM passages GROUP BY path)"""
         return [Passage(*row) for row in self._rows(query)]
 
     def count(self, expression: str | None = None) -> int:

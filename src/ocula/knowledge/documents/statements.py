@@ -16,7 +16,7 @@ from ocula.settings import Settings
 _MOST_PASSAGES = 200
 _LONGEST_QUOTE = 300
 _NUMBER = r"[-−+]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?"
-_UNITS = r"HU|Hounsfield units|K|°[CF]|[kMGh]?Pa|g/cm\^?3|kg/m\^?3|m/s|ppm|psu"
+_UNITS = r"HU|Hounsfield units|K|°[CF]|[kMGh]?Pa|k?g/c?m(?:\^?3|³)|m/s|ppm|psu"
 _LEVEL = (
     r"(?:(?:iso|contour|density|intensity|threshold|gr[ae]y|scalar|voxel|CT)[- ]?)?"
     r"(?:values?|levels?)|iso-?surfaces?|contours?|threshold(?:s|ed)?|intensit(?:y|ies)"
