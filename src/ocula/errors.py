@@ -1,6 +1,8 @@
 """The failures that users see: a message that names the cause, and no traceback."""
 
 import os
+from collections.abc import Callable
+from pathlib import Path
 
 
 class OculaError(Exception):
@@ -13,6 +15,18 @@ class Refusal(OculaError):
 
 class Unsupported(Refusal):
     """Nothing is wrong with the request, but no action can carry it out."""
+
+
+class Undecided(Refusal):
+    """The evidence does not settle what was meant; the message asks, and the files show why."""
+
+    def __init__(
+        self, message: str, files: dict[str, Callable[[Path], Path]], is_final: bool = True
+    ) -> None:
+        super().__init__(message)
+        self.files = files
+        self.is_final = is_final
+        """Whether only the user can decide: a model would have to guess."""
 
 
 def cause_of(error: Exception) -> str:

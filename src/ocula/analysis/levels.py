@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.analysis.block import Block
+from ocula.analysis.materials import materials_of
+from ocula.wording import rounded
 
 Transfer = tuple[tuple[float, float], ...]
 STEPS_ACROSS = 100
@@ -25,11 +27,27 @@ def thresholds(sample: NDArray[np.float64], low: float, high: float) -> tuple[fl
 
 
 def default_isovalue(block: Block) -> float:
-    """A scan's outer skin, or the edge of a field's high values."""
+    """A scan's outer skin, a fraction's interface, or the edge of a field's high values."""
+    if is_fraction(block):
+        return 0.5
     low, high = block.summary.robust_range
     first, second = thresholds(block.summary.sample, low, high)
     value = first if block.is_scan and (low >= 0 or block.field.units == "HU") else second
-    return _rounded(value, (high - low) / 10) if low < value < high else (low + high) / 2
+    return rounded(value, (high - low) / 10) if low < value < high else (low + high) / 2
+
+
+def why_default(block: Block) -> str:
+    if is_fraction(block):
+        return f"{block.short_name} is a fraction, whose interface lies at one half"
+    return "it best parts the histogram into a background and the rest (Otsu's method)"
+
+
+def is_fraction(block: Block) -> bool:
+    """As a volume fraction is: from 0 to 1, and at one end or the other nearly everywhere."""
+    summary = block.summary
+    is_full = abs(summary.min) < 0.02 and abs(summary.max - 1) < 0.02
+    ends = [(np.abs(summary.sample - end) < 0.05).mean() for end in (0, 1)]
+    return bool(is_full and sum(ends) > 0.8 and min(ends) > 0.2 * (1 - sum(ends)))
 
 
 def default_transfer(block: Block) -> Transfer:
@@ -39,6 +57,8 @@ def default_transfer(block: Block) -> Transfer:
     background = _background(block, coarse)
     if block.is_scan:
         is_signed = low < 0 and abs(background) < 0.15 * (high - low) < -low
+        if not is_signed and (ends := _outer_and_inner(block)):
+            return _rising(sample, coarse, low, high, True, ends)
         return _rising(sample, coarse, background if is_signed else low, high, solid=True)
     below, above = background - low, high - background
     falling: Transfer = ()
@@ -50,10 +70,22 @@ def default_transfer(block: Block) -> Transfer:
     )
 
 
+def _outer_and_inner(block: Block) -> tuple[float, float] | None:
+    """The isovalues of a scan's two broadest materials, where it has two."""
+    materials = sorted(materials_of(block), key=lambda material: material.low - material.high)
+    values = [material.value for material in materials if not material.is_below]
+    return (min(values[:2]), max(values[:2])) if len(values) > 1 else None
+
+
 def _rising(
-    sample: NDArray[np.float64], coarse: NDArray[np.float64], low: float, high: float, solid: bool
+    sample: NDArray[np.float64],
+    coarse: NDArray[np.float64],
+    low: float,
+    high: float,
+    solid: bool,
+    materials: tuple[float, float] | None = None,
 ) -> Transfer:
-    first, second = thresholds(sample, low, high)
+    first, second = materials or thresholds(sample, low, high)
     if not low < first < second < high:
         first, second = low + (high - low) / 3, high - (high - low) / 3
     ramp = min(first - low, second - first, high - second) / (5 if solid else 3)
@@ -71,7 +103,7 @@ def _rising(
         points = [(first - ramp, 0.0), (first, min(0.25, 10 * veil)), (first + ramp, veil)]
         points.append((second - ramp, veil))
     points += [(second + ramp, core), (high, min(1.5 * core, 0.95))]
-    return tuple((_rounded(value, ramp), float(f"{opacity:.2g}")) for value, opacity in points)
+    return tuple((rounded(value, ramp), float(f"{opacity:.2g}")) for value, opacity in points)
 
 
 def _opacity(inside: NDArray[np.bool_], optical_depth: float) -> float:
@@ -95,8 +127,3 @@ def _background(block: Block, coarse: NDArray[np.float64]) -> float:
     known = np.concatenate(faces) if block.grid else coarse
     known = known[np.isfinite(known)]
     return float(np.median(known if known.size else block.summary.sample))
-
-
-def _rounded(value: float, scale: float) -> float:
-    """To about a tenth of `scale`."""
-    return round(float(value), 1 - int(np.floor(np.log10(scale))))

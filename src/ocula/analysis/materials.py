@@ -15,6 +15,7 @@ from ocula.wording import rounded
 _LEVELS = 40
 _MOST = 6
 _ALIKE = 0.4
+_LEAST_SHARE = 2e-4
 _LEAST_FALL = 0.15
 _LEAST_COHERENCE = 0.3
 
@@ -81,7 +82,9 @@ def divide(voxels: Voxels) -> Makeup:
             value, low, high = (rounded(mark, np.ptp(edges) / 10) for mark in marks)
             is_below = value < voxels.background
             share = float(((left < value) == is_below).mean())
-            found.append(Material(value, max(low, least), min(high, most), share, is_below))
+            # The densest specks of a material are not another one.
+            if share > _LEAST_SHARE or not found or similarity[own[0], start - 2] < _ALIKE:
+                found.append(Material(value, max(low, least), min(high, most), share, is_below))
     widest = sorted(found, key=lambda one: one.low - one.high)[:_MOST]
     why_none = "" if found else "looks like noise: its isosurfaces are specks, or keep no shape"
     return Makeup(tuple(one for one in found if one in widest), why_none, levels, similarity)

@@ -1,9 +1,10 @@
 """One turn in the making: what was applied, what was refused and what was not understood."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
@@ -15,7 +16,7 @@ from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.engine.reads import Supply, is_read, pruned, qualified
 from ocula.engine.timeline import Timeline
-from ocula.errors import OculaError, Refusal, Unsupported
+from ocula.errors import OculaError, Refusal, Undecided, Unsupported
 from ocula.state.scene import Scene
 from ocula.state.selection import Selection
 from ocula.wording import listing, plural
@@ -52,6 +53,10 @@ class Draft:
         self.unused: list[str] = []
         self.notes: list[str] = []
         self.objections: list[str] = []
+        self.exhibits: dict[str, Callable[[Path], Path]] = {}
+        """Files that go with a question to the user."""
+        self.last_actions: Sequence[dict[str, Any]] = ()
+        """Those of the turn before, refused ones too, as JSON."""
         self.is_understood = True
         """Whether every word led to an action, even to one that was refused."""
         self._refused = False
@@ -114,10 +119,13 @@ class Draft:
             self.state, self.timeline = state, timeline
             self.steps[steps:] = filter(None, map(_taken_back, self.steps[steps:]))
             del self.notes[notes:]
-            self._refused |= not isinstance(error, Unclear)
-            was_understood = self.is_understood
+            self._refused |= not isinstance(error, Unclear | Undecided)
+            is_understood = self.is_understood and not isinstance(error, Unclear | Unsupported)
+            if isinstance(error, Undecided):
+                self.exhibits = self.exhibits | error.files
+                is_understood &= error.is_final
             self.skip(words, explain(error))
-            self.is_understood = was_understood and not isinstance(error, Unclear | Unsupported)
+            self.is_understood = is_understood
 
     def adopt(self, other: "Draft") -> None:
         """Go on from where another draft of the same turn stands, and leave that as it is."""

@@ -38,6 +38,14 @@ MIGRATIONS: Migrations = (
             is_past_repair INTEGER NOT NULL DEFAULT 0
         )""",
     ),
+    (
+        """CREATE TABLE names (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            created TEXT NOT NULL,
+            data TEXT NOT NULL,
+            meaning TEXT NOT NULL
+        )""",
+    ),
 )
 
 

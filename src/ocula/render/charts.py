@@ -1,9 +1,11 @@
-"""Histograms and line profiles, each with its numbers in a CSV beside it."""
+"""Histograms, line profiles and similarity maps, each with its numbers in a CSV beside it."""
 
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from ocula.analysis.materials import Makeup
 
 _BLUE = "#3b75af"
 
@@ -22,10 +24,31 @@ def write_profile(along: Any, values: Any, axis: str, name: str, folder: Path) -
     return _save(axes, folder / "profile.png", position=along, value=values)
 
 
-def _axes(x: str, y: str) -> Any:
+def write_similarity_map(makeup: Makeup, captions: list[str], name: str, folder: Path) -> Path:
+    from matplotlib.patches import Rectangle
+
+    axes, levels = _axes(name, name, (6.4, 5.2)), makeup.levels
+    cells = axes.pcolormesh(levels, levels, makeup.similarity, vmin=0, vmax=1, cmap="viridis")
+    axes.figure.colorbar(cells, label="similarity of the two isosurfaces")
+    axes.set_aspect("equal")
+    for one, caption in zip(makeup.materials, captions, strict=True):
+        side, is_left = one.high - one.low, one.value < levels.mean()
+        axes.add_patch(Rectangle((one.low, one.low), side, side, fill=False, color="white"))
+        axes.plot(one.value, one.value, "o", color="#d62728", markeredgecolor="white")
+        axes.annotate(
+            caption, (one.high if is_left else one.low, one.value), (4 if is_left else -4, 0),
+            textcoords="offset points", ha="left" if is_left else "right", va="center",
+            color="white", parse_math=False,
+        )  # fmt: skip
+    first, second = np.meshgrid(levels, levels)
+    columns = {"first": first, "second": second, "similarity": makeup.similarity}
+    return _save(axes, folder / "similarity_map.png", **{n: c.ravel() for n, c in columns.items()})
+
+
+def _axes(x: str, y: str, inches: tuple[float, float] = (6.4, 4)) -> Any:
     from matplotlib.figure import Figure
 
-    axes = Figure(figsize=(6.4, 4), dpi=160, layout="constrained").subplots()
+    axes = Figure(figsize=inches, dpi=160, layout="constrained").subplots()
     axes.set_xlabel(x, parse_math=False)
     axes.set_ylabel(y, parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)

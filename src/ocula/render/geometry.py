@@ -5,7 +5,7 @@ import numpy as np
 from ocula.analysis.block import Block
 from ocula.render.datasets import Datasets, is_image
 from ocula.render.script import Term, rounded, value
-from ocula.render.shipped import shapes
+from ocula.render.shipped import pieces, shapes
 from ocula.state.layers import (
     AXES,
     Glyphs,
@@ -15,6 +15,7 @@ from ocula.state.layers import (
     Labels,
     Layer,
     Slice,
+    Solid,
     Streamlines,
     Vector,
 )
@@ -42,8 +43,8 @@ def shape_of(layer: Layer, datasets: Datasets) -> Term:
             shape = _slice(layer, block, datasets)
         case Label() | Labels():
             shown = [layer.value] if isinstance(layer, Label) else _included(layer, block)
-            skin = script.shipped(shapes.label_surface)
-            shape = skin(datasets.image(layer.data), block.name, shown)
+            image = _in_pieces(datasets.image(layer.data), layer, datasets, fill=0)
+            shape = script.shipped(shapes.label_surface)(image, block.name, shown)
         case Streamlines():
             shape = _streamlines(layer, block, datasets)
         case Glyphs():
@@ -70,11 +71,25 @@ def _included(layer: Labels, block: Block) -> list[int]:
     return [label for label in block.labels if label not in layer.excluded] or [-1]
 
 
+def _in_pieces(data: Term, layer: Layer, datasets: Datasets, fill: float | None = None) -> Term:
+    """The data with the layer's unwanted pieces filled in, by default with the far end of its
+    values."""
+    if not (isinstance(layer, Solid) and layer.pieces):
+        return data
+    block, script = datasets.block(layer.data), datasets.script
+    least, most = block.summary.min, block.summary.max
+    low, high = layer.span(least, most)
+    fill = (least if low > least else most) if fill is None else fill
+    choice = layer.pieces.model_dump(exclude_defaults=True, exclude={"is_below"})
+    kept = script.shipped(pieces.keep_pieces)(data, block.name, low, high, fill, **choice)
+    return script.let("kept", kept)
+
+
 def _isosurface(layer: Isosurface, block: Block, datasets: Datasets) -> Term:
     is_solid_image = is_image(block) and block.flat_axis is None
     # Normals from the gradient are smoother, but VTK finds them in single precision.
     is_moderate = 1e-9 < block.summary.max - block.summary.min < 1e12
-    surface = datasets.at_points(layer.data).contour(
+    surface = _in_pieces(datasets.at_points(layer.data), layer, datasets).contour(
         [layer.value],
         scalars=block.name,
         method="flying_edges" if is_solid_image else None,
@@ -88,18 +103,18 @@ def _isovolume(layer: Isovolume, block: Block, datasets: Datasets, clips: Clips)
     script, (low, high) = datasets.script, layer.range
     if block.is_labels and block.flat_axis is None:
         labels = [label for label in block.labels if low <= label <= high] or [-1]
-        skin = script.shipped(shapes.label_surface)(datasets.image(layer.data), block.name, labels)
+        image = _in_pieces(datasets.image(layer.data), layer, datasets, fill=0)
+        skin = script.shipped(shapes.label_surface)(image, block.name, labels)
         return clipped(skin, datasets, clips)
+    data = _in_pieces(datasets.scalars(layer.data), layer, datasets)
     if block.summary.missing or (block.grid is None and block.field.location == "cell"):
-        kept = datasets.scalars(layer.data).threshold(
-            layer.range, scalars=block.name, all_scalars=True
-        )
+        kept = data.threshold(layer.range, scalars=block.name, all_scalars=True)
         return _outside(script.let("kept", kept), datasets, clips)
     if np.dtype(block.field.dtype).kind in "iu":
         # Whole numbers at the ends belong inside, and a surface through them would be ragged.
         low, high = float(np.ceil(low)) - 0.5, float(np.floor(high)) + 0.5
     solid = script.shipped(shapes.isovolume)
-    return solid(datasets.scalars(layer.data), block.name, low, high, *clips)
+    return solid(data, block.name, low, high, *clips)
 
 
 def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:

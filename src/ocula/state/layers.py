@@ -45,18 +45,46 @@ class BaseLayer(Document):
         return self.name or self.noun
 
 
-class Isosurface(BaseLayer):
+class Pieces(Document):
+    """Which of a solid's connected pieces are drawn. They are ranked by size, from 1."""
+
+    only: tuple[int, ...] = ()
+    without: tuple[int, ...] = ()
+    specks: bool = True
+    outside: bool = True
+    """Whether to draw those that reach a corner of the data, as the air around a body does."""
+    is_below: bool = False
+    """Whether an isosurface's solid is the values below it."""
+
+
+class Solid(BaseLayer):
+    pieces: Pieces | None = None
+
+    def span(self, least: float, most: float) -> Range:
+        """The values inside it, given those of the field."""
+        raise NotImplementedError
+
+
+class Isosurface(Solid):
     kind: Literal["isosurface"] = "isosurface"
     value: float
+    reason: str = ""
+    """Why it has this value, where the user did not give it."""
+
+    def span(self, least: float, most: float) -> Range:
+        return (least, self.value) if self.pieces and self.pieces.is_below else (self.value, most)
 
     @property
     def noun(self) -> str:
         return f"isosurface at {number(self.value)}"
 
 
-class Isovolume(BaseLayer):
+class Isovolume(Solid):
     kind: Literal["isovolume"] = "isovolume"
     range: Range
+
+    def span(self, least: float, most: float) -> Range:
+        return self.range
 
     @property
     def noun(self) -> str:
@@ -89,9 +117,12 @@ class Volume(BaseLayer):
         return "maximum projection" if self.blend == "maximum" else "volume rendering"
 
 
-class Label(BaseLayer):
+class Label(Solid):
     kind: Literal["label"] = "label"
     value: int
+
+    def span(self, least: float, most: float) -> Range:
+        return self.value, self.value
 
     @property
     def noun(self) -> str:

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ocula.errors import Refusal
 from ocula.state.base import Document, Page, State
+from ocula.state.feature import Name
 from ocula.state.layers import Layer, Selection, Vector
 from ocula.state.reads import Budget, Read
 
@@ -26,6 +27,7 @@ class Correction(Document):
     spacing: Vector | None = None
     length_units: str | None = None
     field_units: dict[str, str] = Field(default_factory=dict)
+    names: tuple[Name, ...] = ()
 
 
 class Plane(Document):

@@ -15,6 +15,7 @@ from ocula.drawing import Drawing
 from ocula.engine.draft import Draft
 from ocula.engine.timeline import Timeline
 from ocula.errors import cause_of
+from ocula.knowledge.features import corrections
 from ocula.models.team import Team
 from ocula.progress import progress
 from ocula.sources.addresses import redacted
@@ -131,7 +132,8 @@ class Conversation:
                 notes += drawing.notes
                 warnings += drawing.warnings
                 values = drawing.values | values
-        for role, write in (pair for outcome in outcomes for pair in outcome.files.items()):
+        files = [*(outcome.files for outcome in outcomes), draft.exhibits]
+        for role, write in (pair for some in files for pair in some.items()):
             made = write(self._scratch_folder())
             if (earlier := self.extras.get(role, made)) != made:
                 self.extras[f"earlier_{role}"] = earlier
@@ -177,6 +179,7 @@ class Conversation:
         )
         if self._journal:
             self._journal.append(self.record, len(self.turns) + 1, record)
+            corrections.follow(self._timeline.present, present, self.workspace)
         self.turns.append(record)
         self._timeline = timeline
 

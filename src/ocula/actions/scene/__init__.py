@@ -19,8 +19,11 @@ from ocula.actions.scene.catalog import (
     SearchCatalog,
 )
 from ocula.actions.scene.data import Crop, OpenDataset, SelectField, SetSpacing, SetTime, SetUnits
+from ocula.actions.scene.features import ExplainIsovalue, NameFeature, ShowFeature
 from ocula.actions.scene.flow import AddGlyphs, AddStreamlines
 from ocula.actions.scene.layers import HideLayer, RemoveLayer, Reset, ShowData, ShowLayer
+from ocula.actions.scene.materials import AddBoundaries, GetSimilarityMap, ListMaterials
+from ocula.actions.scene.pieces import KeepPieces
 from ocula.actions.scene.questions import (
     Describe,
     GetHistogram,
@@ -41,9 +44,11 @@ from ocula.actions.scene.surfaces import (
     SetIsovalue,
     SetValueRange,
 )
+from ocula.actions.scene.vision import DescribePicture, FindFeature
 from ocula.actions.scene.volumes import AddVolume, SetTransferFunction
 
 __all__ = [
+    "AddBoundaries",
     "AddGlyphs",
     "AddIsosurface",
     "AddIsovolume",
@@ -57,16 +62,23 @@ __all__ = [
     "Clip",
     "Crop",
     "Describe",
+    "DescribePicture",
+    "ExplainIsovalue",
+    "FindFeature",
     "GetCatalogStatistics",
     "GetHistogram",
     "GetProfile",
+    "GetSimilarityMap",
     "GetStatistics",
     "HideLayer",
+    "KeepPieces",
     "ListDatasets",
     "ListGroups",
     "ListLabels",
     "ListLayers",
+    "ListMaterials",
     "MoveSlice",
+    "NameFeature",
     "OpenDataset",
     "ReadData",
     "RecommendDatasets",
@@ -91,6 +103,7 @@ __all__ = [
     "SetValueRange",
     "SetView",
     "ShowData",
+    "ShowFeature",
     "ShowLayer",
     "Turntable",
     "Unclip",

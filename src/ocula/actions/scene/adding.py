@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Any
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import OnData, titles, with_field
@@ -18,7 +17,7 @@ from ocula.state.scene import Scene
 from ocula.wording import listing
 
 MOST_LAYERS = 200
-_LOOK = {*BaseLayer.model_fields, "transfer", "count", "scale"} - {"kind", "data"}
+_LOOK = {*BaseLayer.model_fields, "transfer", "count", "scale", "reason"} - {"kind", "data"}
 
 
 class AddLayer(Styling, OnData):
@@ -42,9 +41,10 @@ class AddLayer(Styling, OnData):
         layers, is_new = [], False
         says: list[str] = []
         for layer in built:
-            old = next((old for old in before.layers if _shape(old) == _shape(layer)), None)
+            old = next((old for old in before.layers if _is_drawn_as(layer, old)), None)
             is_new |= old is None
-            layer = old.but(visible=True) if old else layer.but(id=next(ids))
+            told = {name: own for name, own in layer if own and name in ("name", "reason")}
+            layer = old.but(visible=True, **told) if old else layer.but(id=next(ids))
             layer, says = self.styled(layer, scene, workspace)
             layers.append(layer)
         after = before.with_layers(layers).but(data=layers[-1].data)
@@ -61,9 +61,9 @@ def beside(scene: Scene, *needs: Need) -> list[Need]:
     return list(dict.fromkeys([*needs_of(scene.without(scene.stand_ins).layers), *needs]))
 
 
-def _shape(layer: Layer) -> dict[str, Any]:
+def _is_drawn_as(layer: Layer, old: Layer) -> bool:
     """Asking again for what is there restyles it, and does not draw it twice."""
-    return {name: value for name, value in layer if name not in _LOOK}
+    return all(getattr(old, name, None) == own for name, own in layer if name not in _LOOK)
 
 
 def unused_color(scene: Scene, palette: Sequence[str] = SURFACE_COLORS) -> str:

@@ -10,7 +10,7 @@ from ocula.actions.base import Outcome
 from ocula.actions.scene.base import OnData, SceneAction, checked_step, has_times, titles
 from ocula.analysis.block import Block, index_ranges
 from ocula.analysis.coloring import default_colormap
-from ocula.analysis.levels import default_isovalue
+from ocula.analysis.levels import default_isovalue, why_default
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -91,7 +91,7 @@ def _following(layer: Layer, old: Block, new: Block) -> Layer:
         if layer.colormap == default_colormap(old, layer.kind):
             layer = layer.but(colormap=default_colormap(new, layer.kind))
     if layer.kind == "isosurface":
-        return layer.but(value=default_isovalue(new))
+        return layer.but(value=default_isovalue(new), reason=why_default(new), pieces=None)
     if layer.kind == "isovolume":
         return layer.but(range=(default_isovalue(new), new.summary.max))
     return layer.but(transfer=None) if layer.kind == "volume" else layer

@@ -16,7 +16,7 @@ from ocula.actions.scene.base import (
 )
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import LINE_COLORS, SURFACE_COLORS, default_colormap, label_color
-from ocula.analysis.levels import default_isovalue
+from ocula.analysis.levels import default_isovalue, is_fraction, why_default
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.layers import Isosurface, Isovolume, Label, Labels, Layer, Selection, Surface
@@ -51,9 +51,11 @@ class AddIsosurface(AddLayer):
         else:
             value = checked_isovalue(self.value, block)
         color = unused_color(scene, SURFACE_COLORS if block.flat_axis is None else LINE_COLORS)
-        layer = Isosurface(id=0, data=block.selection, value=value, color=color)
+        reason = why_default(block) * (self.value is None)
+        layer = Isosurface(id=0, data=block.selection, value=value, color=color, reason=reason)
         what = "an isosurface" if block.flat_axis is None else "a contour line"
-        chosen = " (chosen from the histogram)" * (self.value is None)
+        how = "the interface" if is_fraction(block) else "chosen from the histogram"
+        chosen = f" ({how})" * (self.value is None)
         return [
             layer
         ], f"{what} of {block.short_name} at {quantity(value, block.field.units)}{chosen}"
@@ -165,7 +167,7 @@ class SetIsovalue(OnLayers):
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         layer = self.targets(scene)[-1]
         block = workspace.load(scene, layer.data)
-        moved = layer.but(value=checked_isovalue(self.value, block), visible=True)
+        moved = layer.but(value=checked_isovalue(self.value, block), visible=True, reason="")
         says = f"Moved {titles([layer])} to {quantity(self.value, block.field.units)}."
         return Outcome(scene.with_layers([moved]), says)
 

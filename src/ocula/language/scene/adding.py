@@ -29,7 +29,15 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
     block = reading.block(data)
     clause.take_all("thing", "another", "all", "in_depth")
     kind = _meant(kind, clause, block)
-    style = _inherited(reading, clause, kind) | materials.supply_value(reading, clause, kind, block)
+    style = _inherited(reading, clause, kind) | materials.supply_range(reading, clause, kind, block)
+    if materials.is_by_name(clause, kind) and not clause.exception:
+        before = reading.drawn
+        materials.show(reading, clause, data | style | look(reading, clause, block), block)
+        shown = list(reading.scene.focus)
+        _make_way(reading, clause, before, shown)
+        reading.focus_on(shown)
+        reading.kind = kind
+        return
     own_band = _band_of(reading, clause) if kind == "volume" else None
     action, shapes = _PLANNERS[kind](reading, clause, block)
     if clause.exception and clause.exception.left:

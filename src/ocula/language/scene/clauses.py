@@ -10,6 +10,7 @@ COMMANDS = frozenset({
     "projection", "camera", "reset_camera", "annotate", "exaggerate", "spacing", "units", "uncrop",
     "restore", "taller",
     "unclip", "flip_clip", "reset", "list_datasets", "list_layers", "topic", "tint_background",
+    "contents", "materials", "boundaries", "similarity", "why", "pieces",
 })  # fmt: skip
 """Whole in themselves, wherever they stand."""
 HEADS = frozenset({

@@ -12,7 +12,7 @@ from ocula.analysis.viewpoint import Compass, vector
 from ocula.engine.draft import Unclear
 from ocula.language.common import COMMON_ACTIONS
 from ocula.language.grammar import Phrase
-from ocula.language.scene import layering
+from ocula.language.scene import features, layering
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading, ids
@@ -38,7 +38,17 @@ _ACTIONS: dict[str, Callable[..., Action]] = COMMON_ACTIONS | {
 }
 """The commands whose slots are an action's parameters."""
 _RUNS_ON = re.compile(r"(,| and| then) (add|show|make|set|hide|remove|use|change|put|save|export) ")
-_NEED_NO_DATA = ("undo", "redo", "list_datasets", "background", "size", "reshape", "title", "topic")
+_NEED_NO_DATA = (
+    "undo",
+    "redo",
+    "list_datasets",
+    "background",
+    "size",
+    "reshape",
+    "title",
+    "topic",
+    "contents",
+)
 
 
 def obey(reading: Reading, command: Phrase) -> None:
@@ -171,6 +181,7 @@ _DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
     "restore": _restore,
     "units": _units,
     "tint_background": _tint_background,
+    **features.COMMANDS,
 }
 
 

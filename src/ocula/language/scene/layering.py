@@ -8,7 +8,7 @@ from ocula.language.scene.adding import add, value_range
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit, take_away
-from ocula.language.scene.materials import unknown_material
+from ocula.language.scene.materials import clear_away
 from ocula.language.scene.places import letter, planes
 from ocula.language.scene.reading import Reading, ids, only_source
 from ocula.language.scene.references import (
@@ -107,8 +107,8 @@ def _taking_away(reading: Reading, clause: Clause) -> None:
         reading.require_layers()
     if clause.has("range") and clause.thing.get("word") in (None, "volume", "rendering"):
         _hide_values(reading, clause)
-    elif material := clause.peek("material"):
-        raise unknown_material(material.text)
+    elif clause.has("material"):
+        clear_away(reading, clause)
     elif clause.borrows_verb and not clause.said("the") and not find(reading, clause.trial(), True):
         # In "no slice, an isosurface at 500", the second part is wanted.
         clause.verb, clause.borrows_verb = None, False

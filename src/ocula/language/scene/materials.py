@@ -1,35 +1,140 @@
-"""Bone, skin and the like, in data with no labels. Values are given or known, not guessed."""
+"""Bone, skin and the like, in data with no labels. Values are given or have evidence."""
 
+import re
+from dataclasses import replace
+
+from ocula.actions import scene as actions
+from ocula.actions.scene.base import require_values
 from ocula.analysis.block import Block
-from ocula.analysis.levels import default_transfer
+from ocula.analysis.levels import default_transfer, is_fraction
+from ocula.analysis.materials import materials_of
 from ocula.engine.draft import Unclear
+from ocula.errors import Undecided
+from ocula.knowledge.features import lore
+from ocula.language.grammar import Phrase
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Parameters, Reading
-from ocula.state.layers import Volume
+from ocula.state.feature import Feature
+from ocula.state.layers import Isosurface, Volume
+from ocula.wording import quantity
 
-_HOUNSFIELD = {"bone": 300.0, "bones": 300.0, "skull": 300.0, "skeleton": 300.0, "skin": -300.0}
-"""The usual thresholds on a calibrated CT. Values cannot tell one bone or organ from another."""
 _IMAGED = {"nuclei", "cells", "vessels", "vasculature", "arteries", "artery", "fingers", "plume"}
 """What is all that stands out in data that is of it."""
-_COLORS = {300.0: "#f3ead3", -300.0: "#e8b496"}
 
 
-def supply_value(reading: Reading, clause: Clause, kind: str, block: Block) -> Parameters:
-    """Give a CT's bone or skin its value, where the clause has none; and return its look."""
+def read_unknown_name(reading: Reading, clause: Clause) -> None:
+    """In "show the wake", a word that is not known is the name of something to look for."""
+    thing, unknown = clause.peek("thing"), clause.peek("unknown")
+    if thing and thing.get("word") == "interface" and not clause.has("values", "range", "material"):
+        block = reading.block(reading.data(clause.trial()))
+        fields = [block.field.name, *(field.name for field in reading.description.fields)]
+        if lore.field_for("interface", fields) or is_fraction(block):
+            clause.recast(thing, "material", name="interface")
+    is_plain = set(clause.kinds) <= {"unknown", "material", "only", "color", "opacity"}
+    is_shown = clause.does in ("show", "add") or (clause.said("only") and not clause.verb)
+    if not (
+        unknown and is_plain and is_shown and reading.scene.data and clause.is_definite(unknown)
+    ):
+        return
+    words = clause.all("unknown", "material")
+    name = reading.request[words[0].start : words[-1].end].lower()
+    is_one_name = len(name.split()) == sum(len(word.text.split()) for word in words)
+    if is_one_name and re.fullmatch(r"[a-z-]+( [a-z-]+){0,2}", name) and not clause.commands:
+        clause.taken += words
+        clause.put(replace(words[0], text=name), "material", name=name, is_guess=True)
+
+
+def is_by_name(clause: Clause, kind: str) -> bool:
+    """Whether the clause asks for a surface by its name alone."""
+    shaping = "values", "range", "numbered", "every"
+    return kind == "isosurface" and clause.has("material") and not clause.has(*shaping)
+
+
+def show(reading: Reading, clause: Clause, parameters: Parameters, block: Block) -> None:
+    material = clause.take_all("material")[0]
+    clause.attribute("isovalue")
+    # Large data is read as finely as the budget allows before anything is looked for in it.
+    require_values(block, varied=False)
+    name = material["name"]
+    if name == "material -1":
+        name = f"material {len(materials_of(block)) or 1}"
+    if clause.said("only", "instead"):
+        parameters = parameters | {"reveal": False}
+    try:
+        reading.apply(actions.ShowFeature(**{"feature": name} | parameters))
+    except Undecided as error:
+        # A word that is no known thing may ask for something that a model can make.
+        error.is_final = not material.get("is_guess")
+        raise
+
+
+def supply_range(reading: Reading, clause: Clause, kind: str, block: Block) -> Parameters:
+    """Give a named thing's solid or cloud its values, where the clause has none; and its look."""
     material = clause.peek("material")
-    if material is None or block.field.units != "HU" or clause.has("values", "range"):
+    if material is None or kind not in ("isovolume", "volume") or clause.has("values", "range"):
         return {}
-    value = _HOUNSFIELD.get(material["name"])
-    if value is None or kind == "slice":
+    if kind == "volume" and material["name"] in _IMAGED:
         return {}
-    if kind == "isosurface":
-        clause.put(material, "values", amounts=(Amount(value),), by=False)
-    else:
-        clause.put(material, "range", low=Amount(value))
-    reading.draft.note(f'Took "{material.text}" to mean all that is above {value:g} HU.')
+    found, low, high = _values_of(reading, material, block)
+    if found.pieces and not found.pieces.outside:
+        raise Unclear(f'"{material.text}" can be told from the air outside only as a surface.')
+    ends = {end: Amount(at) for end, at in (("low", low), ("high", high)) if at is not None}
+    clause.put(material, "range", **ends)
     is_colored = kind == "volume" or clause.has("color", "colormap", "color_by")
-    return {} if is_colored else {"color": _COLORS[value]}
+    return {} if is_colored or not found.color else {"color": found.color}
+
+
+def clear_away(reading: Reading, clause: Clause) -> None:
+    """Take from a volume rendering the values of a thing that has no layer of its own."""
+    material = clause.take_all("material")[0]
+    volume = next((one for one in reading.scene.shown if isinstance(one, Volume)), None)
+    if volume is None:
+        surfaces = [
+            one for one in reading.scene.shown if isinstance(one, Isosurface) and one.reason
+        ]
+        if not (
+            surfaces
+            and surfaces == list(reading.scene.shown)
+            and all(map(reading.is_new, surfaces))
+        ):
+            raise unknown_material(material.text)
+        found, low, _ = _values_of(reading, material, reading.block_of(surfaces[0]), says=False)
+        if found.part_of or low is None or any(one.value <= low for one in surfaces):
+            raise Unclear(f'Values do not set "{material.text}" apart from what is drawn.')
+        return
+    block = reading.block_of(volume)
+    found, low, high = _values_of(reading, material, block, says=False)
+    if found.part_of:
+        raise Unclear(f'Values do not set "{material.text}" apart from the {found.part_of}.')
+    if low is not None and high is None:
+        # The thing ends where the next material begins, and its own rim goes with it.
+        high = next((one.value for one in materials_of(block) if one.low > low), None)
+        low = max((one.high for one in materials_of(block) if one.high < low), default=None)
+    reading.draft.note(f'The evidence for "{material.text}" is {found.evidence}.')
+    reading.apply(actions.SetTransferFunction(layers=(volume.id,), opacity=0, low=low, high=high))
+
+
+def _values_of(
+    reading: Reading, material: Phrase, block: Block, says: bool = True
+) -> tuple[Feature, float | None, float | None]:
+    from ocula.knowledge.features.naming import Unnamed, identify
+
+    try:
+        found = identify(material["name"], reading.scene, reading.workspace, block.selection)
+    except Unnamed:
+        raise unknown_material(material.text) from None
+    is_below = found.pieces.is_below if found.pieces else False
+    low, high = found.range or ((None, found.value) if is_below else (found.value, None))
+    if says:
+        sides = (("above", low), ("below", high))
+        ends = (f"{side} {quantity(at, block.field.units)}" for side, at in sides if at is not None)
+        part = f", which is all the {found.part_of}" * bool(found.part_of)
+        reading.draft.note(
+            f'Took "{material.text}" to mean all that is {" and ".join(ends)}{part}; the evidence '
+            f"is {found.evidence}."
+        )
+    return found, low, high
 
 
 def read_qualifiers(reading: Reading, clause: Clause) -> None:
@@ -72,5 +177,5 @@ def name(reading: Reading, clause: Clause, kind: str, shapes: list[Parameters]) 
 def unknown_material(said: str) -> Unclear:
     return Unclear(
         f'Nothing in this data is named "{said}". Give its value, as in "{said} at 500"; '
-        f'"histogram" helps to find it.'
+        f'"list the materials" helps to find it.'
     )

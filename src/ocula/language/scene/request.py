@@ -8,7 +8,7 @@ from ocula.actions import scene as actions
 from ocula.engine.draft import Draft
 from ocula.engine.reads import pruned
 from ocula.language.grammar import Phrase
-from ocula.language.scene import commands, vocabulary
+from ocula.language.scene import commands, features, vocabulary
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.gathering import clauses
 from ocula.language.scene.reading import Reading
@@ -152,7 +152,9 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     _obey(reading, [one for one in clause.commands if one.kind in _BEFORE_THE_CLAUSE])
     unused = len(draft.unused)
     with draft.clause(words):
+        features.read_pieces(reading, clause)
         route(reading, clause)
+        features.remember_name(reading, clause)
         for run in _runs(clause, reading.request):
             draft.skip(run)
     for phrase in clause.all("beyond"):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from ocula.analysis.block import UNNAMED
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
+from ocula.knowledge.features.corrections import names_of
 from ocula.language.grammar import Phrase
 from ocula.language.lexicon import Lexicon
 from ocula.language.scene.datasets import dataset_names, may_name_one
@@ -144,6 +145,8 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
                     lexicon.update("comparative", dict.fromkeys(words, said.name))
             for field in fields:
                 _add_labels(lexicon, source, field)
+            told = names_of(scene, workspace, source).values()
+            lexicon.add_names("material", {one.name: one.name for one in told})
     named = defaultdict(list)
     for layer in scene.layers:
         if layer.name and layer.kind != "label":

@@ -6,7 +6,7 @@ from ocula.language.grammar import Grammar
 _BEYOND = {
     "smooth or simplify a surface, or filter data": (
         "smooth &(the|it|them|this|that|out|$)"
-        " | smoother|smoothing|smoothed|smoothen|blur~|gaussian|denoise~|despeckle|sharpen~"
+        " | smoother|smoothing|smoothed|smoothen|blur~|gaussian|denoise~|sharpen~"
         "|decimate~|deconvolve~|deconvolution | median filter"
     ),
     "change lighting or materials": (
@@ -15,7 +15,7 @@ _BEYOND = {
     ),
     "segment or register data": (
         "watershed|register~|registration|align~|track~|morph~|erode|dilate | skull strip~"
-        " | connected component~ | largest component"
+        " | connected component~"
     ),
     "compute new fields": (
         "gradient~|curvature|curl|divergence|laplacian|anomaly|anomalies|subtract~|fft|normalize~"

@@ -1,0 +1,93 @@
+"""Telling apart things that have the same value, by what is connected."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ocula.actions.base import Outcome
+from ocula.actions.scene.adding import unused_color
+from ocula.actions.scene.base import OnLayers, titles
+from ocula.analysis.block import Block
+from ocula.analysis.voxels import voxels_of
+from ocula.analysis.workspace import Workspace
+from ocula.errors import Refusal, Unsupported
+from ocula.state.layers import Isosurface, Isovolume, Layer, Pieces, Solid
+from ocula.state.scene import Scene
+from ocula.wording import plural
+
+Ranks = tuple[Annotated[int, Field(ge=1)], ...]
+
+
+class KeepPieces(OnLayers):
+    """Draw only some of a surface's connected pieces. With nothing given, all are drawn again."""
+
+    kinds = ("isosurface", "isovolume", "label")
+    examples = ("keep only the largest piece", "remove the specks")
+
+    only: Ranks = ()
+    """By size: 1 is the largest."""
+    without: Ranks = ()
+    specks: bool = True
+    apart: bool = False
+    """Make those pieces a layer of their own, and keep the rest too."""
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        changed: list[Layer] = []
+        says, count = [], 0
+        for layer in self.targets(scene):
+            assert isinstance(layer, Solid)
+            block = workspace.load(scene, layer.data)
+            _require_pieces(layer, block)
+            new = layer.but(pieces=self._choice(layer, block), visible=True)
+            kept, all_of_them = counted(new, block)
+            if max((*self.only, *self.without, 0)) > all_of_them or not kept:
+                has = plural(all_of_them, "piece")
+                raise Refusal(f"That leaves nothing to draw: {titles([layer])} has {has}.")
+            says.append(f"{kept:,} of the {plural(all_of_them, 'piece')} of {titles([layer])}")
+            count += kept
+            if self.apart and kept < all_of_them:
+                scene, new = self._parted(scene, layer, new)
+            changed.append(new)
+        did = "Made a layer of" if self.apart else "Kept"
+        return Outcome(
+            scene.with_layers(changed), f"{did} {' and '.join(says)}.", values={"count": count}
+        )
+
+    def _choice(self, layer: Solid, block: Block) -> Pieces | None:
+        is_below = isinstance(layer, Isosurface) and layer.value < voxels_of(block).background
+        old = layer.pieces or Pieces(is_below=is_below)
+        if self.only:
+            return old.but(only=self.only, without=(), specks=True)
+        if self.without or not self.specks:
+            return old.but(without=(*old.without, *self.without), specks=old.specks and self.specks)
+        return None
+
+    def _parted(self, scene: Scene, layer: Layer, new: Layer) -> tuple[Scene, Layer]:
+        assert isinstance(layer, Solid) and isinstance(new, Solid) and new.pieces
+        old = layer.pieces or Pieces(is_below=new.pieces.is_below)
+        rest = layer.but(pieces=old.but(without=(*old.without, *self.only)))
+        free = max(one.id for one in scene.layers) + 1
+        new = new.but(id=free, name=None, color=unused_color(scene), colormap=None, color_by=None)
+        return scene.with_layers([rest, new]), new
+
+
+def counted(layer: Solid, block: Block) -> tuple[int, int]:
+    """How many pieces are drawn, and how many there are."""
+    from ocula.render.shipped.pieces import chosen_pieces, ranked_pieces
+
+    low, high = layer.span(block.summary.min, block.summary.max)
+    ranks, sizes = ranked_pieces((block.values >= low) & (block.values <= high))
+    choice = (layer.pieces or Pieces()).model_dump(exclude={"is_below"})
+    return int(chosen_pieces(ranks, sizes, **choice).sum()), len(sizes)
+
+
+def _require_pieces(layer: Solid, block: Block) -> None:
+    if block.grid is None:
+        raise Unsupported("Pieces can be told apart on a grid, and this is a mesh.")
+    is_band = isinstance(layer, Isovolume) and not block.is_labels
+    low, high = layer.span(block.summary.min, block.summary.max)
+    if is_band and block.summary.min < low and high < block.summary.max:
+        raise Unsupported(
+            "A range with two ends also takes in a film around all higher values, which joins its "
+            'pieces; give it one end, as in "threshold above 100".'
+        )
