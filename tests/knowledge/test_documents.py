@@ -104,6 +104,11 @@ def with_model(opened, volume, model):  # noqa: F811
             "A laser heats the rock from above.\r\n\r\nThe crucible is at 900 °C.".encode("cp1252"),
             'line 3: "The crucible is at 900 °C."',
         ),
+        (
+            "a.htm",
+            b"<table><tr><th>Part<th>Of<tr><td>lid<td>tin\n<tr><td>crucible<td>clay",
+            'line 2: "Part: crucible; Of: clay"',
+        ),
         ("a.TXT", "The crucible is 5 µm².".encode("utf-16"), 'line 1: "The crucible is 5 µm²."'),
         ("a.html", HTML.encode(), '"Methods", line 4: "The crucible is zirconia & is kept dry."'),
     ],

@@ -113,15 +113,15 @@ class Improvement:
     def _repaired(self, reviser: Reviser, failed: Attempt, title: str) -> Finding:
         version, start = reviser.version, len(self.team.record)
         try:
-            draft = reviser.run(failed)
+            why = reviser.run(failed).apology.partition("\n")[0]
         except OculaError as error:
-            return Finding("left", f"Could not repair {title}: {error}", version.module)
+            why = str(error)
         if reviser.is_repaired:
             return Finding("repaired", f"Repaired {title}, as a new version.", version.module)
         attempts = sum(entry["step"] == "code" for entry in self.team.record[start:])
         if attempts == self._settings.attempts:
             self._library.give_up(version)
-        why = clipped(draft.apology.partition("\n")[0], 400)
+        why = clipped(why.replace("The turn", "It").replace("OCULA_TURN_TOKENS", "--tokens"), 400)
         return Finding("left", f"Could not repair {title}: {why}", version.module)
 
     def _job(self, trial: Trial) -> Job:
