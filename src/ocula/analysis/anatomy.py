@@ -78,19 +78,19 @@ class Scan:
 
     @property
     def bearings(self) -> tuple[NDArray[np.float64], NDArray[np.float64]] | None:
-        """A head's way up and its way forward, along the grid's x, y and z. The teeth make a level
-        arch, below and before what the skull encloses."""
-        if self._crowns is None or self.has_chest:
+        """A head's way up and its way forward, along the grid's x, y and z. The teeth make an arch
+        that bends back on both sides, below and before what the skull encloses."""
+        if self._crowns is None or self.has_chest or not (vault := amid(self._bone)).any():
             return None
-        teeth, vault = self._places(self._crowns), self._places(amid(self._bone))
-        lower, upper = np.quantile(teeth, [0.1, 0.9], axis=0)
-        axis = int((upper - lower).argmin())
-        away = teeth.mean(axis=0) - vault.mean(axis=0) if len(vault) else np.zeros(3)
-        up = -np.eye(3)[axis] * np.sign(away[axis])
-        forward = away + up * abs(away[axis])
-        if min(abs(away[axis]), np.abs(forward).max()) < 0.15 * (upper - lower).max():
+        teeth = self._places(self._crowns)
+        away = np.median(teeth, axis=0) - self._places(vault).mean(axis=0)
+        across, *others = np.abs(away).argsort()
+        width = np.abs(teeth[:, across] - teeth[:, across].mean())
+        bends = [-np.cov(width, teeth[:, axis])[0, 1] * np.sign(away[axis]) for axis in others]
+        if max(bends) < 2 * max(min(np.abs(bends)), 0.1 * width.var()):
             return None
-        return up[::-1], (np.sign(forward) * (np.abs(forward) == np.abs(forward).max()))[::-1]
+        ways = np.diag(np.sign(away))[:, ::-1]
+        return -ways[others[int(np.argmin(bends))]], ways[others[int(np.argmax(bends))]]
 
     def _places(self, mask: Mask) -> NDArray[np.float64]:
         return np.argwhere(mask) * np.array(self.voxels.spacing)

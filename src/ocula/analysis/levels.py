@@ -1,10 +1,12 @@
 """Where a field's values divide into background and materials, and how clear to draw each."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ocula.analysis.block import Block
-from ocula.analysis.materials import materials_of
+from ocula.analysis.materials import Material, materials_of
 from ocula.wording import rounded
 
 Transfer = tuple[tuple[float, float], ...]
@@ -57,9 +59,8 @@ def default_transfer(block: Block) -> Transfer:
     background = _background(block, coarse)
     if block.is_scan:
         is_signed = low < 0 and abs(background) < 0.15 * (high - low) < -low
-        if not is_signed and (ends := _outer_and_inner(block)):
-            return _rising(sample, coarse, low, high, True, ends)
-        return _rising(sample, coarse, background if is_signed else low, high, solid=True)
+        start = background if is_signed else low
+        return _rising(sample, coarse, start, high, True, materials_of(block))
     below, above = background - low, high - background
     falling: Transfer = ()
     if below > 0.4 * above:
@@ -70,22 +71,22 @@ def default_transfer(block: Block) -> Transfer:
     )
 
 
-def _outer_and_inner(block: Block) -> tuple[float, float] | None:
-    """The isovalues of a scan's two broadest materials, where it has two."""
-    materials = sorted(materials_of(block), key=lambda material: material.low - material.high)
-    values = [material.value for material in materials if not material.is_below]
-    return (min(values[:2]), max(values[:2])) if len(values) > 1 else None
-
-
 def _rising(
     sample: NDArray[np.float64],
     coarse: NDArray[np.float64],
     low: float,
     high: float,
     solid: bool,
-    materials: tuple[float, float] | None = None,
+    materials: Sequence[Material] = (),
 ) -> Transfer:
-    first, second = materials or thresholds(sample, low, high)
+    """Where the histogram divides near a material's own isovalue, that takes its place."""
+    first, second = thresholds(sample, low, high)
+    near = (high - low) / 10
+    outer, inner = (
+        next((one.value for one in materials if abs(one.value - level) < near), level)
+        for level in (first, second)
+    )
+    first, second = (outer, inner) if outer < inner else (first, second)
     if not low < first < second < high:
         first, second = low + (high - low) / 3, high - (high - low) / 3
     ramp = min(first - low, second - first, high - second) / (5 if solid else 3)

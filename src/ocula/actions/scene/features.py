@@ -19,7 +19,7 @@ from ocula.errors import Undecided
 from ocula.state.feature import Feature, Name
 from ocula.state.layers import Isosurface, Isovolume, Label, Layer, Selection, Solid
 from ocula.state.scene import Camera, Correction, Scene
-from ocula.wording import number, plural, quantity, span
+from ocula.wording import listing, number, plural, quantity, span
 
 _SEE_THROUGH = 0.3
 
@@ -69,10 +69,12 @@ class ShowFeature(AddLayer):
             )
         dropped = 0
         if layer.pieces and not (layer.pieces.specks or layer.pieces.only):
-            kept, _ = counted(layer, block)
-            dropped = counted(layer.but(pieces=layer.pieces.but(specks=True)), block)[0] - kept
+            kept, all_of_them = counted(layer, block)
+            dropped = all_of_them - kept
         units = f" {block.field.units}".rstrip()
-        less = f" less {plural(dropped, 'speck')}" * bool(dropped)
+        left_out = [plural(dropped, "stray piece")] * bool(dropped)
+        left_out += ["what opens to the outside"] * bool(layer.pieces and not layer.pieces.outside)
+        less = f" without {listing(left_out)}" * bool(left_out)
         return [layer], f"{titles([layer])}, as the {layer.noun}{units}{less}"
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:

@@ -138,4 +138,5 @@ def _required(block: Block) -> tuple[Material, ...]:
 
 
 def _none(block: Block) -> str:
-    return f"No materials were found: {block.short_name} {makeup_of(block).why_none}{judged_by(block)}."
+    why = makeup_of(block).why_none
+    return f"No materials were found{judged_by(block)}: {block.short_name} {why}."

@@ -13,7 +13,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal, Unsupported
 from ocula.state.layers import Isosurface, Isovolume, Layer, Pieces, Solid
 from ocula.state.scene import Scene
-from ocula.wording import plural
+from ocula.wording import listing, plural
 
 Ranks = tuple[Annotated[int, Field(ge=1)], ...]
 
@@ -67,8 +67,18 @@ class KeepPieces(OnLayers):
         old = layer.pieces or Pieces(is_below=new.pieces.is_below)
         rest = layer.but(pieces=old.but(without=(*old.without, *self.only)))
         free = max(one.id for one in scene.layers) + 1
-        new = new.but(id=free, name=None, color=unused_color(scene), colormap=None, color_by=None)
+        new = new.but(
+            id=free,
+            name=_piece_name(self.only),
+            color=unused_color(scene),
+            colormap=None,
+            color_by=None,
+        )
         return scene.with_layers([rest, new]), new
+
+
+def _piece_name(ranks: tuple[int, ...]) -> str:
+    return "piece" + "s" * (len(ranks) > 1) + f" {listing(map(str, ranks))}"
 
 
 def counted(layer: Solid, block: Block) -> tuple[int, int]:

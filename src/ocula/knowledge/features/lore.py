@@ -110,15 +110,27 @@ def _tissue(name: str, block: Block) -> Feature | None:
         how = f"the surface of {tissue} then lies from {span(low, high)}"
         how += ", and the similarity of isosurfaces picks this value there" * bool(own)
     is_below = facts.get("is_below", False)
+    strays = _far_from_the_rest(block, value) if facts.get("lies_together") else ()
     return Feature(
         value=value,
-        pieces=Pieces(specks=False, outside=not is_below, is_below=is_below),
+        pieces=Pieces(without=strays, specks=False, outside=not is_below, is_below=is_below),
         color=facts["color"],
         part_of=tissue if is_part else "",
         evidence="domain knowledge",
         reason=f"{kind}; it shows {has}; {how}",
         bearings=_bearings(scan, block),
     )
+
+
+def _far_from_the_rest(block: Block, value: float) -> tuple[int, ...]:
+    """The ranks of such pieces: an earring, or the densest bone of the ear, is no tooth."""
+    from ocula.render.shipped.pieces import ranked_pieces
+
+    ranks, _ = ranked_pieces(block.values >= value)
+    places, owners = np.argwhere(ranks) * voxels_of(block).spacing, ranks[ranks > 0]
+    distances = np.linalg.norm(places - np.median(places, axis=0), axis=1)
+    near = owners[distances <= 2 * np.median(distances)]
+    return tuple(np.setdiff1d(owners, near).tolist())
 
 
 def _bearings(scan: Scan, block: Block) -> tuple[Vector, Vector] | None:
@@ -158,7 +170,7 @@ def _storm(name: str, block: Block) -> Feature | None:
         for ring in rings
     ):
         raise Absent("the fastest flow makes no ring about a calm centre")
-    return wall.but(part_of="ring of fastest winds, as its hollow" * is_eye)
+    return wall.but(part_of="eyewall around it" * is_eye)
 
 
 def _core(name: str, block: Block) -> Feature | None:
@@ -189,7 +201,7 @@ def _extreme(block: Block, is_low: bool, reason: str) -> Feature:
         value=core.value,
         pieces=Pieces(specks=False, is_below=is_low) if block.grid else None,
         evidence="domain knowledge",
-        reason=f"{reason}, and this surface is the most like those from {span(core.low, core.high)}",
+        reason=f"{reason}, and this surface is typical of those from {span(core.low, core.high)}",
     )
 
 

@@ -109,7 +109,7 @@ def clear_away(reading: Reading, clause: Clause) -> None:
         raise Unclear(f'Values do not set "{material.text}" apart from the {found.part_of}.')
     if low is not None and high is None:
         # The thing ends where the next material begins, and its own rim goes with it.
-        high = next((one.value for one in materials_of(block) if one.low > low), None)
+        high = next((one.low for one in materials_of(block) if one.low > low), None)
         low = max((one.high for one in materials_of(block) if one.high < low), default=None)
     reading.draft.note(f'The evidence for "{material.text}" is {found.evidence}.')
     reading.apply(actions.SetTransferFunction(layers=(volume.id,), opacity=0, low=low, high=high))
