@@ -43,6 +43,7 @@ SCENES = {
     "cropped": (flow, a.SetSpacing(z=2), a.Crop(x=(10, 30)), a.AddSlice(axis="x", index=22)),
     "overlay": (flow, a.AddSlice(), a.ShowData(field="wind")),
     "clipped": (flow, a.AddVolume(), a.AddIsovolume(low=0.5), a.Clip(normal=(1, -1, 0))),
+    "pieces": (flow, a.AddIsosurface(value=0.4), a.KeepPieces(only=(1,))),
     "flow": (flow, a.AddStreamlines(count=10), a.AddGlyphs(count=30)),
     "gaps": (gappy, a.AddVolume(), a.AddIsosurface(value=0.4), a.AddSlice()),
     "labels": (lambda: image(boxes()), a.AddLabels(), a.AddSlice()),

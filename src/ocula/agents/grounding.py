@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 
 from ocula.agents.executor import Execution
@@ -14,6 +15,7 @@ from ocula.engine.draft import Draft
 from ocula.wording import number
 
 _NAMED = ("field", "color_by", "axis", "colormap", "column")
+_BY_ROLE = re.compile(r"\bby (colou?r|shape|size)\b|\b(colou?r|shape|size)(?:e?d)? by\b", re.I)
 
 
 def doubts(plan: Plan, run: Execution, job: Job) -> Iterator[tuple[str, str]]:
@@ -32,6 +34,8 @@ def doubts(plan: Plan, run: Execution, job: Job) -> Iterator[tuple[str, str]]:
             yield number(value), f"The plan does not use the number {number(value)}."
     if reading is None or job.is_reply or task:
         return
+    if (role := _BY_ROLE.search(job.request)) and not re.search(_role_pattern(role), evidence):
+        yield role[0], f'No action does anything "{role[0]}".'
     yield from _disagreements(run, reading) if not plan.say else ()
     claimed = stems(" ".join([*(words for words, _ in run.done), *plan.cannot]))
     for words in reading.unused:
@@ -63,6 +67,11 @@ def _disagreements(run: Execution, reading: Draft) -> Iterator[tuple[str, str]]:
             own = action.parameters.get(name)
             if own and found and all(found) and str(own).lower() not in str(found).lower():
                 yield words, f"The words seem to give {name} {found[0]}, not {own}."
+
+
+def _role_pattern(said: re.Match[str]) -> str:
+    role = (said[1] or said[2]).lower()
+    return "colou?r|fill" if role.startswith("colo") else f"{role}|scale"
 
 
 def _is_used(value: float, found: list[float]) -> bool:

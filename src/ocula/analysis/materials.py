@@ -1,6 +1,6 @@
 """A field's materials: the ranges of values whose isosurfaces are much the same."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
@@ -82,12 +82,26 @@ def divide(voxels: Voxels) -> Makeup:
             value, low, high = (rounded(mark, np.ptp(edges) / 10) for mark in marks)
             is_below = value < voxels.background
             share = float(((left < value) == is_below).mean())
-            # The densest specks of a material are not another one.
-            if share > _LEAST_SHARE or not found or similarity[own[0], start - 2] < _ALIKE:
-                found.append(Material(value, max(low, least), min(high, most), share, is_below))
+            found.append(Material(value, max(low, least), min(high, most), share, is_below))
+    found = _distinct(found, levels, similarity)
     widest = sorted(found, key=lambda one: one.low - one.high)[:_MOST]
     why_none = "" if found else "looks like noise: its isosurfaces are specks, or keep no shape"
     return Makeup(tuple(one for one in found if one in widest), why_none, levels, similarity)
+
+
+def _distinct(found: list[Material], levels: Floats, similarity: Floats) -> list[Material]:
+    """A surface that only slips by a cell, or breaks into its densest specks, is the same one."""
+    kept = found[:1]
+    for one in found[1:]:
+        last = kept[-1]
+        a, b = (np.abs(levels - material.value).argmin() for material in (last, one))
+        is_as_large = max(one.share, last.share) < 1.6 * min(one.share, last.share)
+        if similarity[a, b] > 1.5 * _ALIKE and is_as_large and one.is_below == last.is_below:
+            wider = max(last, one, key=lambda material: material.high - material.low)
+            kept[-1] = replace(wider, low=last.low, high=one.high)
+        elif one.share > _LEAST_SHARE or similarity[a, b] < 0.8 * _ALIKE:
+            kept.append(one)
+    return kept
 
 
 def _falls(steadiness: Floats, start: int, stop: int) -> list[int]:

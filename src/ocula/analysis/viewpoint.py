@@ -82,6 +82,8 @@ class Compass:
             self.front = -Y if self.frame == "LPS" else self.front
         else:
             self.front = -Z if self.vertical[1] < 0 else Z
+        if (own := scene.camera.front) and abs(self.vertical @ own) < 0.5:
+            self.front = unit(own)
         self.front = unit(self.front - self.vertical * (self.front @ self.vertical))
         self.right = np.cross(self.vertical, self.front)
 

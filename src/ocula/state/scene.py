@@ -44,6 +44,8 @@ class Camera(Document):
 
     vertical: Vector | None = None
     """Which way is up in the data; the named views and turning are about this."""
+    front: Vector | None = None
+    """Which way the data faces, where its anatomy shows that."""
     direction: Vector | None = None
     """From the target towards the viewer."""
     up: Vector | None = None

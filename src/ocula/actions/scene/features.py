@@ -1,19 +1,18 @@
 """Features by name: showing one, naming one, and saying why it has its value."""
 
+import re
 from dataclasses import replace
 
-import numpy as np
 from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.adding import AddLayer, unused_color
 from ocula.actions.scene.base import OnData, OnLayers, checked_isovalue, judged_by, titles
-from ocula.actions.scene.materials import candidates
+from ocula.actions.scene.materials import candidates, material_name
 from ocula.actions.scene.pieces import counted
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import label_color
 from ocula.analysis.materials import materials_of
-from ocula.analysis.viewpoint import turned, vector
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Undecided
 from ocula.state.feature import Feature, Name
@@ -54,7 +53,12 @@ class ShowFeature(AddLayer):
         found = self.found
         assert found
         color = found.color or unused_color(scene)
-        look = {"id": 0, "data": block.selection, "name": self.feature, "pieces": found.pieces}
+        look = {
+            "id": 0,
+            "data": block.selection,
+            "name": _spoken(self.feature),
+            "pieces": found.pieces,
+        }
         layer: Layer
         if found.value is None:
             layer = Isovolume.model_validate(look | {"range": found.range, "color": color})
@@ -92,9 +96,7 @@ class ShowFeature(AddLayer):
             and scene.camera == Camera()
             and not scene.without(scene.stand_ins).layers
         ):
-            up, forward = found.bearings
-            direction = turned(np.add(forward, np.multiply(up, 0.25)), up, 35)
-            after = after.but(camera=Camera(vertical=up, direction=vector(direction), up=up))
+            after = after.but(camera=Camera(vertical=found.bearings[0], front=found.bearings[1]))
             says += " The head is shown upright and from the front, by where its teeth lie."
         if self.reveal and (covers := _covering(after)):
             clear = (layer.but(opacity=_SEE_THROUGH) for layer in covers)
@@ -156,6 +158,11 @@ class _OnSolids(OnLayers):
     kinds = ("isosurface", "isovolume", "label")
 
 
+def _spoken(name: str) -> str:
+    place = re.fullmatch(r"material (\d)", name)
+    return material_name(int(place[1])) if place else name
+
+
 def _why(layer: Isosurface, block: Block) -> str:
     value = quantity(layer.value, block.field.units)
     which = f'The isovalue of "{layer.name}"' if layer.name else "The isovalue"
@@ -191,11 +198,15 @@ def _question(
     name: str, why: str, scene: Scene, workspace: Workspace, data: Selection
 ) -> Undecided:
     block = workspace.load(scene, data)
-    says = f'I cannot tell what "{name}" is here{judged_by(block)}: {why}.'
+    says = f'I cannot pick out "{name}" here{judged_by(block)}: {why}.'
     if block.is_labels:
         return Undecided(f'{says} "List the labels" shows those that there are.', {})
     if not materials_of(block):
         return Undecided(f'{says} Give its value, as in "{name} at 500".', {})
     listed, files = candidates(scene, workspace, block)
+    from ocula.knowledge.features.sighting import NO_VISION, has_vision
+
     ask = f'Is it one of these? Say "the first one", or give its value, as in "{name} at 500".'
-    return Undecided(f"{says} {listed} {ask}", files)
+    return Undecided(
+        f"{says} {listed} {ask}" + f" {NO_VISION}" * (not has_vision(workspace)), files
+    )

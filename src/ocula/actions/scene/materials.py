@@ -12,7 +12,7 @@ from ocula.analysis.materials import Material, makeup_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.layers import Isosurface, Layer
-from ocula.state.scene import Scene
+from ocula.state.scene import Camera, Scene
 from ocula.wording import listing, number, plural, quantity, span
 
 _OPACITIES = 1.0, 0.3, 0.2
@@ -52,7 +52,7 @@ class AddBoundaries(AddLayer):
             # A speck of something denser is no reason to see through all the rest.
             depth = sum(o.is_below == one.is_below and o.share > one.share / 50 for o in inner)
             layer = _surface(one, block, scene.but(layers=(*scene.layers, *layers)))
-            name, color = names.get(one, (f"material {place + 1}", layer.color))
+            name, color = names.get(one, (material_name(place + 1), layer.color))
             layers.append(layer.but(opacity=_OPACITIES[min(depth, 2)], name=name, color=color))
         named = listing(
             f"{o.name} at {number(m.value)}" for o, m in zip(layers, materials, strict=True)
@@ -81,22 +81,28 @@ class GetSimilarityMap(OnData):
         return Outcome(scene, says, values=values, files={"similarity_map": write})
 
 
+def material_name(place: int) -> str:
+    return f"{('first', 'second', 'third', 'fourth', 'fifth', 'sixth')[place - 1]} material"
+
+
 def candidates(
     scene: Scene, workspace: Workspace, block: Block
 ) -> tuple[str, dict[str, Callable[[Path], Path]]]:
     """The materials in words, and their contact sheet."""
+    from ocula.knowledge.features.sighting import captions
+
     materials = makeup_of(block).materials
     if not materials:
         return _none(block), {}
+    names, seen = _names(scene, workspace, block), captions(scene, block.selection, workspace)
     lines = [
-        f"({place}) {name + ', ' * bool(name)}at {quantity(one.value, block.field.units)}, with "
+        f"({place}) {name + ' ' * bool(name)}at {quantity(one.value, block.field.units)}, with "
         f"like surfaces from {span(one.low, one.high)}, around {100 * one.share:.2g}% of the volume"
-        for place, (one, name) in enumerate(
-            zip(materials, _names(scene, workspace, block), strict=True), 1
-        )
+        + (f', which a vision model calls "{seen[one.value]}"' if one.value in seen else "")
+        for place, (one, name) in enumerate(zip(materials, names, strict=True), 1)
     ]
-    has = f"{block.short_name} has {plural(len(lines), 'material')}{judged_by(block)}"
-    camera = type(scene.camera)(vertical=scene.camera.vertical)
+    has = f"{plural(len(lines), 'material')} in {block.short_name}{judged_by(block)}"
+    camera = Camera(vertical=scene.camera.vertical, front=scene.camera.front)
     bare = scene.without([layer.id for layer in scene.layers]).but(camera=camera, clips=())
     scenes = [
         bare.but(title=caption, layers=(_surface(one, block, bare),))
@@ -108,7 +114,7 @@ def candidates(
 
         return write_sheet(scenes, workspace, folder / "materials.png")
 
-    return f"The {has}: {'; '.join(lines)}.", {"materials": write}
+    return f"Found {has}: {'; '.join(lines)}.", {"materials": write}
 
 
 def _names(scene: Scene, workspace: Workspace, block: Block) -> list[str]:

@@ -309,6 +309,8 @@ def _labels(reading: Reading, clause: Clause, block: Block) -> Plan:
     labels = clause.take("labels")
     if labels:
         shape["labels"] = label_values(labels)
+        if "labels" in labels.slots:
+            reading.draft.note("The names are those of the label table.")
     elif numbers := _label_numbers(clause):
         shape["labels"] = numbers
     elif clause.take("rest"):

@@ -67,9 +67,11 @@ def read_pieces(reading: Reading, clause: Clause) -> None:
             continue
         is_other = len(clause.commands) > 1 and clause.commands[0].kind == "zoom"
         if is_other or clause.takes_away or clause.has("measure", "histogram", "place", "crop"):
-            clause.commands.clear()
-            raise Unclear('First take it by itself: "keep only the largest piece".')
-        if clause.has(*_RESTYLES) and clause.does != "show" and reading.drawn.layers:
+            said = sorted([*clause.phrases, *clause.commands], key=lambda phrase: phrase.start)
+            clause.phrases, clause.commands = [], []
+            words = reading.request[said[0].start : said[-1].end]
+            reading.draft.skip(words, 'First take it by itself: "keep only the largest piece".')
+        elif clause.has(*_RESTYLES) and clause.does != "show" and reading.drawn.layers:
             clause.commands.remove(command)
             if named := clause.take("named"):
                 reading.focus_on(named["ids"])

@@ -157,7 +157,7 @@ def _is_finished(reading: Reading, clause: Clause) -> bool:
         is_tail = bool(commanded) and clause.left[0].start > clause.commands[0].start
         return is_tail and clause.does not in ("move", "add") and set(clause.kinds) <= _LOOSE
     if clause.does == "show" and not reading.scene.layers and not clause.borrows_verb:
-        return False
+        return "pieces" in commanded
     return bool(commanded or clause.taken) or not clause.said("verb")
 
 

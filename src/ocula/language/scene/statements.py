@@ -6,6 +6,7 @@ from dataclasses import replace
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import COMMANDS
 
+_SHOWS_FACE = re.compile(r"\b(?:show|render|draw|visuali[sz]e|only)(?: me)? the face\b", re.I)
 _NOUNS = ("thing", "labels", "named", "colored", "annotation", "material")
 _COPULA = re.compile(r"is|are|was|were|['’]s|looks?|seems?|appears?|gets?|comes?|has", re.I)
 _WANTED = re.compile(
@@ -61,7 +62,8 @@ def _in_context(request: str, phrase: Phrase, phrases: list[Phrase]) -> Phrase:
         is_discarded = any(other.get("does") in ("remove", "hide") for other in phrases)
         is_of_values = any(other.kind == "range" and other.end < phrase.start for other in phrases)
         return replace(phrase, kind="all") if is_discarded and is_of_values else phrase
-    if phrase.text.lower() == "the face" and any(other.kind == "values" for other in phrases):
+    is_a_surface = any(other.kind == "values" for other in phrases) or _SHOWS_FACE.search(request)
+    if phrase.text.lower() == "the face" and is_a_surface:
         return replace(phrase, kind="material", slots={"name": "face"})
     if phrase.text.lower().startswith("near the") and phrase.kind in ("place", "several"):
         # Beside an index, "near the ground" only describes it.

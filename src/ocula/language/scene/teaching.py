@@ -39,6 +39,7 @@ _TEACHINGS = (
     rf"{_LEAD}(?:call|name) {_WHICH} {_NAME}",
     rf"{_LEAD}{_NO}\b[,.:;! ]*{_NAME}{_IS} {_VALUE}",
     rf"{_LEAD}(?:this|that|these|those)(?: one| surface)?{_IS} (?=the ){_NAME}",
+    rf"{_LEAD}(?:let's )?(?P<call>call|name) it (?=the ){_NAME}",
     rf"{_LEAD}(?P<forget>forget) (?:the name|what (?:i said about|i called)) {_NAME}",
     rf"{_LEAD}(?P<forget>forget) (?:what|where|which) {_NAME} (?:is|are)",
 )
@@ -67,10 +68,11 @@ def _teaching(words: str, draft: Draft) -> dict[str, Any] | None:
         if found := re.fullmatch(pattern + _END, words, re.IGNORECASE):
             said = {part: text for part, text in found.groupdict().items() if text}
             kinds = {p.kind for p in vocabulary.parse(said["name"], draft.state, draft.workspace)}
-            if said.keys() <= {"name", "rest"}:
+            if said.keys() <= {"name", "rest", "call"}:
                 # "This is the engine" and "that is the problem" name nothing.
                 has_solid = any(isinstance(layer, Solid) for layer in draft.state.shown)
-                is_meant = kinds == {"material"} and has_solid and "rest" not in said
+                is_named = kinds == {"material"} or ("call" in said and kinds == {"unknown"})
+                is_meant = is_named and has_solid and ("call" in said or "rest" not in said)
             else:
                 is_meant = kinds <= _NAMING and bool(kinds - {"filler", "the"})
             if is_meant or (

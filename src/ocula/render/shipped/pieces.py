@@ -32,10 +32,10 @@ def chosen_pieces(
 ) -> Any:
     """Whether each piece is kept, largest first. A speck is under a hundredth of the piece that a
     typical sample lies in, or under ten samples beside much larger ones."""
-    order = np.arange(1, len(sizes) + 1)
-    kept = np.isin(order, only or order) & ~np.isin(order, without)
-    if not outside:
-        kept &= ~np.isin(order, ranks[np.ix_([0, -1], [0, -1], [0, -1])])
+    corners = () if outside else ranks[np.ix_([0, -1], [0, -1], [0, -1])]
+    kept = ~np.isin(np.arange(1, len(sizes) + 1), corners)
+    order = kept.cumsum()
+    kept &= np.isin(order, only or order) & ~np.isin(order, without)
     if not specks and kept.any():
         typical = sizes[kept][np.searchsorted(sizes[kept].cumsum(), sizes[kept].sum() / 2)]
         kept &= sizes >= max(typical / 100, min(10, typical / 4))

@@ -30,10 +30,19 @@ def _add_names(grammar: Grammar) -> None:
     phrase(
         "several",
         "<side:core_side> [-] [<field>|value|density|intensity] core|center"
-        " | core|center of <side:core_side> <field>"
+        " | core|center|region|area|zone of|with [the] <side:core_side> <field> &<end>"
         " | <side:core_side> spot &<end> !(?)",
         _core,
         cost=0.9,
+    )
+    phrase(
+        "verb",
+        "(what|which [is] | what's | find|pick|choose|suggest | tell me) [the|a|an]"
+        " [best|right|good|optimal] (<isovalue>|threshold|value) (shows|gives|reveals|of|for"
+        " | [is] best for | (should|do) i use for | corresponds to | to show|see)"
+        " &([the] <material>)",
+        does="show",
+        cost=0.8,
     )
 
 

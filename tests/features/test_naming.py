@@ -1,0 +1,201 @@
+import numpy as np
+import pytest
+import pyvista as pv
+
+import ocula
+from ocula.settings import load_settings
+from ocula.study.replay import Replay
+from tests.features import phantoms
+from tests.features.phantoms import X, Y, Z, ball
+from tests.pictures import SIZE
+
+UNITS = {
+    "hounsfield": lambda values: values,
+    "offset": lambda values: values + 1024,
+    "bytes": lambda values: np.round((values + 1050) / 16),
+    "attenuation": lambda values: (values + 1000) * 1.9e-5,
+}
+
+
+def shown(study):
+    return [layer for layer in study.state["layers"] if layer["visible"]]
+
+
+def saved(path, **fields):
+    grid = pv.ImageData(dimensions=X.shape[::-1])
+    for name, values in fields.items():
+        grid[name] = values.ravel()
+    grid.save(path)
+    return path
+
+
+@pytest.mark.parametrize("units", UNITS)
+def test_a_heads_tissues_are_found_in_any_units(units):
+    to = UNITS[units]
+    study = ocula.open(to(phantoms.head()), size=SIZE)
+    for name, low, high in (("nose", -800, -100), ("skull", 150, 1100), ("teeth", 1400, 2600)):
+        turn = study.ask(f"show only the {name}")
+        assert turn.status == "done" and "domain knowledge" in turn.reply
+        assert ("with the rest of the skin" in turn.reply) == (name == "nose")
+        (layer,) = shown(study)
+        assert to(low) < layer["value"] < to(high)
+
+
+@pytest.mark.parametrize(
+    ("turned", "up", "front"),
+    [
+        (lambda values: values, (0, 0, 1), (0, 1, 0)),
+        (lambda values: values[::-1, ::-1], (0, 0, -1), (0, -1, 0)),
+        (lambda values: values.transpose(1, 2, 0), (1, 0, 0), (0, 0, 1)),
+    ],
+)
+def test_a_head_is_shown_upright_and_from_the_front(turned, up, front):
+    study = ocula.open(turned(phantoms.head()), size=SIZE)
+    study.ask("show the skull and view it from the front")
+    camera = study.state["camera"]
+    way = np.subtract(camera["position"], camera["target"])
+    assert way / np.linalg.norm(way) == pytest.approx(front, abs=1e-6)
+    assert camera["up"] == pytest.approx(up)
+
+
+@pytest.mark.parametrize(
+    ("scan", "name"),
+    [
+        (lambda: phantoms.head(teeth=False), "teeth"),
+        (phantoms.head, "liver"),
+        (phantoms.head, "lungs"),
+        (phantoms.chest, "skull"),
+        (phantoms.chest, "teeth"),
+        (phantoms.chest, "nose"),
+        (phantoms.machine, "bone"),
+        (phantoms.machine, "skin"),
+        (phantoms.shells, "skull"),
+    ],
+)
+def test_what_is_not_there_is_asked_about(scan, name):
+    study = ocula.open(scan() + 1024, size=SIZE)
+    turn = study.ask(f"show the {name}")
+    assert turn.status == "unclear" and "(1)" in turn.reply and turn.unused
+    assert study.state["layers"] == []
+
+
+def test_lungs_are_the_air_within():
+    study = ocula.open(phantoms.chest(), size=SIZE)
+    assert study.ask("show the ribs").status == study.ask("show the lungs").status == "done"
+    ribs, lungs = shown(study)
+    assert ribs["opacity"] < 1 and -850 < lungs["value"] < 0
+    study.ask("only the lungs, and keep only the largest piece")
+    assert abs(study.state["camera"]["target"][0] - 32) == pytest.approx(12, abs=2)
+
+
+def test_an_outer_surface_gives_way_to_what_is_asked_for():
+    study = ocula.open(phantoms.head(), size=SIZE)
+    study.ask("show the skin")
+    study.ask("show the skull")
+    assert [layer["opacity"] < 1 for layer in shown(study)] == [True, False]
+
+
+def test_a_tissue_is_cleared_from_a_volume_rendering():
+    study = ocula.open(phantoms.head(), size=SIZE)
+    study.ask("volume render")
+    assert study.ask("remove the skin").status == "done"
+    opacity = np.interp([-300, 40, 1200], *zip(*study.state["layers"][0]["transfer"], strict=True))
+    assert list(opacity > 0) == [False, False, True]
+
+
+def test_the_reason_for_an_isovalue_does_not_outlive_it():
+    study = ocula.open(phantoms.head() + 1024, size=SIZE)
+    study.ask("show the skull")
+    turn = study.ask("why that isovalue?")
+    assert turn.status == "done" and "those of a CT" in turn.reply
+    study.ask("change the isovalue to 1700")
+    reply = study.ask("why that isovalue?").reply
+    assert "1700; it was asked for" in reply and "CT" not in reply
+
+
+def test_fields_have_interfaces_and_cores(tmp_path):
+    radius = np.sqrt(X**2 + Y**2 + Z**2)
+    fields = {
+        "rho": phantoms.shells(),
+        "water fraction": np.clip((20 - radius) / 3, 0, 1),
+        "pressure": 1000 - 60 * np.exp(-(X**2 + Y**2) / 90),
+        "wind speed": 50 * np.exp(-((np.hypot(X, Y) - 12) ** 2) / 20),
+    }
+    path = saved(tmp_path / "run.vti", **fields)
+    for request, field, low, high in (
+        ("show the interface", "water fraction", 0.5, 0.5),
+        ("show the eye", "pressure", 945, 995),
+        ("show the low pressure core", "pressure", 945, 995),
+        ("show the eyewall", "wind speed", 10, 48),
+    ):
+        study = ocula.open(path, size=SIZE)
+        assert study.ask(request).status == "done"
+        (layer,) = shown(study)
+        assert layer["data"]["field"] == field and low <= layer["value"] <= high
+    assert ocula.open(path, size=SIZE).ask("show the high pressure core").status == "unclear"
+    jet = saved(tmp_path / "jet.vti", speed=50 * np.exp(-(X**2 + Y**2) / 90))
+    assert ocula.open(jet, size=SIZE).ask("show the eye").status == "unclear"
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        ["show the plume", "the second one"],
+        ["No, the plume is the second one"],
+        ["material 2 is the plume"],
+        ["isosurface at 150", "call this the plume"],
+        ["isosurface at 150", "call it the plume"],
+        ["actually the plume is at 150"],
+    ],
+)
+def test_a_name_is_remembered_for_that_data_alone(lesson, tmp_path):
+    study = ocula.open(saved(tmp_path / "a.vti", c=phantoms.shells()), size=SIZE)
+    assert [study.ask(request).status for request in lesson][-1] == "done"
+    later = ocula.open((tmp_path / "a.vti").rename(tmp_path / "b.vti"), size=SIZE)
+    assert "your own correction" in later.ask("show the plume").reply
+    assert 100 < shown(later)[0]["value"] < 200
+    other = ocula.open(saved(tmp_path / "a.vti", c=phantoms.shells() + 1), size=SIZE)
+    assert other.ask("show the plume").status == "unclear"
+
+
+def test_a_correction_outranks_the_rest_until_it_is_taken_back(tmp_path):
+    path = saved(tmp_path / "a.vti", c=phantoms.head())
+
+    def skull():
+        return ocula.open(path, size=SIZE).ask("show the skull").values["isovalue"]
+
+    study, own = ocula.open(path, size=SIZE), skull()
+    study.ask("show the skull")
+    study.ask("no, the skull is at 900")
+    study.ask("no, the skull is at 1000")
+    assert [layer["value"] for layer in shown(study)] == [skull()] == [1000]
+    study.ask("undo")
+    assert skull() == 900
+    study.ask("forget what the skull is")
+    assert skull() == own
+
+
+def test_a_replay_draws_what_was_found_then(tmp_path):
+    path = saved(tmp_path / "a.vti", c=phantoms.head())
+    study = ocula.open(path, size=SIZE)
+    study.ask("show the skull")
+    ocula.open(path, size=SIZE).ask("no, the skull is at 1000")
+    replay = Replay(study.id, load_settings())
+    assert [turn.status for turn in replay.turns()] == ["done"]
+    assert replay.conversation.document()["layers"] == study.state["layers"]
+
+
+def test_a_readme_names_a_feature_and_is_cited(tmp_path):
+    path = saved(tmp_path / "run.vti", c=phantoms.shells() + ball(0, 0, 0, 3))
+    (tmp_path / "README.md").write_text("# run.vti\n\nThe mantle is at about 140.\n")
+    turn = ocula.open(path, size=SIZE).ask("show the mantle")
+    assert (turn.status, turn.values["isovalue"]) == ("done", 140) and "README.md" in turn.reply
+
+
+@pytest.mark.parametrize("flip", [(), (0, 1)])
+def test_the_real_head_in_other_units(real_data, flip):
+    values = pv.read(real_data / "volumes" / "headsq.vti").active_scalars.reshape(93, 128, 128)
+    study = ocula.open(np.flip(values, flip) / 40 - 3, size=SIZE)
+    for name, low, high in (("nose", 400, 900), ("skull", 1250, 1900), ("teeth", 2650, 3200)):
+        assert low < (study.ask(f"show the {name}").values["isovalue"] + 3) * 40 < high
+    assert ocula.open(values[:40], size=SIZE).ask("show the teeth").status == "unclear"
