@@ -171,5 +171,6 @@ class ResetCamera(SceneAction):
     examples = ("reset the camera",)
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
-        camera = Camera(vertical=scene.camera.vertical, projection=scene.camera.projection)
+        old = scene.camera
+        camera = Camera(vertical=old.vertical, front=old.front, projection=old.projection)
         return Outcome(scene.but(camera=camera), "Reset the camera.")
