@@ -115,6 +115,7 @@ def test_an_action_that_nobody_asked_for_is_left_out(opened, server, volume, wor
     [
         (f"{CORE} at 0.35", FIND_CORE, "0.35"),
         (f"{CORE}, then fax Rome", FIND_CORE, "fax Rome"),
+        (f"{CORE}, wondrously sorted by shape", FIND_CORE, "by shape"),
     ],
 )
 def test_a_plan_that_passes_over_words_is_not_done(opened, server, volume, request_, plan, unused):
