@@ -24,6 +24,7 @@ _DESCRIBE = (
     rf"what {_IMAGE} shows",
     rf"what(?: is|'s) (?:shown |visible )?in {_PICTURE}",
     rf"what (?:do |can )?you see{_HERE}",
+    r"what(?: is|'s) (?:this|it) a (?:picture|rendering) of",
 )
 _SEE = (
     rf"(?:can|do) you (?:see|make out|recogni[sz]e) {_NAME}{_HERE}",
@@ -46,13 +47,17 @@ _TIMES = r"(?P<times>time ?steps?|steps?|times?|frames?|(?:time )?series)"
 _THIS = r"(?:it|(?:this|that|the same|the current)(?: feature| isosurface| surface| structure)?)"
 _WHAT = rf"(?:{_THIS}|(?:this |that )?{_NAME})"
 _OCCURS = r"(?:occurs?|appears?|shows? up|exists?|present|found|seen|visible)"
-_ALL = r"(?:(?:all|each|every|of|the|these|my|other) )*"
+_ALL = r"(?:(?:all|any|each|every|of|the|these|my|other) )*"
 _FIND = (
+    rf"where else (?:does |is ){_THIS} {_OCCURS}",
+    rf"where (?:does|is) this feature {_OCCURS}",
+    rf"(?:does|do|is|are) {_WHAT}(?: also)?(?: {_OCCURS})? in {_ALL}{_RUNS}",
+    rf"search {_ALL}{_RUNS} for {_WHAT}",
     rf"(?:where|when)(?: else)? (?:does |do |is |are )?{_WHAT} {_OCCURS} "
     rf"(?:across|in|among|over|through) {_ALL}(?:{_RUNS}|{_FILES}|{_TIMES})",
     rf"(?:in |at )?(?:which|what) {_ALL}(?:{_RUNS}|{_FILES}|{_TIMES}) (?:does|do|is|are) "
     rf"{_WHAT} {_OCCURS}(?: in| at)?",
-    rf"(?:which|what|list the|find the|do any) {_ALL}(?:{_RUNS}|{_TIMES}) (?:that |also )?"
+    rf"(?:which|what|list the|find the|do(?= any)) {_ALL}(?:{_RUNS}|{_TIMES}) (?:that |also )?"
     rf"(?:shows?|contains?|ha(?:ve|s)|exhibits?) {_WHAT}",
     rf"(?:which|what) {_ALL}{_FILES} (?:also )?(?:shows?|contains?|ha(?:ve|s)) {_THIS}",
     rf"(?:find|search for|look for) {_WHAT} (?:across|in|among) {_ALL}(?:runs|simulations)",
