@@ -4,11 +4,11 @@
     python benchmarks/documents.py DATA --model NAME --model-url URL [--every 2]
 
 DATA has the folders `docs` and `volumes`. Each question is put to `study.ask` with its volume open,
-before the documents are added and after. With a model, the question without them goes straight to
-the answering step, so that the model's own knowledge is scored, and not its planning.
+before the documents are added and after. A model has only the answering role, so that its planning
+is not scored; without the documents it answers from its own knowledge.
 
 An answerable question is right if the turn is `done`, has the expected words and, with retrieval,
-cites the expected file. With a model those words must be in the model's own answer.
+cites the expected file. Where a model's answer is shown, those words must be in that answer.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from pathlib import Path
 
 import ocula
 from ocula.knowledge.documents import upkeep
+from ocula.models.endpoints import ModelError
 from ocula.models.team import Team
 from ocula.settings import load_settings
 
@@ -33,18 +34,21 @@ FROM_MEMORY = (
 )
 
 
-def asked(case, data, model):
+def asked(case, data):
     """Whether it was answered, the answer, and the files that it cites."""
-    study = ocula.open(data / "volumes" / case["data"], **model)
+    study = ocula.open(data / "volumes" / case["data"])
     turn = study.ask(case["question"])
     files = " ".join(one["path"] for one in turn.values.get("passages", ()))
     said = [step["result"] for step in turn.actions if step["action"] == "answer"]
     return turn.status == "done", said[0] if said else turn.reply, files
 
 
-def from_memory(case, data, model):
+def from_memory(case, data):
     question = f"The open dataset is {case['data']}. {case['question']}"
-    text = Team(load_settings(**model)).write("answering", FROM_MEMORY, question)
+    try:
+        text = Team(load_settings()).write("answering", FROM_MEMORY, question)
+    except ModelError as error:
+        return False, str(error), ""
     return "not stated" not in text.lower(), text, case["file"] or ""
 
 
@@ -56,11 +60,11 @@ def verdict(case, is_answered, text, files):
     return "right" if re.search(case["answer"], text) and case["file"] in files else "wrong"
 
 
-def score(title, cases, answer, arguments, model):
+def score(title, cases, answer, arguments):
     counts, seconds = Counter(), []
     for case in cases:
         started = time.perf_counter()
-        result = answer(case, arguments.data, model)
+        result = answer(case, arguments.data)
         seconds.append(time.perf_counter() - started)
         counts[found := verdict(case, *result)] += 1
         if arguments.show:
@@ -79,12 +83,14 @@ def main():
     arguments = parser.parse_args()
     lines = (QUESTIONS / f"{arguments.set}.jsonl").read_text().splitlines()
     cases = [json.loads(line) for line in lines[:: arguments.every]]
-    model = {"model": arguments.model, "model_url": arguments.model_url} if arguments.model else {}
+    if arguments.model:
+        os.environ["OCULA_ANSWERING_MODEL"] = arguments.model
+        os.environ["OCULA_ANSWERING_URL"] = arguments.model_url or ""
     with tempfile.TemporaryDirectory() as home:
-        os.environ["OCULA_HOME"] = home
-        score("Without retrieval", cases, from_memory if model else asked, arguments, model)
+        os.environ.update(OCULA_HOME=home, OCULA_LOCAL_VISION="0", OCULA_VISION_MODEL="none")
+        score("Without retrieval", cases, from_memory if arguments.model else asked, arguments)
         upkeep.add([arguments.data / "docs"], load_settings())
-        score("With retrieval", cases, asked, arguments, model)
+        score("With retrieval", cases, asked, arguments)
 
 
 if __name__ == "__main__":

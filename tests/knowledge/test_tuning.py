@@ -266,26 +266,28 @@ def test_real_steps_are_interrupted_and_end_as_unbroken_ones_do(folder, tmp_path
     monkeypatch.setattr(others, "TESTED", [Pair(folder / "1.png", "red")])
     monkeypatch.setattr(others, "pairs_of", lambda known, settings: known)
     monkeypatch.setattr(captioner, "MOST_TOKENS", 8)
-    losses, step = [], training.Trainer.step
+    begun, step = [], training.Trainer.step
 
-    def step_unless_third(trainer):
-        losses.append(None if len(losses) == 2 else step(trainer))
-        if losses[-1] is None:
+    def step_unless_second(trainer):
+        begun.append(trainer.done)
+        if len(begun) == 2:
             raise KeyboardInterrupt
+        step(trainer)
 
-    monkeypatch.setattr(training.Trainer, "step", step_unless_third)
-    assert "resumes" in tune(folder, "--steps", 3, status=1)["error"]
-    resumed = tune(folder, "--steps", 3)
-    assert (resumed["resumed_at"], len(losses)) == (2, 4)
-    assert losses[-1] < losses[0]
+    monkeypatch.setattr(training.Trainer, "step", step_unless_second)
+    command = folder, "--steps", 3, "--out", tmp_path / "runs"
+    adopted = vision.adopted_adapter(load_settings())
+    assert "resumes" in tune(*command, status=1)["error"]
+    resumed = tune(*command)
+    assert (resumed["resumed_at"], begun) == (1, [0, 1, 1, 2])
     assert not resumed["adopted"] and "2 held-out pictures" in resumed["reasons"][0]
-    assert not vision.adopted_adapter(load_settings()).exists()
+    assert not adopted.exists()
 
+    aside = Path(resumed["files"]["adapter"]).rename(tmp_path / "resumed")
     monkeypatch.setattr(adoption, "objections", lambda *measures: [])
-    unbroken = tune(folder, "--steps", 3, "--out", tmp_path / "runs")
-    adapters = Path(resumed["files"]["adapter"]), vision.adopted_adapter(load_settings())
-    assert len({(one / "adapter_model.safetensors").read_bytes() for one in adapters}) == 1
-    assert unbroken["captions"] == resumed["captions"]
+    unbroken = tune(*command)
+    assert (unbroken["resumed_at"], unbroken["adopted"]) == (0, True)
+    assert len({(one / "adapter_model.safetensors").read_bytes() for one in (aside, adopted)}) == 1
 
     # What was measured from kept features is what the model in use says of the picture itself.
     said = unbroken["captions"][0]

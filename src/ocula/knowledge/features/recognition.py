@@ -1,62 +1,98 @@
 """Whether some pictures are of a named thing. SigLIP's raw scores cannot say that a thing is
-absent, so the name has to win against everything else that the pictures might be of."""
+absent, so the name has to hold its own against everything else that the pictures might be of."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ocula.knowledge.features import things
 from ocula.models.vision.ranker import Vectors
 
 _SCALE = 117.3
 """SigLIP's own, from cosines to log odds."""
-_SURE = 0.5
+_SURE = 0.35
+_SURE_OF_WHOLE = 0.6
+_SURE_IF_UNLISTED = 0.8
+_PART_SHOWS = 0.005
 _PLAUSIBLE = 0.05
+_UNLISTED = ""
+
+Odds = dict[str, NDArray[np.float64]]
+"""Of each thing, in each view."""
 
 
 @dataclass(frozen=True)
 class Match:
     belief: float
     """The name's share of the odds, from 0 to 1."""
-    rank: float
-    """Orders the isovalues at which it is believed."""
-    is_part: bool
-    taken_for: str
-
-    @property
-    def is_sure(self) -> bool:
-        return self.belief >= _SURE
+    is_sure: bool
+    whole: str = ""
+    """What was recognised, where the thing is only a part of that."""
 
     @property
     def is_plausible(self) -> bool:
-        return self.belief >= _PLAUSIBLE
+        return self.is_sure or self.belief >= _PLAUSIBLE
 
 
-@cache
-def _thing_vectors() -> Vectors:
-    known = things.name_vectors()
-    means = np.array([np.mean([known[n] for n in own], axis=0) for own in things.things().values()])
-    return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True))
+def match(name: str, vector: Vectors | None, views: Vectors) -> Match:
+    """`vector` is that of a name which is not listed."""
+    odds = _odds(views)
+    if vector is not None:
+        odds[_UNLISTED] = np.exp(_SCALE * views.astype(float) @ vector)
+        belief = _share(odds, {_UNLISTED})
+        # "Broken tooth" would win on any tooth.
+        return Match(belief, belief >= _SURE_IF_UNLISTED and not things.has_listed_word(name))
+    named = things.named(name)
+    belief = _belief(odds, named)
+    wholes = {whole: _belief(odds, {whole}) for whole in things.wholes_of(named)}
+    whole = max(wholes, key=wholes.__getitem__, default="")
+    if whole and wholes[whole] >= _SURE_OF_WHOLE and _share(odds, {whole}) > belief:
+        # Among the parts of a thing, this one has to show.
+        own = _share(odds, things.examples_of(named), ignored=things.examples_of({*wholes}))
+        return Match(own, own >= _PART_SHOWS, whole)
+    return Match(belief, belief >= _SURE and not any(map(things.is_finding, named)))
 
 
 def beliefs(views: Vectors) -> dict[str, float]:
     """What they are taken for, the likeliest first."""
-    odds = np.exp(_SCALE * views @ _thing_vectors().T)
-    shares = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
-    return dict(sorted(zip(things.things(), shares.tolist(), strict=True), key=lambda p: -p[1]))
+    odds = _odds(views)
+    total = sum(odds.values())
+    shares = {thing: _of_best_views(own / total) for thing, own in odds.items()}
+    return dict(sorted(shares.items(), key=lambda pair: -pair[1]))
 
 
-def clarity(views: Vectors) -> float:
-    """How like some one thing they are."""
-    return float((views @ _thing_vectors().T).max(axis=1).mean())
+def clarity(view: Vectors) -> float:
+    """How like some one thing a picture is."""
+    return float(max((own @ view).max() for own in _looks().values()))
 
 
-def match(name: str, vector: Vectors | None, views: Vectors) -> Match:
-    found = beliefs(views)
-    belief = sum(found[thing] for thing in things.examples_of(things.named(name)))
-    return Match(belief, belief, False, next(iter(found)))
+@cache
+def _looks() -> dict[str, Vectors]:
+    known = things.name_vectors()
+    return {one: np.array([known[n] for n in things.looks_of(one)]) for one in things.things()}
 
 
-def quoted(thing: str) -> str:
-    return f'"{thing}"'
+def _odds(views: Vectors) -> Odds:
+    views64 = views.astype(float)
+    return {one: np.exp(_SCALE * (views64 @ own.T).max(axis=1)) for one, own in _looks().items()}
+
+
+def _belief(odds: Odds, named: set[str]) -> float:
+    """A skull's jaw is no rival of the skull, and nor is bone."""
+    own = things.examples_of(named)
+    kin = things.parts_of(own) | things.kinds_of(named) | things.lookalikes_of(named)
+    return _share(odds, own, ignored=kin)
+
+
+def _share(odds: Odds, own: set[str], ignored: Collection[str] = ()) -> float:
+    rivals = sum(odd for thing, odd in odds.items() if thing not in own and thing not in ignored)
+    support = np.max([odds[thing] for thing in own], axis=0)
+    return _of_best_views(support / (support + rivals))
+
+
+def _of_best_views(shares: NDArray[np.float64]) -> float:
+    """Few things can be known from every side, and one view alone can deceive."""
+    return float(np.sort(shares)[-max(3, round(len(shares) / 3)) :].mean())

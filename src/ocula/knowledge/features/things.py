@@ -30,6 +30,15 @@ def things() -> dict[str, list[str]]:
     return {names[0]: names for names in lines}
 
 
+def looks_of(thing: str) -> list[str]:
+    """The phrases that SigLIP knows it by."""
+    return list(_table()["looks"].get(thing, things()[thing]))
+
+
+def is_finding(thing: str) -> bool:
+    return thing in _table()["findings"]
+
+
 def words_of(name: str) -> tuple[str, ...]:
     """Without the words that tell nothing, and cut so that singular and plural are one."""
     words = (_IRREGULAR.get(w, w) for w in re.findall(r"[^\W_]+", name.casefold()))
@@ -42,6 +51,10 @@ def named(name: str) -> set[str]:
     return {thing for thing, names in things().items() if words in map(words_of, names)}
 
 
+def has_listed_word(name: str) -> bool:
+    return any(map(named, name.split()))
+
+
 def examples_of(kinds: set[str]) -> set[str]:
     """They themselves, and what is of their kind, as a skull is of bone."""
     return kinds.union(*(_table()["kinds"].get(kind, ()) for kind in kinds))
@@ -49,6 +62,10 @@ def examples_of(kinds: set[str]) -> set[str]:
 
 def kinds_of(examples: set[str]) -> set[str]:
     return {kind for kind, own in _table()["kinds"].items() if examples.intersection(own)}
+
+
+def lookalikes_of(some: set[str]) -> set[str]:
+    return {other for one in some for other in _table()["lookalikes"].get(one, ())}
 
 
 def parts_of(wholes: set[str]) -> set[str]:
@@ -75,7 +92,7 @@ def name_vectors() -> dict[str, Vectors]:
 
 def _write_vectors() -> None:
     known = name_vectors() if _VECTORS.exists() else {}
-    names = [name for own in things().values() for name in own]
+    names = [name for thing in things() for name in looks_of(thing)]
     if new := [name for name in names if name not in known]:
         known |= dict(zip(new, embed_names(new, load_settings()), strict=True))
     np.savez_compressed(_VECTORS, names=names, vectors=np.array([known[n] for n in names], "f2"))

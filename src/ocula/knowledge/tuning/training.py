@@ -58,8 +58,7 @@ class Trainer:
         write_once(adapter, partial(self._adapted.save_pretrained, save_embedding_layers=False))
         self._checkpoint.unlink(missing_ok=True)
 
-    def step(self) -> float:
-        """Gives the loss."""
+    def step(self) -> None:
         steps = len(self._batches)
         rising, falling = (self.done + 1) / (_WARM_UP * steps), 1 - self.done / steps
         self._adam.param_groups[0]["lr"] = _RATE * min(rising, falling)
@@ -71,7 +70,6 @@ class Trainer:
         torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
         self._adam.step()
         self.done += 1
-        return loss.item()
 
     def _loss(self, batch: Sequence[Pair]) -> torch.Tensor:
         """On the answers alone. Padding comes last, where causal attention never sees it."""
