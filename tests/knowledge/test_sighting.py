@@ -84,7 +84,7 @@ def test_no_model_is_shown_what_has_no_surface(values, server, tmp_path):
 
 def test_the_vocabulary_holds_together():
     known = things.things()
-    assert set(things.name_vectors()) == {name for names in known.values() for name in names}
+    assert set(things.name_vectors()) == {look for one in known for look in things.looks_of(one)}
     for relation in (things.examples_of, things.kinds_of, things.parts_of, things.wholes_of):
         assert relation(set(known)) <= set(known)
     assert things.named("the Arteries") == things.named("artery") == {"blood vessels"}

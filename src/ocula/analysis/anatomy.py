@@ -93,7 +93,7 @@ class Scan:
         return -ways[others[int(np.argmin(bends))]], ways[others[int(np.argmax(bends))]]
 
     def _places(self, mask: Mask) -> NDArray[np.float64]:
-        return np.argwhere(mask) * np.array(self.voxels.spacing)
+        return np.multiply(np.argwhere(mask), self.voxels.spacing, dtype=np.float64)
 
     @cached_property
     def has_head(self) -> bool:

@@ -136,7 +136,7 @@ def _limited(settings: Settings, tokens: int) -> Settings:
     if tokens:
         return settings.model_copy(update={"turn_tokens": tokens, "turn_seconds": float("inf")})
     named = (role for role in ROLES if getattr(settings, role).model != "none")
-    unnamed = dict.fromkeys(named, RoleSettings())
+    unnamed: dict[str, RoleSettings] = dict.fromkeys(named, RoleSettings())
     return settings.model_copy(update={"model": None, "model_url": None, **unnamed})
 
 

@@ -46,8 +46,10 @@ class KeepPieces(OnLayers):
             says.append(f"{kept:,} of the {plural(all_of_them, 'piece')} of {titles([layer])}")
             count += kept
             if self.apart and kept < all_of_them:
-                scene, new = self._parted(scene, layer, new)
-            changed.append(new)
+                scene, parted = self._parted(scene, layer, new)
+                changed.append(parted)
+            else:
+                changed.append(new)
         did = "Made a layer of" if self.apart else "Kept"
         return Outcome(
             scene.with_layers(changed), f"{did} {' and '.join(says)}.", values={"count": count}

@@ -95,8 +95,10 @@ class Index:
         if new := [view for view in views if view not in known]:
             pictures = dict(zip(new, portraits(self._voxels, value, new), strict=True))
             seen = {view: picture for view, picture in pictures.items() if not is_blank(picture)}
-            vectors = load_ranker(self.settings).embed_pictures([*seen.values()]) if seen else []
-            found = dict.fromkeys(new) | dict(zip(seen, vectors, strict=True))
+            found: Embeddings = dict.fromkeys(new)
+            if seen:
+                vectors = load_ranker(self.settings).embed_pictures([*seen.values()])
+                found.update(zip(seen, vectors, strict=True))
             self.enrol()
             self.file.add_views(self.key, value, found)
         return len(new)
@@ -128,10 +130,10 @@ class Index:
     def caption_locally(self, value: float) -> Caption:
         """Of the view that SigLIP makes most of."""
         stored = self.file.views(self.key)[value]
-        views = {v: stored[v] for v in self.around(_AZIMUTHS) if stored.get(v) is not None}
+        views = {v: own for v in self.around(_AZIMUTHS) if (own := stored.get(v)) is not None}
         caption = Caption(LOCAL_AUTHOR, "")
         if views:
-            best = max(views, key=lambda view: recognition.clarity(np.array([views[view]])))
+            best = max(views, key=lambda view: recognition.clarity(views[view]))
             (picture,) = portraits(self._voxels, value, [best])
             said = vision.caption(*vision.current_captioner(self.settings), picture)
             caption = Caption(LOCAL_AUTHOR, vision.whole_sentences(said))
@@ -206,7 +208,7 @@ def _way_up(stored: dict[float, Embeddings]) -> int:
     whole = [own for own in stored.values() if all(view in own for view in _EACH_WAY_UP)]
 
     def clarity(view: View) -> float:
-        return sum(recognition.clarity(np.array([o[view]])) for o in whole if o[view] is not None)
+        return sum(recognition.clarity(own) for one in whole if (own := one[view]) is not None)
 
     return max(_EACH_WAY_UP, key=clarity).up
 

@@ -46,7 +46,7 @@ def answer(question: str | None, thing: str | None, scene: Scene, workspace: Wor
         # SmolVLM says yes to whatever it is asked about, so it is not told the name.
         views = load_ranker(settings).embed_pictures([picture])
         found = recognition.match(thing, name_vector(thing, settings), views)
-        seen = f"SigLIP takes the picture for {recognition.quoted(found.taken_for)}"
+        seen = f'SigLIP takes the picture for "{found.taken_for}"'
         part = f', which has "{thing}" as a part' * found.is_part
         doubt = f'I cannot make out "{thing}", which does not prove it absent: {seen}. '
         verdict = f"Probably: {seen}{part}. " if found.is_sure else doubt

@@ -29,8 +29,9 @@ class Match:
     belief: float
     """The name's share of the odds, from 0 to 1."""
     is_sure: bool
-    whole: str = ""
-    """What was recognised, where the thing is only a part of that."""
+    taken_for: str
+    is_part: bool = False
+    """Whether the thing is only a part of what was recognised."""
 
     @property
     def is_plausible(self) -> bool:
@@ -39,12 +40,13 @@ class Match:
 
 def match(name: str, vector: Vectors | None, views: Vectors) -> Match:
     """`vector` is that of a name which is not listed."""
-    odds = _odds(views)
+    odds, likeliest = _odds(views), next(iter(beliefs(views)))
     if vector is not None:
         odds[_UNLISTED] = np.exp(_SCALE * views.astype(float) @ vector)
         belief = _share(odds, {_UNLISTED})
         # "Broken tooth" would win on any tooth.
-        return Match(belief, belief >= _SURE_IF_UNLISTED and not things.has_listed_word(name))
+        is_sure = belief >= _SURE_IF_UNLISTED and not things.has_listed_word(name)
+        return Match(belief, is_sure, name if is_sure else likeliest)
     named = things.named(name)
     belief = _belief(odds, named)
     wholes = {whole: _belief(odds, {whole}) for whole in things.wholes_of(named)}
@@ -52,8 +54,10 @@ def match(name: str, vector: Vectors | None, views: Vectors) -> Match:
     if whole and wholes[whole] >= _SURE_OF_WHOLE and _share(odds, {whole}) > belief:
         # Among the parts of a thing, this one has to show.
         own = _share(odds, things.examples_of(named), ignored=things.examples_of({*wholes}))
-        return Match(own, own >= _PART_SHOWS, whole)
-    return Match(belief, belief >= _SURE and not any(map(things.is_finding, named)))
+        return Match(own, own >= _PART_SHOWS, whole, is_part=True)
+    is_sure = belief >= _SURE and not any(map(things.is_finding, named))
+    own_best = max(sorted(things.examples_of(named)), key=lambda thing: odds[thing].max())
+    return Match(belief, is_sure, own_best if is_sure else likeliest)
 
 
 def beliefs(views: Vectors) -> dict[str, float]:

@@ -150,7 +150,7 @@ def _ranked(name: str, index: Index) -> Iterator[_Candidate]:
         sighting = Sighting(index.material_at(value), value, match.is_sure, match.is_part, evidence)
         likeliest = listing(list(recognition.beliefs(views))[:3], "or")
         looks = "; ".join([likeliest, *(one.text for one in stored.get(value, {}).values())])
-        yield _Candidate(sighting, match.rank * match.is_plausible, match.taken_for, looks)
+        yield _Candidate(sighting, match.belief * match.is_plausible, match.taken_for, looks)
 
 
 def _best(name: str, found: list[_Candidate], team: Team | None) -> Sighting:

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 import pandas as pd
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ocula.errors import OculaError
 from ocula.ggplot.csv_files import FORMULA
@@ -90,7 +90,7 @@ def open_picture(path: Path) -> Image.Image:
             if given.mode[0] in "IF":
                 raise ValueError("it holds measured values; save it with 8 bits a colour")
             upright = ImageOps.exif_transpose(given).convert("RGBA")
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise OculaError(f"{path.name} is not a PNG, JPEG or other raster picture.") from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise OculaError(f"Cannot use the picture {path.name}: {error}.") from None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +51,7 @@ def split(pairs: Sequence[Pair]) -> Split:
     is_held = np.array([view in chosen for view in views])
     has_twin = alike[:, ~is_held].any(axis=1)
     parts = ~is_held, is_held & ~has_twin, is_held & has_twin
-    found = Split(*([pairs[place] for place in np.flatnonzero(part)] for part in parts))
+    found = Split(*(list(compress(pairs, part)) for part in parts))
     if not found.held_out:
         raise OculaError("Every picture that could be held out is much like another; add views.")
     return found
@@ -58,7 +59,8 @@ def split(pairs: Sequence[Pair]) -> Split:
 
 def _chosen(subjects: list[str], views: list[str]) -> set[str]:
     """A share of each subject's views; the subjects that have few are taken together."""
-    own, strata = defaultdict(set), defaultdict(set)
+    own: dict[str, set[str]] = defaultdict(set)
+    strata: dict[str, set[str]] = defaultdict(set)
     for subject, view in zip(subjects, views, strict=True):
         own[subject].add(view)
     for subject, some in own.items():

@@ -58,7 +58,7 @@ def sweep(
     block = workspace.load(scene, scene.chosen)
     subjects, notes = subjects_of(block)
     # With the values in the name, other data never takes over a picture and its caption.
-    stem = f"{_title(block)} {sha256(np.ascontiguousarray(block.values)).hexdigest()[:6]}"
+    stem = f"{_title(block)} {sha256(np.ascontiguousarray(block.values).data).hexdigest()[:6]}"
     drafts, count = [], 0
     with alone_in(folder), progress("Drawing", len(subjects)) as advance:
         known = pairs.listed(folder)

@@ -88,7 +88,7 @@ class Trainer:
         )
 
     def _state(self) -> Checkpoint:
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for name, weight in self._weights.items():
             parts = {"weight": weight} | {m: self._adam.state[weight][m] for m in _MOMENTS}
             arrays |= {f"{kind}/{name}": one.numpy(force=True) for kind, one in parts.items()}
