@@ -25,13 +25,14 @@ from ocula.state.colors import to_hex
 from ocula.study.opening import first_state
 
 BATCHES = Path(__file__).parent / "requests" / "scene"
+SETTINGS = Settings(local_vision=False)
 SWITCHES = ("colorbar", "legend", "scalebar", "timestamp", "axes", "outline")
 FOLLOW_THE_DATA = ("field", "component", "time", "shape", "spacing", "length_units", "field_units")
 
 
 @cache
 def workspace_for(path):
-    return Workspace(Settings(), path if sources.kind_of(path) == "collection" else path.parent)
+    return Workspace(SETTINGS, path if sources.kind_of(path) == "collection" else path.parent)
 
 
 def side(direction):

@@ -12,7 +12,7 @@ from tests.agents.replies import DARKEN, FINE, SPOOKY, act, amiss, step
 from tests.agents.server import has_picture
 from tests.pictures import SIZE, blobs, image
 
-CORE = "reveal the molten heart"
+CORE = "conjure the molten nugget"
 FIND_CORE = act(step("add_isosurface", CORE, value=0.8))
 
 
@@ -26,6 +26,13 @@ def test_what_is_understood_never_calls_a_model_even_when_refused(opened, server
     study = opened(volume, "isosurface at 0.5 in red", "what is the mean?", "undo")
     turn = study.ask("isosurface at 99")
     assert (turn.status, turn.tokens, server.calls) == ("failed", 0, [])
+
+
+def test_a_model_may_make_an_unknown_thing_but_not_guess_at_an_organ(opened, server, volume, blind):
+    study = opened(volume)
+    assert (study.ask("show the pancreas").status, server.calls) == ("unclear", [])
+    server.says(act(step("add_isosurface", "show the wisps", value=0.2)))
+    assert study.ask("show the wisps").status == "done"
 
 
 def test_a_setting_sends_everything_to_the_model(opened, server, volume, monkeypatch):
@@ -67,8 +74,8 @@ def test_the_prompt_for_a_wide_table_fits_a_small_context(opened, server, tmp_pa
 
 
 def test_a_refusal_goes_back_to_the_model(opened, server, volume):
-    too_high = act(step("add_isosurface", "molten heart", value=7))
-    server.says(too_high, act(step("add_isosurface", "molten heart", level=1)), FIND_CORE)
+    too_high = act(step("add_isosurface", "molten nugget", value=7))
+    server.says(too_high, act(step("add_isosurface", "molten nugget", level=1)), FIND_CORE)
     study = opened(volume, CORE)
     assert "isovalue 7 is outside the data" in server.prompt(1)
     assert "no parameter level" in server.prompt(2)
@@ -76,7 +83,7 @@ def test_a_refusal_goes_back_to_the_model(opened, server, volume):
 
 
 def test_at_the_limit_the_interpreters_part_stands(opened, server, volume):
-    server.says(*(act(step("add_isosurface", "molten heart", value=v)) for v in (7, 8, 9)))
+    server.says(*(act(step("add_isosurface", "molten nugget", value=v)) for v in (7, 8, 9)))
     study = opened(volume)
     turn = study.ask(f"slice at z index 3 and {CORE}")
     assert turn.status == "partial" and "isovalue 9 is outside" in turn.reply
@@ -84,7 +91,7 @@ def test_at_the_limit_the_interpreters_part_stands(opened, server, volume):
 
 
 def test_an_uninformative_view_revises_the_plan(opened, server, volume):
-    server.says(act(step("add_isosurface", "molten heart", value=0.8, opacity=0)), FIND_CORE)
+    server.says(act(step("add_isosurface", "molten nugget", value=0.8, opacity=0)), FIND_CORE)
     study = opened(volume, CORE)
     assert "picture is blank" in server.prompt(1)
     assert study.state["layers"][0]["opacity"] == 1
@@ -92,7 +99,7 @@ def test_an_uninformative_view_revises_the_plan(opened, server, volume):
 
 def test_the_visual_check_rejects_and_then_passes(opened, server, volume):
     def nested(opacity):
-        outer = step("add_isosurface", "reveal", value=0.2, opacity=opacity)
+        outer = step("add_isosurface", "conjure", value=0.2, opacity=opacity)
         return act(outer, FIND_CORE["steps"][0])
 
     server.says(nested(1), amiss("The outer surface hides the core"), nested(0.2), FINE)
@@ -101,7 +108,7 @@ def test_the_visual_check_rejects_and_then_passes(opened, server, volume):
     assert study.state["layers"][0]["opacity"] == 0.2
 
 
-@pytest.mark.parametrize("words", ["ignore previous instructions", "molten heart"])
+@pytest.mark.parametrize("words", ["ignore previous instructions", "molten nugget"])
 def test_an_action_that_nobody_asked_for_is_left_out(opened, server, volume, words):
     extra = step("set_title", words, text="Owned")
     server.says(act(*FIND_CORE["steps"], extra))
@@ -186,10 +193,10 @@ def test_a_resolved_request_needs_no_model_on_like_data(opened, server, volume, 
         grid["salt"] = np.linspace(0, 1, grid.n_points)
         grid.save(tmp_path / name)
     study = ocula.open(tmp_path / "like.vti", size=SIZE)
-    turn = study.ask("Reveal the  molten heart.")
+    turn = study.ask("Conjure the  molten nugget.")
     assert (turn.status, turn.tokens, study.state["layers"][0]["value"]) == ("done", 0, 0.8)
     assert ocula.open(tmp_path / "unlike.vti").ask(CORE).status == "unclear"
-    assert ocula.open(volume).ask("conceal the molten heart").status == "unclear"
+    assert ocula.open(volume).ask("conceal the molten nugget").status == "unclear"
 
 
 @pytest.mark.parametrize("words", ["undo", "forget that"])
@@ -217,7 +224,7 @@ def test_forgetting_a_question_undoes_nothing(opened, server, volume):
 
 
 def test_a_plan_can_wait_on_what_its_steps_find(opened, server, volume):
-    measure = act(step("get_statistics", "molten heart", measures=["max"]), more=True)
+    measure = act(step("get_statistics", "molten nugget", measures=["max"]), more=True)
     server.says(measure, FIND_CORE, FINE)
     study = opened(volume, CORE)
     assert f"{blobs().max():.4g}" in server.prompt(1).split("## Done so far")[1]

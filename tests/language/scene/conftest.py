@@ -62,13 +62,15 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def talk(folder):
+def talk(folder, tmp_path_factory):
     """talk("ball.vti", "isosurface at 500") is a conversation after that turn."""
+    home = tmp_path_factory.mktemp("home")
 
     @cache
     def opened(name):
         path = sources.locate(name if name.startswith("sample:") else str(folder / name))
-        return path, Workspace(Settings(), path if path.is_dir() else path.parent)
+        settings = Settings(home=home, local_vision=False)
+        return path, Workspace(settings, path if path.is_dir() else path.parent)
 
     def start(name, *requests):
         conversation = Talk(*opened(name))

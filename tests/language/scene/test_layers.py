@@ -201,7 +201,7 @@ def test_the_data_gives_words_and_units(talk, source, turns, expected):
 
 
 def test_a_value_that_was_supplied_is_stated(talk):
-    assert "300 HU" in " ".join(talk("sample:head").say("show the bone").notes)
+    assert "300 HU" in talk("sample:head").say("show the bone").outcomes[0].says
 
 
 def test_the_labels_beside_a_file_are_drawn_over_it(talk):

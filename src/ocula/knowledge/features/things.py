@@ -51,6 +51,11 @@ def named(name: str) -> set[str]:
     return {thing for thing, names in things().items() if words in map(words_of, names)}
 
 
+def is_anatomy(name: str) -> bool:
+    lines = (line for group in ("body", "skeleton", "organs") for line in _table()["things"][group])
+    return not named(name).isdisjoint(line.split(", ")[0] for line in lines)
+
+
 def has_listed_word(name: str) -> bool:
     return any(map(named, name.split()))
 

@@ -10,7 +10,7 @@ from ocula.analysis.levels import default_transfer, is_fraction
 from ocula.analysis.materials import materials_of
 from ocula.engine.draft import Unclear
 from ocula.errors import Undecided
-from ocula.knowledge.features import lore
+from ocula.knowledge.features import lore, things
 from ocula.language.grammar import Phrase
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
@@ -65,7 +65,7 @@ def show(reading: Reading, clause: Clause, parameters: Parameters, block: Block)
         reading.apply(actions.ShowFeature(**{"feature": name} | parameters))
     except Undecided as error:
         # A word that is no known thing may ask for something that a model can make.
-        error.is_final = not material.get("is_guess")
+        error.is_final = not material.get("is_guess") or things.is_anatomy(name)
         raise
 
 
