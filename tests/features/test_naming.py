@@ -79,6 +79,39 @@ def test_what_is_not_there_is_asked_about(scan, name):
     assert study.state["layers"] == []
 
 
+@pytest.mark.parametrize(
+    ("stem", "words"),
+    [
+        ("skull", "show the skull"),
+        ("skull_ct_2", "show the skull in red"),
+        ("Skin", "isosurface of the skin"),
+        ("bones", "only the bones"),
+        ("lungs", "show the lungs"),
+        ("teeth", "show the teeth"),
+    ],
+)
+def test_a_files_name_changes_no_evidence(tmp_path, stem, words):
+    scan = phantoms.head(teeth=stem != "teeth")
+
+    def outcome(stem):
+        (folder := tmp_path / stem).mkdir()
+        study = ocula.open(saved(folder / f"{stem}.vti", v=scan), size=SIZE)
+        return study.ask(words).status, [(one["kind"], one.get("value")) for one in shown(study)]
+
+    assert outcome(stem) == outcome("a")
+
+
+def test_with_no_evidence_a_files_name_means_all_of_it(tmp_path):
+    study = ocula.open(saved(tmp_path / "liver.vti", v=phantoms.machine()), size=SIZE)
+    assert "whole dataset, by its name" in study.ask("show the liver").reply
+    assert [layer["kind"] for layer in shown(study)] == ["volume"]
+
+
+def test_two_words_can_be_one_name():
+    turn = ocula.open(phantoms.machine(), size=SIZE).ask("show the blood vessels")
+    assert turn.reply.count("I cannot pick out") == turn.reply.count('out "blood vessels"') == 1
+
+
 def test_lungs_are_the_air_within():
     study = ocula.open(phantoms.chest(), size=SIZE)
     assert study.ask("show the ribs").status == study.ask("show the lungs").status == "done"

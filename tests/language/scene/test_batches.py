@@ -36,6 +36,9 @@ KNOWN_MISSES = {
     "chop off the top half so I can look down inside",
     # Read as a slice; the label has a clip.
     "section it at y = 47 so I can see the pulp chamber",
+    # Labelled as beyond Ocula, which finds them by name.
+    "show the mandible in yellow",
+    "show the teeth",
     # These are not understood whole, and the reply names the words.
     "salt fingers at time 70 as an isosurface at 35",
     "Where are winds hurricane force at hour 30? Draw the 33 m/s surface",

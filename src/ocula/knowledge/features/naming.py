@@ -22,6 +22,11 @@ _NARROW = 0.1
 class Unnamed(Refusal):
     """No evidence ties the name to anything. The message is a clause that says why."""
 
+    def __init__(self, why: str, is_absent: bool = False) -> None:
+        super().__init__(why)
+        self.is_absent = is_absent
+        """Whether there is evidence against it."""
+
 
 def data_for(name: str, scene: Scene, workspace: Workspace, data: Selection) -> Selection:
     """The field in which to look, where the request names none."""
@@ -54,7 +59,7 @@ def identify(
         known = lore.recognise(name, block)
     except lore.Absent as absent:
         if absent.is_sure:
-            raise Unnamed(str(absent)) from None
+            raise Unnamed(str(absent), is_absent=True) from None
         known, why = None, str(absent)
     # A document that may be of other data counts only where it does not contradict this data.
     for one, found in stated:

@@ -51,6 +51,10 @@ def named(name: str) -> set[str]:
     return {thing for thing, names in things().items() if words in map(words_of, names)}
 
 
+def compound_names() -> list[str]:
+    return [name for names in things().values() for name in names if name.count(" ") == 1]
+
+
 def is_anatomy(name: str) -> bool:
     lines = (line for group in ("body", "skeleton", "organs") for line in _table()["things"][group])
     return not named(name).isdisjoint(line.split(", ")[0] for line in lines)

@@ -45,6 +45,29 @@ def read_unknown_name(reading: Reading, clause: Clause) -> None:
         clause.put(replace(words[0], text=name), "material", name=name, is_guess=True)
 
 
+def read_namesake(reading: Reading, clause: Clause) -> None:
+    """In skull.vti "the skull" is what the evidence says, as in any file. Only where there is
+    none is it the whole dataset."""
+    from ocula.knowledge.features.naming import Unnamed, identify
+
+    dataset = clause.peek("dataset")
+    if not dataset or reading.scene.sources != dataset["source"]:
+        return
+    name = dataset.text.lower()
+    is_surface = clause.thing.get("kind", "isosurface") in ("isosurface", "surface")
+    is_plain = set(clause.kinds) <= {"dataset", "thing", "only", "color", "opacity"}
+    is_thing = things.is_anatomy(name) or name.removesuffix("s") in lore.known_names()
+    if not (is_surface and is_plain and is_thing and clause.does in ("", "show", "add")):
+        return
+    try:
+        identify(name, reading.scene, reading.workspace, reading.block().selection, may_look=False)
+    except Unnamed as why:
+        if not why.is_absent:
+            reading.draft.note(f'Took "{dataset.text}" to mean the whole dataset, by its name.')
+            return
+    clause.recast(dataset, "material", name=name)
+
+
 def is_by_name(clause: Clause, kind: str) -> bool:
     """Whether the clause asks for a surface by its name alone."""
     shaping = "values", "range", "numbered", "every"
@@ -171,6 +194,11 @@ def name(reading: Reading, clause: Clause, kind: str, shapes: list[Parameters]) 
     if is_cut_through or (kind not in ("isosurface", "isovolume") and material["name"] in _IMAGED):
         reading.draft.note(f'Took "{material.text}" to mean the whole dataset.')
         return {}
+    if kind == "slice":
+        raise Unclear(
+            f'A name cannot place a slice. Say where, as in "axial slice 40", and "show the '
+            f'{material.text}" for its surface.'
+        )
     raise unknown_material(material.text)
 
 

@@ -41,6 +41,7 @@ def route(reading: Reading, clause: Clause) -> None:
         clause.take("all")
     if _is_finished(reading, clause) or _asks_for_the_chart(reading, clause):
         return
+    materials.read_namesake(reading, clause)
     materials.read_unknown_name(reading, clause)
     if clause.has("beyond") or (clause.has("unknown") and _lacks_subject(clause)):
         raise Unclear(_no_such_dataset(reading, clause))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ocula.knowledge.features import lore
+from ocula.knowledge.features import lore, things
 from ocula.language.grammar import Grammar
 from ocula.language.scene.phrases.numbers import several
 
@@ -18,6 +18,10 @@ def _add_names(grammar: Grammar) -> None:
     for name in lore.known_names():
         for word in {name, f"{name}s"} - grammar.words - lexicon.words:
             lexicon.add("material", word, word)
+    for name in things.compound_names():
+        for said in {name, name.removesuffix("s"), f"{name.removesuffix('s')}s"}:
+            if any(lexicon.matches("material", said.split(), 1)):
+                lexicon.add("material", said, said)
     rule("nth", "<n:ordinal>", lambda n: n)
     rule("nth", "last|densest|brightest", lambda: -1)
     phrase(
