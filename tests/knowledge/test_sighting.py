@@ -4,7 +4,6 @@ import pyvista as pv
 
 import ocula
 from ocula.knowledge.features import things
-from ocula.models import vision
 from ocula.settings import load_settings
 from ocula.study.replay import Replay
 from tests.agents.conftest import server  # noqa: F401
@@ -13,7 +12,6 @@ from tests.knowledge.seeing import INNER, OUTER, Eyes, write_shells
 from tests.pictures import SIZE, blobs, image
 
 # ruff: noqa: F811
-needs_extra = pytest.mark.skipif(not vision.has_extra(), reason="the vision extra is absent")
 
 
 @pytest.fixture
