@@ -88,6 +88,7 @@ def test_what_is_not_there_is_asked_about(scan, name):
         ("bones", "only the bones"),
         ("lungs", "show the lungs"),
         ("teeth", "show the teeth"),
+        ("liver", "show the liver"),
     ],
 )
 def test_a_files_name_changes_no_evidence(tmp_path, stem, words):
@@ -102,7 +103,7 @@ def test_a_files_name_changes_no_evidence(tmp_path, stem, words):
 
 
 def test_with_no_evidence_a_files_name_means_all_of_it(tmp_path):
-    study = ocula.open(saved(tmp_path / "liver.vti", v=phantoms.machine()), size=SIZE)
+    study = ocula.open(saved(tmp_path / "liver.vti", v=phantoms.machine() + 1024), size=SIZE)
     assert "whole dataset, by its name" in study.ask("show the liver").reply
     assert [layer["kind"] for layer in shown(study)] == ["volume"]
 
@@ -110,6 +111,45 @@ def test_with_no_evidence_a_files_name_means_all_of_it(tmp_path):
 def test_two_words_can_be_one_name():
     turn = ocula.open(phantoms.machine(), size=SIZE).ask("show the blood vessels")
     assert turn.reply.count("I cannot pick out") == turn.reply.count('out "blood vessels"') == 1
+
+
+def test_the_open_datas_feature_outranks_a_neighbours_name(tmp_path):
+    saved(tmp_path / "skull.vti", v=phantoms.machine())
+    study = ocula.open(saved(tmp_path / "a.vti", v=phantoms.head()), size=SIZE)
+    assert "domain knowledge" in study.ask("show the skull").reply
+    assert "Opened skull" in study.ask("open skull.vti").reply
+
+
+def test_a_noisy_scan_is_still_a_head():
+    noise = np.random.default_rng(0).normal(0, 90, X.shape)
+    turn = ocula.open(phantoms.head() + 1024 + noise, size=SIZE).ask("show the skull")
+    assert turn.status == "done" and 1200 < turn.values["isovalue"] < 1800
+
+
+def test_teeth_that_have_run_into_arches_are_found():
+    turn = ocula.open("sample:head", size=SIZE).ask("show the teeth")
+    assert turn.status == "done" and 1430 < turn.values["isovalue"] < 2500
+
+
+def test_a_side_of_a_thing_is_a_part_and_moves_nothing():
+    study = ocula.open(phantoms.head(), size=SIZE)
+    turn = study.ask("show the lower jaw")
+    assert turn.status == "done" and "with the rest of the bone" in turn.reply
+    value = study.ask("only the teeth").values["isovalue"]
+    study.ask("show the lower teeth")
+    assert [layer["value"] for layer in shown(study)] == [value]
+
+
+@pytest.mark.parametrize("sentence", ["In this scan the", "In a.vti the", "Here the"])
+def test_what_a_readme_says_of_bone_holds_for_the_skull(tmp_path, sentence):
+    (tmp_path / "README.md").write_text(f"{sentence} bone is at about 420.")
+    study = ocula.open(saved(tmp_path / "a.vti", v=phantoms.head()), size=SIZE)
+    assert study.ask("show the skull").values["isovalue"] == 420
+
+
+def test_a_hot_spot_is_not_looked_for_in_a_pressure(tmp_path):
+    study = ocula.open(saved(tmp_path / "a.vti", pressure=phantoms.shells()), size=SIZE)
+    assert "is no temperature" in study.ask("show the hot spot").reply
 
 
 def test_lungs_are_the_air_within():

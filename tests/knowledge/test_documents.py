@@ -144,7 +144,6 @@ def test_a_pdf_is_cited_by_page(ask, paper, question, answer):
     [
         "What do the docs say about penguins?",
         "According to the paper, what is the price of the crucible?",
-        "What does other.pdf say about the crucible?",
         "Who built the furnace?",
         "Who won the cup in 2019?",
     ],
@@ -152,6 +151,11 @@ def test_a_pdf_is_cited_by_page(ask, paper, question, answer):
 def test_silence_is_said_and_is_not_done(ask, paper, question):
     turn = ask(question)
     assert turn.status == "unclear" and "silent" in turn.reply and not turn.values
+
+
+def test_a_document_that_is_not_there_is_not_called_silent(ask, paper):
+    turn = ask("What does other.pdf say about the crucible?")
+    assert turn.status == "unclear" and "No document is named other.pdf" in turn.reply
 
 
 def test_other_requests_stay_with_the_interpreter(ask, paper):

@@ -35,6 +35,7 @@ def nameless(real_data, tmp_path, monkeypatch):
         ("tree trunk", "trunk", True),
         ("engine block", "liver", False),
         ("tumour", "tumor", False),
+        ("roots", "roots", False),
     ],
 )
 def test_a_name_must_beat_its_rivals(seen, name, is_sure):

@@ -127,7 +127,7 @@ def test_a_named_thing_is_searched_by_sight_and_replayed_without_it(runs, server
     study = ocula.open(runs, size=SIZE, model="scripted", model_url=server.url)
     turn = study.ask("which runs show a plume?")
     assert (turn.status, turn.values["runs"]) == ("done", ["run_3.vti"])
-    assert study.ask("which runs show a liver?").status == "failed"
+    assert study.ask("which runs show a liver?").status == "unclear"
     replayed = next(Replay(study.id, load_settings()).turns())
     assert replayed.values["runs"] == ["run_3.vti"]
 

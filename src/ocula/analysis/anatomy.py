@@ -59,14 +59,15 @@ class Scan:
 
     @cached_property
     def _crowns(self) -> Mask | None:
-        """Several pieces of enamel, close together. The densest bone gives only specks at that
-        value, and an implant is one large piece."""
+        """Several pieces of enamel close together, or arches where they have run into one. The
+        densest bone gives only specks at that value, and an implant is one solid piece."""
         from scipy import ndimage
 
         pieces, _ = ndimage.label(self.above(ENAMEL))
         sizes = np.bincount(pieces.ravel())[1:]
         large = 1 + np.flatnonzero(sizes >= max(4, 2e-4 * self._bone.sum()))
-        if len(large) < 3 or sizes.sum() > 0.15 * self._bone.sum():
+        is_arches = 0 < len(large) < 3 and all(self._is_arch(pieces == one) for one in large)
+        if not (is_arches or len(large) >= 3) or sizes.sum() > 0.15 * self._bone.sum():
             return None
         crowns = np.isin(pieces, large)
         reach, whole = (np.linalg.norm(self._places(m).std(axis=0)) for m in (crowns, self._bone))
@@ -92,6 +93,12 @@ class Scan:
         ways = np.diag(np.sign(away))[:, ::-1]
         return -ways[others[int(np.argmin(bends))]], ways[others[int(np.argmax(bends))]]
 
+    def _is_arch(self, piece: Mask) -> bool:
+        """It bends round its own centre."""
+        places = self._places(piece)
+        distances = np.linalg.norm(places - places.mean(axis=0), axis=1)
+        return bool(distances.min() > max(*self.voxels.spacing, 0.2 * distances.max()))
+
     def _places(self, mask: Mask) -> NDArray[np.float64]:
         return np.multiply(np.argwhere(mask), self.voxels.spacing, dtype=np.float64)
 
@@ -107,8 +114,23 @@ def scan_of(voxels: Voxels, units: str) -> Scan | None:
     voxels, floor = voxels.thinned(_SIDE), voxels.floor
     if units == "HU":
         return Scan(voxels)
+    if min(voxels.values.shape) < 3:
+        return None
+    return _recognised(voxels, floor) or _recognised(_denoised(voxels), floor)
+
+
+def _denoised(voxels: Voxels) -> Voxels:
+    """Averaged where it is even, so that edges and small crowns stay as they are."""
+    from scipy.ndimage import uniform_filter
+
+    even = uniform_filter(values := np.nan_to_num(voxels.values), 3)
+    is_noise = (apart := np.abs(values - even)) < 5 * np.median(apart)
+    return Voxels(np.where(is_noise, even, voxels.values), voxels.spacing)
+
+
+def _recognised(voxels: Voxels, floor: float) -> Scan | None:
     values = voxels.values[np.isfinite(voxels.values) & (voxels.values >= floor)]
-    if min(voxels.values.shape) < 3 or not (scan := _calibrated(voxels, values)):
+    if not (scan := _calibrated(voxels, values)):
         return None
     is_hounsfield = abs(scan.air - AIR) < 60 and abs(scan.soft_tissue) < 130
     return scan if is_hounsfield or _is_a_body(scan, values) else None

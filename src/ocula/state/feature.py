@@ -20,6 +20,9 @@ class Name(Shape):
     component: int | None = None
 
 
+BY_SIGHT = "a vision model"
+
+
 class Feature(Shape):
     evidence: str
     """Whose word it is that this is the thing named."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ocula import language
 from ocula.actions.documents import SILENT, AskDocuments, quote_of, source_of
 from ocula.agents.job import Job
-from ocula.engine.draft import Draft
+from ocula.engine.draft import Draft, Unclear
 from ocula.knowledge.documents.readmes import readmes_beside
 from ocula.knowledge.documents.shelf import Shelf
 
@@ -71,11 +71,11 @@ def asked_by_name(job: Job) -> Draft | None:
 
 def asked_plainly(job: Job) -> Draft | None:
     """ "Who scanned this?", if the documents answer it. If not, the reading is told so."""
-    question, source = job.request.strip(), source_of(job.state, job.workspace)
+    question = job.request.strip()
     is_plain = _PLAIN.match(question) and not _BREAK.search(question)
     if not is_plain or _OF_THE_PICTURE.search(re.sub(f"(?i)^{_POLITE}", "", question)):
         return None
-    if len(question) > language.LONGEST_REQUEST or not _has_documents(source, job):
+    if len(question) > language.LONGEST_REQUEST or not _documents(job):
         return None
     draft = job.draft()
     with draft.clause(question):
@@ -106,7 +106,7 @@ def _topic(sentence: str) -> str:
 
 
 def _answer(question: str, topic: str, draft: Draft, job: Job) -> None:
-    if not _has_documents(source_of(job.state, job.workspace), job):
+    if not _documents(job):
         draft.skip(question, _NONE)
         return
     hits = _hits(question, topic, job)
@@ -122,6 +122,8 @@ def _hits(question: str, topic: str, job: Job) -> list["Hit"]:
     frame = found[0].lower() if (found := _FRAME.search(question)) else ""
     search = Search(source_of(job.state, job.workspace), job.workspace.settings)
     if named := re.search(r"[\w.-]+\.(?:pdf|md|html?|rst|txt)\b|readme", frame):
+        if not any(named[0] in path.name.lower() for path in _documents(job)):
+            raise Unclear(f'No document is named {named[0]}; "ocula docs add" adds one.')
         return search.hits(topic, lambda passage: named[0] in Path(passage.path).name.lower())
     if re.search(r"paper|article|book|pdf", frame):
         return search.hits(topic, lambda passage: not passage.is_beside)
@@ -147,5 +149,6 @@ def _silence(hits: list["Hit"]) -> str:
     return f"The documents seem to be silent on that. The nearest passage is {quote_of(hits[0])}"
 
 
-def _has_documents(source: str, job: Job) -> bool:
-    return bool(Shelf(job.workspace.settings.home).count() or readmes_beside(source))
+def _documents(job: Job) -> list[Path]:
+    kept = (Path(one["path"]) for one in Shelf(job.workspace.settings.home).documents())
+    return [*kept, *readmes_beside(source_of(job.state, job.workspace))]

@@ -15,7 +15,7 @@ from ocula.analysis.coloring import label_color
 from ocula.analysis.materials import materials_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Undecided
-from ocula.state.feature import Feature, Name
+from ocula.state.feature import BY_SIGHT, Feature, Name
 from ocula.state.layers import Isosurface, Isovolume, Label, Layer, Selection, Solid
 from ocula.state.scene import Camera, Correction, Scene
 from ocula.wording import listing, number, plural, quantity, span
@@ -47,6 +47,8 @@ class ShowFeature(AddLayer):
         except Unnamed as why:
             raise _question(self.feature, str(why), scene, workspace, data) from None
         settled = {"found": found, "field": data.field, "component": data.component}
+        if self.feature == "material -1":
+            settled["feature"] = f"material {len(materials_of(workspace.load(scene, data)))}"
         return ShowFeature(**self.parameters | settled)
 
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
@@ -86,18 +88,21 @@ class ShowFeature(AddLayer):
         after = outcome.state
         assert found and isinstance(after, Scene)
         says = f"{outcome.says} The evidence is {found.evidence}."
+        is_seen = found.evidence == BY_SIGHT
         if found.part_of:
             says += (
                 f" The {self.feature} can only be shown with the rest of the {found.part_of}, "
                 "since values do not set it apart."
             )
+            says += " That it lies within the data is not checked." * (not is_seen)
         if (
             found.bearings
             and scene.camera == Camera()
             and not scene.without(scene.stand_ins).layers
         ):
             after = after.but(camera=Camera(vertical=found.bearings[0], front=found.bearings[1]))
-            says += " The head is shown upright and from the front, by where its teeth lie."
+            by = "as vision sees it" if is_seen else "by where its teeth lie"
+            says += f" It is shown upright, {by}."
         if self.reveal and (covers := _covering(after)):
             clear = (layer.but(opacity=_SEE_THROUGH) for layer in covers)
             after = after.with_layers(clear).but(focus=after.focus)
@@ -120,11 +125,14 @@ class NameFeature(OnData):
     forget: bool = False
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        from ocula.knowledge.features.corrections import key_of, names_of
         from ocula.knowledge.features.naming import numbered
 
         data = self.select(scene, workspace)
         name = Name(name=self.feature, field=data.field, component=data.component)
         says = f'Forgot what "{self.feature}" is in this data.'
+        if key_of(self.feature) not in names_of(scene, workspace, data.source):
+            says = f'You have given nothing in this data the name "{self.feature}".'
         if self.material is not None:
             name = name.but(value=numbered(self.material, workspace.load(scene, data)).value)
         elif self.value is not None:
@@ -202,11 +210,12 @@ def _question(
     if block.is_labels:
         return Undecided(f'{says} "List the labels" shows those that there are.', {})
     if not materials_of(block):
-        return Undecided(f'{says} Give its value, as in "{name} at 500".', {})
+        return Undecided(says, {})
     listed, files = candidates(scene, workspace, block)
     from ocula.knowledge.features.sighting import NO_VISION, has_vision
 
-    ask = f'Is it one of these? Say "the first one", or give its value, as in "{name} at 500".'
+    given = f"{name} at {number(materials_of(block)[0].value)}"
+    ask = f'Is it one of these? Say "the first one", or give its value, as in "{given}".'
     return Undecided(
         f"{says} {listed} {ask}" + f" {NO_VISION}" * (not has_vision(workspace)), files
     )

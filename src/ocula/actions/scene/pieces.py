@@ -34,7 +34,10 @@ class KeepPieces(OnLayers):
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         changed: list[Layer] = []
         says, count = [], 0
-        for layer in self.targets(scene):
+        targets = self.targets(scene)
+        if (self.only or self.without) and sum(one.kind == "label" for one in targets) > 1:
+            raise Refusal("Pieces are ranked within one label, and several are shown; name one.")
+        for layer in targets:
             assert isinstance(layer, Solid)
             block = workspace.load(scene, layer.data)
             _require_pieces(layer, block)
@@ -50,10 +53,8 @@ class KeepPieces(OnLayers):
                 changed.append(parted)
             else:
                 changed.append(new)
-        did = "Made a layer of" if self.apart else "Kept"
-        return Outcome(
-            scene.with_layers(changed), f"{did} {' and '.join(says)}.", values={"count": count}
-        )
+        did = f"{'Made a layer of' if self.apart else 'Kept'} {listing(says, most=4)}."
+        return Outcome(scene.with_layers(changed), did, values={"count": count})
 
     def _choice(self, layer: Solid, block: Block) -> Pieces | None:
         is_below = isinstance(layer, Isosurface) and layer.value < voxels_of(block).background

@@ -10,7 +10,7 @@ from ocula.actions.scene.base import SceneAction, has_times, inventory
 from ocula.analysis.occurrence import Across, Run, enclosed, runs_of
 from ocula.analysis.voxels import voxels_of
 from ocula.analysis.workspace import Workspace
-from ocula.errors import OculaError, Refusal, Unsupported
+from ocula.errors import OculaError, Refusal, Undecided, Unsupported
 from ocula.state.layers import Isosurface
 from ocula.state.scene import Scene
 from ocula.wording import listing, number, plural, quantity
@@ -110,9 +110,10 @@ class FindFeature(SceneAction):
             where = listing(f"{run} (at {number(value)})" for run, value in sighted.items())
             says.append(f'A vision model recognises "{name}" in {where}.')
         elif not layer:
-            raise Refusal(
+            raise Undecided(
                 f'No vision model recognises "{name}" in any of {plural(len(runs), "run")}, which '
-                f"does not prove it absent. {_BY_VALUE}"
+                f"does not prove it absent. {_BY_VALUE}",
+                {},
             )
         if missed := [run for run in seen if run not in sighted]:
             says.append(f"Vision does not find it in {listing(missed)}, but can overlook a thing.")

@@ -35,7 +35,7 @@ _CLOSE = (
     r"(?= ?(?:$|[.;)]|,(?! ?[-−]?\d))| (?:and|while|whereas|but|so|which|in|on|for|with|here)\b"
     r"(?! [-−]?\d)| \()"
 )
-_OPEN = r"(?:^|[,;:(.] ?|\b(?:and|while|whereas|but|that|so) )"
+_OPEN = r"(?:^|[,;:(.] ?|\b(?:and|while|whereas|but|that|so|here|in it|in (?:this|our) \w+) )"
 _THE = r"(?:the |an? )?"
 _SHOWS = (
     r"(?:(?:will|would|best|clearly) )?(?:for|(?:corresponds?|belongs?) to|(?:brings?|picks?) out"

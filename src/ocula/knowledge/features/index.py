@@ -10,6 +10,7 @@ import xxhash
 from pydantic import BaseModel, ValidationError
 
 from ocula.analysis.materials import Material, materials_of
+from ocula.analysis.viewpoint import vector
 from ocula.analysis.voxels import Voxels, voxels_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
@@ -21,6 +22,7 @@ from ocula.models.endpoints import ModelError
 from ocula.models.team import Blind, Team
 from ocula.models.vision.ranker import Vectors, load_ranker
 from ocula.settings import Settings
+from ocula.state.layers import Vector
 from ocula.state.scene import Scene
 from ocula.state.selection import Selection
 from ocula.wording import number, plural, rounded
@@ -84,6 +86,14 @@ class Index:
     def around(self, azimuths: Sequence[int]) -> list[View]:
         up = _way_up(self.file.views(self.key))
         return [View(up, azimuth) for azimuth in azimuths]
+
+    @property
+    def bearings(self) -> tuple[Vector, Vector] | None:
+        """None where the file says which way is up."""
+        if (grid := self._block.grid) is None or grid.frame in ("RAS", "LPS"):
+            return None
+        towards, up = self.around([0])[0].bearings
+        return vector(up @ grid.axes), vector(np.round(towards) @ grid.axes)
 
     @property
     def upright(self) -> dict[float, Vectors]:

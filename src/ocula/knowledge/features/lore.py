@@ -59,11 +59,18 @@ def core_words() -> list[str]:
 
 def field_for(name: str, fields: list[str]) -> str | None:
     """The first of these fields that the name implies."""
+    return next((one for kind in _quantities(name) for one in fields if _is_of(kind, one)), None)
+
+
+def _quantities(name: str) -> list[str]:
     kinds = ["temperature"] * bool(re.search(r"\b(hot|cold|warm|cool)", name))
     kinds += ["speed"] * bool(re.search(r"\b(fast|slow|calm|eye ?wall)", name))
     kinds += ["pressure", "speed"] * _is_among(name, _lore()["storms"]["eye"])
-    kinds += ["fraction"] * _is_among(name, _lore()["interfaces"]["names"])
-    return next((field for kind in kinds for field in fields if _is_of(kind, field)), None)
+    return kinds + ["fraction"] * _is_among(name, _lore()["interfaces"]["names"])
+
+
+def tissue_of(name: str) -> str | None:
+    return next((tissue for own, tissue, *_ in _of_tissues() if key_of(own) == key_of(name)), None)
 
 
 def recognise(name: str, block: Block) -> Feature | None:
@@ -157,16 +164,21 @@ def _interface(name: str, block: Block) -> Feature | None:
 
 def _storm(name: str, block: Block) -> Feature | None:
     is_eye, is_wall = (_is_among(name, _lore()["storms"][part]) for part in ("eye", "eyewall"))
-    if is_eye and _is_of("pressure", block.name):
-        return _extreme(block, True, "a storm's eye is its core of low pressure")
-    if not ((is_eye or is_wall) and _is_of("speed", block.name)):
+    is_of_pressure = is_eye and _is_of("pressure", block.name)
+    if not (is_of_pressure or ((is_eye or is_wall) and _is_of("speed", block.name))):
         return None
+    height, *widths = np.multiply(voxels_of(block).values.shape, voxels_of(block).spacing)
+    if height > 1.5 * max(widths):
+        raise Absent("this domain is taller than it is wide, which a storm's is not")
+    if is_of_pressure:
+        eye = _extreme(block, True, "a storm's eye is its core of low pressure")
+        return eye.but(doubt="This is the core of low pressure, which is an eye only in a storm.")
     wall = _extreme(block, False, "a storm's fastest winds are its eyewall, a ring about the eye")
     values = voxels_of(block).thinned(128).values
     # The wall is seldom equally fast all round, so it is judged at lower speeds too.
     rings = (values > share * (wall.value or 0) for share in (1, 0.8, 0.6))
     if not any(
-        (amid(ring) & (values < 0.4 * (wall.value or 0))).sum() > 0.005 * ring.sum()
+        (amid(ring) & (values < 0.4 * (wall.value or 0))).sum() > 0.02 * ring.sum()
         for ring in rings
     ):
         raise Absent("the fastest flow makes no ring about a calm centre")
@@ -180,6 +192,9 @@ def _core(name: str, block: Block) -> Feature | None:
     )
     if said is None:
         return None
+    is_other = any(_is_of(kind, block.name) for kind in _lore()["fields"])
+    if _quantities(name) and is_other and not field_for(name, [block.name]):
+        raise Absent(f"{block.short_name} is no {_quantities(name)[0]}")
     is_low = bool(said[1])
     if not (said[1] or said[2]):
         sides = {material.is_below for material in materials_of(block)}

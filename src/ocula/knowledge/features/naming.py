@@ -8,13 +8,14 @@ from ocula.analysis.materials import makeup_of, materials_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.knowledge.documents import Statement, stated_values
-from ocula.knowledge.features import lore
+from ocula.knowledge.features import lore, things
 from ocula.knowledge.features.corrections import key_of, names_of
-from ocula.state.feature import Feature
+from ocula.state.feature import BY_SIGHT, Feature
 from ocula.state.layers import Pieces, Selection
 from ocula.state.scene import Scene
 from ocula.wording import plural, span
 
+_SIDE = re.compile(r"(?:left|right|upper|lower|front|back) (.+)")
 _NARROW = 0.1
 """A stated range within this share of the data's is one of isovalues, and not of a solid."""
 
@@ -25,7 +26,7 @@ class Unnamed(Refusal):
     def __init__(self, why: str, is_absent: bool = False) -> None:
         super().__init__(why)
         self.is_absent = is_absent
-        """Whether there is evidence against it."""
+        """Whether the data is known to be, or to hold, something else."""
 
 
 def data_for(name: str, scene: Scene, workspace: Workspace, data: Selection) -> Selection:
@@ -51,6 +52,9 @@ def identify(
     if place := re.fullmatch(r"material (-?\d+)", name):
         return numbered(int(place[1]), block)
     statements = stated_values(name, data.source, workspace.settings)
+    if not statements and (side := _SIDE.fullmatch(name)):
+        whole = identify(side[1], scene, workspace, data, may_look)
+        return whole.but(part_of=whole.part_of or lore.tissue_of(side[1]) or "material")
     stated = [(one, found) for one in statements if (found := _stated(one, block))]
     if own := next((found for one, found in stated if one.is_of_this_data), None):
         return own
@@ -61,11 +65,17 @@ def identify(
         if absent.is_sure:
             raise Unnamed(str(absent), is_absent=True) from None
         known, why = None, str(absent)
+    if known and not stated and (tissue := lore.tissue_of(name)):
+        # What is said of bone holds for the skull.
+        statements = stated_values(tissue, data.source, workspace.settings)
+        stated = [(one, found) for one in statements if (found := _stated(one, block))]
     # A document that may be of other data counts only where it does not contradict this data.
     for one, found in stated:
         if known is None:
             return found.but(doubt=f"{one.citation} does not say that it is about this dataset.")
-        if found.value is not None and _are_alike(found.value, known.value or 0, block):
+        if found.value is not None and (
+            one.is_of_this_data or _are_alike(found.value, known.value or 0, block)
+        ):
             return known.but(value=found.value, evidence=found.evidence, reason=found.reason)
     return known or _seen(name, scene, workspace, block, why, may_look)
 
@@ -132,10 +142,14 @@ def _seen(
     from ocula.knowledge.features.sighting import sight
 
     if not materials_of(block):
-        raise Unnamed(f"{block.short_name} {makeup_of(block).why_none}")
+        raise Unnamed(f"{block.short_name} {makeup_of(block).why_none}", is_absent=True)
+    is_body = bool(lore.tissue_names(block))
+    if is_body and things.named(name) and not things.is_anatomy(name):
+        # A body's tissues are no plume, whatever they may resemble.
+        may_look = False
     sighting = sight(name, scene, block.selection, workspace) if may_look else None
     if sighting is None:
-        raise Unnamed(why)
+        raise Unnamed(why, is_absent=is_body)
     material = sighting.material
     if not (material and sighting.is_sure):
         raise Unnamed(f"{why}, and {sighting.evidence}")
@@ -143,6 +157,7 @@ def _seen(
         value=material.value if sighting.value is None else sighting.value,
         pieces=Pieces(specks=False, is_below=material.is_below) if block.grid else None,
         part_of="material" * sighting.is_part,
-        evidence="a vision model",
+        bearings=sighting.bearings,
+        evidence=BY_SIGHT,
         reason=f"{sighting.evidence}; like surfaces lie from {span(material.low, material.high)}",
     )

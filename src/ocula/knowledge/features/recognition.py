@@ -51,13 +51,14 @@ def match(name: str, vector: Vectors | None, views: Vectors) -> Match:
     belief = _belief(odds, named)
     wholes = {whole: _belief(odds, {whole}) for whole in things.wholes_of(named)}
     whole = max(wholes, key=wholes.__getitem__, default="")
-    if whole and wholes[whole] >= _SURE_OF_WHOLE and _share(odds, {whole}) > belief:
+    is_part = bool(whole) and wholes[whole] >= _SURE_OF_WHOLE
+    if is_part and _share(odds, {whole}) > belief:
         # Among the parts of a thing, this one has to show.
         own = _share(odds, things.examples_of(named), ignored=things.examples_of({*wholes}))
         return Match(own, own >= _PART_SHOWS, whole, is_part=True)
-    is_sure = belief >= _SURE and not any(map(things.is_finding, named))
+    is_sure = belief >= _SURE and not all(map(things.is_beyond_sight, named))
     own_best = max(sorted(things.examples_of(named)), key=lambda thing: odds[thing].max())
-    return Match(belief, is_sure, own_best if is_sure else likeliest)
+    return Match(belief, is_sure, own_best if is_sure else likeliest, is_part)
 
 
 def beliefs(views: Vectors) -> dict[str, float]:

@@ -18,6 +18,7 @@ from ocula.models.team import Blind, Team
 from ocula.models.vision.ranker import Vectors
 from ocula.progress import progress
 from ocula.settings import Settings
+from ocula.state.layers import Vector
 from ocula.state.scene import Scene
 from ocula.state.selection import Selection
 from ocula.wording import listing
@@ -44,6 +45,8 @@ class Sighting:
     """Whether the thing is only a part of what is drawn at that value."""
     evidence: str
     """A clause for the reply."""
+    bearings: tuple[Vector, Vector] | None = None
+    """The way up in which it is best recognised, and a level direction."""
 
 
 @dataclass(frozen=True)
@@ -146,8 +149,12 @@ def _ranked(name: str, index: Index) -> Iterator[_Candidate]:
     vector, stored = name_vector(name, index.settings), index.file.captions(index.key)
     for value, views in index.upright.items():
         match = recognition.match(name, vector, views)
-        evidence = f'SigLIP takes it for "{match.taken_for}"'
-        sighting = Sighting(index.material_at(value), value, match.is_sure, match.is_part, evidence)
+        evidence = (
+            f'SigLIP {"takes it for" if match.is_sure else "only guesses at"} "{match.taken_for}"'
+        )
+        sighting = Sighting(
+            index.material_at(value), value, match.is_sure, match.is_part, evidence, index.bearings
+        )
         likeliest = listing(list(recognition.beliefs(views))[:3], "or")
         looks = "; ".join([likeliest, *(one.text for one in stored.get(value, {}).values())])
         yield _Candidate(sighting, match.belief * match.is_plausible, match.taken_for, looks)

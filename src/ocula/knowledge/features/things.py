@@ -35,8 +35,9 @@ def looks_of(thing: str) -> list[str]:
     return list(_table()["looks"].get(thing, things()[thing]))
 
 
-def is_finding(thing: str) -> bool:
-    return thing in _table()["findings"]
+def is_beyond_sight(thing: str) -> bool:
+    """A diagnosis, or what looks like something that is scanned far more often."""
+    return thing in _table()["findings"] or thing in lookalikes_of(set(things()))
 
 
 def words_of(name: str) -> tuple[str, ...]:

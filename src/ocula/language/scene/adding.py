@@ -102,6 +102,8 @@ def _meant(kind: str, clause: Clause, block: Block) -> str:
         and not (block.is_labels or clause.has("colormap"))
     ):
         return "isovolume"
+    if kind == "labels" and clause.has("material") and not block.is_labels:
+        return "isosurface"
     if word == "mesh" and has_level:
         if block.source.describe().format == "MRC":
             # Crystallographers' word for a wireframe.

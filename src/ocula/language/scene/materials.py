@@ -31,6 +31,11 @@ def read_unknown_name(reading: Reading, clause: Clause) -> None:
         fields = [block.field.name, *(field.name for field in reading.description.fields)]
         if lore.field_for("interface", fields) or is_fraction(block):
             clause.recast(thing, "material", name="interface")
+    side, named = clause.peek("shift"), clause.peek("material", "named")
+    if side and named and named.start == side.end + 1 and clause.does in ("show", "add"):
+        # "The lower teeth" are not to be lowered.
+        clause.recast(side, "unknown")
+        unknown = clause.peek("unknown")
     is_plain = set(clause.kinds) <= {"unknown", "material", "only", "color", "opacity"}
     is_shown = clause.does in ("show", "add") or (clause.said("only") and not clause.verb)
     if not (
@@ -46,26 +51,28 @@ def read_unknown_name(reading: Reading, clause: Clause) -> None:
 
 
 def read_namesake(reading: Reading, clause: Clause) -> None:
-    """In skull.vti "the skull" is what the evidence says, as in any file. Only where there is
-    none is it the whole dataset."""
+    """In or beside skull.vti, "the skull" is what the evidence says, as anywhere. Only where
+    there is none is it that dataset."""
     from ocula.knowledge.features.naming import Unnamed, identify
 
-    dataset = clause.peek("dataset")
-    if not dataset or reading.scene.sources != dataset["source"]:
+    if not (dataset := clause.peek("dataset")) or reading.scene.data is None:
         return
-    name = dataset.text.lower()
+    name, is_open = dataset.text.lower(), reading.scene.sources == dataset["source"]
     is_surface = clause.thing.get("kind", "isosurface") in ("isosurface", "surface")
     is_plain = set(clause.kinds) <= {"dataset", "thing", "only", "color", "opacity"}
     is_thing = things.is_anatomy(name) or name.removesuffix("s") in lore.known_names()
     if not (is_surface and is_plain and is_thing and clause.does in ("", "show", "add")):
         return
+    data = reading.block().selection
     try:
-        identify(name, reading.scene, reading.workspace, reading.block().selection, may_look=False)
+        found = identify(name, reading.scene, reading.workspace, data, may_look=False)
+        is_feature = is_open or not found.part_of
     except Unnamed as why:
-        if not why.is_absent:
-            reading.draft.note(f'Took "{dataset.text}" to mean the whole dataset, by its name.')
-            return
-    clause.recast(dataset, "material", name=name)
+        is_feature = is_open and why.is_absent
+    if is_feature:
+        clause.recast(dataset, "material", name=name)
+    elif is_open:
+        reading.draft.note(f'Took "{dataset.text}" to mean the whole dataset, by its name alone.')
 
 
 def is_by_name(clause: Clause, kind: str) -> bool:
@@ -80,8 +87,6 @@ def show(reading: Reading, clause: Clause, parameters: Parameters, block: Block)
     # Large data is read as finely as the budget allows before anything is looked for in it.
     require_values(block, varied=False)
     name = material["name"]
-    if name == "material -1":
-        name = f"material {len(materials_of(block)) or 1}"
     if clause.said("only", "instead"):
         parameters = parameters | {"reveal": False}
     try:
@@ -204,6 +209,6 @@ def name(reading: Reading, clause: Clause, kind: str, shapes: list[Parameters]) 
 
 def unknown_material(said: str) -> Unclear:
     return Unclear(
-        f'Nothing in this data is named "{said}". Give its value, as in "{said} at 500"; '
-        f'"list the materials" helps to find it.'
+        f'I have no values for "{said}" to do that with. "Show the {said}" looks for it by name, '
+        'and "list the materials" gives values to choose from.'
     )

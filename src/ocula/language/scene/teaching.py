@@ -14,7 +14,7 @@ _PLACES = {
     word: place
     for place, words in enumerate(
         ("first 1st one", "second 2nd two", "third 3rd three", "fourth 4th four", "fifth 5th five",
-         "sixth 6th six"),
+         "sixth 6th six", "seventh 7th", "eighth 8th", "ninth 9th", "tenth 10th"),
         start=1,
     )
     for word in words.split()
