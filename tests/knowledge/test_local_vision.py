@@ -43,6 +43,12 @@ def test_a_name_must_beat_its_rivals(seen, name, is_sure):
     assert recognition.match(name, None, views).is_sure == is_sure
 
 
+def test_of_two_wholes_the_likelier_is_taken():
+    views = np.array([things.name_vectors()[seen] for seen in ("rib cage", "ribs", "ribcage")])
+    match = recognition.match("spine", None, views)
+    assert (match.taken_for, match.is_part) == ("rib cage", True)
+
+
 @pytest.mark.slow
 def test_a_brain_is_known_by_sight_and_what_is_absent_is_not(nameless):
     study = nameless("stroke_T1.nii.gz")
@@ -62,3 +68,11 @@ def test_improving_adds_views_and_a_caption_once(nameless):
     assert "Indexed" in changes and "SmolVLM captioned" in changes
     assert not list(densify(load_settings(), None, lambda: False))
     assert study.ask("show the blood vessels").status == "done"
+
+
+@pytest.mark.slow
+def test_more_isovalues_do_not_find_what_is_absent(nameless):
+    study = nameless("isabel/isabel_30.vti")
+    assert study.ask("show the bone").status == "unclear"
+    assert list(densify(load_settings(), None, lambda: False))
+    assert study.ask("show the bone").status == "unclear"

@@ -20,6 +20,7 @@ from ocula.knowledge.tuning.pairs import Pair, add_drafts, open_picture, read_pa
 from ocula.knowledge.tuning.split import Split, split
 from ocula.models import vision
 from ocula.models.team import Team
+from ocula.models.vision.scope import Scope
 from ocula.settings import load_settings
 from tests.agents.conftest import server  # noqa: F401
 
@@ -151,9 +152,18 @@ def test_two_views_of_each_subject_are_held_out_unless_they_look_like_the_others
 def test_an_epoch_has_each_pair_once_and_some_rehearsal():
     training = [Pair(Path(f"{n}.png"), "ours") for n in range(20)]
     rehearsed = [Pair(Path(f"other{n}.png"), "theirs") for n in range(6)]
-    order = [pair for batch in run.batches(training, rehearsed, 23) for pair in batch]
-    assert [order.count(pair) for pair in training + rehearsed] == [2] * 20 + [1] * 6
+    order = [pair for batch in run.batches(training, rehearsed, 26) for pair in batch]
+    assert [order.count(pair) for pair in training + rehearsed] == [2] * 26
     assert not {one.name for one in others.REHEARSED} & {one.name for one in others.TESTED}
+
+
+def test_an_adapter_speaks_only_for_pictures_like_its_own(tmp_path):
+    def at(degrees):
+        return [[np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]]
+
+    Scope.of(map(at, (0, 4, 14))).write(tmp_path)
+    covered = [Scope.read(tmp_path).covers(at(degrees)) for degrees in (-11, -9, 8, 23, 25, 180)]
+    assert covered == [False, True, True, True, False, False]
 
 
 def caption_of(organ):
@@ -260,9 +270,7 @@ def test_a_checkpoint_of_the_first_release_is_read_and_a_damaged_or_newer_one_is
 def test_real_steps_are_interrupted_and_end_as_unbroken_ones_do(folder, tmp_path, monkeypatch):
     from ocula.knowledge.tuning import captioner, training
 
-    monkeypatch.setattr(
-        others, "REHEARSED", [Pair(folder / "0.png", "Red.", question="Which colour?")]
-    )
+    monkeypatch.setattr(others, "REHEARSED", [Pair(folder / "0.png", "Red.")])
     monkeypatch.setattr(others, "TESTED", [Pair(folder / "1.png", "red")])
     monkeypatch.setattr(others, "pairs_of", lambda known, settings: known)
     monkeypatch.setattr(captioner, "MOST_TOKENS", 8)
@@ -290,7 +298,11 @@ def test_real_steps_are_interrupted_and_end_as_unbroken_ones_do(folder, tmp_path
     assert len({(one / "adapter_model.safetensors").read_bytes() for one in (aside, adopted)}) == 1
 
     # What was measured from kept features is what the model in use says of the picture itself.
-    said = unbroken["captions"][0]
-    processor, model = vision.current_captioner(load_settings())
-    direct = vision.caption(processor, model, open_picture(Path(said["picture"])), most_tokens=8)
-    assert direct == said["after"] != said["before"]
+    said = next(one for one in unbroken["captions"] if one["after"] != one["before"])
+    direct = vision.caption(load_settings(), open_picture(Path(said["picture"])), most_tokens=8)
+    assert direct == said["after"]
+
+    unlike = Image.effect_mandelbrot((64, 64), (-2, -1.5, 1, 1.5), 50)
+    with_adapter = vision.caption(load_settings(), unlike, most_tokens=8)
+    adoption.drop(adopted)
+    assert with_adapter == vision.caption(load_settings(), unlike, most_tokens=8)

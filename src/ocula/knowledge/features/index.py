@@ -145,7 +145,7 @@ class Index:
         if views:
             best = max(views, key=lambda view: recognition.clarity(views[view]))
             (picture,) = portraits(self._voxels, value, [best])
-            said = vision.caption(*vision.current_captioner(self.settings), picture)
+            said = vision.caption(self.settings, picture)
             caption = Caption(LOCAL_AUTHOR, vision.whole_sentences(said))
         self.file.add_caption(self.key, value, caption)
         return caption

@@ -51,7 +51,5 @@ def answer(question: str | None, thing: str | None, scene: Scene, workspace: Wor
         doubt = f'I cannot make out "{thing}", which does not prove it absent: {seen}. '
         verdict = f"Probably: {seen}{part}. " if found.is_sure else doubt
     prompt = question if question and not thing else vision.CAPTION_PROMPT
-    said = vision.whole_sentences(
-        vision.caption(*vision.current_captioner(settings), picture, prompt)
-    )
+    said = vision.whole_sentences(vision.caption(settings, picture, prompt))
     return f'{verdict}SmolVLM, a small local model that is often wrong, says: "{said}"'

@@ -2,7 +2,7 @@
 absent, so the name has to hold its own against everything else that the pictures might be of."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -18,6 +18,7 @@ _SURE_OF_WHOLE = 0.6
 _SURE_IF_UNLISTED = 0.8
 _PART_SHOWS = 0.005
 _PLAUSIBLE = 0.05
+_ATYPICAL = 0.8
 _UNLISTED = ""
 
 Odds = dict[str, NDArray[np.float64]]
@@ -50,7 +51,8 @@ def match(name: str, vector: Vectors | None, views: Vectors) -> Match:
     named = things.named(name)
     belief = _belief(odds, named)
     wholes = {whole: _belief(odds, {whole}) for whole in things.wholes_of(named)}
-    whole = max(wholes, key=wholes.__getitem__, default="")
+    # A rib cage is a skeleton too; of two such, the one that it looks like by itself.
+    whole = max(sorted(wholes), key=lambda one: (wholes[one], _share(odds, {one})), default="")
     is_part = bool(whole) and wholes[whole] >= _SURE_OF_WHOLE
     if is_part and _share(odds, {whole}) > belief:
         # Among the parts of a thing, this one has to show.
@@ -59,6 +61,13 @@ def match(name: str, vector: Vectors | None, views: Vectors) -> Match:
     is_sure = belief >= _SURE and not all(map(things.is_beyond_sight, named))
     own_best = max(sorted(things.examples_of(named)), key=lambda thing: odds[thing].max())
     return Match(belief, is_sure, own_best if is_sure else likeliest, is_part)
+
+
+def corroborated(match: Match, typical: Match | None) -> Match:
+    """Of an isovalue beside a material's typical one. Among many surfaces one will look like
+    anything, so the typical one has to lean the same way, and is preferred."""
+    is_sure = match.is_sure and typical is not None and typical.belief >= match.belief / 2
+    return replace(match, belief=_ATYPICAL * match.belief, is_sure=is_sure)
 
 
 def beliefs(views: Vectors) -> dict[str, float]:

@@ -147,8 +147,12 @@ def _calls(phrase: str, name: str, others: set[str]) -> bool:
 def _ranked(name: str, index: Index) -> Iterator[_Candidate]:
     sum(index.survey())
     vector, stored = name_vector(name, index.settings), index.file.captions(index.key)
-    for value, views in index.upright.items():
-        match = recognition.match(name, vector, views)
+    upright = index.upright
+    matches = {value: recognition.match(name, vector, views) for value, views in upright.items()}
+    for value, views in upright.items():
+        match, typical = matches[value], index.material_at(value).value
+        if value != typical:
+            match = recognition.corroborated(match, matches.get(typical))
         evidence = (
             f'SigLIP {"takes it for" if match.is_sure else "only guesses at"} "{match.taken_for}"'
         )

@@ -1,9 +1,9 @@
 """The local vision model, with each picture's features computed once and kept."""
 
 from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import torch
 from PIL import Image
@@ -26,21 +26,19 @@ class Captioner:
     """Adapters leave the vision encoder alone, so its features serve them all."""
 
     def __init__(self, settings: Settings, adapter: Path | None = None) -> None:
-        self.processor, model = vision.load_captioner(settings, adapter)
-        self.model: Any = model.get_base_model() if adapter else model
+        self._loaded = vision.load_captioner(settings, adapter)
+        self.processor, self.model = self._loaded.processor, self._loaded.model
         self._cache = settings.cache / _FEATURES / vision.CAPTIONER.revision[:8]
-        self._prompts: dict[str, torch.Tensor] = {}
+        inputs = vision.inputs_for(self.processor, Image.new("RGB", (64, 64)))
+        self._prompt: torch.Tensor = inputs["input_ids"][0].to(self.model.device)
 
     def prompt(self, pair: Pair) -> torch.Tensor:
         """The embeddings of the user's turn. The features go in here because the model ignores
         `image_hidden_states` without a word."""
-        if pair.question not in self._prompts:
-            question = pair.question or vision.CAPTION_PROMPT
-            inputs = vision.inputs_for(self.processor, Image.new("RGB", (64, 64)), question)
-            self._prompts[pair.question] = inputs["input_ids"][0].to(self.model.device)
-        tokens = self._prompts[pair.question]
+        tokens = self._prompt
         is_picture = (tokens == self.model.config.image_token_id)[:, None]
-        return self.embedded(tokens).masked_scatter(is_picture, self.features(pair.picture))
+        features = self.features(pair.picture).to(self.model.device)
+        return self.embedded(tokens).masked_scatter(is_picture, features)
 
     def answer(self, pair: Pair) -> torch.Tensor:
         """The tokens of the caption, as the model would end its turn with it."""
@@ -59,32 +57,33 @@ class Captioner:
         try:
             features = load(path.read_bytes())["features"]
         except (OSError, SafetensorError):
-            inputs = vision.inputs_for(self.processor, open_picture(picture)).to(self.model.device)
-            with torch.no_grad():
-                features = self.model.model.get_image_features(
-                    inputs["pixel_values"], inputs["pixel_attention_mask"]
-                ).pooler_output[0]
-            replace(path, save({"features": features.cpu()}))
-        return features.to(self.model.device)
+            features = self._loaded.features(open_picture(picture))
+            replace(path, save({"features": features}))
+        return features
 
     @torch.no_grad()
     def captions(self, pairs: Sequence[Pair]) -> list[str]:
-        """What it says of each picture. Prompts of one length go together, with no padding."""
+        """What it says of each picture, with the adapter where that applies."""
         said: dict[Pair, str] = {}
         most = max(MOST_TOKENS, *(len(self.answer(pair)) for pair in pairs))
+        groups: dict[bool, list[Pair]] = {True: [], False: []}
+        for pair in pairs:
+            groups[self._loaded.adapts(partial(self.features, pair.picture))].append(pair)
         with progress("Captioning", len(pairs)) as advance:
-            for question in {pair.question for pair in pairs}:
-                alike = [pair for pair in pairs if pair.question == question]
+            for is_adapted, alike in groups.items():
                 for start in range(0, len(alike), _BATCH):
                     batch = alike[start : start + _BATCH]
-                    prompts = torch.stack([self.prompt(pair) for pair in batch])
-                    tokens = self.model.generate(
-                        inputs_embeds=prompts,
-                        attention_mask=prompts.new_ones(prompts.shape[:2], dtype=torch.long),
-                        max_new_tokens=most,
-                        do_sample=False,
-                    )
-                    texts = self.processor.batch_decode(tokens, skip_special_tokens=True)
-                    said.update(zip(batch, texts, strict=True))
+                    with self._loaded.with_adapter(is_adapted):
+                        said.update(zip(batch, self._generate(batch, most), strict=True))
                     advance(len(batch))
         return [" ".join(said[pair].split()) for pair in pairs]
+
+    def _generate(self, batch: Sequence[Pair], most_tokens: int) -> list[str]:
+        prompts = torch.stack([self.prompt(pair) for pair in batch])
+        tokens = self.model.generate(
+            inputs_embeds=prompts,
+            attention_mask=prompts.new_ones(prompts.shape[:2], dtype=torch.long),
+            max_new_tokens=most_tokens,
+            do_sample=False,
+        )
+        return list(self.processor.batch_decode(tokens, skip_special_tokens=True))

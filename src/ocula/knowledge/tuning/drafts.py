@@ -31,8 +31,7 @@ class Drafter:
         return self._ask(picture) if self._ask else ""
 
     def _local(self, picture: Path) -> str:
-        processor, model = vision.current_captioner(self._settings)
-        return vision.caption(processor, model, open_picture(picture))
+        return vision.caption(self._settings, open_picture(picture))
 
     def _named(self, picture: Path) -> str:
         team = Team(self._settings)

@@ -1,12 +1,13 @@
 """Pictures from other domains, whose content is known because they are made here.
 
-Some are rehearsed in training, against forgetting. The rest, which show other things and have
-other questions, test whether the model has forgotten.
+Some are rehearsed in training, against forgetting. The rest, which show other things, test
+whether the model has forgotten.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -33,19 +34,19 @@ class Known:
     name: str
     draw: Callable[..., None]
     """Takes a path and the settings."""
-    answers: dict[str, str]
-    """By question; the empty one asks for a caption."""
+    caption: str
 
 
 def _solid(shape: str, color: str, behind: str, path: Path, settings: Settings) -> None:
+    """One of PyVista's sources, or of the meshes that it comes with."""
     render.load_opengl()
     import pyvista as pv
+    from pyvista import examples
 
     plotter: Any = pv.Plotter(off_screen=True, window_size=[SIDE, SIDE])
     upright = {"direction": (0, 0, 1), "resolution": 60} if shape in ("Cone", "Cylinder") else {}
-    plotter.add_mesh(
-        getattr(pv, shape)(**upright), color=color, smooth_shading=True, split_sharp_edges=True
-    )
+    mesh = getattr(examples if shape.startswith("load_") else pv, shape)(**upright)
+    plotter.add_mesh(mesh, color=color, smooth_shading=True, split_sharp_edges=True)
     plotter.background_color = behind
     plotter.view_vector((1, 0.6, 0.5))
     plotter.screenshot(path)
@@ -79,33 +80,44 @@ def _chart(kind: str, path: Path, settings: Settings) -> None:
     figure.savefig(path)
 
 
-_FLAT, _COUNT = "Is this flat or solid?", "How many objects are there?"
-REHEARSED = (
-    Known("cylinder", partial(_solid, "Cylinder", "orange", "white"),
-          {"": "An orange cylinder.", _FLAT: "It is solid."}),
-    Known("arrow", partial(_solid, "Arrow", "cyan", "black"),
-          {"": "A cyan arrow on a black background.", _COUNT: "There is one."}),
-    Known("ring", partial(_solid, "ParametricTorus", "tan", "#404a58"), {"": "A brown ring."}),
-    Known("gem", partial(_solid, "Icosahedron", "purple", "white"), {"": "A purple polyhedron."}),
-    Known("square", partial(_polygon, 4, "gray"), {"": "A gray square.", _FLAT: "It is flat."}),
-    Known("line", partial(_chart, "plot"), {"": "A line graph that rises and falls."}),
-)  # fmt: skip
+_SOLIDS = {
+    "Cylinder": "cylinder", "Arrow": "arrow", "ParametricTorus": "ring", "Pyramid": "pyramid",
+    "Icosahedron": "polyhedron", "ParametricConicSpiral": "seashell", "Capsule": "capsule",
+    "ParametricRandomHills": "landscape", "load_ant": "ant", "load_airplane": "airplane",
+    "load_nut": "nut",
+}  # fmt: skip
+_COLORS = "orange", "cyan", "tan", "purple", "pink", "gold", "teal"
+_BACKGROUNDS = "white", "black", "#404a58"
 
-_COLOR, _BEHIND = "What color is the object?", "What color is the background?"
+
+def _rehearsed_solids() -> Iterator[Known]:
+    """In the colours of a sweep, so that only a shape can tell the user's pictures from others."""
+    looks = zip([*_SOLIDS] * 2, cycle(_COLORS), cycle(_BACKGROUNDS), strict=False)
+    for shape, color, behind in looks:
+        said = f"{'an' if color == 'orange' else 'a'} {color} {_SOLIDS[shape]}"
+        draw = partial(_solid, shape, color, behind)
+        yield Known(f"{shape}-{color}", draw, f"This 3D rendering shows {said}.")
+
+
+REHEARSED = (
+    *_rehearsed_solids(),
+    Known("square", partial(_polygon, 4, "gray"), "A gray square."),
+    Known("hexagon", partial(_polygon, 6, "red"), "A red hexagon."),
+    Known("line", partial(_chart, "plot"), "A line graph that rises and falls."),
+    *(Known(word, partial(_word, word), f'The word "{word}".') for word in ("MILK", "STONE")),
+)
+
 TESTED = (
-    Known("sphere", partial(_solid, "Sphere", "red", "white"),
-          {"": "red sphere/ball", _COLOR: "red"}),
-    Known("cube", partial(_solid, "Cube", "green", "black"),
-          {"": "green cube/box", _BEHIND: "black"}),
-    Known("cone", partial(_solid, "Cone", "yellow", "#404a58"),
-          {"": "yellow cone", _COLOR: "yellow"}),
-    Known("head", partial(_head, -500), {"": "head/face/human/person/man"}),
-    Known("skull", partial(_head, 500), {"": "skull/cranium"}),
-    Known("triangle", partial(_polygon, 3, "blue"), {"": "blue triangle", _BEHIND: "white"}),
-    Known("word", partial(_word, "HARBOR"), {"": "harbor"}),
-    Known("bars", partial(_chart, "bar"), {"": "bar chart/graph/plot"}),
-    Known("pie", partial(_chart, "pie"), {"": "pie chart/graph/plot"}),
-)  # fmt: skip
+    Known("sphere", partial(_solid, "Sphere", "red", "white"), "red sphere/ball"),
+    Known("cube", partial(_solid, "Cube", "green", "black"), "green cube/box"),
+    Known("cone", partial(_solid, "Cone", "yellow", "#404a58"), "yellow cone"),
+    Known("head", partial(_head, -500), "head/face/human/person/man"),
+    Known("skull", partial(_head, 500), "skull/cranium"),
+    Known("triangle", partial(_polygon, 3, "blue"), "blue triangle"),
+    Known("word", partial(_word, "HARBOR"), "harbor"),
+    Known("bars", partial(_chart, "bar"), "bar chart/graph/plot"),
+    Known("pie", partial(_chart, "pie"), "pie chart/graph/plot"),
+)
 """In place of a caption, the words that a right one has; a slash parts those that will do."""
 
 
@@ -115,7 +127,7 @@ def pairs_of(known: Sequence[Known], settings: Settings) -> list[Pair]:
     for one in known:
         path = settings.cache / _FOLDER / one.name / f"{one.name}.png"
         write_once(path, partial(one.draw, settings=settings))
-        pairs += [Pair(path, answer, question=asked) for asked, answer in one.answers.items()]
+        pairs.append(Pair(path, one.caption))
     return pairs
 
 

@@ -33,8 +33,6 @@ class Pair:
     """The same for pictures of one thing."""
     view: str = ""
     """The same for pictures from one direction."""
-    question: str = ""
-    """What the caption answers, if not what the picture shows."""
 
 
 def read_pairs(folder: Path) -> tuple[list[Pair], list[str]]:

@@ -18,6 +18,7 @@ from ocula.knowledge.tuning.split import split
 from ocula.models import embeddings, vision
 from ocula.models.endpoints import ModelError
 from ocula.models.team import Team
+from ocula.models.vision.scope import Scope
 from ocula.progress import progress
 from ocula.settings import Settings
 from ocula.sources.fingerprints import fingerprint
@@ -25,16 +26,15 @@ from ocula.wording import plural
 
 RECIPE = 1
 """Changes whenever training or a run's files do, so that no run resumes as another."""
-EPOCHS = 4
+EPOCHS = 6
 _BATCH = 2
-_REHEARSAL = 0.15
+_REHEARSAL = 0.3
 _WEIGHTS = "adapter_model.safetensors"
 
 
 @dataclass(frozen=True)
 class Said:
     picture: Path
-    question: str
     reference: str
     before: str
     after: str
@@ -85,7 +85,9 @@ def tune(
     with alone_in(run):
         tell(f"Training on {plural(len(parts.training), 'picture')}, with {held:,} held out.")
         lessons = batches(parts.training, rehearsed, steps)
-        resumed_at = steps if adapter.exists() else _train(lessons, asked, adapter, settings, tell)
+        resumed_at = steps
+        if not adapter.exists():
+            resumed_at = _train(lessons, parts.training, asked, adapter, settings, tell)
         is_in_use = place.exists() and _mark(place) == _mark(adapter)
         rival = place if place.exists() and not is_in_use else None
         before, after = (_captions(asked, one, run, settings) for one in (rival, adapter))
@@ -109,7 +111,7 @@ def tune(
             not reasons, reasons, "adapter" if rival else "model", len(parts.training), steps,
             resumed_at, held_out, elsewhere, judged, team.tokens, notes,
             {"adapter": adapter, "report": run / "report.json"},
-            [Said(pair.picture, pair.question, pair.caption, old, new) for pair, old, new in said],
+            [Said(pair.picture, pair.caption, old, new) for pair, old, new in said],
         )  # fmt: skip
         text = json.dumps({"version": RECIPE, **asdict(report)}, indent=2, default=str)
         replace(report.files["report"], text.encode())
@@ -128,6 +130,7 @@ def batches(training: Sequence[Pair], rehearsed: Sequence[Pair], steps: int) -> 
 
 def _train(
     lessons: list[list[Pair]],
+    training: Sequence[Pair],
     asked: Sequence[Pair],
     adapter: Path,
     settings: Settings,
@@ -141,12 +144,12 @@ def _train(
     trainer = Trainer(captioner, lessons, adapter.with_name("checkpoint.safetensors"))
     start = trainer.done
     tell(f"Step {start + 1:,} of {len(lessons):,}, on the {vision.device()}.")
-    pictures = {pair.picture for some in (*lessons[start:], asked) for pair in some}
+    pictures = {pair.picture for some in (*lessons[start:], training, asked) for pair in some}
     with progress("Looking at the pictures", len(pictures)) as advance:
         for picture in pictures:
             captioner.features(picture)
             advance(1)
-    trainer.finish(adapter)
+    trainer.finish(adapter, Scope.of(captioner.features(pair.picture) for pair in training))
     return start
 
 
@@ -170,7 +173,7 @@ def _mark(adapter: Path) -> str:
 
 def _digest(pairs: Sequence[Pair], detail: object) -> str:
     """Of what a stage's result depends on."""
-    texts = [(pair.caption, pair.question) for pair in pairs]
+    texts = [pair.caption for pair in pairs]
     model = RECIPE, vision.CAPTIONER.revision, vision.CAPTION_PROMPT
     whole = model, fingerprint(pair.picture for pair in pairs), texts, detail
     return sha256(ascii(whole).encode()).hexdigest()[:10]

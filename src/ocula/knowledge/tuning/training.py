@@ -14,6 +14,7 @@ from ocula.errors import OculaError
 from ocula.knowledge.tuning.captioner import Captioner
 from ocula.knowledge.tuning.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
 from ocula.knowledge.tuning.pairs import Pair
+from ocula.models.vision.scope import Scope
 from ocula.progress import progress
 from ocula.sources.atomic import write_once
 
@@ -44,7 +45,7 @@ class Trainer:
         if checkpoint.exists():
             self._restore(read_checkpoint(checkpoint))
 
-    def finish(self, adapter: Path) -> None:
+    def finish(self, adapter: Path, scope: Scope) -> None:
         """Takes the steps that are left, and writes the adapter."""
         steps = len(self._batches)
         unsaved = min(_MOST_UNSAVED, 1 + steps // 10)
@@ -55,8 +56,12 @@ class Trainer:
                 if self.done % unsaved == 0:
                     write_checkpoint(self._checkpoint, self._state())
                 advance(1)
-        write_once(adapter, partial(self._adapted.save_pretrained, save_embedding_layers=False))
+        write_once(adapter, partial(self._write, scope))
         self._checkpoint.unlink(missing_ok=True)
+
+    def _write(self, scope: Scope, adapter: Path) -> None:
+        self._adapted.save_pretrained(adapter, save_embedding_layers=False)
+        scope.write(adapter)
 
     def step(self) -> None:
         steps = len(self._batches)
