@@ -55,7 +55,9 @@ def study(opened, model, data):  # noqa: F811
 def broken(study, home):
     """As when a new VTK has dropped a method."""
     with closing(sqlite3.connect(home / "knowledge.sqlite")) as database, database:
-        database.execute("UPDATE versions SET code = replace(code, 'ShrinkFactor', 'Shrinkness')")
+        for table, column in (("versions", "code"), ("recollections", "actions")):
+            dropped = f"replace({column}, 'ShrinkFactor', 'Shrinkness')"
+            database.execute(f"UPDATE {table} SET {column} = {dropped}")
 
 
 @pytest.fixture

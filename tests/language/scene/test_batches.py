@@ -38,6 +38,7 @@ KNOWN_MISSES = {
     "section it at y = 47 so I can see the pulp chamber",
     # Labelled as beyond Ocula, which finds them by name.
     "show the mandible in yellow",
+    "segment the mandible for me",
     "show the teeth",
     # These are not understood whole, and the reply names the words.
     "salt fingers at time 70 as an isosurface at 35",
