@@ -141,7 +141,8 @@ class Conversation:
             png = made.read_bytes() if made.suffix == ".png" else png
         fresh = [note for note in dict.fromkeys(notes) if note not in self._told]
         self._told.update(fresh)
-        said = " ".join([*draft.notes, *(outcome.says for outcome in outcomes), *fresh])
+        said = " ".join([*draft.notes, *(outcome.says for outcome in outcomes)])
+        said = " ".join([said, *(note for note in fresh if note not in said)]).strip()
         suggestions = language.suggest(draft)
         hint = HINT + "; ".join(f'"{one}"' for one in suggestions) + "."
         reply = "\n".join(filter(None, [said, draft.apology, plan, hint * bool(suggestions)]))

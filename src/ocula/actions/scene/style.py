@@ -70,7 +70,7 @@ class Styling(SceneAction):
             says.append(f"at {number(self.scale)} times the usual size")
         if self.name:
             changes["name"] = self.name
-            says.append(f'named "{self.name}"')
+            says.append(f'under the name "{self.name}"')
         return layer.but(**changes), says
 
     def _colored(self, layer: Layer, scene: Scene, workspace: Workspace) -> tuple[Layer, list[str]]:
