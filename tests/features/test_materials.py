@@ -148,6 +148,9 @@ def test_a_piece_is_coloured_and_the_others_stay():
     rest, piece = study.state["layers"]
     assert (rest["color"], rest["pieces"]["without"]) == ("#0000ff", [1])
     assert (piece["color"], piece["pieces"]["only"]) == ("#ff0000", [1])
+    assert study.ask("all the pieces again").status == "done"
+    (whole,) = study.state["layers"]
+    assert whole["color"] == "#0000ff" and not whole.get("pieces")
 
 
 @pytest.mark.parametrize(

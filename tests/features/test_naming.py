@@ -206,6 +206,9 @@ def test_fields_have_interfaces_and_cores(tmp_path):
         (layer,) = shown(study)
         assert layer["data"]["field"] == field and low <= layer["value"] <= high
     assert ocula.open(path, size=SIZE).ask("show the high pressure core").status == "unclear"
+    gale = 50 * np.exp(-((X - X.max()) ** 2 + (Y - Y.max()) ** 2) / 30)
+    study = ocula.open(saved(tmp_path / "gale.vti", speed=fields["wind speed"] + gale), size=SIZE)
+    assert "without 1 stray piece" in study.ask("show the eyewall").reply
     jet = saved(tmp_path / "jet.vti", speed=50 * np.exp(-(X**2 + Y**2) / 90))
     assert ocula.open(jet, size=SIZE).ask("show the eye").status == "unclear"
 

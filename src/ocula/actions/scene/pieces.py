@@ -1,5 +1,8 @@
 """Telling apart things that have the same value, by what is connected."""
 
+from collections.abc import Sequence
+from itertools import permutations
+from math import inf
 from typing import Annotated
 
 from pydantic import Field
@@ -37,6 +40,8 @@ class KeepPieces(OnLayers):
         targets = self.targets(scene)
         if (self.only or self.without) and sum(one.kind == "label" for one in targets) > 1:
             raise Refusal("Pieces are ranked within one label, and several are shown; name one.")
+        if self.specks and not (self.only or self.without):
+            scene, targets = _rejoined(scene, targets)
         for layer in targets:
             assert isinstance(layer, Solid)
             block = workspace.load(scene, layer.data)
@@ -78,6 +83,19 @@ class KeepPieces(OnLayers):
             color_by=None,
         )
         return scene.with_layers([rest, new]), new
+
+
+def _rejoined(scene: Scene, targets: Sequence[Layer]) -> tuple[Scene, list[Layer]]:
+    """A piece that was made a layer of its own goes back into the layer that it was taken from."""
+    wholes = {
+        piece.id: rest
+        for piece, rest in permutations((one for one in scene.layers if isinstance(one, Solid)), 2)
+        if piece.pieces and rest.pieces and set(piece.pieces.only) & set(rest.pieces.without)
+        if (piece.data, piece.span(-inf, inf)) == (rest.data, rest.span(-inf, inf))
+    }
+    joined = {one.id: one for one in (wholes.get(target.id, target) for target in targets)}
+    gone = [piece for piece, rest in wholes.items() if rest.id in joined]
+    return scene.without(gone), list(joined.values())
 
 
 def _piece_name(ranks: tuple[int, ...]) -> str:

@@ -130,7 +130,7 @@ def _tissue(name: str, block: Block) -> Feature | None:
 
 
 def _far_from_the_rest(block: Block, value: float) -> tuple[int, ...]:
-    """The ranks of such pieces: an earring, or the densest bone of the ear, is no tooth."""
+    """The ranks of such pieces: an earring is no tooth, and a gale far off is no eyewall."""
     from ocula.render.shipped.pieces import ranked_pieces
 
     ranks, _ = ranked_pieces(block.values >= value)
@@ -182,6 +182,8 @@ def _storm(name: str, block: Block) -> Feature | None:
         for ring in rings
     ):
         raise Absent("the fastest flow makes no ring about a calm centre")
+    if wall.pieces and wall.value:
+        wall = wall.but(pieces=wall.pieces.but(without=_far_from_the_rest(block, wall.value)))
     return wall.but(part_of="eyewall around it" * is_eye)
 
 
