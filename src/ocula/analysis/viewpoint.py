@@ -32,6 +32,13 @@ def vector(values: ArrayLike) -> Vector:
     return x, y, z
 
 
+def bearings_in_world(block: Block, up: Array, front: Array) -> tuple[Vector, Vector] | None:
+    """From along the grid's axes. None where the file itself says which way is up."""
+    if block.grid is None or block.grid.frame in ("RAS", "LPS"):
+        return None
+    return vector(up @ block.grid.axes), vector(front @ block.grid.axes)
+
+
 def turned(direction: ArrayLike, about: ArrayLike, degrees: float) -> Array:
     """Anticlockwise, seen from the tip of `about`."""
     v, axis, angle = np.asarray(direction, dtype=float), unit(about), np.radians(degrees)

@@ -10,7 +10,7 @@ import xxhash
 from pydantic import BaseModel, ValidationError
 
 from ocula.analysis.materials import Material, materials_of
-from ocula.analysis.viewpoint import vector
+from ocula.analysis.viewpoint import bearings_in_world
 from ocula.analysis.voxels import Voxels, voxels_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
@@ -89,11 +89,8 @@ class Index:
 
     @property
     def bearings(self) -> tuple[Vector, Vector] | None:
-        """None where the file says which way is up."""
-        if (grid := self._block.grid) is None or grid.frame in ("RAS", "LPS"):
-            return None
         towards, up = self.around([0])[0].bearings
-        return vector(up @ grid.axes), vector(np.round(towards) @ grid.axes)
+        return bearings_in_world(self._block, up, np.round(towards))
 
     @property
     def upright(self) -> dict[float, Vectors]:

@@ -15,12 +15,12 @@ from ocula.analysis.anatomy import Scan, amid, scan_of
 from ocula.analysis.block import Block
 from ocula.analysis.levels import is_fraction
 from ocula.analysis.materials import Material, materials_of
-from ocula.analysis.viewpoint import vector
+from ocula.analysis.viewpoint import bearings_in_world
 from ocula.analysis.voxels import voxels_of
 from ocula.errors import Refusal
 from ocula.knowledge.features.corrections import key_of
 from ocula.state.feature import Feature
-from ocula.state.layers import Pieces, Vector
+from ocula.state.layers import Pieces
 from ocula.wording import number, rounded, span
 
 _scans: WeakKeyDictionary[Block, Scan | None] = WeakKeyDictionary()
@@ -70,7 +70,11 @@ def _quantities(name: str) -> list[str]:
 
 
 def tissue_of(name: str) -> str | None:
-    return next((tissue for own, tissue, *_ in _of_tissues() if key_of(own) == key_of(name)), None)
+    return entry[1] if (entry := _entry(name)) else None
+
+
+def _entry(name: str) -> tuple[str, str, str, bool] | None:
+    return next((entry for entry in _of_tissues() if key_of(entry[0]) == key_of(name)), None)
 
 
 def recognise(name: str, block: Block) -> Feature | None:
@@ -97,10 +101,9 @@ def _scan(block: Block) -> Scan | None:
 
 
 def _tissue(name: str, block: Block) -> Feature | None:
-    entry = next((rest for own, *rest in _of_tissues() if key_of(own) == key_of(name)), None)
-    if entry is None or (scan := _scan(block)) is None:
+    if (entry := _entry(name)) is None or (scan := _scan(block)) is None:
         return None
-    tissue, needs, is_part = str(entry[0]), entry[1], entry[2]
+    _, tissue, needs, is_part = entry
     facts, (has, lacks) = _lore()["tissues"][tissue], _lore()["holds"][needs]
     if not getattr(scan, f"has_{needs}"):
         raise Absent(f"this CT shows {lacks}", is_sure=needs != "head" or scan.has_chest)
@@ -125,7 +128,7 @@ def _tissue(name: str, block: Block) -> Feature | None:
         part_of=tissue if is_part else "",
         evidence="domain knowledge",
         reason=f"{kind}; it shows {has}; {how}",
-        bearings=_bearings(scan, block),
+        bearings=bearings_in_world(block, *ways) if (ways := scan.bearings) else None,
     )
 
 
@@ -138,12 +141,6 @@ def _far_from_the_rest(block: Block, value: float) -> tuple[int, ...]:
     distances = np.linalg.norm(places - np.median(places, axis=0), axis=1)
     near = owners[distances <= 2 * np.median(distances)]
     return tuple(np.setdiff1d(owners, near).tolist())
-
-
-def _bearings(scan: Scan, block: Block) -> tuple[Vector, Vector] | None:
-    if block.grid is None or block.grid.frame in ("RAS", "LPS") or not (ways := scan.bearings):
-        return None
-    return vector(ways[0] @ block.grid.axes), vector(ways[1] @ block.grid.axes)
 
 
 def _material(tissue: str, scan: Scan, block: Block) -> Material | None:
