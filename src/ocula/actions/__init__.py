@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ocula.actions.base import Action
 
-_FAMILIES = ("common", "scene", "generated", "documents", "figure")
+_OF_SCENES = ("scene", "measurements", "ensembles", "findings")
+_FAMILIES = ("common", *_OF_SCENES, "generated", "documents", "figure")
 
 
 def _definitions() -> Iterator[type["Action"]]:
@@ -23,7 +24,8 @@ def _for(state: object) -> list[type["Action"]]:
     """Those that apply to this kind of state."""
     from ocula.actions.base import REGISTRY
 
-    for family in ("common", "generated", "documents", type(state).__name__.lower()):
+    own = _OF_SCENES if type(state).__name__ == "Scene" else ("figure",)
+    for family in ("common", "generated", "documents", *own):
         import_module(f"{__name__}.{family}")
     return [found for found in REGISTRY.values() if isinstance(state, found.applies_to)]
 

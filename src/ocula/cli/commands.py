@@ -11,7 +11,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ocula
-from ocula.cli import catalog, convert, documents, improve, modules, options, output, tune
+from ocula.cli import (
+    catalog,
+    convert,
+    documents,
+    explore,
+    improve,
+    modules,
+    options,
+    output,
+    serve,
+    tune,
+)
 from ocula.cli.options import (
     Continue,
     Dtype,
@@ -50,6 +61,8 @@ app = typer.Typer(
 app.add_typer(modules.app, name="modules")
 app.add_typer(catalog.app, name="catalog")
 app.add_typer(documents.app, name="docs")
+app.add_typer(explore.app)
+app.add_typer(serve.app)
 app.add_typer(convert.app)
 app.add_typer(improve.app)
 app.add_typer(tune.app)

@@ -1,0 +1,1 @@
+"""Questions about many runs. Importing this registers the actions."""

@@ -1,0 +1,1 @@
+"""Measurements of a scene's data. Importing this registers the actions."""

@@ -1,0 +1,5 @@
+"""`ocula explore`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`ocula serve`."""
+
+import typer
+
+app = typer.Typer()
