@@ -1,0 +1,1 @@
+"""Measurements, as plain functions of arrays (indexed z, y, x) and their grids."""

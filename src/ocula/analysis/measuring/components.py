@@ -1,0 +1,200 @@
+"""Connected components and labelled objects: how large each is, where it lies, and its shape."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Literal
+
+import numpy as np
+
+from ocula.analysis.measuring.sizes import Array, cells_of
+from ocula.analysis.summary import CHUNK
+from ocula.sources.grid import Grid, Region, Vector
+
+ShapeWord = Literal["speck", "ball", "blob", "rod", "plate", "shell", "irregular"]
+_SPECK = 8
+"""Fewer voxels have no shape to speak of."""
+_COMPACT = 0.6
+"""Of the ellipsoid with the same moments, the share that a solid and simple thing fills."""
+
+
+@dataclass(frozen=True)
+class Component:
+    """In world units and x, y, z order. On a 2-D grid, `volume` is an area."""
+
+    label: int
+    """Its value in the array of labels."""
+    voxels: int
+    volume: float
+    center: Vector
+    bounds: tuple[Vector, Vector]
+    """The lowest and the highest corner of the world box around its voxels' centres."""
+    region: Region
+    """Its half-open index ranges."""
+    extents: Vector
+    """From end to end along each of `axes`, the longest first."""
+    axes: tuple[Vector, Vector, Vector]
+    """Its principal directions."""
+    diameter: float
+    """Of the ball (or disc) of the same size."""
+    shape: ShapeWord
+    touches_edge: bool
+    mean: float | None = None
+    min: float | None = None
+    max: float | None = None
+    """Of the finite values inside it, where values were given."""
+
+
+def components(
+    mask: Array,
+    grid: Grid,
+    values: Array | None = None,
+    *,
+    corners: bool = False,
+    most: int | None = None,
+) -> list[Component]:
+    """The connected parts of a boolean mask, the largest first; only the `most` largest, if given.
+    Voxels are joined through their faces and, with `corners`, through edges and corners too."""
+    return objects(connected(mask, corners), grid, values, most=most)
+
+
+def connected(mask: Array, corners: bool = False) -> Array:
+    """Each voxel's `Component.label`; 0 outside the mask."""
+    from scipy.ndimage import label
+
+    return np.asarray(label(mask, np.ones((3, 3, 3)) if corners else None)[0])
+
+
+def objects(
+    labels: Array, grid: Grid, values: Array | None = None, *, most: int | None = None
+) -> list[Component]:
+    """One for each label other than 0, whether or not it is connected; the largest first."""
+    names, counts = np.unique(labels[labels != 0], return_counts=True)
+    if not len(names):
+        return []
+    sums = _Sums(labels, names, grid, values)
+    order = np.argsort(-(sums.volumes if cells_of(grid).varies else counts), kind="stable")
+    return [sums.component(place, int(counts[place])) for place in order[:most]]
+
+
+class _Sums:
+    """All the objects' moments at once, in passes over a few planes at a time."""
+
+    def __init__(self, labels: Array, names: Array, grid: Grid, values: Array | None) -> None:
+        self._labels, self._names, self._grid = labels, names, grid
+        count = len(names)
+        self.volumes, first = np.zeros(count), np.zeros((count, 3))
+        self._means = np.full(count, np.nan)
+        self._indices, self._box, self._reach = (_Ranges(count, 3) for _ in range(3))
+        for which, indices, points, sizes in self._voxels():
+            self.volumes += np.bincount(which, sizes, count)
+            first += np.transpose([np.bincount(which, sizes * p, count) for p in points.T])
+            self._indices.take(which, indices)
+            self._box.take(which, points)
+        self._centers = first / self.volumes[:, None]
+        second = np.zeros((count, 3, 3))
+        for which, _, points, sizes in self._voxels():
+            away = points - self._centers[which]
+            for i, j in combinations_with_replacement(range(3), 2):
+                second[:, j, i] += np.bincount(which, sizes * away[:, i] * away[:, j], count)
+        is_wide = np.array(grid.shape) > 1
+        edges = np.array(grid.axes) * (np.array(grid.spacing) * is_wide)[:, None]
+        self._dimensions = max(int(is_wide.sum()), 1)
+        # A voxel has a spread of its own, or a sheet would have no thickness.
+        spread = second / self.volumes[:, None, None] + edges.T @ edges / 12
+        self._variances, self._axes = np.linalg.eigh(spread)
+        for which, _, points, _ in self._voxels():
+            self._reach.take(which, np.einsum("ni,nij->nj", points, self._axes[which]))
+        own = np.linalg.norm(edges @ self._axes, axis=1)
+        self._extents = self._reach.high - self._reach.low + own
+        if values is not None:
+            self._measure(values)
+
+    def _voxels(self) -> Iterator[tuple[Array, Array, Array, Array]]:
+        """Each one's object, indices, world position and size."""
+        cells, step = cells_of(self._grid), max(1, CHUNK // self._labels[0].size)
+        for start in range(0, len(self._labels), step):
+            z, y, x = np.nonzero(self._labels[start : start + step])
+            z += start
+            indices = np.stack([x, y, z], axis=1).astype(float)
+            which = np.searchsorted(self._names, self._labels[z, y, x])
+            # A cell at a pole has no size, and still a place.
+            yield which, indices, self._grid.to_world(indices), cells.at(z, y, x).clip(1e-300)
+
+    def _measure(self, values: Array) -> None:
+        count = len(self._names)
+        self._values, total, weight = _Ranges(count, 1), np.zeros(count), np.zeros(count)
+        for which, indices, _, sizes in self._voxels():
+            own = values[tuple(indices.astype(int).T[::-1])].astype(float)
+            known = np.isfinite(own)
+            self._values.take(which[known], own[known, None])
+            total += np.bincount(which[known], (own * sizes)[known], count)
+            weight += np.bincount(which[known], sizes[known], count)
+        self._means = np.divide(total, weight, np.full(count, np.nan), where=weight > 0)
+
+    def component(self, place: int, voxels: int) -> Component:
+        ends = zip(self._indices.low[place], self._indices.high[place], strict=True)
+        x, y, z = ((int(low), int(high) + 1) for low, high in ends)
+        order = np.argsort(-self._extents[place], kind="stable")
+        a, b, c = (_pointed(self._axes[place][:, axis]) for axis in order)
+        volume, extents = float(self.volumes[place]), _vector(self._extents[place][order])
+        unit_ball = (2.0, np.pi, 4 * np.pi / 3)[self._dimensions - 1]
+        known: dict[str, float] = {}
+        if np.isfinite(self._means[place]):
+            low, high = self._values.low[place, 0], self._values.high[place, 0]
+            known = {"mean": float(self._means[place]), "min": float(low), "max": float(high)}
+        sides = zip((x, y, z), self._grid.shape, strict=True)
+        return Component(
+            label=int(self._names[place]), voxels=voxels, volume=volume,
+            center=_vector(self._centers[place]),
+            bounds=(_vector(self._box.low[place]), _vector(self._box.high[place])),
+            region=(x, y, z), extents=extents, axes=(a, b, c),
+            diameter=2 * (volume / unit_ball) ** (1 / self._dimensions),
+            shape="speck" if voxels < _SPECK else self._shape(place, (x, y, z), unit_ball),
+            touches_edge=any(n > 1 and (low == 0 or high == n) for (low, high), n in sides),
+            **known,
+        )  # fmt: skip
+
+    def _shape(self, place: int, region: Region, unit_ball: float) -> ShapeWord:
+        radii = np.sqrt((self._dimensions + 2) * self._variances[place][::-1][: self._dimensions])
+        long, middle, short = radii[0], radii[min(1, len(radii) - 1)], radii[-1]
+        is_compact = self.volumes[place] > _COMPACT * unit_ball * radii.prod()
+        if not is_compact:
+            window = tuple(slice(*ends) for ends in region[::-1])
+            if _is_hollow(np.squeeze(self._labels[window] == self._names[place])):
+                return "shell"
+        if long > 3 * middle and long / middle >= middle / short:
+            return "rod"
+        if middle > 3 * short:
+            return "plate"
+        return "irregular" if not is_compact else "ball" if long < 1.3 * short else "blob"
+
+
+class _Ranges:
+    """The least and the greatest of some columns, for each object."""
+
+    def __init__(self, count: int, columns: int) -> None:
+        self.low = np.full((count, columns), np.inf)
+        self.high = -self.low
+
+    def take(self, which: Array, rows: Array) -> None:
+        for column, own in enumerate(rows.T):
+            np.minimum.at(self.low[:, column], which, own)
+            np.maximum.at(self.high[:, column], which, own)
+
+
+def _is_hollow(inside: Array) -> bool:
+    from scipy.ndimage import label
+
+    around = label(np.pad(~inside, 1, constant_values=True))[0]
+    return bool(np.count_nonzero(around > 1) > np.count_nonzero(inside) / 4)
+
+
+def _vector(numbers: Array) -> Vector:
+    x, y, z = numbers.tolist()
+    return x, y, z
+
+
+def _pointed(direction: Array) -> Vector:
+    """Of a line's two directions, the one whose largest part is positive."""
+    return _vector(direction * np.sign(direction[np.abs(direction).argmax()]) + 0.0)
