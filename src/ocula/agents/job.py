@@ -16,6 +16,7 @@ from ocula.engine.timeline import Timeline
 from ocula.knowledge.library import Library
 from ocula.models.team import Team
 from ocula.state.scene import Scene
+from ocula.store.journal import StudyRecord
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Job:
     earlier: Sequence[dict[str, Any]] = ()
     """The study's turns, as JSON."""
     last_turn_changed: bool = False
+    study: StudyRecord | None = None
     reading: Draft | None = None
     """What the interpreter made of the request."""
     so_far: Draft | None = None

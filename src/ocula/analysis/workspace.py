@@ -40,6 +40,8 @@ class Workspace:
         """Whether the study began in the catalog, where other datasets are then looked for."""
         self.watcher: Callable[[Scene], None] | None = None
         """Is shown a coarse scene before a long read."""
+        self.onlooker: Callable[[dict[str, Any]], None] | None = None
+        """Is told of each step and finding of an exploration, as it goes."""
         self.team: Team | None = None
         """The models of the turn that is being taken."""
         self.folder = folder
