@@ -7,7 +7,9 @@ from pydantic import Field
 
 from ocula.errors import Refusal
 from ocula.state.base import Document, Page, State
+from ocula.state.ensemble import Ensemble
 from ocula.state.feature import Name
+from ocula.state.finding import Finding
 from ocula.state.layers import Layer, Selection, Vector
 from ocula.state.reads import Budget, Read
 
@@ -91,6 +93,10 @@ class Scene(State):
     """What the layers are drawn from, where their data is remote or does not fit whole."""
     shortlist: tuple[str, ...] = ()
     """The catalog's datasets last offered, by name: what "the second one" means."""
+    findings: tuple[Finding, ...] = ()
+    """Of the last exploration, the most notable first."""
+    ensemble: Ensemble | None = None
+    """The runs last chosen: what "their" means."""
 
     @property
     def chosen(self) -> Selection:

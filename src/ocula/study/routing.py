@@ -53,7 +53,8 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
 def _read(request: str, job: Job) -> Draft:
     draft = job.draft()
     language.interpret(request, draft)
-    if job.is_scene and (meant := _passed_over(request, job.state, draft.state)):
+    stays_a_scene = job.is_scene and isinstance(draft.state, Scene)
+    if stays_a_scene and (meant := _passed_over(request, job.state, draft.state)):
         draft = job.draft()
         draft.skip(request, f"That seems to be about the {meant}, whose code a model can change.")
     return draft
