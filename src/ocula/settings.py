@@ -48,6 +48,8 @@ class Settings(BaseModel):
     """Most decoded bytes in one view's read, counting whole chunks."""
     cache_size: ByteSize = Field(default=ByteSize(10 * 2**30), ge=0)
     """Most bytes of remote data kept on disk."""
+    scheduler: str | None = None
+    """The address of a running Dask scheduler; without one, work on many runs is done here."""
 
     model: str | None = None
     """The language model. Without one, nothing is sent anywhere."""

@@ -20,7 +20,12 @@ class Outcome:
     values: dict[str, Any] = field(default_factory=dict)
     """The numbers that answer a question, by plain names."""
     files: dict[str, Callable[[Path], Path]] = field(default_factory=dict)
-    """Extra files by role, each made in a given folder once the turn is kept."""
+    """Extra files by role, each made in a given folder once the turn is kept. The latest CSV,
+    by itself or beside a picture, is the table that the study can go on to plot."""
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    """Of the sources that were read and that the state does not name."""
+    covers: int = 0
+    """How many of the steps before it this one sums up, so that the reply leaves them out."""
 
 
 REGISTRY: dict[str, type["Action"]] = {}

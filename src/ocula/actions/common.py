@@ -11,7 +11,7 @@ from ocula.state.base import MM_PER_INCH, Color, Page, State
 from ocula.state.colors import color_name
 from ocula.wording import number
 
-__all__ = ["Redo", "SetBackground", "SetSize", "SetTitle", "Undo"]
+__all__ = ["Redo", "SetBackground", "SetSize", "SetTitle", "SwitchTo", "Undo"]
 
 PIXELS = (32, 8192)
 PRINT_DPI = 300
@@ -82,6 +82,18 @@ class SetSize(Action):
             )
         dpi = self.dpi or (old.dpi if old.unit == "mm" else PRINT_DPI)
         return Page(width=width * _MM_PER[unit], height=height * _MM_PER[unit], unit="mm", dpi=dpi)
+
+
+class SwitchTo(Action):
+    """Start a figure of the latest result table, or go back to the scene or the last figure."""
+
+    examples = ("plot that table", "back to the volume")
+
+    to: Literal["table", "scene", "figure"]
+
+    @classmethod
+    def is_offered(cls, state: State, workspace: Workspace, /) -> bool:
+        return workspace.result is not None
 
 
 class Travel(Action):

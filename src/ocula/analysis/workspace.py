@@ -46,6 +46,8 @@ class Workspace:
         """The models of the turn that is being taken."""
         self.folder = folder
         """Where other datasets are looked for by name."""
+        self.result: Path | None = None
+        """The latest table that an action gave."""
         self.geometry: dict[str, Any] = {}
         """Surfaces of the last picture, so that a change of colour or camera recomputes none."""
         self._sources: dict[str, Source] = {}

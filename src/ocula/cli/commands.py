@@ -33,6 +33,7 @@ from ocula.cli.options import (
     ModelUrl,
     Offset,
     Out,
+    Scheduler,
     Shape,
     Size,
     Source,
@@ -145,6 +146,7 @@ def ask(
     like: Like = None,
     memory: Memory = None,
     transfer: Transfer = None,
+    scheduler: Scheduler = None,
     shape: Shape = None,
     dtype: Dtype = None,
     offset: Offset = 0,
@@ -152,6 +154,7 @@ def ask(
     """Ask for a picture, and write it with its script."""
     with output.reporting(as_json):
         named = {"transfer": transfer, "model": model, "model_url": model_url}
+        named |= {"scheduler": scheduler}
         opened, turns = _begin(source, study, size, memory, shape, dtype, offset, **named), []
         take_turn = _asking(opened, like, out)
         for number, request in enumerate(requests, start=1):
@@ -173,6 +176,7 @@ def chat(
     like: Like = None,
     memory: Memory = None,
     transfer: Transfer = None,
+    scheduler: Scheduler = None,
     shape: Shape = None,
     dtype: Dtype = None,
     offset: Offset = 0,
@@ -180,6 +184,7 @@ def chat(
     """Work on a picture in a conversation."""
     with output.reporting(as_json):
         named = {"transfer": transfer, "model": model, "model_url": model_url}
+        named |= {"scheduler": scheduler}
         opened, turns = _begin(source, study, size, memory, shape, dtype, offset, **named), []
         take_turn = _asking(opened, like, out)
         is_typed = sys.stdin.isatty() and not as_json
@@ -249,14 +254,19 @@ def history(
 
 @app.command()
 def replay(
-    study: StudyId, out: Out = None, as_json: Json = False, size: Size = None, memory: Memory = None
+    study: StudyId,
+    out: Out = None,
+    as_json: Json = False,
+    size: Size = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Apply a study's actions again, and say if its data has changed."""
     with output.reporting(as_json):
         from ocula.study.replay import Replay
 
         pixels, turns = options.size_of(size), []
-        again = Replay(study, options.settings_with(memory))
+        again = Replay(study, options.settings_with(memory, scheduler=scheduler))
         for turn in again.turns():
             turns.append(turn)
             if not as_json:
@@ -266,13 +276,19 @@ def replay(
 
 
 @app.command()
-def export(study: StudyId, out: Out = None, as_json: Json = False, memory: Memory = None) -> None:
+def export(
+    study: StudyId,
+    out: Out = None,
+    as_json: Json = False,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
+) -> None:
     """Write a study's picture, its script and an HTML report."""
     with output.reporting(as_json):
         from ocula.study.replay import Replay
         from ocula.study.report import write_report
 
-        again = Replay(study, options.settings_with(memory))
+        again = Replay(study, options.settings_with(memory, scheduler=scheduler))
         report = output.folder_for(again.conversation, out) / "report.html"
         warnings = write_report(again, report)
         files = output.write_files(again.conversation, out) | {"report": report}

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ocula.cli import options, output
-from ocula.cli.options import Dtype, Json, Memory, Offset, Shape, Source
+from ocula.cli.options import Dtype, Json, Memory, Offset, Scheduler, Shape, Source
 from ocula.errors import OculaError
 from ocula.wording import byte_size, dimensions, listing, plural
 
@@ -24,9 +24,7 @@ def convert(
         bool, typer.Option("--labels", help="The values are labels: never average them.")
     ] = False,
     memory: Memory = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A running Dask scheduler.")
-    ] = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
     shape: Shape = None,
     dtype: Dtype = None,
@@ -48,7 +46,7 @@ def convert(
             raw=RawLayout(sizes, dtype, offset) if sizes and dtype else None,
             fields=field or (),
             as_labels=labels,
-            scheduler=scheduler,
+            scheduler=scheduler or settings.scheduler,
         )
         if as_json:
             output.show_json(asdict(done))

@@ -48,6 +48,7 @@ Model = Annotated[
 ModelUrl = Annotated[
     str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server that has the model.")
 ]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A running Dask scheduler.")]
 Like = Annotated[Path | None, typer.Option(metavar="IMAGE", help="A figure or sketch to imitate.")]
 
 

@@ -76,13 +76,17 @@ def show_files(files: dict[str, Path], study: str) -> None:
 
 
 def conclude(
-    conversation: "Conversation", turns: Sequence["Turn"], out: Path | None, as_json: bool
+    conversation: "Conversation",
+    turns: Sequence["Turn"],
+    out: Path | None,
+    as_json: bool,
+    more: dict[str, Any] | None = None,
 ) -> None:
     files, record = write_files(conversation, out), conversation.record
     failed = next((turn for turn in turns if turn.status == "failed"), None)
     if as_json:
         document: dict[str, Any] = {"study": record.id, "turns": [t.to_json() for t in turns]}
-        document |= {record.kind: conversation.document(), "files": files}
+        document |= {conversation.kind: conversation.document(), "files": files} | (more or {})
         show_json(document | ({"error": failed.reply.splitlines()[0]} if failed else {}))
     else:
         show_files(files, record.id)

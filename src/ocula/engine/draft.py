@@ -10,13 +10,15 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from ocula.actions.base import Action, Outcome
-from ocula.actions.common import Travel, Undo
+from ocula.actions.common import SwitchTo, Travel, Undo
 from ocula.analysis.block import Block
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.engine.reads import Supply, is_read, pruned, qualified
+from ocula.engine.switching import scene_of, switched
 from ocula.engine.timeline import Timeline
 from ocula.errors import OculaError, Refusal, Undecided, Unsupported
+from ocula.progress import tell
 from ocula.state.scene import Scene
 from ocula.state.selection import Selection
 from ocula.wording import listing, plural
@@ -66,7 +68,11 @@ class Draft:
     def outcomes(self) -> list[Outcome]:
         if all(step.is_planned for step in self.steps if step.outcome):
             return []
-        return [step.outcome for step in self.steps if step.outcome]
+        outcomes: list[Outcome | None] = []
+        for step in self.steps:
+            first = max(len(outcomes) - (step.outcome.covers if step.outcome else 0), 0)
+            outcomes[first:] = [*[None] * (len(outcomes) - first), step.outcome]
+        return [*filter(None, outcomes)]
 
     @property
     def status(self) -> Status:
@@ -83,11 +89,14 @@ class Draft:
     def apply(self, action: Action) -> Outcome:
         """Raises `OculaError` if the action is refused; call it within `clause`."""
         with self._reading_last():
+            is_away = action.applies_to is Scene and not isinstance(self.state, Scene)
+            if is_away and scene_of(self.state):
+                self.apply(SwitchTo(to="scene"))
             try:
                 action = action.settled(self.state, self.workspace)
                 outcome = self._outcome(action)
             except OculaError as error:
-                self.steps.append(Step(action, None, str(error)))
+                self._record(Step(action, None, str(error)))
                 raise
             self._keep(action, outcome)
         return outcome
@@ -127,6 +136,12 @@ class Draft:
             self.skip(words, explain(error))
             self.is_understood = is_understood
 
+    def copy(self) -> "Draft":
+        """To try something on, and to `adopt` if it goes well."""
+        other = Draft(self.timeline, self.workspace)
+        other.adopt(self)
+        return other
+
     def adopt(self, other: "Draft") -> None:
         """Go on from where another draft of the same turn stands, and leave that as it is."""
         vars(self).update({name: _copied(own) for name, own in vars(other).items()})
@@ -158,6 +173,9 @@ class Draft:
             self.timeline = self.timeline.advanced(self.state).moved(steps)
             says = f"{'Undid' if back else 'Redid'} {plural(action.steps, 'turn')}."
             return Outcome(self.timeline.present, says)
+        if isinstance(action, SwitchTo):
+            self._read_layers()
+            return switched(action, self.state, self.timeline, self.outcomes, self.workspace)
         if not issubclass(kind := type(self.state), action.applies_to):
             raise Refusal(
                 f"{type(action).__name__} acts on a {action.applies_to.__name__.lower()}, "
@@ -170,8 +188,12 @@ class Draft:
         return qualified(outcome, needs, self.state, self.workspace) if is_answer else outcome
 
     def _keep(self, action: Action, outcome: Outcome, is_planned: bool = False) -> None:
-        self.steps.append(Step(action, outcome, is_planned=is_planned))
+        self._record(Step(action, outcome, is_planned=is_planned))
         self.state = outcome.state
+
+    def _record(self, step: Step) -> None:
+        self.steps.append(step)
+        tell("action", action=step.to_json())
 
     def _provide(self, needs: list[Need], preview: Callable[[Scene], Any] = pruned) -> None:
         for read in Supply(self.state, self.workspace, preview).provide(needs) if needs else ():
@@ -185,7 +207,11 @@ class Draft:
             yield
         finally:
             self._depth -= 1
-        if self._depth or not isinstance(self.state, Scene):
+        if not self._depth:
+            self._read_layers()
+
+    def _read_layers(self) -> None:
+        if not isinstance(self.state, Scene):
             return
         if self.outcomes:
             self._provide(needs_of(self.state.layers))

@@ -13,6 +13,7 @@ from ocula.agents.job import Job
 from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
 from ocula.engine.draft import Draft
+from ocula.engine.switching import kept_table, scene_of
 from ocula.engine.timeline import Timeline
 from ocula.errors import cause_of
 from ocula.knowledge.features import corrections
@@ -23,11 +24,14 @@ from ocula.state.base import State
 from ocula.store.journal import Journal, StudyRecord, TurnRecord
 from ocula.study import learning, media, routing
 from ocula.study.turn import Turn
+from ocula.wording import listing
 
 if TYPE_CHECKING:
     from ocula.agents.reference import Reference
 
 HINT = "You could try: "
+_RESULT = "result"
+"""The role, among a turn's files, of the lasting copy of its table."""
 
 
 class Conversation:
@@ -42,15 +46,17 @@ class Conversation:
     ) -> None:
         self.record, self.workspace, self.turns = record, workspace, list(turns)
         self.extras: dict[str, Path] = {}
-        """The latest histogram, profile and animation, by role."""
+        """The latest histogram, table, animation and so on, by role; the very latest is last."""
         self.fingerprints = {source: mark for t in turns for source, mark in t.fingerprints.items()}
         """Of each source, as the study last read it."""
         self._journal = journal
-        self._timeline = Timeline((media.state_from(record.kind, record.start),))
+        self._timeline = Timeline((media.state_from(record.start),))
         for turn in turns:
             self._timeline = self._timeline.restored(
-                media.state_from(record.kind, turn.state), turn.place, turn.kept
+                media.state_from(turn.state), turn.place, turn.kept
             )
+            if _RESULT in turn.files:
+                workspace.result = Path(turn.files[_RESULT])
         self._drawing: Drawing | None = None
         self._asked = self._timeline.present
         """What the drawing is of, before any repairs."""
@@ -63,22 +69,18 @@ class Conversation:
     def state(self) -> State:
         return self._timeline.present
 
+    @property
+    def kind(self) -> str:
+        """Of the present state: "scene" or "figure". A study can pass from one to the other."""
+        return media.kind_of(self.state)
+
     def document(self) -> dict[str, Any]:
         return media.document(self.state, self.workspace, self.picture())
 
     def ask(self, request: str, preview: bool = False, like: "Reference | None" = None) -> Turn:
         request = redacted(request.encode(errors="replace").decode())
         team = Team(self.workspace.settings)
-        places = [0, *(turn.place for turn in self.turns)]
-        job = Job(
-            request,
-            self._timeline,
-            self.workspace,
-            team,
-            self._drawn,
-            earlier=[turn.turn for turn in self.turns],
-            last_turn_changed=len(places) > 1 and places[-1] > places[-2],
-        )
+        job = self.job(request, team)
 
         def work(draft: Draft) -> None:
             draft.adopt(routing.route(job, like))
@@ -88,13 +90,26 @@ class Conversation:
 
         return self.take(request, work, preview, team)
 
-    def apply(self, *actions: Action) -> Turn:
+    def job(self, request: str, team: Team) -> Job:
+        places = [0, *(turn.place for turn in self.turns)]
+        return Job(
+            request,
+            self._timeline,
+            self.workspace,
+            team,
+            self._drawn,
+            earlier=[turn.turn for turn in self.turns],
+            last_turn_changed=len(places) > 1 and places[-1] > places[-2],
+            study=self.record,
+        )
+
+    def apply(self, *actions: Action, preview: bool = False) -> Turn:
         def work(draft: Draft) -> None:
             with draft.clause():
                 for action in actions:
                     draft.apply(action)
 
-        return self.take(", ".join(action.call for action in actions), work)
+        return self.take(", ".join(action.call for action in actions), work, preview)
 
     def take(
         self,
@@ -105,6 +120,7 @@ class Conversation:
     ) -> Turn:
         started, draft = time.perf_counter(), Draft(self._timeline, self.workspace)
         self.workspace.team = team = team or Team(self.workspace.settings)
+        result = self.workspace.result
         with progress("Working"):
             try:
                 work(draft)
@@ -115,13 +131,14 @@ class Conversation:
         turn = replace(turn, seconds=round(time.perf_counter() - started, 3))
         turn = replace(turn, tokens=team.tokens, reasoning=team.record)
         self.workspace.team = None
-        self._keep(turn, draft)
+        self._keep(turn, draft, self.workspace.result != result)
         return turn
 
     def _carry_out(self, request: str, draft: Draft, preview: bool) -> Turn:
         """Draw what the draft has come to, and put the whole of it into words."""
         outcomes = draft.outcomes
         notes, warnings = self._read_sources(draft.state) if outcomes else ([], [])
+        warnings += self._changed({s: m for one in outcomes for s, m in one.fingerprints.items()})
         warnings += [warning for outcome in outcomes for warning in outcome.warnings]
         values = {name: value for outcome in outcomes for name, value in outcome.values.items()}
         plan, png = "", None
@@ -135,10 +152,12 @@ class Conversation:
         files = [*(outcome.files for outcome in outcomes), draft.exhibits]
         for role, write in (pair for some in files for pair in some.items()):
             made = write(self._scratch_folder())
-            if (earlier := self.extras.get(role, made)) != made:
+            if (earlier := self.extras.pop(role, made)) != made:
                 self.extras[f"earlier_{role}"] = earlier
             self.extras[role] = made
-            png = made.read_bytes() if made.suffix == ".png" else png
+            self.workspace.result = kept_table(made, self.workspace) or self.workspace.result
+            is_last_picture = made.suffix == ".png" and not plan
+            png = made.read_bytes() if is_last_picture else png
         fresh = [note for note in dict.fromkeys(notes) if note not in self._told]
         self._told.update(fresh)
         said = " ".join([*draft.notes, *(outcome.says for outcome in outcomes)])
@@ -155,39 +174,44 @@ class Conversation:
     def _read_sources(self, state: Any) -> tuple[list[str], list[str]]:
         """Notes on data that is new to this process, and warnings where it is not as it was."""
         notes: list[str] = []
-        warnings = []
+        marks = {}
         for source in state.sources:
             key = source, getattr(state, "sheet", None)
             if key not in self._read:
-                mark, told = media.reading(state, self.workspace, source)
+                marks[source], told = media.reading(state, self.workspace, source)
                 notes += told
-                if self.fingerprints.get(source, mark) != mark:
-                    warnings.append(f"The data has changed since this study last read {source}.")
-                self.fingerprints[source] = mark
                 self._read.add(key)
-        return notes, warnings
+        return notes, self._changed(marks)
 
-    def _keep(self, turn: Turn, draft: Draft) -> None:
+    def _changed(self, marks: dict[str, str]) -> list[str]:
+        changed = [s for s, mark in marks.items() if self.fingerprints.get(s, mark) != mark]
+        self.fingerprints |= marks
+        warning = f"The data has changed since this study last read {listing(changed, most=5)}."
+        return [warning] * bool(changed)
+
+    def _keep(self, turn: Turn, draft: Draft, has_table: bool) -> None:
         timeline = draft.timeline.advanced(draft.state)
         present: Any = timeline.present
+        read = {*present.sources, *(s for one in draft.outcomes for s in one.fingerprints)}
         record = TurnRecord(
             turn.to_json(),
             present.model_dump(mode="json"),
             timeline.place,
             len(timeline.states),
-            {s: mark for s, mark in self.fingerprints.items() if s in present.sources},
+            {s: mark for s, mark in self.fingerprints.items() if s in read},
             media.versions(present, self._drawing),
+            {_RESULT: str(self.workspace.result)} if has_table else {},
         )
         if self._journal:
             self._journal.append(self.record, len(self.turns) + 1, record)
-            corrections.follow(self._timeline.present, present, self.workspace)
+            corrections.follow(scene_of(self.state), scene_of(present), self.workspace)
         self.turns.append(record)
         self._timeline = timeline
 
-    def picture(self) -> Drawing | None:
-        """Of the present state, at its full size."""
+    def picture(self, preview: bool = False) -> Drawing | None:
+        """Of the present state; a preview may be smaller than its page."""
         with progress("Drawing"):
-            return self._drawn(self._timeline.present)
+            return self._drawn(self._timeline.present, preview)
 
     def _drawn(self, state: State, preview: bool = False) -> Drawing | None:
         """The last drawing is kept, since a model's plan is drawn to be checked and then shown."""

@@ -34,11 +34,12 @@ def write_all(conversation: Conversation, folder: Path) -> dict[str, Path]:
     with writing(folder):
         written = drawing.write(folder) if drawing else {}
         for role, made in conversation.extras.items():
-            written[role] = Path(shutil.copy(made, folder))
-            if made.with_suffix(".csv").exists():
-                written[f"{role}_table"] = Path(shutil.copy(made.with_suffix(".csv"), folder))
+            own = f"result_{role}" if role in written else role
+            written[own] = Path(shutil.copy(made, folder))
+            if made.suffix != ".csv" and made.with_suffix(".csv").exists():
+                written[f"{own}_table"] = Path(shutil.copy(made.with_suffix(".csv"), folder))
             if made.suffix == ".png" and not drawing:
-                written["image"] = written[role]
+                written["image"] = written[own]
     return written
 
 

@@ -21,8 +21,8 @@ def kind_of(state: State) -> str:
     return "scene" if isinstance(state, Scene) else "figure"
 
 
-def state_from(kind: str, document: dict[str, Any]) -> State:
-    if kind == "scene":
+def state_from(document: dict[str, Any]) -> State:
+    if "source" not in document:
         return Scene.model_validate(document)
     from ocula.state.figure import Figure
 
@@ -63,7 +63,7 @@ def document(state: State, workspace: Workspace, drawing: Drawing | None) -> dic
             data |= {"shape": block.grid.shape, "full_shape": block.field.grid.shape}
             data |= {"spacing": block.grid.spacing}
         resolved = resolved | {"data": data}
-    merged: dict[str, Any] = _merged(state.model_dump(mode="json"), resolved)
+    merged: dict[str, Any] = _merged(state.model_dump(mode="json", exclude={"origin"}), resolved)
     return merged
 
 

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import jinja2
 from PIL import Image
 
+from ocula.errors import OculaError
 from ocula.study import files
 from ocula.study.conversation import HINT
 from ocula.study.replay import Replay
@@ -17,6 +18,8 @@ _WIDEST = 1400
 
 def write_report(replay: Replay, path: Path) -> list[str]:
     """Pictures are drawn afresh; returns what is now amiss that was not at the time."""
+    if not replay.recorded:
+        raise OculaError(f"The study {replay.record.id} has no turns to report yet.")
     turns, news = [], []
     for now, old in zip(replay.turns(previews=False), replay.recorded, strict=True):
         fresh = [warning for warning in now.warnings if warning not in old.turn["warnings"]]

@@ -40,6 +40,12 @@ class Study:
 
         return self._conversation.ask(request, like=read_reference(Path(like)))
 
+    def explore(self, objective: str, *, steps: int = 12) -> Turn:
+        """Explore the data on its own, as one turn. The turn's `values` has the findings."""
+        from ocula.study import exploring
+
+        return exploring.explore(self._conversation, objective, steps)
+
     def apply(self, *actions: Action) -> Turn:
         """Carry out actions as one turn; if any is refused, none is applied."""
         for action in actions:
@@ -50,7 +56,7 @@ class Study:
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the picture, its script, its table or a report, as the suffix says."""
         path = Path(path).expanduser()
-        if path.suffix.lower() == ".html":
+        if path.suffix.lower() == ".html" and not self._has_just_explored:
             from ocula.study.replay import Replay
             from ocula.study.report import write_report
 
@@ -58,6 +64,12 @@ class Study:
         else:
             files.save(self._conversation, path)
         return path
+
+    @property
+    def _has_just_explored(self) -> bool:
+        """An exploration has a report of its own."""
+        last = self._conversation.turns[-1:]
+        return "report" in self._conversation.extras and "stopped" in last[0].turn["values"]
 
     def __repr__(self) -> str:
         name, count = Path(self._conversation.record.source).name, len(self._conversation.turns)
@@ -75,15 +87,19 @@ def open(
     offset: int = 0,
     model: str | None = None,
     model_url: str | None = None,
+    scheduler: str | None = None,
 ) -> Study:
     """Start a study of a file, a folder, `sample:NAME`, an array (indexed z, y, x), an xarray
     object, a PyVista mesh or a DataFrame.
 
     `size` is the picture's, in pixels, and `memory` the most decoded data to hold ("4GiB").
     `shape` (x, y, z), `dtype` and `offset` describe a raw file. `model` names a language model,
-    and `model_url` an OpenAI-compatible server that has it.
+    and `model_url` an OpenAI-compatible server that has it. `scheduler` is the address of a Dask
+    scheduler, for work on many runs.
     """
-    settings = load_settings(memory=memory, transfer=transfer, model=model, model_url=model_url)
+    settings = load_settings(
+        memory=memory, transfer=transfer, model=model, model_url=model_url, scheduler=scheduler
+    )
     return Study(opening.begin(source, settings, size, shape, dtype, offset))
 
 
@@ -93,7 +109,8 @@ def resume(
     memory: int | str | None = None,
     model: str | None = None,
     model_url: str | None = None,
+    scheduler: str | None = None,
 ) -> Study:
     """Go on with an earlier study, by its id; "last" is the one most recently worked on."""
-    settings = load_settings(memory=memory, model=model, model_url=model_url)
+    settings = load_settings(memory=memory, model=model, model_url=model_url, scheduler=scheduler)
     return Study(opening.take_up(study, settings))

@@ -18,6 +18,7 @@ from ocula.state.figure.grammar import (
 from ocula.state.figure.intent import Intent
 from ocula.state.figure.steps import Join, Step
 from ocula.state.program import Program
+from ocula.state.scene import Scene
 
 DEFAULT_PAGE = Page(width=140, height=105, unit="mm", dpi=300)
 MAX_PANELS = 12
@@ -78,6 +79,8 @@ class Figure(State, Panel):
 
     page: Page = DEFAULT_PAGE
     layout: Layout = Layout()
+    origin: Scene | None = None
+    """Where the table is a result: the scene that it came from, and that the study goes back to."""
 
     @property
     def is_drawn(self) -> bool:

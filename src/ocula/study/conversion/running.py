@@ -2,29 +2,23 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from dask.base import compute
-from dask.delayed import delayed
 from filelock import FileLock, Timeout
 
 from ocula import catalog, sources
 from ocula.errors import OculaError
 from ocula.progress import progress
+from ocula.runtime.cluster import runner
 from ocula.settings import Settings
 from ocula.sources import RawLayout
-from ocula.sources.addresses import is_url, public, with_secrets
+from ocula.sources.addresses import is_url, with_secrets
 from ocula.sources.grid import Shape
 from ocula.study.conversion.jobs import (
-    Copy,
     Origin,
-    Shrink,
     forget_sources,
     open_array,
 )
@@ -34,9 +28,6 @@ from ocula.study.conversion.plan import Plan
 from ocula.study.conversion.survey import Survey
 from ocula.wording import byte_size, listing
 
-Job = Copy | Shrink
-
-_BATCH = 256
 _LEAST_MEMORY = 2**16
 _BEST_RATIO = 1000
 """No volume is taken to compress better, when the room on the disk is judged."""
@@ -136,53 +127,16 @@ def _write(plan: Plan, address: str | None) -> tuple[Survey, list[str]]:
             f"the data is {byte_size(plan.voxel_bytes)}, and {byte_size(free)} is free"
         )
     survey, guessed = Survey(), []
-    with _scheduler(address, plan.workers) as scheduler:
+    with runner(address, plan.workers) as run:
         for level in range(plan.images[0].levels):
             for image in plan.images:
                 metadata = array_metadata(image, level, plan.chunk(image, level))
                 open_array(plan.array(image, level), metadata)
             with progress(f"Writing level {level}", sum(1 for _ in plan.jobs(level))) as advance:
-                size = _BATCH if address else 4 * plan.workers
-                for job, found in _run(plan.jobs(level), scheduler, size):
+                for job, found in run(plan.jobs(level)):
                     if job.array == plan.array(plan.images[0], 0):
                         survey.add(found)
                     advance(1)
             if level == 0:
                 guessed = plan.settle_labels(survey)
     return survey, guessed
-
-
-def _run(jobs: Iterator[Job], scheduler: Any, size: int) -> Iterator[tuple[Job, Survey]]:
-    """In batches, so that the graph stays small however large the volume is."""
-    run: Callable[..., Any] = compute
-    while batch := list(islice(jobs, size)):
-        tasks = [delayed(job.run, pure=False)() for job in batch]
-        yield from zip(batch, run(*tasks, scheduler=scheduler), strict=True)
-
-
-@contextmanager
-def _scheduler(address: str | None, workers: int) -> Iterator[Any]:
-    """Leaving it waits for the local jobs under way, which would write into a cleared folder."""
-    with ExitStack() as stack:
-        if address is None:
-            yield stack.enter_context(ThreadPoolExecutor(workers))
-            return
-        try:
-            from distributed import Client, KilledWorker
-        except ImportError:
-            raise OculaError("--scheduler needs the extra: pip install '.[cluster]'.") from None
-        connect: Callable[..., Any] = Client
-        try:
-            client = stack.enter_context(connect(address, timeout=10, set_as_default=False))
-            client.wait_for_workers(1, timeout=60)
-        except (OSError, ValueError) as error:
-            raise OculaError(
-                f"There is no Dask scheduler with a worker at {public(address)}."
-            ) from error
-        try:
-            yield client
-        except (KilledWorker, CancelledError) as error:
-            raise OculaError(
-                "The Dask cluster lost a job. Its workers' logs say why; if they ran out of "
-                "memory, lower --memory."
-            ) from error
