@@ -13,8 +13,9 @@ from ocula.analysis.levels import STEPS_ACROSS, Transfer, default_transfer
 from ocula.analysis.viewpoint import Array, slice_plane
 from ocula.render import extents
 from ocula.render.datasets import PV, Datasets, is_image
-from ocula.render.geometry import clips_of, shape_of
+from ocula.render.geometry import Clips, clips_of, shape_of
 from ocula.render.keys import Key
+from ocula.render.props import Casting, Channel, noting
 from ocula.render.script import Term, literal, rounded, value
 from ocula.render.shipped import shapes, volumes
 from ocula.state.colors import lightness, mix
@@ -36,6 +37,11 @@ class Actors:
     """Points that span each layer that has anything to show."""
     veil: Term | None = None
     """A translucent surface whose faces are to be drawn in order of depth."""
+    props: dict[int, list[Any]] = field(default_factory=dict)
+    """VTK's own, by layer."""
+    castings: list[Casting] = field(default_factory=list)
+    palettes: dict[int, list[str]] = field(default_factory=dict)
+    """Of each layer that is coloured by label: the background's colour, and then the labels'."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -45,14 +51,18 @@ class Actors:
             groups.setdefault(self._group(layer, groups), []).append(layer)
         for layers in groups.values():
             self.datasets.script.comment(" and ".join(one.title for one in layers).capitalize())
-            if isinstance(layers[0], Volume):
-                self._add_volumes([one for one in layers if isinstance(one, Volume)])
-            elif isinstance(layers[0], Module):
-                from ocula.render.modules.staging import ModuleStaging
+            with noting(self.plotter, self.props.setdefault(layers[0].id, [])):
+                self._add(layers)
 
-                ModuleStaging(self, layers[0]).add_all()
-            else:
-                self._add_shape(layers[0])
+    def _add(self, layers: list[Layer]) -> None:
+        if isinstance(layers[0], Volume):
+            self._add_volumes([one for one in layers if isinstance(one, Volume)])
+        elif isinstance(layers[0], Module):
+            from ocula.render.modules.staging import ModuleStaging
+
+            ModuleStaging(self, layers[0]).add_all()
+        else:
+            self._add_shape(layers[0])
 
     def _group(self, layer: Layer, groups: dict[Any, list[Layer]]) -> Any:
         """Volumes on one grid are cast together, so that each hides what lies behind it."""
@@ -99,20 +109,16 @@ class Actors:
         """The shape, and the arguments that colour it."""
         script, has_own_colors = self.datasets.script, not (layer.color or layer.colormap)
         if block.is_labels and has_own_colors:
-            palette = self._palette(min(max(block.labels, default=1), _PALETTE))
-            behind = "#00000000" if is_overlay else "#101010"
+            behind, *colors = self.palettes[layer.id] = palette_of(block, is_overlay)
+            palette = script.let("palette", literal(colors))
             painted = script.shipped(shapes.with_label_colors)(shape, block.name, palette, behind)
             return script.let("painted", painted), {"scalars": "colors", "rgb": True}
         if block.field.role == "rgb" and has_own_colors:
             return shape, {"scalars": block.field.name, "rgb": True}
         if layer.colormap or isinstance(layer, Slice):
-            colors = self._colors(layer, block, fading=is_overlay and bool(layer.color))
-            return shape, {"scalars": block.name, "cmap": colors, "show_scalar_bar": False}
+            table = self._colors(layer, block, fading=is_overlay and bool(layer.color))
+            return shape, {"scalars": block.name, "cmap": table, "show_scalar_bar": False}
         return shape, {"color": layer.color}
-
-    def _palette(self, count: int) -> Term:
-        colors = [label_color(label) for label in range(1, count + 1)]
-        return self.datasets.script.let("palette", literal(colors))
 
     def _is_only_veil(self, layer: Layer) -> bool:
         """Faces can be put in order within one layer, but not across several."""
@@ -158,6 +164,7 @@ class Actors:
                 script.set(colors, "nan_opacity", 1 if layer.color_by else 0)
             self.keys[key] = Key(title, colors, limits, layer.log_scale)
             self.notes += range_notes(layer, block)
+        self.keys[key].layers.append(layer.id)
         if block.summary.missing and not layer.coloring.box:
             count = plural(block.summary.missing, "missing value")
             self.notes.append(f"{block.short_name} has {count}, left transparent.")
@@ -173,7 +180,7 @@ class Actors:
         return f"{block.source.describe().name.partition('.')[0]}: " * several + block.caption
 
     def _add_volumes(self, layers: list[Volume]) -> None:
-        script, channels = self.datasets.script, []
+        channels = []
         for layer in layers:
             block, image = self.datasets.block(layer.data), self.datasets.image(layer.data)
             if not is_image(block):
@@ -184,35 +191,60 @@ class Actors:
                 self.warnings.append(f"{block.short_name} does not vary here, so it has no volume.")
                 continue
             curve = transfer_of(layer, block)
-            strength = layer.opacity ** (1 if layer.blend == "maximum" else 2)
-            faded = [(level, float(f"{opacity * strength:.3g}")) for level, opacity in curve]
-            opacities = script.new("opacities", literal(faded))
             is_plain = block.is_labels and not layer.color
             colors = self._label_table(block) if is_plain else self._colors(layer, block)
-            channels.append((image, block.name, colors, opacities))
+            channels.append(Channel(layer, image, block.name, colors, curve))
             self.extents[layer.id] = extents.of_volume(value(image), block.name, curve)
         if not channels:
             return
         size = float(np.linalg.norm((block.bounds[1] - block.bounds[0]) * self.scale))
-        finest = float(np.abs(np.multiply(value(image).spacing, self.scale)).min())
-        depth, step = rounded(
-            [size / STEPS_ACROSS, np.clip(0.7 * finest, size / 700, size / 250)], 3
-        )
+        cuts, is_maximum = clips_of(layer, self.datasets), layer.blend == "maximum"
+        self.cast(channels, size, size / STEPS_ACROSS, cuts, is_maximum, block.is_labels)
+
+    def cast(
+        self,
+        channels: list[Channel],
+        size: float,
+        depth: float,
+        cuts: Clips,
+        is_maximum: bool,
+        is_labels: bool = False,
+    ) -> None:
+        """`size` is the grid's diagonal, and `depth` the slab's thickness, both as displayed."""
+        script, rows = self.datasets.script, []
+        for one in channels:
+            strength = one.layer.opacity ** (1 if is_maximum else 2)
+            faded = [(level, float(f"{alpha * strength:.3g}")) for level, alpha in one.curve]
+            rows.append((one.image, one.field, one.colors, script.new("opacities", literal(faded))))
+        finest = float(np.abs(np.multiply(value(one.image).spacing, self.scale)).min())
+        depth, step = rounded([depth, np.clip(0.7 * finest, size / 700, size / 250)], 3)
         added = script.shipped(volumes.add_volume)(
-            self.plotter, channels, depth=depth, step=step,
-            maximum=layer.blend == "maximum" or None, labels=block.is_labels or None,
+            self.plotter, rows, depth=depth, step=step,
+            maximum=is_maximum or None, labels=is_labels or None,
         )  # fmt: skip
         volume = script.new("volume", added)
-        for normal, origin in clips_of(layer, self.datasets):
+        for normal, origin in cuts:
             plane = rounded(normal / self.scale), rounded(origin * self.scale)
             script.do(script.shipped(volumes.clip_volume)(volume, *plane))
+        self.castings.append(Casting(channels, value(volume), cuts))
 
     def _label_table(self, block: Block) -> Term:
         most = max(block.labels, default=1)
         count = min(most, 256)
-        cmap = self.datasets.script.imported(ListedColormap)(self._palette(count))
+        palette = self.datasets.script.let("palette", literal(_label_colors(count)))
+        cmap = self.datasets.script.imported(ListedColormap)(palette)
         table = PV.LookupTable(cmap, n_values=count, scalar_range=(0.5, most + 0.5))
         return self.datasets.script.new("colors", table)
+
+
+def palette_of(block: Block, is_overlay: bool) -> list[str]:
+    """The background's colour, and then those that the labels take in turn."""
+    count = min(max(block.labels, default=1), _PALETTE)
+    return ["#00000000" if is_overlay else "#101010", *_label_colors(count)]
+
+
+def _label_colors(count: int) -> list[str]:
+    return [label_color(label) for label in range(1, count + 1)]
 
 
 def transfer_of(layer: Volume, block: Block) -> Transfer:

@@ -14,6 +14,7 @@ from ocula.render.actors import Actors
 from ocula.render.datasets import PV
 from ocula.render.framing import Room, Shot
 from ocula.render.keys import Key
+from ocula.render.props import noting
 from ocula.render.rulers import rulers
 from ocula.render.script import literal, rounded
 from ocula.render.shipped import overlays
@@ -44,6 +45,9 @@ class Overlay:
         self.boxes: list[Any] = []
         """The outline's and the grid's actors, which lie among the data."""
         self.keys = list(actors.keys.values())[:MOST_COLOR_BARS] if self.asked.colorbar else []
+        self.color_bars: list[list[Any]] = [[] for _ in self.keys]
+        self.scale_bar: list[Any] = []
+        """The props of each."""
 
     @cached_property
     def title(self) -> list[str]:
@@ -98,6 +102,10 @@ class Overlay:
     @cached_property
     def has_axes(self) -> bool:
         return self.compass.is_anatomical if self.asked.axes is None else self.asked.axes
+
+    @property
+    def axis_names(self) -> str:
+        return _SIDES.get(self.compass.frame or "", "XYZ")
 
     @cached_property
     def legend_size(self) -> int:
@@ -188,9 +196,10 @@ class Overlay:
             entries = script.new("entries", literal(self.entries))
             script.do(legend(plotter, entries, *place, self.legend_size, ink))
         if self.asked.scalebar:
-            self._add_scale_bar(shot)
+            with noting(plotter, self.scale_bar):
+                self._add_scale_bar(shot)
         if self.has_axes:
-            names = zip("xyz", _SIDES.get(self.compass.frame or "", "XYZ"), strict=True)
+            names = zip("xyz", self.axis_names, strict=True)
             corner = (
                 0,
                 0,
@@ -211,17 +220,9 @@ class Overlay:
             title = self.asked.colorbar_title if place == 0 else None
             ticks = _ticks(key, 0.8 * share * self.width / self.size)
             bar = self.script.shipped(overlays.add_color_bar)
-            self.script.do(
-                bar(
-                    self.actors.plotter,
-                    key.colors,
-                    title or key.title,
-                    ticks,
-                    box,
-                    self.size,
-                    self.ink,
-                )
-            )
+            plotter, title = self.actors.plotter, title or key.title
+            with noting(plotter, self.color_bars[place]):
+                self.script.do(bar(plotter, key.colors, title, ticks, box, self.size, self.ink))
 
     def _add_scale_bar(self, shot: Shot) -> None:
         across = 2 * shot.half_height * self.width / self.height / self.actors.scale[0]

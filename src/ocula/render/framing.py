@@ -33,6 +33,9 @@ class Shot:
     """Of what is seen at the target."""
     center: tuple[float, ...]
     """VTK's window centre, which shifts the picture into its room."""
+    distance: float
+    """From the target, before zooming."""
+    is_parallel: bool
 
 
 def frame(
@@ -68,4 +71,6 @@ def frame(
         view_angle=rounded([angle], 4)[0],
         half_height=rounded([distance * _TANGENT / camera.zoom], 5)[0],
         center=(round(1 - room.left - room.right, 3), round(1 - room.bottom - room.top, 3)),
+        distance=distance,
+        is_parallel=is_parallel,
     )

@@ -1,6 +1,6 @@
 """What a colour bar shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ocula.render.script import Term
 from ocula.state.layers import Range
@@ -12,3 +12,5 @@ class Key:
     colors: Term
     range: Range
     is_log: bool
+    layers: list[int] = field(default_factory=list)
+    """Those that it stands for."""

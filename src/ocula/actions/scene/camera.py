@@ -148,6 +148,8 @@ class SetCamera(SceneAction):
     position: Vector | None = None
     target: Vector | None = None
     up: Vector | None = None
+    zoom: float | None = Field(default=None, ge=ZOOMS[0], le=ZOOMS[1])
+    """Of what is seen from that position."""
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         compass = Compass(scene, workspace)
@@ -159,6 +161,7 @@ class SetCamera(SceneAction):
         if self.position:
             scene = _with_camera(scene, distance=float(np.linalg.norm(offset)), zoom=1)
             view = compass.looking_from(unit(offset))
+        scene = _with_camera(scene, zoom=self.zoom or scene.camera.zoom)
         view = compass.looking_from(view.direction, self.up or view.up)
         place = f" from {point(self.position)}" if self.position else ""
         says = f"The camera looks at {point(target)}{place}."

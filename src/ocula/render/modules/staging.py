@@ -12,8 +12,9 @@ from ocula.render.geometry import clipped, clips_of
 from ocula.render.keys import Key
 from ocula.render.modules.made import Colors, Made, Part, Text
 from ocula.render.modules.running import key_of, run
+from ocula.render.props import Channel
 from ocula.render.script import Term, literal, rounded, value
-from ocula.render.shipped import overlays, shapes, volumes
+from ocula.render.shipped import overlays, shapes
 from ocula.state.colors import lightness
 from ocula.state.layers import Module
 from ocula.wording import listing
@@ -94,21 +95,11 @@ class ModuleStaging:
         return [extents.of_shape(value(shape))]
 
     def _add_volume(self, part: Part, image: Term) -> list[Any]:
-        script, scale = self.script, self.actors.scale
-        faded = [(level, opacity * self.layer.opacity**2) for level, opacity in part.opacities]
-        channel = image, "values", self._table(part.colors), script.new("opacities", literal(faded))
-        size = value(image).length * abs(scale[0])
-        finest = float(np.abs(np.multiply(value(image).spacing, scale)).min())
-        depth, step = rounded(
-            [part.depth * abs(scale[0]), np.clip(0.7 * finest, size / 700, size / 250)], 4
-        )
-        added = script.shipped(volumes.add_volume)(
-            self.actors.plotter, [channel], depth=depth, step=step, maximum=part.is_maximum or None
-        )
-        volume = script.new("volume", added)
-        for normal, origin in (*part.clips, *clips_of(self.layer, self.datasets)):
-            plane = rounded(normal / scale), rounded(origin * scale)
-            script.do(script.shipped(volumes.clip_volume)(volume, *plane))
+        scale = abs(self.actors.scale[0])
+        channel = Channel(self.layer, image, "values", self._table(part.colors), part.opacities)
+        cuts = [*part.clips, *clips_of(self.layer, self.datasets)]
+        size, depth = value(image).length * scale, part.depth * scale
+        self.actors.cast([channel], size, depth, cuts, part.is_maximum)
         return [extents.of_volume(value(image), "values", part.opacities)]
 
     def _table(self, own: Colors | None) -> Term:
@@ -131,6 +122,7 @@ class ModuleStaging:
                 ramp = blend("ramp", self.script.new("stops", literal(stops)))
             table = PV.LookupTable(ramp, scalar_range=ends, log_scale=is_log or None)
             self.actors.keys[key] = Key(title, self.script.new("colors", table), ends, is_log)
+        self.actors.keys[key].layers.append(layer.id)
         return self.actors.keys[key].colors
 
     def _add_text(self, text: Text) -> None:

@@ -1,28 +1,27 @@
 """A scene for a browser to draw: a description, and arrays that are named by their content."""
 
+from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ocula.server.viewing.arrays import array_path
-from ocula.server.viewing.description import SceneView
+from ocula.server.viewing.description import View
 from ocula.state.scene import Scene
 
 if TYPE_CHECKING:
     from ocula.analysis.workspace import Workspace
 
-__all__ = ["SceneView", "array_path", "colormaps", "describe"]
+__all__ = ["View", "colormaps", "describe"]
 _STOPS = 32
 
 
-def describe(scene: Scene, workspace: "Workspace", folder: Path) -> SceneView:
-    """The arrays that it names are left in the folder, for `array_path` to find."""
+def describe(scene: Scene, workspace: "Workspace", put: Callable[[memoryview], str]) -> View:
+    """`put` keeps the bytes of an array, and gives the digest by which they are fetched."""
     from ocula.render import load_opengl
 
     load_opengl()
     from ocula.server.viewing.describing import describe
 
-    return describe(scene, workspace, folder)
+    return describe(scene, workspace, put)
 
 
 @cache

@@ -99,7 +99,7 @@ class Geometry(Document):
     polys: Binary | None
     strips: Binary | None
     values: Binary | None
-    """Numbers for the colour table or, without one, RGBA."""
+    """RGBA if they are bytes, and otherwise numbers for the colour table."""
     values_on: Literal["points", "cells"]
     offset: float
     factor: float
@@ -125,6 +125,8 @@ class Band(Document):
     kind: Literal["band"]
     voxels: int
     range: Range
+    is_whole: bool
+    """Whether the values are whole numbers, which lie inside at both ends."""
     painted_by: int | None
 
 
@@ -149,6 +151,8 @@ class Shape(Document):
     """With both, the geometry is drawn, and the recipe previews a change of it."""
 
     layer: int | None
+    layer_opacity: float
+    """The layer's own part of the finish's opacity."""
     finish: Finish
     table: ColorTable | None
     geometry: Geometry | None
@@ -285,9 +289,11 @@ class Sliders(Document):
     transfer: Curve | None
     indices: tuple[int, int] | None
     """The first and the last that a slice can have."""
+    positions: Range | None
+    """Along its normal, for a slice that has no index."""
 
 
-class SceneView(Document):
+class View(Document):
     revision: int
     page: tuple[int, int]
     background: str
