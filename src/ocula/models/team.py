@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from ocula.models.endpoints import Endpoint, ModelError, Unreadable, endpoint_for
 from ocula.models.replies import object_in
+from ocula.progress import tell
 from ocula.settings import Role, Settings
 from ocula.wording import number
 
@@ -66,6 +67,7 @@ class Team:
 
     def note(self, step: str, **facts: Any) -> None:
         self.record.append({"step": step, **facts})
+        tell("reasoning", entry=self.record[-1])
 
     def write(
         self, role: Role, instructions: str, text: str, pictures: Sequence[bytes] = ()

@@ -56,7 +56,9 @@ def _axes(x: str, y: str, inches: tuple[float, float] = (6.4, 4)) -> Any:
 
 
 def _save(axes: Any, path: Path, **columns: Any) -> Path:
-    axes.figure.savefig(path)
+    # The workbench plots the CSV, and takes its titles from the picture.
+    titles = {"x title": axes.get_xlabel(), "y title": axes.get_ylabel()}
+    axes.figure.savefig(path, metadata=titles | {"y scale": axes.get_yscale()})
     table = np.column_stack(list(columns.values()))
     np.savetxt(path.with_suffix(".csv"), table, "%.10g", ",", header=",".join(columns), comments="")
     return path

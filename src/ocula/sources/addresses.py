@@ -34,6 +34,11 @@ def remember(url: str) -> str:
     return shown
 
 
+def remembered() -> tuple[str, ...]:
+    """Whole, for a process of Ocula's own to remember too."""
+    return tuple(_whole.values())
+
+
 def with_secrets(url: str) -> str:
     """As it was typed in this process, or as `OCULA_URLS` gives it for a replay."""
     for whole in os.environ.get("OCULA_URLS", "").split() if url not in _whole else ():

@@ -9,6 +9,7 @@ from typing import Any
 from ocula.errors import OculaError
 from ocula.sources.names import stem_of, visible_entries
 
+LABEL_SUFFIXES = (".csv", ".tsv", ".txt", ".lut", ".json", ".ctbl", ".label", ".labels")
 _ENDING = (
     r"(?:[-_. ](?:labels?|label[-_ ]?names|names|lut)\.(?:csv|tsv|txt|lut|json|ctbl)"
     r"|\.(?:lut|ctbl|labels?))"

@@ -44,9 +44,13 @@ _SAMPLES = {
 SAMPLES = {name: sample.summary for name, sample in _SAMPLES.items()} | TABLE_SAMPLES
 
 
+def samples_folder() -> Path:
+    return load_settings().cache / _FOLDER
+
+
 def sample_path(name: str) -> Path:
     """The sample's file in the cache, written on first use."""
-    folder = load_settings().cache / _FOLDER
+    folder = samples_folder()
     if name in _SAMPLES:
         return write_once(folder / name / _SAMPLES[name].file, partial(_write, name))
     if name in TABLE_SAMPLES:

@@ -13,7 +13,12 @@ class Document(BaseModel):
 
     # Schemas are built on first use: a command touches few of them, and start-up time counts.
     model_config = ConfigDict(
-        frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False, protected_namespaces=()
+        frozen=True,
+        extra="forbid",
+        defer_build=True,
+        allow_inf_nan=False,
+        protected_namespaces=(),
+        json_schema_serialization_defaults_required=True,
     )
 
     def but(self, **changes: Any) -> Self:

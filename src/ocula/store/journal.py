@@ -46,14 +46,28 @@ class Journal:
     def __init__(self, home: Path) -> None:
         self.path = home / "studies.sqlite"
 
+    def begin(self, study: StudyRecord) -> None:
+        """Store a study that has no turn yet."""
+        with self._open() as database:
+            _insert(database, study)
+
+    def branch(self, study: StudyRecord, turns: int) -> StudyRecord:
+        """A new study with the first turns of this one."""
+        twig = StudyRecord(study.source, study.folder, study.kind, study.start)
+        with self._open() as database:
+            _insert(database, twig)
+            database.execute(
+                """INSERT INTO turns SELECT ?, number, ?, record FROM turns
+                WHERE study = ? AND number <= ? ORDER BY number""",
+                (twig.id, twig.created, study.id, turns),
+            )
+        return twig
+
     def append(self, study: StudyRecord, number: int, turn: TurnRecord) -> None:
-        """A study is stored with its first turn."""
+        """A study is stored with its first turn, unless `begin` stored it before."""
         with self._open() as database:
             if number == 1:
-                database.execute(
-                    "INSERT INTO studies VALUES (:id, :created, :source, :folder, :kind, :start)",
-                    asdict(study) | {"start": json.dumps(study.start)},
-                )
+                _insert(database, study)
             try:
                 row = study.id, number, now(), json.dumps(vars(turn))
                 database.execute("INSERT INTO turns VALUES (?, ?, ?, ?)", row)
@@ -72,6 +86,8 @@ class Journal:
 
     def study(self, name: str) -> StudyRecord:
         """By its id or the start of it; "last" is the one most recently worked on."""
+        if exact := self.find(name):
+            return exact
         ids = [study["study"] for study in self.studies()]
         found = (
             ids[:1] if name == "last" else [i for i in ids if name and i.startswith(name.lower())]
@@ -79,9 +95,20 @@ class Journal:
         if len(found) != 1:
             problem = f"Several studies start with {name}" if found else f"There is no study {name}"
             raise OculaError(f"{problem}; `ocula history` lists them.")
+        return self.study(found[0])
+
+    def find(self, study: str) -> StudyRecord | None:
+        """By its whole id."""
         with self._open() as database:
-            row = dict(database.execute("SELECT * FROM studies WHERE id = ?", found).fetchone())
-        return StudyRecord(**row | {"start": json.loads(row["start"])})
+            query = "SELECT * FROM studies WHERE id = ?"
+            row = database.execute(query, [study.encode(errors="replace").decode()]).fetchone()
+        return StudyRecord(**dict(row) | {"start": json.loads(row["start"])}) if row else None
+
+    def count(self, study: str) -> int:
+        """Of its turns."""
+        with self._open() as database:
+            query = "SELECT max(number) FROM turns WHERE study = ?"
+            return database.execute(query, [study]).fetchone()[0] or 0
 
     def turns(self, study: str) -> list[TurnRecord]:
         with self._open() as database:
@@ -100,6 +127,15 @@ class Journal:
         with self._open() as database:
             return [dict(row) for row in database.execute(query)]
 
+    def untouched(self) -> list[Json]:
+        """The studies that have no turn yet, in the form of `studies`."""
+        query = """
+            SELECT id AS study, source, kind, created, created AS updated, 0 AS turns, '' AS request
+            FROM studies WHERE id NOT IN (SELECT study FROM turns) ORDER BY rowid DESC
+        """
+        with self._open() as database:
+            return [dict(row) for row in database.execute(query)]
+
     def last_turn(self) -> int:
         """A number that grows with every turn of any study."""
         with self._open() as database:
@@ -107,3 +143,10 @@ class Journal:
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.path, MIGRATIONS, "studies")
+
+
+def _insert(database: sqlite3.Connection, study: StudyRecord) -> None:
+    database.execute(
+        "INSERT OR IGNORE INTO studies VALUES (:id, :created, :source, :folder, :kind, :start)",
+        asdict(study) | {"start": json.dumps(study.start)},
+    )

@@ -17,14 +17,14 @@ _WITHOUT = {
 
 
 def checks(settings: Settings) -> list[Check]:
-    return [*doctor.checks(), embeddings.check(), vision.check(settings), *_model_checks(settings)]
+    return [*doctor.checks(), embeddings.check(), vision.check(settings), *model_checks(settings)]
 
 
 def install() -> None:
     doctor.install(embeddings.install, vision.install)
 
 
-def _model_checks(settings: Settings) -> Iterator[Check]:
+def model_checks(settings: Settings) -> Iterator[Check]:
     """Each model is tried once, however many roles it has."""
     roles: dict[Endpoint, list[str]] = {}
     for role in ROLES:

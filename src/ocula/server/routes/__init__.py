@@ -1,0 +1,1 @@
+"""The API. Each route only passes its arguments on."""

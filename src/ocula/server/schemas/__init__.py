@@ -1,0 +1,1 @@
+"""What the API takes and gives. The browser's types are generated from these."""
