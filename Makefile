@@ -1,18 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PAGE := src/ocula/server/static/index.html
+NPM := cd web && ../$(BIN)/python -m ocula.runtime.node
+OPENAPI := $(BIN)/python -m ocula.server.openapi
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow lint types
 
-demo: $(READY)
+demo: $(PAGE)
 	$(BIN)/ocula ask sample:frog "show the skeleton and the organs" "it is upside down" \
 		--out out/demo
+	@echo "To open the workbench in your browser, run: $(BIN)/ocula serve"
 
-test: $(READY)
+test: $(PAGE)
 	$(BIN)/ocula doctor --install
 	$(BIN)/pytest -n 2 --dist loadfile
 
-test-slow: $(READY)
+test-slow: $(PAGE)
 	$(BIN)/ocula doctor --install
 	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
@@ -21,8 +25,17 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(OPENAPI) | ($(NPM) run types -- --check) || (echo "Run: make types"; false)
+	$(NPM) run lint
 
-$(READY): pyproject.toml constraints.txt
+types: $(READY)
+	$(OPENAPI) | ($(NPM) run types)
+
+$(PAGE): $(shell find web/src -type f) web/index.html web/vite.config.ts | $(READY)
+	$(NPM) run build
+
+# The build hook installs the page's packages too.
+$(READY): pyproject.toml constraints.txt web/package-lock.json
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,vision]'
 	touch $@
