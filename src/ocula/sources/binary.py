@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ocula.sources import fence
 from ocula.sources.tiles import TileReader
 from ocula.wording import byte_size
 
@@ -33,7 +34,7 @@ def check_holds(path: Path, claimed: int, ratio: float = 1) -> None:
 
 def companion(header: Path, name: str) -> Path:
     """The data file that a header names."""
-    path = header.parent / name.replace("\\", "/")
+    path = fence.admit(header.parent / name.replace("\\", "/"))
     if not path.is_file():
         raise ValueError(f"its data file {name} is missing from {header.parent}")
     return path

@@ -10,6 +10,7 @@ from typing import Literal
 
 from rapidfuzz.distance import OSA
 
+from ocula.sources import fence
 from ocula.sources.labels import find_label_table
 from ocula.sources.names import (
     DATA_SUFFIXES,
@@ -170,7 +171,7 @@ def _parts(path: Path, sidecars: list[Path]) -> list[Path]:
     table = find_label_table(
         path, [s for s in sidecars if s.name[:1].lower() == path.name[:1].lower()]
     )
-    return [part for part in (*parts, table) if part and part != path]
+    return [part for part in (*parts, table) if part and part != path and fence.allows(part)]
 
 
 def _is_table(path: Path) -> bool:

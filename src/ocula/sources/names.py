@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
+from ocula.sources import fence
+
 Kind = Literal["table", "collection", "data"]
 
 READERS = {
@@ -60,7 +62,8 @@ def is_dicom(path: Path) -> bool:
 def visible_entries(folder: Path) -> list[Path]:
     """What a folder holds, in order and without hidden files; nothing if it is unreadable."""
     try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        paths = (path for path in folder.iterdir() if not path.name.startswith("."))
+        return sorted(filter(fence.allows, paths))
     except OSError:
         return []
 

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from ocula.errors import OculaError
 from ocula.settings import Settings, load_settings
+from ocula.sources import fence
 from ocula.sources.addresses import is_url, name_of, public, remember
 from ocula.sources.base import RawLayout, Source
 from ocula.sources.names import (
@@ -63,7 +64,7 @@ def locate(address: str) -> Path:
         if ".." in path.parts:
             # A study keeps this path, so it must not lead through a folder that may go.
             path = path.resolve() if path.name == ".." else path.parent.resolve() / path.name
-        if path.exists():
+        if fence.admit(path).exists():
             return path
     except (OSError, RuntimeError) as error:
         raise OculaError(f"Cannot open {address}: {getattr(error, 'strerror', error)}.") from error

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ocula.errors import OculaError
+from ocula.sources import fence
 from ocula.sources.base import Cost, Description, Field, Level, chunk_cost
 from ocula.sources.fingerprints import fingerprint
 from ocula.sources.grid import Grid, Region, Shape
@@ -47,7 +48,7 @@ class Reader(ABC):
     """Of a remote file, in the cache, where a script could not count on finding it."""
 
     def __init__(self, path: Path, memory: int) -> None:
-        self.path = path
+        self.path = fence.admit(path)
         self.memory = memory
         self._files = [path]
         self._held: dict[str, NDArray[Any]] = {}

@@ -11,6 +11,7 @@ from ocula.sources.addresses import name_of, public, with_secrets
 from ocula.sources.atomic import write_once
 from ocula.sources.base import RawLayout, Source
 from ocula.sources.fingerprints import fingerprint
+from ocula.sources.links import linked_names
 from ocula.sources.names import DATA_SUFFIXES, TABLE_SUFFIXES, suffix_of
 from ocula.sources.reader import Reader
 
@@ -50,7 +51,7 @@ def open_url(
         return stores.open_store(whole, settings)
     copy = stores.download(whole, settings, _most(settings))
     refusal = OculaError(f"{public(url)} refers to other files, which a remote file may not.")
-    if _has_links(copy):
+    if linked_names(copy):
         raise refusal
     reader = open_file(copy)
     reader.is_a_copy = True
@@ -73,24 +74,3 @@ def _in_parts(url: str, raw: RawLayout | None, settings: Settings) -> Source | N
         )
     file = stores.PartedFile(url, settings)
     return RemoteRaw(url, settings, layout, file) if file.size else None
-
-
-def _has_links(path: Path) -> bool:
-    """HDF5, which NetCDF-4 is too, can take its values from any file on the machine."""
-    import h5py
-
-    def leaves(name: str, link: object) -> bool | None:
-        if isinstance(link, h5py.SoftLink):
-            return None
-        if isinstance(link, h5py.ExternalLink):
-            return True
-        item = file[name]
-        return (isinstance(item, h5py.Dataset) and bool(item.is_virtual or item.external)) or None
-
-    if not h5py.is_hdf5(path):
-        return False
-    try:
-        with h5py.File(path, "r", locking=False) as file:
-            return bool(file.visititems_links(leaves))
-    except (OSError, KeyError, RuntimeError, ValueError) as error:
-        raise OculaError(f"Cannot read {path.name} as HDF5: it is damaged.") from error

@@ -8,6 +8,7 @@ from ocula.analysis.tables import Data, data_after, match_columns, match_levels
 from ocula.analysis.tables.names import Match
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
+from ocula.sources import fence
 from ocula.sources.samples import sample_path
 from ocula.state.figure import Figure, call, col
 from ocula.state.figure.expressions import Expression
@@ -22,7 +23,7 @@ def find_table(edit: Edit, name: str) -> str:
     own = Path(edit.figure.source)
     if name.startswith("sample:"):
         return str(sample_path(name.removeprefix("sample:")))
-    if (beside := own.parent / Path(name).expanduser()).is_file():
+    if (beside := fence.admit(own.parent / Path(name).expanduser())).is_file():
         return str(beside)
     collection = edit.workspace.collection
     tables = {e.name: e for e in collection.datasets if e.kind == "table" and e.path != own}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ocula.errors import OculaError
 from ocula.knowledge.documents.passages import Passage
+from ocula.sources import fence
 from ocula.sources.addresses import is_url
 from ocula.sources.names import DATA_SUFFIXES, TABLE_SUFFIXES, suffix_of
 from ocula.sources.readme import is_readme
@@ -27,7 +28,8 @@ def readmes_beside(source: str) -> list[Path]:
         for name in _listed(folder)
         if "readme" in name.lower() or name.lower().endswith(".md")
     )
-    found = sorted(filter(is_readme, likely), key=lambda path: "readme" not in path.name.lower())
+    readmes = (path for path in likely if is_readme(path) and fence.allows(path))
+    found = sorted(readmes, key=lambda path: "readme" not in path.name.lower())
     return found[:_MOST_READMES]
 
 

@@ -14,6 +14,7 @@ from ocula.sources.binary import ANY_RATIO, check_holds, companion
 from ocula.sources.formats.bare import Axes
 from ocula.sources.geometry import decimal, unit_symbol
 from ocula.sources.grid import Shape
+from ocula.sources.links import admit_links
 from ocula.sources.packing import Packing, declared_packing
 from ocula.sources.reader import NO_SPACING, Reader, counted, on_grid
 from ocula.sources.tiles import TileReader, Window, bounding, stepping
@@ -35,6 +36,7 @@ class Hdf5(Reader):
         self._layouts: dict[str, tuple[Axes, Packing]] = {}
         self._chunks: dict[str, Shape] = {}
         fields, left_out, notes = [], [], []
+        admit_links(self.path)
         with self._open() as file:
             for name, dataset in _arrays(file).items():
                 try:

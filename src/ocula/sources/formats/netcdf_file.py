@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import netCDF4
 
 from ocula.sources.binary import check_holds
+from ocula.sources.links import admit_links
 
 _TYPE_BYTES = dict(enumerate((1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8), start=1))
 
@@ -23,6 +24,7 @@ def open_netcdf(path: Path) -> Any:
                 raise ValueError("its header is damaged") from error
         elif signature != b"\x89HDF":
             raise ValueError("it does not begin as such a file does; is its suffix right?")
+    admit_links(path)
     try:
         file = netCDF4.Dataset(path)
     except OSError as error:

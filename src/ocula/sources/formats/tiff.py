@@ -12,6 +12,7 @@ import numpy as np
 import tifffile
 from numpy.typing import NDArray
 
+from ocula.sources import fence
 from ocula.sources.base import Description, Field
 from ocula.sources.binary import ANY_RATIO, check_holds, read_block
 from ocula.sources.formats.tiff_metadata import Calibration, calibrations
@@ -97,6 +98,9 @@ class Tiff(Reader):
     def _check(self, series: Any) -> None:
         if series.dtype is None:
             raise ValueError("its type of pixel is not supported")
+        if series.is_multifile:
+            for page in filter(None, series):
+                fence.admit(Path(page.parent.filehandle.path))
         if series.dataoffset is not None:
             check_holds(self.path, series.dataoffset + series.nbytes)
             return

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ocula.sources import fence
 from ocula.sources.tables.table import Column, ColumnType, Table
 
 __all__ = ["Column", "ColumnType", "Table", "read_table"]
@@ -11,4 +12,4 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
     """A text, Excel or Parquet table. Without `sheet`, a workbook's first sheet with a table."""
     from ocula.sources.tables.reading import read
 
-    return read(Path(path), sheet)
+    return read(fence.admit(Path(path)), sheet)

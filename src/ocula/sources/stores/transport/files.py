@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 
 import xxhash
 
+from ocula.sources import fence
 from ocula.sources.fingerprints import fingerprint
 from ocula.sources.names import visible_entries
 from ocula.sources.stores.transport.crew import CORES, Crew
@@ -75,7 +76,7 @@ class LocalFile:
 
     def _bytes(self, most: int, span: Span | None) -> bytes | None:
         try:
-            facts = self._path.stat()
+            facts = fence.admit(self._path).stat()
         except (FileNotFoundError, NotADirectoryError):
             if self._path.is_symlink():
                 raise Damaged("is a link to a file that is missing") from None
@@ -107,7 +108,7 @@ class LocalFolder:
 
     def fingerprint(self, keys: Iterable[str]) -> str:
         """By content while that is small, so that a copy is the same; else by size and date."""
-        found = (path for key in keys for path in _files_under(self.path / key))
+        found = filter(fence.allows, (p for key in keys for p in _files_under(self.path / key)))
         files = {path: path.stat() for path in islice(found, _HASHED_FILES)}
         if sum(facts.st_size for facts in files.values()) <= _HASHED_BYTES:
             return fingerprint(files)
