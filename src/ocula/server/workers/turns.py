@@ -110,7 +110,9 @@ def _watched(conversation: Conversation, desk: Desk) -> Iterator[None]:
             tell("preview", view=view, picture=shown(drawing.png))
 
     def look_on(event: dict[str, Any]) -> None:
-        tell(**event | {"png": None, "picture": event.get("png") and shown(event["png"])})
+        facts = dict(event)
+        png = facts.pop("png", None)
+        tell(**facts, picture=shown(png) if png else None)
 
     workspace.watcher, workspace.onlooker = watch, look_on
     try:
