@@ -2,13 +2,13 @@
 import cases from "@kitware/vtk.js/Filters/General/ImageMarchingCubes/caseTable";
 import type { Field } from "./field";
 import { type Plane, within } from "./planes";
-import type { Vector } from "./vectors";
+import { add, type Vector } from "./vectors";
 
-/** Among a field's indices. The polygons are in VTK's layout: a count, and then the points. */
+/** Among a field's indices. The cells are in VTK's layout: a count, and then the points. */
 export class Skin {
   readonly points: number[] = [];
   readonly normals: number[] = [];
-  readonly polys: number[] = [];
+  readonly cells: number[] = [];
 }
 
 /** It yields now and then, so that a long one need not hold up the page. */
@@ -78,8 +78,8 @@ export function* contour(field: Field, value: number, skin: Skin): Work {
         left = right;
         if (corners === 0 || corners === 255 || Number.isNaN(sum(at) + sum(at + 1))) continue;
         TRIANGLES[corners]!.forEach(({ x, y, z, axis }, place) => {
-          if (place % 3 === 0) skin.polys.push(3);
-          skin.polys.push(pointOn(i + x, j + y, k + z, axis));
+          if (place % 3 === 0) skin.cells.push(3);
+          skin.cells.push(pointOn(i + x, j + y, k + z, axis));
         });
       }
     }
@@ -111,13 +111,37 @@ export function* cap(field: Field, plane: Plane, low: number, high: number, skin
       if (!(Math.max(...values) >= low && Math.min(...values) <= high)) continue;
       const corners = within(within(quad, plane.axis, 0, top), 3, low, high);
       if (corners.length < 3) continue;
-      skin.polys.push(corners.length);
+      skin.cells.push(corners.length);
       for (const [x, y, z] of corners) {
-        skin.polys.push(skin.points.push(x, y, z) / 3 - 1);
+        skin.cells.push(skin.points.push(x, y, z) / 3 - 1);
         skin.normals.push(...normal);
       }
     }
     below = above;
     yield;
+  }
+}
+
+/** Marching triangles, on a field that is one plane. */
+export function* isolines(field: Field, plane: Plane, value: number, skin: Skin): Work {
+  const corner = (across: number, up: number) => {
+    const point = plane.point(across, up);
+    return { point, above: field.nearest(...point) - value };
+  };
+  for (let up = 1; up < field.shape[plane.up]; up++) {
+    yield;
+    for (let across = 1; across < field.shape[plane.across]; across++)
+      for (const third of [corner(across, up - 1), corner(across - 1, up)]) {
+        const triangle = [corner(across - 1, up - 1), third, corner(across, up)];
+        const ends = triangle.flatMap((from, at) => {
+          const to = triangle[(at + 1) % 3]!;
+          const share = from.above / (from.above - to.above);
+          const isCrossed = from.above < 0 !== to.above < 0 && !Number.isNaN(share);
+          return isCrossed ? add(from.point, add(to.point, from.point, -1), share) : [];
+        });
+        if (ends.length !== 6) continue;
+        const count = skin.points.push(...ends) / 3;
+        skin.cells.push(2, count - 2, count - 1);
+      }
   }
 }

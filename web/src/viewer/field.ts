@@ -62,7 +62,7 @@ export class Field {
 
   /** With about so many samples at most, for a surface that must keep up with a slider. */
   thinned(samples: number): Field {
-    const step = Math.ceil(Math.cbrt(this.samples / samples));
+    const step = Math.ceil((this.samples / samples) ** (this.shape.includes(1) ? 1 / 2 : 1 / 3));
     if (step <= 1) return this;
     if (this.thin) return this.thin;
     const [nx, ny, nz] = this.shape;

@@ -6,8 +6,13 @@ import { AXES } from "./vectors";
 
 const FONT = '"DejaVu Sans", Verdana, sans-serif';
 
-export const spelled = (value: number, digits = 5) =>
-  String(Number(value.toPrecision(digits))).replace("-", "−");
+export function spelled(value: number, digits = 5): string {
+  const rounded = Number(value.toPrecision(digits));
+  const isPadded = Math.abs(rounded) >= 10 ** (digits + 1);
+  return (isPadded ? rounded.toExponential() : String(rounded))
+    .replace("+", "")
+    .replaceAll("-", "−");
+}
 
 /** Titles, colour bars, legends and scales, where the server's picture has them. */
 export function drawMarks(pen: CanvasRenderingContext2D, moment: Moment, fit: Fit): void {

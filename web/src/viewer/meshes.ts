@@ -1,6 +1,6 @@
 // biome-ignore-all lint/style/noNonNullAssertion: indices are kept within the arrays
 import type { Arrays, Numbers } from "./arrays";
-import { cap, contour, Skin } from "./contours";
+import { cap, contour, isolines, Skin } from "./contours";
 import type { Cut, Geometry, Preview, Section, Shape } from "./description";
 import type { Field } from "./field";
 import { Plane, type Raster, within } from "./planes";
@@ -17,6 +17,8 @@ export interface Mesh {
   lines?: Numbers;
   polys?: Numbers;
   strips?: Numbers;
+  /** Whether it lies in the plane of 2-D data, into whose picture it would sink. */
+  isOnMap?: boolean;
   /** RGBA if they are bytes. */
   values?: { data: Numbers | Float64Array; isOnCells: boolean; offset: number; factor: number };
   picture?: { field: Field; raster: Raster; isTiled: boolean; places: Float32Array };
@@ -104,7 +106,11 @@ export function* extracted(
 ): Generator<void, Mesh> {
   const skin = new Skin();
   const toStage = field.toWorld.stretched(scale);
-  if (recipe.kind === "contour") yield* contour(field, recipe.value, skin);
+  const flat = field.shape.indexOf(1);
+  if (recipe.kind === "contour" && flat >= 0)
+    yield* isolines(field, Plane.at(flat, 0), recipe.value, skin);
+  else if (recipe.kind === "contour") yield* contour(field, recipe.value, skin);
+  else if (flat >= 0) yield* cap(field, Plane.at(flat, 0), ...recipe.range, skin);
   else {
     let [low, high] = recipe.range;
     if (recipe.is_whole) [low, high] = [Math.ceil(low) - 0.5, Math.floor(high) + 0.5];
@@ -123,7 +129,10 @@ export function* extracted(
   if (toStage.determinant < 0) for (let at = 0; at < normals.length; at++) normals[at]! *= -1;
   const data = paint && sampled(points, field, paint);
   const values = data && { data, isOnCells: false, offset: 0, factor: 1 };
-  return { toStage, points, normals, polys: new Uint32Array(skin.polys), values };
+  const cells = new Uint32Array(skin.cells);
+  const shape =
+    recipe.kind === "contour" && flat >= 0 ? { lines: cells } : { polys: cells, normals };
+  return { toStage, points, values, isOnMap: flat >= 0, ...shape };
 }
 
 /** So that the cut does not take its own cap away. */

@@ -67,13 +67,13 @@ export class PaneView {
     pen.stroke(new Path2D(`M0 ${y}H${x - 6}m12 0H${width}M${x} 0V${y - 6}m0 12V${height}`));
     pen.font = `11px ${getComputedStyle(this.element).fontFamily}`;
     pen.textBaseline = "middle";
-    pen.lineWidth = 3;
-    pen.lineJoin = "round";
-    pen.strokeStyle = "#0c0e10c0";
-    pen.fillStyle = "#e6e9ec";
     const write = (text = "", left: number, top: number, align: CanvasTextAlign = "center") => {
+      if (!text) return;
       pen.textAlign = align;
-      pen.strokeText(text, left, top);
+      const { width } = pen.measureText(text);
+      pen.fillStyle = "#0c0e10b0";
+      pen.fillRect(left - (align === "left" ? 0 : width / 2) - 3, top - 8, width + 6, 15);
+      pen.fillStyle = "#e6e9ec";
       pen.fillText(text, left, top);
     };
     write(caption, MARGIN, 11, "left");

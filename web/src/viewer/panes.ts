@@ -4,7 +4,7 @@ import { originOf } from "./meshes";
 import { PaneView } from "./pane";
 import { coordinate, indicesOf, reading } from "./probe";
 import { Built, type Moment } from "./staging";
-import { type Axis, add, along, clamp, each, longest, type Vector } from "./vectors";
+import { Affine, type Axis, add, along, clamp, each, longest, type Vector } from "./vectors";
 
 export interface SliceMove {
   layer: number;
@@ -63,8 +63,9 @@ export class Panes {
     const { field } = this;
     if (!field) return;
     const isElsewhere = !field.holds(...field.toIndex.point(this.cursor));
-    if (this.grid.isStale(voxels?.indices) || isElsewhere)
-      this.cursor = field.toWorld.point(each((axis) => field.shape[axis] >> 1));
+    const { indices, sharp } = field.voxels;
+    if (this.grid.isStale(indices ?? sharp.matrix) || isElsewhere)
+      this.cursor = Affine.of(sharp.matrix).point(each((axis) => sharp.shape[axis] >> 1));
     const index = field.toIndex.point(this.cursor);
     if (!this.gesture.isUnderWay)
       for (const { axis, origin } of this.slices().reverse())

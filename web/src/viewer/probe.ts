@@ -46,5 +46,6 @@ function valueAt(field: Field, index: Vector): string {
   const isRough = field.data.byteLength < sharp.values.bytes;
   const doubt = isRough ? "coarse" : caveat.match(/resampled|thinned|coarse/)?.[0];
   const said = Number.isNaN(value) ? "missing" : label ? `${amount} (${label})` : amount;
-  return `${components > 1 ? "colour" : name}: ${said}${doubt ? ` (${doubt})` : ""}`;
+  const called = components > 1 ? "colour" : labels && name === "intensity" ? "label" : name;
+  return `${called}: ${said}${doubt ? ` (${doubt})` : ""}`;
 }

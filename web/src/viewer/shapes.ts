@@ -7,6 +7,7 @@ import { Surface } from "./surface";
 
 /** Samples whose surface is found between two frames. */
 const QUICK_SAMPLES = 2 ** 20;
+const QUICK_PIXELS = 2 ** 16;
 const STINT_MS = 25;
 
 /** One shape of the view: it decides what the mesh is, and makes it again when that changes. */
@@ -73,9 +74,10 @@ export class ShapeProp {
       const capped = recipe.kind === "band" ? cuts : [];
       const levels = wanted.kind === "contour" ? wanted.value : wanted.range;
       if (this.form.isStale(levels, field.key, paint?.key, capped, view.scale)) {
-        const quick = change === undefined ? field : field.thinned(QUICK_SAMPLES);
+        const most = field.shape.includes(1) ? QUICK_PIXELS : QUICK_SAMPLES;
+        const quick = change === undefined ? field : field.thinned(most);
         const steps = (from: typeof field) => extracted(wanted, from, paint, capped, view.scale);
-        this.work = { steps: steps(quick), isQuick: quick.samples <= QUICK_SAMPLES };
+        this.work = { steps: steps(quick), isQuick: quick !== field || field.samples <= most };
         this.next = quick === field ? undefined : () => steps(field);
       }
     } else if (this.form.isStale()) this.show(undefined);

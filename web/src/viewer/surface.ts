@@ -20,6 +20,7 @@ const STYLES = {
 };
 /** While the camera turns, faces are sorted again after about fifteen degrees. */
 const NEAR_ENOUGH = 0.965;
+const ABOVE_MAP = 400;
 const TRANSLUCENT: Patch[] = [
   // As in VTK, a volume shows through, and near and far faces count alike.
   ["Fragment", "if (depthRequest == 1) {", "if (depthRequest == 1) { discard;"],
@@ -78,8 +79,12 @@ export class Surface {
     if (this.painted.isStale(palette?.table, isPlain)) this.paint(mesh, palette, isPlain);
     const isTextured = this.actor.getTextures().length > 0;
     const isTranslucent = finish.opacity < 1 || Boolean(palette?.isTranslucent);
-    if (this.finished.isStale(finish, cuts, isTextured, isTranslucent))
-      this.finish(finish, cuts, isTextured, isTranslucent);
+    // As in VTK, bare lines and points take no light.
+    const lighting = finish.lighting && Boolean(mesh.polys ?? mesh.strips ?? mesh.normals);
+    const raised = mesh.isOnMap ? ABOVE_MAP : finish.raised;
+    const own = { ...finish, lighting, raised };
+    if (this.finished.isStale(own, cuts, isTextured, isTranslucent))
+      this.finish(own, cuts, isTextured, isTranslucent);
     this.isSorted = finish.is_sorted && isTranslucent && !mesh.values?.isOnCells;
     const likeness = this.sortedFor ? dot(this.sortedFor, pose.direction) : -1;
     if (this.isSorted && likeness < (isMoving ? NEAR_ENOUGH : 1 - 1e-6)) {

@@ -30,6 +30,8 @@ export interface Listeners {
 /** After this long without a move, the view is drawn again in full. */
 const PAUSE_MS = 180;
 const FRAME_MS = 50;
+/** The last picture stays this long for data that is on its way, so that time steps do not blink. */
+const PATIENCE_MS = 600;
 const LEAST_SHARPNESS = 0.25;
 const HELP = "3-D view. Arrow keys turn it, and with Shift pan it; + and − zoom; Home resets.";
 
@@ -51,6 +53,7 @@ export class Viewer {
   private frame = 0;
   private pause?: ReturnType<typeof setTimeout>;
   private lastFrame = 0;
+  private patience = 0;
   private sharpness = 1;
   private waiting: (() => void)[] = [];
 
@@ -90,6 +93,7 @@ export class Viewer {
   async show(view: View): Promise<void> {
     this.follow(view.pose);
     this.view = view;
+    this.patience = performance.now() + PATIENCE_MS;
     this.previews.clear();
     this.arrays.keep(view);
     this.root.style.background = view.background;
@@ -217,6 +221,10 @@ export class Viewer {
 
   private draw(view: View, now: number): void {
     const [moment, fit] = [this.moment(view), this.fit(view)];
+    if (this.phase === "loading" && now < this.patience && !moment.isMoving) {
+      this.redraw();
+      return;
+    }
     // While something is dragged, rays are cast for as many pixels as keep up with it.
     const isHurried = moment.isMoving && view.clouds.length > 0;
     if (isHurried && this.lastFrame) {

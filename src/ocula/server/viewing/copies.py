@@ -38,6 +38,22 @@ def budget_of(datasets: Datasets) -> int:
     return min(given or usual_transfer(datasets.workspace.memory), MOST_BYTES)
 
 
+def has_copy(block: Block) -> bool:
+    """Only a solid is resampled to an even grid."""
+    return is_image(block) or block.flat_axis is None
+
+
+def widest(datasets: Datasets, data: Selection) -> Datasets | None:
+    """Those with the whole of a selection. Where the scene reads only slabs of it, a first coarse
+    look may still be at hand; nothing is read for the browser's sake."""
+    read = datasets.block(data).read
+    if read is None or read.across is None:
+        return datasets
+    unread = replace(datasets, scene=datasets.scene.but(reads=()))
+    glance = unread.block(data).read
+    return unread if glance and datasets.workspace.holdings.has(glance) else None
+
+
 @dataclass(frozen=True)
 class Original:
     values: NDArray[Any]

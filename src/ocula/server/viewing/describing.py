@@ -59,7 +59,6 @@ class _Describer:
         with noting(stage.plotter, around):
             stage.aim()
             stage.annotate()
-        drawn += [self._shape(actor, None) for actor in _meshes(around)]
         clouds = list(map(self._cloud, self.actors.castings))
         parts: list[Shape | Channel] = [*drawn, *(c for cloud in clouds for c in cloud.channels)]
         tables = {one.layer: one.table for one in parts if one.layer is not None and one.table}
@@ -68,6 +67,9 @@ class _Describer:
         refusal = self._refusal(budget)
         drawn = self._with_slabs(drawn, budget)
         voxels = [] if refusal else self.copies.voxels(self.parcel, budget)
+        # The few bytes of an outline must not thin a read that was planned to fill the budget.
+        spent = self.parcel.bytes
+        drawn += [self._shape(actor, None) for actor in _meshes(around)]
         thinned = [one for one in voxels if "thinned" in one.caveat]
         grid = stage.compass.block.grid
         return View(
@@ -86,7 +88,7 @@ class _Describer:
             panes=tuple(panes_of(stage.compass, first)) if first and not refusal else (),
             shown=() if refusal else tuple(shown),
             sliders=self._sliders(tables),
-            bytes=0 if refusal else self.parcel.bytes,
+            bytes=0 if refusal else spent,
             budget=budget,
             notes=tuple(
                 f"To fit the browser, {one.name} is {one.caveat} samples. Exports are not."
@@ -103,7 +105,7 @@ class _Describer:
             layer=layer.id if layer else None,
             layer_opacity=layer.opacity if layer else 1,
             finish=shapes.finish_of(actor, is_sorted=veil is not None and value(veil) is actor),
-            table=label_table(palette) if palette else shapes.colors_of(actor),
+            table=label_table(palette) if palette else shapes.colors_of(actor, layer),
             geometry=None if is_local else shapes.geometry_of(actor, self.parcel),
             recipe=layer and shapes.recipe_of(layer, datasets, self.copies),
             cuts=cuts_of(clips_of(layer, datasets), self.stage.scale) if layer else (),

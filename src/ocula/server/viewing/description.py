@@ -310,7 +310,7 @@ class View(Document):
     shown: tuple[Shown, ...]
     sliders: tuple[Sliders, ...]
     bytes: int
-    """Of all its arrays."""
+    """Of its layers' arrays."""
     budget: int
     notes: tuple[str, ...]
     """How the view falls short of the exported picture."""

@@ -10,7 +10,7 @@ from ocula.analysis.viewpoint import ANATOMICAL_PLANES, Array, Compass, unit
 from ocula.render.actors import palette_of
 from ocula.render.datasets import is_image
 from ocula.render.stage import Stage
-from ocula.server.viewing.copies import Copies
+from ocula.server.viewing.copies import Copies, has_copy, widest
 from ocula.server.viewing.description import ColorTable, Pane, Shown
 from ocula.server.viewing.packing import label_table, table_of, triple
 from ocula.state.layers import AXES, Layer, Selection, Slice
@@ -24,8 +24,7 @@ def shown_of(stage: Stage, copies: Copies, tables: dict[int, ColorTable]) -> lis
     """`tables` are the layers' own. Labels and channels are laid over the first field."""
     groups: dict[Selection, list[Layer]] = {}
     for layer in stage.scene.shown:
-        block = stage.datasets.block(layer.data)
-        if block.flat_axis is None or is_image(block):
+        if has_copy(stage.datasets.block(layer.data)):
             groups.setdefault(layer.data, []).append(layer)
     blocks = sorted(map(stage.datasets.block, groups), key=lambda block: block.is_labels)
     found: list[Shown] = []
@@ -36,7 +35,8 @@ def shown_of(stage: Stage, copies: Copies, tables: dict[int, ColorTable]) -> lis
         in_color = block.field.role == "rgb" and is_image(block) and not own
         table = None if in_color else _table(block, layers, len(found))
         table = own if own and not found else table
-        voxels = copies.of(stage.datasets, block.selection, in_color)
+        whole = widest(stage.datasets, block.selection) or stage.datasets
+        voxels = copies.of(whole, block.selection, in_color)
         found.append(Shown(voxels=voxels, table=table, layers=tuple(one.id for one in slices)))
     return found
 

@@ -9,7 +9,7 @@ from vtkmodules.vtkCommonCore import reference
 
 from ocula.analysis.viewpoint import slice_plane
 from ocula.render.datasets import Datasets, is_image
-from ocula.server.viewing.copies import Copies
+from ocula.server.viewing.copies import Copies, has_copy, widest
 from ocula.server.viewing.description import (
     Band,
     ColorTable,
@@ -52,10 +52,14 @@ def finish_of(actor: Any, is_sorted: bool) -> Finish:
     )
 
 
-def colors_of(actor: Any) -> ColorTable | None:
+def colors_of(actor: Any, layer: Layer | None) -> ColorTable | None:
     mapper = actor.mapper
-    is_mapped = mapper.scalar_visibility and mapper.color_mode == "map"
-    return table_of(mapper.lookup_table) if is_mapped else None
+    if not (mapper.scalar_visibility and mapper.color_mode == "map"):
+        return None
+    table = table_of(mapper.lookup_table)
+    # The picture cuts a slice's missing samples out, and so never needs their colour.
+    is_cut_out = isinstance(layer, Slice) and not layer.color_by
+    return table.but(missing="#00000000") if is_cut_out else table
 
 
 def geometry_of(actor: Any, parcel: Parcel) -> Geometry:
@@ -123,11 +127,10 @@ def is_local(layer: Layer, datasets: Datasets) -> bool:
 
 def recipe_of(layer: Layer, datasets: Datasets, copies: Copies) -> Recipe | None:
     block = datasets.block(layer.data)
-    if isinstance(layer, Slice):
-        is_drawable = is_image(block) or block.flat_axis is None
-        return _section(layer, datasets, copies) if is_drawable else None
-    if not isinstance(layer, Isosurface | Isovolume) or block.flat_axis is not None:
+    if not (isinstance(layer, Slice | Isosurface | Isovolume) and has_copy(block)):
         return None
+    if isinstance(layer, Slice):
+        return _section(layer, datasets, copies)
     voxels = copies.of(datasets, layer.data)
     paint = copies.of(datasets, layer.color_by) if layer.color_by and layer.colormap else None
     if isinstance(layer, Isosurface):
@@ -138,7 +141,7 @@ def recipe_of(layer: Layer, datasets: Datasets, copies: Copies) -> Recipe | None
 
 def _section(layer: Slice, datasets: Datasets, copies: Copies) -> Section:
     own = datasets.of(layer)
-    block, whole = own.block(layer.data), datasets.block(layer.data)
+    block, whole = own.block(layer.data), widest(datasets, layer.coloring) or own
     in_color = block.field.role == "rgb" and not (layer.color or layer.colormap)
     origin, normal = slice_plane(layer, block)
     first, step, axis, slab = origin, np.zeros(3), None, None
@@ -149,11 +152,11 @@ def _section(layer: Slice, datasets: Datasets, copies: Copies) -> Section:
         if is_image(block):
             plane = own.plane(layer.data, along, layer.index)
             axis, origin = along, block.grid.to_world(np.eye(3)[along] * plane)
-    if block.read != whole.read:
+    if block.read != whole.block(layer.data).read:
         slab = copies.of(own, layer.data, in_color)
     return Section(
         kind="section",
-        voxels=copies.of(datasets, layer.coloring, in_color),
+        voxels=copies.of(whole, layer.coloring, in_color),
         slab=slab,
         origin=triple(origin),
         normal=triple(normal),
