@@ -1,3 +1,9 @@
+import "@fontsource-variable/inter/wght.css";
+import "./styles/theme.css";
+import "./styles/forms.css";
+import "./ui/ui.css";
+import "./ui/slider.css";
 import { render } from "preact";
+import { App } from "./app/App";
 
-render(<h1>Ocula</h1>, document.body);
+render(<App />, document.body);

@@ -1,0 +1,57 @@
+import { useEffect, useState } from "preact/hooks";
+import { useBench } from "../study/bench";
+import { Section } from "../ui/Section";
+import { AddLayer } from "./AddLayer";
+import { Appearance } from "./Appearance";
+import { Budget } from "./Budget";
+import { Data, Datasets } from "./Data";
+import { LayerList } from "./LayerList";
+import { titleOf } from "./naming";
+import { Properties } from "./Properties";
+import "./controls.css";
+
+export function SceneControls() {
+  const { session, about, study } = useBench();
+  const scene = session.scene.value;
+  const [picked, setPicked] = useState<number>();
+  // The layer last spoken of is the one to adjust, until the user picks another.
+  const spoken = study.scene?.focus.at(-1);
+  useEffect(() => setPicked(spoken), [spoken]);
+  if (!scene) return null;
+  if (!scene.data) return <Datasets />;
+
+  const layer = scene.layers.find((one) => one.id === picked) ?? scene.layers.at(-1);
+  const known = about.value;
+  const isLarge = scene.reads.length > 0 || (known?.levels.length ?? 0) > 1;
+  return (
+    <>
+      <Section title="Layers">
+        <LayerList layers={scene.layers} current={layer} onPick={setPicked} />
+        <AddLayer />
+      </Section>
+      {layer && (
+        <Section title={titleOf(layer)}>
+          <Properties key={layer.id} layer={layer} />
+        </Section>
+      )}
+      {known && (
+        <Section title="Data">
+          <Data scene={scene} about={known} />
+        </Section>
+      )}
+      {known?.shape && (
+        <Section key={isLarge} title="Region and quality" closed={!isLarge}>
+          <Budget
+            key={JSON.stringify([scene.data.source, scene.data.region, scene.budget])}
+            scene={scene}
+            shape={known.shape}
+            levels={known.levels.map((level) => level.shape)}
+          />
+        </Section>
+      )}
+      <Section title="Appearance" closed>
+        <Appearance scene={scene} />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { ChartColumn, FileText, Table2 } from "lucide-preact";
+import { command, type Turn } from "../api/types";
+import { useBench } from "../study/bench";
+import { hasResults, reportOf } from "../study/turns";
+import { formatValue, inWords } from "../ui/format";
+import { Section } from "../ui/Section";
+import { Warning } from "../ui/states";
+import { Table } from "../ui/Table";
+import { Candidates, sheetOf } from "./Candidates";
+
+const VERDICTS = { partial: "Partly done", unclear: "Not understood", failed: "Not done" };
+const CATALOG_ACTIONS = ["search_catalog", "recommend_datasets"];
+/** A figure's plan has a panel of its own. */
+const PLAN = /\n(Panel [A-Z]\b[^\n]*\n)?(Data|Plot): .*$/s;
+const MOST_ROWS = 100;
+
+export function Reply({ turn }: { turn: Turn }) {
+  const bench = useBench();
+  const { study, session } = bench;
+  const { status, reply, warnings, actions } = turn;
+  const report = reportOf(turn);
+  const isLast = turn.number === study.turns.length;
+  const isShortlist = isLast && actions.some((one) => CATALOG_ACTIONS.includes(one.action));
+  const picture = turn.files.find((file) => /\.(png|gif)$/.test(file.name));
+  const plan = PLAN.exec(reply)?.[0] ?? "";
+  const verdict = status !== "done" && (sheetOf(turn) ? "Which one?" : VERDICTS[status]);
+
+  return (
+    <>
+      {verdict && (
+        <span class={`badge ${status === "failed" ? "failure" : "warning"}`}>{verdict}</span>
+      )}
+      <p class="reply">{reply.slice(0, reply.length - plan.length)}</p>
+      {warnings.map((warning) => (
+        <Warning key={warning}>{warning}</Warning>
+      ))}
+      {sheetOf(turn) ? (
+        <Candidates turn={turn} />
+      ) : (
+        hasResults(turn) && (
+          <button type="button" class="result" onClick={() => bench.showResults(turn.number)}>
+            {picture ? (
+              <img src={picture.url} alt="" loading="lazy" />
+            ) : turn.charts.length ? (
+              <ChartColumn />
+            ) : (
+              <Table2 />
+            )}
+            <span class="link">
+              {inWords((picture ?? turn.charts[0] ?? turn.files[0])?.role ?? "")}
+            </span>
+          </button>
+        )
+      )}
+      {report && (
+        <a class="button compact" href={report.url} target="_blank" rel="noreferrer">
+          <FileText />
+          Open the report
+        </a>
+      )}
+      {isShortlist && (
+        <ul class="chips" aria-label="Datasets to open">
+          {study.scene?.shortlist.map((name) => (
+            <li key={name}>
+              <button
+                type="button"
+                class="chip"
+                onClick={() => session.apply([command("resolve_dataset", { name, open: true })])}
+              >
+                Open {name}
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      {plan && (
+        <Section class="fold" closed title="Plan">
+          <p class="reply muted small">{plan.trim()}</p>
+        </Section>
+      )}
+      {Object.keys(turn.values).length > 1 && (
+        <Section class="fold" closed title="Numbers">
+          <Values values={turn.values} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+const isRecords = (value: unknown): value is Record<string, unknown>[] =>
+  Array.isArray(value) && value.length > 0 && value.every((one) => one?.constructor === Object);
+
+function Values({ values }: { values: Turn["values"] }) {
+  const entries = Object.entries(values);
+  return (
+    <>
+      <dl class="facts-list">
+        {entries
+          .filter(([, value]) => !isRecords(value))
+          .map(([name, value]) => (
+            <div key={name}>
+              <dt>{name.replaceAll("_", " ")}</dt>
+              <dd>{formatValue(value)}</dd>
+            </div>
+          ))}
+      </dl>
+      {entries.map(([name, records]) => {
+        if (!isRecords(records)) return null;
+        const first = records.slice(0, MOST_ROWS);
+        const columns = [...new Set(first.flatMap(Object.keys))];
+        const rows = first.map((record) => columns.map((column) => formatValue(record[column])));
+        return <Table key={name} label={name} table={{ columns, rows, count: records.length }} />;
+      })}
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+import { ArrowLeft, Check } from "lucide-preact";
+import { command } from "../api/types";
+import { Generated } from "../controls/Generated";
+import { useBench } from "../study/bench";
+import { Section } from "../ui/Section";
+import { Loading, Warning } from "../ui/states";
+import { Look } from "./Look";
+import "./figure.css";
+
+export function FigureControls() {
+  const { study, about, session } = useBench();
+  const { figure, plan, picture } = study;
+  if (!figure) return null;
+  return (
+    <>
+      {figure.origin && (
+        <button
+          type="button"
+          class="item back"
+          onClick={() => session.apply([command("switch_to", { to: "scene" })])}
+        >
+          <ArrowLeft />
+          Back to the scene
+        </button>
+      )}
+      {picture && (
+        <>
+          <Section title="Plan">
+            <Plan plan={plan} />
+          </Section>
+          <Section title="Checks">
+            <Checks />
+          </Section>
+          {figure.program && (
+            <Section title="Parameters">
+              <Generated program={figure.program} />
+            </Section>
+          )}
+          <Section title="Look">
+            <Look figure={figure} />
+          </Section>
+        </>
+      )}
+      <Section key={!picture} title="Columns" closed={!!picture}>
+        {!about.value && !study.problem && <Loading>Reading the table…</Loading>}
+        <ul class="columns">
+          {about.value?.columns.map(({ name, type, missing }) => (
+            <li key={name} class="row">
+              <span class="grow clipped" title={name}>
+                {name}
+              </span>
+              {missing > 0 && <span class="muted">{missing.toLocaleString("en")} missing</span>}
+              <span class="badge">{type}</span>
+            </li>
+          ))}
+        </ul>
+      </Section>
+    </>
+  );
+}
+
+function Plan({ plan }: { plan: string }) {
+  return plan.split("\n").map((line, place) => {
+    const [, part, rest = line] = /^(Data|Plot): (.*)/.exec(line) ?? [];
+    return (
+      <p key={place} class="small">
+        {part && <span class="muted plan-part">{part}</span>}
+        {rest}
+      </p>
+    );
+  });
+}
+
+function Checks() {
+  const { repairs, warnings } = useBench().study;
+  return (
+    <>
+      {warnings.map((warning) => (
+        <Warning key={warning}>{warning}</Warning>
+      ))}
+      {warnings.length === 0 && (
+        <ul class="checks small">
+          <li class="passed">
+            <Check />
+            No rows were lost in drawing, and no text overlaps or is cut off.
+          </li>
+        </ul>
+      )}
+      {repairs.map((note) => (
+        <p key={note} class="muted small">
+          {note}
+        </p>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useBench } from "../study/bench";
+import { hasResults, reportOf } from "../study/turns";
+import { type Tab, Tabs } from "../ui/Tabs";
+import { Blank } from "./Blank";
+import { Picture } from "./Picture";
+import { Results } from "./Results";
+import { SceneStage } from "./SceneStage";
+import { SlicePlot, slicesOf } from "./SlicePlot";
+import { PlottedTable, Script } from "./sources";
+import { ViewTools } from "./ViewTools";
+import "./stage.css";
+
+export function Stage() {
+  const bench = useBench();
+  const { study, stageTab, session, display } = bench;
+  const { scene, turns, picture } = study;
+  const [hasPanes, setPanes] = useState(false);
+  useNewest();
+
+  const offered: (Tab | false)[] = [
+    { key: "view", label: scene ? "View" : "Figure" },
+    slicesOf(bench).length > 0 && { key: "slice", label: "Slice" },
+    turns.some(hasResults) && { key: "results", label: "Results" },
+    !!(scene && picture) && { key: "picture", label: "Picture" },
+    !scene && { key: "table", label: "Table" },
+    !!picture && { key: "script", label: "Script" },
+  ];
+  const tabs = offered.filter((tab) => tab !== false);
+  const current = tabs.some((tab) => tab.key === stageTab.value) ? stageTab.value : "view";
+  const isDrawn = !!(picture || session.preview.value);
+  const canPane = !!(display.viewer.value && display.view.value?.panes.length);
+
+  return (
+    <Tabs
+      label="What to show"
+      tabs={tabs}
+      current={current}
+      onChoose={(key) => {
+        stageTab.value = key;
+      }}
+      tools={
+        scene &&
+        picture &&
+        current === "view" && <ViewTools hasPanes={hasPanes} onPanes={canPane ? setPanes : null} />
+      }
+    >
+      {/* The viewer holds the one copy of the data, so it stays while other tabs are shown. */}
+      <SceneStage
+        isShown={current === "view" && !!scene && isDrawn}
+        hasPanes={hasPanes && canPane}
+      />
+      {current === "view" && !isDrawn && <Blank />}
+      {current === "view" && !scene && picture && <Picture url={picture} alt={study.plan} />}
+      {current === "picture" && picture && (
+        <Picture url={picture} alt="The picture as it is exported" />
+      )}
+      {current === "slice" && <SlicePlot />}
+      {current === "results" && <Results />}
+      {current === "table" && <PlottedTable />}
+      {current === "script" && <Script />}
+    </Tabs>
+  );
+}
+
+/** Turns to what a new turn made: its results, or else the picture if that has changed. */
+function useNewest() {
+  const bench = useBench();
+  const { turns, scene, figure, picture, kind } = bench.study;
+  const state = `${kind} ${(scene ?? figure)?.revision}`;
+  const before = useRef({ state, count: picture ? turns.length : 0 });
+  useEffect(() => {
+    const last = turns.at(-1);
+    const isChanged = state !== before.current.state;
+    if (last && turns.length > before.current.count) {
+      const isShown = isChanged && picture;
+      if (hasResults(last) && !reportOf(last) && !isShown) bench.showResults(last.number);
+      else if (isChanged && bench.stageTab.value === "results") bench.stageTab.value = "view";
+    }
+    before.current = { state, count: turns.length };
+  }, [turns.length]);
+}

@@ -1,0 +1,45 @@
+import { useState } from "preact/hooks";
+import { formatNumber } from "./format";
+
+interface Props {
+  label: string;
+  value: number;
+  onCommit: (value: number) => void;
+}
+
+/** A decimal comma is read as a point, unless it could be parting thousands. */
+function parse(text: string): number {
+  const plain = text.trim().replace("−", "-");
+  if (!plain || /^-?[1-9]\d{0,2},\d{3}$/.test(plain)) return Number.NaN;
+  return Number(plain.replace(",", "."));
+}
+
+/** Commits on Enter or on leaving; Escape, or text that is no number, brings the value back. */
+export function NumberField({ label, value, onCommit }: Props) {
+  const [typed, setTyped] = useState<string | null>(null);
+  const given = typed === null ? value : parse(typed);
+  const isValid = Number.isFinite(given);
+
+  function commit() {
+    if (isValid && given !== value) onCommit(given);
+    setTyped(null);
+  }
+
+  return (
+    <input
+      type="text"
+      class="number"
+      inputMode="decimal"
+      aria-label={label}
+      aria-invalid={!isValid}
+      title={isValid ? undefined : "Give a number, such as 1500 or 0.25"}
+      value={typed ?? formatNumber(value)}
+      onInput={(event) => setTyped(event.currentTarget.value)}
+      onBlur={commit}
+      onKeyDown={(event) => {
+        if (event.key === "Enter" && isValid) commit();
+        if (event.key === "Escape") setTyped(null);
+      }}
+    />
+  );
+}

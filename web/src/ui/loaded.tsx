@@ -1,0 +1,52 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Failure, Loading } from "./states";
+
+export interface Loaded<T> {
+  /** The last answer, which stays while the next is on its way. */
+  value?: T;
+  error?: string;
+  isLoading: boolean;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Loads again when a key changes, and drops an answer that has been overtaken. */
+export function useLoaded<T>(
+  load: (signal: AbortSignal) => Promise<T>,
+  keys: unknown[],
+  delay = 0,
+): Loaded<T> {
+  const [state, setState] = useState<Loaded<T>>({ isLoading: true });
+  useEffect(() => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    setState(({ value }) => ({ value, isLoading: true }));
+    const timer = setTimeout(
+      () =>
+        load(signal).then(
+          (value) => signal.aborted || setState({ value, isLoading: false }),
+          (error) => signal.aborted || setState({ error: messageOf(error), isLoading: false }),
+        ),
+      delay,
+    );
+    return () => {
+      clearTimeout(timer);
+      controller.abort();
+    };
+  }, keys);
+  return state;
+}
+
+interface Props<T> {
+  loaded: Loaded<T>;
+  waiting: string;
+  children: (value: T) => ComponentChildren;
+}
+
+export function Await<T>({ loaded, waiting, children }: Props<T>) {
+  if (loaded.error) return <Failure>{loaded.error}</Failure>;
+  return loaded.value === undefined ? <Loading>{waiting}</Loading> : children(loaded.value);
+}
