@@ -64,7 +64,7 @@ class Supply:
                     decisions = self._view.decide(needs)
                 # What is held is touched first, so that making room for the rest spares it.
                 for one in sorted(decisions, key=lambda one: not self._holdings.has(one.read)):
-                    done[one.read] = done.get(one.read) or self._fetch(one)
+                    done[one.read] = done.get(one.read) or self.fetch(one)
             except TooSlow as error:
                 lapse = error
                 if attempt and self._is_silent:
@@ -89,7 +89,7 @@ class Supply:
 
     def _look_first(self, needs: list[Need]) -> dict[Read, "ReadData"]:
         """A coarse read gives a picture at once, and shows how fast the source is."""
-        done = {one.read: self._fetch(one) for one in self._view.glance(needs)}
+        done = {one.read: self.fetch(one) for one in self._view.glance(needs)}
         if watcher := self._workspace.watcher:
             # The finer data may allow what the coarse refuses.
             with suppress(OculaError):
@@ -97,7 +97,7 @@ class Supply:
                     watcher(coarse)
         return done
 
-    def _fetch(self, decision: Decision) -> "ReadData":
+    def fetch(self, decision: Decision) -> "ReadData":
         from ocula.actions.scene.reads import ReadData  # A figure's turn needs none of these.
 
         read, cost = decision.read, decision.plan.cost * len(decision.read.frames)
