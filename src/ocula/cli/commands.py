@@ -84,7 +84,7 @@ def _main(
     pass
 
 
-def _begin(
+def begin(
     source: str,
     study: str | None,
     size: str | None,
@@ -155,7 +155,7 @@ def ask(
     with output.reporting(as_json):
         named = {"transfer": transfer, "model": model, "model_url": model_url}
         named |= {"scheduler": scheduler}
-        opened, turns = _begin(source, study, size, memory, shape, dtype, offset, **named), []
+        opened, turns = begin(source, study, size, memory, shape, dtype, offset, **named), []
         take_turn = _asking(opened, like, out)
         for number, request in enumerate(requests, start=1):
             turns.append(take_turn(request, number < len(requests)))
@@ -185,7 +185,7 @@ def chat(
     with output.reporting(as_json):
         named = {"transfer": transfer, "model": model, "model_url": model_url}
         named |= {"scheduler": scheduler}
-        opened, turns = _begin(source, study, size, memory, shape, dtype, offset, **named), []
+        opened, turns = begin(source, study, size, memory, shape, dtype, offset, **named), []
         take_turn = _asking(opened, like, out)
         is_typed = sys.stdin.isatty() and not as_json
         if is_typed:
@@ -216,7 +216,7 @@ def info(
     with output.reporting(as_json):
         from ocula.study.media import about
 
-        opened = _begin(source, None, None, memory, shape, dtype, offset)
+        opened = begin(source, None, None, memory, shape, dtype, offset)
         facts, text = about(opened.state, opened.workspace)
         output.show_json(facts) if as_json else output.say(text)
 

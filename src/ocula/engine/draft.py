@@ -88,7 +88,7 @@ class Draft:
 
     def apply(self, action: Action) -> Outcome:
         """Raises `OculaError` if the action is refused; call it within `clause`."""
-        with self._reading_last():
+        with self.reading_last():
             is_away = action.applies_to is Scene and not isinstance(self.state, Scene)
             if is_away and scene_of(self.state):
                 self.apply(SwitchTo(to="scene"))
@@ -111,7 +111,7 @@ class Draft:
         """Several clauses whose picture is read once, after the last. If it cannot be read, the
         whole turn is taken back."""
         try:
-            with self._reading_last():
+            with self.reading_last():
                 yield
         except OculaError as error:
             self.abandon(words, str(error))
@@ -122,7 +122,7 @@ class Draft:
         `Unclear`, what the block did is taken back, and `words` are unused."""
         state, timeline, steps, notes = self.state, self.timeline, len(self.steps), len(self.notes)
         try:
-            with self._reading_last():
+            with self.reading_last():
                 yield
         except (OculaError, ValidationError) as error:
             self.state, self.timeline = state, timeline
@@ -200,7 +200,7 @@ class Draft:
             self._keep(read, read.apply(self.state, self.workspace), is_planned=True)
 
     @contextmanager
-    def _reading_last(self) -> Iterator[None]:
+    def reading_last(self) -> Iterator[None]:
         """When the outermost of these blocks ends, what the layers are drawn from is read."""
         self._depth += 1
         try:
