@@ -1,1 +1,115 @@
-"""Autonomous exploration: observe, plan, act, evaluate."""
+"""Autonomous exploration: observe, plan, act, evaluate, and report."""
+
+from contextlib import suppress
+from functools import partial
+
+from ocula.actions.findings import KeepFindings, viewing
+from ocula.actions.scene import ResetCamera, Unclip
+from ocula.agents.job import Job
+from ocula.engine.draft import Draft
+from ocula.errors import OculaError
+from ocula.explore import looks
+from ocula.explore.builtin import BuiltIn
+from ocula.explore.conclusion import Conclusion, conclude
+from ocula.explore.loop import Exploration, picture_of
+from ocula.explore.moves.base import cut_through
+from ocula.explore.notebook import Notebook
+from ocula.explore.observation import Policy
+from ocula.explore.report import write_report
+from ocula.state.scene import Camera
+
+
+def explore(job: Job, draft: Draft, notebook: Notebook) -> None:
+    """All of it goes into the draft, as one turn. With no data seen, that turn changes nothing."""
+    work = draft.copy()
+    first = len(work.steps)
+    _clear(work)
+    exploration = Exploration(work, notebook, _policy(job, work))
+    stop = exploration.run()
+    if not notebook.overviews and stop != "user":
+        raise OculaError(notebook.entries[-1].result)
+    conclusion = conclude(notebook, stop)
+    remarks = ""
+    with suppress(KeyboardInterrupt):
+        remarks = exploration.policy.sum_up(exploration.observe()) if stop != "user" else ""
+    _illustrate(conclusion, notebook, work)
+    _step_back(conclusion, notebook, work)
+    steps, outcomes = len(notebook.entries), (step.outcome for step in work.steps[first:])
+    warnings = tuple(dict.fromkeys(own for one in outcomes if one for own in one.warnings))
+    work.apply(
+        KeepFindings(
+            findings=conclusion.findings, summary=conclusion.reply(steps, remarks), steps=steps,
+            stopped=conclusion.stopped, warnings=warnings, covers=len(work.steps) - first,
+        )
+    )  # fmt: skip
+    for words, why in notebook.unmet.items():
+        work.skip(words, why)
+    if stop in ("user", "read failed", "budget") or (stop == "steps" and _is_short(notebook)):
+        work.skip("the rest of the exploration")
+    assert job.study
+    work.exhibits["report"] = partial(
+        write_report, notebook, conclusion, job.study, policy=exploration.policy.name,
+        remarks=remarks, warnings=[*work.notes, *warnings, *filter(None, [work.apology])],
+    )  # fmt: skip
+    draft.adopt(work)
+
+
+def _policy(job: Job, draft: Draft) -> Policy:
+    if job.team.endpoint("planning") is None:
+        return BuiltIn()
+    from ocula.agents.briefing import withholding
+    from ocula.explore.model import ByModel
+
+    job.team.withhold = withholding(draft.state, job.workspace)
+    return ByModel(job, draft)
+
+
+def _clear(draft: Draft) -> None:
+    """Of a camera and clips that were set for another picture."""
+    camera = draft.state.camera
+    with draft.reading_last():
+        if draft.state.clips:
+            draft.apply(Unclip())
+        if camera != Camera(
+            vertical=camera.vertical, front=camera.front, projection=camera.projection
+        ):
+            draft.apply(ResetCamera())
+
+
+def _is_short(notebook: Notebook) -> bool:
+    """Whether the steps ran out before some aim was even taken up."""
+    taken = " ".join(notebook.made)
+    needs = {
+        "pores": "pores",
+        "feature": "Look for",
+        "time": "at time step",
+        "structure": "Cut along",
+    }
+    is_flat = notebook.overview.block.flat_axis is not None
+    return any(
+        notebook.wants(aim) and sign not in taken
+        for aim, sign in needs.items()
+        if not (aim == "structure" and (is_flat or notebook.found))
+    )
+
+
+def _illustrate(conclusion: Conclusion, notebook: Notebook, draft: Draft) -> None:
+    for found in conclusion.found:
+        if found.is_drawn_apart:
+            found.picture = picture_of(viewing(found.finding, draft.state), draft)
+        found.picture = found.picture or notebook.entries[found.finding.step - 1].picture
+
+
+def _step_back(conclusion: Conclusion, notebook: Notebook, draft: Draft) -> None:
+    """The study is left with all of the data in view, cut through the first finding."""
+    if not notebook.overviews or notebook.overview.block.summary.empty:
+        return
+    first, trial = next(iter(conclusion.findings), None), draft.copy()
+    look = (
+        notebook.overviews.get(first.data.time, notebook.overview) if first else notebook.overview
+    )
+    with suppress(OculaError):
+        with trial.reading_last():
+            looks.come_back(trial, look)
+            cut_through(trial, look, first and first.position)
+        draft.adopt(trial)

@@ -1,4 +1,4 @@
-"""Who answers a request: the interpreter, the documents, what was learnt, and only then a model."""
+"""Who answers a request: the explorer, the interpreter, the documents, what was learnt, a model."""
 
 import re
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from ocula.engine.draft import Draft
 from ocula.models.endpoints import ModelError, Unreadable
 from ocula.state.layers import Module
 from ocula.state.scene import Scene
-from ocula.study import consulting, learning
+from ocula.study import consulting, exploring, learning
 
 if TYPE_CHECKING:
     from ocula.agents.reference import Reference
@@ -37,10 +37,17 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
         return forgotten
     if answered := consulting.asked_by_name(job):
         return answered
+    if recalled := exploring.about_findings(job):
+        return recalled
+    objective = exploring.open_objective(job)
+    if objective and not (objective.unused or objective.feature):
+        return exploring.pursue(job)
     has_model = job.team.endpoint("planning") is not None
     if has_model and job.workspace.settings.always_model:
         return _by_model(job)
     reading = job.reading = _read(job.request, job)
+    if objective and reading.status != "done":
+        return exploring.pursue(job)
     wants_code = has_model and _ASKS_FOR_CODE.search(job.request)
     is_open = reading.status != "done" or consulting.asks_a_meaning(job, reading)
     if is_open and (answered := consulting.asked_plainly(job)):

@@ -1,0 +1,132 @@
+"""What an exploration comes to: its findings in order, a summary, and what it did not examine."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ocula.actions.findings import numbered
+from ocula.analysis.block import index_ranges
+from ocula.explore import changes
+from ocula.explore.looks import Look
+from ocula.explore.loop import Stop
+from ocula.explore.moves.surveys import MOST_THINGS
+from ocula.explore.notebook import Found, Notebook
+from ocula.state.finding import Finding
+from ocula.wording import byte_size, dimensions, listing, plural, quantity, span
+
+_MOST_FINDINGS = 12
+_WHY: dict[Stop, str] = {
+    "objective met": "the objective was met",
+    "nothing new": "nothing new appeared",
+    "steps": "the steps ran out",
+    "budget": "the budget allows no more",
+    "read failed": "a read failed",
+    "user": "it was stopped by the user",
+}
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    found: list[Found]
+    headline: str
+    about: list[str]
+    """The data, and answers that are no finding."""
+    stopped: str
+    unexamined: list[str]
+    """The first is the resolution of the overview."""
+    moved: int
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(one.finding for one in self.found)
+
+    def reply(self, steps: int, remarks: str) -> str:
+        moved = f", having read {byte_size(self.moved)}" * bool(self.moved)
+        ending = f"It stopped after {plural(steps, 'step')}{moved}: {self.stopped}."
+        parts = [" ".join([*self.about, self.headline]), numbered(self.findings), remarks]
+        return "\n".join(filter(None, [*parts, " ".join([ending, *self.unexamined])]))
+
+
+def conclude(notebook: Notebook, stop: Stop) -> Conclusion:
+    moved, about = sum(entry.moved for entry in notebook.entries), [*notebook.answers.values()]
+    if not notebook.overviews:
+        return Conclusion([], "None of the data was seen.", about, _WHY[stop], [], moved)
+    found = changes.linked(notebook)
+    if notebook.wants("time"):
+        found += filter(None, [changed := changes.change(notebook)])
+        if not changed and len(notebook.overviews) > 1:
+            about.append("As a whole, it changes no more than its noise does.")
+    if not notebook.wants("anomalies", "structure"):
+        # For an objective about time, a thing matters if it comes, goes or moves.
+        found = [one for one in found if not one.sign or "same place" not in one.finding.text]
+    if notebook.wants("pores") and not any(one.finding.kind == "porosity" for one in found):
+        about.append("Its values do not part into pore and solid, so it is given no porosity.")
+    found.sort(key=lambda one: -one.notability)
+    unexamined = _unexamined(notebook, len(found) - _MOST_FINDINGS)
+    found, about = found[:_MOST_FINDINGS], [_described(notebook.overview), *about]
+    return Conclusion(found, _headline(found, notebook, stop), about, _WHY[stop], unexamined, moved)
+
+
+def _headline(found: list[Found], notebook: Notebook, stop: Stop) -> str:
+    objective, so_far = notebook.objective, " so far" * (stop in ("user", "read failed"))
+    nothing = {0: "Nothing", 1: "Nothing of high values", -1: "Nothing of low values"}[
+        objective.sign
+    ]
+    has_things = any(one.sign or one.finding.kind == "label" for one in found)
+    says = [f"{nothing} stands out{so_far}."] * (
+        not found or (notebook.wants("anomalies") and not has_things)
+    )
+    if has_things and objective.seeks_cracks and all(one.finding.kind != "crack" for one in found):
+        says.append("Nothing is shaped like a crack.")
+    return " ".join([*says, *[f"{plural(len(found), 'finding')}{so_far}:"] * bool(found)])
+
+
+def _described(look: Look) -> str:
+    block, summary = look.block, look.block.summary
+    description, full = block.source.describe(), block.field.grid
+    size = f"{dimensions(full.shape)} samples" if full else f"{block.mesh.n_cells:,} cells"
+    size += f" at {plural(len(description.times), 'time step')}" * bool(description.times[1:])
+    if summary.empty or summary.constant:
+        value = "missing" if summary.empty else quantity(summary.min, block.field.units)
+        return f"{description.name} has {size}, and {block.short_name} is {value} wherever it was seen."
+    values = span(summary.min, summary.max, block.field.units)
+    return f"{description.name} has {size}; {block.short_name} was seen to run from {values}."
+
+
+def _unexamined(notebook: Notebook, left_out: int) -> list[str]:
+    look, gaps = notebook.overview, []
+    block, description = look.block, look.block.source.describe()
+    if not look.is_finest or block.grid is None:
+        least = quantity(float(f"{2 * max(look.grid.spacing):.2g}"), block.length_units or "units")
+        finer = f", and {_closer(notebook)}" if notebook.close_ups else ""
+        small = f" Anything under about {least} across may have been missed." * look.is_even
+        gaps.append(f"The whole was seen at {look.resolution}{finer}.{small}")
+    if part := (block.read and block.read.part) or look.data.region:
+        why = "the scene was cropped to" if part == look.data.region else "the budget allows only"
+        gaps.append(f"Nothing was examined outside the part that {why}: {index_ranges(part)}.")
+    if skipped := [str(t) for t in range(len(description.times)) if t not in notebook.overviews]:
+        seen = listing(map(str, sorted(notebook.overviews)))
+        gaps.append(
+            f"Of the time steps, {len(skipped):,} of {len(description.times):,} were not seen: only {seen}."
+        )
+    if fields := [field.name for field in description.fields if field.name != block.field.name]:
+        gaps.append(f"Other fields were not examined: {listing(fields, most=6)}.")
+    if faint := sum(not (one.found or one.is_followed) for one in notebook.leads):
+        gaps.append(
+            f"Not checked: {plural(faint, 'faint lead')}, of a strength that noise also gives."
+        )
+    times = [one.finding.data.time for one in notebook.found if one.sign]
+    if left_out > 0 or (times and np.bincount(times).max() >= MOST_THINGS):
+        gaps.append("More things may stand out than are listed; these are the strongest.")
+    gaps += [
+        f"Step {entry.number} failed: {entry.result}" for entry in notebook.entries if entry.failure
+    ]
+    return gaps
+
+
+def _closer(notebook: Notebook) -> str:
+    scope = notebook.overview.data.region or notebook.overview.block.field.grid.whole  # type: ignore[union-attr]
+    boxes = {(time, box) for time, box, _ in notebook.close_ups}
+    volume = sum(np.ptp(box, axis=1).prod(dtype=float) for _, box in boxes)
+    share = min(volume / np.ptp(scope, axis=1).prod(dtype=float) / len(notebook.overviews), 1)
+    return f"{plural(len(boxes), 'place')} more finely (at most {100 * share:.2g}% of it)"

@@ -1,0 +1,127 @@
+"""Reading more finely where something stands out, to tell it from noise and to measure it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ocula.actions.scene import AddIsosurface
+from ocula.analysis.standouts import Search, Standout, standouts
+from ocula.engine.draft import Draft
+from ocula.explore import looks, things
+from ocula.explore.looks import Look
+from ocula.explore.moves.base import Move, cut_through
+from ocula.explore.moves.surveys import lead_of, sure_score
+from ocula.explore.notebook import Lead, Notebook
+from ocula.state.layers import Isosurface
+from ocula.wording import listing, plural
+
+_SAMPLES_ACROSS = 24
+_GAINS = 2, 8
+_FAINT_GAIN = 4
+_MARGIN = 0.5
+"""A lead was picked for a high score, so to be confirmed it must clear the bar by this much."""
+_CERTAIN = 1.4
+"""A thing with this many times the least score stands, whatever a finer look makes of it."""
+
+
+@dataclass(frozen=True)
+class CloseUp(Move):
+    """Of one thing, or of a few faint leads."""
+
+    leads: tuple[Lead, ...]
+
+    @property
+    def key(self) -> str:
+        return f"close up {[id(lead) for lead in self.leads]}"
+
+    @property
+    def title(self) -> str:
+        places = listing(things.place(lead.position, lead.look) for lead in self.leads)
+        times = {lead.look.data.time for lead in self.leads} - {0}
+        when = f" (time step {listing(map(str, sorted(times)))})" * bool(times)
+        if self.leads[0].found:
+            return f"Zoom in on the {self.leads[0].found.finding.kind} at {places}{when}"
+        return f"Check {plural(len(self.leads), 'faint lead')}: {places}{when}"
+
+    def make(self, draft: Draft, notebook: Notebook) -> str:
+        for count, lead in enumerate(self.leads):
+            lead.is_followed = True
+            look = _follow(lead, draft, notebook)
+            if lead.found:
+                _show(lead, look, draft)
+                return (
+                    f"{plural(count, 'lead')} came to nothing. " * bool(count)
+                    + lead.found.finding.text
+                )
+        cut_through(draft, look, lead.position)
+        return f"Nothing is there, judging by {look.resolution}."
+
+
+def _follow(lead: Lead, draft: Draft, notebook: Notebook) -> Look:
+    overview = notebook.overviews[lead.look.data.time]
+    gain = float(np.clip(_SAMPLES_ACROSS / _span(lead), *_GAINS)) if lead.found else _FAINT_GAIN
+    look = looks.close_up(draft, lead.look, lead.box, gain, overview.data.region)
+    notebook.close_ups.append((look.data.time, look.data.region or lead.box, look.resolution))
+    bar = sure_score(overview) + _MARGIN * (lead.found is None)
+    seen, before = _sought(lead, look, bar), lead.found
+    if before and not seen and lead.standout.score >= _CERTAIN * bar:
+        return look
+    notebook.found = [one for one in notebook.found if one is not before]
+    lead.found, lead.is_confirmed = None, seen is not None
+    if seen and not _is_known(seen, look, notebook):
+        finer = lead_of(seen, look, draft, notebook)
+        assert finer.found and seen.outline
+        finer.found.notability = before.notability if before else lead.standout.score
+        lead.found, lead.position = finer.found, finer.position
+        notebook.found.append(finer.found)
+        # One that runs out of view is looked at again, about its middle.
+        if seen.outline.is_open and lead.look is overview and _is_cut(finer, look, overview):
+            is_readable = looks.can_look_closer(draft, overview, finer.box)
+            again = Lead(seen, overview, finer.position, finer.box, is_readable, finer.found)
+            again.is_followed = any(one.box == again.box for one in notebook.leads) or lead.is_again
+            again.is_again = True
+            notebook.leads.append(again)
+    return look
+
+
+def _span(lead: Lead) -> float:
+    """In samples of the look that showed it."""
+    return float((np.ptp(lead.box, axis=1) / lead.look.coarseness).max() / 1.6 - 3.5) or 1.0
+
+
+def _sought(lead: Lead, look: Look, bar: float) -> Standout | None:
+    """The same thing, in a finer look."""
+    zoom = float((lead.look.coarseness / look.coarseness).max())
+    middle = look.grid.to_index(lead.position)[::-1]
+    lines = np.ix_(*(np.arange(n) - at for n, at in zip(look.values.shape, middle, strict=True)))
+    steps = np.array(look.spacing) / min(look.spacing)
+    distance = np.sqrt(sum((line * step) ** 2 for line, step in zip(lines, steps, strict=True)))
+    reach = max(_span(lead) / 2, 1) if lead.found else lead.standout.reach
+    search = Search(bar, bar, 1, distance <= zoom * (reach + 0.7), zoom, lead.standout.sign)
+    return next(iter(standouts(look.values, look.spacing, search)), None)
+
+
+def _is_known(seen: Standout, look: Look, notebook: Notebook) -> bool:
+    """Two leads may be parts of one thing."""
+    body = things.body_of(seen, look)
+    return any(
+        one.sign == seen.sign
+        and one.finding.data.time == look.data.time
+        and np.linalg.norm(np.subtract(one.finding.position, body.center)) < body.extents[0] / 3
+        for one in notebook.found
+        if one.finding.position
+    )
+
+
+def _is_cut(finer: Lead, look: Look, overview: Look) -> bool:
+    seen = np.array(look.data.region)
+    return bool((np.array(finer.box) * (-1, 1) > seen * (-1, 1)).any())
+
+
+def _show(lead: Lead, look: Look, draft: Draft) -> None:
+    assert lead.found
+    cut_through(draft, look, lead.position)
+    summary = look.block.summary
+    for layer in lead.found.finding.layers:
+        if isinstance(layer, Isosurface) and summary.min < layer.value < summary.max:
+            draft.apply(AddIsosurface(value=layer.value, color=layer.color))

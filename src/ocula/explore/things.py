@@ -1,0 +1,140 @@
+"""A thing that stands out, measured and put into words."""
+
+import re
+
+import numpy as np
+
+from ocula.actions.scene.quantities import Units
+from ocula.analysis.block import Block
+from ocula.analysis.coloring import default_colormap
+from ocula.analysis.measuring.components import Component, objects
+from ocula.analysis.standouts import Standout
+from ocula.explore import plates
+from ocula.explore.looks import Look
+from ocula.explore.notebook import Found, Notebook
+from ocula.sources.grid import Region
+from ocula.state.finding import Finding
+from ocula.state.layers import AXES, Isosurface, Layer, Slice, Vector
+from ocula.state.selection import Selection
+from ocula.wording import number, quantity, rounded
+
+MARK = "#e4572e"
+_SHAPES = {
+    "speck": "tiny", "ball": "round", "blob": "oval", "rod": "long", "plate": "flat",
+    "shell": "hollow", "irregular": "irregular",
+}  # fmt: skip
+_IN_MATTER = {
+    (-1, "plate"): "crack", (-1, "rod"): "channel", (1, "plate"): "sheet", (1, "rod"): "filament",
+    (-1, "shell"): "shell", (1, "shell"): "shell",
+}  # fmt: skip
+_OF_MATTER = re.compile(r"densit|intensit|attenuat|absorp|^(value|data|image|volume|\d*)$", re.I)
+_OBVIOUS = 50
+
+
+def body_of(standout: Standout, look: Look) -> Component:
+    assert standout.outline
+    window, mask = standout.outline.window, standout.outline.mask
+    z, y, x = ((side.start, side.start + n) for side, n in zip(window, mask.shape, strict=True))
+    return objects(mask.view(np.uint8), look.grid.cropped((x, y, z)), look.values[window])[0]
+
+
+def measured(standout: Standout, look: Look, notebook: Notebook, box: Region) -> Found:
+    """`box` is what to show of it."""
+    assert standout.outline
+    body, block = body_of(standout, look), look.block
+    units, contrast = Units.of(block, None), standout.outline.contrast
+    kind = _kind(standout.sign, body, block)
+    numbers = {"value": standout.surroundings + contrast, "surroundings": standout.surroundings}
+    numbers |= {"contrast": contrast, "score": standout.score}
+    text = f"{_named(standout, body, kind)} at {place(body.center, look)}"
+    if look.is_even:
+        numbers |= {"length": body.extents[0] * units.to_length}
+        numbers |= {units.size_name: body.volume * units.to_size}
+        text += f", {_sized(body, units, standout.outline.is_open)}"
+    inside, around = (
+        f"{rounded(numbers[n], abs(contrast) / 3):.10g}" for n in ("value", "surroundings")
+    )
+    text += (
+        f". Its {block.short_name} is about {f'{inside} {block.field.units}'.strip()}, against "
+        f"{around} around it: {_how_unusual(standout.score)}."
+    )
+    data = look.data.but(region=box) if block.grid else look.data
+    finding = Finding(
+        text=text, kind=kind, position=body.center, size=body.extents[0] if look.is_even else None,
+        measurements=numbers, step=notebook.step, level=look.level, data=data,
+        layers=(*sections(block, data, body.center), *_surface(standout, look, data)),
+    )  # fmt: skip
+    is_sought = notebook.objective.seeks_cracks and kind == "crack"
+    # A finer look raises any score, so things are ranked by what the overview showed.
+    picture = plates.of_thing(look, standout.outline, body, notebook.overviews[look.data.time])
+    return Found(finding, 1000 * is_sought, look.resolution, picture, standout.sign)
+
+
+def place(position: Vector, look: Look) -> str:
+    """To a tenth of a sample."""
+    step = min(look.grid.spacing)
+    shown = position[: 2 if look.block.flat_axis == 2 else 3]
+    units = look.block.length_units
+    return f"({', '.join(f'{rounded(at, step) + 0:.10g}' for at in shown)}) {units}".rstrip()
+
+
+def sections(block: Block, data: Selection, through: Vector) -> tuple[Layer, ...]:
+    """Slices through a point, along each axis."""
+    look = {"data": data, "colormap": None if block.is_labels else default_colormap(block, "slice")}
+    axes = range(3) if block.flat_axis is None else [block.flat_axis]
+    places: list[dict[str, object]] = [
+        {"normal": np.eye(3)[axis].tolist(), "origin": through} for axis in axes
+    ]
+    if grid := block.field.grid:
+        least, most = np.transpose(data.region or grid.whole)
+        indices = np.clip(grid.to_index(through).round(), least, most - 1)
+        places = [{"index": int(indices[axis])} for axis in axes]
+    return tuple(
+        Slice.model_validate({"id": axis + 1, "axis": AXES[axis]} | look | own)
+        for axis, own in zip(axes, places, strict=True)
+    )
+
+
+def _surface(standout: Standout, look: Look, data: Selection) -> list[Layer]:
+    """Only where one value sets it apart from all that is near it."""
+    assert standout.outline
+    outline, value = standout.outline, standout.surroundings + standout.outline.contrast / 2
+    beyond = standout.sign * (look.values[outline.window] - value) > 0
+    if (beyond != outline.mask).sum() > 0.4 * outline.mask.sum():
+        return []
+    value = rounded(value, abs(outline.contrast) / 3)
+    reason = "it lies halfway between the finding and its surroundings"
+    return [Isosurface(id=4, data=data, value=value, color=MARK, reason=reason)]
+
+
+def is_matter(block: Block) -> bool:
+    """Whether low values are absent material, so that words such as "void" apply."""
+    return block.is_scan or bool(_OF_MATTER.search(block.short_name))
+
+
+def _kind(sign: int, body: Component, block: Block) -> str:
+    if not is_matter(block):
+        return "peak" if sign > 0 else "dip"
+    return _IN_MATTER.get((sign, body.shape), "inclusion" if sign > 0 else "void")
+
+
+def _named(standout: Standout, body: Component, kind: str) -> str:
+    shape, values = _SHAPES[body.shape], "high" if standout.sign > 0 else "low"
+    like = (
+        "" if kind in ("peak", "dip") else f", like {'an' if kind[0] in 'aeiou' else 'a'} {kind},"
+    )
+    like = ", outside the specimen," if standout.is_outside else like
+    return f"{'An' if shape[0] in 'aeiou' else 'A'} {shape} region of {values} values{like}"
+
+
+def _sized(body: Component, units: Units, is_open: bool) -> str:
+    long, *others = (f"{float(f'{side * units.to_length:.3g}'):g}" for side in body.extents)
+    sides = [long] if body.shape in ("ball", "speck") else [long, *others[: 2 - units.is_flat]]
+    across = f"{' × '.join(sides)} {units.length}" + " across" * (len(sides) == 1)
+    size = quantity(float(f"{body.volume * units.to_size:.3g}"), units.size)
+    return f"{across} and {size} in {units.size_name}" + ", as far as it was seen" * is_open
+
+
+def _how_unusual(score: float) -> str:
+    count = f"over {_OBVIOUS}" if score > _OBVIOUS else number(round(score, 1))
+    return f"{count} standard deviations beyond what is usual there"

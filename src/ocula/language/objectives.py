@@ -1,0 +1,235 @@
+"""What an open objective asks an explorer to look for, and which of its words ask nothing known."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ocula.language.tokens import tokenize
+from ocula.language.typos import mend
+
+Aim = Literal["overview", "structure", "anomalies", "pores", "feature", "time"]
+
+_LOW = (
+    r"voids?|cavit(?:y|ies)|holes?|bubbles?|gaps?|pockets?|blowholes?|hollows?|cold ?spots?"
+    r"|(?:dark|low[ -]density|empty)(?:er)? (?:spots?|regions?|patch(?:es)?|areas?|spaces?)"
+)
+_CRACKS = r"cracks?|cracked|cracking|fractures?|fissures?|delaminations?"
+_HIGH = (
+    r"inclusions?|hot ?spots?|(?:bright|dense|high[ -]density)(?:e?r)? "
+    r"(?:spots?|regions?|patch(?:es)?|areas?|particles?|objects?|blobs?)"
+)
+_ODD = (
+    r"unusual|anomal\w+|odd(?:it\w+)?|strange|weird|abnormal\w*|suspicious|suspect|unexpected|funny"
+    r"|peculiar|atypical|surprising|out of (?:the ordinary|place)|(?:stand|stick)(?:s|ing)? out"
+    r"|outliers?|irregular\w*|inhomogene\w+|defect\w*|flaws?|faults?|imperfections?|damage[ds]?"
+    r"|art[ie]facts?|wrong|amiss|problems?|hidden|hiding|buried|embedded|foreign|contamina\w+"
+    r"|impurit\w+|blobs?|shells?|lumps?|spots?|(?:does not|should not) (?:belong|be there)"
+)
+_TIME = (
+    r"(?:over|through|with|in|across) (?:the )?time(?: ?(?:steps|series))?|temporal\w*|dynamics?"
+    r"|spatio-?temporal|evol\w+|chang(?:es?|ed|ing)|mov(?:es?|ed|ing|ement)|motion|develop\w*"
+    r"|time[ -](?:series|course|varying|dependent|steps)|happen(?:s|ed|ing)?|grow(?:s|th|ing)?"
+)
+_CUES: tuple[tuple[str, tuple[Aim, ...], int], ...] = (
+    (f"{_LOW}|{_CRACKS}", ("anomalies",), -1),
+    (_HIGH, ("anomalies",), 1),
+    (_ODD, ("anomalies",), 0),
+    (
+        r"interest(?:ing)?|not(?:able|eworthy)|remarkable|striking|patterns?"
+        r"|worth (?:a (?:closer )?look|seeing|looking at)",
+        ("anomalies", "structure"),
+        0,
+    ),
+    (r"pores?|porous|porosity|grains?|granular|microstructure|foam", ("pores",), 0),
+    (_TIME, ("time",), 0),
+    (
+        r"(?:internal|inner|interior|spatial)(?: structures?)?|structure|anatomy|morphology"
+        r"|composition|materials|phases|made (?:up )?of",
+        ("structure",),
+        0,
+    ),
+    (
+        r"overview|summar\w+|first (?:look|impression)|tour|big picture|general (?:idea|picture)"
+        r"|look around|get to know",
+        ("overview",),
+        0,
+    ),
+)
+_EXPLORES = r"explor\w+|investigat\w+|look around|have a look around|poke around|dig into"
+_STUDIES = r"inspect\w*|examin\w+|characteri[sz]\w+|analy[sz]\w+|survey|study|assess|understand"
+_SEEKS = (
+    r"find|search|look(?:ing)? for|hunt|locate|detect|check|spot|identify|flag|discover|screen"
+    r"|scan (?:it |this )?for|(?:is|are|was) there|any(?:thing)?|something|where|see if"
+    r"|what(?: \w+)? (?:stands?|sticks?|is|looks|seems)|(?:does|do) \w+(?: \w+)? (?:have|contain)"
+)
+_METHODS = re.compile(
+    r"\b(?:using|with|by|via|through)(?:[ ,]+(?:an?|some|the|and|or|several|multiple|orthogonal))*"
+    r"(?:[ ,]+(?:an?|and|or|slic\w+|iso-?volumes?|transfer functions?|cross[ -]sections?))+\b"
+    r"(?<! a)(?<! an)(?<! and)(?<! or)",
+    re.IGNORECASE,
+)
+_DATA = (
+    r"data(?: ?sets?)?|volumes?|scans?|samples?|specimens?|stacks?|images?|simulations?|files?"
+    r"|objects?|parts?|tomogra\w+|ct|mri|micro-?ct|fields?|materials?|rocks?|cores?|castings?"
+)
+_IDLE = frozenset(
+    """a about all also an and any anything anywhere are area areas around as at autonomously be big
+    both briefly but by can careful carefully characteristics check close closely connected
+    connectivity contain contains could current currently describe detail detailed did different do
+    does dominant dimensional 3d d distribution each else entire especially everything exactly
+    feature features few first for fraction from full get give go going has have help here how i if
+    in including inside into is it its itself just key kind kinds know large let like located
+    location locations look looking looks lurking main major make matrix me measure measurements
+    might most much my need network now obvious of on one or other our out overall own place places
+    please position positions possible potential potentially present produce provide quantify quick
+    quickly rank really region regions report rest s see seem seems shape shapes should show sign
+    signs size sizes small so solid some something sort space structures such take tell than that
+    the their them then there these they thing things this those thoroughly three throughout tiny to
+    up us varies vary very want was way we what whatever when where whether which whole with within
+    would write you your yourself""".split()  # noqa: SIM905
+)
+_JOINT = re.compile(r"((?:[,;.?!:]+\s+|\s+(?=(?:and|then)\s))(?:(?:and|then|also)\s+)*)", re.I)
+_CHOICE = re.compile(
+    r"^\W*(?:please )?(?:find|choose|pick|open|get|load|look for|search for)(?: me)? "
+    r"(?P<subject>(?:an?|some|another) .*?\b(?:data ?set|volume|scan|simulation|stack|data)\b.*?)"
+    r"(?: (?:in|from) the catalog(?:ue)?)?(?:[,;.]| and| then)+ ",
+    re.IGNORECASE,
+)
+_STEPS = re.compile(r"\b(?:in|within|using|with) (?:at most |up to )?(\d{1,3}) steps\b", re.I)
+_WHEN = re.compile(
+    r"\b(?:at|in|of) (?:the (first|last) (?:time ?)?step|(?:time ?)?step (\d{1,6}))\b", re.I
+)
+
+
+@dataclass(frozen=True)
+class Objective:
+    text: str
+    aims: frozenset[Aim] = frozenset()
+    sign: int = 0
+    """Whether only low (-1) or only high (1) values are sought."""
+    seeks_cracks: bool = False
+    feature: str = ""
+    field: str | None = None
+    time: int | None = None
+    steps: int | None = None
+    dataset: str = ""
+    """What to look for in the catalog."""
+    unused: tuple[str, ...] = ()
+    before: str = ""
+    after: str = ""
+    """Clauses that are ordinary requests."""
+    is_open: bool = False
+    """Whether, among ordinary requests, it calls for the explorer."""
+
+
+def read_objective(text: str, fields: Collection[str] = (), name: str = "") -> Objective:
+    """`fields` and `name` are the data's own, which a request may mention."""
+    objective, rest = Objective(text), " ".join(text.replace("’", "'").split())
+    if (choice := _CHOICE.match(rest)) and not _cued(choice["subject"].split()[1])[0]:
+        objective, rest = replace(objective, dataset=choice["subject"]), rest[choice.end() :]
+    if found := _STEPS.search(rest):
+        objective, rest = replace(objective, steps=int(found[1])), rest.replace(found[0], "")
+    if found := _WHEN.search(rest):
+        step = int(found[2]) if found[2] else -(found[1].lower() == "last")
+        objective, rest = replace(objective, time=step), rest.replace(found[0], "")
+    parts = _JOINT.split(_METHODS.sub("", rest))
+    clauses = [_Clause(words, fields, name) for words in parts[::2]]
+    own = [at for at, one in enumerate(clauses) if one.is_objective]
+    if not own:
+        return _of_a_feature(objective, clauses, text)
+    first, last = own[0], own[-1]
+    # Words that ask nothing by themselves, such as "and measure them", go with the objective.
+    while last + 1 < len(clauses) and not clauses[last + 1].left:
+        last += 1
+    first *= any(one.left for one in clauses[:first])
+    before, after = "".join(parts[: max(2 * first - 1, 0)]), "".join(parts[2 * last + 2 :])
+    return _joined(replace(objective, before=before, after=after), clauses[first : last + 1])
+
+
+class _Clause:
+    def __init__(self, words: str, fields: Collection[str], name: str) -> None:
+        self.words, self.field = words.strip(" .?!"), None
+        for field in sorted(fields, key=len, reverse=True):
+            spelt = r"[ _]?".join(map(re.escape, re.findall(r"[A-Z]?[a-z]+|[^\W_a-z]+", field)))
+            words, count = (
+                re.subn(rf"(?i)(?<!\w){spelt}(?!\w)", "", words) if spelt[1:] else (words, 0)
+            )
+            self.field = self.field or (field if count else None)
+        text = _mended(words)
+        self.explores, self.studies, self.seeks = (
+            bool(re.search(rf"\b(?:{verbs})\b", text)) for verbs in (_EXPLORES, _STUDIES, _SEEKS)
+        )
+        self.is_inside = bool(re.search(r"\binside\b", text))
+        self.seeks_cracks = bool(re.search(rf"\b(?:{_CRACKS})\b", text))
+        self.aims, self.signs, text = _cued(text)
+        # Whatever follows "this" only names the data.
+        text = re.sub(r"\b(?:this|my|our)(?: (?!for\b)[\w-]+){1,3}(?= for\b|\W*$)", "", text)
+        text = re.sub(rf"\b(?:{_EXPLORES}|{_STUDIES}|{_SEEKS}|{_DATA})\b", "", text)
+        named = set(re.findall(r"[a-z]+", name.lower()))
+        self.left = [w for w in re.findall(r"[^\W_]+", text) if w not in _IDLE and w not in named]
+
+    @property
+    def is_objective(self) -> bool:
+        return bool(self.aims) or ((self.explores or self.studies) and not self.left)
+
+
+def _cued(text: str) -> tuple[set[Aim], set[int], str]:
+    aims: set[Aim] = set()
+    signs = set()
+    for pattern, own, sign in _CUES:
+        text, count = re.subn(rf"\b(?:{pattern})\b", " ", text)
+        aims |= set(own if count else ())
+        signs |= {sign} if count and "anomalies" in own else set()
+    return aims, signs, text
+
+
+def _mended(words: str) -> str:
+    known = _IDLE | set(re.findall(r"[a-z]{4,}", " ".join([_ODD, _LOW, _CRACKS, _SEEKS, _KEYS])))
+    words = re.sub(r"(?i)n't\b", " not", re.sub(r"(?i)\b(what|there|it)'s", r"\1 is", words))
+    tokens = tokenize(words)
+    for token, mended in zip(tokens[::-1], mend(tokens, known)[::-1], strict=True):
+        if mended.word != token.word:
+            words = words[: token.start] + mended.word + words[token.end :]
+    return words.lower()
+
+
+_KEYS = (
+    "explore investigate inspect examine anomaly anomalies anomalous defects interesting internal "
+    "structure overview inclusions cavities porosity pores grains temporal changes evolves"
+)
+
+
+def _joined(objective: Objective, clauses: list[_Clause]) -> Objective:
+    aims = {aim for one in clauses for aim in one.aims}
+    signs = {sign for one in clauses for sign in one.signs}
+    if not aims:
+        aims = {"structure"} if any(one.is_inside for one in clauses) else {"overview", "anomalies"}
+    explores, studies, seeks = (
+        any(getattr(one, verb) for one in clauses) for verb in ("explores", "studies", "seeks")
+    )
+    is_denied = any({"not", "no", "without", "except", "ignore"} & set(c.left) for c in clauses)
+    return replace(
+        objective,
+        aims=frozenset(aims),
+        sign=signs.pop() if len(signs) == 1 and not is_denied else 0,
+        seeks_cracks=any(one.seeks_cracks for one in clauses) and not is_denied,
+        field=next((one.field for one in clauses if one.field), None),
+        unused=tuple(" ".join(one.left) for one in clauses if one.left),
+        is_open=explores or studies or (seeks and "anomalies" in aims),
+    )
+
+
+def _of_a_feature(objective: Objective, clauses: list[_Clause], text: str) -> Objective:
+    """With no other aim, "find the skull" names a thing."""
+    first, *others = clauses
+    if not (first.explores or first.studies or first.seeks) or not 0 < len(first.left) <= 3:
+        return replace(objective, unused=(text.strip(),))
+    return replace(
+        objective,
+        aims=frozenset(["feature"]),
+        feature=" ".join(first.left),
+        field=first.field,
+        after=", ".join(one.words for one in others if one.left),
+        is_open=first.explores,
+    )
