@@ -14,9 +14,19 @@ from ocula.agents.repertoire import Menu, parameters_of
 from ocula.agents.words import clipped, stems
 from ocula.engine.draft import Draft, explain
 from ocula.errors import OculaError, Refusal
+from ocula.state.scene import Scene
 
 MOST_STEPS = 30
-_SHOW_NOTHING = {"undo", "redo", "reset"}
+_SHOW_NOTHING = {
+    "undo",
+    "redo",
+    "reset",
+    "select_runs",
+    "summarize_runs",
+    "overlay_histograms",
+    "show_small_multiples",
+    "show_difference",
+}
 _WORDING = r"title|head|caption|label|name|call|writ|text|banner|note|say|read|word|[\"“]"
 _CUES = {
     **dict.fromkeys(("set_title", "set_subtitle", "set_caption", "add_text"), _WORDING),
@@ -42,7 +52,7 @@ def execute(plan: Plan, menu: Menu, job: Job) -> Execution:
     run = Execution(job.draft(), list(job.done))
     with run.draft.together(job.request):
         _apply_steps(plan, menu, run, job)
-        if job.is_scene and not plan.more:
+        if isinstance(run.draft.state, Scene) and job.is_scene and not plan.more:
             _complete_scene(plan, run, job)
     if run.draft.status == "failed" and not run.refusals:
         run.refusals += run.draft.objections

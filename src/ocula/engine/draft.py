@@ -136,6 +136,29 @@ class Draft:
             self.skip(words, explain(error))
             self.is_understood = is_understood
 
+    @contextmanager
+    def apart(self) -> Iterator["Draft"]:
+        """A draft that begins where this one stands, and knows only states of the present kind:
+        what the interpreter of scenes, or that of figures, expects. This one then takes it in."""
+        whole, places = self.timeline, self.timeline.stretch
+        known = Timeline(whole.states[places.start : places.stop], whole.place - places.start)
+        is_present = self.state.looks_like(whole.present)
+        part = Draft(known if is_present else Timeline((self.state,)), self.workspace)
+        part.last_actions = self.last_actions
+        yield part
+        if is_present:
+            is_moved = part.timeline.states == known.states
+            states = (
+                whole.states if is_moved else whole.states[: places.start] + part.timeline.states
+            )
+            self.timeline = Timeline(states, places.start + part.timeline.place)
+        self.state, self.exhibits = part.state, self.exhibits | part.exhibits
+        self.steps += part.steps
+        for name in ("unused", "notes", "objections"):
+            vars(self)[name] = [*dict.fromkeys([*vars(self)[name], *vars(part)[name]])]
+        self.is_understood &= part.is_understood
+        self._refused |= part._refused
+
     def copy(self) -> "Draft":
         """To try something on, and to `adopt` if it goes well."""
         other = Draft(self.timeline, self.workspace)

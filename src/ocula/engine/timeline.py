@@ -29,6 +29,13 @@ class Timeline:
         states[place] = state
         return Timeline(tuple(states), place)
 
+    @property
+    def stretch(self) -> range:
+        """The places around the present whose states are of its kind."""
+        others = [at for at, one in enumerate(self.states) if type(one) is not type(self.present)]
+        start = max((at for at in others if at < self.place), default=-1) + 1
+        return range(start, min((at for at in others if at > self.place), default=len(self.states)))
+
     def moved(self, steps: int) -> "Timeline":
         verb, room = (
             ("undo", self.place) if steps < 0 else ("redo", len(self.states) - self.place - 1)

@@ -1,6 +1,11 @@
 """The built-in interpreter: words to actions, with no model."""
 
+from contextlib import nullcontext
+from functools import partial
+
 from ocula.engine.draft import Draft
+from ocula.engine.switching import scene_of
+from ocula.language import ensembles, results
 from ocula.language.parameters import parameter_change
 from ocula.state.scene import Scene
 
@@ -15,14 +20,27 @@ def interpret(request: str, draft: Draft) -> None:
     elif change := parameter_change(request, draft.state):
         with draft.clause(request.strip()):
             draft.apply(change)
-    elif isinstance(draft.state, Scene):
-        from ocula.language import scene
-
-        scene.interpret(request, draft)
+    elif results.has_both(draft) and (travel := results.travel(request)):
+        with draft.clause(request.strip()):
+            draft.apply(travel[0])
+            if travel[1]:
+                interpret(travel[1], draft)
+    elif scene_of(draft.state):
+        ensembles.interpret(request, draft, partial(results.interpret, own=_interpret_own))
     else:
-        from ocula.language import figure
+        _interpret_own(request, draft)
 
-        figure.interpret(request, draft)
+
+def _interpret_own(request: str, draft: Draft) -> None:
+    with draft.apart() if draft.steps or results.has_both(draft) else nullcontext(draft) as own:
+        if isinstance(own.state, Scene):
+            from ocula.language import scene
+
+            scene.interpret(request, own)
+        else:
+            from ocula.language import figure
+
+            figure.interpret(request, own)
 
 
 def suggest(draft: Draft) -> list[str]:
@@ -30,7 +48,7 @@ def suggest(draft: Draft) -> list[str]:
     if isinstance(draft.state, Scene):
         from ocula.language import scene
 
-        return scene.suggest(draft)
+        return ensembles.suggest(draft) or scene.suggest(draft)
     from ocula.language import figure
 
     return figure.suggest(draft)

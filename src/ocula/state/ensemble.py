@@ -43,3 +43,14 @@ class Ensemble(Document):
     """By name and in order: what "those" and "the second" mean."""
     quantities: tuple[Quantity, ...] = ()
     """What they were last chosen or summarised by."""
+    scores: tuple[float, ...] = ()
+    """Of each, by the first quantity, where they were chosen by it: what "the highest" means."""
+    is_ranked: bool = False
+
+
+class Condition(Document):
+    of: Quantity
+    op: Literal[">", ">=", "<", "<=", "==", "!=", "between", "outside"]
+    value: float | str
+    """For a number, a text is "mean", "median" or a run's name."""
+    upper: float | None = None

@@ -160,8 +160,9 @@ class Conversation:
             png = made.read_bytes() if is_last_picture else png
         fresh = [note for note in dict.fromkeys(notes) if note not in self._told]
         self._told.update(fresh)
-        said = " ".join([*draft.notes, *(outcome.says for outcome in outcomes)])
-        said = " ".join([said, *(note for note in fresh if note not in said)]).strip()
+        # What follows a list or a table starts a line of its own.
+        said = "".join(s + " \n"["\n" in s] for s in [*draft.notes, *(o.says for o in outcomes)])
+        said = (said + " ".join(note for note in fresh if note not in said)).strip()
         suggestions = language.suggest(draft)
         hint = HINT + "; ".join(f'"{one}"' for one in suggestions) + "."
         reply = "\n".join(filter(None, [said, draft.apology, plan, hint * bool(suggestions)]))

@@ -1,1 +1,14 @@
 """Questions about many runs. Importing this registers the actions."""
+
+from ocula.actions.ensembles.opening import OpenRun
+from ocula.actions.ensembles.pictures import OverlayHistograms, ShowDifference, ShowSmallMultiples
+from ocula.actions.ensembles.tables import SelectRuns, SummarizeRuns
+
+__all__ = [
+    "OpenRun",
+    "OverlayHistograms",
+    "SelectRuns",
+    "ShowDifference",
+    "ShowSmallMultiples",
+    "SummarizeRuns",
+]

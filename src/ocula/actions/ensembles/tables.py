@@ -1,0 +1,218 @@
+"""Filtering, ranking and summarising runs. Each gives a table that the study can go on to plot."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ocula.actions.base import Outcome
+from ocula.actions.ensembles.base import OnRuns, choosing, reported, require_readable, scope
+from ocula.analysis.ensembles.jobs import Survey
+from ocula.analysis.ensembles.parameters import RESULTS, Value
+from ocula.analysis.ensembles.runs import Run
+from ocula.analysis.ensembles.table import Table, name_of, tabulate, units_of, write_rows
+from ocula.analysis.workspace import Workspace
+from ocula.errors import Refusal
+from ocula.state.ensemble import Condition, Quantity, Statistic
+from ocula.state.scene import Scene
+from ocula.wording import listing, number, span
+
+_MOST_LINES = 25
+_MOST_COLUMNS = 9
+_USUAL: tuple[Statistic, ...] = ("min", "max", "mean", "median", "std")
+_OPS = {
+    ">": "above", ">=": "of at least", "<": "below", "<=": "of at most", "==": "=",
+    "!=": "other than", "between": "between", "outside": "not between",
+}  # fmt: skip
+
+
+class SelectRuns(OnRuns):
+    """Filter or rank runs or time steps by statistics or parameters; later turns mean those."""
+
+    words = ("runs", "filter", "rank", "which", "ensemble", "top")
+    examples = ("which runs have a peak above 60?", "rank the runs by their mean")
+
+    runs: tuple[str, ...] | Literal["all"] | None = "all"
+    """By name; None is those last chosen."""
+    where: tuple[tuple[Condition, ...], ...] = ()
+    """Alternatives, each a list of conditions that must all hold."""
+    by: Quantity | None = None
+    ascending: bool = False
+    limit: int | None = Field(default=None, gt=0)
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        survey = self.survey(scene, workspace)
+        where = [[c.but(of=self.settle(c.of, survey)) for c in some] for some in self.where]
+        by = self.by and self.settle(self.by, survey)
+        asked = [*dict.fromkeys([*filter(None, [by]), *(c.of for some in where for c in some)])]
+        runs, among = survey.runs, survey.members
+        others = [runs.by_name.get(str(c.value)) for some in where for c in some]
+        survey.members = [*dict.fromkeys([*among, *filter(None, others)])]
+        table = tabulate(survey, asked, self.time)
+        survey.members = among
+        require_readable(survey)
+        members = known = survey.readable
+        if where:
+            everyone = set(known)
+            holding = [everyone.intersection(*(table.holds(c, known) for c in s)) for s in where]
+            members = [run for run in known if any(run in some for some in holding)]
+        lines = [self._verdict(where, members, table, survey)] if where or not by else []
+        if by and members:
+            members, said = self._ranked(by, members, table, "them" if where else scope(survey))
+            lines.append(said)
+        members = members[: self.limit]
+        scores = [table.columns[asked[0]].get(run) for run in members] if asked else []
+        after = choosing(
+            scene, runs, members, quantities=asked, is_ranked=bool(by),
+            scores=scores if all(isinstance(one, int | float) for one in scores) else (),
+        )  # fmt: skip
+        values: dict[str, Any] = {"count": len(members)}
+        if by and by.statistic not in (None, "count") and len(members) == 1:
+            values[str(by.statistic)] = scores[0]
+        listed = [
+            f"  {f'{place}. ' * bool(by)}{runs.title(run)}{': ' * bool(asked)}"
+            + ", ".join(_cell(one, run, table, len(asked) > 1) for one in asked)
+            for place, run in enumerate(members, start=1)
+        ]
+        if by and len(listed) == 1:
+            listed = [listed[0].replace("1. ", "", 1)]
+        says = " ".join(lines).removesuffix(".") + ":" if listed else " ".join(lines)
+        outcome = Outcome(after, "\n".join([says, *_capped(listed)]), values=values)
+        return _with_table(outcome, table, asked, survey, members)
+
+    def _verdict(
+        self, where: list[list[Condition]], members: list[Run], table: Table, survey: Survey
+    ) -> str:
+        runs, known = survey.runs, survey.readable
+        if not where:
+            return f"Chose {scope(survey)}."
+        is_part = len(survey.members) < len(runs.members)
+        among = f"{'those' if is_part else 'the'} {runs.counted(known)}"
+        worded = [" and ".join(_worded(c, table, known) for c in some) for some in where]
+        wanted = (", or " if any(some[1:] for some in where) else " or ").join(worded)
+        wanted += " in the crop" * bool(survey.crop)
+        if members:
+            return f"{len(members)} of {among} {'have' if members[1:] else 'has'} {wanted}."
+        quantities = dict.fromkeys(c.of for some in where for c in some)
+        spans = "; ".join(_extent(one, known, table) for one in quantities)
+        return f"None of {among} has {wanted}; {spans}."
+
+    def _ranked(
+        self, by: Quantity, members: list[Run], table: Table, among: str
+    ) -> tuple[list[Run], str]:
+        column, name = table.columns[by], name_of(by, table.runs)
+        cells = {
+            run: (isinstance(column[run], str), column[run]) for run in members if run in column
+        }
+        ranked = sorted(cells, key=lambda run: cells[run], reverse=not self.ascending)
+        end, count = "lowest" if self.ascending else "highest", self.limit or 0
+        if not 0 < count < len(ranked):
+            return ranked, f"Ranked {among} by {name}, {end} first."
+        says = f"The {f'{count} with the ' * (count > 1)}{end} {name} among {among}"
+        if tied := [run.name for run in ranked[count:] if cells[run] == cells[ranked[count - 1]]]:
+            says += f" (level with {listing(tied, most=4)})"
+        return ranked, f"{says}."
+
+
+class SummarizeRuns(OnRuns):
+    """Make a table of each run's or time step's statistics and parameters."""
+
+    words = ("runs", "table", "summary", "summarize", "each", "ensemble")
+    examples = ("summarise the runs in a table", "the peak and the mean of each run")
+
+    quantities: tuple[Quantity, ...] = Field(default=(), max_length=100)
+    across: Literal["min", "max", "mean", "median", "std", "sum"] | None = None
+    """A statistic of the first quantity over all the runs."""
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        survey = self.survey(scene, workspace)
+        given = self.quantities or [Quantity(statistic=one) for one in _USUAL]
+        asked = [*dict.fromkeys(self.settle(one, survey) for one in given)]
+        table = tabulate(survey, asked, self.time)
+        require_readable(survey)
+        runs, members, values = survey.runs, survey.readable, {}
+        lines = [f"For {scope(survey)}:", *_grid(table, asked, members)]
+        if self.across:
+            cells = [table.columns[asked[0]].get(run) for run in members]
+            if not (numbers := [cell for cell in cells if isinstance(cell, int | float)]):
+                raise Refusal(f"{name_of(asked[0], runs)} is not a number.")
+            values[self.across] = value = float(getattr(np, self.across)(numbers))
+            amount = f"{value:.6g} {units_of(asked[0], runs)}".rstrip()
+            what = f"{self.across} of the {runs.noun}s' {name_of(asked[0], runs)}"
+            lines.insert(0, f"The {what} is {amount}.")
+        after, scored = choosing(scene, runs, members), [one for one in asked if one.statistic]
+        if scored and after.ensemble and (after is not scene or not after.ensemble.quantities):
+            scores = [table.columns[scored[0]][run] for run in members] * (len(scored) == 1)
+            after = choosing(scene, runs, members, quantities=scored, scores=scores)
+        outcome = Outcome(after, "\n".join(lines), values=values)
+        return _with_table(outcome, table, asked, survey, members)
+
+
+def _with_table(
+    outcome: Outcome, table: Table, asked: Sequence[Quantity], survey: Survey, members: list[Run]
+) -> Outcome:
+    runs, rows, warnings = survey.runs, table.rows(members), []
+    for one in (one for one in asked if one.parameter):
+        if lacking := [run.name for run in survey.readable if run not in table.columns[one]]:
+            warnings.append(f"No {one.parameter} is known for {listing(lacking, most=8)}.")
+        warnings += filter(None, [runs.parameters.doubts.get(str(one.parameter))])
+    files: dict[str, Callable[[Path], Path]] = {}
+    if rows:
+        files["table"] = lambda folder: write_rows(rows, folder / RESULTS)
+    says = "\n".join(filter(None, [outcome.says, " ".join(table.notes)]))
+    values = outcome.values | {"rows": rows}
+    outcome = replace(outcome, says=says, warnings=warnings, values=values, files=files)
+    return reported(outcome, survey, members)
+
+
+def _shown(value: Value | None) -> str:
+    return "unknown" if value is None else value if isinstance(value, str) else f"{value:.6g}"
+
+
+def _cell(one: Quantity, run: Run, table: Table, is_named: bool) -> str:
+    amount = f"{_shown(table.columns[one].get(run))} {units_of(one, table.runs)}".rstrip()
+    return f"{name_of(one, table.runs)} {amount}" if is_named else amount
+
+
+def _worded(condition: Condition, table: Table, members: list[Run]) -> str:
+    column, value = table.columns[condition.of], condition.value
+    limit = table.limit(condition, {run: column[run] for run in members if run in column})
+    amount = listing(_shown(one) for one in (limit, condition.upper) if one is not None)
+    amount = f"{amount} {units_of(condition.of, table.runs)}".rstrip()
+    if limit != value:
+        whose = f"their {value}" if value in ("mean", "median") else f"that of {value}"
+        amount = f"{whose} ({amount})"
+    return f"{name_of(condition.of, table.runs)} {_OPS[condition.op]} {amount}"
+
+
+def _extent(one: Quantity, members: list[Run], table: Table) -> str:
+    cells = [table.columns[one][run] for run in members if run in table.columns[one]]
+    numbers, name = [cell for cell in cells if not isinstance(cell, str)], name_of(one, table.runs)
+    if numbers:
+        return f"{name} runs from {span(min(numbers), max(numbers), units_of(one, table.runs))}"
+    return f"{name} is {listing(dict.fromkeys(map(str, cells)), 'or', 6) or 'unknown'}"
+
+
+def _grid(table: Table, asked: Sequence[Quantity], members: list[Run]) -> list[str]:
+    """The table in aligned columns: what was asked for, after as many parameters as fit."""
+    others = [one for one in table.columns if one.parameter and one not in asked]
+    shown = [*others[: max(_MOST_COLUMNS - len(asked), 0)], *asked]
+    rows = replace(table, columns={one: table.columns[one] for one in shown}).rows(members)
+    cells = [[*rows[0]], *([_brief(cell) for cell in row.values()] for row in rows)]
+    if not members[0].has_own_file:
+        cells = [row[1:] for row in cells]
+    widths = [max(map(len, column)) for column in zip(*cells[: _MOST_LINES + 1], strict=True)]
+    head, *lines = (f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in cells)
+    return [head, *_capped(lines)]
+
+
+def _brief(value: Value | None) -> str:
+    return "" if value is None else value if isinstance(value, str) else number(value)
+
+
+def _capped(lines: list[str]) -> list[str]:
+    rest = len(lines) - _MOST_LINES
+    return lines[:_MOST_LINES] + [f"  and {rest:,} more, in the table"] * (rest > 0)
