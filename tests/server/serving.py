@@ -53,7 +53,7 @@ class Served:
     def workers(self):
         return psutil.Process(self.process.pid).children()
 
-    def get(self, path, **query):
+    def get(self, path, /, **query):
         """The JSON of a reply that must be a success."""
         return succeeded(self.client.get(path, params=query or None)).json()
 

@@ -24,8 +24,8 @@ from ocula.sources.names import (
 )
 from ocula.wording import byte_size
 
-UPLOAD_LIMIT = 2 * 10**9
-REFERENCE_LIMIT = 20 * 10**6
+UPLOAD_LIMIT = 2 * 2**30
+REFERENCE_LIMIT = 20 * 2**20
 SUFFIXES = sorted({*DATA_SUFFIXES, *TABLE_SUFFIXES})
 _COMPANIONS = (*LABEL_SUFFIXES, ".zraw", ".gz", ".bin", ".dat", ".md")
 """What a header may name, or a reader look for beside its file."""

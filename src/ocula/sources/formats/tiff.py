@@ -98,23 +98,21 @@ class Tiff(Reader):
     def _check(self, series: Any) -> None:
         if series.dtype is None:
             raise ValueError("its type of pixel is not supported")
-        if series.is_multifile:
-            for page in filter(None, series):
-                fence.admit(Path(page.parent.filehandle.path))
+        home = _file_of(series.keyframe)
+        pages = filter(None, series) if series.is_multifile else ()
+        files = map(fence.admit, dict.fromkeys([home, *map(_file_of, pages)]))
+        self._files += [path for path in files if not path.samefile(self.path)]
         if series.dataoffset is not None:
-            check_holds(self.path, series.dataoffset + series.nbytes)
+            check_holds(home, series.dataoffset + series.nbytes)
             return
-        check_holds(self.path, series.nbytes, ANY_RATIO)
+        check_holds(home, series.nbytes, ANY_RATIO)
         for page in series if series.is_multifile else (series[-1],):
             if page is None:
                 raise ValueError("some of its planes are missing")
-            path = Path(page.parent.filehandle.path)
             ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))
-            check_holds(path, max(ends))
-            if not path.samefile(self.path):
-                self._files.append(path)
+            check_holds(_file_of(page), max(ends))
         if series.keyframe.compression == tifffile.COMPRESSION.NONE and not series.is_multifile:
-            check_holds(self.path, series.size * series.keyframe.bitspersample // 8)
+            check_holds(home, series.size * series.keyframe.bitspersample // 8)
 
     def _fields(
         self, stack: _Stack, title: str, dtype: Any, grid: Grid, names: tuple[str, ...]
@@ -137,13 +135,14 @@ class Tiff(Reader):
         window = stack.window(time, {})
         with self._open() as tiff:
             series = _series(tiff)[stack.series]
-            dtype = series.dtype.newbyteorder(tiff.byteorder)
+            home = _file_of(series.keyframe)
+            dtype = series.dtype.newbyteorder(series.keyframe.parent.byteorder)
             if series.dataoffset is None:
                 values = decoded(tiff, series, stack.shape, window)
             elif series.size == field.samples:
-                values = read_block(self.path, dtype, stack.shape, series.dataoffset)
+                values = read_block(home, dtype, stack.shape, series.dataoffset)
             else:
-                whole = np.memmap(self.path, dtype, "r", series.dataoffset, stack.shape)
+                whole = np.memmap(home, dtype, "r", series.dataoffset, stack.shape)
                 values = whole[tuple(window)]
         return stack.ordered(values)
 
@@ -155,16 +154,22 @@ class Tiff(Reader):
         stack = self._stacks[field.name]
         with self._open() as tiff:
             series = _series(tiff)[stack.series]
-            dtype = series.dtype.newbyteorder(tiff.byteorder)
+            home = _file_of(series.keyframe)
+            dtype = series.dtype.newbyteorder(series.keyframe.parent.byteorder)
 
             def read(window: Window) -> NDArray[Any]:
                 parts = stack.window(time, dict(zip("ZYX", window, strict=True)))
                 if series.dataoffset is None:
                     return stack.ordered(decoded(tiff, series, stack.shape, parts))
-                whole = np.memmap(self.path, dtype, "r", series.dataoffset, stack.shape)
+                whole = np.memmap(home, dtype, "r", series.dataoffset, stack.shape)
                 return stack.ordered(whole[tuple(parts)])
 
             yield read
+
+
+def _file_of(page: Any) -> Path:
+    """An OME image may lie, in part or whole, in another file than the one that describes it."""
+    return Path(page.parent.filehandle.path)
 
 
 def _series(tiff: Any) -> list[Any]:
