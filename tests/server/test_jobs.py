@@ -14,6 +14,8 @@ from ocula.server.workers.pool import MOST_WAITING_TURNS
 from ocula.settings import load_settings
 from tests.agents.replies import DARKEN, SHRUNK, SPOOKY, code, python
 from tests.agents.server import SILENCE
+from tests.explore.planted import planted
+from tests.remote.server import Server
 
 pytestmark = pytest.mark.slow
 
@@ -101,6 +103,26 @@ def test_a_study_is_whole_after_a_hang_a_crash_and_a_restart(own, model):
     assert psutil.wait_procs(workers, 30)[1] == [] or all(
         worker.status() == psutil.STATUS_ZOMBIE for worker in workers if worker.is_running()
     )
+
+
+def test_an_exploration_shows_its_steps_and_keeps_its_findings_when_stopped(bench):
+    with Server(delay=0.05) as site:
+        site.pages = volume = planted(21)
+        study = bench.open(f"{site.url}/{volume.name}")
+        bench.apply(study, "set_resolution", transfer="2MB")
+        with bench.events(study) as events:
+            asked = {"objective": "find anything unusual", "steps": 40}
+            job = bench.post(f"studies/{study}/explore", asked)["id"]
+            step = next(event for event in events if event["type"] == "step")
+            next(event for event in events if event["type"] == "finding")
+            turn = bench.post(f"jobs/{job}/stop", wait=True)["turn"]
+        assert bench.fetch(step["picture"])[1:4] == b"PNG" and step["bytes"] > 0
+        assert turn["kind"] == "explore" and "stopped" in turn["values"]["stopped"]
+        (report,) = [one["url"] for one in turn["files"] if one["role"] == "report"]
+        page = bench.client.get(bench.base + report)
+        assert "sandbox" in page.headers["content-security-policy"]
+        assert len(bench.get(f"studies/{study}")["scene"]["findings"]) > 0
+        assert bench.apply(study, "show_finding", number=1)["status"] == "done"
 
 
 def test_a_models_plan_and_attempts_at_code_are_told_as_they_come(own, model):

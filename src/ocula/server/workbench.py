@@ -133,8 +133,7 @@ class Workbench:
         try:
             with suppress(OculaError):
                 await worker.start()
-                if worker.is_alive:
-                    await worker.run(context, errands.improve, lambda event: None)
+                await worker.run(context, errands.improve, lambda event: None)
         finally:
             self._improver = None
             await worker.ended()

@@ -8,10 +8,10 @@ from ocula import actions
 from ocula.actions.base import Action
 from ocula.language import LONGEST_REQUEST
 from ocula.server.schemas.base import Given
+from ocula.study.exploring import MOST_STEPS, STEPS
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 MOST_ACTIONS = 100
-MOST_STEPS = 100
 
 
 def _command(action: type[Action]) -> type[Given]:
@@ -54,7 +54,7 @@ class Ask(Given):
 
 class Explore(Given):
     objective: str = Field(max_length=LONGEST_REQUEST)
-    steps: int = Field(default=12, ge=1, le=MOST_STEPS)
+    steps: int = Field(default=STEPS, ge=1, le=MOST_STEPS)
 
 
 class Branch(Given):

@@ -60,7 +60,9 @@ class StepEvent(Reply):
     type: Literal["step"] = "step"
     job: str
     number: int
+    title: str
     why: str
+    result: str
     actions: list[Any]
     bytes: int
     seconds: float
@@ -68,6 +70,8 @@ class StepEvent(Reply):
 
 
 class FindingEvent(Reply):
+    """A finer look may yet replace or drop it; the scene has those that stand."""
+
     type: Literal["finding"] = "finding"
     job: str
     number: int

@@ -42,7 +42,6 @@ def main() -> None:
         outbox.put(packed((what, about)))
 
     def interrupt(*_: object) -> None:
-        say("stopping")
         if desk.may_stop:
             raise KeyboardInterrupt
 

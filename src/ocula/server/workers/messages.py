@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 HEAD = 8
 Work = Callable[["Desk"], Any]
-Signal = Literal["ready", "started", "stopping", "event", "result", "error", "stopped"]
+Signal = Literal["ready", "started", "event", "result", "error", "stopped"]
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from ocula.server.workers.charts import chart_of
 from ocula.server.workers.desk import Desk
 from ocula.state.scene import Scene
 from ocula.store.journal import Journal
-from ocula.study import media, opening
+from ocula.study import exploring, media, opening
 from ocula.study.conversation import Conversation
 
 _THUMBNAIL_SIDE = 320
@@ -51,8 +51,6 @@ def apply(actions: Sequence[Action], study: str, desk: Desk) -> int:
 
 
 def explore(objective: str, steps: int, study: str, desk: Desk) -> int:
-    from ocula.study import exploring
-
     return _take("explore", study, desk, lambda c: exploring.explore(c, objective, steps))
 
 

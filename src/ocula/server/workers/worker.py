@@ -20,7 +20,7 @@ Listener = Callable[[dict[str, Any]], None]
 _TO_NOTICE = 1
 """Seconds. Compiled code notices no signal, and the process is then ended instead."""
 _TO_FINISH = 60
-"""Seconds, once it has noticed. An exploration still writes its report."""
+"""Seconds for an exploration to come to its end and write its report."""
 
 
 class Worker:
@@ -40,6 +40,8 @@ class Worker:
             sys.executable, "-P", "-m", "ocula.server.workers",
             stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE, start_new_session=True,
         )  # fmt: skip
+        if self.is_ended:
+            self.end()
         await self._heard()
 
     @property
@@ -63,8 +65,6 @@ class Worker:
                         self._has_started = True
                         if self._must_stop:
                             self._interrupt()
-                    case "stopping", _ if self._must_stop:
-                        self._end_after(_TO_FINISH)
                     case "event", event:
                         listen(event)
                     case "result", result:
@@ -95,7 +95,8 @@ class Worker:
 
     async def ended(self) -> None:
         self.end()
-        if self._process:
+        if self._process and self._process.stdin:
+            self._process.stdin.close()
             await self._process.communicate()
 
     def _interrupt(self) -> None:
@@ -103,11 +104,7 @@ class Worker:
         # Windows has no such signal to send.
         with suppress(ProcessLookupError, ValueError):
             self._process.send_signal(signal.SIGINT)
-        self._end_after(_TO_FINISH if self._is_gentle else _TO_NOTICE)
-
-    def _end_after(self, seconds: float) -> None:
-        if self._deadline:
-            self._deadline.cancel()
+        seconds = _TO_FINISH if self._is_gentle else _TO_NOTICE
         self._deadline = asyncio.get_running_loop().call_later(seconds, self.end)
 
     async def _heard(self) -> tuple[Signal, Any]:
