@@ -22,10 +22,12 @@ _BACK = re.compile(
     rf"|rendering|scan)|plot|figure|graph|chart)(?P<again> again)?(?: please)?{_AND_THEN}"
 )
 _PLOTS = re.compile(
-    r"(?i)\b(?:plot|graph|chart|histogram|distribution|scatter\w*|box ?plot|violin|bar(?:s| ?plot))\b"
+    r"(?i)\b(?:plot|graph|chart|histogram|distribution|scatter\w*|box ?plot"
+    r"|violin|bar(?:s| ?plot))\b"
 )
 _RELATES = re.compile(
-    r"(?i)\b(?:against|vs|versus|as a function of|scatter\w*|box ?plot|bar (?:chart|plot|graph))\b"
+    r"(?i)\b(?:against|vs|versus|as a function of"
+    r"|scatter\w*|box ?plot|bar (?:chart|plot|graph))\b"
 )
 _WHOLE = re.compile(
     r"(?i)^(?:now |please )*(?:plot|graph|chart) "
@@ -49,7 +51,8 @@ _OF_ANY_DATA = {
 }
 _OF_A_SCENE = re.compile(
     r"(?i)\b(?:iso-?(?:surface|volume|value)s?|volume[ -]render\w*|slices?|streamlines?|camera|clip"
-    r"|crop|turntable|animate|view from|3-?d|(?:next|previous|last|first) (?:time ?)?step|open)\b"
+    r"|crop|turntable|animate|view from|3-?d"
+    r"|(?:next|previous|last|first) (?:time ?)?step|(?:time ?)?step \d+|open)\b"
 )
 
 

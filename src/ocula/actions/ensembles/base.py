@@ -63,7 +63,9 @@ class OnRuns(SceneAction):
         )
         if field is None:
             raise Refusal(f"The {survey.runs.noun}s have no field {name}, but {listing(fields)}.")
-        components = (some.component for some in (one, self, meant) if some)
+        # A component is remembered only while the same runs are spoken of.
+        recalled = meant if self.runs is None or meant is shown else None
+        components = (some.component for some in (one, self, recalled) if some)
         component = next((own for own in components if own is not None), None)
         if component is not None and not component < field.components > 1:
             raise Refusal(f"{field.name} has no such component.")
@@ -83,9 +85,14 @@ def require_readable(survey: Survey) -> None:
 
 
 def choosing(scene: Scene, runs: Runs, members: Sequence[Run], **more: Any) -> Scene:
-    """With these as what "they" means. To speak of the same ones again keeps their ranks."""
+    """With these as what "they" means. To speak of one, or of the same again, keeps the list."""
     names, earlier = tuple(run.name for run in members), scene.ensemble
-    if earlier and not more and (earlier.series, {*earlier.chosen}) == (runs.series, {*names}):
+    if (
+        earlier
+        and not more
+        and earlier.series == runs.series
+        and (len(names) == 1 or {*earlier.chosen} == {*names})
+    ):
         return scene
     more.setdefault("quantities", earlier.quantities if earlier else ())
     return scene.but(ensemble=Ensemble(series=runs.series, chosen=names, **more))
@@ -99,6 +106,7 @@ def scope(survey: Survey) -> str:
     some = (
         f"{'all' if total > 2 else 'the'} {whole}" if count == total else f"{count} of the {whole}"
     )
+    some = runs.title(survey.readable[0]) if count == 1 else some
     return some + " (in the crop)" * bool(survey.crop)
 
 

@@ -10,19 +10,21 @@ from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.ensembles.base import OnRuns, choosing, reported, require_readable, scope
+from ocula.actions.scene.base import titles
 from ocula.analysis.coloring import find_colormap
 from ocula.analysis.ensembles.jobs import Survey
 from ocula.analysis.ensembles.measures import Histogram, Measure
 from ocula.analysis.ensembles.runs import Run
 from ocula.analysis.ensembles.sections import Difference, Section
-from ocula.analysis.ensembles.table import field_name, write_rows
+from ocula.analysis.ensembles.table import field_name
+from ocula.analysis.measuring.tables import write_table
 from ocula.analysis.summary import summarize
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.render import ensembles as charts
 from ocula.state.layers import AXES, Axis, Range, Selection
 from ocula.state.scene import Scene
-from ocula.wording import listing, plural, point, quantity, span
+from ocula.wording import plural, point, quantity, span
 
 _MOST_PANELS = 256
 _MOST_SCENES = 36
@@ -75,7 +77,7 @@ class OverlayHistograms(OnRuns):
                 for run, own in zip(answers, counts, strict=True)
                 for low, high, count in zip(edges, edges[1:], own, strict=False)
             ]
-            path = write_rows(rows, folder / "histograms.csv").with_suffix(".png")
+            path = write_table("histograms", rows, folder).with_suffix(".png")
             return charts.write_histograms(heights, edges, names, shades, captions, is_log, path)
 
         values = {"edges": edges.tolist(), "counts": counts.tolist()}
@@ -197,7 +199,7 @@ class ShowSmallMultiples(OnRuns):
         }
         if scene.reads:
             survey.caveats.add("a coarse look at each")
-        what = listing(f"the {layer.title}" for layer in layers)
+        what = f"{titles(layers)} of {field_name(runs, scene.chosen.field, scene.chosen.component)}"
         return (
             what,
             colors,
@@ -248,8 +250,8 @@ class ShowDifference(OnRuns):
             says += f"Their {name} is the same everywhere."
         says += f" Drew {what}."
         colors = _colors(panels[:2], _caption(survey, field, component), None, None)
-        titles = _label(first, survey), _label(second, survey)
-        write = partial(charts.write_difference, panels, titles, colors, what)
+        names = _label(first, survey), _label(second, survey)
+        write = partial(charts.write_difference, panels, names, colors, what)
         after = scene if scene.ensemble else choosing(scene, runs, survey.members)
         return reported(
             Outcome(after, says, (), found, {"difference": write}), survey, [first, second]

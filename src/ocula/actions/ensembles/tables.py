@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,8 +13,9 @@ from ocula.actions.base import Outcome
 from ocula.actions.ensembles.base import OnRuns, choosing, reported, require_readable, scope
 from ocula.analysis.ensembles.jobs import Survey
 from ocula.analysis.ensembles.parameters import RESULTS, Value
-from ocula.analysis.ensembles.runs import Run
-from ocula.analysis.ensembles.table import Table, name_of, tabulate, units_of, write_rows
+from ocula.analysis.ensembles.runs import Run, Runs
+from ocula.analysis.ensembles.table import Table, name_of, tabulate, units_of
+from ocula.analysis.measuring.tables import write_table
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.ensemble import Condition, Quantity, Statistic
@@ -27,6 +29,7 @@ _OPS = {
     ">": "above", ">=": "of at least", "<": "below", "<=": "of at most", "==": "=",
     "!=": "other than", "between": "between", "outside": "not between",
 }  # fmt: skip
+_OPS_OF_TIME = {">": "after", ">=": "from", "<": "before", "<=": "up to"}
 
 
 class SelectRuns(OnRuns):
@@ -42,6 +45,7 @@ class SelectRuns(OnRuns):
     by: Quantity | None = None
     ascending: bool = False
     limit: int | None = Field(default=None, gt=0)
+    skip: int = Field(default=0, ge=0)
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         survey = self.survey(scene, workspace)
@@ -63,22 +67,25 @@ class SelectRuns(OnRuns):
         if by and members:
             members, said = self._ranked(by, members, table, "them" if where else scope(survey))
             lines.append(said)
-        members = members[: self.limit]
+        if self.skip >= len(members) > 0:
+            raise Refusal(f"There are only {runs.counted(members)} to rank.")
+        members = members[self.skip :][: self.limit]
         scores = [table.columns[asked[0]].get(run) for run in members] if asked else []
-        after = choosing(
-            scene, runs, members, quantities=asked, is_ranked=bool(by),
-            scores=scores if all(isinstance(one, int | float) for one in scores) else (),
-        )  # fmt: skip
-        values: dict[str, Any] = {"count": len(members)}
+        after = _narrowed(scene, runs, members)
+        if asked:
+            are_numbers = all(isinstance(one, int | float) for one in scores)
+            ranks = {"scores": scores if are_numbers else (), "is_ranked": bool(by)}
+            after = choosing(scene, runs, members, quantities=asked, **ranks)
+        values: dict[str, Any] = {"count": len(members), "fraction": len(members) / len(known)}
         if by and by.statistic not in (None, "count") and len(members) == 1:
             values[str(by.statistic)] = scores[0]
         listed = [
             f"  {f'{place}. ' * bool(by)}{runs.title(run)}{': ' * bool(asked)}"
             + ", ".join(_cell(one, run, table, len(asked) > 1) for one in asked)
-            for place, run in enumerate(members, start=1)
+            for place, run in enumerate(members, start=self.skip + 1)
         ]
         if by and len(listed) == 1:
-            listed = [listed[0].replace("1. ", "", 1)]
+            listed = [listed[0].replace(f"{self.skip + 1}. ", "", 1)]
         says = " ".join(lines).removesuffix(".") + ":" if listed else " ".join(lines)
         outcome = Outcome(after, "\n".join([says, *_capped(listed)]), values=values)
         return _with_table(outcome, table, asked, survey, members)
@@ -88,7 +95,8 @@ class SelectRuns(OnRuns):
     ) -> str:
         runs, known = survey.runs, survey.readable
         if not where:
-            return f"Chose {scope(survey)}."
+            is_all = len(known) == len(runs.members)
+            return f"There are {runs.counted(known)}." if is_all else f"Chose {scope(survey)}."
         is_part = len(survey.members) < len(runs.members)
         among = f"{'those' if is_part else 'the'} {runs.counted(known)}"
         worded = [" and ".join(_worded(c, table, known) for c in some) for some in where]
@@ -109,6 +117,8 @@ class SelectRuns(OnRuns):
         }
         ranked = sorted(cells, key=lambda run: cells[run], reverse=not self.ascending)
         end, count = "lowest" if self.ascending else "highest", self.limit or 0
+        if self.skip:
+            return ranked, f"Place {self.skip + 1} by {name}, {end} first, among {among}."
         if not 0 < count < len(ranked):
             return ranked, f"Ranked {among} by {name}, {end} first."
         says = f"The {f'{count} with the ' * (count > 1)}{end} {name} among {among}"
@@ -133,7 +143,8 @@ class SummarizeRuns(OnRuns):
         asked = [*dict.fromkeys(self.settle(one, survey) for one in given)]
         table = tabulate(survey, asked, self.time)
         require_readable(survey)
-        runs, members, values = survey.runs, survey.readable, {}
+        runs, members = survey.runs, survey.readable
+        values: dict[str, Any] = {}
         lines = [f"For {scope(survey)}:", *_grid(table, asked, members)]
         if self.across:
             cells = [table.columns[asked[0]].get(run) for run in members]
@@ -144,11 +155,23 @@ class SummarizeRuns(OnRuns):
             what = f"{self.across} of the {runs.noun}s' {name_of(asked[0], runs)}"
             lines.insert(0, f"The {what} is {amount}.")
         after, scored = choosing(scene, runs, members), [one for one in asked if one.statistic]
-        if scored and after.ensemble and (after is not scene or not after.ensemble.quantities):
+        if len(members) == 1:
+            values |= {str(one.statistic): table.columns[one][members[0]] for one in scored}
+        elif scored and after.ensemble and (after is not scene or not after.ensemble.quantities):
             scores = [table.columns[scored[0]][run] for run in members] * (len(scored) == 1)
             after = choosing(scene, runs, members, quantities=scored, scores=scores)
         outcome = Outcome(after, "\n".join(lines), values=values)
         return _with_table(outcome, table, asked, survey, members)
+
+
+def _narrowed(scene: Scene, runs: Runs, members: list[Run]) -> Scene:
+    """Runs that are picked from the last list keep their scores."""
+    earlier = scene.ensemble
+    if not (earlier and earlier.scores and earlier.series == runs.series):
+        return choosing(scene, runs, members, scores=())
+    scores = dict(zip(earlier.chosen, earlier.scores, strict=True))
+    are_known = all(run.name in scores for run in members)
+    return choosing(scene, runs, members, scores=[scores[run.name] for run in members if are_known])
 
 
 def _with_table(
@@ -161,7 +184,7 @@ def _with_table(
         warnings += filter(None, [runs.parameters.doubts.get(str(one.parameter))])
     files: dict[str, Callable[[Path], Path]] = {}
     if rows:
-        files["table"] = lambda folder: write_rows(rows, folder / RESULTS)
+        files["table"] = partial(write_table, Path(RESULTS).stem, rows)
     says = "\n".join(filter(None, [outcome.says, " ".join(table.notes)]))
     values = outcome.values | {"rows": rows}
     outcome = replace(outcome, says=says, warnings=warnings, values=values, files=files)
@@ -185,7 +208,8 @@ def _worded(condition: Condition, table: Table, members: list[Run]) -> str:
     if limit != value:
         whose = f"their {value}" if value in ("mean", "median") else f"that of {value}"
         amount = f"{whose} ({amount})"
-    return f"{name_of(condition.of, table.runs)} {_OPS[condition.op]} {amount}"
+    words = _OPS | (_OPS_OF_TIME if condition.of.parameter in ("time", "step") else {})
+    return f"{name_of(condition.of, table.runs)} {words[condition.op]} {amount}"
 
 
 def _extent(one: Quantity, members: list[Run], table: Table) -> str:

@@ -1,13 +1,14 @@
 """One task for each run, on Dask. Each answer is kept in the cache under its data's fingerprint."""
 
+import json
 import os
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 from uuid import uuid4
-from zipfile import BadZipFile
 
 import numpy as np
 import xxhash
@@ -71,14 +72,13 @@ class Job:
         for file in () if isinstance(values.source, Reader) else sorted(path.rglob("*")):
             key.update(ascii((file, file.stat().st_size, file.stat().st_mtime_ns)).encode())
         name = key.hexdigest()
-        return subject.settings.cache / "runs" / name[:2] / f"{name}.npz"
+        return subject.settings.cache / "runs" / name[:2] / f"{name}.json"
 
 
 def _recalled(path: Path | None) -> Answer | None:
-    with suppress(OSError, ValueError, EOFError, BadZipFile):
-        if path:
-            with path.open("rb") as file, np.load(file) as kept:
-                return {name: one if one.ndim else one.item() for name, one in kept.items()}
+    """JSON, since NumPy's own format cannot be read by two threads at once in Python 3.11."""
+    with suppress(OSError, ValueError, TypeError):
+        return json.loads(path.read_bytes(), object_hook=_unpacked) if path else None
     return None
 
 
@@ -87,8 +87,25 @@ def _keep(answer: Answer, path: Path | None) -> None:
     with suppress(OSError):
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
-            np.savez(draft := path.with_name(f".{uuid4().hex}.npz"), **answer)
+            draft = path.with_name(f".{uuid4().hex}")
+            draft.write_text(json.dumps(answer, default=_packed))
             draft.replace(path)
+
+
+def _packed(values: Any) -> Any:
+    if not np.ndim(values):
+        return values.item()
+    return {
+        "bytes": b64encode(values.tobytes()).decode(),
+        "dtype": values.dtype.str,
+        "shape": values.shape,
+    }
+
+
+def _unpacked(kept: dict[str, Any]) -> Any:
+    if kept.keys() != {"bytes", "dtype", "shape"}:
+        return kept
+    return np.frombuffer(b64decode(kept["bytes"]), kept["dtype"]).reshape(kept["shape"])
 
 
 @dataclass

@@ -1,12 +1,15 @@
 """Exact statistics and histograms of one run, however large it is."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ocula.analysis.ensembles.reading import Array, Values
+from ocula.analysis.ensembles.reading import Values
+from ocula.analysis.measuring.sizes import Array
+from ocula.analysis.measuring.tally import Tally
 from ocula.errors import Refusal
 from ocula.state.ensemble import Quantity
 
@@ -15,6 +18,8 @@ Answer = dict[str, Any]
 Limits = tuple[float | None, float | None]
 
 _BINS = 1024
+_RANKS = ("median", "percentile")
+_SHARES = ("count", "fraction", "volume")
 
 
 @dataclass(frozen=True)
@@ -32,34 +37,34 @@ class Measure:
         return cls(tuple(sorted(percents)), tuple(sorted(shares, key=repr)))
 
     def compute(self, values: Values) -> Answer:
-        low, high, count, everything, is_weighted = np.inf, -np.inf, 0, 0, False
-        size = total = mean = squares = 0.0
-        within = np.zeros((len(self.shares), 2))
-        for part, weights, seen in _finite(values):
-            everything += seen
-            if not (own := _sum(np.ones(part.size, bool), weights)):
-                continue
-            is_weighted |= np.ndim(weights) > 0
-            low, high = min(low, part.min()), max(high, part.max())
-            count, total = count + part.size, total + part.sum()
-            # Chan's update: a variance from sums of squares would cancel to noise.
-            shift = (middle := _sum(part, weights) / own) - mean
-            squares += _sum((part - middle) ** 2, weights) + shift**2 * size * own / (size + own)
-            size += own
-            mean += shift * (own / size)
-            for row, (above, below) in zip(within, self.shares, strict=True):
-                chosen = part > (-np.inf if above is None else above)
-                chosen &= part < (np.inf if below is None else below)
-                row += np.count_nonzero(chosen), _sum(chosen, weights)
-        if not count:
+        whole, within = Tally(), [Tally()] * len(self.shares)
+        is_weighted = False
+        for piece in values.pieces():
+            whole, is_weighted = whole + piece.tally(), callable(piece.sizes)
+            for place, limits in enumerate(self.shares):
+                within[place] += replace(
+                    piece, chosen=partial(_within, piece.values, *limits)
+                ).tally()
+        if not whole.count:
             raise Refusal(f"Every value of {values.field.name} is missing.")
-        each = _voxels_per_sample(values)
-        answer = {"min": low, "max": high, "mean": mean, "variance": squares / size}
-        answer |= {"sum": total * each, "missing": everything - count, "is_weighted": is_weighted}
-        answer |= {"counts": within[:, 0] * each, "fractions": within[:, 1] / size}
-        answer |= {"volumes": within[:, 1] / len(values.steps), "steps": len(values.steps)}
-        ranked = _Ranked(values, low, high, count, size if is_weighted else None)
-        return answer | {"percentiles": np.array([ranked.at(p / 100) for p in self.percents])}
+        each, steps = values.voxels_per_sample, len(values.steps)
+        ranked = _Ranked(values, whole, is_weighted)
+        return {
+            name: getattr(whole, name) for name in ("min", "max", "mean", "variance", "missing")
+        } | {
+            "sum": whole.sum * each,
+            "counts": np.array([part.count * each for part in within]),
+            "fractions": np.array(
+                [
+                    part.size / whole.size if whole.size else part.count / whole.count
+                    for part in within
+                ]
+            ),
+            "volumes": np.array([part.size / steps for part in within]),
+            "percentiles": np.array([ranked.at(percent / 100) for percent in self.percents]),
+            "is_weighted": is_weighted,
+            "steps": steps,
+        }
 
     def value(self, quantity: Quantity, answer: Answer) -> float:
         name = quantity.statistic
@@ -75,12 +80,13 @@ class Measure:
         return float((answer | derived)[str(name)])
 
 
-_RANKS = ("median", "percentile")
-_SHARES = ("count", "fraction", "volume")
-
-
 def _percent(quantity: Quantity) -> float:
     return 50.0 if quantity.percent is None else quantity.percent
+
+
+def _within(values: Array, above: float | None, below: float | None, rows: slice) -> Array:
+    low, high = -np.inf if above is None else above, np.inf if below is None else below
+    return np.asarray((values[rows] > low) & (values[rows] < high))
 
 
 @dataclass(frozen=True)
@@ -90,31 +96,18 @@ class Histogram:
     bins: int
 
     def compute(self, values: Values) -> Answer:
-        counts = np.zeros(self.bins, int)
-        everything = 0
-        for part, _, _ in _finite(values):
+        counts, everything = np.zeros(self.bins, int), 0
+        for part, _ in _finite(values):
             counts += np.histogram(part, self.bins, (self.low, self.high))[0]
             everything += part.size
         return {"counts": counts, "count": everything}
 
 
-def _finite(values: Values) -> Iterator[tuple[Array, Any, int]]:
-    """With their weights, and how many there were with the missing ones."""
-    for part, weights in values.pieces():
-        known = np.isfinite(part)
-        if not known.all():
-            part, weights = part[known], weights if isinstance(weights, float) else weights[known]
-        yield part.astype(float), weights, known.size
-
-
-def _sum(part: Array, weights: Any) -> float:
-    """Not by BLAS, whose last digit depends on the machine."""
-    return float((part * weights).sum() if np.ndim(weights) else part.sum() * (weights or 1))
-
-
-def _voxels_per_sample(values: Values) -> float:
-    block = next(values.blocks()) if values.caveat else None
-    return block.extent.samples / block.grid.samples if block and block.extent and block.grid else 1
+def _finite(values: Values) -> Iterator[tuple[Array, Any]]:
+    """With their weights, where those differ."""
+    for piece in values.pieces():
+        for part, weights, *_ in piece.runs():
+            yield part.astype(float), weights
 
 
 @dataclass(frozen=True)
@@ -122,28 +115,21 @@ class _Ranked:
     """The values in order, without holding them all."""
 
     values: Values
-    low: float
-    high: float
-    count: int
-    size: float | None
-    """The sum of the weights, where they differ."""
+    tally: Tally
+    is_weighted: bool
 
     def at(self, share: float) -> float:
         """As NumPy's `quantile`: linear between neighbours, or by the weights' inverted CDF."""
-        if self.size is not None:
-            return self._reaching(share * self.size)
-        place = share * (self.count - 1)
-        lower = self._reaching(np.floor(place) + 1)
-        return (
-            lower + (self._reaching(np.floor(place) + 2) - lower) * (place % 1)
-            if place % 1
-            else lower
-        )
+        if self.is_weighted:
+            return self._reaching(share * self.tally.size)
+        rank, rest = divmod(share * (self.tally.count - 1), 1)
+        lower = self._reaching(rank + 1)
+        return lower + (self._reaching(rank + 2) - lower) * rest if rest else lower
 
     def _reaching(self, weight: float) -> float:
         """The least value at which the weights add up to this. Each pass over the data keeps one
         bin of a histogram, until that bin's values fit in memory."""
-        low, high, count = self.low, self.high, self.count
+        low, high, count = self.tally.min, self.tally.max, self.tally.count
         while low < high and count > max(self.values.memory // 128, self.values.piece):
             weights, counts = np.zeros(_BINS), np.zeros(_BINS, int)
             least, most = np.full(_BINS, np.inf), np.full(_BINS, -np.inf)
@@ -160,7 +146,7 @@ class _Ranked:
             return float(low)
         parts, owns = zip(*self._between(low, high), strict=True)
         rest = np.concatenate(parts)
-        if self.size is None:
+        if not self.is_weighted:
             rest.partition(rank := round(weight) - 1)
             return float(rest[rank])
         order = rest.argsort()
@@ -168,7 +154,6 @@ class _Ranked:
         return float(rest[order[min(int(place), rest.size - 1)]])
 
     def _between(self, low: float, high: float) -> Iterator[tuple[Array, Any]]:
-        for part, weights, _ in _finite(self.values):
+        for part, weights in _finite(self.values):
             kept = (part >= low) & (part <= high)
-            own = None if self.size is None else np.broadcast_to(weights, part.shape)[kept]
-            yield part[kept], own
+            yield part[kept], weights[kept] if self.is_weighted else None

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from math import isfinite
@@ -36,6 +36,7 @@ _IN_TEXT = re.compile(
 )
 _IN_PROSE = re.compile(rf"\b(?P<key>[^\W\d]\w*) ?= ?(?P<value>{_NUMBER})(?![\w-])")
 _COUNTERS = {"run", "case", "sim", "simulation", "member", "ens", "trial", "job", "exp", "sample"}
+_CLOCKS = {"t", "time", "step", "iter", "hour", "day"}
 _SIDECARS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".params", ".txt")
 _LARGEST_SIDECAR = 2**16
 _LARGEST_TABLE = 2**23
@@ -87,6 +88,8 @@ def parameters_of(files: Mapping[str, Path], workspace: Workspace, is_series: bo
 
     def find() -> Found:
         named = {run: in_name(run) for run in files}
+        if thing := counted_thing(files):
+            named = {run: {RUN_NUMBER: own[thing]} for run, own in named.items()}
         entries = collection.datasets if collection else []
         for entry in entries:
             is_small = entry.kind == "table" and entry.bytes < _LARGEST_TABLE
@@ -115,25 +118,41 @@ def in_name(name: str) -> dict[str, Value]:
     return found
 
 
+def counted_thing(names: Collection[str]) -> str | None:
+    """Of beam1, beam2 and beam3, or of density_010 and density_030: what the numbers only count."""
+    found = [in_name(name) for name in names]
+    keys = {key for own in found for key in own}
+    if (
+        len(keys) != 1
+        or not all(found)
+        or (key := keys.pop()).casefold() in _CLOCKS
+        or key == RUN_NUMBER
+    ):
+        return None
+    is_padded = any(re.search(r"(?<![\d.p])0\d", name) for name in names)
+    numbers, count = {own[key] for own in found}, len(found)
+    return key if is_padded or numbers in ({*range(count)}, {*range(1, count + 1)}) else None
+
+
 def _in_table(path: Path, named: dict[str, dict[str, Value]], workspace: Workspace) -> Found:
     """The column that names the most runs is its key."""
     try:
         frame = workspace.table(str(path)).frame
     except OculaError:
         return
-    names, numbers = defaultdict(list), defaultdict(list)
+    names: dict[str, list[str]] = defaultdict(list)
+    numbers: dict[Value | None, list[str]] = defaultdict(list)
     for run, own in named.items():
         for alias in {run, Path(run).name, stem_of(Path(run)), Path(run).parts[0]}:
             names[alias.casefold()].append(run)
-        numbers[own.get(RUN_NUMBER)].append(run)
+        numbers[own.get(RUN_NUMBER, run)].append(run)
 
     def runs_in(title: str) -> list[list[str]]:
         is_counter = {*re.split(r"[\W_]+", title.lower())} & {*_COUNTERS, "id", "number"}
         cells = (str(cell).strip().removeprefix("./").casefold() for cell in frame[title])
         by_number = numbers if is_counter else {}
-        return [names.get(cell) or by_number.get(_value(cell) or cell, []) for cell in cells]
+        return [names.get(cell) or by_number.get(_value(cell), []) for cell in cells]
 
-    numbers["0"] = numbers["0.0"] = numbers.get(0.0, [])
     keys = {title: runs_in(title) for title in frame.columns}
     key = max(keys, key=lambda title: sum(map(bool, keys[title])))
     rows = Counter(run for runs in keys[key] for run in runs)

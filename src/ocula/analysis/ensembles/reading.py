@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from threading import Condition, Lock
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ocula import sources
-from ocula.analysis.block import Block
+from ocula.analysis.block import UNNAMED, Block
+from ocula.analysis.measuring.sizes import Array
+from ocula.analysis.measuring.tally import Samples
 from ocula.analysis.needs import Need
 from ocula.analysis.statistics import sample_sizes
 from ocula.analysis.views import View
@@ -20,12 +20,10 @@ from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError, Refusal
 from ocula.settings import Settings
 from ocula.sources import Region
-from ocula.sources.reader import Reader
+from ocula.sources.reader import INTENSITY, Reader
 from ocula.state.reads import Budget
 from ocula.state.scene import Correction, Scene
 from ocula.state.selection import Selection
-
-Array = NDArray[Any]
 
 _LARGEST_SLAB = 2**26
 _LARGEST_PIECE = 2**17
@@ -33,6 +31,10 @@ _PIECE_COPIES = 48
 """Bytes of working copies for each sample of a piece."""
 _LIBRARIES = Lock()
 """Neither VTK's error reporting nor HDF5 may be used by two threads at once."""
+
+
+def is_unnamed(name: str) -> bool:
+    return name.lower().strip("_") in {*UNNAMED, INTENSITY}
 
 
 class NoSuchField(Refusal):
@@ -91,6 +93,7 @@ class Values:
         self.subject, self.memory = subject, int(subject.settings.memory)
         self.caveat = ""
         """How what was read falls short of the whole."""
+        self.voxels_per_sample = 1.0
         self._workspace, address = Workspace(subject.settings), subject.data.source
         self._scene = Scene(
             corrections={address: subject.correction}, budget=Budget(transfer=subject.transfer)
@@ -101,7 +104,10 @@ class Values:
         with _LIBRARIES:
             self.source = self._workspace.source(self._scene, address)
         described, data = self.source.describe(), subject.data
-        if data.field not in (own.name for own in described.fields):
+        names = [own.name for own in described.fields]
+        if len(names) == 1 and is_unnamed(names[0]) and is_unnamed(data.field):
+            self.subject = replace(subject, data=(data := data.but(field=names[0])))
+        if data.field not in names:
             raise NoSuchField(f"It has no field {data.field}.")
         self.field, count = self._workspace.field(self._scene, data), len(described.times)
         if data.component is not None and not data.component < self.field.components > 1:
@@ -142,7 +148,9 @@ class Values:
             if self.source.is_remote and self.field.grid:
                 (decision,) = View(self._scene, self._workspace).decide([Need(data.stored)])
                 block = self._workspace.block(self._scene, data, decision.read)
+                assert block.extent and block.grid
                 self.caveat = block.caveat
+                self.voxels_per_sample = block.extent.samples / block.grid.samples
                 yield block
             else:
                 yield from map(self._read, self._slabs(data, depth or self.depth))
@@ -172,16 +180,16 @@ class Values:
                 _ = self._last.stored, self._last.grid or self._last.mesh
         return self._last
 
-    def pieces(self) -> Iterator[tuple[Array, Array | float]]:
-        """The values, missing ones too, and the space that each stands for: one number if the
-        same for all."""
+    def pieces(self) -> Iterator[Samples]:
         for block in self.blocks():
             values, sizes = block.values.reshape(-1), self.sizes(block)
             for start in range(0, values.size, self.piece):
                 part = slice(start, start + self.piece)
-                yield values[part], sizes if isinstance(sizes, float) else sizes[part]
+                own = sizes if isinstance(sizes, float) else sizes[part].__getitem__
+                yield Samples(values[part], own)
 
     def sizes(self, block: Block) -> Array | float:
+        """The space that each value stands for: one number, if the same for all."""
         # A slab's own grid does not say how thick its outer planes are.
         is_slab = block.grid and not block.read
         sizes, varies = sample_sizes(self.outline if is_slab else block)

@@ -39,7 +39,7 @@ class Runs:
     series: str | None
     members: tuple[Run, ...]
     samples: tuple[Description, ...]
-    """Of one member of each kind, the commonest first."""
+    """Of one member of each kind: the open one's first, and then the commonest."""
     parameters: Parameters
 
     @property
@@ -132,7 +132,8 @@ def _has_steps(source: str, scene: Scene, workspace: Workspace) -> bool:
 
 def _runs(series: str | None, scene: Scene, workspace: Workspace) -> Runs:
     known = _known.setdefault(workspace, {})
-    if series not in known:
+    is_stale = series in known and scene.data and scene.data.field not in known[series].fields
+    if series not in known or is_stale:
         members, times = _steps(series, scene, workspace) if series else (_files(workspace), [])
         samples = _samples(members, scene, workspace)
         files = {run.name: Path(run.source) for run in members if run.has_own_file}
@@ -179,7 +180,8 @@ def _samples(members: list[Run], scene: Scene, workspace: Workspace) -> tuple[De
         kinds.setdefault(_kind(Path(source)), []).append(source)
     samples: list[Description] = []
     problems = []
-    for sources in sorted(kinds.values(), key=len, reverse=True):
+    ranked = sorted(kinds.values(), key=len, reverse=True)
+    for sources in sorted(ranked, key=lambda sources: not {*sources} & {*scene.sources}):
         for source in sources[:_MOST_TRIES] if len(samples) < _MOST_KINDS else ():
             try:
                 # A workspace of its own lets go of a mesh, which is read whole to be described.

@@ -7,7 +7,9 @@ import numpy as np
 
 from ocula.analysis.block import Block
 from ocula.analysis.ensembles.measures import Answer
-from ocula.analysis.ensembles.reading import Array, Subject, Values
+from ocula.analysis.ensembles.reading import Subject, Values
+from ocula.analysis.measuring.sizes import Array
+from ocula.analysis.measuring.tally import Samples, Tally
 from ocula.analysis.statistics import position_of
 from ocula.errors import Refusal
 from ocula.sources import Grid
@@ -128,29 +130,22 @@ class Difference:
 def _difference(first: Values, second: Values) -> Answer:
     """Statistics of the second less the first, over the samples that both have."""
     _require_alike(first, second)
-    count, changed, total, squares, size = 0, 0, 0.0, 0.0, 0.0
-    low, high, largest = np.inf, -np.inf, (-1.0, np.zeros(3))
+    whole, changed, largest = Tally(), 0, (-1.0, np.zeros(3))
     depth = max(min(first.depth, second.depth) // 8, 1)
     for one, other in zip(first.blocks(depth=depth), second.blocks(depth=depth), strict=True):
         if one.values.shape != other.values.shape:
             raise Refusal("The two were read at different resolutions; raise --transfer.")
-        change = (other.values.astype(float) - one.values).reshape(-1)
-        if not (known := np.isfinite(change)).any():
-            continue
-        weights = np.broadcast_to(first.sizes(one), change.shape)[known]
-        place = int(np.where(known, np.abs(change), -1).argmax())
-        if abs(change[place]) > largest[0]:
-            largest = abs(change[place]), position_of(one, place)
-        change = change[known]
-        count, changed = count + change.size, changed + int(np.count_nonzero(change))
-        low, high, size = min(low, change.min()), max(high, change.max()), size + weights.sum()
-        total, squares = total + change @ weights, squares + change**2 @ weights
-    if not count:
+        change, sizes = (other.values.astype(float) - one.values).reshape(-1), first.sizes(one)
+        tally = Samples(change, sizes if isinstance(sizes, float) else sizes.__getitem__).tally()
+        whole, changed = whole + tally, changed + int(np.count_nonzero(np.abs(change) > 0))
+        reach, place = max((tally.max, tally.argmax), (-tally.min, tally.argmin))
+        if reach > largest[0]:
+            largest = reach, position_of(one, place)
+    if not whole.count:
         raise Refusal("The two have no value in the same place.")
-    found = {"min": low, "max": high, "mean": total / size, "rms": (squares / size) ** 0.5}
-    answer: Answer = {name: float(value) for name, value in found.items()}
-    answer |= {"max_abs": float(largest[0]), "position": largest[1].tolist()}
-    return answer | {"count": count, "changed": changed}
+    answer: Answer = {name: getattr(whole, name) for name in ("min", "max", "mean", "count")}
+    answer |= {"rms": float(np.hypot(whole.std, whole.mean)), "changed": changed}
+    return answer | {"max_abs": largest[0], "position": largest[1].tolist()}
 
 
 def _require_alike(first: Values, second: Values) -> None:

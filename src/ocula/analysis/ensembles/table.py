@@ -1,19 +1,17 @@
 """Quantities for each run, as a table that can be filtered and written."""
 
-import csv
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from math import isclose
-from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
-from ocula.analysis.block import UNNAMED
 from ocula.analysis.ensembles.jobs import Survey
 from ocula.analysis.ensembles.measures import Measure
 from ocula.analysis.ensembles.parameters import RUN_NUMBER, Value
+from ocula.analysis.ensembles.reading import is_unnamed
 from ocula.analysis.ensembles.runs import Run, Runs
 from ocula.errors import Refusal
 from ocula.state.ensemble import Condition, Quantity, Statistic
@@ -28,7 +26,7 @@ _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator
 def field_name(runs: Runs, field: str, component: int | None) -> str:
     if component is not None:
         return f"{field} {'xyz'[component] if component < 3 else component}"
-    if len(runs.fields) == 1 and field.lower().strip("_") in UNNAMED:
+    if len(runs.samples[0].fields) == 1 and is_unnamed(field):
         return "value"
     return field + " magnitude" * (runs.fields[field].components > 1)
 
@@ -42,7 +40,9 @@ def name_of(quantity: Quantity, runs: Runs) -> str:
     if quantity.statistic in ("count", "fraction", "volume"):
         limits = ((">", quantity.above), ("<", quantity.below))
         within = listing(f"{side} {limit:g}" for side, limit in limits if limit is not None)
-        return f"{quantity.statistic} of {field} {within}".strip()
+        grid = runs.fields[str(quantity.field)].grid
+        is_area = quantity.statistic == "volume" and grid and min(grid.shape) == 1
+        return f"{'area' if is_area else quantity.statistic} of {field} {within}".strip()
     return f"{quantity.statistic} {field}"
 
 
@@ -150,18 +150,3 @@ def _notes(answers: list[dict[str, Any]], asked: Sequence[Quantity]) -> list[str
     if missing := sum(answer["missing"] for answer in answers):
         notes.append(f"Missing values are left out ({missing:,} in all).")
     return notes
-
-
-def write_rows(rows: Sequence[dict[str, Any]], path: Path) -> Path:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(_cell, rows[0]))
-        writer.writerows(map(_cell, row.values()) for row in rows)
-    return path
-
-
-def _cell(value: Any) -> Any:
-    """A name that a spreadsheet would run as a formula stays text."""
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return f"'{value}" if isinstance(value, str) and value[:1] in tuple("=+-@") else value

@@ -6,11 +6,10 @@ from typing import Any
 
 from ocula.actions.base import REGISTRY, Action
 from ocula.actions.ensembles.base import OnRuns
-from ocula.engine.draft import Draft
 from ocula.engine.switching import scene_of
 from ocula.language.ensembles import plots
-from ocula.language.ensembles.acts import LAYERS
 from ocula.language.ensembles.clause import Clause
+from ocula.language.ensembles.scenes import LAYERS
 from ocula.state.scene import Scene
 
 OF_RUNS = re.compile(r"\b(?:runs?[\d_]*|sim(?:ulation)?s?|cases?|members?|ensemble)\b", re.I)
@@ -19,6 +18,7 @@ _QUESTIONS = (
     "quantity", "test", "condition", "extreme", "rank", "table", "histogram", "setting",
     "parameters", "when", "compare",
 )  # fmt: skip
+_PICTURES = ("multiples", "difference", "minus", "histogram")
 _RIVALS = ("shortlist", "findings")
 """The scene's other lists, of which "the second" may be one."""
 
@@ -33,97 +33,99 @@ def may_be_about_runs(clause: Clause) -> bool:
 
 def is_surely_about_runs(clause: Clause, is_refused: bool) -> bool:
     """If so, what cannot be done is not tried on the scene or the figure."""
-    has = clause.has
+    has, is_known = clause.has, not clause.has("unknown")
+    if clause.slot("over", "set") == "files" and not has("quantity"):
+        return False
     if not isinstance(clause.draft.state, Scene):
-        return is_refused and not has("unknown") and has("member", "nth", "difference")
+        return is_refused and is_known and has("member", "nth", "difference")
     if has("them") and has("histogram", "multiples", "rank"):
         return True
-    if OF_RUNS.search(clause.text) and (
-        has("set", "them") or (has(*_NAMING) and not has("unknown"))
-    ):
-        return True
-    return not has("unknown") and has(
-        "difference", "minus", "multiples", "test", "rank", "nth", "extreme"
-    )
+    if OF_RUNS.search(clause.text):
+        return has("set", "them") or is_known
+    return is_known and has("difference", "minus", "multiples", "test", "rank", "nth", "extreme")
 
 
 def _leaves_the_figure(clause: Clause) -> bool:
-    has, are_named = clause.has, clause.has("set", "them", *_NAMING)
+    has, has_layers = clause.has, bool(LAYERS.search(clause.text))
     if plots.is_plot(clause):
-        return (
-            has("plot", "trend") and has("quantity") and has("against", "in_time", "set", "trend")
-        )
+        is_related = has("against", "in_time", "set", "trend")
+        return is_related and has("plot", "trend", "in_time") and has("quantity")
     if has("open", "show") and has(*_NAMING, "extreme") and "only" not in clause.text:
-        return not has("unknown") or bool(LAYERS.search(clause.text))
-    asks = has(
-        "which", "how_many", "table", "compare", "multiples", "difference", "minus", "histogram"
-    )
-    is_shown = has("show") and clause.slot("is_every", "set") and not has("unknown")
-    is_asked = clause.slot("asks", "set") or re.match(r"(?i)\W*rank\b", clause.text)
-    return bool((are_named and (asks or LAYERS.search(clause.text))) or is_shown or is_asked)
+        return has_layers or not has("unknown")
+    if clause.slot("asks", "set") or re.match(r"(?i)\W*rank\b", clause.text):
+        return True
+    is_shown = has("show") and bool(clause.slot("is_every", "set"))
+    is_asked = is_shown or has_layers or has("which", "how_many", "table", "compare", *_PICTURES)
+    return is_asked and (has("set", "them") or _names_several(clause) or _names_a_run(clause))
 
 
 def _plots_runs(clause: Clause) -> bool:
+    if clause.has("change", "trend") and not clause.has("plot") and clause.runs.series:
+        # The scene has its own answer to how its data changes over time.
+        return clause.scene.data is None
     if clause.has("set") or clause.slot("parameter", "quantity"):
         return True
     if clause.has("in_time") and clause.has("plot", "quantity"):
         return True
     is_of_one_field = clause.has("field") and not clause.has("quantity")
-    return (
-        bool(clause.earlier)
-        and not is_of_one_field
-        and (clause.has("them") or is_fresh(clause.draft))
-    )
+    is_of_those = clause.has("them") or is_fresh(clause)
+    return bool(clause.earlier) and is_of_those and not is_of_one_field
+
+
+def _names_several(clause: Clause) -> bool:
+    return clause.has(*_NAMING) and len(clause.all(*_NAMING, "number")) > 1
+
+
+def _names_a_run(clause: Clause) -> bool:
+    return clause.has(*_NAMING) and bool(OF_RUNS.search(clause.text))
 
 
 def _names_runs(clause: Clause) -> bool:
-    has, is_folder = clause.has, clause.scene.data is None
-    are_several = len(clause.all(*_NAMING, "number")) > 1 and has(*_NAMING)
+    has, are_several = clause.has, _names_several(clause)
     if OF_RUNS.search(clause.text):
         return True
     if has("multiples"):
         return has("set", "them", "in_time", *_NAMING) or not has("unknown")
-    if has("difference", "minus", "subtract", "compare") and (
-        are_several or has("them", "stretch")
-    ):
-        return True
-    if clause.slot("over", "set") or has("in_time", "stretch", "stride"):
-        is_every = clause.slot("is_every", "set") or has("stride")
-        return has(*_QUESTIONS) or bool(is_every and (has("show") or LAYERS.search(clause.text)))
+    if has("difference", "minus", "subtract", "compare") or clause.has_all("show", "change"):
+        return are_several or has("them", "stretch", "set", "in_time")
+    if clause.slot("over", "set", "extreme") or has("in_time", "stretch", "stride"):
+        is_drawn = has("show") or bool(LAYERS.search(clause.text))
+        return has(*_QUESTIONS) or (
+            is_drawn and bool(clause.slot("is_every", "set") or has("stride", "stretch"))
+        )
     if are_several and has("member"):
         # Two files that are shown together are layers of one scene.
-        return has("histogram", "table", "quantity") or (
-            has("show") and not clause.slot("name", "member")
-        )
+        is_shown = has("show") and not clause.slot("name", "member")
+        return is_shown or has("histogram", "table", "quantity")
     is_of_all = has("set", "them", "which", "rank", "table") or clause.slot(
         "is_plural", "histogram"
     )
-    return bool(is_folder and is_of_all and has(*_QUESTIONS) and not has("member"))
+    return clause.scene.data is None and bool(is_of_all) and has(*_QUESTIONS) and not has("member")
 
 
 def _refers_back(clause: Clause) -> bool:
-    has, fresh = clause.has, is_fresh(clause.draft)
-    if has("them", "others", "ones") and (fresh or has(*_QUESTIONS)):
+    has, fresh = clause.has, is_fresh(clause)
+    if has("them", "others", "ones") and (fresh or has("open", *_QUESTIONS)):
         return True
     if clause.slot("is_plural", "histogram") or (has("rank") and has("quantity")):
         return True
+    if fresh and has("open") and {one.kind for one in clause.phrases} <= {"open", "filler"}:
+        return bool(re.search(r"(?i)\b(?:it|that)\b", clause.text))
     is_pointed = has("nth", "stretch", "extreme") and not clause.slot("over", "nth", "stretch")
     is_opened = has("open") or (has("show") and len(clause.scene.layers) < 2)
     if is_pointed and (fresh or is_opened) and _is_last_list(clause):
         return not has("unknown") or bool(re.search(r"(?i)\b(?:one|open)\b", clause.text))
-    return fresh and not has("unknown") and has("option", "test", "table", "rank", "difference")
+    return (
+        fresh
+        and not has("unknown")
+        and has("option", "test", "table", "rank", "difference", "exclude")
+    )
 
 
-def last_action(draft: Draft) -> type[Action]:
-    done = [step.action.action for step in draft.steps if not step.is_planned]
-    done = done or [one["action"] for one in draft.last_actions]
-    return REGISTRY.get(done[-1], Action) if done else Action
-
-
-def is_fresh(draft: Draft) -> bool:
+def is_fresh(clause: Clause) -> bool:
     """Whether the last thing that was done was done to runs, or there is nothing else."""
-    scene = scene_of(draft.state)
-    return issubclass(last_action(draft), OnRuns) or not (scene and scene.data)
+    kinds = (REGISTRY.get(step["action"], Action) for step in clause.done[-1:])
+    return clause.scene.data is None or any(issubclass(kind, OnRuns) for kind in kinds)
 
 
 def _is_last_list(clause: Clause) -> bool:

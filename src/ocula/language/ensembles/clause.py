@@ -1,8 +1,10 @@
 """One clause about runs. Each of its phrases must be taken by something, or it is not done."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ocula.actions.base import Action
 from ocula.analysis.ensembles.runs import Over, Runs
 from ocula.engine.draft import Draft, Unclear
 from ocula.engine.switching import scene_of
@@ -11,6 +13,12 @@ from ocula.state.ensemble import Ensemble
 from ocula.state.scene import Scene
 from ocula.wording import listing
 
+Interpreter = Callable[[str, Draft], None]
+Step = Action | Callable[[], None]
+"""What is done for a clause; a function, where that depends on the steps before."""
+
+GAP = "\x1a"
+"""Stands for a phrase that was taken out, until the small words around it have gone too."""
 IDLE = ("filler", "and", "comma", "which", "ones")
 """Kinds of phrase that ask for nothing by themselves."""
 
@@ -40,6 +48,16 @@ class Clause:
         earlier = self.scene.ensemble
         return earlier if earlier and earlier.series == self.runs.series else None
 
+    @property
+    def done(self) -> Sequence[dict[str, Any]]:
+        """The actions so far of this turn, or else those of the last."""
+        own = [step.to_json() for step in self.draft.steps if not step.is_planned]
+        return own or self.draft.last_actions
+
+    @property
+    def taken(self) -> list[Phrase]:
+        return [one for one in self.phrases if one.start in self._taken]
+
     def all(self, *kinds: str) -> list[Phrase]:
         """Those that are not taken yet."""
         return [one for one in self.phrases if one.kind in kinds and one.start not in self._taken]
@@ -47,15 +65,15 @@ class Clause:
     def has(self, *kinds: str) -> bool:
         return any(one.kind in kinds for one in self.phrases)
 
+    def has_all(self, *kinds: str) -> bool:
+        return all(map(self.has, kinds))
+
     def take(self, *kinds: str) -> list[Phrase]:
         return [self.use(one) for one in self.all(*kinds)]
 
     def use(self, phrase: Phrase) -> Phrase:
         self._taken.add(phrase.start)
         return phrase
-
-    def is_taken(self, phrase: Phrase) -> bool:
-        return phrase.start in self._taken
 
     def beside(self, phrase: Phrase, step: int, skipping: tuple[str, ...] = ()) -> Phrase | None:
         """The nearest phrase before or after, other than a filler."""
@@ -68,7 +86,7 @@ class Clause:
         values = (one.get(name) for one in self.phrases if one.kind in kinds)
         return next((value for value in values if value is not None), None)
 
-    def without(self, changes: dict[int, str]) -> str:
+    def reworded(self, changes: dict[int, str]) -> str:
         """The text, with other words for the phrases that start at these places."""
         text = self.text
         for one in reversed(self.phrases):
@@ -77,15 +95,14 @@ class Clause:
         return " ".join(text.split())
 
     def require_all_taken(self) -> None:
-        left = [one for one in self.phrases if not (one.kind in IDLE or self.is_taken(one))]
+        left = [one for one in self.phrases if not (one.kind in IDLE or one.start in self._taken)]
         if not left:
             return
         unknown = [one for one in left if one.kind == "unknown"]
         words = listing(dict.fromkeys(f'"{one.text}"' for one in unknown or left), most=6)
         if not unknown:
             raise Unclear(f"It is not clear how {words} fits with the rest.")
-        parameters = listing(self.runs.parameters.varied, most=12)
-        raise Unclear(
-            f"Did not understand {words}. The {self.runs.noun}s have statistics of "
-            f"{listing(self.runs.fields, most=12)}{f', and differ in {parameters}' * bool(parameters)}."
-        )
+        has = f"statistics of {listing(self.runs.fields, most=12)}"
+        if varied := self.runs.parameters.varied:
+            has += f", and differ in {listing(varied, most=12)}"
+        raise Unclear(f"Did not understand {words}. The {self.runs.noun}s have {has}.")

@@ -1,16 +1,20 @@
-"""What runs are filtered and ranked by."""
+"""What runs are filtered by."""
 
 import re
+from dataclasses import replace
+from itertools import product
+from math import prod
 from typing import Any
 
 from ocula.engine.draft import Unclear
 from ocula.language.ensembles.clause import Clause
-from ocula.language.ensembles.members import numbered
-from ocula.language.ensembles.vocabulary import field_words
+from ocula.language.ensembles.numbering import numbered
+from ocula.language.ensembles.phrases import OPPOSITES
 from ocula.language.grammar import Phrase
 from ocula.state.ensemble import Condition, Quantity
 
 Where = tuple[tuple[Condition, ...], ...]
+_MOST_ALTERNATIVES = 256
 _SUBJECTS = ("quantity", "field")
 
 
@@ -29,6 +33,15 @@ def quantity_of(slots: dict[str, Any], clause: Clause) -> Quantity:
     return quantity
 
 
+def read_extremes_as_statistics(clause: Clause) -> None:
+    """In "the lowest pressure of each run", no run is singled out."""
+    for one in clause.all("extreme"):
+        after = clause.beside(one, 1)
+        if one.slots.keys() == {"ascending"} and not (after and after.kind == "quantity"):
+            slots = {"statistic": "min" if one["ascending"] else "max"}
+            clause.phrases[clause.phrases.index(one)] = replace(one, kind="quantity", slots=slots)
+
+
 def _check_unit(unit: str | None, quantity: Quantity, clause: Clause) -> None:
     if not unit:
         return
@@ -37,7 +50,7 @@ def _check_unit(unit: str | None, quantity: Quantity, clause: Clause) -> None:
     if own and _plain(own) != _plain(unit):
         raise Unclear(f"{field.name} is in {own}, and nothing is converted; give it in {own}.")
     if not own:
-        clause.notes.append(f"The data gives no units, so its numbers are taken to be in {unit}.")
+        clause.notes.append("The data gives no units, so it is taken to be in yours.")
 
 
 def _plain(unit: str) -> str:
@@ -46,43 +59,63 @@ def _plain(unit: str) -> str:
 
 
 def conditions(clause: Clause, start: int = 0) -> Where:
-    """Alternatives, each of conditions that all hold: "and" binds more tightly than "or"."""
+    """Alternatives, each of conditions that all hold. Those after "except" must not hold."""
+    ends = [one for one in clause.all("exclude") if one.end >= start or not start][:1]
+    stop = ends[0].start if ends else len(clause.text)
+    wanted, unwanted = _between(clause, start, stop), _between(clause, stop, len(clause.text))
+    if not unwanted:
+        return wanted
+    clause.use(ends[0])
+    if prod(map(len, unwanted)) > _MOST_ALTERNATIVES:
+        raise Unclear("That leaves out too many combinations; do it in several turns.")
+    opposites = ([one.but(op=OPPOSITES[one.op]) for one in some] for some in unwanted)
+    return tuple((*some, *others) for others in product(*opposites) for some in wanted or [()])
+
+
+def _between(clause: Clause, start: int, stop: int) -> Where:
+    """ "And" binds more tightly than "or", except over a list of one parameter's values."""
     groups: list[list[Condition]] = []
     subject: Phrase | None = None
     last: Phrase | None = None
     for one in clause.all("test", "number", "condition", "setting", "when"):
-        before = clause.beside(one, -1)
-        if one.kind == "setting":
-            # "The upwind scheme".
-            after = clause.beside(one, 1)
-            subject = after if after and after.get("parameter") == one["parameter"] else None
-            subject = subject if subject and subject.kind == "quantity" else None
-        elif before and before.kind in _SUBJECTS:
-            subject = before
-        elif not (last and clause.beside(one, -1, ("and", "or", "comma")) is last):
-            after = clause.beside(one, 1)
-            is_after = after and after.kind in _SUBJECTS and one.kind == "test"
-            subject = after if is_after else None
-        fresh = _conditions(one, subject, groups, clause) if one.start >= start else []
-        if not fresh:
+        is_going_on = last and clause.beside(one, -1, ("and", "or", "comma")) is last
+        subject = _subject(one, subject if is_going_on else None, clause)
+        if not (fresh := _conditions(one, subject, clause) if start <= one.start < stop else []):
             continue
-        joints = [p for p in clause.all("or") if last and last.end <= p.start < one.start]
+        joints = [
+            joint for joint in clause.all("or") if last and last.end <= joint.start < one.start
+        ]
         previous = groups[-1][-1] if groups else None
-        is_listed = previous and previous.of == fresh[0].of and previous.op == fresh[0].op == "=="
-        if (is_listed and len(groups) > 1) or (is_listed and groups[-1][1:]):
-            # "visc 0.1 and re 200 or 400" allows two values of re.
-            groups.append([*groups[-1][:-1], *fresh])
-        elif joints or is_listed or not groups:
+        if previous and previous.of == fresh[0].of and previous.op == fresh[0].op == "==":
+            groups += [[*group[:-1], *fresh] for group in groups if group[-1] is previous]
+        elif joints or not groups:
             groups.append(fresh)
         else:
             for group in _sharing(groups):
                 group += fresh
+        if len(groups) > _MOST_ALTERNATIVES:
+            raise Unclear("That has too many combinations; ask in several turns.")
         for used in (one, *joints, *filter(None, [subject])):
             clause.use(used)
         last = one
-    if "(" in clause.text and len(groups) > 1 and any(group[1:] for group in groups):
+    if "(" in clause.text and groups[1:] and any(group[1:] for group in groups):
         raise Unclear('Brackets are not read; "and" binds more tightly than "or". Use two turns.')
     return tuple(map(tuple, groups))
+
+
+def _subject(test: Phrase, earlier: Phrase | None, clause: Clause) -> Phrase | None:
+    """It comes before, or is that of the last test, or comes after: "the upwind scheme"."""
+    before, after = clause.beside(test, -1), clause.beside(test, 1)
+    if test.kind == "setting":
+        is_its_name = (
+            after and after.kind == "quantity" and after.get("parameter") == test["parameter"]
+        )
+        return after if is_its_name else None
+    if test.kind in ("when", "condition"):
+        return None
+    if before and before.kind in _SUBJECTS:
+        return before
+    return earlier or (after if after and after.kind in _SUBJECTS and test.kind == "test" else None)
 
 
 def _sharing(groups: list[list[Condition]]) -> list[list[Condition]]:
@@ -96,9 +129,7 @@ def _sharing(groups: list[list[Condition]]) -> list[list[Condition]]:
     ]
 
 
-def _conditions(
-    one: Phrase, subject: Phrase | None, groups: list[list[Condition]], clause: Clause
-) -> list[Condition]:
+def _conditions(one: Phrase, subject: Phrase | None, clause: Clause) -> list[Condition]:
     if one.kind == "condition":
         return [_condition(quantity_of(of, clause), test, clause) for of, test in one["tests"]]
     if one.kind == "setting":
@@ -111,13 +142,9 @@ def _conditions(
         value = one.get("step", one.get("date", one.get("time")))
         return [Condition(of=Quantity(parameter=name), op=one["op"], value=value)]
     if one.kind == "number":
-        is_set = subject and subject.kind == "quantity" and subject.get("parameter")
-        test = {"op": "==", "value": one["n"]}
-        return (
-            [_condition(quantity_of(subject.slots, clause), test, clause)]
-            if subject and is_set
-            else []
-        )
+        if not (subject and subject.get("parameter")):
+            return []
+        return [Condition(of=quantity_of(subject.slots, clause), op="==", value=one["n"])]
     return [_condition(_tested(one, subject, clause), one.slots, clause)]
 
 
@@ -125,7 +152,7 @@ def _tested(test: Phrase, subject: Phrase | None, clause: Clause) -> Quantity:
     if subject and subject.kind == "quantity":
         return quantity_of(subject.slots, clause)
     earlier = clause.earlier.quantities if clause.earlier else ()
-    if not subject and len(earlier) == 1 and not test.get("reach"):
+    if not subject and len(earlier) == 1 and not (test.get("reach") or clause.has("set")):
         return earlier[0]
     if test["op"] not in (">", ">=", "<", "<=") or isinstance(test.get("value", ""), str):
         raise Unclear(f'Say which statistic is "{test.text}": the peak, the mean or another.')
@@ -139,61 +166,9 @@ def _condition(of: Quantity, test: dict[str, Any], clause: Clause) -> Condition:
     _check_unit(test.get("unit"), of, clause)
     value = test.get("value")
     if "other" in test:
-        value = numbered(Phrase("member", "run", test), test["other"], clause).name
+        value = numbered(Phrase("member", "run", test), test["other"], clause)
     if of.statistic == "fraction" and isinstance(value, float) and value > 1:
         raise Unclear(f"A fraction is at most 1; write {value:g}% if that is meant.")
     if of.statistic != "fraction" and test.get("is_percent"):
         raise Unclear("It is not clear what that is a percentage of.")
     return Condition(of=of, op=test["op"], value=value, upper=test.get("upper"))
-
-
-def ranking(clause: Clause, where: Where) -> dict[str, Any]:
-    """The parameters of `SelectRuns` that put runs in order; none where that is not asked for."""
-    extremes, verbs = clause.all("extreme"), clause.all("rank", "direction")
-    is_one = clause.slot("is_one", "set", "ones") and not clause.slot("is_every", "set")
-    lone = clause.all("quantity")
-    if not (extremes or verbs):
-        # "Which run has the maximum speed?", and "when is the mean at its minimum?".
-        ends = [one for one in lone if one.get("statistic") in ("min", "max")]
-        if not (is_one and ends and not where):
-            return {}
-        end = clause.use(min(ends, key=lambda one: "field" in one.slots))
-        subject = clause.use(next((one for one in lone if one is not end), end))
-        by = quantity_of(subject.slots, clause)
-        return {"by": by, "ascending": end["statistic"] == "min", "limit": 1}
-    head = clause.use([*extremes, *verbs][0])
-    if len(extremes) == 2 and extremes[0].text.lower().startswith(("top", "bottom")):
-        clause.use(extremes[1])
-        head = Phrase("extreme", head.text, head.slots | extremes[1].slots, head.start, head.end)
-    by = _ranked_by(head, where, clause)
-    ascending = clause.slot("ascending", "direction")
-    ascending = head.get("ascending", bool(by.parameter)) if ascending is None else ascending
-    clause.take("rank", "direction")
-    is_many = clause.slot("is_one", "set", "ones") is False or "ones" in head.text.lower()
-    limit = head.get("count", head.get("place", None if verbs or is_many else 1))
-    return {"by": by, "ascending": ascending, "limit": limit, "place": head.get("place")}
-
-
-def _ranked_by(head: Phrase, where: Where, clause: Clause) -> Quantity:
-    subjects = sorted(
-        clause.all(*_SUBJECTS), key=lambda one: (one.start < head.start, one.kind == "field")
-    )
-    if head.get("implied") and not (subjects and subjects[0].kind == "quantity"):
-        words = field_words(clause.runs, clause.scene)
-        field = clause.use(subjects[0])["field"] if subjects else words.get(head["of"])
-        if field is None and head["of"] == "temperature":
-            raise Unclear(f"The {clause.runs.noun}s have no temperature.")
-        return Quantity(statistic=head["implied"], field=field)
-    if subjects and subjects[0].kind == "quantity":
-        return quantity_of(clause.use(subjects[0]).slots, clause)
-    if subjects:
-        is_least = head.kind == "extreme" and head["ascending"]
-        slots = clause.use(subjects[0]).slots if subjects else {}
-        return quantity_of(slots | {"statistic": "min" if is_least else "max"}, clause)
-    known = [
-        *(c.of for some in where for c in some),
-        *(clause.earlier.quantities if clause.earlier else ()),
-    ]
-    if not known or (not where and len(known) > 1):
-        raise Unclear(f'Say what to rank the {clause.runs.noun}s by, as in "by their peak".')
-    return known[0]

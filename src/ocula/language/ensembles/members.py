@@ -1,187 +1,163 @@
 """Which runs a clause is about: all, those last chosen, or some by name, number or rank."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from ocula.analysis.ensembles.parameters import RUN_NUMBER, in_name
-from ocula.analysis.ensembles.runs import Run
 from ocula.engine.draft import Unclear
 from ocula.errors import Refusal
 from ocula.language.ensembles.clause import Clause
+from ocula.language.ensembles.numbering import at_place, from_to, numbered
 from ocula.language.grammar import Phrase
-from ocula.wording import listing, number
 
 Who = tuple[str, ...] | Literal["all"] | None
 """As the actions' `runs`: None is those last chosen."""
 
 _JOINTS = ("and", "comma", "or", "against", "minus")
+_BY_PLACE = ("nth", "stretch", "stride")
+
+
+def ensemble(clause: Clause) -> dict[str, Any]:
+    """The actions' `over` and, as in "which runs, at the last step", their `time`."""
+    given: dict[str, Any] = {"over": clause.over}
+    times = () if clause.runs.series else clause.runs.samples[0].times
+    steps = [one for one in clause.all("nth", "member") if one.get("over") == "steps"]
+    for one in map(clause.use, steps[:1] if times[1:] else ()):
+        if one.kind == "nth":
+            given["time"] = one["place"] - (one["place"] > 0)
+        elif one.get("time") is None:
+            given["time"] = one["n"]
+        elif one["time"] in times:
+            given["time"] = times.index(one["time"])
+            clause.notes.append(f"That time is step {given['time']} of the first run.")
+        else:
+            raise Refusal(f"No step has that time; they run from {times[0]:g} to {times[-1]:g}.")
+    return given
 
 
 def who(clause: Clause) -> Who:
-    if named := _named(clause):
-        clause.take("set", "them")
-        return tuple(named)
-    if clause.take("others"):
-        clause.take("set", "them")
-        earlier = chosen(clause)
-        return tuple(run.name for run in clause.runs.members if run.name not in earlier)
-    them, sets = clause.all("them"), clause.all("set")
-    # In "sort the runs by their mean", "their" points to the runs just named.
-    is_earlier = any(not sets or one.text.lower() != "their" for one in them)
-    is_earlier |= bool(them and sets and them[0].start < sets[0].start)
-    size, pool = clause.slot("size", "them", "set"), _pool(clause, is_earlier)
-    if size and size != len(pool):
-        raise Unclear(f"There are {clause.runs.counted(pool)} here, not {size}.")
-    clause.take("set", "them")
-    is_all = sets or clause.slot("over", "extreme")
-    return None if (is_earlier or not is_all) and clause.earlier else "all"
+    exclusion = next(iter(clause.all("exclude")), None)
+    named = _named(clause)
+    kept = [name for at, name in named if not (exclusion and at > exclusion.start)]
+    whole = tuple(kept) or _unnamed(clause)
+    clause.take("set", "them", *["in_time"] * bool(clause.runs.series))
+    if not (exclusion and named[len(kept) :]):
+        return whole
+    clause.use(exclusion)
+    dropped = {name for _, name in named[len(kept) :]}
+    names = whole if isinstance(whole, tuple) else pool(clause, is_earlier=whole is None)
+    return tuple(name for name in names if name not in dropped)
 
 
-def time_of_each(clause: Clause) -> int | None:
-    """In "which runs, at the last step, …": a step of runs that each have several."""
-    for one in clause.all("nth", "member") if not clause.runs.series else ():
-        if one.get("over") == "steps" and clause.runs.samples[0].times[1:]:
-            clause.use(one)
-            if one.get("time") is None:
-                return int(one.get("n", one.get("place", 0) - (one.get("place", 0) > 0)))
-            if one["time"] not in (times := clause.runs.samples[0].times):
-                raise Refusal(
-                    f"No step has that time; they run from {times[0]:g} to {times[-1]:g}."
-                )
-            if len({sample.times for sample in clause.runs.samples}) == 1:
-                return times.index(one["time"])
-            raise Unclear("The runs have different times; name a step instead.")
-    return None
+def only(some: Who, clause: Clause) -> str | None:
+    """The run that is meant, if it is a single one."""
+    names = pool(clause, is_earlier=True) if some is None and clause.has("them", "open") else some
+    return names[0] if isinstance(names, tuple) and len(names) == 1 else None
 
 
 def chosen(clause: Clause) -> tuple[str, ...]:
     if clause.earlier is None:
         raise Unclear(f"No {clause.runs.noun}s have been chosen yet.")
+    if not clause.earlier.chosen:
+        raise Refusal(f"No {clause.runs.noun} is chosen.")
     return clause.earlier.chosen
 
 
-def _pool(clause: Clause, is_earlier: bool) -> tuple[str, ...]:
-    if is_earlier and clause.earlier:
-        return clause.earlier.chosen
-    return tuple(run.name for run in clause.runs.members)
+def pool(clause: Clause, is_earlier: bool) -> tuple[str, ...]:
+    return clause.earlier.chosen if is_earlier and clause.earlier else tuple(clause.runs.by_name)
 
 
-def _named(clause: Clause) -> list[str]:
-    names: list[str] = []
+def _unnamed(clause: Clause) -> Who:
+    if clause.take("others"):
+        earlier = set(chosen(clause))
+        return tuple(name for name in clause.runs.by_name if name not in earlier)
+    them, sets = clause.all("them"), clause.all("set")
+    # In "sort the runs by their mean", "their" points to the runs just named.
+    is_earlier = any(
+        not sets or one.text.lower() != "their" or one.start < sets[0].start for one in them
+    )
+    size, names = clause.slot("size", "them", "set"), pool(clause, is_earlier)
+    if size and size != len(names):
+        raise Unclear(f"There are {clause.runs.counted(names)} here, not {size}.")
+    # To drop "the runs with re 100" is to drop them from those that are chosen.
+    is_dropping = sets and any(one.start < sets[0].start for one in clause.all("exclude"))
+    is_all = (sets and not is_dropping) or clause.has("in_time") or clause.slot("over", "extreme")
+    return None if clause.earlier and (is_earlier or not is_all) else "all"
+
+
+def _named(clause: Clause) -> list[tuple[int, str]]:
+    """Each with the place of its phrase."""
+    named: list[tuple[int, str]] = []
     last: Phrase | None = None
-    is_of_steps = any(one.get("over") == "steps" for one in clause.all("nth", "stretch", "stride"))
-    has_noun = any(one.get("over") for one in clause.all("nth", "stretch", "stride"))
-    is_listed = bool(clause.earlier and clause.earlier.is_ranked and not is_of_steps)
-    pool = _pool(clause, clause.has("them") or not has_noun or is_listed)
-    for one in clause.all("member", "number", "test", "nth", "stretch", "stride", "extreme"):
-        before = clause.beside(one, -1, _JOINTS)
-        if one.kind in ("number", "test"):
-            fresh = _going_on(one, before, last, clause)
-        elif one.kind == "member":
-            fresh = [one.get("name") or numbered(one, one.get("time", one.get("n")), clause).name]
-        elif one.kind == "nth":
-            fresh = [_at(one["place"], pool, clause)]
-        elif one.kind == "stretch":
-            _at(one["count"], pool, clause)
-            fresh = [*(pool[-one["count"] :] if one.get("is_last") else pool[: one["count"]])]
-        elif one.kind == "stride":
-            fresh = [*pool[:: max(one["by"], 1)]]
-        else:
-            fresh = _by_score(one, clause)
-        if not fresh:
+    for one in clause.all("member", "number", "test", "extreme", *_BY_PLACE):
+        if not (names := _names(one, last, clause)):
             continue
         gap = clause.text[last.end : one.start].strip().lower() if last else ""
-        is_pair = clause.has("difference", "minus", "subtract", "compare")
-        if (gap in ("to", "through", "-") and not is_pair) or (gap == "-" and one.kind == "number"):
-            fresh = _from_to(names.pop(), fresh[0], clause)
-        for joint in clause.all("or", "against", "minus") if last else ():
-            is_range = joint.text == "-" and one.kind == "number"
-            if last and last.end <= joint.start < one.start and (joint.kind != "minus" or is_range):
+        is_pair = clause.has("difference", "minus", "subtract", "compare", "change")
+        is_dash = gap == "-" and one.kind == "number"
+        if is_dash or (gap in ("to", "through") and not is_pair):
+            names = from_to(named.pop()[1], names[0], clause)
+        for joint in clause.all("or", "against", *["minus"] * is_dash):
+            if last and last.end <= joint.start < one.start:
                 clause.use(joint)
-        names += fresh
+        named += [(one.start, name) for name in names]
         last = clause.use(one)
-    return names
+    return named
 
 
-def _going_on(one: Phrase, before: Phrase | None, last: Phrase | None, clause: Clause) -> list[str]:
-    """The 5 of "runs 3 and 5", and the numbers of "steps between 2 and 6"."""
+def _names(one: Phrase, last: Phrase | None, clause: Clause) -> list[str]:
+    if one.kind == "member":
+        return [one.get("name") or numbered(one, one.get("time", one.get("n")), clause)]
+    if one.kind == "extreme":
+        return _by_score(one, clause)
+    if one.kind in _BY_PLACE:
+        return _by_place(one, clause)
+    before = clause.beside(one, -1, _JOINTS)
     heads = [head for head in clause.phrases if head.kind == "member" and head.start < one.start]
-    if one.kind == "number":
-        is_next = last and before is last and heads and not heads[-1].get("name")
-        return [numbered(heads[-1], one["n"], clause).name] if is_next else []
-    if before and before.kind == "set" and one["op"] == "between" and not one.get("unit"):
-        first, second = (numbered(before, one[end], clause).name for end in ("value", "upper"))
-        return _from_to(first, second, clause)
+    if one.kind == "number" and last and before is last and heads and not heads[-1].get("name"):
+        # The 5 of "runs 3 and 5".
+        return [numbered(heads[-1], one["n"], clause)]
+    if before and before.kind == "set" and one.get("op") == "between" and not one.get("unit"):
+        first, second = (numbered(before, one[end], clause) for end in ("value", "upper"))
+        is_pair = clause.has("difference", "change")
+        return [first, second] if is_pair else from_to(first, second, clause)
     return []
 
 
-def _from_to(first: str, last: str, clause: Clause) -> list[str]:
-    names = [run.name for run in clause.runs.members]
-    start, stop = sorted(map(names.index, (first, last)))
-    return names[start : stop + 1]
-
-
-def numbered(phrase: Phrase, n: float, clause: Clause) -> Run:
-    """A step counts from 0. A run is known by the number in its name, or else by its place."""
-    runs, members = clause.runs, clause.runs.members
-    is_time = phrase.get("time") is not None or phrase.text.lower().startswith(("hour", "day"))
-    if is_time and not runs.series:
-        raise Unclear("These are runs, and not the steps of one time series.")
-    if is_time:
-        fits = [run for run in members if runs.parameters.of(run.name, "time") == n]
-        if not fits:
-            there = listing(map(runs.when, members), most=8)
-            raise Refusal(f"No step has the time {number(n)}; there are {there}.")
-        return fits[0]
-    if runs.series and phrase.get("over") == "steps":
-        if n not in range(len(members)):
-            raise Refusal(f"There is no step {number(n)}; they run from 0 to {len(members) - 1}.")
-        return members[int(n)]
-    numbers = {run: _number_of(run) for run in members}
-    if None not in numbers.values() and not runs.series:
-        fits = [run for run in members if numbers[run] == n]
-        if len(fits) > 1:
-            raise Unclear(f"Several runs have the number {n:g}: {listing(r.name for r in fits)}.")
-        if fits or RUN_NUMBER in in_name(members[0].name):
-            there = listing((f"{one:g}" for one in numbers.values() if one is not None), most=12)
-            if not fits:
-                raise Refusal(f"There is no run {number(n)}; there are {there}.")
-            return fits[0]
-    if fits := [run for run in members if numbers[run] == n]:
-        return fits[0]
-    name = _at(int(n), [run.name for run in members], clause)
-    clause.notes.append(f"Counting from 1, {phrase.text.split()[0].rstrip('s')} {n:g} is {name}.")
-    return runs.by_name[name]
-
-
-def _number_of(run: Run) -> float | None:
-    found = in_name(run.name) if run.has_own_file else {}
-    own = found.get(RUN_NUMBER, next(iter(found.values())) if len(found) == 1 else None)
-    return own if isinstance(own, float) else None
-
-
-def _at(place: int, pool: list[str] | tuple[str, ...], clause: Clause) -> str:
-    if not pool or not (place == -1 or 1 <= place <= len(pool)):
-        raise Refusal(f"The list has {clause.runs.counted(pool)}, counted from 1.")
-    return pool[place if place < 0 else place - 1]
+def _by_place(one: Phrase, clause: Clause) -> list[str]:
+    """The second step is of the series; the second one, or run of a ranking, is of the list."""
+    over = clause.slot("over", *_BY_PLACE)
+    is_listed = over != "steps" and bool(clause.earlier and clause.earlier.is_ranked)
+    names = pool(clause, is_earlier=clause.has("them") or not over or is_listed)
+    if one.kind == "nth":
+        return [at_place(one["place"], names, clause)]
+    if one.kind == "stride":
+        return [*names[:: max(one["by"], 1)]]
+    at_place(one["count"], names, clause)
+    return [*(names[-one["count"] :] if one.get("is_last") else names[: one["count"]])]
 
 
 def _by_score(one: Phrase, clause: Clause) -> list[str]:
     """ "The top one" of the last result, where no quantity is named to rank them afresh."""
-    earlier, after = clause.earlier, clause.beside(one, 1, ("set", "them", "of"))
-    has_own = one.get("implied") or one.get("over") or (after and after.kind == "quantity")
-    has_own = has_own or clause.has("rank") or (clause.all("quantity") and not clause.has("plot"))
-    if has_own or (clause.has("field") and not clause.has("histogram", "multiples", "difference")):
+    earlier, after = clause.earlier, clause.beside(one, 1, ("set", "them"))
+    is_pointed = one.text.lower().endswith("one") and not clause.has("which")
+    is_ranked_afresh = (
+        one.get("implied")
+        or one.get("over")
+        or clause.has("rank")
+        or (after and after.kind == "quantity")
+        or (clause.all("quantity") and not (is_pointed or clause.has("plot")))
+        or (clause.has("field") and not clause.has("histogram", "multiples", "difference"))
+    )
+    if is_ranked_afresh:
         return []
     if not (earlier and (earlier.scores or earlier.is_ranked)):
-        raise Unclear(
-            f'Say what "{one.text}" is by, as in "the {clause.runs.noun} with the highest mean".'
-        )
-    words = one.text.lower()
-    if earlier.is_ranked and ("top" in words or "bottom" in words or not earlier.scores):
+        example = f"the {clause.runs.noun} with the highest mean"
+        raise Unclear(f'Say what "{one.text}" is by, as in "{example}".')
+    is_of_the_list = any(word in one.text.lower() for word in ("top", "bottom"))
+    if earlier.is_ranked and (is_of_the_list or not earlier.scores):
         ranked = [*earlier.chosen][:: -1 if one["ascending"] else 1]
     else:
         scores = dict(zip(earlier.chosen, earlier.scores, strict=True))
         ranked = sorted(scores, key=lambda name: scores[name], reverse=not one["ascending"])
-    count = one.get("count", 1)
-    _at(count, ranked, clause)
-    return [_at(one["place"], ranked, clause)] if one.get("place") else ranked[:count]
+    count = one.get("place", one.get("count", 1))
+    last = at_place(count, ranked, clause)
+    return [last] if one.get("place") else ranked[:count]

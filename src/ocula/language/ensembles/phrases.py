@@ -31,8 +31,8 @@ _OPS = {
     "==": "=|==|equal to|equals|equal|exactly",
     "!=": "!=|other than|different from",
 }
-_OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
-_OPPOSITES |= {"between": "outside", "outside": "between"}
+OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
+OPPOSITES |= {"between": "outside", "outside": "between"}
 _HIGH = "highest|largest|biggest|greatest|most|top|high|higher|larger|bigger|greater"
 _LOW = "lowest|smallest|least|bottom|low|lower|smaller"
 _SUPERLATIVES = {
@@ -91,14 +91,16 @@ def _add_runs(grammar: Grammar) -> None:
     phrase("set", "^ when | (at what | which | what) time", over="steps", is_one=True, asks=True)
     phrase("set", "(which|what) times", over="steps", is_one=False, asks=True)
     phrase("set", "(all|each|every) [one] | everything | them all", over=None, is_every=True)
+    phrase("in_time", "(over|through|with|across|in) time")
+    phrase("in_time", "time (series|course|history|evolution) of", is_leading=True)
+    rule("chosen", "matching|selected|remaining|chosen|filtered|same")
+    rule("those", "those|these [<size:count>] [<noun>|ones] | them | [the] <size:count> of them")
+    rule("those", "[the] (selection | <chosen> <noun>|ones) | that|this (one | <noun>)")
+    phrase("them", "[across|among|between | (all|each|both) of] <those> | their|they|both")
     phrase(
-        "in_time", "(over|through|with|across|in) time | time (series|course|history|evolution) of"
-    )
-    phrase(
-        "them",
-        "[across|among|between] (their|them|they|both | those|these [<size:count>] [<noun>|ones]"
-        " | (all|each|both) of (them | those|these [<noun>]) | [the] (selection | <size:count> of them"
-        " | (matching|selected|remaining|chosen|filtered|same) <noun>|ones))",
+        "exclude",
+        "except [for] | exclude~|drop|remove|discard|omit|ignore~|without|skip | apart from"
+        " | leave|leaving|filter|throw out | but not",
     )
     phrase("ones", "ones", is_one=False)
     phrase("ones", "one", is_one=True)
@@ -213,7 +215,7 @@ _TURNED = str.maketrans("<>", "><")
 
 def _negated(op: str, reach: str = "", **slots: Any) -> dict[str, Any] | None:
     """What nowhere exceeds a limit is everywhere at most that."""
-    return slots | {"op": _OPPOSITES[op], "reach": "any" if reach == "all" else "all"}
+    return slots | {"op": OPPOSITES[op], "reach": "any" if reach == "all" else "all"}
 
 
 def _add_ranks(grammar: Grammar) -> None:
@@ -246,7 +248,7 @@ def _add_pictures(grammar: Grammar) -> None:
         "multiples",
         "small multiples|multiple | side by side | next to (each other | one another) | tile~"
         " | [panel|image] (grid|panels|montage|mosaic|gallery|thumbnails|facets|subplots|filmstrip)"
-        " | contact sheet | (one|a) panel",
+        " | contact sheet | (one|a) panel | maps|images|pictures|snapshots of",
     )
     phrase(
         "shared",
@@ -285,7 +287,9 @@ def _add_pictures(grammar: Grammar) -> None:
 
 def _add_verbs(grammar: Grammar) -> None:
     phrase = grammar.phrase
-    phrase("how_many", "how many | count | number of &<noun>")
+    phrase(
+        "how_many", "how many | count | (number | what fraction|percentage|share) of [the] &<noun>"
+    )
     phrase("which", "which|list|name|what")
     phrase(
         "table",
@@ -299,7 +303,7 @@ def _add_verbs(grammar: Grammar) -> None:
     phrase("against", "against|vs|versus [.] | as a function of")
     phrase(
         "trend",
-        "how [do|does|did] | change~|vary~|evolve~|develop~|trend|evolution|scale~ [with]"
-        " | depend~ on",
+        "how [do|does|did] | vary~|evolve~|develop~|trend|evolution|scale~ [with] | depend~ on",
     )
+    phrase("change", "change~ [between]")
     phrase("filler", _FILLER, cost=1.01)

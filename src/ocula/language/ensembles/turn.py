@@ -12,14 +12,15 @@ from ocula.analysis.ensembles.runs import Over, has_runs, runs_of
 from ocula.engine.draft import Draft, Unclear
 from ocula.engine.switching import scene_of
 from ocula.errors import OculaError
-from ocula.language.ensembles import acts, claims, plots
-from ocula.language.ensembles.clause import Clause
+from ocula.language.ensembles import acts, claims
+from ocula.language.ensembles.clause import Clause, Interpreter, Step
 from ocula.language.ensembles.phrases import ensemble_grammar
 from ocula.language.ensembles.vocabulary import names_in
 from ocula.language.tokens import tokenize
 from ocula.state.scene import Scene
 
 _MOST_TOKENS = 250
+_NOT_OTHERS = (RESULTS, "histograms.csv", "histogram.csv")
 _OPENERS = (
     r"(?:show|open|load|plot|graph|compare|overlay|rank|sort|order|summari[sz]e|tabulate|list|make"
     r"|draw|give|put|display|which|what|what's|how|when|add|set|colou?r|use|find|go|title|zoom|rotate"
@@ -30,13 +31,19 @@ _BREAK = re.compile(
     rf"|,? (?:and )?then,? |(?:,? and|,) (?:also |now )?(?={_OPENERS})(?!which (?:have|has|are))",
     re.IGNORECASE,
 )
+_LEAD_IN = re.compile(
+    r"(?i)(?:(?:ok|now|and|so),? )*(?:among|of|out of|for|across|in|at|from) [^.;?!]+"
+)
+_OF_FILES = re.compile(
+    r"(?i)\b(?:which|each|every|all|rank)(?: of)?(?: the| my)? (?:data ?set|file|scan)"
+)
 _OF_STEPS = re.compile(
     r"\b(?:(?:time ?)?steps|(?:each|every|which|what|per) (?:time ?)?step)\b", re.I
 )
 _OF_TIME = re.compile(r"\b(?:(?:time ?)?step|frames?|snapshots?|time|when|months?|hours?)\b", re.I)
 
 
-def interpret(request: str, draft: Draft, rest_of: acts.Interpreter) -> None:
+def interpret(request: str, draft: Draft, rest_of: Interpreter) -> None:
     """Clauses that are not about runs go to `rest_of`, as many together as follow each other."""
     start = 0
     for first, last in _spans(request) if len(tokenize(request)) <= _MOST_TOKENS else ():
@@ -56,6 +63,7 @@ def interpret(request: str, draft: Draft, rest_of: acts.Interpreter) -> None:
 
 def _spans(request: str) -> list[tuple[int, int]]:
     breaks = [found.span() for found in _BREAK.finditer(request) if not found["quoted"]]
+    breaks = breaks[bool(breaks and _LEAD_IN.fullmatch(request[: breaks[0][0]])) :]
     ends = [0, *(end for span in breaks for end in span), len(request)]
     return [(a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if request[a:b].strip()]
 
@@ -65,17 +73,13 @@ def _trimmed(text: str) -> str:
     return re.sub(rf"(?i)^(?:{joints}|\?)+|{joints}$", "", text)
 
 
-def _carry_out(text: str, draft: Draft, rest_of: acts.Interpreter) -> bool:
+def _carry_out(text: str, draft: Draft, rest_of: Interpreter) -> bool:
     """Whether it went through; what follows may rest on it."""
     found = _plan(text, draft, rest_of)
     if found is None:
         rest_of(text, draft)
         return True
-    if (
-        isinstance(found, tuple)
-        and plots.is_plot(found[0])
-        and _fits_another_table(text, draft, rest_of)
-    ):
+    if isinstance(found, tuple) and _is_plotted_from_another_table(found[0], rest_of):
         return True
     with draft.clause(text.strip()):
         if isinstance(found, Exception):
@@ -91,16 +95,12 @@ def _carry_out(text: str, draft: Draft, rest_of: acts.Interpreter) -> bool:
     return False
 
 
-def _fits_another_table(text: str, draft: Draft, rest_of: acts.Interpreter) -> bool:
+def _is_plotted_from_another_table(clause: Clause, rest_of: Interpreter) -> bool:
     """A measurement's table may have a time and a mean of its own."""
-    table = draft.workspace.result
-    if (
-        table is None
-        or table.name in (RESULTS, "histograms.csv", "histogram.csv")
-        or claims.is_fresh(draft)
-    ):
+    draft, table = clause.draft, clause.draft.workspace.result
+    if table is None or table.name in _NOT_OTHERS or not clause.has("plot", "against"):
         return False
-    rest_of(text, trial := draft.copy())
+    rest_of(clause.text, trial := draft.copy())
     is_plotted = not isinstance(trial.state, Scene) and trial.state != draft.state
     if is_plotted := is_plotted and trial.unused == draft.unused:
         draft.adopt(trial)
@@ -108,12 +108,12 @@ def _fits_another_table(text: str, draft: Draft, rest_of: acts.Interpreter) -> b
 
 
 def _plan(
-    text: str, draft: Draft, rest_of: acts.Interpreter
-) -> tuple[Clause, list[acts.Step]] | Exception | None:
+    text: str, draft: Draft, rest_of: Interpreter
+) -> tuple[Clause, list[Step]] | Exception | None:
     """None where the words are not about runs, and the objection where they plainly are."""
     scene, workspace = scene_of(draft.state), draft.workspace
     assert scene
-    is_plain = bool(claims.OF_RUNS.search(text))
+    is_plain = claims.OF_RUNS.search(text) or _OF_FILES.search(text)
     try:
         if not (has_runs(scene, workspace) or (is_plain and workspace.folder)):
             return None
@@ -133,7 +133,7 @@ def _plan(
 
 
 def _over(text: str, scene: Scene) -> Over | None:
-    if claims.OF_RUNS.search(text):
+    if claims.OF_RUNS.search(text) or _OF_FILES.search(text):
         return "runs"
     is_of_runs = scene.ensemble and not scene.ensemble.series
     if _OF_STEPS.search(text) or (_OF_TIME.search(text) and not is_of_runs):

@@ -4,15 +4,14 @@ import calendar
 import re
 from collections import Counter
 
-from ocula.analysis.block import UNNAMED
 from ocula.analysis.coloring import colormap_names
-from ocula.analysis.ensembles.parameters import RUN_NUMBER
+from ocula.analysis.ensembles.parameters import RUN_NUMBER, counted_thing
+from ocula.analysis.ensembles.reading import is_unnamed
 from ocula.analysis.ensembles.runs import Run, Runs, aliases
 from ocula.language.ensembles.phrases import ensemble_grammar
 from ocula.language.lexicon import Lexicon
 from ocula.language.scene.vocabulary import _ANY_QUANTITY, _field_names
 from ocula.language.tokens import words_of
-from ocula.sources.reader import INTENSITY
 from ocula.state.scene import Scene
 
 _PARAMETERS = (
@@ -30,7 +29,7 @@ def field_words(runs: Runs, scene: Scene, request: str = "") -> dict[str, str]:
     """Each field's name, by what it may be called."""
     fields = [*runs.fields.values()]
     words = {word: field.name for word, field in _field_names(fields, request, scene).items()}
-    if len(fields) == 1 and fields[0].name.lower().strip("_") in {*UNNAMED, INTENSITY}:
+    if len(fields) == 1 and is_unnamed(fields[0].name):
         # A field with no name of its own is whatever its owner says that it is.
         words |= dict.fromkeys([*_ANY_QUANTITY, *_USUAL_FIELDS, fields[0].name], fields[0].name)
     return words
@@ -52,6 +51,13 @@ def names_in(request: str, runs: Runs, scene: Scene) -> Lexicon:
                 lexicon.update("field", dict.fromkeys(forms.split("|"), slots))
     for name in re.findall(rf"\b(?:{_COLORMAPS})(?:_r)?\b", said):
         lexicon.add("colormap", name, colormap_names().get(name, name))
+    if (
+        not runs.series
+        and (noun := counted_thing(runs.by_name))
+        and noun.casefold() not in map(str.casefold, words)
+    ):
+        lexicon.add("noun", noun, {"over": "runs", "is_one": True})
+        lexicon.add("noun", f"{noun}s", {"over": "runs", "is_one": False})
     _add_runs(lexicon, runs, said)
     return lexicon
 
@@ -72,6 +78,9 @@ def _add_parameters(lexicon: Lexicon, runs: Runs, said: str) -> None:
         for value in {*columns[name].values()}:
             word = value if isinstance(value, str) else f"{name}{value:g}"
             is_own = isinstance(value, float) or not {*words_of(word)} <= grammar.words
+            is_own |= name.casefold() in said or bool(
+                re.search(rf"{re.escape(word)} (run|case|sim)", said)
+            )
             if is_own and word.casefold() in said:
                 lexicon.add("setting", word, {"parameter": name, "value": value})
 
