@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import signal
+import sys
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
@@ -79,11 +80,18 @@ def serve(
 
         first = Opening(source=source, shape=layout, dtype=dtype, offset=offset) if source else None
         access = Access(_token(), names, f"/{prefix.strip('/')}".rstrip("/"))
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        _end_tidily()
         serving.serve(
             first, settings, access=access, folders=folders or (), port=port, workers=workers,
             announce=announce,
         )  # fmt: skip
+
+
+def _end_tidily() -> None:
+    """As at Ctrl-C, also when told to end and, unless under nohup, when the terminal goes."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def _token() -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ocula.errors import OculaError
-from ocula.settings import Role, RoleSettings, Settings
+from ocula.settings import ROLES, Role, RoleSettings, Settings
 
 LOCAL_PROVIDERS = ("ollama", "vllm")
 HOSTED_PROVIDERS = ("openai", "openai-chat", "azure", "anthropic", "google")
@@ -76,3 +76,10 @@ def endpoint_for(role: Role, settings: Settings) -> Endpoint | None:
         own.temperature if temperature is None else temperature,
         settings.model_context or (_LOCAL_CONTEXT if is_local else _HOSTED_CONTEXT),
     )
+
+
+def without_models(settings: Settings) -> Settings:
+    """With no model, URL or key for any role. A role that was switched off stays so."""
+    named = (role for role in ROLES if getattr(settings, role).model != "none")
+    roles = {role: RoleSettings(temperature=getattr(settings, role).temperature) for role in named}
+    return settings.model_copy(update=dict.fromkeys(("model", "model_url", "model_key")) | roles)

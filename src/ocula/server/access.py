@@ -25,6 +25,8 @@ _HEADERS = {
     "x-content-type-options": "nosniff",
     "cache-control": "no-store",
 }
+FOR_GOOD = {"cache-control": "private, max-age=31536000, immutable"}
+"""For what is named by its content."""
 _NO_TOKEN = "This needs the server's token. Open the whole URL that `ocula serve` printed."
 
 
@@ -50,11 +52,14 @@ class Gate:
         if prefix and path.startswith(f"{prefix}/"):
             scope, path = {**scope, "root_path": prefix}, path.removeprefix(prefix)
         is_api = path.startswith(f"/{API}/")
+        is_asset = path.startswith("/assets/")
         is_new = not is_api and self._is_token(request.query_params.get("token"))
 
         async def dressed(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                if is_asset and message["status"] == 200:
+                    headers.update(FOR_GOOD)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
                 if is_new:

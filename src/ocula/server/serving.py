@@ -13,13 +13,13 @@ import uvicorn
 
 from ocula import sources
 from ocula.errors import OculaError
+from ocula.models.endpoints import endpoint_for
 from ocula.server.access import Access, Gate
 from ocula.server.app import PAGE, create_app
 from ocula.server.schemas.start import Opening
+from ocula.server.studies import is_path
 from ocula.server.workbench import Workbench
 from ocula.settings import Settings
-from ocula.sources.addresses import is_url
-from ocula.study.opening import CATALOG
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
 
@@ -37,9 +37,12 @@ def serve(
     """`announce` is given the page's whole URL, once it works, and the folders that are served."""
     if not (PAGE / "index.html").is_file():
         raise OculaError("This copy of Ocula has no built page; install it again with pip.")
+    endpoint_for("planning", settings)
     folders = _folders(source, folders)
-    (parent := settings.cache / "workbench").mkdir(parents=True, exist_ok=True)
-    with _listening(port) as listener, TemporaryDirectory(dir=parent) as scratch:
+    if source and is_path(source.source):
+        source = source.model_copy(update={"source": sources.address_of(source.source)})
+    temporary = TemporaryDirectory(prefix="ocula-serve-", ignore_cleanup_errors=True)
+    with temporary as scratch, _listening(port) as listener:
         # asyncio sets this only on sockets that it made; without it each reply waits 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         workbench = Workbench(settings, folders, Path(scratch), workers)
@@ -85,9 +88,8 @@ def _folders(source: Opening | None, given: Sequence[Path]) -> list[Path]:
         if not folder.expanduser().is_dir():
             raise OculaError(f"There is no folder {folder}.")
     found = [folder.expanduser() for folder in given]
-    typed = source.source.strip() if source else ""
-    if typed and not (is_url(typed) or typed.lower().startswith(("sample:", CATALOG))):
-        path = Path(sources.address_of(typed))
+    if source and is_path(source.source):
+        path = Path(sources.address_of(source.source))
         # A link that the user names is as good as given.
         found[:0] = [one if one.is_dir() else one.parent for one in (path, path.resolve())]
     return list(dict.fromkeys(folder.resolve() for folder in found or [Path.cwd()]))

@@ -29,6 +29,11 @@ _DOWNLOADS = {
 _CALL = re.compile(r"[A-Z]\w+\(.*\)", re.DOTALL)
 
 
+def is_path(source: str) -> bool:
+    typed = source.strip().lower()
+    return bool(typed) and not (is_url(typed) or typed.startswith(("sample:", CATALOG)))
+
+
 class Archive:
     def __init__(self, places: Places, fence: Fence) -> None:
         self.journal = Journal(places.home)
@@ -94,7 +99,7 @@ class Archive:
         return folder / FILES / name
 
     def _admit(self, source: str) -> None:
-        if not (is_url(source) or source.startswith(CATALOG)):
+        if is_path(source):
             self._fence.admit(Path(source))
 
     def _name(self, source: str) -> str:

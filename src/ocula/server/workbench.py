@@ -9,18 +9,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ocula import sources
 from ocula.errors import OculaError
 from ocula.server.jobs import Jobs
 from ocula.server.places import Places
 from ocula.server.schemas.start import Opening
 from ocula.server.schemas.studies import Study
-from ocula.server.studies import Archive
+from ocula.server.studies import Archive, is_path
 from ocula.server.workers import errands, questions, turns
 from ocula.server.workers.messages import Context, Work
 from ocula.server.workers.pool import Pool, Task
 from ocula.server.workers.worker import Worker
 from ocula.settings import Settings
-from ocula.sources.addresses import redacted, remembered
+from ocula.sources.addresses import is_url, remembered
 from ocula.sources.fence import Fence
 from ocula.sources.samples import samples_folder
 
@@ -40,7 +41,7 @@ class Workbench:
         own = self.places.uploads, settings.home / "data", settings.cache / "remote"
         self.fence = Fence.around([*folders, *own, samples_folder()])
         self.archive = Archive(self.places, self.fence)
-        self.pool = Pool(workers, self._context)
+        self.pool = Pool(workers, scratch, self._context)
         self.jobs = Jobs(self.pool, self.study)
         self.quiet_seconds: float = _QUIET_SECONDS
         self._recent: dict[str, None] = {}
@@ -61,14 +62,14 @@ class Workbench:
         return await self._finished(Task(work, study, is_slow=is_slow))
 
     async def open(self, given: Opening) -> str:
-        redacted(given.source)
+        given = given.model_copy(update={"source": self._located(given.source)})
         task = Task(partial(turns.begin, given), is_slow=True)
         study: str = await self._finished(task)
         self.pool.assign(study, task.worker)
         return study
 
     async def preview(self, source: str, path: Path) -> None:
-        await self.run(partial(errands.draw_preview, source, path), is_slow=True)
+        await self.run(partial(errands.draw_preview, self._located(source), path), is_slow=True)
 
     async def study(self, name: str) -> Study:
         study, is_noted = await asyncio.to_thread(self.archive.study, name)
@@ -89,6 +90,13 @@ class Workbench:
         if (path := self.places.answers(study, count) / name).exists():
             return path
         return Path(await self.run(partial(questions.answer, question, name, study), study))
+
+    def _located(self, source: str) -> str:
+        """A relative path is within the first folder. A URL's password is held here."""
+        if is_url(source.strip()):
+            return sources.address_of(source)
+        is_relative = is_path(source) and not source.startswith("~")
+        return str(self.served.folders[0] / source) if is_relative else source
 
     async def _finished(self, task: Task) -> Any:
         try:
@@ -132,7 +140,7 @@ class Workbench:
         self._improver = worker = Worker()
         try:
             with suppress(OculaError):
-                await worker.start()
+                await worker.start(self.places.scratch)
                 await worker.run(context, errands.improve, lambda event: None)
         finally:
             self._improver = None

@@ -20,9 +20,10 @@ from ocula.analysis.workspace import Workspace
 from ocula.engine.timeline import Timeline
 from ocula.errors import OculaError
 from ocula.knowledge.library import Library, Version
+from ocula.models.endpoints import without_models
 from ocula.models.team import Team
 from ocula.runtime.confined import require_walls
-from ocula.settings import ROLES, RoleSettings, Settings
+from ocula.settings import ROLES, Settings
 from ocula.store.journal import Journal
 from ocula.study import media
 
@@ -135,9 +136,7 @@ def _limited(settings: Settings, tokens: int) -> Settings:
     """The whole run is one turn, whose only cap is `tokens`."""
     if tokens:
         return settings.model_copy(update={"turn_tokens": tokens, "turn_seconds": float("inf")})
-    named = (role for role in ROLES if getattr(settings, role).model != "none")
-    unnamed: dict[str, RoleSettings] = dict.fromkeys(named, RoleSettings())
-    return settings.model_copy(update={"model": None, "model_url": None, **unnamed})
+    return without_models(settings)
 
 
 def _mark(version: Version, fingerprint: str) -> str:

@@ -8,11 +8,11 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 from fastapi.responses import FileResponse
 
+from ocula.server.access import FOR_GOOD
 from ocula.server.errors import Missing, Stopped
 from ocula.server.workbench import Workbench
 
 T = TypeVar("T")
-FOR_GOOD = {"cache-control": "private, max-age=31536000, immutable"}
 # A report or an SVG is shown as a stranger's page would be: with no script and no cookie.
 _INERT = {"content-security-policy": "sandbox; default-src 'none'; img-src data:; "
           "style-src 'unsafe-inline'"}  # fmt: skip

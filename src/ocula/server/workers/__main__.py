@@ -49,8 +49,9 @@ def main() -> None:
     signal.signal(signal.SIGINT, interrupt)
     say("ready")
     while True:
-        context, work = pickle.loads(inbox.get())
+        message = inbox.get()
         try:
+            context, work = pickle.loads(message)
             with listening(lambda event: say("event", event)), desk.working(context):
                 say("started")
                 result = work(desk)

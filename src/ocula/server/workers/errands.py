@@ -12,6 +12,7 @@ from ocula.catalog.matches import Match
 from ocula.catalog.search import search
 from ocula.errors import OculaError
 from ocula.models.embeddings import find_embedder
+from ocula.models.endpoints import without_models
 from ocula.server.errors import WrongKind
 from ocula.server.places import API, write_whole
 from ocula.server.schemas.start import Check, Checks, Dataset, Datasets
@@ -43,8 +44,8 @@ def _dataset(match: Match) -> Dataset:
 def draw_preview(source: str, path: Path, desk: Desk) -> None:
     """From a small read, and with no trace in the journal."""
     transfer = min(desk.settings.transfer or _PREVIEW_BYTES, _PREVIEW_BYTES)
-    changes = {"transfer": transfer, "model": None, "model_url": None, "always_model": False}
-    begun = opening.begin(source, desk.settings.model_copy(update=changes))
+    settings = without_models(desk.settings).model_copy(update={"transfer": transfer})
+    begun = opening.begin(source, settings)
     glance = Conversation(begun.record, begun.workspace, None)
     turn = glance.ask("show it" if glance.kind == "scene" else "plot this", preview=True)
     if not (drawing := glance.picture(preview=True)):

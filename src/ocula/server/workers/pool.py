@@ -4,13 +4,14 @@ import asyncio
 import time
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from ocula.analysis.budgets import memory_of
 from ocula.errors import OculaError
 from ocula.server.errors import Busy, Stopped
 from ocula.server.workers.messages import Context, Work
-from ocula.server.workers.worker import Listener, Worker
+from ocula.server.workers.worker import Absent, Listener, Worker
 
 MOST_WAITING = 256
 MOST_WAITING_TURNS = 32
@@ -39,8 +40,8 @@ class Task:
 
 
 class Pool:
-    def __init__(self, size: int, context: Callable[[], Context]) -> None:
-        self._size, self._context = size, context
+    def __init__(self, size: int, scratch: Path, context: Callable[[], Context]) -> None:
+        self._size, self._scratch, self._context = size, scratch, context
         self._waiting: list[Task] = []
         self._running: list[Task] = []
         self._free: list[Worker] = []
@@ -130,6 +131,9 @@ class Pool:
         task.on_start()
         try:
             task.result.set_result(await worker.run(context, task.work, task.listen))
+        except Absent:
+            task.worker = None
+            self._waiting.insert(0, task)
         except OculaError as error:
             task.result.set_exception(error)
         except Exception as error:
@@ -157,7 +161,7 @@ class Pool:
 
     async def _started(self, worker: Worker) -> None:
         try:
-            await worker.start()
+            await worker.start(self._scratch)
             self._free.insert(0, worker)
         except (OculaError, OSError) as error:
             # Otherwise workers would be started, and fail, for ever.

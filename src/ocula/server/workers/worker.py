@@ -1,12 +1,14 @@
 """The server's end of one worker."""
 
 import asyncio
+import os
 import pickle
 import signal
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -23,6 +25,10 @@ _TO_FINISH = 60
 """Seconds for an exploration to come to its end and write its report."""
 
 
+class Absent(Crashed):
+    """It had ended before it was given the work."""
+
+
 class Worker:
     def __init__(self) -> None:
         self.studies: list[str] = []
@@ -33,12 +39,14 @@ class Worker:
         self._has_started = self._must_stop = self._is_gentle = False
         self._deadline: asyncio.TimerHandle | None = None
 
-    async def start(self) -> None:
+    async def start(self, scratch: Path) -> None:
+        """Its temporary files go under `scratch`, since it may be ended with no time to tidy."""
         # -P keeps the served folder's files out of the imports. In a session of its own, the
         # worker does not get the terminal's Ctrl-C.
         self._process = await asyncio.create_subprocess_exec(
             sys.executable, "-P", "-m", "ocula.server.workers",
             stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE, start_new_session=True,
+            env=os.environ | {"TMPDIR": str(scratch)},
         )  # fmt: skip
         if self.is_ended:
             self.end()
@@ -115,7 +123,9 @@ class Worker:
         except asyncio.IncompleteReadError:
             was_meant, self.is_ended = self.is_ended, True
             status = await self._process.wait()
-            raise Stopped("Stopped.") if was_meant else Crashed(_last_words(status)) from None
+            if was_meant or self._must_stop:
+                raise Stopped("Stopped.") from None
+            raise (Crashed if self._has_started else Absent)(_last_words(status)) from None
         return message
 
 
