@@ -2286,7 +2286,7 @@ export interface components {
             /** Column */
             column: string;
         };
-        Command: components["schemas"]["SetTitleCommand"] | components["schemas"]["SetBackgroundCommand"] | components["schemas"]["SetSizeCommand"] | components["schemas"]["SwitchToCommand"] | components["schemas"]["UndoCommand"] | components["schemas"]["RedoCommand"] | components["schemas"]["OpenDatasetCommand"] | components["schemas"]["SelectFieldCommand"] | components["schemas"]["SetTimeCommand"] | components["schemas"]["CropCommand"] | components["schemas"]["SetSpacingCommand"] | components["schemas"]["SetUnitsCommand"] | components["schemas"]["TurntableCommand"] | components["schemas"]["AnimateTimeCommand"] | components["schemas"]["AnnotateCommand"] | components["schemas"]["SetExaggerationCommand"] | components["schemas"]["SetViewCommand"] | components["schemas"]["RotateCommand"] | components["schemas"]["ZoomCommand"] | components["schemas"]["SetUpCommand"] | components["schemas"]["SetProjectionCommand"] | components["schemas"]["SetCameraCommand"] | components["schemas"]["ResetCameraCommand"] | components["schemas"]["GetCatalogStatisticsCommand"] | components["schemas"]["ListGroupsCommand"] | components["schemas"]["SearchCatalogCommand"] | components["schemas"]["RecommendDatasetsCommand"] | components["schemas"]["ResolveDatasetCommand"] | components["schemas"]["SetStyleCommand"] | components["schemas"]["ListMaterialsCommand"] | components["schemas"]["AddBoundariesCommand"] | components["schemas"]["GetSimilarityMapCommand"] | components["schemas"]["KeepPiecesCommand"] | components["schemas"]["ShowFeatureCommand"] | components["schemas"]["NameFeatureCommand"] | components["schemas"]["ExplainIsovalueCommand"] | components["schemas"]["AddStreamlinesCommand"] | components["schemas"]["AddGlyphsCommand"] | components["schemas"]["AddSliceCommand"] | components["schemas"]["MoveSliceCommand"] | components["schemas"]["ClipCommand"] | components["schemas"]["UnclipCommand"] | components["schemas"]["AddIsosurfaceCommand"] | components["schemas"]["AddIsovolumeCommand"] | components["schemas"]["AddSurfaceCommand"] | components["schemas"]["AddLabelsCommand"] | components["schemas"]["SetIsovalueCommand"] | components["schemas"]["SetValueRangeCommand"] | components["schemas"]["AddVolumeCommand"] | components["schemas"]["SetTransferFunctionCommand"] | components["schemas"]["ShowDataCommand"] | components["schemas"]["ShowLayerCommand"] | components["schemas"]["HideLayerCommand"] | components["schemas"]["RemoveLayerCommand"] | components["schemas"]["ResetCommand"] | components["schemas"]["GetProfileCommand"] | components["schemas"]["ListDatasetsCommand"] | components["schemas"]["DescribeCommand"] | components["schemas"]["ListLabelsCommand"] | components["schemas"]["ListLayersCommand"] | components["schemas"]["GetHistogramCommand"] | components["schemas"]["SetResolutionCommand"] | components["schemas"]["ReadDataCommand"] | components["schemas"]["GetStatisticsCommand"] | components["schemas"]["DescribePictureCommand"] | components["schemas"]["FindFeatureCommand"] | components["schemas"]["AddModuleCommand"] | components["schemas"]["SetParametersCommand"] | components["schemas"]["AnswerCommand"] | components["schemas"]["AskDocumentsCommand"] | components["schemas"]["FindExtremaCommand"] | components["schemas"]["MeasureObjectsCommand"] | components["schemas"]["GetValueCommand"] | components["schemas"]["MeasureOverTimeCommand"] | components["schemas"]["TrackFeatureCommand"] | components["schemas"]["OverlayHistogramsCommand"] | components["schemas"]["ShowSmallMultiplesCommand"] | components["schemas"]["ShowDifferenceCommand"] | components["schemas"]["SelectRunsCommand"] | components["schemas"]["SummarizeRunsCommand"] | components["schemas"]["PlotScatterCommand"] | components["schemas"]["PlotLineCommand"] | components["schemas"]["PlotBarCommand"] | components["schemas"]["PlotMeansCommand"] | components["schemas"]["PlotPieCommand"] | components["schemas"]["PlotHistogramCommand"] | components["schemas"]["PlotDensityCommand"] | components["schemas"]["PlotBoxCommand"] | components["schemas"]["PlotViolinCommand"] | components["schemas"]["PlotRaincloudCommand"] | components["schemas"]["PlotStripCommand"] | components["schemas"]["PlotRidgelineCommand"] | components["schemas"]["DeriveColumnCommand"] | components["schemas"]["TransformColumnCommand"] | components["schemas"]["CategorizeRowsCommand"] | components["schemas"]["BinColumnCommand"] | components["schemas"]["RecodeValuesCommand"] | components["schemas"]["RenameColumnCommand"] | components["schemas"]["ClusterRowsCommand"] | components["schemas"]["PlotScriptCommand"] | components["schemas"]["MapColumnCommand"] | components["schemas"]["SetFacetsCommand"] | components["schemas"]["SetColorsCommand"] | components["schemas"]["StylePartCommand"] | components["schemas"]["ShowPartCommand"] | components["schemas"]["SetErrorBarsCommand"] | components["schemas"]["OrderLevelsCommand"] | components["schemas"]["SetAxisCommand"] | components["schemas"]["SetLegendCommand"] | components["schemas"]["SetThemeCommand"] | components["schemas"]["SetSubtitleCommand"] | components["schemas"]["SetCaptionCommand"] | components["schemas"]["SetCoordinatesCommand"] | components["schemas"]["PlotHeatmapCommand"] | components["schemas"]["PlotCorrelationCommand"] | components["schemas"]["PlotPcaCommand"] | components["schemas"]["PlotVennCommand"] | components["schemas"]["LabelPointsCommand"] | components["schemas"]["HighlightPointsCommand"] | components["schemas"]["AddFitCommand"] | components["schemas"]["AddCorrelationCommand"] | components["schemas"]["CompareGroupsCommand"] | components["schemas"]["AddReferenceLineCommand"] | components["schemas"]["AddTextCommand"] | components["schemas"]["ShowCountsCommand"] | components["schemas"]["AddGeomCommand"] | components["schemas"]["ChooseSheetCommand"] | components["schemas"]["JoinTableCommand"] | components["schemas"]["PivotLongerCommand"] | components["schemas"]["PivotWiderCommand"] | components["schemas"]["SummarizeRowsCommand"] | components["schemas"]["AddPanelCommand"] | components["schemas"]["SelectPanelCommand"] | components["schemas"]["RemovePanelCommand"] | components["schemas"]["ArrangePanelsCommand"] | components["schemas"]["DescribeTableCommand"] | components["schemas"]["GetColumnStatisticsCommand"] | components["schemas"]["CountRowsCommand"] | components["schemas"]["GetCorrelationCommand"] | components["schemas"]["PlotVolcanoCommand"] | components["schemas"]["PlotMaCommand"] | components["schemas"]["SetThresholdsCommand"] | components["schemas"]["PlotEnrichmentCommand"] | components["schemas"]["PlotManhattanCommand"] | components["schemas"]["PlotQqCommand"] | components["schemas"]["PlotSurvivalCommand"] | components["schemas"]["PlotForestCommand"] | components["schemas"]["FilterRowsCommand"] | components["schemas"]["ClearStepsCommand"] | components["schemas"]["SortRowsCommand"] | components["schemas"]["KeepTopCommand"] | components["schemas"]["PlotTableCommand"];
+        Command: components["schemas"]["SetTitleCommand"] | components["schemas"]["SetBackgroundCommand"] | components["schemas"]["SetSizeCommand"] | components["schemas"]["SwitchToCommand"] | components["schemas"]["UndoCommand"] | components["schemas"]["RedoCommand"] | components["schemas"]["OpenDatasetCommand"] | components["schemas"]["SelectFieldCommand"] | components["schemas"]["SetTimeCommand"] | components["schemas"]["CropCommand"] | components["schemas"]["SetSpacingCommand"] | components["schemas"]["SetUnitsCommand"] | components["schemas"]["TurntableCommand"] | components["schemas"]["AnimateTimeCommand"] | components["schemas"]["AnnotateCommand"] | components["schemas"]["SetExaggerationCommand"] | components["schemas"]["SetViewCommand"] | components["schemas"]["RotateCommand"] | components["schemas"]["ZoomCommand"] | components["schemas"]["SetUpCommand"] | components["schemas"]["SetProjectionCommand"] | components["schemas"]["SetCameraCommand"] | components["schemas"]["ResetCameraCommand"] | components["schemas"]["GetCatalogStatisticsCommand"] | components["schemas"]["ListGroupsCommand"] | components["schemas"]["SearchCatalogCommand"] | components["schemas"]["RecommendDatasetsCommand"] | components["schemas"]["ResolveDatasetCommand"] | components["schemas"]["SetStyleCommand"] | components["schemas"]["ListMaterialsCommand"] | components["schemas"]["AddBoundariesCommand"] | components["schemas"]["GetSimilarityMapCommand"] | components["schemas"]["KeepPiecesCommand"] | components["schemas"]["ShowFeatureCommand"] | components["schemas"]["NameFeatureCommand"] | components["schemas"]["ExplainIsovalueCommand"] | components["schemas"]["AddStreamlinesCommand"] | components["schemas"]["AddGlyphsCommand"] | components["schemas"]["AddSliceCommand"] | components["schemas"]["MoveSliceCommand"] | components["schemas"]["ClipCommand"] | components["schemas"]["UnclipCommand"] | components["schemas"]["AddIsosurfaceCommand"] | components["schemas"]["AddIsovolumeCommand"] | components["schemas"]["AddSurfaceCommand"] | components["schemas"]["AddLabelsCommand"] | components["schemas"]["SetIsovalueCommand"] | components["schemas"]["SetValueRangeCommand"] | components["schemas"]["AddVolumeCommand"] | components["schemas"]["SetTransferFunctionCommand"] | components["schemas"]["ShowDataCommand"] | components["schemas"]["ShowLayerCommand"] | components["schemas"]["HideLayerCommand"] | components["schemas"]["RemoveLayerCommand"] | components["schemas"]["ResetCommand"] | components["schemas"]["GetProfileCommand"] | components["schemas"]["ListDatasetsCommand"] | components["schemas"]["DescribeCommand"] | components["schemas"]["ListLabelsCommand"] | components["schemas"]["ListLayersCommand"] | components["schemas"]["GetHistogramCommand"] | components["schemas"]["SetResolutionCommand"] | components["schemas"]["ReadDataCommand"] | components["schemas"]["GetStatisticsCommand"] | components["schemas"]["DescribePictureCommand"] | components["schemas"]["FindFeatureCommand"] | components["schemas"]["AddModuleCommand"] | components["schemas"]["SetParametersCommand"] | components["schemas"]["AnswerCommand"] | components["schemas"]["AskDocumentsCommand"] | components["schemas"]["KeepFindingsCommand"] | components["schemas"]["ShowFindingCommand"] | components["schemas"]["FindExtremaCommand"] | components["schemas"]["MeasureObjectsCommand"] | components["schemas"]["GetValueCommand"] | components["schemas"]["MeasureOverTimeCommand"] | components["schemas"]["TrackFeatureCommand"] | components["schemas"]["OpenRunCommand"] | components["schemas"]["OverlayHistogramsCommand"] | components["schemas"]["ShowSmallMultiplesCommand"] | components["schemas"]["ShowDifferenceCommand"] | components["schemas"]["SelectRunsCommand"] | components["schemas"]["SummarizeRunsCommand"] | components["schemas"]["PlotScatterCommand"] | components["schemas"]["PlotLineCommand"] | components["schemas"]["PlotBarCommand"] | components["schemas"]["PlotMeansCommand"] | components["schemas"]["PlotPieCommand"] | components["schemas"]["PlotHistogramCommand"] | components["schemas"]["PlotDensityCommand"] | components["schemas"]["PlotBoxCommand"] | components["schemas"]["PlotViolinCommand"] | components["schemas"]["PlotRaincloudCommand"] | components["schemas"]["PlotStripCommand"] | components["schemas"]["PlotRidgelineCommand"] | components["schemas"]["DeriveColumnCommand"] | components["schemas"]["TransformColumnCommand"] | components["schemas"]["CategorizeRowsCommand"] | components["schemas"]["BinColumnCommand"] | components["schemas"]["RecodeValuesCommand"] | components["schemas"]["RenameColumnCommand"] | components["schemas"]["ClusterRowsCommand"] | components["schemas"]["PlotScriptCommand"] | components["schemas"]["MapColumnCommand"] | components["schemas"]["SetFacetsCommand"] | components["schemas"]["SetColorsCommand"] | components["schemas"]["StylePartCommand"] | components["schemas"]["ShowPartCommand"] | components["schemas"]["SetErrorBarsCommand"] | components["schemas"]["OrderLevelsCommand"] | components["schemas"]["SetAxisCommand"] | components["schemas"]["SetLegendCommand"] | components["schemas"]["SetThemeCommand"] | components["schemas"]["SetSubtitleCommand"] | components["schemas"]["SetCaptionCommand"] | components["schemas"]["SetCoordinatesCommand"] | components["schemas"]["PlotHeatmapCommand"] | components["schemas"]["PlotCorrelationCommand"] | components["schemas"]["PlotPcaCommand"] | components["schemas"]["PlotVennCommand"] | components["schemas"]["LabelPointsCommand"] | components["schemas"]["HighlightPointsCommand"] | components["schemas"]["AddFitCommand"] | components["schemas"]["AddCorrelationCommand"] | components["schemas"]["CompareGroupsCommand"] | components["schemas"]["AddReferenceLineCommand"] | components["schemas"]["AddTextCommand"] | components["schemas"]["ShowCountsCommand"] | components["schemas"]["AddGeomCommand"] | components["schemas"]["ChooseSheetCommand"] | components["schemas"]["JoinTableCommand"] | components["schemas"]["PivotLongerCommand"] | components["schemas"]["PivotWiderCommand"] | components["schemas"]["SummarizeRowsCommand"] | components["schemas"]["AddPanelCommand"] | components["schemas"]["SelectPanelCommand"] | components["schemas"]["RemovePanelCommand"] | components["schemas"]["ArrangePanelsCommand"] | components["schemas"]["DescribeTableCommand"] | components["schemas"]["GetColumnStatisticsCommand"] | components["schemas"]["CountRowsCommand"] | components["schemas"]["GetCorrelationCommand"] | components["schemas"]["PlotVolcanoCommand"] | components["schemas"]["PlotMaCommand"] | components["schemas"]["SetThresholdsCommand"] | components["schemas"]["PlotEnrichmentCommand"] | components["schemas"]["PlotManhattanCommand"] | components["schemas"]["PlotQqCommand"] | components["schemas"]["PlotSurvivalCommand"] | components["schemas"]["PlotForestCommand"] | components["schemas"]["FilterRowsCommand"] | components["schemas"]["ClearStepsCommand"] | components["schemas"]["SortRowsCommand"] | components["schemas"]["KeepTopCommand"] | components["schemas"]["PlotTableCommand"];
         /**
          * CompareGroups
          * @description Significance brackets between groups, with the test and its correction named beneath.
@@ -3218,7 +3218,7 @@ export interface components {
              *     }
              */
             repairs: components["schemas"]["Repairs"];
-            program: components["schemas"]["Program"] | null;
+            program: components["schemas"]["Program-Output"] | null;
             /**
              * Revision
              * @default 0
@@ -3419,7 +3419,51 @@ export interface components {
             parameters: components["schemas"]["FindFeature"];
         };
         /** Finding */
-        Finding: {
+        "Finding-Input": {
+            /** Text */
+            text: string;
+            /** Kind */
+            kind: string;
+            /** Position */
+            position?: [
+                number,
+                number,
+                number
+            ] | null;
+            /** Size */
+            size?: number | null;
+            /** Measurements */
+            measurements?: {
+                [key: string]: number;
+            };
+            /**
+             * Path
+             * @default []
+             */
+            path?: [
+                number,
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ][];
+            /** Step */
+            step: number;
+            /**
+             * Level
+             * @default 0
+             */
+            level?: number;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Layers
+             * @default []
+             */
+            layers?: (components["schemas"]["Isosurface-Input"] | components["schemas"]["Isovolume-Input"] | components["schemas"]["Slice-Input"] | components["schemas"]["Volume-Input"] | components["schemas"]["Label-Input"] | components["schemas"]["Labels-Input"] | components["schemas"]["Surface-Input"] | components["schemas"]["Streamlines-Input"] | components["schemas"]["Glyphs-Input"] | components["schemas"]["Module-Input"])[];
+        };
+        /** Finding */
+        "Finding-Output": {
             /** Text */
             text: string;
             /** Kind */
@@ -3455,14 +3499,17 @@ export interface components {
              * @default 0
              */
             level: number;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Layers
              * @default []
              */
-            layers: (components["schemas"]["Isosurface"] | components["schemas"]["Isovolume"] | components["schemas"]["Slice"] | components["schemas"]["Volume"] | components["schemas"]["Label"] | components["schemas"]["Labels"] | components["schemas"]["Surface"] | components["schemas"]["Streamlines"] | components["schemas"]["Glyphs"] | components["schemas"]["Module"])[];
+            layers: (components["schemas"]["Isosurface-Output"] | components["schemas"]["Isovolume-Output"] | components["schemas"]["Slice-Output"] | components["schemas"]["Volume-Output"] | components["schemas"]["Label-Output"] | components["schemas"]["Labels-Output"] | components["schemas"]["Surface-Output"] | components["schemas"]["Streamlines-Output"] | components["schemas"]["Glyphs-Output"] | components["schemas"]["Module-Output"])[];
         };
-        /** FindingEvent */
+        /**
+         * FindingEvent
+         * @description A finer look may yet replace or drop it; the scene has those that stand.
+         */
         FindingEvent: {
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -3952,7 +3999,58 @@ export interface components {
             parameters: components["schemas"]["GetValue"];
         };
         /** Glyphs */
-        Glyphs: {
+        "Glyphs-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "glyphs";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            /** Count */
+            count: number;
+            /**
+             * Scale
+             * @default 1
+             */
+            scale?: number;
+        };
+        /** Glyphs */
+        "Glyphs-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -3962,7 +4060,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -3977,7 +4075,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -4334,7 +4432,59 @@ export interface components {
             caption: string | null;
         };
         /** Isosurface */
-        Isosurface: {
+        "Isosurface-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "isosurface";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            pieces?: components["schemas"]["Pieces-Input"] | null;
+            /** Value */
+            value: number;
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+        };
+        /** Isosurface */
+        "Isosurface-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -4344,7 +4494,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -4359,7 +4509,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -4386,7 +4536,57 @@ export interface components {
             reason: string;
         };
         /** Isovolume */
-        Isovolume: {
+        "Isovolume-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "isovolume";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            pieces?: components["schemas"]["Pieces-Input"] | null;
+            /** Range */
+            range: [
+                number,
+                number
+            ];
+        };
+        /** Isovolume */
+        "Isovolume-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -4396,7 +4596,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -4411,7 +4611,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -4534,6 +4734,42 @@ export interface components {
             by: string[];
         };
         /**
+         * KeepFindings
+         * @description End an exploration, and keep its findings for later turns. The explorer applies this.
+         */
+        KeepFindings: {
+            /** Findings */
+            findings: components["schemas"]["Finding-Input"][];
+            /** Summary */
+            summary: string;
+            /** Steps */
+            steps: number;
+            /** Stopped */
+            stopped: string;
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings?: string[];
+            /**
+             * Covers
+             * @default 0
+             */
+            covers?: number;
+        };
+        /**
+         * KeepFindingsCommand
+         * @description End an exploration, and keep its findings for later turns. The explorer applies this.
+         */
+        KeepFindingsCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "keep_findings";
+            parameters: components["schemas"]["KeepFindings"];
+        };
+        /**
          * KeepPieces
          * @description Draw only some of a surface's connected pieces. With nothing given, all are drawn again.
          */
@@ -4605,7 +4841,54 @@ export interface components {
             parameters: components["schemas"]["KeepTop"];
         };
         /** Label */
-        Label: {
+        "Label-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "label";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            pieces?: components["schemas"]["Pieces-Input"] | null;
+            /** Value */
+            value: number;
+        };
+        /** Label */
+        "Label-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -4615,7 +4898,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -4630,7 +4913,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -4714,7 +4997,59 @@ export interface components {
          * Labels
          * @description All the labels of a field that has too many for a layer each.
          */
-        Labels: {
+        "Labels-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "labels";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            /**
+             * Excluded
+             * @default []
+             */
+            excluded?: number[];
+        };
+        /**
+         * Labels
+         * @description All the labels of a field that has too many for a layer each.
+         */
+        "Labels-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -4724,7 +5059,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -4739,7 +5074,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -5385,7 +5720,60 @@ export interface components {
          * Module
          * @description What a model's VTK code makes. The layer's own colour or style overrides the code's.
          */
-        Module: {
+        "Module-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "module";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            program: components["schemas"]["Program-Input"];
+            /**
+             * Fields
+             * @default []
+             */
+            fields?: string[];
+        };
+        /**
+         * Module
+         * @description What a model's VTK code makes. The layer's own colour or style overrides the code's.
+         */
+        "Module-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -5395,7 +5783,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -5410,7 +5798,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -5427,7 +5815,7 @@ export interface components {
              * @enum {string}
              */
             style: "surface" | "wireframe" | "edges" | "points";
-            program: components["schemas"]["Program"];
+            program: components["schemas"]["Program-Output"];
             /**
              * Fields
              * @default []
@@ -5558,6 +5946,28 @@ export interface components {
              */
             action: "open_dataset";
             parameters: components["schemas"]["OpenDataset"];
+        };
+        /**
+         * OpenRun
+         * @description Go to one run or time step of an ensemble, and draw it as the last one was drawn.
+         */
+        OpenRun: {
+            /** Run */
+            run: string;
+            /** Over */
+            over?: ("runs" | "steps") | null;
+        };
+        /**
+         * OpenRunCommand
+         * @description Go to one run or time step of an ensemble, and draw it as the last one was drawn.
+         */
+        OpenRunCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "open_run";
+            parameters: components["schemas"]["OpenRun"];
         };
         /** Opening */
         Opening: {
@@ -5903,7 +6313,7 @@ export interface components {
              *     }
              */
             repairs: components["schemas"]["Repairs"];
-            program: components["schemas"]["Program"] | null;
+            program: components["schemas"]["Program-Output"] | null;
         };
         /** Pca */
         Pca: {
@@ -6952,7 +7362,21 @@ export interface components {
             picture: string;
         };
         /** Program */
-        Program: {
+        "Program-Input": {
+            /** Code */
+            code: string;
+            /** Parameters */
+            parameters?: {
+                [key: string]: boolean | number | string | (boolean | number | string)[];
+            };
+            /**
+             * Plan
+             * @default []
+             */
+            plan?: string[];
+        };
+        /** Program */
+        "Program-Output": {
             /** Code */
             code: string;
             /** Parameters */
@@ -7060,7 +7484,7 @@ export interface components {
          * @description The samples that stand for a selection.
          */
         Read: {
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /** Level */
             level: number;
             /** Window */
@@ -7724,7 +8148,7 @@ export interface components {
              */
             background: string;
             page: components["schemas"]["Page"];
-            data: components["schemas"]["Selection"] | null;
+            data: components["schemas"]["Selection-Output"] | null;
             /** Corrections */
             corrections: {
                 [key: string]: components["schemas"]["Correction"];
@@ -7733,7 +8157,7 @@ export interface components {
              * Layers
              * @default []
              */
-            layers: (components["schemas"]["Isosurface"] | components["schemas"]["Isovolume"] | components["schemas"]["Slice"] | components["schemas"]["Volume"] | components["schemas"]["Label"] | components["schemas"]["Labels"] | components["schemas"]["Surface"] | components["schemas"]["Streamlines"] | components["schemas"]["Glyphs"] | components["schemas"]["Module"])[];
+            layers: (components["schemas"]["Isosurface-Output"] | components["schemas"]["Isovolume-Output"] | components["schemas"]["Slice-Output"] | components["schemas"]["Volume-Output"] | components["schemas"]["Label-Output"] | components["schemas"]["Labels-Output"] | components["schemas"]["Surface-Output"] | components["schemas"]["Streamlines-Output"] | components["schemas"]["Glyphs-Output"] | components["schemas"]["Module-Output"])[];
             /**
              * Focus
              * @default []
@@ -7768,7 +8192,7 @@ export interface components {
              * Findings
              * @default []
              */
-            findings: components["schemas"]["Finding"][];
+            findings: components["schemas"]["Finding-Output"][];
             ensemble: components["schemas"]["Ensemble"] | null;
         };
         /**
@@ -7916,6 +8340,11 @@ export interface components {
             ascending?: boolean;
             /** Limit */
             limit?: number | null;
+            /**
+             * Skip
+             * @default 0
+             */
+            skip?: number;
         };
         /**
          * SelectRunsCommand
@@ -7933,7 +8362,54 @@ export interface components {
          * Selection
          * @description One field of one source, at one time step, within one region.
          */
-        Selection: {
+        "Selection-Input": {
+            /** Source */
+            source: string;
+            /** Field */
+            field: string;
+            /** Component */
+            component?: number | null;
+            /**
+             * Time
+             * @default 0
+             */
+            time?: number;
+            /** Region */
+            region?: [
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ]
+            ] | null;
+            /** Box */
+            box?: [
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ]
+            ] | null;
+        };
+        /**
+         * Selection
+         * @description One field of one source, at one time step, within one region.
+         */
+        "Selection-Output": {
             /** Source */
             source: string;
             /** Field */
@@ -9004,6 +9480,31 @@ export interface components {
             parameters: components["schemas"]["ShowFeature"];
         };
         /**
+         * ShowFinding
+         * @description Go to one finding of the last exploration, and give its numbers. Bare, list them all.
+         */
+        ShowFinding: {
+            /** Number */
+            number?: number | null;
+            /**
+             * Draw
+             * @default true
+             */
+            draw?: boolean;
+        };
+        /**
+         * ShowFindingCommand
+         * @description Go to one finding of the last exploration, and give its numbers. Bare, list them all.
+         */
+        ShowFindingCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "show_finding";
+            parameters: components["schemas"]["ShowFinding"];
+        };
+        /**
          * ShowLayer
          * @description Show layers that were hidden.
          */
@@ -9115,7 +9616,71 @@ export interface components {
          * @description A plane of the grid (`axis` and `index`), or any plane (`normal` and `origin`).
          *     A mesh has no indices, so there `axis` only names the normal.
          */
-        Slice: {
+        "Slice-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "slice";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            /** Axis */
+            axis?: ("x" | "y" | "z") | null;
+            /** Index */
+            index?: number | null;
+            /** Normal */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /** Origin */
+            origin?: [
+                number,
+                number,
+                number
+            ] | null;
+        };
+        /**
+         * Slice
+         * @description A plane of the grid (`axis` and `index`), or any plane (`normal` and `origin`).
+         *     A mesh has no indices, so there `axis` only names the normal.
+         */
+        "Slice-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -9125,7 +9690,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -9140,7 +9705,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -9290,8 +9855,12 @@ export interface components {
             job: string;
             /** Number */
             number: number;
+            /** Title */
+            title: string;
             /** Why */
             why: string;
+            /** Result */
+            result: string;
             /** Actions */
             actions: unknown[];
             /** Bytes */
@@ -9302,7 +9871,64 @@ export interface components {
             picture: string | null;
         };
         /** Streamlines */
-        Streamlines: {
+        "Streamlines-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "streamlines";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            /** Count */
+            count: number;
+            /**
+             * Scale
+             * @default 1
+             */
+            scale?: number;
+            /** Seed */
+            seed?: [
+                number,
+                number,
+                number
+            ] | null;
+        };
+        /** Streamlines */
+        "Streamlines-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -9312,7 +9938,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -9327,7 +9953,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -9641,7 +10267,54 @@ export interface components {
          * Surface
          * @description The outside of a mesh or a grid.
          */
-        Surface: {
+        "Surface-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "surface";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+        };
+        /**
+         * Surface
+         * @description The outside of a mesh or a grid.
+         */
+        "Surface-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -9651,7 +10324,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -9666,7 +10339,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,
@@ -10185,7 +10858,62 @@ export interface components {
             refusal: string | null;
         };
         /** Volume */
-        Volume: {
+        "Volume-Input": {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "volume";
+            /** Id */
+            id: number;
+            /** Name */
+            name?: string | null;
+            data: components["schemas"]["Selection-Input"];
+            /**
+             * Visible
+             * @default true
+             */
+            visible?: boolean;
+            /**
+             * Opacity
+             * @default 1
+             */
+            opacity?: number;
+            /** Color */
+            color?: string | null;
+            /** Colormap */
+            colormap?: string | null;
+            color_by?: components["schemas"]["Selection-Input"] | null;
+            /** Color Range */
+            color_range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Log Scale
+             * @default false
+             */
+            log_scale?: boolean;
+            /**
+             * Style
+             * @default surface
+             * @enum {string}
+             */
+            style?: "surface" | "wireframe" | "edges" | "points";
+            /**
+             * Blend
+             * @default composite
+             * @enum {string}
+             */
+            blend?: "composite" | "maximum";
+            /** Transfer */
+            transfer?: [
+                number,
+                number
+            ][] | null;
+        };
+        /** Volume */
+        "Volume-Output": {
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -10195,7 +10923,7 @@ export interface components {
             id: number;
             /** Name */
             name: string | null;
-            data: components["schemas"]["Selection"];
+            data: components["schemas"]["Selection-Output"];
             /**
              * Visible
              * @default true
@@ -10210,7 +10938,7 @@ export interface components {
             color: string | null;
             /** Colormap */
             colormap: string | null;
-            color_by: components["schemas"]["Selection"] | null;
+            color_by: components["schemas"]["Selection-Output"] | null;
             /** Color Range */
             color_range: [
                 number,

@@ -92,7 +92,8 @@ function ModelDialog({ present, onClose }: { present: Schemas["Model"]; onClose:
             <li key={check.name} class={check.ok ? "passed" : "missed"}>
               {check.ok ? <Check aria-label="Works" /> : <X aria-label="Fails" />}
               <p>
-                <b>{check.name}</b> {check.detail} <span class="muted">{check.fix}</span>
+                <b>{check.name}</b> {check.detail}
+                <span class="muted">{check.fix}</span>
               </p>
             </li>
           ))}

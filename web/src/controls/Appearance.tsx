@@ -1,91 +1,61 @@
-import { command, type Scene } from "../api/types";
+import { type Command, command, type Scene } from "../api/types";
 import { useBench } from "../study/bench";
 import { ColorField } from "../ui/ColorField";
-import { Select } from "../ui/fields";
+import { Checkbox, Select } from "../ui/fields";
 import { TextField } from "../ui/TextField";
 
-const NOTES = {
-  colorbar: "Colour bar",
-  legend: "Legend",
-  scalebar: "Scale bar",
-  axes: "Axes",
-  outline: "Outline",
-  timestamp: "Time stamp",
-} as const;
+const NOTES = [
+  ["colorbar", "Colour bar"],
+  ["legend", "Legend"],
+  ["scalebar", "Scale bar"],
+  ["axes", "Axes"],
+  ["outline", "Outline"],
+  ["timestamp", "Time stamp"],
+] as const;
+const PROJECTIONS = [
+  ["perspective", "Perspective"],
+  ["parallel", "Parallel"],
+] as const;
 
 export function Appearance({ scene }: { scene: Scene }) {
   const { session, display } = useBench();
-  const isParallel = display.view.value?.pose.is_parallel;
+  const send = (action: Command) => session.apply([action]);
+  const usual = display.view.value?.pose.is_parallel ? "parallel" : "perspective";
   return (
     <>
       <TextField
         label="Title"
         value={scene.title ?? ""}
-        onCommit={(title) =>
-          session.apply([command("set_title", { text: title })], (one) => ({ ...one, title }))
-        }
+        onCommit={(text) => send(command("set_title", { text }))}
       />
-      <div class="field">
-        <span>Background</span>
-        <ColorField
-          label="Background"
-          value={scene.background}
-          onCommit={(color) =>
-            session.apply([command("set_background", { color })], (one) => ({
-              ...one,
-              background: color,
-            }))
-          }
-        />
-      </div>
-      <Select<"perspective" | "parallel">
+      <ColorField
+        label="Background"
+        value={scene.background}
+        onCommit={(color) => send(command("set_background", { color }))}
+      />
+      <Select
         label="Projection"
-        value={scene.camera.projection ?? (isParallel ? "parallel" : "perspective")}
-        options={[
-          ["perspective", "Perspective"],
-          ["parallel", "Parallel"],
-        ]}
-        onChoose={(projection) =>
-          session.apply([command("set_projection", { projection })], (one) => ({
-            ...one,
-            camera: { ...one.camera, projection },
-          }))
-        }
+        value={scene.camera.projection ?? usual}
+        options={PROJECTIONS}
+        onChoose={(projection) => send(command("set_projection", { projection }))}
       />
       <div class="notes">
-        {Object.entries(NOTES).map(([name, label]) => {
-          const shown = scene.annotations[name as keyof typeof NOTES];
-          return (
-            <label
-              key={name}
-              class="check"
-              title={shown === null ? "Shown where it means something" : undefined}
-            >
-              <input
-                type="checkbox"
-                checked={!!shown}
-                indeterminate={shown === null}
-                onChange={({ currentTarget: { checked } }) =>
-                  session.apply([command("annotate", { [name]: checked })], (one) => ({
-                    ...one,
-                    annotations: { ...one.annotations, [name]: checked },
-                  }))
-                }
-              />
-              {label}
-            </label>
-          );
-        })}
+        {NOTES.map(([name, label]) => (
+          <Checkbox
+            key={name}
+            label={label}
+            checked={scene.annotations[name]}
+            onChange={(shown) => send(command("annotate", { [name]: shown }))}
+          />
+        ))}
       </div>
-      {scene.clips.length > 0 && (
-        <button
-          type="button"
-          class="button compact"
-          onClick={() => session.apply([command("unclip", {})])}
-        >
-          Remove the clip
-        </button>
-      )}
+      <button
+        type="button"
+        class="button compact"
+        onClick={() => send(command(scene.clips.length ? "unclip" : "clip", {}))}
+      >
+        {scene.clips.length ? "Remove the clip" : "Cut away the near half"}
+      </button>
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { about, api, data } from "../api/client";
 import { type Command, command, type Scene } from "../api/types";
 import { useBench } from "../study/bench";
@@ -61,6 +61,8 @@ export function Budget({
     },
     [JSON.stringify(actions)],
   );
+  const card = useRef<HTMLDivElement>(null);
+  useEffect(() => void card.current?.scrollIntoView({ block: "nearest" }), [estimate.value]);
   const budgets = [...new Set([...BUDGETS, present.transfer ?? 2e6])].sort(
     (one, other) => one - other,
   );
@@ -110,8 +112,17 @@ export function Budget({
             />
           ),
       )}
+      {String(wanted.region) !== String(whole) && (
+        <button
+          type="button"
+          class="link small"
+          onClick={() => setWanted({ ...wanted, region: whole })}
+        >
+          All of the data
+        </button>
+      )}
       {actions.length > 0 && (
-        <div class="estimate stack" aria-live="polite">
+        <div ref={card} class="estimate stack" aria-live="polite">
           {estimate.error ? (
             <Failure>{estimate.error}</Failure>
           ) : estimate.isLoading || !estimate.value ? (

@@ -12,108 +12,101 @@ import { gradientOf } from "./naming";
 
 const PLAIN = "#d9b382";
 
+function useStyle(layer: Layer) {
+  const { display } = useBench();
+  return (look: Parameters<"set_style">, change: Partial<Layer> = {}) =>
+    display.edit(layer, command("set_style", { layers: [layer.id], ...look }), change);
+}
+
 export function Coloring({ layer, sliders }: { layer: Layer; sliders?: Sliders }) {
   const { display, about } = useBench();
-  const { value: known } = useLoaded(serverFacts, []);
+  const style = useStyle(layer);
   const fields = about.value?.fields ?? [];
   const field = (layer.color_by ?? layer.data).field;
   const isLabels =
     !!fields.find((one) => one.name === field)?.labels && layer.kind !== "isosurface";
   if (isLabels && layer.kind !== "label") return null;
 
-  const colors = sliders?.colors ?? [];
-  const isMapped = !layer.color && colors.length > 0;
-  const style = (look: Parameters<"set_style">, change: Partial<Layer> = {}) =>
-    display.edit(layer, command("set_style", { layers: [layer.id], ...look }), change);
-
-  const plain = (
-    <ColorField
-      label="One colour"
-      value={layer.color ?? PLAIN}
-      onMove={(color) => display.preview(layer, { color })}
-      onCommit={(color) => style({ color }, { color, colormap: null })}
-    />
-  );
-  const ramp = (stops: string[]) => <span class="ramp" style={{ background: gradientOf(stops) }} />;
-  const colormaps = (known?.colormaps ?? []).map(({ name, colors }) => ({
-    label: name,
-    before: ramp(colors),
-    onChoose() {
-      display.preview(layer, { colors });
-      style({ colormap: name }, { colormap: name, color: null });
-    },
-  }));
-
-  const sources: [string | null, string][] = [
-    [null, "One colour"],
-    ...(isLabels ? [] : fields.map(({ name }): [string, string] => [name, name])),
-  ];
+  const isMapped = !layer.color && !!(layer.colormap || sliders?.colors.length);
+  const paint = (color: string) => style({ color }, { color, colormap: null });
   return (
     <>
       {!isLabels && (
-        <Select
+        <Select<string | null>
           label="Colour by"
           value={isMapped ? field : null}
-          options={sources}
-          onChoose={(name) =>
-            name
-              ? style({ color_by: name })
-              : style({ color: PLAIN }, { color: PLAIN, colormap: null })
-          }
+          options={[[null, "One colour"], ...fields.map(({ name }) => [name, name] as const)]}
+          onChoose={(name) => (name ? style({ color_by: name }) : paint(PLAIN))}
         />
       )}
-      <div class="field">
-        <span>{isMapped ? "Colormap" : "Colour"}</span>
-        {isMapped ? (
-          <div class="row colormap">
-            <Menu
-              class="button grow"
-              label={`Colormap: ${layer.colormap ?? "default"}`}
-              items={colormaps}
-            >
-              {ramp(colors)}
-              <span class="grow clipped">{layer.colormap}</span>
-              <ChevronDown />
-            </Menu>
-            <IconButton
-              compact
-              icon={ArrowLeftRight}
-              label="Reverse the colormap"
-              onClick={() => {
-                display.preview(layer, { colors: colors.toReversed() });
-                style({ reverse: true });
-              }}
-            />
-          </div>
-        ) : (
-          plain
-        )}
-      </div>
-      {isMapped && sliders && (
-        <>
-          <RangeSlider
-            label="Colours"
-            min={Math.min(sliders.color_span[0], sliders.color_range[0])}
-            max={Math.max(sliders.color_span[1], sliders.color_range[1])}
-            value={layer.color_range ?? sliders.color_range}
-            onMove={(colorRange) => display.preview(layer, { colorRange })}
-            onCommit={([color_min, color_max]) =>
-              style({ color_min, color_max }, { color_range: [color_min, color_max] })
-            }
-          />
-          <div class="row">
-            <Checkbox
-              label="Log scale"
-              checked={layer.log_scale}
-              onChange={(log_scale) => style({ log_scale }, { log_scale })}
-            />
-            <span class="grow" />
-            <button type="button" class="link small" onClick={() => style({ auto_range: true })}>
-              Whole range
-            </button>
-          </div>
-        </>
+      {isMapped ? (
+        sliders && <Colormap layer={layer} sliders={sliders} />
+      ) : (
+        <ColorField
+          label="Colour"
+          value={layer.color ?? PLAIN}
+          onMove={(color) => display.preview(layer, { color })}
+          onCommit={paint}
+        />
       )}
+    </>
+  );
+}
+
+function Ramp({ colors }: { colors: string[] }) {
+  return <span class="ramp" style={{ background: gradientOf(colors) }} />;
+}
+
+function Colormap({ layer, sliders }: { layer: Layer; sliders: Sliders }) {
+  const { display } = useBench();
+  const style = useStyle(layer);
+  const known = useLoaded(serverFacts, []).value?.colormaps ?? [];
+  const { colors, color_span: span, color_range: range } = sliders;
+  const items = known.map(({ name, colors }) => ({
+    label: name,
+    before: <Ramp colors={colors} />,
+    onChoose() {
+      display.preview(layer, { colors });
+      style({ colormap: name }, { colormap: name });
+    },
+  }));
+
+  function reverse() {
+    display.preview(layer, { colors: colors.toReversed() });
+    style({ reverse: true });
+  }
+
+  return (
+    <>
+      <div class="row colormap">
+        <Menu class="button" label={`Colormap: ${layer.colormap ?? "default"}`} items={items}>
+          <Ramp colors={known.find((one) => one.name === layer.colormap)?.colors ?? colors} />
+          <span class="clipped">{layer.colormap}</span>
+          <ChevronDown />
+        </Menu>
+        <IconButton compact icon={ArrowLeftRight} label="Reverse the colormap" onClick={reverse} />
+      </div>
+      <RangeSlider
+        label="Colours"
+        min={Math.min(span[0], range[0])}
+        max={Math.max(span[1], range[1])}
+        value={layer.color_range ?? range}
+        onMove={(colorRange) => display.preview(layer, { colorRange })}
+        onCommit={([color_min, color_max]) =>
+          style({ color_min, color_max }, { color_range: [color_min, color_max] })
+        }
+      />
+      <div class="row">
+        <Checkbox
+          label="Log scale"
+          checked={layer.log_scale}
+          onChange={(log_scale) => style({ log_scale })}
+        />
+        <span class="grow" />
+        <button type="button" class="link small" onClick={() => style({ auto_range: true })}>
+          Whole range
+        </button>
+      </div>
     </>
   );
 }

@@ -60,7 +60,7 @@ export function Data({ scene, about }: { scene: Scene; about: About }) {
       )}
       <dl class="facts-list">
         {Object.entries({
-          Time: about.time_labels[chosen.time],
+          Time: about.times > 1 && about.time_labels[chosen.time],
           Field: about.fields.length === 1 && chosen.field,
           Values:
             field?.range &&
@@ -68,7 +68,7 @@ export function Data({ scene, about }: { scene: Scene; about: About }) {
           Spacing:
             about.spacing &&
             `${about.spacing.map((step) => formatNumber(step, 3)).join(" × ")} ${[...new Set(about.length_units)].join(", ")}`,
-          Loaded:
+          [scene.layers.length ? "Loaded" : "To load"]:
             loaded &&
             [loaded.shape && formatShape(loaded.shape), formatBytes(loaded.bytes)]
               .filter(Boolean)

@@ -44,7 +44,7 @@ function Parameter({
 }: {
   label: string;
   value: Constant;
-  onSet: (to: Constant) => void;
+  onSet: (to: Constant) => unknown;
 }) {
   if (typeof value === "boolean")
     return <Checkbox label={label} checked={value} onChange={onSet} />;

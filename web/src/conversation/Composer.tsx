@@ -5,6 +5,7 @@ import { isByHand } from "../study/turns";
 import { FileButton } from "../ui/FileButton";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/states";
+import { USUAL_STEPS } from "./Explore";
 import { attach, REFERENCE_TYPES } from "./reference";
 
 const STEPS = [6, 12, 24, 48];
@@ -14,7 +15,7 @@ export function Composer({ isExploring }: { isExploring: boolean }) {
   const { session, study, reference } = bench;
   const field = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useState("");
-  const [steps, setSteps] = useState(12);
+  const [steps, setSteps] = useState(USUAL_STEPS);
   const running = session.works.value[0]?.job;
   const like = isExploring ? null : reference.value;
   const request = text.trim() || (like ? "make it look like this" : "");

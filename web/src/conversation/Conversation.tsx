@@ -27,12 +27,17 @@ export function Conversation() {
   const { study, session, about } = useBench();
   const works = session.works.value.filter(({ job }) => job.kind !== "apply");
   const dropped = session.dropped.value;
+  // The controls list its fields, columns or datasets.
+  const introduction = about.value?.says.replace(
+    /(\nIt has \d+ fields?)?:(\n {2}.*)+/g,
+    (_, own) => (own ? "" : "."),
+  );
   const isWaiting = works.length > 0;
   const waiting = session.works.value.length - works.length;
 
   return (
     <div class="conversation">
-      {study.turns.length === 0 && <p class="reply muted">{about.value?.says}</p>}
+      {study.turns.length === 0 && <p class="reply muted">{introduction}</p>}
       <ol aria-label="Turns" aria-live="polite">
         {runsOf(study.turns).map(([first, ...rest]) =>
           !first ? null : isMinor(first) ? (

@@ -1,34 +1,36 @@
 import { Compass, FileText } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { command } from "../api/types";
+import { useEffect, useRef } from "preact/hooks";
 import { useBench } from "../study/bench";
 import { reportOf } from "../study/turns";
 import type { Step } from "../study/work";
-import { formatBytes, formatSeconds, formatValue, plural } from "../ui/format";
+import { formatBytes, formatSeconds } from "../ui/format";
 import { Section } from "../ui/Section";
-import { Empty, Failure } from "../ui/states";
+import { Empty, Failure, Warning } from "../ui/states";
 import { Thumbnail } from "../ui/Thumbnail";
+import { Findings } from "./Findings";
 import { Progress } from "./Progress";
 
-const OBJECTIVES = ["find anything unusual", "describe the structure"];
+const OBJECTIVES = ["find anything unusual", "give me an overview"];
+export const USUAL_STEPS = 12;
 
 export function Explore() {
   const { study, session } = useBench();
-  const live = session.works.value.find(({ job, steps }) => job.kind === "explore" || steps.length);
+  const live = session.exploring.value;
   const turn = study.turns.findLast((one) => "stopped" in one.values);
   const last = study.turns.at(-1);
-  const failure =
-    session.dropped.value?.error ?? (last?.status !== "done" && last !== turn && last?.reply);
-  const steps = (live ?? session.exploration.value)?.steps ?? [];
-  const findings = live?.findings ?? study.scene?.findings ?? [];
+  const refusal = last?.kind === "explore" && last !== turn && last.reply;
+  const failure = session.dropped.value?.error ?? refusal;
+  const steps = (live ?? session.explored.value)?.steps ?? [];
   const report = turn && reportOf(turn);
+  // The reply numbers the findings, which are listed here as buttons.
+  const [before, after] = (!live && turn?.reply.split(/(?:\n {2}\d+\. .*)+\n?/)) || [];
   const end = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (live) end.current?.scrollIntoView({ block: "nearest" });
   }, [steps.length]);
 
   return (
-    <div class="scroller">
+    <div key={!live} class="scroller">
       <div class="explore">
         {!live && failure && <Failure>{failure}</Failure>}
         {live || turn ? (
@@ -44,12 +46,12 @@ export function Explore() {
         ) : (
           <Invitation />
         )}
-        {!live && turn && <p class="muted">{formatValue(turn.values.stopped)}</p>}
-        {findings.length > 0 && (
-          <Findings key={live ? "live" : turn?.number} findings={findings} isLive={!!live} />
-        )}
+        {before && <p class="reply">{before}</p>}
+        {!live && <Findings />}
+        {after && <p class="reply muted small">{after}</p>}
+        {!live && turn?.warnings.map((warning) => <Warning key={warning}>{warning}</Warning>)}
         {steps.length > 0 && (
-          <Section key={!live} class="fold" closed={!live} title={plural(steps.length, "step")}>
+          <Section class="fold" closed={!live} title="Steps">
             <ol class="exploring" aria-label="Steps">
               {steps.map((step) => (
                 <Taken key={step.number} step={step} />
@@ -57,6 +59,7 @@ export function Explore() {
             </ol>
           </Section>
         )}
+        {live && <Findings />}
         <div ref={end}>{live && <Progress work={live} />}</div>
       </div>
     </div>
@@ -77,7 +80,7 @@ function Invitation() {
             key={objective}
             type="button"
             class="chip"
-            onClick={() => session.explore(objective, 12)}
+            onClick={() => session.explore(objective, USUAL_STEPS)}
           >
             {objective}
           </button>
@@ -87,50 +90,19 @@ function Invitation() {
   );
 }
 
-interface FindingsProps {
-  findings: { text: string }[];
-  isLive: boolean;
-}
-
-function Findings({ findings, isLive }: FindingsProps) {
-  const { session, stageTab } = useBench();
-  const [chosen, setChosen] = useState<string>();
-
-  async function show(text: string, number: number) {
-    setChosen(text);
-    stageTab.value = "view";
-    session.apply([command("show_finding", { number })]);
-  }
-
-  return (
-    <ol class="findings" aria-label="Findings">
-      {findings.map(({ text }, place) => (
-        <li key={place}>
-          <button
-            type="button"
-            aria-current={text === chosen}
-            disabled={isLive}
-            onClick={() => show(text, place + 1)}
-          >
-            <span class="count">{place + 1}</span>
-            {text}
-          </button>
-        </li>
-      ))}
-    </ol>
-  );
-}
-
 function Taken({ step }: { step: Step }) {
   return (
     <li>
       <Thumbnail src={step.picture} icon={Compass} />
-      <p>
-        {step.why}
-        <span class="muted">
-          Step {step.number} · {formatBytes(step.bytes)} · {formatSeconds(step.seconds)}
-        </span>
-      </p>
+      <div>
+        <h3>
+          {step.number}. {step.title}
+        </h3>
+        <p>{step.why}</p>
+        <p class="muted">
+          {formatBytes(step.bytes)} · {formatSeconds(step.seconds)}
+        </p>
+      </div>
     </li>
   );
 }

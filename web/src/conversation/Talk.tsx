@@ -10,13 +10,9 @@ import "./conversation.css";
 import "./trace.css";
 
 export function Talk() {
-  const { talkTab, study, session } = useBench();
+  const { talkTab, study } = useBench();
   const canExplore = !!study.scene;
   const current = talkTab.value === "explore" && !canExplore ? "conversation" : talkTab.value;
-  const explorer = session.works.value.find((work) => work.steps.length > 0)?.job.id;
-  useEffect(() => {
-    if (explorer) talkTab.value = "explore";
-  }, [explorer, talkTab]);
 
   const tabs = [
     { key: "conversation", label: "Conversation" },

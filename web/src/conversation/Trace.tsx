@@ -110,7 +110,7 @@ function Thought({ entry, attempt }: { entry: Reasoning; attempt: number }) {
 }
 
 function Action({ action }: { action: ActionResult }) {
-  const { code, ...parameters } = action.parameters;
+  const { code, findings: _, summary: __, ...parameters } = action.parameters;
   return (
     <>
       <h3>{inWords(action.action)}</h3>
@@ -127,14 +127,14 @@ function Action({ action }: { action: ActionResult }) {
 
 /** A decision of the budget's planner. */
 function Read({ action }: { action: ActionResult }) {
-  const { level, estimate, moved, seconds, reason } = action.parameters;
+  const { level, estimate, moved, seconds } = action.parameters;
   const size = (bytes: unknown) => (typeof bytes === "number" ? formatBytes(bytes) : null);
   const took = typeof seconds === "number" ? formatSeconds(seconds) : null;
   return (
     <>
       <h3>Read within the budget</h3>
       <p>{action.result ?? action.error}</p>
-      <Facts facts={{ why: reason, level, foreseen: size(estimate), moved: size(moved), took }} />
+      <Facts facts={{ level, foreseen: size(estimate), moved: size(moved), took }} />
     </>
   );
 }

@@ -72,7 +72,9 @@ function Plan({ plan }: { plan: string }) {
 }
 
 function Checks() {
-  const { repairs, warnings } = useBench().study;
+  const { repairs, figure, warnings: found } = useBench().study;
+  const panels = figure ? [figure, ...figure.layout.others] : [];
+  const warnings = [...new Set([...panels.flatMap((panel) => panel.defaults.warnings), ...found])];
   return (
     <>
       {warnings.map((warning) => (
@@ -82,7 +84,7 @@ function Checks() {
         <ul class="checks small">
           <li class="passed">
             <Check />
-            No rows were lost in drawing, and no text overlaps or is cut off.
+            Found no lost rows, overlapping labels or cut-off text.
           </li>
         </ul>
       )}

@@ -1,48 +1,51 @@
-import { Box, ChartScatter, FolderOpen } from "lucide-preact";
+import { Box, FolderOpen } from "lucide-preact";
 import { command } from "../api/types";
-import { Suggestions } from "../conversation/Suggestions";
 import { useBench } from "../study/bench";
 import { Empty, Loading } from "../ui/states";
+import { PlottedTable } from "./sources";
 
 /** The stage before anything is drawn. */
 export function Blank() {
   const { study, session } = useBench();
   const { scene, problem } = study;
-  if (session.works.value.length > 0 || session.edits.value.length > 0) {
+  if (problem) return <div class="sheet" />;
+  if (session.isBusy.value) {
     return (
       <div class="sheet">
-        <div class="empty">
-          <Loading>Working…</Loading>
-        </div>
+        <Loading>Working…</Loading>
       </div>
     );
   }
-  if (scene && !scene.data) {
+  if (!scene) {
     return (
-      <div class="sheet">
-        <Empty icon={FolderOpen} title="No dataset is open yet">
-          <p>Choose one on the left, or ask about them all.</p>
-          <Suggestions requests={study.suggestions} />
-        </Empty>
-      </div>
+      <PlottedTable>
+        <div class="row">
+          <p class="grow muted">Say what you want to see, or let Ocula choose a plot.</p>
+          <button type="button" class="button primary" onClick={() => session.ask("plot this")}>
+            Plot it
+          </button>
+        </div>
+      </PlottedTable>
     );
   }
   return (
     <div class="sheet">
-      <Empty icon={scene ? Box : ChartScatter} title="Nothing is drawn yet">
-        <p>Say what you want to see, or let Ocula choose what suits the data.</p>
-        {!problem && (
+      {scene.data ? (
+        <Empty icon={Box} title="Nothing is drawn yet">
+          <p>Say what you want to see, or let Ocula choose.</p>
           <button
             type="button"
             class="button primary"
-            onClick={() =>
-              scene ? session.apply([command("show_data", {})]) : session.ask("plot this")
-            }
+            onClick={() => session.apply([command("show_data", {})])}
           >
-            {scene ? "Show it" : "Plot it"}
+            Show it
           </button>
-        )}
-      </Empty>
+        </Empty>
+      ) : (
+        <Empty icon={FolderOpen} title="No dataset is open yet">
+          <p>Choose one from the list, or ask about them all.</p>
+        </Empty>
+      )}
     </div>
   );
 }

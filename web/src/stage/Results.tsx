@@ -59,6 +59,7 @@ export function Results() {
           </a>
         ))}
       </div>
+      {sheetOf(turn) && <p class="muted">Choose one to show it.</p>}
       {turn.charts.map((chart) => (
         <ChartPlot key={`${turn.number} ${chart.role}`} chart={chart} />
       ))}

@@ -31,7 +31,10 @@ function drawnOf(slice: SliceValues): Drawn {
       z: slice.values,
       zmin: range[0],
       zmax: range[1],
-      colorscale: colors.map((color, place): [number, string] => [place / (colors.length - 1), color]),
+      colorscale: colors.map((color, place): [number, string] => [
+        place / (colors.length - 1),
+        color,
+      ]),
       colorbar: {
         title: { text: plain(slice.name), side: "right" },
         thickness: 12,

@@ -1,8 +1,10 @@
+import { useSignalEffect } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useBench } from "../study/bench";
 import { hasResults, reportOf } from "../study/turns";
 import { type Tab, Tabs } from "../ui/Tabs";
 import { Blank } from "./Blank";
+import { Exploring } from "./Exploring";
 import { Picture } from "./Picture";
 import { Results } from "./Results";
 import { SceneStage } from "./SceneStage";
@@ -15,15 +17,21 @@ export function Stage() {
   const bench = useBench();
   const { study, stageTab, session, display } = bench;
   const { scene, turns, picture } = study;
-  const [hasPanes, setPanes] = useState(false);
+  const [hasPanes, setPanes] = useState(innerHeight >= 720);
+  const exploring = session.exploring.value;
   useNewest();
+  useExplorer();
+  useSignalEffect(() => {
+    if (display.isDragging.value && stageTab.peek() !== "slice") stageTab.value = "view";
+  });
 
   const offered: (Tab | false)[] = [
-    { key: "view", label: scene ? "View" : "Figure" },
+    { key: "view", label: scene ? "View" : picture ? "Figure" : "Table" },
+    !!exploring?.steps.length && { key: "exploring", label: "Explorer" },
     slicesOf(bench).length > 0 && { key: "slice", label: "Slice" },
     turns.some(hasResults) && { key: "results", label: "Results" },
     !!(scene && picture) && { key: "picture", label: "Picture" },
-    !scene && { key: "table", label: "Table" },
+    !!(!scene && picture) && { key: "table", label: "Table" },
     !!picture && { key: "script", label: "Script" },
   ];
   const tabs = offered.filter((tab) => tab !== false);
@@ -55,12 +63,26 @@ export function Stage() {
       {current === "picture" && picture && (
         <Picture url={picture} alt="The picture as it is exported" />
       )}
+      {current === "exploring" && exploring && <Exploring work={exploring} />}
       {current === "slice" && <SlicePlot />}
       {current === "results" && <Results />}
       {current === "table" && <PlottedTable />}
       {current === "script" && <Script />}
     </Tabs>
   );
+}
+
+/** Turns to an exploration at its first step, whether words or the button began it. */
+function useExplorer() {
+  const { session, stageTab, talkTab, finding } = useBench();
+  const work = session.exploring.value;
+  const job = work?.steps.length ? work.job.id : null;
+  useEffect(() => {
+    if (!job) return;
+    finding.value = null;
+    stageTab.value = "exploring";
+    talkTab.value = "explore";
+  }, [job]);
 }
 
 /** Turns to what a new turn made: its results, or else the picture if that has changed. */

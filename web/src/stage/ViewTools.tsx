@@ -45,13 +45,15 @@ export function ViewTools({ hasPanes, onPanes }: Props) {
         onClick={() => send(command("reset_camera", {}))}
       />
       {onPanes && (
-        <IconButton
-          compact
-          icon={Columns3}
-          label="Slice views"
-          pressed={hasPanes}
+        <button
+          type="button"
+          class="button quiet compact"
+          aria-pressed={hasPanes}
           onClick={() => onPanes(!hasPanes)}
-        />
+        >
+          <Columns3 />
+          <span>Slice views</span>
+        </button>
       )}
     </div>
   );

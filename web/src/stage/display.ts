@@ -15,7 +15,7 @@ export class Display {
   readonly viewer = signal<Viewer | null>(null);
   /** Counts the changes to what the viewer shows. */
   readonly changes = signal(0);
-  private readonly isDragging = signal(false);
+  readonly isDragging = signal(false);
 
   constructor(private readonly session: Session) {}
 
@@ -38,13 +38,13 @@ export class Display {
   }
 
   /** Sends the action that a control stands for. `change` is what it is expected to do. */
-  edit<Kind extends Layer>(layer: Kind, action: Command, change: Partial<Kind> = {}): void {
-    batch(() => {
-      this.session.apply([action], (scene) => ({
+  edit<Kind extends Layer>(layer: Kind, action: Command, change: Partial<Kind> = {}) {
+    return batch(() => {
+      this.isDragging.value = false;
+      return this.session.apply([action], (scene) => ({
         ...scene,
         layers: scene.layers.map((one) => (one.id === layer.id ? { ...one, ...change } : one)),
       }));
-      this.isDragging.value = false;
     });
   }
 

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { about, api, data, get } from "../api/client";
 import { useBench } from "../study/bench";
 import { Code } from "../ui/Code";
@@ -20,14 +21,15 @@ export function Script() {
   );
 }
 
-export function PlottedTable() {
+export function PlottedTable({ children }: { children?: ComponentChildren }) {
   const { study } = useBench();
   const loaded = useLoaded(
     (signal) => data(api.GET("/api/v1/studies/{study}/table", about(study.study, signal))),
     [study.turns.length],
   );
   return (
-    <div class="sheet" aria-busy={loaded.isLoading}>
+    <div class="sheet tabled" aria-busy={loaded.isLoading}>
+      {children}
       <Await loaded={loaded} waiting="Reading the table…">
         {(table) => <Table label={study.picture ? "What is plotted" : "The data"} table={table} />}
       </Await>

@@ -2,7 +2,7 @@ import { Library, SearchX } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, data } from "../api/client";
 import type { Dataset } from "../api/types";
-import { plural } from "../ui/format";
+import { formatBytes, formatShape, plural } from "../ui/format";
 import { Await, useLoaded } from "../ui/loaded";
 import { Empty, Spinner } from "../ui/states";
 import { open } from "./attempt";
@@ -15,9 +15,9 @@ export function Catalog() {
   const loaded = useLoaded((signal) => data(api.GET("/api/v1/catalog/groups", { signal })), []);
   return (
     <Await loaded={loaded} waiting="Opening the catalog…">
-      {({ groups, count }) =>
-        count ? (
-          <Search groups={groups} count={count} />
+      {({ groups }) =>
+        groups.length ? (
+          <Search groups={groups} />
         ) : (
           <Empty icon={Library} title="The catalog is empty">
             <p>
@@ -31,7 +31,8 @@ export function Catalog() {
   );
 }
 
-function Search({ groups, count }: { groups: { name: string; count: number }[]; count: number }) {
+function Search({ groups }: { groups: { name: string; count: number }[] }) {
+  const count = groups.reduce((sum, one) => sum + one.count, 0);
   const [query, setQuery] = useState({ text: "", group: "", limit: PAGE });
   const { text, group, limit } = query;
   const loaded = useLoaded(
@@ -59,11 +60,13 @@ function Search({ groups, count }: { groups: { name: string; count: number }[]; 
           onChange={(event) => setQuery({ text, group: event.currentTarget.value, limit: PAGE })}
         >
           <option value="">All groups</option>
-          {groups.map(({ name, count }) => (
-            <option key={name} value={name}>
-              {name} ({count})
-            </option>
-          ))}
+          {groups
+            .filter((one) => one.name)
+            .map(({ name, count }) => (
+              <option key={name} value={name}>
+                {name} ({count})
+              </option>
+            ))}
         </select>
       </div>
       <Await loaded={loaded} waiting="Searching…">
@@ -97,8 +100,13 @@ function Search({ groups, count }: { groups: { name: string; count: number }[]; 
   );
 }
 
-function Entry({ dataset }: { dataset: Omit<Dataset, "shape"> }) {
-  const { name, source, group, description, summary, reason, preview } = dataset;
+function Entry({ dataset }: { dataset: Omit<Dataset, "shape"> & { shape: number[] | null } }) {
+  const { name, source, group, description, reason, preview, shape, times, bytes } = dataset;
+  const facts = [
+    shape && formatShape(shape),
+    (times ?? 0) > 1 && `${times} time steps`,
+    bytes && formatBytes(bytes),
+  ];
   return (
     <li class="card">
       <button
@@ -113,7 +121,7 @@ function Entry({ dataset }: { dataset: Omit<Dataset, "shape"> }) {
             {group && <span class="badge clipped">{group}</span>}
           </span>
           <span class="description">{description}</span>
-          <span class="muted small">{summary}</span>
+          <span class="muted small">{facts.filter(Boolean).join(" · ")}</span>
           <span class="muted small">{source ? reason : "Its listing has no address to open."}</span>
         </span>
       </button>

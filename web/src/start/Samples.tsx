@@ -5,12 +5,14 @@ import { Await, useLoaded } from "../ui/loaded";
 import { Thumbnail } from "../ui/Thumbnail";
 import { open } from "./attempt";
 
+const TITLES: Record<string, string> = { deseq2: "DESeq2", gwas: "GWAS" };
+
 export function Samples() {
   const loaded = useLoaded((signal) => data(api.GET("/api/v1/samples", { signal })), []);
   return (
     <Await loaded={loaded} waiting="Listing the samples…">
       {({ samples }) => (
-        <ul class="cards">
+        <ul class="cards samples">
           {samples.map((sample) => (
             <Card key={sample.name} sample={sample} />
           ))}
@@ -27,7 +29,7 @@ function Card({ sample }: { sample: Sample }) {
     <li class="card">
       <button type="button" onClick={() => start()}>
         <Thumbnail src={thumbnail} />
-        <b>{inWords(name)}</b>
+        <b>{TITLES[name] ?? inWords(name)}</b>
         <span class="muted">{summary}</span>
       </button>
       <ul class="examples" aria-label={`Requests to try on ${name}`}>

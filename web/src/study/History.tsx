@@ -16,7 +16,7 @@ export function History() {
   const strip = useRef<HTMLDivElement>(null);
   const [opened, setOpened] = useState<Turn | null>(null);
   const last = turns.length - 1;
-  useEffect(() => strip.current?.scrollTo({ left: strip.current.scrollWidth }), [last]);
+  useEffect(() => void strip.current?.scrollTo({ left: strip.current.scrollWidth }), [last]);
 
   function move(event: KeyboardEvent, place: number) {
     const to = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: last }[event.key];

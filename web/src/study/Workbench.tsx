@@ -1,4 +1,3 @@
-import { useComputed } from "@preact/signals";
 import { FileQuestion, History as HistoryIcon, PanelLeft, Redo2, Undo2 } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { about, api, data } from "../api/client";
@@ -63,9 +62,7 @@ function Panels() {
   const { session, study } = bench;
   const [hasControls, setControls] = useState(innerWidth >= 1000);
   const [hasHistory, setHistory] = useState(true);
-  const isBusy = useComputed(
-    () => session.works.value.length > 0 || session.edits.value.length > 0,
-  );
+  const { isBusy } = session;
   const travel = (action: "undo" | "redo") => session.apply([command(action, {})]);
   useAbout();
   useShortcuts(travel);

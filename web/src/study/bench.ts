@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { About, Study } from "../api/types";
+import { type About, command, type Study } from "../api/types";
 import { Display } from "../stage/display";
 import { Session } from "./session";
+import { type Found, nearest } from "./work";
 
 /** A picture to imitate, which goes with the next request. */
 export interface Reference {
@@ -19,6 +20,8 @@ export class Bench {
   readonly reference = signal<Reference | null>(null);
   readonly stageTab = signal("view");
   readonly talkTab = signal("conversation");
+  /** The finding that was last chosen. */
+  readonly finding = signal<Found | null>(null);
   /** The turn whose results the stage shows; null is the latest that has any. */
   readonly resultsOf = signal<number | null>(null);
 
@@ -30,6 +33,19 @@ export class Bench {
   /** The panels are made only once it has arrived. */
   get study(): Study {
     return this.session.study.value as Study;
+  }
+
+  /** One that is chosen during the exploration is gone to when that ends. */
+  async goTo(finding: Found): Promise<void> {
+    const live = this.session.exploring.value;
+    this.finding.value = finding;
+    this.stageTab.value = live ? "exploring" : "view";
+    if (live) await this.session.endOf(live.job);
+    if (this.finding.value !== finding) return;
+    const findings = this.study.scene?.findings ?? [];
+    const kept = nearest(findings, finding);
+    if (kept) this.session.apply([command("show_finding", { number: findings.indexOf(kept) + 1 })]);
+    else this.session.refuse("That finding did not stand up to a closer look.");
   }
 
   showResults(turn: number): void {

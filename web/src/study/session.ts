@@ -20,7 +20,8 @@ export class Session {
   readonly works = signal<Work[]>([]);
   /** The last job, if it ended with no turn. */
   readonly dropped = signal<Job | null>(null);
-  readonly exploration = signal<Work | null>(null);
+  /** The last exploration that this page watched. */
+  readonly explored = signal<Work | null>(null);
   readonly preview = signal<Extract<StudyEvent, { type: "preview" }> | null>(null);
   readonly edits = signal<Edit[]>([]);
   /** Why the study is out of reach. */
@@ -28,7 +29,10 @@ export class Session {
   /** Why the last thing that was sent was not taken. */
   readonly refusal = signal<string | null>(null);
 
-  readonly version = computed(() => this.study.value?.turns.length ?? 0);
+  readonly isBusy = computed(() => this.works.value.length + this.edits.value.length > 0);
+  readonly exploring = computed(() =>
+    this.works.value.find(({ job, steps }) => job.kind === "explore" || steps.length > 0),
+  );
   readonly scene = computed(() => {
     const scene = this.study.value?.scene;
     return scene ? this.edits.value.reduce((one, edit) => edit.expect?.(one) ?? one, scene) : null;
@@ -83,6 +87,11 @@ export class Session {
     await Promise.all(this.edits.value.map((edit) => edit.landed));
   }
 
+  async endOf(job: Job): Promise<Job> {
+    if (!this.ended.has(job.id)) await new Promise<void>((end) => this.awaited.set(job.id, end));
+    return job;
+  }
+
   stop(job: Job): void {
     const params = { path: { job: job.id } };
     api.POST("/api/v1/jobs/{job}/stop", { params }).catch((error) => this.refuse(error));
@@ -99,11 +108,6 @@ export class Session {
     const sent = this.sending.then(post).catch((error) => void this.refuse(error));
     this.sending = sent;
     return sent;
-  }
-
-  private async endOf(job: Job): Promise<Job> {
-    if (!this.ended.has(job.id)) await new Promise<void>((end) => this.awaited.set(job.id, end));
-    return job;
   }
 
   /** Jobs may have ended, or been lost in a restart, while the stream was closed. */
@@ -146,7 +150,7 @@ export class Session {
     }
     this.works.value = works.filter((one) => one !== known);
     if (!job.turn) this.dropped.value = job;
-    if (work.steps.length) this.exploration.value = work;
+    if (work.steps.length) this.explored.value = work;
     if (this.preview.value?.job === job.id) this.preview.value = null;
     this.ended.set(job.id, job.turn?.status);
     this.awaited.get(job.id)?.();

@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
 import { formatNumber } from "./format";
+import { usePending } from "./pending";
 
 interface Props {
   label: string;
   value: number;
-  onCommit: (value: number) => void;
+  onCommit: (value: number) => unknown;
 }
 
 /** A decimal comma is read as a point, unless it could be parting thousands. */
@@ -15,13 +16,14 @@ function parse(text: string): number {
 }
 
 /** Commits on Enter or on leaving; Escape, or text that is no number, brings the value back. */
-export function NumberField({ label, value, onCommit }: Props) {
+export function NumberField({ label, onCommit, ...rest }: Props) {
+  const [value, change] = usePending(rest.value, onCommit);
   const [typed, setTyped] = useState<string | null>(null);
   const given = typed === null ? value : parse(typed);
   const isValid = Number.isFinite(given);
 
   function commit() {
-    if (isValid && given !== value) onCommit(given);
+    if (isValid && given !== value) change(given);
     setTyped(null);
   }
 

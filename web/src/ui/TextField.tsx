@@ -1,17 +1,19 @@
 import { useState } from "preact/hooks";
+import { usePending } from "./pending";
 
 interface Props {
   label: string;
   value: string;
-  onCommit: (text: string) => void;
+  onCommit: (text: string) => unknown;
 }
 
 /** Commits on Enter or on leaving; Escape brings the value back. */
-export function TextField({ label, value, onCommit }: Props) {
+export function TextField({ label, onCommit, ...rest }: Props) {
+  const [value, change] = usePending(rest.value, onCommit);
   const [typed, setTyped] = useState<string | null>(null);
 
   function commit() {
-    if (typed !== null && typed !== value) onCommit(typed);
+    if (typed !== null && typed !== value) change(typed);
     setTyped(null);
   }
 

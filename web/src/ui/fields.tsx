@@ -1,13 +1,16 @@
+import { usePending } from "./pending";
+
 type Option<T> = readonly [value: T, label: string];
 
 interface SelectProps<T> {
   label: string;
   value: T;
   options: readonly Option<T>[];
-  onChoose: (value: T) => void;
+  onChoose: (value: T) => unknown;
 }
 
-export function Select<T>({ label, value, options, onChoose }: SelectProps<T>) {
+export function Select<T>({ label, options, onChoose, ...rest }: SelectProps<T>) {
+  const [value, choose] = usePending(rest.value, onChoose);
   return (
     <label class="field">
       <span>{label}</span>
@@ -16,11 +19,11 @@ export function Select<T>({ label, value, options, onChoose }: SelectProps<T>) {
         value={options.findIndex(([one]) => one === value)}
         onChange={(event) => {
           const chosen = options[event.currentTarget.selectedIndex];
-          if (chosen) onChoose(chosen[0]);
+          if (chosen) choose(chosen[0]);
         }}
       >
         {options.map(([, name], place) => (
-          <option key={name} value={place}>
+          <option key={place} value={place}>
             {name}
           </option>
         ))}
@@ -31,17 +34,20 @@ export function Select<T>({ label, value, options, onChoose }: SelectProps<T>) {
 
 interface CheckProps {
   label: string;
-  checked: boolean;
-  onChange: (checked: boolean) => void;
+  /** Null leaves it to Ocula. */
+  checked: boolean | null;
+  onChange: (checked: boolean) => unknown;
 }
 
-export function Checkbox({ label, checked, onChange }: CheckProps) {
+export function Checkbox({ label, onChange, ...rest }: CheckProps) {
+  const [checked, change] = usePending(rest.checked, (to) => onChange(!!to));
   return (
-    <label class="check">
+    <label class="check" title={checked === null ? "Shown where it means something" : undefined}>
       <input
         type="checkbox"
-        checked={checked}
-        onChange={(event) => onChange(event.currentTarget.checked)}
+        checked={!!checked}
+        indeterminate={checked === null}
+        onChange={(event) => change(event.currentTarget.checked)}
       />
       {label}
     </label>

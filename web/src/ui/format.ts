@@ -1,4 +1,4 @@
-const SIZES = ["B", "kB", "MB", "GB", "TB", "PB"];
+const SIZES = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
 
 export function formatNumber(value: number, digits = 4): string {
   const size = Math.abs(value);
@@ -8,9 +8,12 @@ export function formatNumber(value: number, digits = 4): string {
   return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }
 
+/** In the units that the replies use: decimal for a round budget, and otherwise binary. */
 export function formatBytes(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), SIZES.length - 1);
-  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${SIZES[power]}`;
+  if (bytes > 0 && bytes % 1e6 === 0)
+    return bytes < 1e9 ? `${bytes / 1e6} MB` : `${bytes / 1e9} GB`;
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), SIZES.length - 1);
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${SIZES[power]}`;
 }
 
 export function formatSeconds(seconds: number): string {
