@@ -1,100 +1,52 @@
 """Exact statistics, histograms and profiles of one field."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ocula.analysis.block import Block
-from ocula.analysis.summary import CHUNK, chunks, finite
-from ocula.sources.grid import Grid
+from ocula.analysis.measuring.sizes import Array, cells_of
+from ocula.analysis.measuring.tally import Rows, Samples, Tally
+from ocula.analysis.summary import chunks, finite
 
-Array = NDArray[Any]
 Chooser = Callable[[slice], NDArray[np.bool_]]
 """Which samples count, within a range of the first axis."""
 
 
-@dataclass(frozen=True)
-class Statistics:
-    count: int
-    min: float
-    max: float
-    mean: float
-    unweighted_mean: float
+@dataclass(frozen=True, kw_only=True)
+class Statistics(Tally):
     median: float
-    std: float
-    sum: float
-    size: float
-    """The volume that the samples stand for; on a 2-D field, the area."""
     is_weighted: bool
-    argmin: int
-    argmax: int
-    """Places in the flattened field."""
+
+    @property
+    def unweighted_mean(self) -> float:
+        return self.sum / self.count
 
 
 def statistics(block: Block, chosen: Chooser | None = None) -> Statistics | None:
     """Of the finite values, each weighted by the space that it stands for; None without any."""
-    step = max(1, CHUNK * len(block.values) // block.values.size)
-    sizes, is_weighted = sample_sizes(block)
-
-    def parts() -> Iterator[tuple[Array, Array, Array, int]]:
-        for start in range(0, len(block.values), step):
-            rows = slice(start, start + step)
-            values = block.values[rows]
-            keep = np.isfinite(values) & (chosen(rows) if chosen else True)
-            if keep.any():
-                yield values[keep], sizes(rows)[keep], keep, start * values[0].size
-
-    count, total, size, moment = 0, 0.0, 0.0, 0.0
-    least, most = (np.inf, 0), (np.inf, 0)
-    for values, weights, keep, offset in parts():
-        count, total = count + values.size, total + values.sum(dtype=float)
-        size, moment = size + weights.sum(), moment + values.astype(float) @ weights
-        places = np.flatnonzero(keep) + offset
-        least = min(least, (float(values.min()), int(places[values.argmin()])))
-        most = min(most, (-float(values.max()), int(places[values.argmax()])))
-    if count == 0:
+    samples = samples_of(block, chosen)
+    tally = samples.tally()
+    if not tally.count:
         return None
-    is_weighted = is_weighted and size > 0
-    mean = moment / size if is_weighted else total / count
-    squares = sum(
-        ((v - np.float64(mean)) ** 2 * (w if is_weighted else 1)).sum() for v, w, *_ in parts()
-    )
-    kept = np.concatenate([values for values, *_ in parts()])
-    if is_weighted:
-        weights = np.concatenate([weights for _, weights, *_ in parts()])
-        median = np.quantile(kept, 0.5, weights=weights, method="inverted_cdf")
-    else:
-        median = np.median(kept, overwrite_input=True)
-    std = (squares / (size if is_weighted else count)) ** 0.5
-    return Statistics(
-        count=count, min=least[0], max=-most[0], mean=float(mean),
-        unweighted_mean=float(total / count), median=float(median), std=float(std),
-        sum=float(total), size=float(size), is_weighted=is_weighted,
-        argmin=least[1], argmax=most[1],
-    )  # fmt: skip
+    is_weighted = callable(samples.sizes) and tally.size > 0
+    return Statistics(**vars(tally), median=samples.quantiles([0.5])[0], is_weighted=is_weighted)
 
 
-def sample_sizes(block: Block) -> tuple[Callable[[slice], Array], bool]:
+def samples_of(block: Block, chosen: Chooser | None = None) -> Samples:
+    sizes, varies = sample_sizes(block)
+    return Samples(block.values, sizes if varies else float(sizes(slice(1)).mean()), chosen)
+
+
+def sample_sizes(block: Block) -> tuple[Rows, bool]:
     """The space that the samples in a range of the first axis stand for, and whether it varies."""
     if block.grid is None:
         sizes = _mesh_sizes(block)
         return lambda rows: sizes[rows], bool(np.ptp(sizes) > 1e-6 * sizes.max())
-    x, y, z = (_widths(block.grid, axis) for axis in range(3))
-    if block.grid.frame == "geographic":
-        rows = np.stack(np.broadcast_arrays(0, np.arange(len(y)), 0), axis=-1)
-        y = y * np.cos(np.radians(block.grid.to_world(rows)[:, 1])).clip(0)
-    plane = np.outer(y, x) * abs(np.linalg.det(block.grid.axes))
-    varies = any(np.ptp(widths) > 1e-4 * widths.max() for widths in (x, y, z))
-    return lambda rows: z[rows, None, None] * plane, varies
-
-
-def _widths(grid: Grid, axis: int) -> Array:
-    if grid.shape[axis] == 1 and not (grid.widths and grid.widths[axis][0]):
-        return np.ones(1)
-    return np.array(grid.widths[axis]) if grid.widths else np.gradient(grid.offsets(axis))
+    cells = cells_of(block.grid)
+    return cells.of, cells.varies
 
 
 def _mesh_sizes(block: Block) -> Array:
@@ -114,8 +66,13 @@ def position_of(block: Block, place: int) -> Array:
     """In the world, of a sample of the flattened field."""
     if block.grid:
         return block.grid.to_world(np.unravel_index(place, block.grid.shape[::-1])[::-1])
+    return np.asarray(points_of(block)[place])
+
+
+def points_of(block: Block) -> Array:
+    """Where a mesh's samples lie."""
     mesh = block.mesh if block.field.location == "point" else block.mesh.cell_centers()
-    return np.asarray(mesh.points[place])
+    return np.asarray(mesh.points)
 
 
 def histogram(block: Block, bins: int | None, low: float, high: float) -> tuple[Array, Array]:
@@ -131,20 +88,29 @@ def histogram(block: Block, bins: int | None, low: float, high: float) -> tuple[
 
 def profile(block: Block, start: Array, end: Array) -> tuple[Array, Array]:
     """World positions along a line, and the values there; NaN outside the data."""
+    steps = 255
+    if block.grid:
+        across = np.abs(block.grid.to_index(end) - block.grid.to_index(start)).max()
+        steps = int(np.clip(round(across), 1, 10_000))
+    points = np.linspace(start, end, steps + 1)
+    return points, probe(block, points, block.is_labels)
+
+
+def probe(block: Block, points: Array, is_nearest: bool) -> Array:
+    """The values at world positions; NaN outside the data."""
     if block.grid is None:
         import pyvista as pv
 
         mesh = block.mesh.copy(deep=False)
         arrays = mesh.point_data if block.field.location == "point" else mesh.cell_data
         arrays["values"] = block.values.astype(float)
-        line = pv.Line(start, end, resolution=255).sample(mesh)
-        return line.points, np.where(line["vtkValidPointMask"], line["values"], np.nan)
+        found = pv.PolyData(points).sample(mesh)
+        return np.where(found["vtkValidPointMask"], found["values"], np.nan)
 
     from scipy.ndimage import map_coordinates
 
-    steps = np.abs(block.grid.to_index(end) - block.grid.to_index(start)).max()
-    points = np.linspace(start, end, int(np.clip(round(steps), 1, 10_000)) + 1)
     places = np.round(block.grid.to_index(points), 6)[:, ::-1].T
     # On a sample, its own value stands even where a neighbour's is missing.
-    exact = block.is_labels or bool((places == places.round()).all())
-    return points, map_coordinates(block.values, places, float, order=int(not exact), cval=np.nan)
+    exact = is_nearest or bool((places == places.round()).all())
+    found = map_coordinates(block.values, places, float, order=int(not exact), cval=np.nan)
+    return np.asarray(found)

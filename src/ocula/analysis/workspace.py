@@ -62,7 +62,7 @@ class Workspace:
 
     @cached_property
     def holdings(self) -> Holdings:
-        return Holdings(self.memory, self._make_room)
+        return Holdings(self.memory, self.make_room)
 
     @property
     def collection(self) -> "Collection":
@@ -141,7 +141,7 @@ class Workspace:
                 del self._blocks[next(iter(self._blocks))]
             is_known = any(b.is_held and b.selection.stored == data.stored for b in self._plain)
             if not (read or is_known) and block.bytes <= self.memory:
-                self._make_room(block.bytes)
+                self.make_room(block.bytes)
         self._blocks[key] = block
         return block
 
@@ -164,7 +164,7 @@ class Workspace:
         owners = {id(owner): owner.nbytes for owner in map(_owner, arrays)}
         return self.holdings.bytes + sum(owners.values())
 
-    def _make_room(self, needed: int) -> None:
+    def make_room(self, needed: int) -> None:
         """The oldest planned reads go first, and then the files that were read whole."""
         while self.held + needed > self.memory:
             self.geometry = {}

@@ -31,7 +31,7 @@ def gather(
     wanted = [range(*ends, step) for ends, step in zip(region, stride, strict=True)]
     components = (field.components,) if field.components > 1 else ()
     values = np.empty((*map(len, wanted[::-1]), *components), field.dtype)
-    tile = _tile(region, chunk, tile_bytes // field.sample_bytes)
+    tile = tile_shape(region, chunk, tile_bytes // field.sample_bytes)
     for z, y, x in product(*(_runs(wanted[axis], tile[axis]) for axis in (2, 1, 0))):
         meter.check()
         target = values[z[0], y[0], x[0]]
@@ -39,7 +39,7 @@ def gather(
     return values
 
 
-def _tile(region: Region, chunk: Shape, most: int) -> list[int]:
+def tile_shape(region: Region, chunk: Shape, most: int) -> list[int]:
     """Whole chunks, along x first, as files lie."""
     tile, spanned = list(chunk), list(chunk)
     for axis, (start, stop) in enumerate(region):

@@ -10,7 +10,7 @@ SURFACE = "isosurface at 500"
     [
         "smooth the surface",
         "make the title bigger",
-        "what's its surface area",
+        "what's its wall thickness",
         "minimum intensity projection",
         "animate through the slices",
         "show the skull",
@@ -26,7 +26,7 @@ SURFACE = "isosurface at 500"
         "next time step",
         "open the hurricane",
         "is there a cavity?",
-        "mean of the top half",
+        "mean of the wibbly half",
         "remove the colour",
         "make the top half red",
         "show the surface running",

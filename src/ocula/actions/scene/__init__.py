@@ -24,17 +24,17 @@ from ocula.actions.scene.flow import AddGlyphs, AddStreamlines
 from ocula.actions.scene.layers import HideLayer, RemoveLayer, Reset, ShowData, ShowLayer
 from ocula.actions.scene.materials import AddBoundaries, GetSimilarityMap, ListMaterials
 from ocula.actions.scene.pieces import KeepPieces
+from ocula.actions.scene.profiles import GetProfile
 from ocula.actions.scene.questions import (
     Describe,
     GetHistogram,
-    GetProfile,
-    GetStatistics,
     ListDatasets,
     ListLabels,
     ListLayers,
 )
 from ocula.actions.scene.reads import ReadData, SetResolution
 from ocula.actions.scene.slices import AddSlice, Clip, MoveSlice, Unclip
+from ocula.actions.scene.statistics import GetStatistics
 from ocula.actions.scene.style import SetStyle
 from ocula.actions.scene.surfaces import (
     AddIsosurface,

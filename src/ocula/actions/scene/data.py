@@ -43,6 +43,7 @@ class OpenDataset(OnData):
             scene = Scene(
                 corrections=scene.corrections, page=scene.page, background=scene.background,
                 budget=scene.budget.usual if scene.layers else scene.budget,
+                ensemble=scene.ensemble,
             )  # fmt: skip
         name = workspace.describe(scene, data.source).name
         return Outcome(scene.but(data=data), f"Opened {name}.")

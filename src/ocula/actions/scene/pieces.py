@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from itertools import permutations
 from math import inf
-from typing import Annotated
-
-from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.adding import unused_color
 from ocula.actions.scene.base import OnLayers, titles
+from ocula.actions.scene.solids import Rank
 from ocula.analysis.block import Block
 from ocula.analysis.voxels import voxels_of
 from ocula.analysis.workspace import Workspace
@@ -18,7 +16,7 @@ from ocula.state.layers import Isosurface, Isovolume, Layer, Pieces, Solid
 from ocula.state.scene import Scene
 from ocula.wording import listing, plural
 
-Ranks = tuple[Annotated[int, Field(ge=1)], ...]
+Ranks = tuple[Rank, ...]
 
 
 class KeepPieces(OnLayers):
@@ -28,7 +26,7 @@ class KeepPieces(OnLayers):
     examples = ("keep only the largest piece", "remove the specks")
 
     only: Ranks = ()
-    """By size: 1 is the largest."""
+    """By size: 1 is the largest, and -1 the smallest that is drawn."""
     without: Ranks = ()
     specks: bool = True
     apart: bool = False
@@ -46,7 +44,8 @@ class KeepPieces(OnLayers):
             assert isinstance(layer, Solid)
             block = workspace.load(scene, layer.data)
             _require_pieces(layer, block)
-            new = layer.but(pieces=self._choice(layer, block), visible=True)
+            own = self._from_the_largest(layer, block)
+            new = layer.but(pieces=own._choice(layer, block), visible=True)
             kept, all_of_them = counted(new, block)
             if max((*self.only, *self.without, 0)) > all_of_them or not kept:
                 has = plural(all_of_them, "piece")
@@ -54,16 +53,27 @@ class KeepPieces(OnLayers):
             says.append(f"{kept:,} of the {plural(all_of_them, 'piece')} of {titles([layer])}")
             count += kept
             if self.apart and kept < all_of_them:
-                scene, parted = self._parted(scene, layer, new)
+                scene, parted = own._parted(scene, layer, new)
                 changed.append(parted)
             else:
                 changed.append(new)
         did = f"{'Made a layer of' if self.apart else 'Kept'} {listing(says, most=4)}."
         return Outcome(scene.with_layers(changed), did, values={"count": count})
 
+    def _from_the_largest(self, layer: Solid, block: Block) -> "KeepPieces":
+        if min((*self.only, *self.without, 0)) == 0:
+            return self
+        drawn = _drawn(layer.but(pieces=layer.pieces or _usual(layer, block)), block)[0]
+        if min((*self.only, *self.without)) < -len(drawn):
+            raise Refusal(f"{titles([layer]).capitalize()} shows {plural(len(drawn), 'piece')}.")
+        only, without = (
+            tuple(rank if rank > 0 else drawn[rank] for rank in ranks)
+            for ranks in (self.only, self.without)
+        )
+        return self.but(only=only, without=without)
+
     def _choice(self, layer: Solid, block: Block) -> Pieces | None:
-        is_below = isinstance(layer, Isosurface) and layer.value < voxels_of(block).background
-        old = layer.pieces or Pieces(is_below=is_below)
+        old = layer.pieces or _usual(layer, block)
         if self.only:
             return old.but(only=self.only, without=(), specks=True)
         if self.without or not self.specks:
@@ -85,6 +95,11 @@ class KeepPieces(OnLayers):
         return scene.with_layers([rest, new]), new
 
 
+def _usual(layer: Solid, block: Block) -> Pieces:
+    is_below = isinstance(layer, Isosurface) and layer.value < voxels_of(block).background
+    return Pieces(is_below=is_below)
+
+
 def _rejoined(scene: Scene, targets: Sequence[Layer]) -> tuple[Scene, list[Layer]]:
     """A piece that was made a layer of its own goes back into the layer that it was taken from."""
     wholes = {
@@ -104,12 +119,19 @@ def _piece_name(ranks: tuple[int, ...]) -> str:
 
 def counted(layer: Solid, block: Block) -> tuple[int, int]:
     """How many pieces are drawn, and how many there are."""
+    drawn, count = _drawn(layer, block)
+    return len(drawn), count
+
+
+def _drawn(layer: Solid, block: Block) -> tuple[list[int], int]:
+    """The ranks of those that are drawn, and how many there are."""
     from ocula.render.shipped.pieces import chosen_pieces, ranked_pieces
 
     low, high = layer.span(block.summary.min, block.summary.max)
     ranks, sizes = ranked_pieces((block.values >= low) & (block.values <= high))
     choice = (layer.pieces or Pieces()).model_dump(exclude={"is_below"})
-    return int(chosen_pieces(ranks, sizes, **choice).sum()), len(sizes)
+    ranked = chosen_pieces(ranks, sizes, outside=choice["outside"]).cumsum()
+    return ranked[chosen_pieces(ranks, sizes, **choice)].tolist(), len(sizes)
 
 
 def _require_pieces(layer: Solid, block: Block) -> None:

@@ -65,16 +65,44 @@ def connected(mask: Array, corners: bool = False) -> Array:
     return np.asarray(label(mask, np.ones((3, 3, 3)) if corners else None)[0])
 
 
+def at_the_edge(labels: Array) -> Array:
+    """Those that reach a side of the data."""
+    faces = (np.take(labels, [0, -1], axis) for axis, n in enumerate(labels.shape) if n > 1)
+    return np.unique(np.concatenate([[0], *(face.ravel() for face in faces)]))
+
+
 def objects(
     labels: Array, grid: Grid, values: Array | None = None, *, most: int | None = None
 ) -> list[Component]:
     """One for each label other than 0, whether or not it is connected; the largest first."""
-    names, counts = np.unique(labels[labels != 0], return_counts=True)
+    found = sizes_of(labels, grid)
+    names, counts = found.labels[:most], found.voxels[:most]
     if not len(names):
         return []
-    sums = _Sums(labels, names, grid, values)
-    order = np.argsort(-(sums.volumes if cells_of(grid).varies else counts), kind="stable")
-    return [sums.component(place, int(counts[place])) for place in order[:most]]
+    if len(names) < len(found.labels):
+        labels = np.where(np.isin(labels, names), labels, 0)
+    sums, places = _Sums(labels, np.sort(names), grid, values), names.argsort().argsort()
+    return [sums.component(place, int(count)) for place, count in zip(places, counts, strict=True)]
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """Of each label other than 0, the largest first."""
+
+    labels: Array
+    voxels: Array
+    volumes: Array
+
+
+def sizes_of(labels: Array, grid: Grid) -> Sizes:
+    cells, inside = cells_of(grid), labels != 0
+    names, counts = np.unique(labels[inside], return_counts=True)
+    volumes = counts * cells.of(slice(1)).mean()
+    if cells.varies:
+        which = np.searchsorted(names, labels[inside])
+        volumes = np.bincount(which, cells.at(*np.nonzero(inside)), len(names))
+    order = np.argsort(-volumes, kind="stable")
+    return Sizes(names[order], counts[order], volumes[order])
 
 
 class _Sums:

@@ -1,16 +1,14 @@
 """Clauses that ask about the data. One that is not understood whole is not answered."""
 
-import re
-
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Unclear
 from ocula.language.scene import places
-from ocula.language.scene.adding import closed_range, value_range
+from ocula.language.scene.adding import closed_range
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.measuring import answering
 from ocula.language.scene.reading import Parameters, Reading
-from ocula.language.scene.references import label_values
 from ocula.state.layers import AXES
 
 QUESTIONS = ("histogram", "profile", "line", "measure", "describe", "list_labels", "ask")
@@ -23,12 +21,18 @@ def answer(reading: Reading, clause: Clause) -> None:
         clause.take("thing")
     if not (clause.has("describe", "dataset") and reading.scene.data is None):
         reading.require_data()
+    if clause.exception or clause.takes_away or clause.does in ("move", "switch"):
+        raise Unclear("")
+    is_charted = clause.has("list_labels", "histogram", "profile", "line")
+    if not is_charted and (clause.has("measure") or clause.attributes & {"range", "low", "high"}):
+        _measure(reading, clause)
+        return
     action = _question(reading, clause, reading.data(clause))
     if clause.take("throughout") and reading.is_series and not isinstance(action, actions.Describe):
-        raise Unclear('A question is about one time step: "the maximum at the last step".')
+        raise Unclear('That is of one time step: "the histogram at the last step".')
     if clause.has("extent", "part"):
-        raise Unclear('A question is about all that is loaded; "crop" to a region first.')
-    if clause.left or clause.exception or clause.takes_away or clause.does in ("move", "switch"):
+        raise Unclear('That is of all that is loaded; "crop" to a region first.')
+    if clause.left:
         raise Unclear("")
     reading.apply(action)
 
@@ -42,18 +46,6 @@ def _question(reading: Reading, clause: Clause, data: Parameters) -> Action:
         return actions.GetHistogram(**data, **closed_range(clause, reading.block(data)))
     if clause.take_all("profile") or clause.has("line"):
         return actions.GetProfile(**data, **_line(reading, clause, data))
-    if (size := clause.peek("measure")) and size.get("is_of_it"):
-        scene = reading.scene
-        focus = [one.value for one in scene.shown if one.kind == "label" and one.id in scene.focus]
-        if not focus:
-            clause.take("measure")
-            return actions.Describe(**data)
-        clause.put(size, "labels", numbers=[focus])
-    if measures := _measures(clause):
-        part = _part(reading, clause, data, _SIZES.issuperset(measures))
-        if "labels" in part and not _SIZES.issuperset(measures):
-            raise Unclear('Labels have sizes, not values: "what is the volume of label 1?".')
-        return actions.GetStatistics(**data | part, measures=measures)
     if clause.take("describe") or (clause.said("dataset", "subject") and "field" not in data):
         return actions.Describe(**data)
     if not clause.said("a") and clause.has("thing", "attribute") and reading.scene.layers:
@@ -63,33 +55,21 @@ def _question(reading: Reading, clause: Clause, data: Parameters) -> Action:
     raise Unclear("")
 
 
-def _measures(clause: Clause) -> tuple[str, ...]:
-    if measure := clause.take("measure"):
-        clause.attribute("range")
-        return tuple(dict.fromkeys(name for group in measure["measures"] for name in group))
-    end = clause.attribute("range", "low", "high")
-    return {"range": ("min", "max"), "low": ("min",), "high": ("max",)}[end["name"]] if end else ()
-
-
-def _part(reading: Reading, clause: Clause, data: Parameters, is_size: bool) -> Parameters:
-    """The values or labels that a question is about."""
-    part: Parameters = {}
-    if labels := clause.take("labels"):
-        part["labels"] = label_values(labels)
-    values, scene = clause.peek("values"), reading.scene
-    solid = next(
-        (one for one in scene.shown if one.kind == "isovolume" and one.id in scene.focus), None
-    )
-    is_of_solid = re.search(r"\b(that|those|in it|region)\b", reading.request, re.IGNORECASE)
-    if solid and is_size and not clause.left and (is_of_solid or reading.is_new(solid)):
-        # "Threshold at 500: how many voxels is that?"
-        part |= {"field": solid.data.field, "low": solid.range[0], "high": solid.range[1]}
-    elif ends := clause.peek("range"):
-        part |= {"strict": ends.get("strict", False)} | value_range(clause, reading.block(data))
-    elif is_size and values and len(values["amounts"]) == 1 and not values["amounts"][0].of:
-        value = value_range(clause, reading.block(data)).get("low")
-        part |= {"low": value, "high": value}
-    return part
+def _measure(reading: Reading, clause: Clause) -> None:
+    """A measurement among words that only the scene's grammar knows."""
+    if end := clause.attribute("range", "low", "high"):
+        names = {"range": ("min", "max"), "low": ("min",), "high": ("max",)}[end["name"]]
+        if not clause.has("measure"):
+            clause.put(end, "measure", measures=(names,))
+    for phrase in clause.all("throughout"):
+        clause.recast(phrase, "series" if reading.is_series else "subject")
+    asked = {name for said in clause.all("measure") for group in said["measures"] for name in group}
+    values = clause.peek("values")
+    if values and asked <= _SIZES and len(values["amounts"]) == 1 and not values["amounts"][0].of:
+        clause.recast(values, "equal", value=values["amounts"][0])
+    if clause.has("place"):
+        raise Unclear('Say where: "on the z slice 40", "at 10, 20, 30", "for x from 10 to 40".')
+    answering.answer(reading, clause)
 
 
 def _line(reading: Reading, clause: Clause, data: Parameters) -> Parameters:

@@ -83,6 +83,14 @@ _OF_A_SEARCH = re.compile(
     r"\b(?:smaller|larger|bigger) than$|\b(?:datasets?|scans?|volumes|files) \w*$", re.IGNORECASE
 )
 _NEGATED = re.compile(r"(?:\b(?:not|no|never|without)|n't)(?: \w+){0,2} *$", re.IGNORECASE)
+_NOT_OF_THE_VIEW = re.compile(
+    _NEGATED.pattern
+    + r"|^(?!.*\b(?:surface|isosurface|slice|show|render|pieces?|over time)\b).*\b(?:mean|average"
+    r"|median|min|max|minimum|maximum|sum|std|deviation|statistics|stats|percentile|fraction"
+    r"|how many voxels)\b",
+    re.IGNORECASE,
+)
+"""A statistic at full resolution is streamed, and leaves the picture's budget as it is."""
 _OF_SOMETHING = re.compile(
     r"^(?!(?:\W|please|ok|now|then|and|just|can you|could you"
     r"|(?:show|draw|render) (?:it|this|me))*$)",
@@ -159,7 +167,7 @@ class _Words:
         if self._is_searching and not re.search(r"\b(?:at|in) (?:full|native)\b", self._open):
             # Among datasets, "the highest resolution" picks one.
             return SetResolution(**given) if given else None
-        if self.take(rf"{_WANT}(?:{_FULL}){_PLACE}"):
+        if self.take(rf"{_WANT}(?:{_FULL}){_PLACE}", _NOT_OF_THE_VIEW):
             given["level"] = 0
         elif found := self.take(rf"{_WANT}{_LEVEL}{_PLACE}"):
             given["level"] = int(found["level"])

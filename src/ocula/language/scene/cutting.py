@@ -44,6 +44,15 @@ def crop(reading: Reading, clause: Clause) -> None:
         reading.apply(Crop(**_ranges(kept, block)))
 
 
+def box_of(reading: Reading, clause: Clause, block: Block) -> Parameters:
+    """The one crop that would keep what a clause places."""
+    if part := clause.take("part"):
+        return _part_ranges(reading, clause, part, is_cut=False) | {"unit": "fraction"}
+    extents = [_from_the_start(extent, block) for extent in clause.take_all("extent")]
+    told = clause.take("reckoning")
+    return _ranges([replace(p, slots=p.slots | told.slots) if told else p for p in extents], block)
+
+
 def _is_cut(clause: Clause) -> bool:
     """Whether the clause names what goes, and not what stays."""
     verbs = clause.take_all("crop", "clip", "cut")

@@ -9,6 +9,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading, ids
 from ocula.state.layers import Isosurface, Solid
+from ocula.wording import listing, plural
 
 _RESTYLES = ("color", "colormap", "opacity", "style", "fade", "name")
 
@@ -60,6 +61,9 @@ COMMANDS: dict[str, Callable[[Reading, Phrase], None]] = {
 def read_pieces(reading: Reading, clause: Clause) -> None:
     """In "colour the largest piece red" the others stay; and "the largest piece" is not to be
     drawn alone where it is only asked about, or zoomed in on."""
+    for own in filter(None, (clause, clause.exception)):
+        for said in (phrase for phrase in own.all("labels") if "ranks" in phrase.slots):
+            own.recast(said, "labels", numbers=[_labels_by_size(reading, said)])
     for command in (one for one in clause.commands if one.kind == "pieces" and one.get("only")):
         if re.search(
             r"\b(only|just|alone|keep\w*|isolate|extract|but|except)\b", command.text, re.I
@@ -76,6 +80,21 @@ def read_pieces(reading: Reading, clause: Clause) -> None:
             if named := clause.take("named"):
                 reading.focus_on(named["ids"])
             reading.apply(actions.KeepPieces(**command.slots, apart=True))
+
+
+def _labels_by_size(reading: Reading, said: Phrase) -> tuple[int, ...]:
+    drawn = (one.data for one in reading.scene.layers if one.kind in ("label", "labels"))
+    block = reading.draft.read(next(drawn, reading.scene.chosen))
+    if not block.is_labels:
+        raise Unclear('This data has no labels; try "keep only the largest piece".')
+    order = sorted(block.labels, key=lambda label: -block.labels[label])
+    if max(map(abs, said["ranks"])) > len(order):
+        raise Unclear(f"There are only {plural(len(order), 'label')}.")
+    found = tuple(order[rank - (rank > 0)] for rank in said["ranks"])
+    reading.draft.note(
+        f'Took "{said.text}" to mean label{"s" * bool(found[1:])} {listing(map(str, found))}.'
+    )
+    return found
 
 
 def remember_name(reading: Reading, clause: Clause) -> None:

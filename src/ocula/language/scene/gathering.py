@@ -60,6 +60,8 @@ def _segments(phrases: list[Phrase]) -> list[tuple[str, list[Phrase]]]:
             joint = {"with": "with", ",": "comma"}.get(phrase.text.lower(), phrase.kind)
             if segments[-1][1] or phrase.kind != "and":
                 segments.append((joint, []))
+        elif phrase.kind == "question":
+            segments += [("stop", [phrase]), ("stop", [])]
         elif phrase.kind not in ("filler", "remark"):
             segments[-1][1].append(phrase)
     return [(joint, segment) for joint, segment in segments if segment]

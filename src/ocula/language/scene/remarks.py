@@ -73,7 +73,7 @@ def _is_remark(stretch: Stretch) -> bool:
     is_complaint = any(p.kind == "title" and is_about_title(p) for p in stretch.phrases)
     if is_complaint:
         return True
-    if kinds & {"title", "name", "unchanged"} or kinds <= NO_REQUEST:
+    if kinds & {"title", "name", "unchanged", "question"} or kinds <= NO_REQUEST:
         return False
     if MEANS.match(stretch.after) and not stretch.has_numbers and not kinds & COMMANDS:
         # In "bring out the trunk by raising the isovalue", the means is the request.

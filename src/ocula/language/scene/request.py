@@ -11,6 +11,8 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import commands, features, vocabulary
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.gathering import clauses
+from ocula.language.scene.measuring.answering import answer
+from ocula.language.scene.measuring.showing import read_measured
 from ocula.language.scene.reading import Reading
 from ocula.language.scene.routing import route
 from ocula.language.scene.statements import read_in_context
@@ -141,6 +143,11 @@ def _in_order(found: list[Clause]) -> list[Clause]:
 def _carry_out(reading: Reading, clause: Clause) -> None:
     draft, words = reading.draft, clause.words(reading.request)
     reading.begin(clause)
+    if question := clause.take("question"):
+        with draft.clause(words):
+            for asked in question["clauses"]:
+                answer(reading, asked.trial())
+        return
     if _asks_for_no_change(clause):
         clause.taken += clause.phrases
     if _describes_undo(clause) and is_of_last_turn(reading, clause):
@@ -152,6 +159,7 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     _obey(reading, [one for one in clause.commands if one.kind in _BEFORE_THE_CLAUSE])
     unused = len(draft.unused)
     with draft.clause(words):
+        read_measured(reading, clause)
         features.read_pieces(reading, clause)
         route(reading, clause)
         features.remember_name(reading, clause)

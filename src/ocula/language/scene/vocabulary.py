@@ -13,7 +13,9 @@ from ocula.knowledge.features.corrections import names_of
 from ocula.language.grammar import Phrase
 from ocula.language.lexicon import Lexicon
 from ocula.language.scene.datasets import dataset_names, may_name_one
+from ocula.language.scene.measuring.spotting import questions
 from ocula.language.scene.phrases import scene_grammar
+from ocula.language.scene.phrases.questions import QUESTION
 from ocula.language.scene.remarks import remarks
 from ocula.language.scene.spelling import tokens_of
 from ocula.language.tokens import Token, words_of
@@ -84,7 +86,26 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
             names = _names(request, scene, workspace, [*others, *scene.sources])
             names.add_names("dataset", datasets)
             phrases = grammar.parse(request, names, tokens)
-    asides = remarks(request, tokens, phrases)
+    if asked := questions(request, names, tokens, phrases):
+        tokens = _standing_for(asked, tokens)
+        phrases = grammar.parse(request, names, tokens)
+    own = {phrase.start: phrase for phrase in asked}
+    found = _with_remarks(request, names, tokens, phrases)
+    return [
+        own.get(p.start, replace(p, kind="unknown")) if p.kind == "question" else p for p in found
+    ]
+
+
+def _standing_for(asked: list[Phrase], tokens: list[Token]) -> list[Token]:
+    marks = [Token("sign", QUESTION, QUESTION, one.start, one.end) for one in asked]
+    rest = [t for t in tokens if not any(one.start <= t.start < one.end for one in asked)]
+    return sorted([*marks, *rest], key=lambda token: token.start)
+
+
+def _with_remarks(
+    request: str, names: Lexicon, tokens: list[Token], phrases: list[Phrase]
+) -> list[Phrase]:
+    grammar, asides = scene_grammar(), remarks(request, tokens, phrases)
     if not asides:
         return phrases
     rest = _with_subjects(_without(tokens, asides), asides)

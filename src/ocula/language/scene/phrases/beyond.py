@@ -14,8 +14,7 @@ _BEYOND = {
         "|photorealistic|texture~ | ambient occlusion"
     ),
     "segment or register data": (
-        "watershed|register~|registration|align~|track~|morph~|erode|dilate | skull strip~"
-        " | connected component~"
+        "watershed|register~|registration|align~|morph~|erode|dilate | skull strip~"
     ),
     "compute new fields": (
         "gradient~|curvature|curl|divergence|laplacian|anomaly|anomalies|subtract~|fft|normalize~"
@@ -24,7 +23,10 @@ _BEYOND = {
     "project other than the maximum, or through a slab": (
         "(minimum|min|mean|average|avg|sum) [intensity] projection~ | minip|drr|slab"
     ),
-    "measure distances or surfaces": "surface area | distance between | diameter of",
+    'follow that measurement whole; say it as in "the surface area of label 3"': (
+        "surface area | distance between | diameter of | connected component~"
+    ),
+    'follow that; say it as in "track the largest piece above 40"': "track~",
     "draw two ranges as one layer; ask for each": "(outside [of] | not [in]) [the range] &<span>",
     "count from 1; indices start at 0": "(one|1) based|indexed | counting from 1|one",
     "warp a mesh": "warp~|deformed",

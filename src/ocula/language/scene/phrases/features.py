@@ -1,5 +1,6 @@
 """Materials, cores and connected pieces, and questions about them."""
 
+from functools import partial
 from typing import Any
 
 from ocula.knowledge.features import lore, things
@@ -62,6 +63,18 @@ def _add_pieces(grammar: Grammar) -> None:
     rule("ranks", "(<greatest>|main) <piece>", lambda: (1,))
     rule("ranks", "<n:ordinal> [-] <greatest> <piece>", lambda n: (n,))
     rule("ranks", "(<n:count> <greatest> | <greatest>|top <n:count>) <piece>", _first)
+    rule("ranks", "smallest|tiniest <piece>", lambda: (-1,))
+    rule("ranks", "<n:ordinal> [-] smallest <piece>", lambda n: (-n,))
+    rule("ranks", "(<n:count> smallest | smallest <n:count>) <piece>", partial(_first, sign=-1))
+    rule("sized_end", "<greatest>", sign=1)
+    rule("sized_end", "smallest|tiniest", sign=-1)
+    phrase(
+        "labels",
+        "(<n:count> <sized_end> | <sized_end> [<n:count>] | <place:ordinal> [-] <sized_end>)"
+        " label~|nucleus|nuclei|organ~|cell~|segment~",
+        ranked_labels,
+        cost=0.9,
+    )
     rule(
         "specks", "speck~|speckle~|dust|debris|floaters|crumbs | [the] stray|floating|loose <bits>"
     )
@@ -85,8 +98,13 @@ def _add_pieces(grammar: Grammar) -> None:
     phrase("pieces", "(bring|put) [back] the <specks> [back] | with the <specks> again", cost=0.8)
 
 
-def _first(n: int) -> tuple[int, ...] | None:
-    return tuple(range(1, n + 1)) if 0 < n <= 1000 else None
+def _first(n: int, sign: int = 1) -> tuple[int, ...] | None:
+    return tuple(sign * rank for rank in range(1, n + 1)) if 0 < n <= 1000 else None
+
+
+def ranked_labels(sign: int, n: int = 1, place: int = 0) -> dict[str, Any] | None:
+    ranks = (sign * place,) if place else _first(n, sign)
+    return {"ranks": ranks} if ranks else None
 
 
 def _add_questions(grammar: Grammar) -> None:

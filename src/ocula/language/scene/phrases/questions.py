@@ -31,6 +31,8 @@ _MEASURES = {
         " | values (does|do) (it | the <subject>) span|cover|take"
     ),
 }
+QUESTION = "\ue000"
+"""Stands for the words of a measurement, which has a grammar of its own."""
 _SIZE = {"measures": (("volume", "count"),)}
 
 
@@ -41,6 +43,7 @@ def add_phrases(grammar: Grammar) -> None:
     ):  # fmt: skip
         grammar.lexicon.update(category, dict.fromkeys(action.words, True))
     rule, phrase = grammar.rule, grammar.phrase
+    phrase("question", QUESTION)
     rule(
         "ask",
         "what's|whats | where's &([the] <measure>) | what|which [is|are|was] !(about|if)"
@@ -119,13 +122,6 @@ def _add_measures(grammar: Grammar) -> None:
         "filler", "by volume | in [number of] voxels &($|?|.|,) | (with|have|having) a value [of]"
     )
     phrase("several", "<label_list> volume~|size~ !render~", _size_of, cost=0.9)
-    phrase(
-        "measure",
-        "its|their volume~|size~ &($|?) | how (big|large) (is it | are they) &($|?)",
-        is_of_it=True,
-        cost=0.9,
-        **_SIZE,
-    )
     phrase("several", "<field> range [?] $", _range_of)
 
 

@@ -1,0 +1,200 @@
+"""The separate things in a field: its connected pieces, or its labels."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from ocula.actions.base import Outcome
+from ocula.actions.measurements.rows import (
+    MOST_AREAS,
+    Trait,
+    caption,
+    column_of,
+    row_of,
+    summed,
+    told,
+)
+from ocula.actions.scene.data import Ends
+from ocula.actions.scene.parts import OnPart, when
+from ocula.actions.scene.quantities import Numbers, Unit, Units, at_level, require_even
+from ocula.actions.scene.solids import PORES
+from ocula.actions.scene.subjects import ALL_LABELS
+from ocula.analysis.measuring.components import Sizes, at_the_edge, objects, sizes_of
+from ocula.analysis.measuring.distances import distances, is_globe
+from ocula.analysis.measuring.parts import Part
+from ocula.analysis.measuring.tables import flattened, write_table
+from ocula.analysis.workspace import Workspace
+from ocula.errors import Refusal
+from ocula.render.charts import write_histogram
+from ocula.state.scene import Scene
+from ocula.wording import listing, plural, quantity
+
+_MOST_ROWS = 10_000
+_IN_VALUES = 200
+_TOLD = 3
+_MOST_TOLD = 30
+"""Numbers in a reply that lists every object."""
+_SPECK = 10
+
+
+class MeasureObjects(OnPart):
+    """Count the connected pieces, or the labels, and tabulate each one's size, centre and shape."""
+
+    is_of_solid = True
+    words = ("connected components", "objects", "pieces")
+    examples = ("how many pieces are there?", "which is the largest object?")
+
+    measures: tuple[Trait, ...] = ()
+    """Those to put into words; the first ranks `pieces`, if `by_measure`."""
+    by_measure: bool = False
+    statistic: Literal["mean", "median", "std", "min", "max", "sum", "histogram"] | None = None
+    """Of the first measure, over the objects."""
+    sizes: Ends = (None, None)
+    """Only those whose volume is between these."""
+    in_voxels: bool = False
+    at_edge: bool | None = None
+    """Only those that are, or are not, cut by the edge of the data."""
+    corners: bool = False
+    """Join voxels through edges and corners too."""
+    unit: Unit | None = None
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        part = self.all_of(scene, workspace)
+        units = Units.of(part.block, self.unit)
+        every, sizes = self.counted(part, units)
+        count, total = len(sizes.labels), float(sizes.volumes.sum() * units.to_size)
+        level, how = at_level(part.block)
+        values = {"count": count, units.size_name: total, f"{units.size_name}_units": units.size}
+        says, how = self._counting(count, every, part, units, scene), self.evidence() + how
+        if self.feature == PORES:
+            how = " Of a specimen that lies in air, only closed pores are counted." + how
+        if not count:
+            return Outcome(scene, says + how, values=values | level)
+        rows = self._rows(part, sizes, units)
+        if self.pieces:
+            total = sum(row[units.size_name] for row in rows)
+            values |= {"count": len(rows), "total_count": count, units.size_name: total}
+        values |= (rows[0] if len(rows) == 1 else {}) | {"objects": rows[:_IN_VALUES]}
+        traits = [one for one in self.measures if one != "distance"]
+        files: dict[str, Callable[[Path], Path]] = {}
+        if self.statistic:
+            said, found = summed(rows, traits or ["volume"], self.statistic, part, units)
+            says, values = says + said, values | found
+        else:
+            is_bulk = len(rows) > 1 and (not traits or "volume" in traits)
+            says += f" Together they take up {quantity(total, units.size)}." * is_bulk
+            says += self._listed(rows, traits, part, units)
+        if self.statistic == "histogram":
+            bars = np.array(found["counts"]), np.array(found["edges"])
+            name = caption((traits or ["volume"])[0], part, units)
+            files["histogram"] = partial(write_histogram, *bars, name, False)
+        if "distance" in self.measures:
+            values["distance"] = _distance(rows, part, units)
+            says += f" Their centroids are {quantity(values['distance'], units.length)} apart."
+        files["table"] = partial(write_table, "objects", list(map(flattened, rows)))
+        says += self._notes(rows, sizes, part) + how
+        return Outcome(scene, says, values=values | level, files=files)
+
+    def all_of(self, scene: Scene, workspace: Workspace, must_exist: bool = True) -> Part:
+        return replace(self.part(scene, workspace, must_exist), ranks=(), corners=self.corners)
+
+    def counted(self, part: Part, units: Units) -> tuple[int, Sizes]:
+        """How many there are, and those of the sizes that are asked for."""
+        sizes, (low, high) = sizes_of(part.objects, part.grid), self.sizes
+        own = sizes.voxels * part.voxels_each if self.in_voxels else sizes.volumes * units.to_size
+        kept = (own >= (low or 0)) & (own <= (np.inf if high is None else high))
+        if self.at_edge is not None:
+            kept &= np.isin(sizes.labels, at_the_edge(part.objects)) == self.at_edge
+        return len(own), Sizes(sizes.labels[kept], sizes.voxels[kept], sizes.volumes[kept])
+
+    def _rows(self, part: Part, sizes: Sizes, units: Units) -> list[Numbers]:
+        ranks = np.arange(min(len(sizes.labels), _MOST_ROWS))
+        if self.pieces and not self.by_measure:
+            ranks = np.arange(len(sizes.labels))[part.places(self.pieces, len(sizes.labels))]
+        names = sizes.labels[ranks]
+        if set(self.measures) & {"area", "sphericity", "length", "extents", "diameter", "shape"}:
+            require_even(part.block)
+        is_valued = part.judge is not part.block or part.solid.labels is None
+        if not is_valued and {"mean", "min", "max"} & set(self.measures):
+            raise Refusal(
+                'Labels have sizes, not values; try "the mean of scan.tif in each label".'
+            )
+        kept = np.where(np.isin(part.objects, names), part.objects, 0)
+        found = objects(kept, part.grid, part.block.values if is_valued else None)
+        by_label = {one.label: one for one in found}
+        has_area = bool({"area", "sphericity"} & set(self.measures))
+        if has_area and len(names) > MOST_AREAS and (self.statistic or self.by_measure):
+            raise Refusal(
+                f"Areas are measured for up to {MOST_AREAS:,} objects; leave out the small ones, "
+                'as in "pieces larger than 100 voxels".'
+            )
+        rows = [
+            {"rank": int(rank) + 1}
+            | row_of(by_label[int(name)], part, units, has_area and at < MOST_AREAS)
+            for at, (rank, name) in enumerate(zip(ranks, names, strict=True))
+        ]
+        if self.pieces and self.by_measure and self.measures:
+            column = column_of(self.measures[0], units, rows)
+            rows.sort(key=lambda row: -row.get(column, -np.inf))
+            rows = [rows[place] for place in part.places(self.pieces, len(rows))]
+        return rows
+
+    def _counting(self, count: int, every: int, part: Part, units: Units, scene: Scene) -> str:
+        subject = self.subject(part, scene) + when(part.block)
+        noun = plural(count, "label" if part.is_of_labels else "connected piece")
+        unit = "voxels" if self.in_voxels else units.size
+        words = zip(("at least", "at most"), self.sizes, strict=True)
+        limits = [f"{said} {quantity(end, unit)}" for said, end in words if end is not None]
+        some = f" of {' and '.join(limits)}" * bool(limits)
+        some += {None: "", True: " at the edge", False: " clear of the edge"}[self.at_edge]
+        some += f", out of {every:,}" * bool(some)
+        there = f"here {'is' if count == 1 else 'are'} {noun}{some}."
+        return f"T{there}" if subject == ALL_LABELS else f"For {subject}, t{there}"
+
+    def _listed(self, rows: list[Numbers], traits: list[Any], part: Part, units: Units) -> str:
+        is_short = (traits or self.pieces) and len(rows) * len(traits or "..") <= _MOST_TOLD
+        some = rows if is_short else rows[:_TOLD]
+        heading = "By size" if rows[1:] else "Its measures"
+        if self.pieces and list(map(abs, self.pieces)) == list(range(1, len(rows) + 1)):
+            ends = ("highest", "lowest") if self.by_measure else ("largest", "smallest")
+            heading = f"The {ends[self.pieces[0] < 0]}"
+            heading += f" in {traits[0]}" if self.by_measure and traits else ""
+        elif self.pieces:
+            heading = f"Ranked {listing(map(str, self.pieces))}"
+        traits = traits or ["volume", "center"]
+        traits = [*traits, "center"] if self.pieces and "center" not in traits else traits
+        each = "; ".join(told(row, traits, part, units) for row in some)
+        rest = f"; the table has the other {len(rows) - len(some):,}" * (len(some) < len(rows))
+        return f" {heading}: {each}{rest}."
+
+    def _notes(self, rows: list[Numbers], sizes: Sizes, part: Part) -> str:
+        notes, count = "", len(sizes.labels)
+        specks, cut = int((sizes.voxels < _SPECK).sum()), sum(row["touches_edge"] for row in rows)
+        if specks and not self.pieces:
+            notes += f" Under {_SPECK} voxels in size: {specks:,}."
+        if cut and not self.at_edge:
+            which = "It is" if len(rows) == 1 else f"{cut:,} {'is' if cut == 1 else 'are'}"
+            notes += f" {which} cut by the edge of the data."
+        if not (part.is_of_labels or self.pieces or part.solid.labels):
+            through = "faces, edges and corners" if self.corners else "faces"
+            notes += (
+                f" Voxels are joined through their {through}, so things that touch count as one."
+            )
+        if count > _MOST_ROWS and not (self.pieces and not self.by_measure):
+            notes += f" Only the {_MOST_ROWS:,} largest are measured one by one."
+        if len(rows) > MOST_AREAS and {"area", "sphericity"} & set(self.measures):
+            notes += f" Only the {MOST_AREAS:,} largest have their area."
+        return notes
+
+
+def _distance(rows: list[Numbers], part: Part, units: Units) -> float:
+    require_even(part.block)
+    if len(rows) != 2:
+        raise Refusal('A distance is between two things: "the distance between labels 3 and 4".')
+    on_globe = is_globe(part.grid)
+    first, second = (row["position"] for row in rows)
+    return float(distances(first, second, on_globe)) * units.to_distance(on_globe)

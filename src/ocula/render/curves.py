@@ -1,0 +1,82 @@
+"""Radial profiles, measurements over time and paths, each with its numbers in a CSV beside it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ocula.analysis.measuring.distances import Shells
+from ocula.analysis.measuring.tables import Row, write_table
+from ocula.render.charts import _BLUE, _axes, _save
+
+_MOST_TICKS = 8
+
+
+def write_radial_profile(shells: Shells, axis: str, name: str, folder: Path) -> Path:
+    axes = _axes(axis, name)
+    low, high = shells.mean - shells.std, shells.mean + shells.std
+    axes.plot(shells.radius, shells.mean, color=_BLUE, linewidth=1.6, label="mean")
+    axes.fill_between(shells.radius, low, high, color=_BLUE, alpha=0.18, lw=0, label="± 1 s.d.")
+    axes.legend(frameon=False)
+    axes.set_xlim(0, shells.radius[-1])
+    return _save(axes, folder / "radial_profile.png", **vars(shells))
+
+
+def write_series(
+    rows: Sequence[Row],
+    times: Sequence[float],
+    captions: Mapping[str, tuple[str, str]],
+    folder: Path,
+) -> Path:
+    """Each column has the caption of a panel that it may share, and one for when it is alone."""
+    from matplotlib.figure import Figure
+
+    panels = list(dict.fromkeys(shared for shared, _ in captions.values()))
+    figure = Figure(figsize=(6.4, 1.6 + 2.4 * len(panels)), dpi=160, layout="constrained")
+    stack = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+    for axes, caption in zip(stack, panels, strict=True):
+        names = [name for name, (shared, _) in captions.items() if shared == caption]
+        for name in names:
+            axes.plot(times, _column(rows, name), "o-" if len(rows) < 60 else "-", ms=4, label=name)
+        axes.set_ylabel(
+            caption if names[1:] else captions[names[0]][1], parse_math=False, wrap=True
+        )
+        axes.spines[["top", "right"]].set_visible(False)
+        if names[1:]:
+            axes.legend(frameon=False)
+    stack[-1].set_xlabel("time")
+    if isinstance(rows[0]["time"], str):
+        marked = slice(None, None, -(-len(rows) // _MOST_TICKS))
+        labels = [row["time"] for row in rows[marked]]
+        stack[-1].set_xticks(times[marked], labels, rotation=30, ha="right", parse_math=False)
+    write_table("over_time", rows, folder)
+    figure.savefig(path := folder / "over_time.png")
+    return path
+
+
+def write_track(
+    rows: Sequence[Row], labels: Sequence[str], bounds: Any, units: Sequence[str], folder: Path
+) -> Path:
+    """Seen along the axis on which it moves least."""
+    points = np.column_stack([_column(rows, axis) for axis in "xyz"])
+    reach = np.nan_to_num(np.nanmax(points, axis=0) - np.nanmin(points, axis=0))
+    depth = min((2, 1, 0), key=lambda axis: (bounds[0, axis] < bounds[1, axis], reach[axis]))
+    a, b = (axis for axis in range(3) if axis != depth)
+    x, y = ("xyz"[axis] + f" ({units[axis]})" * bool(units[axis]) for axis in (a, b))
+    axes = _axes(x, y, (6.4, 5.2))
+    axes.plot(points[:, a], points[:, b], "o-", color=_BLUE, ms=5, clip_on=False)
+    found = np.flatnonzero(np.isfinite(points[:, 0]))
+    for at in found[np.unique(np.linspace(0, len(found) - 1, _MOST_TICKS).round().astype(int))]:
+        place = points[at, [a, b]]
+        axes.annotate(labels[at], place, (6, 6), textcoords="offset points", parse_math=False)
+    axes.set(
+        xlim=bounds[:, a], ylim=bounds[:, b], aspect="equal" if units[a] == units[b] else "auto"
+    )
+    write_table("track", rows, folder)
+    axes.figure.savefig(path := folder / "track.png")
+    return path
+
+
+def _column(rows: Sequence[Row], name: str) -> Any:
+    return np.array([row.get(name, np.nan) for row in rows], float)
