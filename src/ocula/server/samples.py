@@ -14,7 +14,7 @@ EXAMPLES = {
     "frog": ["show the skeleton and the organs", "show the heart in red", "list the labels"],
     "head": ["show the skull", "three orthogonal slices", "volume render it"],
     "vortex": ["streamlines coloured by pressure", "isosurface of temperature"],
-    "cells": ["show the nuclei in cyan and the membranes in magenta", "slice through the middle"],
+    "cells": ["isosurface of the nuclei in cyan, with a slice of the membranes", "show the nuclei"],
     "ocean": ["show the temperature", "what is the mean?", "animate it over time"],
     "deseq2": ["volcano plot with the top 10 genes labelled", "MA plot"],
     "expression": ["clustered heatmap of the 30 most variable genes", "PCA of the samples"],

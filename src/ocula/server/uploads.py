@@ -1,5 +1,6 @@
 """Files that a browser sends, and folders that it looks into."""
 
+import os
 import re
 import secrets
 import shutil
@@ -101,9 +102,11 @@ def _plain(name: str) -> str:
 
 def listed(typed: str | None, served: Fence) -> Folder:
     """Only what could be opened, folders first."""
-    path = served.admit(served.folders[0] / (typed or "")).resolve()
-    if not path.is_dir():
-        raise Missing(f"There is no folder {path}.")
+    path = Path(os.path.realpath(served.admit(served.folders[0] / (typed or ""))))
+    try:
+        os.scandir(path).close()
+    except OSError as error:
+        raise Missing(f"Cannot open the folder {path}: {error.strerror}.") from error
     paths = visible_entries(path)
     entries = (_entry(one) for one in paths[: 10 * _MOST_ENTRIES] if served.allows(one))
     found = sorted(filter(None, entries), key=lambda e: (e.kind != "folder", e.name.casefold()))
