@@ -28,6 +28,7 @@ def url(site, tmp_path, monkeypatch):
         yield server.url
 
 
+@pytest.mark.slow
 def test_exact_statistics_stream_within_memory(url):
     study, values = ocula.open(f"{url}/ball.zarr", memory="300kB"), ball().astype(float)
     assert answer(study, "what is the max?").values["approximate"]
@@ -61,6 +62,7 @@ def test_an_exact_answer_keeps_to_the_transfer_budget(url):
     assert allowed.values["mean"] == pytest.approx(ball().mean(dtype=float))
 
 
+@pytest.mark.slow
 def test_a_small_region_is_read_finely_and_the_whole_names_its_level(url):
     study = ocula.open(f"{url}/ball.zarr", transfer="200kB")
     value = answer(study, a.GetValue(position=CENTRE)).values
@@ -71,6 +73,7 @@ def test_a_small_region_is_read_finely_and_the_whole_names_its_level(url):
     assert (coarse.values["volume"], coarse.values["area"]) == pytest.approx(wanted, rel=0.03)
 
 
+@pytest.mark.slow
 def test_a_series_shares_one_budget(url):
     turn = answer(ocula.open(f"{url}/series.zarr", transfer="500kB"), "track the blob above 80")
     assert np.allclose(turn.values["path"], [(40, y, 30) for y in (24, 28, 32)], atol=0.5)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import pyvista as pv
 import tifffile
 import xarray
 from hypothesis import given, settings
@@ -71,6 +72,13 @@ def test_a_band_has_two_surfaces_and_a_piece_only_its_own():
     assert [one["area"] for one in each] == pytest.approx(4 * np.pi * np.array([144, 64]), rel=0.01)
 
 
+def test_an_isosurface_of_a_mesh_has_its_area():
+    mesh = pv.ImageData(dimensions=(21, 21, 21)).cast_to_unstructured_grid()
+    mesh["radius"] = np.linalg.norm(mesh.points - 10, axis=1)
+    found = answer(ocula.open(mesh), a.GetStatistics(high=8, measures=("area",))).values
+    assert found["area"] == pytest.approx(4 * np.pi * 64, rel=0.01)
+
+
 def test_a_disc_has_its_area_and_perimeter():
     y, x = np.indices((60, 80))
     study = opened(np.hypot((x - 40) / 2, y - 30)[None], Grid((80, 60, 1), (0.5, 1, 9)))
@@ -126,6 +134,7 @@ def test_components_are_scikit_images(mask, corners):
     assert np.allclose([one.center for one in ours], [one.centroid[::-1] for one in theirs])
 
 
+@pytest.mark.slow
 def test_the_nuclei_are_as_scikit_image_measures_them(real_data, tmp_path):
     from skimage.measure import marching_cubes, mesh_surface_area, regionprops
 

@@ -69,11 +69,19 @@ OF_THE_SCAN = [
     ),
     ("voxel size 2 mm | volume above 60 in ml", "volume", sum(SIZES) * 0.008),
     ("which piece is the brightest?", "position", SPOTS[2][0]),
+    ("volume above 100", "volume", sum(SIZES)),
+    ("line profile along x through (0, 10, 12), and its max", "max", SCAN[12, 10].max()),
     ("the three highest peaks", "count", 3),
     ("distance between (0, 0, 0) and (3, 4, 0)", "distance", 5),
 ]
 OF_THE_LABELS = [
     ("how many nuclei are there?", "count", 3),
+    ("what fraction of the image is nuclei?", "fraction", sum(SIZES) / LABELS.size),
+    ("the heart's volume, for my thesis", "volume", SIZES[1]),
+    ("heart: volume, area and centroid", "position", SPOTS[1][0]),
+    ("is the liver larger than the heart?", "ratio", SIZES[0] / SIZES[1]),
+    ("distance from the heart to the liver", "distance", np.hypot(18, 10)),
+    ("the largest label", "volume", SIZES[0]),
     ("count the cells", "count", 3),
     ("which is the largest label?", "label", 1),
     ("how big is the heart?", "volume", SIZES[1]),
@@ -95,6 +103,7 @@ OF_THE_RUN = [
     ("what's the highest value over all time steps?", "max", 2),
     ("how many blobs above 1.2 at each time step?", "last", 1),
     ("time series at 20, 16, 12", "last", 2),
+    ("how fast is the largest blob moving?", "speed", 0.5),
     ("follow the largest blob", "displacement", 10),
     ("how far did the blob above 0.5 move from step 1 to step 2?", "distance", 5),
 ]
@@ -114,6 +123,7 @@ def test_a_question_gets_its_number(talk, name, request_, key, wanted):
     assert values_of(talk(name, request_))[key] == pytest.approx(wanted, rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "request_"), [c[:2] for c in CASES], ids=[c[1] for c in CASES])
 def test_a_question_with_a_strange_word_is_never_done(talk, name, request_):
     *before, last = request_.split(" | ")

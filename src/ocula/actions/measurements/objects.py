@@ -68,7 +68,8 @@ class MeasureObjects(OnPart):
         every, sizes = self.counted(part, units)
         count, total = len(sizes.labels), float(sizes.volumes.sum() * units.to_size)
         level, how = at_level(part.block)
-        values = {"count": count, units.size_name: total, f"{units.size_name}_units": units.size}
+        values: Numbers = {"count": count, units.size_name: total}
+        values[f"{units.size_name}_units"] = units.size
         says, how = self._counting(count, every, part, units, scene), self.evidence() + how
         if self.feature == PORES:
             how = " Of a specimen that lies in air, only closed pores are counted." + how
@@ -88,6 +89,9 @@ class MeasureObjects(OnPart):
             is_bulk = len(rows) > 1 and (not traits or "volume" in traits)
             says += f" Together they take up {quantity(total, units.size)}." * is_bulk
             says += self._listed(rows, traits, part, units)
+            if is_bulk and len(rows) == 2 and (self.labels or self.pieces):
+                values["ratio"] = rows[0][units.size_name] / rows[1][units.size_name]
+                says += f" The first is {values['ratio']:.3g} times the size of the second."
         if self.statistic == "histogram":
             bars = np.array(found["counts"]), np.array(found["edges"])
             name = caption((traits or ["volume"])[0], part, units)
@@ -163,6 +167,8 @@ class MeasureObjects(OnPart):
             ends = ("highest", "lowest") if self.by_measure else ("largest", "smallest")
             heading = f"The {ends[self.pieces[0] < 0]}"
             heading += f" in {traits[0]}" if self.by_measure and traits else ""
+        elif self.pieces == (1, -1):
+            heading = "The largest and the smallest"
         elif self.pieces:
             heading = f"Ranked {listing(map(str, self.pieces))}"
         traits = traits or ["volume", "center"]

@@ -20,7 +20,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.render.curves import write_track
 from ocula.state.scene import Scene
-from ocula.wording import listing, plural, point, quantity
+from ocula.wording import listing, number, plural, point, quantity
 
 _TOLD = 6
 
@@ -63,10 +63,13 @@ class TrackFeature(OverSteps):
         for row, distance in zip(seen, gone.tolist(), strict=True):
             row["distance"] = distance
         moved = float(distances(path[-1], path[0], on_globe)) * scale
+        times = block.source.describe().times
+        speed = float(gone[-1] / (abs(times[seen[-1]["step"]] - times[seen[0]["step"]]) or np.inf))
         length = self.unit or ("km" if on_globe else units.length)
         says = (
             f"Followed {what} through {plural(len(rows), 'time step')}: {_stops(seen, part, units)}"
-            f". It travels {quantity(gone[-1], length)} from step to step, and ends "
+            f". It travels {quantity(gone[-1], length)} from step to step, or {number(speed)} per "
+            "unit of time, and ends "
             f"{quantity(moved, length)} from where it began."
         )
         if lost := [str(row["step"]) for row in rows if "position" not in row]:
@@ -80,7 +83,7 @@ class TrackFeature(OverSteps):
             [block.source.describe().time_label(row["step"]) for row in rows],
             block.bounds, block.grid.units if block.grid else (block.length_units,) * 3,
         )  # fmt: skip
-        answer = values | {"displacement": moved} | level
+        answer = values | {"displacement": moved, "speed": speed} | level
         return Outcome(scene, says + self.evidence() + how, values=answer, files={"track": chart})
 
     def _found(self, part: Part, units: Units, follower: Follower, label: int | None) -> Numbers:

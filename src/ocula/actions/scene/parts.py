@@ -102,9 +102,11 @@ class OnPart(OnData):
         """What was measured, and where, in words."""
         layer, feature = self._layer(scene), self.feature or ""
         name = feature if feature.startswith("material ") or not feature else f"the {feature}"
+        name = f"all within {name}" if self.found and feature == "skin" and part.solid.low else name
         what = subjects.what(part, titles([layer]) if layer else name, self._pieces(scene))
         other = part.block.selection.source != (scene.data.source if scene.data else None)
         what += f" of {part.block.source.describe().name}" * (other and not layer)
+        what += ", clipped parts too" * bool(layer and scene.clips)
         return what + subjects.where(part, self.box)
 
     def evidence(self) -> str:

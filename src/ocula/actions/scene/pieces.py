@@ -65,7 +65,7 @@ class KeepPieces(OnLayers):
             return self
         drawn = _drawn(layer.but(pieces=layer.pieces or _usual(layer, block)), block)[0]
         if min((*self.only, *self.without)) < -len(drawn):
-            raise Refusal(f"{titles([layer]).capitalize()} shows {plural(len(drawn), 'piece')}.")
+            raise Refusal(f"That {layer.noun} shows {plural(len(drawn), 'piece')}.")
         only, without = (
             tuple(rank if rank > 0 else drawn[rank] for rank in ranks)
             for ranks in (self.only, self.without)

@@ -113,7 +113,7 @@ def of_shape(part: Part, measures: Collection[str], units: Units) -> Numbers:
     if "area" in measures:
         require_even(part.block)
         numbers[units.boundary_name] = units.boundary(part.area(part.filled))
-    if {"area", "center", "extents", "shape"} & set(measures):
+    if {"center", "extents", "shape"} & set(measures) or ("area" in measures and part.block.grid):
         (body,) = objects(part.filled.view(np.uint8), part.grid)
         numbers |= {"center": body.center, "position": body.center, "bounds": body.bounds}
         numbers |= {"touches_edge": body.touches_edge}

@@ -1,6 +1,7 @@
 """The values and the pieces that a name, a layer, or no word at all stands for."""
 
 import re
+from contextlib import suppress
 from math import inf
 from typing import Annotated
 
@@ -59,6 +60,10 @@ def feature_of(
             f'Values do not set "{name}" apart from the rest of the {found.part_of}, so it cannot '
             "be measured by itself."
         )
+    if name in ("soft tissue", "flesh") and found.value is not None and not block.is_labels:
+        with suppress(Unnamed):
+            bone = identify("bone", scene, workspace, data, may_look=False).value
+            found = found.but(value=None, range=(found.value, bone), pieces=None) if bone else found
     return _band(found, block) if re.fullmatch(r"material -?\d+", name) else found
 
 

@@ -140,6 +140,8 @@ class Part:
     def area(self, inside: Array, window: tuple[slice, ...] = ()) -> float:
         """Of some of it, which may be given within a window. Where it ends at a value, its surface
         is the isosurface."""
+        if self.block.grid is None and not (self.sphere or self.only or self.block.selection.box):
+            return sum(mesh_area(self.judge, end) for end in (self.solid.low, self.solid.high))
         grid = self.grid
         if window:
             z, y, x = (
@@ -186,6 +188,15 @@ class Part:
         if own.grid and onto.grid:
             return resampled(values, own.grid, onto.grid)
         raise Refusal(f"{own.short_name} and {onto.short_name} do not lie on the same samples.")
+
+
+def mesh_area(block: Block, level: float | None) -> float:
+    if level is None:
+        return 0.0
+    mesh = block.mesh.copy(deep=False)
+    mesh.clear_data()
+    (mesh.point_data if block.field.location == "point" else mesh.cell_data)["v"] = block.scalars
+    return float(mesh.cell_data_to_point_data().contour([level], "v").area)
 
 
 def voids(void: Array) -> Array:

@@ -1,6 +1,5 @@
 """Exact statistics of more data than memory holds: each tile is read, tallied and let go."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
@@ -137,5 +136,5 @@ def _binned(samples: Samples, spans: list[tuple[float, float]]) -> Array:
 
 
 def _merged(first: Array, second: Array) -> Array:
-    ways = operator.add, np.minimum, np.maximum
-    return np.array([way(a, b) for way, a, b in zip(ways, first, second, strict=True)])
+    lows, highs = np.minimum(first[1], second[1]), np.maximum(first[2], second[2])
+    return np.array([first[0] + second[0], lows, highs])

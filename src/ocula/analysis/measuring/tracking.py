@@ -54,7 +54,7 @@ def storm_eye(values: Array, grid: Grid, is_pressure: bool) -> Array | None:
     if is_pressure:
         lower -= lower.mean(axis=(1, 2), keepdims=True)
     # The median leaves out the levels that lie under the ground.
-    plan = np.ma.median(lower, axis=0)
+    plan = np.ma.median(lower, axis=0)  # type: ignore[no-untyped-call]
     if not plan.count():
         return None
     if is_pressure:

@@ -62,8 +62,8 @@ def read_pieces(reading: Reading, clause: Clause) -> None:
     """In "colour the largest piece red" the others stay; and "the largest piece" is not to be
     drawn alone where it is only asked about, or zoomed in on."""
     for own in filter(None, (clause, clause.exception)):
-        for said in (phrase for phrase in own.all("labels") if "ranks" in phrase.slots):
-            own.recast(said, "labels", numbers=[_labels_by_size(reading, said)])
+        for ranked in (phrase for phrase in own.all("labels") if "ranks" in phrase.slots):
+            own.recast(ranked, "labels", numbers=[_labels_by_size(reading, ranked)])
     for command in (one for one in clause.commands if one.kind == "pieces" and one.get("only")):
         if re.search(
             r"\b(only|just|alone|keep\w*|isolate|extract|but|except)\b", command.text, re.I

@@ -34,6 +34,8 @@ def answer(reading: Reading, clause: Clause) -> None:
     clause.take_all("ask", "draw", "total", "all", "only")
     if clause.left:
         raise Unclear(f'I cannot take "{clause.left[0].text}" into that measurement.')
+    if _is_of_the_profile(reading, action):
+        return
     try:
         reading.apply(action)
     except Undecided as error:
@@ -42,9 +44,20 @@ def answer(reading: Reading, clause: Clause) -> None:
         raise
 
 
+def _is_of_the_profile(reading: Reading, action: Action) -> bool:
+    """In "a profile along x, and its maximum", the profile has said it."""
+    done = [step.action for step in reading.draft.steps if step.outcome]
+    is_bare = isinstance(action, actions.GetStatistics) and len(action.parameters) == 1
+    is_after = bool(done) and isinstance(done[-1], actions.GetProfile) and not done[-1].center
+    return is_bare and is_after and {*action.parameters["measures"]} <= {"min", "max"}
+
+
 def _action(reading: Reading, clause: Clause) -> Action:
-    if clause.has("change"):
-        clause.taken += [p for p in clause.all("measure") if p.text.lower() == "how much"]
+    counting.read_comparison(clause)
+    for kind, words in (("change", "how much"), ("track", "how fast")):
+        # These ask about the change or the path, and are no measures of their own.
+        for phrase in clause.all("measure") if clause.has(kind) else ():
+            clause.taken += [phrase] * (phrase.text.lower().removesuffix(" is it") == words)
     names = [n for said in clause.all("measure") for group in said["measures"] for n in group]
     is_of_values = clause.has("percentile") or bool(OF_VALUES.keys() & set(names))
     data = subjects.data_of(reading, clause, is_of_values)
@@ -89,9 +102,9 @@ def _action(reading: Reading, clause: Clause) -> Action:
         clause.taken += clause.all("measure", "table") * (set(names) <= {"where", "number"})
         own = {name: peaks[name] for name in ("kind", "count") if name in peaks.slots}
         return measurements.FindExtrema(**data | part | own)
-    return counting.objects(reading, clause, data | part, names) or _statistics(
-        reading, clause, data | part, names
-    )
+    given = data | part
+    each = counting.objects(reading, clause, given, names)
+    return each or _statistics(reading, clause, given, names)
 
 
 def _part(
@@ -116,13 +129,21 @@ def _part(
         is_of_labels = objects["sort"] != "pieces" and subjects.judge_of(reading, data).is_labels
         part = {} if is_of_labels and not is_said else part
         part.pop("pieces", None)
-    elif is_of_objects and not clause.has("series", "change", "between"):
+    elif (is_of_objects or _is_of_each(clause, part)) and not clause.has(
+        "series", "change", "between"
+    ):
         clause.put(clause.phrases[0], "objects", sort="pieces", word="piece", is_plural=True)
     if "field" in data and "field" in part:
         part["mask_field"] = part.pop("field")
     elif "field" in data and part.keys() & {"low", "high", "feature"}:
         part.setdefault("mask_field", reading.scene.chosen.field)
     return {name: own for name, own in part.items() if name not in region}
+
+
+def _is_of_each(clause: Clause, part: Parameters) -> bool:
+    """As "how big are they?" is, of the labels that are drawn."""
+    is_plural = any(phrase.get("is_plural") for phrase in clause.all("it"))
+    return is_plural and len(part.get("labels", ())) > 1
 
 
 def _statistics(reading: Reading, clause: Clause, given: Parameters, names: list[str]) -> Action:

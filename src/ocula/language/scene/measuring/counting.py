@@ -38,6 +38,20 @@ def read_cells(reading: Reading, clause: Clause, data: Parameters, names: list[s
     return ["count" if name == "number" else name for name in names]
 
 
+def read_comparison(clause: Clause) -> None:
+    """In "is the liver larger than the heart?", the two are one list."""
+    first, *others = clause.all("labels") or [Phrase("", "")]
+    if others and any(p.get("is_of_two") or p.kind == "change" for p in clause.phrases):
+        clause.taken += others
+        numbers = [label_values(phrase) for phrase in (first, *others)]
+        clause.recast(first, "labels", numbers=numbers)
+    is_listed = any(map(_lists_several, clause.all("labels")))
+    if is_listed and not clause.has("series", "between"):
+        clause.taken += [p for p in clause.all("change") if p.text.lower().startswith("compar")]
+    if not is_listed and any(phrase.get("is_comparing") for phrase in clause.phrases):
+        raise Unclear('Sizes are compared between labels: "is label 1 larger than label 2?".')
+
+
 def read_sizes(clause: Clause) -> None:
     """In "pieces larger than 50", the number is a size."""
     for ends in clause.all("range") if clause.has("objects") else ():

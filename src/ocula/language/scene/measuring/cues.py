@@ -3,6 +3,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ocula.language.grammar import Phrase
 
@@ -45,17 +46,21 @@ class Stretch:
     @property
     def is_told(self) -> bool:
         """Whether its own words ask."""
-        return "ask" in self.kinds or self.says(r"^(where|when|did|does|has)\b|\bhow \w")
+        return "ask" in self.kinds or self.says(r"^(where|when|did|does|has|is)\b|\bhow \w")
 
     @property
     def is_of_thing(self) -> bool:
         return bool(self.kinds & {*THINGS, "it"})
 
 
-def is_question(words: Stretch, follows: bool) -> bool:
-    """`follows` says that it goes on from one."""
+def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
+    """`follows` says that it goes on from one, and `is_alone` that it is the whole request."""
     kinds, names = words.kinds, words.names
     is_asked = words.is_told or words.has_mark or follows
+    is_asked |= is_alone and kinds <= {"measure", "range", "field"} and words.says("^(the )?volume")
+    if is_alone and kinds == {"rank", "objects"}:
+        # "The largest piece" is kept, and "the largest label" named.
+        return all(phrase.get("sort") != "pieces" for phrase in words.phrases)
     if "radial" in kinds:
         return True
     if words.has("is_profile") or ("axes" in kinds and not kinds & {"plane", "place", "part"}):
@@ -111,7 +116,14 @@ def _is_of_size(words: Stretch, is_asked: bool) -> bool:
     if names == {"where"}:
         return words.is_of_thing and words.is_told and not kinds & {"range", "solid"}
     is_owned = words.says(r"\b(of|its|their)\b") and not words.says(r"^(the )?(cent|middle)")
-    is_bulk = names <= _BULK and bool(kinds & {"labels", "unit", "series"})
+    is_named = any(
+        first.kind == "material" and second.kind == "measure"
+        for first, second in pairwise(p for p in words.phrases if p.kind != "filler")
+    )
+    is_bulk = names <= _BULK and (is_named or bool(kinds & {"labels", "unit", "series"}))
+    if words.has("is_comparing"):
+        is_two = sum(phrase.kind == "labels" for phrase in words.phrases) > 1
+        return is_two and is_asked
     is_of_part = words.is_of_thing or kinds & {"range", "equal", "unit", "series", "sphere"}
     is_of_whole = kinds & {"whole", "dataset"} and ("volume" in names or "extent" in names)
     is_bare = names <= _BULK - {"size"} and words.is_told and "subject" not in kinds

@@ -21,7 +21,7 @@ _IDLE = """the a an please pls kindly thanks thx now ok okay so actually hey hi 
     lies lying located fall falls get gets got reach reaches reached occur occurs happen happens
     made comprise comprises belonging belong enclose encloses enclosed taken see look looks like
     measured measures voxels pixels material stuff quickly everything anything among across again
-    : '(' ')' -"""
+    pixel voxel hmm say : '(' ')' -"""
 
 
 @cache
@@ -68,6 +68,7 @@ def _add_asking(grammar: Grammar) -> None:
         " | [at|in|for] (this | the current) <moment> | physical|real|world units"
         " | (box|region|cube|block|roi|subvolume|band|zone) &([with|where|from] (<extent>|<pair>))"
         " | region|part|zone &(with|where|that|<bounds>) | with|have|having [a] value~ &<bounds>"
+        " | for [a|my|the|our] <purpose> | from|than|vs|versus|or &<a_thing>"
         " | over|throughout &(the|<label>|<numbered>)"
         " | of|over|in the|this [whole|entire] volume|domain|grid|box|mesh !of",
         cost=0.995,

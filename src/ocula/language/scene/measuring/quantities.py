@@ -23,7 +23,6 @@ _MEASURES = {
     "diameter": "[equivalent] diameter~",
     "variance": "variance",
     "integral": "[volume] integral | integrate | total mass|amount",
-    "distance": "distance [apart] | how far [apart] | separation",
 }
 _VAGUE = {
     "volume": "volume~ | how much [volume|space|room]",
@@ -57,8 +56,8 @@ _OBJECTS = {
     ),
     "labels": "label organ segment tissue instance",
     "things": (
-        "nucleus:nuclei cell grain particle lobe finger droplet drop crystal bead granule"
-        " sphere ball clump vesicle spheroid"
+        "nucleus:nuclei nuclear:nuclear cell grain particle lobe finger droplet drop crystal bead"
+        " granule sphere ball clump vesicle spheroid"
     ),
     "unsure": "bubble inclusion crack defect lesion spot nodule eddy:eddies vortex:vortices",
     "pores": "pore void cavity:cavities hole",
@@ -83,6 +82,17 @@ def _add_measures(grammar: Grammar) -> None:
         phrase("measure", f"!<field> ({words})", measures=((name,),), is_clear=True, cost=0.9)
     for name, words in _VAGUE.items():
         phrase("measure", words, measures=((name,),), is_vague=True)
+    distance = "distance [apart] | how far [apart] | separation"
+    phrase("measure", distance, measures=(("distance",),), is_clear=True, is_of_two=True, cost=0.9)
+    phrase(
+        "measure",
+        "[how much] larger|bigger|smaller !(than <number>) | how many times larger|bigger",
+        measures=(("volume",),),
+        is_vague=True,
+        is_of_two=True,
+        is_comparing=True,
+        cost=1.01,
+    )
     phrase("measure", "<+measures:measure> point|spot|voxel|place|location", cost=0.85)
     phrase("measure", "[global|overall|absolute] <+measures:measure> !(,|and|/)", cost=1.002)
     phrase("measure", "how many (voxels|pixels|samples)", measures=(("count",),), cost=0.8)
@@ -154,6 +164,7 @@ def _add_objects(grammar: Grammar) -> None:
         _ranks,
         cost=0.8,
     )
+    phrase("rank", "largest|biggest and [the] smallest &<object>", ranks=(1, -1), by="", cost=0.8)
     phrase("rank", "top <count:count> &<object>", _ranks, sign=1, by="", cost=0.8)
     phrase(
         "rank",

@@ -98,8 +98,8 @@ def point_of(reading: Reading, clause: Clause, data: Parameters) -> Vector | Non
     is_middle, own = said["of"] == "middle", clause.has("labels", "material", "named")
     if is_middle and not own:
         clause.take("whole")
-        middle = np.array(block.extent.shape) // 2 if block.extent else None
-        return vector(block.extent.to_world(middle) if block.extent else block.center)
+        grid = block.extent
+        return vector(grid.to_world(np.array(grid.shape) // 2) if grid else block.center)
     part = solid_of(reading, clause, data) if is_middle else {}
     asked = GetStatistics(**data | part, measures=("center" if is_middle else said["of"],))
     reading.draft.read(block.selection)
@@ -139,6 +139,8 @@ def _given(at: tuple[float, ...], said: Parameters, block: Block) -> Vector:
             raise Unclear('This is a volume, so a point has three numbers: "at 10, 20, 30".')
         at = (*at[:flat], 0 if is_index else float(block.bounds[0, flat]), *at[flat:])
     is_world = said.get("is_coordinate") or (is_globe(block.grid) and not is_index)
+    grid = block.field.grid
+    is_world = is_world or not (is_index or (grid and (np.array(at) <= grid.shape).all()))
     return vector(at) if is_world else places.world_point(vector(at), block, is_index)
 
 
@@ -151,4 +153,7 @@ def steps_of(reading: Reading, clause: Clause, data: Parameters, is_span: bool) 
         own = Clause([Phrase("time", between.text, slots)] * bool(slots))
         ends.append(reading.data(own).get("time", reading.block(data).selection.time))
     first, last = ends
+    if first == last and not between["last"]:
+        # At the first step, "since the first step" is up to the last.
+        last = len(reading.block(data).source.describe().times) - 1
     return {"steps": tuple(range(min(ends), max(ends) + 1)) if is_span else (first, last)}

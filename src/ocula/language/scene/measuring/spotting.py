@@ -37,7 +37,7 @@ def questions(
     found: list[list[Stretch]] = []
     waiting: Stretch | None = None
     is_open = False
-    for stretch in _stretches(phrases):
+    for stretch in (stretches := _stretches(phrases)):
         start, end = stretch.phrases[0].start, stretch.phrases[-1].end
         is_free = not any(one.start < end and start < one.end for one in typed)
         if not (is_free and stretch.kinds <= _KNOWN):
@@ -50,7 +50,7 @@ def questions(
             if found and found[-1][0].phrases[0] == waiting.phrases[0]:
                 found.pop()
             stretch = waiting + stretch
-        is_open = is_question(stretch, follows=is_open and is_joined)
+        is_open = is_question(stretch, is_open and is_joined, len(stretches) == 1)
         found += [[stretch]] * is_open
         waiting = stretch if _is_unfinished(stretch) else None
     return [_as_phrase(request, asked) for asked in found]
@@ -101,7 +101,12 @@ def _goes_on(asked: list[Stretch], stretch: Stretch) -> bool:
     """Whether words that ask nothing themselves were added to a question, or ask it again."""
     kinds, last = stretch.kinds, asked[-1]
     is_aside = stretch.names == {"where"} and last.names & {"min", "max"}
-    if (is_aside and kinds <= {"measure", "it"}) or kinds <= {"when", "it"}:
+    is_listing = kinds == {"measure"} and last.phrases[-1].kind == "measure" and len(asked) == 1
+    if (
+        (is_listing and not stretch.is_told)
+        or (is_aside and kinds <= {"measure", "it"})
+        or kinds <= {"when", "it"}
+    ):
         asked[-1] = last + stretch
         return True
     if kinds <= {"table", "ask", "draw", "it", "subject"} and "table" in kinds:

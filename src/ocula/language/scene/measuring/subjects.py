@@ -1,5 +1,7 @@
 """What a measurement is of, as the parameters of a part."""
 
+from collections.abc import Sequence
+
 from ocula.actions.base import REGISTRY
 from ocula.actions.measurements import MeasureObjects
 from ocula.actions.scene.base import require_values
@@ -39,7 +41,8 @@ def data_of(reading: Reading, clause: Clause, is_of_values: bool) -> Parameters:
             clause.taken.append(dataset)
     data = reading.data(clause)
     if named := next((p for p in clause.all("objects", "peaks") if "field" in p.slots), None):
-        data.setdefault("field", named["field"])
+        own = data.setdefault("field", named["field"])
+        mask |= {} if own == named["field"] else {"mask_field": named["field"]}
     is_by_label = clause.has("labels") or any(p["sort"] == "labels" for p in clause.all("objects"))
     if is_by_label and not mask and not reading.block(data).is_labels:
         mask = _labels_beside(reading, clause)
@@ -186,7 +189,7 @@ def _solids(reading: Reading) -> list[Layer]:
     return [layer for layer in shown if layer.id in reading.scene.focus] or shown
 
 
-def _of_layers(reading: Reading, layers: list[Layer]) -> Parameters:
+def _of_layers(reading: Reading, layers: Sequence[Layer]) -> Parameters:
     labels = [layer for layer in layers if isinstance(layer, Label)]
     if labels and len(labels) == len(layers) and not any(layer.pieces for layer in labels):
         data = labels[0].data
