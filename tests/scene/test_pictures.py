@@ -288,3 +288,15 @@ def test_every_real_volume_has_a_default_picture(real_data):
         _, turn = drawn(real_data / "volumes" / name, a.ShowData())
         assert not turn.warnings, name
         assert (pixels(turn).min(axis=-1) < 240).mean() > 0.03, name
+
+
+def test_cast_labels_lie_where_their_slice_does_up_to_the_last_sample():
+    labels = np.zeros((6, 8, 10), "u1")
+    labels[:, 2:6, 6:] = 1
+    steady = a.SetView(sides=("top",)), a.SetProjection(projection="parallel")
+    camera = a.SetCamera(position=(4.5, 3.5, 40), target=(4.5, 3.5, 2), up=(0, 1, 0))
+    cast, sliced = (
+        tinted(pixels(drawn(labels, layer, BARE, *steady, camera)[1]), RED)
+        for layer in (a.AddVolume(), a.AddSlice())
+    )
+    assert (cast & sliced).sum() > 0.93 * (cast | sliced).sum()

@@ -56,6 +56,11 @@ def add_volume(
     # The mapper knows only upright grids, so the volume itself is turned and placed.
     edges = np.diag(plotter.scale) @ grid.index_to_physical_matrix[:3, :3]
     image = pv.ImageData(dimensions=grid.dimensions, spacing=np.linalg.norm(edges, axis=0))
+    if labels:
+        # It takes the sample below a place, not the nearest, so each must begin half a step early.
+        columns = [np.pad(one.reshape(grid.dimensions[::-1]), (0, 1)).ravel() for one in columns]
+        image.dimensions = [count + 1 for count in grid.dimensions]
+        image.origin = np.multiply(image.spacing, -0.5)
     place = np.eye(4)
     place[:3] = np.c_[edges / image.spacing, np.multiply(grid.GetPoint(0), plotter.scale)]
     volume.SetUserMatrix(pv.vtkmatrix_from_array(place))
