@@ -14,6 +14,9 @@ const TYPES = {
 /** Kept of what is no longer shown, since a hidden layer or a time step often comes back. */
 const SPARE_BYTES = 2 ** 26;
 
+export const KINDS = ["sharp", "coarse"] as const;
+
+type Kind = (typeof KINDS)[number];
 export type Numbers = (typeof TYPES)[Binary["dtype"]]["prototype"];
 export type Fetch = (key: string, signal: AbortSignal) => Promise<ArrayBuffer>;
 
@@ -44,9 +47,9 @@ export class Arrays {
     return binary && buffer ? new TYPES[binary.dtype](buffer) : undefined;
   }
 
-  /** The sharpest that has arrived. */
-  field(voxels: Voxels | undefined): Field | undefined {
-    const lattice = [voxels?.sharp, voxels?.coarse].find((one) => one && this.has(one.values));
+  /** Of the first of these kinds that has arrived. */
+  field(voxels: Voxels | undefined, kinds: readonly Kind[] = KINDS): Field | undefined {
+    const lattice = kinds.map((kind) => voxels?.[kind]).find((one) => one && this.has(one.values));
     const data = lattice && this.get(lattice.values);
     if (!voxels || !lattice || !data) return undefined;
     const { values, shape, matrix } = lattice;

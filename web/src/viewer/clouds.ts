@@ -7,7 +7,7 @@ import vtkVolume from "@kitware/vtk.js/Rendering/Core/Volume";
 import vtkVolumeMapper from "@kitware/vtk.js/Rendering/Core/VolumeMapper";
 import vtkVolumeProperty from "@kitware/vtk.js/Rendering/Core/VolumeProperty";
 import { ColorMixPreset } from "@kitware/vtk.js/Rendering/Core/VolumeProperty/Constants";
-import type { Numbers } from "./arrays";
+import { KINDS, type Numbers } from "./arrays";
 import { Palette, previewed, rgbOf } from "./colors";
 import type { Cloud, ColorTable } from "./description";
 import type { Field } from "./field";
@@ -23,13 +23,9 @@ type Curve = readonly (readonly [number, number])[];
 
 /** The fields of a cloud, all equally sharp; undefined until they have arrived. */
 export function fieldsOf(cloud: Cloud, { view, arrays }: Moment): Field[] | undefined {
-  const all = cloud.channels.map((channel) => view.voxels[channel.voxels]!);
-  for (const kind of ["sharp", "coarse"] as const) {
-    const lattices = all.map((voxels) => voxels[kind]);
-    if (lattices.every((lattice) => lattice && arrays.has(lattice.values)))
-      return all.map((voxels, at) => arrays.field({ ...voxels, sharp: lattices[at]! })!);
-  }
-  return undefined;
+  return KINDS.map((kind) =>
+    cloud.channels.map((channel) => arrays.field(view.voxels[channel.voxels], [kind])),
+  ).find((fields) => fields.every((field) => field !== undefined));
 }
 
 /** Up to four fields, ray-cast together. It is made anew when its fields change. */
@@ -79,7 +75,7 @@ export class CloudProp {
       mapper.setSampleDistance(cloud.step);
       if (cloud.is_maximum) mapper.setBlendModeToMaximumIntensity();
       else mapper.setBlendModeToComposite();
-      patchShaders(mapper, shading(cloud, view.lamps));
+      patchShaders(mapper, shading(cloud, view.lamps, fields[0]!.voxels.labels !== null));
       setCuts(mapper, cloud.cuts);
     }
     const dragged = channels.map((channel) => previews.get(channel.layer));
@@ -102,9 +98,10 @@ export class CloudProp {
   }
 }
 
-/** The cached copy itself, unless it has missing samples, which a texture cannot filter. */
+/** The cached copy itself, unless a texture cannot filter its type or its missing samples. */
 function castable(field: Field): Numbers {
-  const { range, has_gaps } = field.voxels;
+  const { range, has_gaps, sharp } = field.voxels;
+  if (["int8", "int32", "uint32"].includes(sharp.values.dtype)) return new Float32Array(field.data);
   const gap = field.stored(range[0] - GAP * (range[1] - range[0]));
   return has_gaps ? field.data.map((value) => (Number.isNaN(value) ? gap : value)) : field.data;
 }

@@ -2,10 +2,16 @@ import type { Cloud, Lamp } from "./description";
 import { float, type Patch } from "./staging";
 import { add, scaled, unit, type Vector } from "./vectors";
 
+/** Interpolated values end at the outermost samples, not half a voxel beyond them. */
+const TO_THE_SAMPLES: Patch[] = [
+  ["Fragment", "(vec3(0.0) - rayOriginIS)", "(0.5 * volume.inverseDimensions - rayOriginIS)"],
+  ["Fragment", "(vec3(1.0) - rayOriginIS)", "(1.0 - 0.5 * volume.inverseDimensions - rayOriginIS)"],
+];
+
 const vec3 = (parts: Vector) => `vec3(${parts.map(float).join(", ")})`;
 
 /** What makes vtk.js's rays meet the same light, and mix fields as VTK's own ray caster does. */
-export function shading(cloud: Cloud, lamps: readonly Lamp[]): Patch[] {
+export function shading(cloud: Cloud, lamps: readonly Lamp[], isTiled: boolean): Patch[] {
   const lit = lamps.map(({ direction, color, intensity }) => {
     const light = vec3(scaled(color, intensity));
     const halfway = vec3(unit(add(direction, [0, 0, 1])));
@@ -47,13 +53,7 @@ export function shading(cloud: Cloud, lamps: readonly Lamp[]): Patch[] {
     return vec4(sum.rgb / sum.a, sum.a);`;
   return [
     ["Fragment", "//VTK::CustomColorMix", mixed],
-    // The volume ends at its outermost samples, not half a voxel beyond them.
-    ["Fragment", "(vec3(0.0) - rayOriginIS)", "(0.5 * volume.inverseDimensions - rayOriginIS)"],
-    [
-      "Fragment",
-      "(vec3(1.0) - rayOriginIS)",
-      "(1.0 - 0.5 * volume.inverseDimensions - rayOriginIS)",
-    ],
+    ...(isTiled ? [] : TO_THE_SAMPLES),
     // vtk.js's guess of the volume's outline is wrong once the camera is within its box.
     ["Vertex", "vec4 vcpos =", "dcsmall = vertexDC; vec4 vcpos ="],
   ];

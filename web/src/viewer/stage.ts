@@ -11,6 +11,7 @@ import vtkRenderWindow from "@kitware/vtk.js/Rendering/Core/RenderWindow";
 import vtkRenderWindowInteractor from "@kitware/vtk.js/Rendering/Core/RenderWindowInteractor";
 import vtkForwardPass from "@kitware/vtk.js/Rendering/OpenGL/ForwardPass";
 import vtkOpenGLRenderWindow from "@kitware/vtk.js/Rendering/OpenGL/RenderWindow";
+import type vtkOpenGLTexture from "@kitware/vtk.js/Rendering/OpenGL/Texture";
 import vtkRenderPass from "@kitware/vtk.js/Rendering/SceneGraph/RenderPass";
 import { type Fit, halfHeight, standOff } from "./camera";
 import { CloudProp, fieldsOf } from "./clouds";
@@ -60,7 +61,11 @@ export class Stage {
   draw(moment: Moment, fit: Fit, density: number): void {
     const { renderer, gl } = this;
     const { view } = moment;
+    const textures = this.textures;
     const stamps = this.cast(moment).map((prop) => prop.stamp);
+    // vtk.js frees all else of an actor that has gone, but not its textures.
+    for (const texture of textures.filter((one) => !this.textures.includes(one)))
+      (gl.getViewNodeFor(texture) as vtkOpenGLTexture | undefined)?.releaseGraphicsResources(gl);
     if (this.lit.isStale(view.lamps)) {
       renderer.removeAllLights();
       for (const { direction: position, color, intensity } of view.lamps) {
@@ -84,6 +89,10 @@ export class Stage {
     this.gl.delete();
     this.window.delete();
     this.context?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+
+  private get textures() {
+    return [...this.shapes.values()].flatMap((prop) => prop.surface.actor.getTextures());
   }
 
   /** Props are kept from one view to the next, so that nothing is sent to the GPU twice. */

@@ -16,6 +16,7 @@ from ocula.server.viewing.packing import label_table, table_of, triple
 from ocula.state.layers import AXES, Layer, Selection, Slice
 
 _MOST_FIELDS = 4
+_HALF_CLEAR = "80"
 _SIDES = {"RAS": ("LR", "PA", "IS"), "LPS": ("RL", "AP", "IS"), "geographic": ("WE", "SN", "  ")}
 """What lies towards the low and the high end of each of the world's axes."""
 
@@ -43,7 +44,8 @@ def shown_of(stage: Stage, copies: Copies, tables: dict[int, ColorTable]) -> lis
 
 def _table(block: Block, layers: list[Layer], place: int) -> ColorTable | None:
     if block.is_labels:
-        return label_table(palette_of(block, is_overlay=place > 0))
+        behind, *palette = palette_of(block, is_overlay=place > 0)
+        return label_table([behind, *(color + _HALF_CLEAR * (place > 0) for color in palette)])
     layer = Slice(id=0, data=block.selection, colormap=default_colormap(block, "slice"))
     colors: LinearSegmentedColormap | str | None = layer.colormap
     if block.field.role == "channel":

@@ -1,0 +1,46 @@
+import shutil
+
+import pytest
+
+from tests.server.serving import serve
+from tests.viewer.data import write_all
+from tests.viewer.screen import Screen
+
+SOFTWARE = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("viewer-data")
+    write_all(folder)
+    return folder
+
+
+# Not for the session: Playwright keeps an event loop running, in which no other can start.
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=SOFTWARE)
+
+
+@pytest.fixture(scope="module")
+def served(files, tmp_path_factory):
+    root = tmp_path_factory.mktemp("viewer")
+    own = {"OCULA_CONFIG": str(root / "ocula.toml"), "OCULA_CACHE_SIZE": "0"}
+    with serve(files, root / "home", "--workers", 1, OCULA_LOCAL_VISION="0", **own) as running:
+        yield running
+
+
+@pytest.fixture
+def screen(browser, served):
+    page, errors = browser.new_page(viewport={"width": 1200, "height": 700}), []
+    page.set_default_timeout(60_000)
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("console", lambda said: errors.append(said.text) if said.type == "error" else None)
+    yield Screen(page, served)
+    page.close()
+    assert not errors
