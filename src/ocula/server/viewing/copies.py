@@ -29,7 +29,7 @@ _QUICK_BYTES = 2**20
 _COARSE_SAMPLES = 2**17
 
 Stride = tuple[int, ...]
-_resampled: WeakKeyDictionary[Block, Any] = WeakKeyDictionary()
+_resampled: WeakKeyDictionary[Block, "Original"] = WeakKeyDictionary()
 
 
 def budget_of(datasets: Datasets) -> int:

@@ -62,6 +62,6 @@ def triad_of(stage: Stage) -> Triad | None:
     overlay, axes = stage.overlay, pv.global_theme.axes
     if not overlay.has_axes:
         return None
-    x, y, z = overlay.axis_names
+    x, y, z = list(overlay.axis_names)
     colors = axes.x_color.hex_rgb, axes.y_color.hex_rgb, axes.z_color.hex_rgb
     return Triad(names=(x, y, z), colors=colors, ink=overlay.ink, side=AXES_SIZE * overlay.size)

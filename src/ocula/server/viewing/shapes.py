@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyvista as pv
 from numpy.typing import NDArray
-from vtkmodules.vtkCommonCore import reference
+from vtkmodules import vtkCommonCore
 
 from ocula.analysis.viewpoint import slice_plane
 from ocula.render.datasets import Datasets, is_image
@@ -30,9 +30,12 @@ from ocula.server.viewing.packing import (
 )
 from ocula.state.layers import AXES, Isosurface, Isovolume, Layer, Slice
 
+_Out: Any = vtkCommonCore.reference
+"""For what VTK gives back through an argument."""
+
 
 def finish_of(actor: Any, is_sorted: bool) -> Finish:
-    look, factor, units = actor.GetProperty(), reference(0.0), reference(0.0)
+    look, factor, units = actor.GetProperty(), _Out(0.0), _Out(0.0)
     actor.GetMapper().GetRelativeCoincidentTopologyPolygonOffsetParameters(factor, units)
     return Finish(
         color=hex_color(look.GetDiffuseColor()),
@@ -82,7 +85,7 @@ def geometry_of(actor: Any, parcel: Parcel) -> Geometry:
         return parcel.add(array.astype(np.uint32)) if array.size else None
 
     return Geometry(
-        matrix=columns(pv.array_from_vtkmatrix(actor.GetMatrix()) @ shift),
+        matrix=columns(np.asarray(pv.array_from_vtkmatrix(actor.GetMatrix()), float) @ shift),
         points=parcel.add(points.astype(np.float32)),
         normals=None if normals is None else parcel.add(np.asarray(normals, np.float32)),
         verts=cells(mesh.verts),
@@ -99,7 +102,7 @@ def geometry_of(actor: Any, parcel: Parcel) -> Geometry:
 def _values(mesh: Any, mapper: Any) -> tuple[NDArray[Any] | None, bool]:
     if not mapper.scalar_visibility:
         return None, False
-    on_cells = reference(0)
+    on_cells = _Out(0)
     found = mapper.GetAbstractScalars(
         mesh, mapper.GetScalarMode(), mapper.GetArrayAccessMode(),
         mapper.GetArrayId(), mapper.GetArrayName(), on_cells,
