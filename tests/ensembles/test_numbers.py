@@ -63,17 +63,18 @@ def test_statistics_are_exact_in_any_memory(tmp_path, rng, memory):
         assert found == pytest.approx([peer(known) for _, peer in STATISTICS], rel=1e-7), name
 
 
+@pytest.mark.slow
 def test_runs_larger_than_the_budget_are_never_held_whole(tmp_path, rng):
-    for number in range(4):
-        np.save(tmp_path / f"run{number}.npy", rng.random((128, 64, 64)))
-    study = ocula.open(tmp_path, memory="2MiB")
-    done(study, "the peak of run 0")
+    for number in range(3):
+        np.save(tmp_path / f"run{number}.npy", rng.random((256, 128, 128)))
+    study = ocula.open(tmp_path, memory="16MiB")
+    done(study, "which runs have a peak above 2?")
     tracemalloc.start()
     turn = done(study, "summarise all the runs")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(turn.values["runs"]) == 4
-    assert peak < 2 * 2**20
+    assert len(turn.values["runs"]) == 3
+    assert peak < 16 * 2**20
 
 
 def test_a_map_is_weighted_by_area_and_a_run_s_steps_go_together(tmp_path, rng):

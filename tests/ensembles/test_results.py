@@ -102,6 +102,23 @@ def test_other_runs_are_drawn_as_the_open_one_is(study):
     assert (len(turn.values["runs"]), turn.actions[-1]["parameters"]["view"]) == (6, "scene")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("request_", "geom", "y"),
+    [
+        ("bar chart of the peak against time", "col", "max speed"),
+        ("plot the mean over time as bars", "col", "mean speed"),
+        ("plot min and max speed over time", "line", "value"),
+        ("time series of the highest speed", "line", "max speed"),
+    ],
+)
+def test_time_runs_along_x(wind, request_, geom, y):
+    study = ocula.open(wind)
+    done(study, request_)
+    first = study.state["layers"][0]
+    assert (first["geom"], first["mapping"]["x"], first["mapping"]["y"]) == (geom, "time", y)
+
+
 def test_a_table_s_study_has_no_scene_to_go_to(tmp_path):
     (tmp_path / "a.csv").write_text("x,y\n1,2\n")
     assert (

@@ -131,9 +131,21 @@ def _is_for_the_table(request: str, draft: Draft) -> bool:
     return any(re.search(rf"\b{re.escape(form)}\b", said) for form in forms)
 
 
+def with_bars_placed(words: str) -> str:
+    """Bars of one number against another would be read as a bar for each of the two."""
+    if not re.search(r"(?i)\bbars?\b", words):
+        return words
+    return re.sub(
+        r"(?i) (?:against|vs\.?|versus|by) (`[^`]+`|time\b|step\b)",
+        r", with \1 on the x axis,",
+        words,
+        count=1,
+    )
+
+
 def plotted(request: str, draft: Draft, own: Interpreter) -> bool:
     """Whether the latest table could be plotted as the words say; if not, nothing was done."""
-    words = _WHOLE.sub("plot this", request)
+    words = with_bars_placed(_WHOLE.sub("plot this", request))
     return _goes_through(words, draft, own, SwitchTo(to="table"), must_draw=True)
 
 

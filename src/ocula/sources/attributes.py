@@ -44,7 +44,7 @@ def _field_data(path: Path) -> dict[str, Any]:
     from ocula.sources.formats.vtk_data import vtk_errors
 
     with vtk_errors():
-        reader: Any = pv.get_reader(path)
+        reader = pv.get_reader(path)  # type: ignore[no-untyped-call]
         reader.disable_all_point_arrays()
         reader.disable_all_cell_arrays()
         return dict(reader.read().field_data)

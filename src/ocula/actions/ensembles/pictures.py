@@ -126,6 +126,7 @@ class ShowSmallMultiples(OnRuns):
             )
         what, colors, write = (self._scenes if is_scene else self._sections)(survey)
         says = f"Drew {what} for {scope(survey)}"
+        says += f" in {self.colormap}" * bool(self.colormap and colors)
         says += f", on one colour scale from {span(*colors.range)}." if colors else "."
         says += " That leaves out a few extreme values." * bool(colors and colors.is_robust)
         has_steps = not survey.runs.series and any(one.times[1:] for one in survey.runs.samples)

@@ -1,15 +1,15 @@
 """Exact statistics and histograms of one run, however large it is."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
 from ocula.analysis.ensembles.reading import Values
 from ocula.analysis.measuring.sizes import Array
-from ocula.analysis.measuring.tally import Tally
+from ocula.analysis.measuring.streaming import quantiles
+from ocula.analysis.measuring.tally import Samples, Tally
 from ocula.errors import Refusal
 from ocula.state.ensemble import Quantity
 
@@ -17,7 +17,7 @@ Answer = dict[str, Any]
 """Numbers, texts and arrays, by name."""
 Limits = tuple[float | None, float | None]
 
-_BINS = 1024
+_SORTING_BYTES = 64
 _RANKS = ("median", "percentile")
 _SHARES = ("count", "fraction", "volume")
 
@@ -48,20 +48,21 @@ class Measure:
         if not whole.count:
             raise Refusal(f"Every value of {values.field.name} is missing.")
         each, steps = values.voxels_per_sample, len(values.steps)
-        ranked = _Ranked(values, whole, is_weighted)
-        return {
+        ranked = _quantiles(
+            values, [percent / 100 for percent in self.percents], whole, is_weighted
+        )
+        fractions = [
+            one.size / whole.size if whole.size else one.count / whole.count for one in within
+        ]
+        answer = {
             name: getattr(whole, name) for name in ("min", "max", "mean", "variance", "missing")
-        } | {
+        }
+        return answer | {
             "sum": whole.sum * each,
-            "counts": np.array([part.count * each for part in within]),
-            "fractions": np.array(
-                [
-                    part.size / whole.size if whole.size else part.count / whole.count
-                    for part in within
-                ]
-            ),
-            "volumes": np.array([part.size / steps for part in within]),
-            "percentiles": np.array([ranked.at(percent / 100) for percent in self.percents]),
+            "counts": [one.count * each for one in within],
+            "fractions": fractions,
+            "volumes": [one.size / steps for one in within],
+            "percentiles": ranked,
             "is_weighted": is_weighted,
             "steps": steps,
         }
@@ -97,63 +98,27 @@ class Histogram:
 
     def compute(self, values: Values) -> Answer:
         counts, everything = np.zeros(self.bins, int), 0
-        for part, _ in _finite(values):
-            counts += np.histogram(part, self.bins, (self.low, self.high))[0]
+        for part, *_ in (run for piece in values.pieces() for run in piece.runs()):
+            counts += np.histogram(part.astype(float), self.bins, (self.low, self.high))[0]
             everything += part.size
         return {"counts": counts, "count": everything}
 
 
-def _finite(values: Values) -> Iterator[tuple[Array, Any]]:
-    """With their weights, where those differ."""
-    for piece in values.pieces():
-        for part, weights, *_ in piece.runs():
-            yield part.astype(float), weights
-
-
-@dataclass(frozen=True)
-class _Ranked:
-    """The values in order, without holding them all."""
-
-    values: Values
-    tally: Tally
-    is_weighted: bool
-
-    def at(self, share: float) -> float:
-        """As NumPy's `quantile`: linear between neighbours, or by the weights' inverted CDF."""
-        if self.is_weighted:
-            return self._reaching(share * self.tally.size)
-        rank, rest = divmod(share * (self.tally.count - 1), 1)
-        lower = self._reaching(rank + 1)
-        return lower + (self._reaching(rank + 2) - lower) * rest if rest else lower
-
-    def _reaching(self, weight: float) -> float:
-        """The least value at which the weights add up to this. Each pass over the data keeps one
-        bin of a histogram, until that bin's values fit in memory."""
-        low, high, count = self.tally.min, self.tally.max, self.tally.count
-        while low < high and count > max(self.values.memory // 128, self.values.piece):
-            weights, counts = np.zeros(_BINS), np.zeros(_BINS, int)
-            least, most = np.full(_BINS, np.inf), np.full(_BINS, -np.inf)
-            for part, own in self._between(low, high):
-                bins = ((part - low) / (high - low) * (_BINS - 1)).astype(int)
-                weights += np.bincount(bins, own, _BINS)
-                counts += np.bincount(bins, minlength=_BINS)
-                np.minimum.at(least, bins, part)
-                np.maximum.at(most, bins, part)
-            kept = min(int(np.searchsorted(weights.cumsum(), weight)), _BINS - 1)
-            weight -= weights[:kept].sum()
-            low, high, count = least[kept], most[kept], counts[kept]
-        if low == high:
-            return float(low)
-        parts, owns = zip(*self._between(low, high), strict=True)
-        rest = np.concatenate(parts)
-        if not self.is_weighted:
-            rest.partition(rank := round(weight) - 1)
-            return float(rest[rank])
-        order = rest.argsort()
-        place = np.searchsorted(np.concatenate(owns)[order].cumsum(), weight)
-        return float(rest[order[min(int(place), rest.size - 1)]])
-
-    def _between(self, low: float, high: float) -> Iterator[tuple[Array, Any]]:
-        for part, weights in _finite(self.values):
-            kept = (part >= low) & (part <= high)
-            yield part[kept], weights[kept] if self.is_weighted else None
+def _quantiles(values: Values, shares: list[float], tally: Tally, is_weighted: bool) -> list[float]:
+    """By sorting where the values fit in memory, and otherwise in several passes."""
+    if not shares:
+        return []
+    if tally.count * _SORTING_BYTES > values.memory:
+        return quantiles(
+            lambda measure, add: reduce(add, map(measure, values.pieces())),
+            shares,
+            tally,
+            is_weighted,
+        )
+    runs = [run[:2] for piece in values.pieces() for run in piece.runs()]
+    sizes = (
+        np.concatenate([own for _, own in runs if own is not None]).__getitem__
+        if is_weighted
+        else 1.0
+    )
+    return Samples(np.concatenate([part for part, _ in runs]), sizes).quantiles(shares)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -87,6 +87,7 @@ def parameters_of(files: Mapping[str, Path], workspace: Workspace, is_series: bo
     settings = workspace.settings
 
     def find() -> Found:
+        settings_in = cache(_settings_in)
         named = {run: in_name(run) for run in files}
         if thing := counted_thing(files):
             named = {run: {RUN_NUMBER: own[thing]} for run, own in named.items()}
@@ -96,7 +97,7 @@ def parameters_of(files: Mapping[str, Path], workspace: Workspace, is_series: bo
             if is_small and "/" not in entry.name and entry.name != RESULTS:
                 yield from _in_table(entry.path, named, Workspace(settings))
         for run, path in files.items() if collection else ():
-            for sidecar in _sidecars(path, "/" in run):
+            for sidecar in _sidecars(path, settings_in(path.parent) if "/" in run else []):
                 yield sidecar.name, run, _in_text(sidecar.read_text(errors="replace"))
             yield "the file's header", run, attributes(path)
         for entry in (entry for entry in entries if entry.name in files):
@@ -162,11 +163,13 @@ def _in_table(path: Path, named: dict[str, dict[str, Value]], workspace: Workspa
             yield from ((path.name, run, {str(k): v for k, v in row.items()}) for run in runs)
 
 
-def _sidecars(path: Path, has_own_folder: bool) -> list[Path]:
-    beside = [path.with_name(stem_of(path) + suffix) for suffix in _SIDECARS]
-    if has_own_folder:
-        is_of_settings = re.compile(r"param|config|input|setting|meta", re.IGNORECASE).match
-        beside += [one for one in visible_entries(path.parent) if is_of_settings(one.name)]
+def _settings_in(folder: Path) -> list[Path]:
+    is_of_settings = re.compile(r"param|config|input|setting|meta", re.IGNORECASE).match
+    return [one for one in visible_entries(folder) if is_of_settings(one.name)]
+
+
+def _sidecars(path: Path, others: list[Path]) -> list[Path]:
+    beside = [*(path.with_name(stem_of(path) + suffix) for suffix in _SIDECARS), *others]
     found = []
     for one in beside:
         with suppress(OSError, OculaError):

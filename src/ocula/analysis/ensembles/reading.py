@@ -115,7 +115,7 @@ class Values:
         if not -count <= data.time < count:
             raise Refusal(f"It has no time step {data.time}.")
         self.steps = range(count) if subject.is_every_step else [data.time % count]
-        self.piece = max(min(_LARGEST_PIECE, self.memory // 4 // _PIECE_COPIES), 2**8)
+        self.piece = max(min(_LARGEST_PIECE, self.memory // 4 // _PIECE_COPIES), 2**12)
         """Samples that are worked on at once."""
         self._last: Block | None = None
 
@@ -162,7 +162,7 @@ class Values:
             return 1
         chunk = self.source.levels(self.field.name)[0].chunk
         plane = grid.shape[0] * grid.shape[1] * self.field.sample_bytes
-        depth = max(min(self.memory // 4, _LARGEST_SLAB) // plane, 1)
+        depth = max(min(self.memory // 8, _LARGEST_SLAB) // plane, 1)
         return depth - depth % chunk[2] if depth > chunk[2] else depth
 
     def _slabs(self, data: Selection, depth: int) -> Iterator[Selection]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -200,6 +200,6 @@ def _kind(path: Path) -> str:
     return re.sub(r"\d+(?:[.p]\d+)?(?:e-?\d+)?", "0", path.name)
 
 
-def _naturally(name: str) -> Iterable[object]:
+def _naturally(name: str) -> list[float | str]:
     parts = re.split(r"(\d+(?:\.\d+)?)", name.casefold())
     return [float(part) if place % 2 else part for place, part in enumerate(parts)]

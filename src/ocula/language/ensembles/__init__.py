@@ -18,12 +18,15 @@ _CUES = re.compile(
     r"|against|vs|versus|each|every|all|summar\w+|tab(?:le|ulate)|\w+est)\b",
     re.IGNORECASE,
 )
+_OF_A_FOLDER = re.compile(r"(?i)\b(?:peak|max|min|mean|average|median|top|plot|chart)|[<>=]")
 
 
 def interpret(request: str, draft: Draft, rest_of: Callable[[str, Draft], None]) -> None:
     """Most requests are passed on at a glance, before any folder is searched."""
     scene = scene_of(draft.state)
-    if scene and (scene.ensemble or _CUES.search(request)):
+    if scene and (
+        scene.ensemble or _CUES.search(request) or (not scene.data and _OF_A_FOLDER.search(request))
+    ):
         from ocula.language.ensembles import turn
 
         turn.interpret(request, draft, rest_of)

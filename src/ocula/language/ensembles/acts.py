@@ -14,7 +14,6 @@ from ocula.state.ensemble import Quantity, Statistic
 _ACROSS = ("min", "max", "mean", "median", "std", "sum")
 _POOLED = ("min", "max", "mean", "sum")
 _USUAL: tuple[Statistic, ...] = ("min", "max", "mean", "std")
-_TOGETHER = re.compile(r"(?i)\b(?:over|among|of) (?:all|the|them|those|these)\b|\bacross\b")
 _OF_EACH = re.compile(r"(?i)\b(?:(?:of|in|for|at) (?:each|every)|per)\b")
 _CHOOSES = re.compile(r"(?i)\b(?:select|keep|choose|pick|use)\b")
 
@@ -78,7 +77,7 @@ def _asks_for_numbers(clause: Clause) -> bool:
 
 def _listing(clause: Clause, given: dict[str, Any]) -> Action:
     if not (
-        clause.has("which", "how_many", "exclude", "extreme", "stretch")
+        clause.has("which", "how_many", "exclude", "extreme", "stretch", "others")
         or _CHOOSES.search(clause.text)
     ):
         clause.require_all_taken()
@@ -89,11 +88,11 @@ def _listing(clause: Clause, given: dict[str, Any]) -> Action:
 def _summary(clause: Clause, given: dict[str, Any]) -> Action:
     phrases, across = clause.take("quantity"), None
     first = phrases[0].get("statistic") if phrases else None
-    is_pooled = _TOGETHER.search(clause.text) and not clause.has("table", "compare", "in_time")
+    is_pooled = not (_OF_EACH.search(clause.text) or clause.has("table", "compare", "in_time"))
     if phrases[1:] and clause.beside(phrases[0], 1) is phrases[1] and not phrases[0].get("field"):
         # "The average peak speed."
         across, phrases = (first, phrases[1:]) if first in _ACROSS else (None, phrases)
-    elif is_pooled and not phrases[1:] and first in _POOLED and "each" not in clause.text:
+    elif is_pooled and not phrases[1:] and first in _POOLED:
         across = first
     quantities = [criteria.quantity_of(one.slots, clause) for one in phrases]
     # In "the mean of pressure and temperature", the statistic is of both.

@@ -13,6 +13,12 @@ from ocula.language.ensembles.scenes import LAYERS
 from ocula.state.scene import Scene
 
 OF_RUNS = re.compile(r"\b(?:runs?[\d_]*|sim(?:ulation)?s?|cases?|members?|ensemble)\b", re.I)
+_MOVES = re.compile(r"(?i)\b(?:animat\w+|movie|gif|video|play\w*|loop|track\w*)\b")
+_NEW_PLOT = re.compile(
+    r"(?i)(?:(?:ok|now|please|can you|could you|make|draw|show|give|me|an?|the)\b,? )*"
+    r"(?:(?:plot|graph|chart) (?!it\b|them\b)"
+    r"|(?:\w+ )?(?:\w*plot|chart|graph|histogram|scatter) of )"
+)
 _NAMING = ("member", "nth", "stretch", "stride")
 _QUESTIONS = (
     "quantity", "test", "condition", "extreme", "rank", "table", "histogram", "setting",
@@ -24,6 +30,10 @@ _RIVALS = ("shortlist", "findings")
 
 
 def may_be_about_runs(clause: Clause) -> bool:
+    if _MOVES.search(clause.text) and clause.runs.series:
+        return False
+    if clause.has("open_one") and not (clause.has("set", "in_time") or _names_several(clause)):
+        return False
     if not isinstance(clause.draft.state, Scene):
         return _leaves_the_figure(clause)
     if plots.is_plot(clause):
@@ -34,22 +44,28 @@ def may_be_about_runs(clause: Clause) -> bool:
 def is_surely_about_runs(clause: Clause, is_refused: bool) -> bool:
     """If so, what cannot be done is not tried on the scene or the figure."""
     has, is_known = clause.has, not clause.has("unknown")
-    if clause.slot("over", "set") == "files" and not has("quantity"):
+    if has("open_one") or (clause.slot("over", "set") == "files" and not has("quantity")):
         return False
     if not isinstance(clause.draft.state, Scene):
-        return is_refused and is_known and has("member", "nth", "difference")
+        is_asked = clause.has_all("which", "set")
+        return is_asked or (is_refused and is_known and has("member", "nth", "difference"))
+    if _is_of_parameters(clause):
+        return True
     if has("them") and has("histogram", "multiples", "rank"):
         return True
     if OF_RUNS.search(clause.text):
-        return has("set", "them") or is_known
+        # "Which runs have an eye?" is a search for a feature.
+        return is_known or (has("set", "them") and has(*_QUESTIONS, *_PICTURES))
     return is_known and has("difference", "minus", "multiples", "test", "rank", "nth", "extreme")
 
 
 def _leaves_the_figure(clause: Clause) -> bool:
     has, has_layers = clause.has, bool(LAYERS.search(clause.text))
     if plots.is_plot(clause):
-        is_related = has("against", "in_time", "set", "trend")
-        return is_related and has("plot", "trend", "in_time") and has("quantity")
+        is_new = (
+            _NEW_PLOT.match(clause.text) or has("trend") or clause.slot("is_leading", "in_time")
+        )
+        return bool(is_new) and has("quantity", "extreme")
     if has("open", "show") and has(*_NAMING, "extreme") and "only" not in clause.text:
         return has_layers or not has("unknown")
     if clause.slot("asks", "set") or re.match(r"(?i)\W*rank\b", clause.text):
@@ -65,15 +81,25 @@ def _plots_runs(clause: Clause) -> bool:
         return clause.scene.data is None
     if clause.has("set") or clause.slot("parameter", "quantity"):
         return True
-    if clause.has("in_time") and clause.has("plot", "quantity"):
+    if clause.has("in_time") and clause.has("plot", "quantity", "extreme"):
+        return True
+    if clause.scene.data is None and clause.slot("statistic", "quantity"):
         return True
     is_of_one_field = clause.has("field") and not clause.has("quantity")
     is_of_those = clause.has("them") or is_fresh(clause)
     return bool(clause.earlier) and is_of_those and not is_of_one_field
 
 
+def _is_of_parameters(clause: Clause) -> bool:
+    """With no dataset open, a statistic and a parameter can only be those of the runs."""
+    has_both = clause.slot("statistic", "quantity") and clause.slot(
+        "parameter", "quantity", "setting"
+    )
+    return clause.scene.data is None and bool(has_both)
+
+
 def _names_several(clause: Clause) -> bool:
-    return clause.has(*_NAMING) and len(clause.all(*_NAMING, "number")) > 1
+    return clause.has(*_NAMING) and len(clause.all(*_NAMING, "number", "open_one")) > 1
 
 
 def _names_a_run(clause: Clause) -> bool:
@@ -82,7 +108,7 @@ def _names_a_run(clause: Clause) -> bool:
 
 def _names_runs(clause: Clause) -> bool:
     has, are_several = clause.has, _names_several(clause)
-    if OF_RUNS.search(clause.text):
+    if OF_RUNS.search(clause.text) or _is_of_parameters(clause):
         return True
     if has("multiples"):
         return has("set", "them", "in_time", *_NAMING) or not has("unknown")
@@ -110,7 +136,7 @@ def _refers_back(clause: Clause) -> bool:
     if clause.slot("is_plural", "histogram") or (has("rank") and has("quantity")):
         return True
     if fresh and has("open") and {one.kind for one in clause.phrases} <= {"open", "filler"}:
-        return bool(re.search(r"(?i)\b(?:it|that)\b", clause.text))
+        return bool(re.search(r"(?i)\b(?:it|that|there)\b", clause.text))
     is_pointed = has("nth", "stretch", "extreme") and not clause.slot("over", "nth", "stretch")
     is_opened = has("open") or (has("show") and len(clause.scene.layers) < 2)
     if is_pointed and (fresh or is_opened) and _is_last_list(clause):

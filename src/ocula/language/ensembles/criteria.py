@@ -142,7 +142,8 @@ def _conditions(one: Phrase, subject: Phrase | None, clause: Clause) -> list[Con
         value = one.get("step", one.get("date", one.get("time")))
         return [Condition(of=Quantity(parameter=name), op=one["op"], value=value)]
     if one.kind == "number":
-        if not (subject and subject.get("parameter")):
+        is_stated = subject and clause.text[subject.end : one.start].strip() in ("of", "is")
+        if not (subject and subject.kind == "quantity" and (is_stated or subject.get("parameter"))):
             return []
         return [Condition(of=quantity_of(subject.slots, clause), op="==", value=one["n"])]
     return [_condition(_tested(one, subject, clause), one.slots, clause)]

@@ -39,6 +39,8 @@ def who(clause: Clause) -> Who:
     kept = [name for at, name in named if not (exclusion and at > exclusion.start)]
     whole = tuple(kept) or _unnamed(clause)
     clause.take("set", "them", *["in_time"] * bool(clause.runs.series))
+    if clause.runs.series and clause.has("quantity", "histogram", "multiples", "table"):
+        clause.take("open_one")
     if not (exclusion and named[len(kept) :]):
         return whole
     clause.use(exclusion)
@@ -87,7 +89,7 @@ def _named(clause: Clause) -> list[tuple[int, str]]:
     """Each with the place of its phrase."""
     named: list[tuple[int, str]] = []
     last: Phrase | None = None
-    for one in clause.all("member", "number", "test", "extreme", *_BY_PLACE):
+    for one in clause.all("member", "number", "test", "extreme", "open_one", *_BY_PLACE):
         if not (names := _names(one, last, clause)):
             continue
         gap = clause.text[last.end : one.start].strip().lower() if last else ""
@@ -106,6 +108,12 @@ def _named(clause: Clause) -> list[tuple[int, str]]:
 def _names(one: Phrase, last: Phrase | None, clause: Clause) -> list[str]:
     if one.kind == "member":
         return [one.get("name") or numbered(one, one.get("time", one.get("n")), clause)]
+    if one.kind == "open_one":
+        return (
+            _the_open_one(clause)
+            if clause.has("difference", "minus", "subtract", "compare")
+            else []
+        )
     if one.kind == "extreme":
         return _by_score(one, clause)
     if one.kind in _BY_PLACE:
@@ -122,9 +130,16 @@ def _names(one: Phrase, last: Phrase | None, clause: Clause) -> list[str]:
     return []
 
 
+def _the_open_one(clause: Clause) -> list[str]:
+    data, runs = clause.scene.chosen, clause.runs
+    if runs.series == data.source:
+        return [runs.members[data.time].name]
+    return [run.name for run in runs.members if run.source == data.source][:1]
+
+
 def _by_place(one: Phrase, clause: Clause) -> list[str]:
     """The second step is of the series; the second one, or run of a ranking, is of the list."""
-    over = clause.slot("over", *_BY_PLACE)
+    over = clause.slot("over", "open_one", *_BY_PLACE)
     is_listed = over != "steps" and bool(clause.earlier and clause.earlier.is_ranked)
     names = pool(clause, is_earlier=clause.has("them") or not over or is_listed)
     if one.kind == "nth":

@@ -53,8 +53,8 @@ _FILLER = (
     "|generate|print|build|can|could|would|will|want|need|like|let's|let|i'd|also|then|too|again"
     "|value|values|field|data|quick|quickly|respective|ever|anywhere|somewhere|overall|what's"
     "|achieve|achieves|achieved|attain|attains|yield|yields|used|uses|occur|occurs|happen|happens"
-    "|according|based|terms|if|any|this|instead|actually|about|went|go|goes|out|:|'('|')'|'!'|?|."
-    " | in [the|this|my] folder|directory | at (some|any) point | down &to"
+    "|exactly|according|based|terms|if|any|this|instead|actually|about|went|go|goes|out|:|'('|')'|'!'|?|."
+    " | in total | in [the|this|my] folder|directory | at (some|any) point | down &to"
 )
 
 
@@ -85,7 +85,9 @@ def _add_runs(grammar: Grammar) -> None:
         lexicon.add("period", noun, {"over": "steps", "is_one": True})
         lexicon.add("period", f"{noun}s", {"over": "steps", "is_one": False})
     rule("every", "(all|each|every) [of] [the|my|our] [<size:count>] | per", is_every=True)
-    phrase("set", "[across|among|between] [<every>] [different|individual] (<noun> | <period>)")
+    phrase(
+        "set", "[across|among|between [the]] [<every>] [different|individual] (<noun> | <period>)"
+    )
     phrase("set", "[across|among] [the] [whole|entire] ensemble", over="runs", is_every=True)
     phrase("set", "[the] [whole|entire] [time] series | all times", over="steps", is_every=True)
     phrase("set", "^ when | (at what | which | what) time", over="steps", is_one=True, asks=True)
@@ -95,12 +97,13 @@ def _add_runs(grammar: Grammar) -> None:
     phrase("in_time", "time (series|course|history|evolution) of", is_leading=True)
     rule("chosen", "matching|selected|remaining|chosen|filtered|same")
     rule("those", "those|these [<size:count>] [<noun>|ones] | them | [the] <size:count> of them")
-    rule("those", "[the] (selection | <chosen> <noun>|ones) | that|this (one | <noun>)")
+    rule("those", "[the] (selection | <chosen> <noun>|ones) | that (one | <noun>)")
+    phrase("open_one", "this|current <noun> | the current <noun>")
     phrase("them", "[across|among|between | (all|each|both) of] <those> | their|they|both")
     phrase(
         "exclude",
         "except [for] | exclude~|drop|remove|discard|omit|ignore~|without|skip | apart from"
-        " | leave|leaving|filter|throw out | but not",
+        " | leave|leaving|filter|throw out | but not | neither",
     )
     phrase("ones", "ones", is_one=False)
     phrase("ones", "one", is_one=True)
@@ -205,7 +208,7 @@ def _add_comparisons(grammar: Grammar) -> None:
         phrase("when", f"{words} <noun> <step:count>", op=op)
     phrase("when", "(in|during|of|for|from) <date:date>", op="==")
     phrase("and", "and|but|while|plus | as well as | along with")
-    phrase("or", "or")
+    phrase("or", "or|nor")
     phrase("filler", "either")
     phrase("comma", ",")
 
@@ -294,10 +297,10 @@ def _add_verbs(grammar: Grammar) -> None:
     phrase(
         "table",
         "table|tabulate|summarize~|summary|statistics|stats|overview|csv|spreadsheet"
-        " | (export|save|write) [it|them] (as|to|a) [a] csv|table",
+        " | (export|save|write) [it|them | the|that table] (as|to|a) [a] csv|table",
     )
     phrase("show", "show~|display|view|see|draw|render|visualize | look at")
-    phrase("open", "open|load | (go|switch|jump|move) [back] to | back to | bring up")
+    phrase("open", "open|load | (go|switch|jump|move) [back] to | back to | bring up | go there")
     phrase("compare", "compare~|comparison|contrast")
     phrase("plot", "plot~|graph|chart")
     phrase("against", "against|vs|versus [.] | as a function of")

@@ -2,8 +2,8 @@
 from the same words with the table's headings put in."""
 
 import re
-from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from ocula.actions.common import SwitchTo
 from ocula.actions.ensembles import SelectRuns, SummarizeRuns
@@ -13,6 +13,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.ensembles import criteria, members
 from ocula.language.ensembles.clause import GAP, Clause, Step
 from ocula.language.grammar import Phrase
+from ocula.language.results import with_bars_placed
 from ocula.state.ensemble import Quantity
 
 Columns = dict[int, Quantity | str]
@@ -38,8 +39,10 @@ def is_plot(clause: Clause) -> bool:
         return bool(subjects) or (clause.earlier is not None and _is_bare(clause))
     if clause.has("against", "trend", "change") and (subjects[1:] or clause.has("in_time")):
         return bool(subjects)
-    is_shown = clause.has("show") or clause.slot("is_leading", "in_time")
-    return bool(is_shown and clause.has("in_time") and clause.slot("statistic", "quantity"))
+    is_shown = clause.has_all("show", "in_time") or clause.slot("is_leading", "in_time")
+    return bool(
+        is_shown and (clause.slot("statistic", "quantity") or clause.has_all("extreme", "field"))
+    )
 
 
 def _is_a_criterion(one: Phrase, clause: Clause) -> bool:
@@ -61,14 +64,14 @@ def plan(clause: Clause) -> list[Step]:
         clause.phrases = [one for one in clause.phrases if one.start < typed.start()]
     if clause.has("in_time") and "time" not in clause.runs.parameters.columns:
         raise Unclear("These runs have no time to plot against; name one of their parameters.")
+    if clause.has("field"):
+        criteria.read_extremes_as_statistics(clause)
     given = members.ensemble(clause)
     columns: Columns = {
         one.start: Quantity(parameter="step") if clause.runs.series else "run"
         for one in clause.all("set")
         if (before := clause.beside(one, -1)) and before.kind == "against"
     }
-    if clause.has("field"):
-        criteria.read_extremes_as_statistics(clause)
     who = members.who(clause)
     sets = [one for one in clause.taken if one.kind in ("set", "them") and one.start not in columns]
     where = criteria.conditions(clause, sets[0].end) if sets else ()
@@ -77,42 +80,92 @@ def plan(clause: Clause) -> list[Step]:
         who = None
     elif who is None and not clause.has("them") and not _follows_a_table(clause):
         who = "all"
-    dropped = {one.start: GAP for one in clause.taken}
-    columns |= _columns(clause)
-    dropped |= {one.start: GAP for one in clause.taken if one.kind == "field"}
-    named = [one for _, one in sorted(columns.items())]
-    quantities = [one for one in named if isinstance(one, Quantity)]
-    is_implied = not (quantities[1:] or any(one.statistic for one in quantities))
-    axes = [*(_earlier(clause) if is_implied else ()), *named]
-    is_whole = clause.has("histogram") or (
-        axes[1:]
-        and (clause.has("against") or not all(getattr(one, "statistic", None) for one in axes))
-    )
-    added = _TIME if clause.has("in_time") else None if is_whole else _usual_axis(clause)
-    axes += filter(None, [added])
-    summary = SummarizeRuns(
-        runs=who, quantities=[one for one in axes if isinstance(one, Quantity)], **given
-    )
-    is_reworded = (
-        is_implied or clause.has("trend", "change") or clause.slot("is_leading", "in_time")
-    )
-    if is_reworded:
-        for one in clause.all("unknown"):
-            if not re.fullmatch(r"(?i)results?", one.text) and not _KINDS.match(
-                clause.text[one.start :]
-            ):
+    plot = _Plot(clause, columns | _columns(clause))
+    quantities = [one for one in plot.axes if isinstance(one, Quantity)]
+    summary = SummarizeRuns(runs=who, quantities=quantities, **given)
+    return [*steps, summary, partial(plot.draw, summary)]
+
+
+class _Plot:
+    def __init__(self, clause: Clause, columns: Columns) -> None:
+        self._clause, self._columns = clause, columns
+        named = [one for _, one in sorted(columns.items())]
+        statistics = [one for one in named if isinstance(one, Quantity) and one.statistic]
+        implied = [] if statistics or named[1:] else _earlier(clause)
+        has_x = named != statistics or clause.has("histogram", "against")
+        self._added = _TIME if clause.has("in_time") else None if has_x else _usual_axis(clause)
+        """The x axis, where the words give none."""
+        self.axes: list[Quantity | str] = [*implied, *named, *filter(None, [self._added])]
+        self._stacked = _listed(clause, columns)
+        """The places of several statistics that share the y axis."""
+        self._is_reworded = bool(
+            implied or clause.has("trend", "change") or clause.slot("is_leading", "in_time")
+        )
+        for one in clause.all("unknown") if self._is_reworded else ():
+            if not (one.text.lower().startswith("result") or _KINDS.match(clause.text, one.start)):
                 raise Unclear(f'Did not understand "{one.text}".')
 
-    def words(headings: dict[Quantity | str, str]) -> str:
-        if is_reworded:
-            kind = _KINDS.search(clause.text)
-            *ys, x = (headings[one] for one in axes)
-            return f"{kind[0] if kind else ''} plot of {' and '.join(ys)} against {x}"
-        changes = dropped | {start: headings[one] for start, one in columns.items()}
-        own = _DROPPED.sub("", clause.reworded(changes)).strip(" ?.")
-        return f"{own}, with {headings[added]} on the x axis" if added else own
+    def draw(self, summary: SummarizeRuns) -> None:
+        """If the plot cannot be drawn, the table stands."""
+        from ocula.actions.figure import PivotLonger
+        from ocula.language import figure
 
-    return [*steps, summary, partial(_draw, clause, summary, axes, words)]
+        clause, draft = self._clause, self._clause.draft
+        survey = summary.survey(clause.scene, draft.workspace)
+        headings = {
+            one: one
+            if isinstance(one, str)
+            else heading_of(summary.settle(one, survey), clause.runs)
+            for one in self.axes
+        }
+        trial = draft.copy()
+        trial.apply(SwitchTo(to="table"))
+        if stacked := [headings[self._columns[start]] for start in self._stacked]:
+            trial.apply(PivotLonger(columns=stacked, names_to="statistic", values_to="value"))
+            headings |= {self._columns[start]: "value" for start in self._stacked}
+        with trial.apart() as own:
+            figure.interpret(with_bars_placed(self._words(headings)), own)
+        if not trial.state.is_drawn:
+            draft.skip(clause.text, " ".join(trial.objections))
+        elif self._added and not _is_on_an_axis(headings[self._added], trial.state):
+            draft.skip(clause.text, "That kind of plot cannot show them; try a line or bars.")
+        else:
+            draft.adopt(trial)
+
+    def _words(self, headings: dict[Quantity | str, str]) -> str:
+        clause, kind = self._clause, _KINDS.search(self._clause.text)
+        *ys, x = (f"`{headings[one]}`" for one in self.axes)
+        more = ", as a line" * (x in ("`time`", "`step`") and not kind)
+        more += ", colored by `statistic`" * bool(self._stacked)
+        if self._is_reworded:
+            return f"{kind[0] if kind else ''} plot of {' and '.join(dict.fromkeys(ys))} against {x}{more}"
+        changes = {one.start: GAP for one in clause.taken}
+        changes |= {start: f"`{headings[one]}`" for start, one in self._columns.items()}
+        changes |= dict.fromkeys(self._stacked[1:], GAP)
+        if self._added:
+            changes[max(self._columns)] += f" against {x}"
+        words = _DROPPED.sub("", clause.reworded(changes)).strip(" ?.")
+        typed = _AS_TYPED.search(words)
+        return (
+            f"{words[: typed.start()].rstrip(', ')}{more}, {words[typed.start() :]}"
+            if typed
+            else words + more
+        )
+
+
+def _listed(clause: Clause, columns: Columns) -> list[int]:
+    """The places of "the min, mean and max", where it has several."""
+    listed: list[Phrase] = []
+    for one in (
+        one for one in clause.phrases if getattr(columns.get(one.start), "statistic", None)
+    ):
+        if not listed or clause.beside(one, -1, ("and", "comma")) is listed[-1]:
+            listed.append(one)
+    return [one.start for one in listed] if listed[1:] else []
+
+
+def _is_on_an_axis(heading: str, figure: Any) -> bool:
+    return any(layer.mapping.get(axis) == heading for layer in figure.layers for axis in "xy")
 
 
 def _follows_a_table(clause: Clause) -> bool:
@@ -146,31 +199,3 @@ def _usual_axis(clause: Clause) -> Quantity | str:
         return _TIME
     varied = [name for name in clause.runs.parameters.varied if name != RUN_NUMBER]
     return Quantity(parameter=varied[0]) if len(varied) == 1 and not clause.has("set") else "run"
-
-
-def _draw(
-    clause: Clause,
-    summary: SummarizeRuns,
-    axes: list[Quantity | str],
-    worded: Callable[[dict[Quantity | str, str]], str],
-) -> None:
-    """If the plot cannot be drawn, the table stands."""
-    from ocula.language import figure
-
-    draft = clause.draft
-    survey = summary.survey(clause.scene, draft.workspace)
-    names = {
-        one: one if isinstance(one, str) else heading_of(summary.settle(one, survey), clause.runs)
-        for one in axes
-    }
-    words = worded({one: f"`{name}`" for one, name in names.items()})
-    if names[axes[-1]] in ("time", "step") and not _KINDS.search(clause.text):
-        words += ", as a line"
-    trial = draft.copy()
-    trial.apply(SwitchTo(to="table"))
-    with trial.apart() as own:
-        figure.interpret(words, own)
-    if trial.state.is_drawn:
-        draft.adopt(trial)
-    else:
-        draft.skip(clause.text, " ".join(trial.objections))

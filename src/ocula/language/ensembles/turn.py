@@ -12,7 +12,7 @@ from ocula.analysis.ensembles.runs import Over, has_runs, runs_of
 from ocula.engine.draft import Draft, Unclear
 from ocula.engine.switching import scene_of
 from ocula.errors import OculaError
-from ocula.language.ensembles import acts, claims
+from ocula.language.ensembles import acts, claims, plots
 from ocula.language.ensembles.clause import Clause, Interpreter, Step
 from ocula.language.ensembles.phrases import ensemble_grammar
 from ocula.language.ensembles.vocabulary import names_in
@@ -34,6 +34,11 @@ _BREAK = re.compile(
 _LEAD_IN = re.compile(
     r"(?i)(?:(?:ok|now|and|so),? )*(?:among|of|out of|for|across|in|at|from) [^.;?!]+"
 )
+_REMARK = re.compile(
+    r"(?i)(?:(?:hi|hello|hey|ok|okay|great|good|nice)\W*)?(?:(?:(?:i|we)(?: have|'ve)(?: got)?"
+    r"|these are|this is|this folder has) (?:[\w-]+ ){0,6}(?:runs|simulations|cases|sweep|ensemble)"
+    r"(?: here)?)?"
+)
 _OF_FILES = re.compile(
     r"(?i)\b(?:which|each|every|all|rank)(?: of)?(?: the| my)? (?:data ?set|file|scan)"
 )
@@ -51,7 +56,10 @@ def interpret(request: str, draft: Draft, rest_of: Interpreter) -> None:
         if _plan(text, draft, rest_of) is None:
             continue
         if before := _trimmed(request[start:first]):
-            rest_of(before, draft)
+            if _REMARK.fullmatch(before):
+                draft.note(f'Took "{before}" as a remark.')
+            else:
+                rest_of(before, draft)
         start = last
         # What came before may have changed what the words refer to.
         if not _carry_out(text, draft, rest_of):
@@ -98,7 +106,7 @@ def _carry_out(text: str, draft: Draft, rest_of: Interpreter) -> bool:
 def _is_plotted_from_another_table(clause: Clause, rest_of: Interpreter) -> bool:
     """A measurement's table may have a time and a mean of its own."""
     draft, table = clause.draft, clause.draft.workspace.result
-    if table is None or table.name in _NOT_OTHERS or not clause.has("plot", "against"):
+    if table is None or table.name in _NOT_OTHERS or not plots.is_plot(clause):
         return False
     rest_of(clause.text, trial := draft.copy())
     is_plotted = not isinstance(trial.state, Scene) and trial.state != draft.state
