@@ -12,5 +12,6 @@ export default defineConfig({
     // vtk.js and Plotly are large, and each is fetched only when it is first needed.
     chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
+    license: { fileName: "licenses.md" },
   },
 });

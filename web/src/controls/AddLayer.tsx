@@ -4,14 +4,18 @@ import { useBench } from "../study/bench";
 import { Menu } from "../ui/Menu";
 
 export function AddLayer() {
-  const { session, about, study } = useBench();
+  const { session, about, study, display } = useBench();
   const known = about.value;
   const field = known?.fields.find((one) => one.name === study.scene?.data?.field);
   const isSolid = known?.kind === "volume" && !known.shape?.includes(1);
   const hasVectors = !!known?.fields.some((one) => one.components === 2 || one.components === 3);
 
   const kinds: [string, Command, boolean][] = [
-    ["Labels", command("add_labels", {}), !!field?.labels],
+    [
+      "Labels",
+      command("add_labels", {}),
+      !!field?.labels || !!display.view.value?.voxels.some((one) => one.labels),
+    ],
     ["Isosurface", command("add_isosurface", {}), true],
     ["Isovolume", command("add_isovolume", {}), true],
     ["Volume", command("add_volume", {}), isSolid],

@@ -106,7 +106,7 @@ export function Budget({
               onCommit={(ends) =>
                 setWanted((one) => ({
                   ...one,
-                  region: one.region.with(axis, ends.map(Math.round) as Ends),
+                  region: one.region.with(axis, ends),
                 }))
               }
             />

@@ -23,15 +23,14 @@ export function Coloring({ layer, sliders }: { layer: Layer; sliders?: Sliders }
   const style = useStyle(layer);
   const fields = about.value?.fields ?? [];
   const field = (layer.color_by ?? layer.data).field;
-  const isLabels =
-    !!fields.find((one) => one.name === field)?.labels && layer.kind !== "isosurface";
-  if (isLabels && layer.kind !== "label") return null;
+  const table = display.view.value?.shapes.find((shape) => shape.layer === layer.id)?.table;
+  if (layer.kind === "labels" || table?.scale === "labels") return null;
 
   const isMapped = !layer.color && !!(layer.colormap || sliders?.colors.length);
   const paint = (color: string) => style({ color }, { color, colormap: null });
   return (
     <>
-      {!isLabels && (
+      {layer.kind !== "label" && (
         <Select<string | null>
           label="Colour by"
           value={isMapped ? field : null}

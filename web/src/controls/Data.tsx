@@ -1,4 +1,5 @@
 import { Box } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { type About, command, type Scene } from "../api/types";
 import { useBench } from "../study/bench";
 import { Select } from "../ui/fields";
@@ -9,6 +10,7 @@ import { Loading } from "../ui/states";
 
 export function Data({ scene, about }: { scene: Scene; about: About }) {
   const { session, study } = useBench();
+  const [passing, setPassing] = useState<number | null>(null);
   const chosen = scene.data;
   if (!chosen) return null;
   const field = about.fields.find((one) => one.name === chosen.field);
@@ -52,22 +54,23 @@ export function Data({ scene, about }: { scene: Scene; about: About }) {
           max={about.times - 1}
           step={1}
           value={chosen.time}
-          onCommit={(typed) => {
-            const step = Math.round(typed);
+          onMove={setPassing}
+          onCommit={(step) => {
             session.apply([command("set_time", { step })], expecting({ time: step }));
+            setPassing(null);
           }}
         />
       )}
       <dl class="facts-list">
         {Object.entries({
-          Time: about.times > 1 && about.time_labels[chosen.time],
+          Time: about.times > 1 && about.time_labels[passing ?? chosen.time],
           Field: about.fields.length === 1 && chosen.field,
           Values:
             field?.range &&
             `${field.range.map((end) => formatNumber(end)).join(" to ")} ${field.units}`,
           Spacing:
             about.spacing &&
-            `${about.spacing.map((step) => formatNumber(step, 3)).join(" × ")} ${[...new Set(about.length_units)].join(", ")}`,
+            `${about.spacing.map((step) => formatNumber(step, 3)).join(" × ")} ${[...new Set(about.length_units.filter(Boolean))].join(", ")}`,
           [scene.layers.length ? "Loaded" : "To load"]:
             loaded &&
             [loaded.shape && formatShape(loaded.shape), formatBytes(loaded.bytes)]

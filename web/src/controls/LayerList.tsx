@@ -1,4 +1,5 @@
 import { Eye, EyeOff, Trash2 } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
 import { command, type Layer } from "../api/types";
 import { useBench } from "../study/bench";
 import { IconButton } from "../ui/IconButton";
@@ -12,6 +13,10 @@ interface Props {
 
 export function LayerList({ layers, current, onPick }: Props) {
   const { display, session } = useBench();
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [current?.id]);
   if (layers.length === 0) return <p class="muted">None yet.</p>;
 
   function toggle(layer: Layer) {
@@ -28,7 +33,7 @@ export function LayerList({ layers, current, onPick }: Props) {
   }
 
   return (
-    <ul class="layers" aria-label="Layers">
+    <ul ref={list} class="layers" aria-label="Layers">
       {layers.map((layer) => {
         const title = titleOf(layer);
         const colors = display.slidersOf(layer)?.colors ?? [];

@@ -1,6 +1,7 @@
 import { command, type Layer, type Parameters, type Sliders } from "../api/types";
 import { useBench } from "../study/bench";
 import { Select } from "../ui/fields";
+import { clamp } from "../ui/format";
 import { RangeSlider, Slider } from "../ui/Slider";
 import { Coloring } from "./Coloring";
 import { Generated } from "./Generated";
@@ -54,7 +55,7 @@ export function Properties({ layer }: { layer: Layer }) {
         step={1}
         value={Math.round(layer.opacity * 100)}
         onMove={(percent) => display.preview(layer, { opacity: percent / 100 })}
-        onCommit={(percent) => style({ opacity: Math.min(Math.max(percent / 100, 0), 1) })}
+        onCommit={(percent) => style({ opacity: clamp(percent / 100, 0, 1) })}
       />
       <Coloring layer={layer} sliders={sliders} />
       {STYLED.includes(layer.kind) && (
@@ -158,7 +159,7 @@ function Plane({ layer, sliders }: { layer: Extract<Layer, { kind: "slice" }>; s
           step={1}
           value={layer.index}
           onMove={(index) => display.preview(layer, { index })}
-          onCommit={(typed) => move({ index: Math.round(typed) }, { index: Math.round(typed) })}
+          onCommit={(index) => move({ index }, { index })}
         />
       )}
       {positions && (

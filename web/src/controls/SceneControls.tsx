@@ -15,7 +15,7 @@ export function SceneControls() {
   const scene = session.scene.value;
   const [picked, setPicked] = useState<number>();
   // The layer last spoken of is the one to adjust, until the user picks another.
-  const spoken = study.scene?.focus.at(-1);
+  const spoken = study.scene?.focus[0];
   useEffect(() => setPicked(spoken), [spoken]);
   if (!scene) return null;
   if (!scene.data) return <Datasets />;

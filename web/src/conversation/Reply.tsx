@@ -12,6 +12,7 @@ const VERDICTS = { partial: "Partly done", unclear: "Not understood", failed: "N
 const CATALOG_ACTIONS = ["search_catalog", "recommend_datasets"];
 /** A figure's plan has a panel of its own. */
 const PLAN = /\n(Panel [A-Z]\b[^\n]*\n)?(Data|Plot): .*$/s;
+const ALIGNED = /((?:^ {2}(?=.*\S {2}).*\n?){2,})/m;
 const MOST_ROWS = 100;
 
 export function Reply({ turn }: { turn: Turn }) {
@@ -30,7 +31,7 @@ export function Reply({ turn }: { turn: Turn }) {
       {verdict && (
         <span class={`badge ${status === "failed" ? "failure" : "warning"}`}>{verdict}</span>
       )}
-      <p class="reply">{reply.slice(0, reply.length - plan.length)}</p>
+      <Said text={reply.slice(0, reply.length - plan.length)} />
       {warnings.map((warning) => (
         <Warning key={warning}>{warning}</Warning>
       ))}
@@ -84,6 +85,23 @@ export function Reply({ turn }: { turn: Turn }) {
         </Section>
       )}
     </>
+  );
+}
+
+/** A table in a reply is laid out with spaces, for a terminal. */
+function Said({ text }: { text: string }) {
+  return text.split(ALIGNED).map((part, place) =>
+    place % 2 ? (
+      <pre key={place} class="aligned">
+        {part.replace(/^ {2}/gm, "").trimEnd()}
+      </pre>
+    ) : (
+      part.trim() && (
+        <p key={place} class="reply">
+          {part.trimEnd()}
+        </p>
+      )
+    ),
   );
 }
 

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get } from "../api/client";
 import { command } from "../api/types";
 import { type Bench, useBench } from "../study/bench";
@@ -59,7 +59,7 @@ export function SceneStage({ isShown, hasPanes }: { isShown: boolean; hasPanes: 
     );
     return () => void mounted.then((made) => made?.dispose());
   }, [isNeeded.current]);
-  useEffect(() => void (view && viewer?.show(view)), [viewer, view]);
+  useLayoutEffect(() => void (view && viewer?.show(view)), [viewer, view]);
   useEffect(() => viewer?.showSlices(hasPanes ? panes.current : null), [viewer, hasPanes]);
 
   const failure = status?.phase === "failed" && `${status.message} This is the server's picture.`;

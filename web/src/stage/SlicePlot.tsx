@@ -20,8 +20,11 @@ export function slicesOf({ study, display }: Bench) {
   return viewer.value ? (study.scene?.layers.filter((layer) => has(layer.id)) ?? []) : [];
 }
 
-function drawnOf(slice: SliceValues): Drawn {
+function drawnOf(slice: SliceValues, isLog: boolean): Drawn {
   const { colors, range, x, y } = slice;
+  // Plotly's scales are linear, so a log scale's colours are placed unevenly along one.
+  const ratio = range[1] / range[0];
+  const placed = (share: number) => (isLog ? (ratio ** share - 1) / (ratio - 1) : share);
   const common = { showgrid: false, constrain: "domain" } as const;
   return {
     trace: {
@@ -32,7 +35,7 @@ function drawnOf(slice: SliceValues): Drawn {
       zmin: range[0],
       zmax: range[1],
       colorscale: colors.map((color, place): [number, string] => [
-        place / (colors.length - 1),
+        placed(place / (colors.length - 1)),
         color,
       ]),
       colorbar: {
@@ -70,7 +73,7 @@ export function SlicePlot() {
   const layer = layers.find((one) => one.id === picked) ?? layers.at(-1);
   const { value } = useLoaded(async () => {
     const slice = layer && display.viewer.value?.sliceValues(layer.id);
-    return slice && { drawn: drawnOf(slice), caveat: slice.caveat };
+    return slice && { drawn: drawnOf(slice, layer.log_scale), caveat: slice.caveat };
   }, [layer?.id, display.changes.value]);
 
   return (

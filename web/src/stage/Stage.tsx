@@ -13,11 +13,15 @@ import { PlottedTable, Script } from "./sources";
 import { ViewTools } from "./ViewTools";
 import "./stage.css";
 
+const ROOM_FOR_PANES = 720;
+
 export function Stage() {
   const bench = useBench();
   const { study, stageTab, session, display } = bench;
   const { scene, turns, picture } = study;
-  const [hasPanes, setPanes] = useState(innerHeight >= 720);
+  const [wantsPanes, setPanes] = useState<boolean>();
+  const panes = display.viewer.value ? (display.view.value?.panes.length ?? 0) : 0;
+  const hasPanes = panes > 0 && (wantsPanes ?? (panes === 3 && innerHeight >= ROOM_FOR_PANES));
   const exploring = session.exploring.value;
   useNewest();
   useExplorer();
@@ -37,7 +41,6 @@ export function Stage() {
   const tabs = offered.filter((tab) => tab !== false);
   const current = tabs.some((tab) => tab.key === stageTab.value) ? stageTab.value : "view";
   const isDrawn = !!(picture || session.preview.value);
-  const canPane = !!(display.viewer.value && display.view.value?.panes.length);
 
   return (
     <Tabs
@@ -50,14 +53,11 @@ export function Stage() {
       tools={
         scene &&
         picture &&
-        current === "view" && <ViewTools hasPanes={hasPanes} onPanes={canPane ? setPanes : null} />
+        current === "view" && <ViewTools hasPanes={hasPanes} onPanes={panes ? setPanes : null} />
       }
     >
       {/* The viewer holds the one copy of the data, so it stays while other tabs are shown. */}
-      <SceneStage
-        isShown={current === "view" && !!scene && isDrawn}
-        hasPanes={hasPanes && canPane}
-      />
+      <SceneStage isShown={current === "view" && !!scene && isDrawn} hasPanes={hasPanes} />
       {current === "view" && !isDrawn && <Blank />}
       {current === "view" && !scene && picture && <Picture url={picture} alt={study.plan} />}
       {current === "picture" && picture && (

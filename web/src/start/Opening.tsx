@@ -1,55 +1,58 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Opening as Given } from "../api/types";
 import { Dialog } from "../ui/Dialog";
 import { Failure, Loading } from "../ui/states";
 import { attempt, dismiss, open } from "./attempt";
 
-const HEADERLESS = /\.(raw|bin|dat)(\.gz)?$/i;
 const DTYPES = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64"];
+const WHOLE = { type: "text", inputMode: "numeric", pattern: "[0-9]+", required: true } as const;
 
 /** Shows an upload's progress, or why the data would not open. */
 export function Opening() {
   if (!attempt.value) return null;
-  const { name, source, sent, error } = attempt.value;
-  const isRaw = error && source && HEADERLESS.test(source);
+  const { name, opening, sent, error } = attempt.value;
+  // The terminal is told which flags to give, and the page has a form for them.
+  const asksLayout = !!error?.includes("--shape") && !opening?.shape;
+  const hasFailed = error && !asksLayout;
   return (
-    <Dialog title={`${error ? "Could not open" : "Opening"} ${name}`} onClose={dismiss}>
+    <Dialog title={`${hasFailed ? "Could not open" : "Opening"} ${name}`} onClose={dismiss}>
       <div class="stack">
-        {error ? (
+        {asksLayout ? (
+          <p>This file has no header. How are its samples laid out?</p>
+        ) : error ? (
           <Failure>{error}</Failure>
         ) : sent === undefined ? (
           <Loading>Reading what it holds…</Loading>
         ) : (
           <progress aria-label="Uploaded" value={sent} />
         )}
-        {isRaw && <RawLayout name={name} source={source} />}
+        {opening && (asksLayout || opening.shape) && <RawLayout name={name} opening={opening} />}
       </div>
     </Dialog>
   );
 }
 
-function RawLayout({ name, source }: { name: string; source: string }) {
-  function submit(form: HTMLFormElement) {
-    const given = new FormData(form);
+function RawLayout({ name, opening: { source } }: { name: string; opening: Given }) {
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector("input")?.focus(), []);
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const given = new FormData(form.current ?? undefined);
     const count = (key: string) => Number(given.get(key));
-    const shape: [number, number, number] = [count("x"), count("y"), count("z")];
+    const shape: Given["shape"] = [count("x"), count("y"), count("z")];
     open({ source, shape, dtype: String(given.get("dtype")), offset: count("offset") }, name);
   }
 
-  const whole = { type: "text", inputMode: "numeric", pattern: "[0-9]+", required: true } as const;
   return (
-    <form
-      class="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit(event.currentTarget);
-      }}
-    >
+    <form ref={form} class="stack" onSubmit={submit}>
       <div class="field">
         <span>Samples</span>
         <div class="row">
           {["x", "y", "z"].map((axis) => (
             <input
               key={axis}
-              {...whole}
+              {...WHOLE}
               name={axis}
               placeholder={axis}
               aria-label={`Along ${axis}`}
@@ -67,7 +70,7 @@ function RawLayout({ name, source }: { name: string; source: string }) {
       </label>
       <label class="field">
         <span>Skip bytes</span>
-        <input {...whole} name="offset" defaultValue="0" />
+        <input {...WHOLE} name="offset" defaultValue="0" />
       </label>
       <button type="submit" class="button primary">
         Open with this layout

@@ -13,7 +13,7 @@ const TABLE = /\.(csv|tsv|txt|xlsx?|parquet)(\.gz)?$/i;
 export interface Attempt {
   name: string;
   /** Known once the data is on the server. */
-  source?: string;
+  opening?: Opening;
   /** The share of an upload that has gone. */
   sent?: number;
   error?: string;
@@ -41,7 +41,7 @@ async function run(first: Attempt, work: (signal: AbortSignal) => Promise<void>)
 
 /** Starts a study, with a first request if one is given, and goes to it. */
 export function open(body: Opening, name: string, request?: string): Promise<void> {
-  return run({ name, source: body.source }, async (signal) => {
+  return run({ name, opening: body }, async (signal) => {
     const { study } = await data(api.POST("/api/v1/studies", { body, signal }));
     if (request) {
       await api.POST("/api/v1/studies/{study}/ask", { ...about(study, signal), body: { request } });

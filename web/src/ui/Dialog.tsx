@@ -12,12 +12,17 @@ interface Props {
 export function Dialog({ title, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  // Closing it before it goes gives the focus back.
+  useLayoutEffect(() => {
+    const own = dialog.current;
+    own?.showModal();
+    return () => own?.close();
+  }, []);
   return (
-    <dialog ref={dialog} class="dialog" aria-labelledby={id} onClose={onClose}>
+    <dialog ref={dialog} class="dialog" aria-labelledby={id} onCancel={onClose}>
       <h2 id={id}>{title}</h2>
       {children}
-      <IconButton icon={X} label="Close" onClick={() => dialog.current?.close()} />
+      <IconButton icon={X} label="Close" onClick={onClose} />
     </dialog>
   );
 }

@@ -48,6 +48,13 @@ function Track<T extends number[]>(props: Common<T> & { names: string[] }) {
     });
   }
 
+  /** A number out of bounds is sent as it is, and the reply says why it will not do. */
+  function type(place: number, to: number) {
+    const next = changed(place, Number.isInteger(props.step) ? Math.round(to) : to);
+    if (to >= min && to <= max && next.every((one) => one >= (next[0] ?? one))) onMove?.(next);
+    onCommit(next);
+  }
+
   function release() {
     isDragged.current = false;
     gesture.finish();
@@ -62,7 +69,7 @@ function Track<T extends number[]>(props: Common<T> & { names: string[] }) {
             key={names[place]}
             label={`${names[place]}, as a number`}
             value={value}
-            onCommit={(typed) => onCommit(changed(place, typed))}
+            onCommit={(typed) => type(place, typed)}
           />
         ))}
       </div>

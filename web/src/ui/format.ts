@@ -13,7 +13,7 @@ export function formatBytes(bytes: number): string {
   if (bytes > 0 && bytes % 1e6 === 0)
     return bytes < 1e9 ? `${bytes / 1e6} MB` : `${bytes / 1e9} GB`;
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), SIZES.length - 1);
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${SIZES[power]}`;
+  return `${Number((bytes / 1024 ** power).toFixed(1))}\u00a0${SIZES[power]}`;
 }
 
 export function formatSeconds(seconds: number): string {
