@@ -1,12 +1,10 @@
-import shutil
-
 import pytest
 
+from tests.server.conftest import QUIET
 from tests.server.serving import serve
 from tests.viewer.data import write_all
 from tests.viewer.screen import Screen
-
-SOFTWARE = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+from tests.workbench.user import CHROMIUM, chromium
 
 
 @pytest.fixture(scope="session")
@@ -19,25 +17,23 @@ def files(tmp_path_factory):
 # Not for the session: Playwright keeps an event loop running, in which no other can start.
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium")):
+    if not CHROMIUM:
         pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=SOFTWARE)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="module")
 def served(files, tmp_path_factory):
     root = tmp_path_factory.mktemp("viewer")
-    own = {"OCULA_CONFIG": str(root / "ocula.toml"), "OCULA_CACHE_SIZE": "0"}
-    with serve(files, root / "home", "--workers", 1, OCULA_LOCAL_VISION="0", **own) as running:
+    own = {"OCULA_CONFIG": str(root / "ocula.toml"), **QUIET}
+    with serve(files, root / "home", "--workers", 1, **own) as running:
         yield running
 
 
 @pytest.fixture
 def screen(browser, served):
-    page, errors = browser.new_page(viewport={"width": 1200, "height": 700}), []
+    page, errors = browser.new_page(), []
     page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda said: errors.append(said.text) if said.type == "error" else None)

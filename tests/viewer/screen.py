@@ -44,6 +44,7 @@ class Screen:
 
     def visit(self, size=SIZE):
         """The view is given the picture's own size, so that neither need be resampled."""
+        self.page.set_viewport_size({"width": size[0] + 680, "height": size[1] + 480})
         self.page.goto(f"{self.served.url}&study={self.study}")
         sized = ".viewer {{ width: {}px !important; height: {}px !important }}"
         self.page.add_style_tag(content=sized.format(*size))

@@ -19,7 +19,11 @@ COUNTED = """
 for (const kind of ["Texture", "Buffer"]) {
   const gl = WebGL2RenderingContext.prototype, alive = (window[`alive${kind}`] = new Set());
   const [create, remove] = [gl[`create${kind}`], gl[`delete${kind}`]];
-  gl[`create${kind}`] = function () { const made = create.call(this); alive.add(made); return made; };
+  gl[`create${kind}`] = function () {
+    const made = create.call(this);
+    alive.add(made);
+    return made;
+  };
   gl[`delete${kind}`] = function (one) { alive.delete(one); remove.call(this, one); };
 }
 """
@@ -143,7 +147,6 @@ def test_the_slice_views_are_linked_and_give_the_value_under_the_pointer(screen,
     scan = nibabel.load(files / "tilted.nii")
     screen.open("tilted.nii", ("add_slice", {"axis": "axial"}))
     page = screen.page
-    page.get_by_role("button", name="Slice views").click()
     panes, probe = page.locator(".viewer-pane"), page.locator(".viewer-probe")
     expect(panes.first).to_have_attribute("aria-label", re.compile("axial 15"))
 
