@@ -5560,6 +5560,8 @@ export interface components {
              * @default false
              */
             in_voxels?: boolean;
+            /** At Edge */
+            at_edge?: boolean | null;
             /**
              * Corners
              * @default false
@@ -5665,7 +5667,7 @@ export interface components {
                 number
             ] | null;
             /** Pick */
-            pick?: ("highest" | "lowest") | null;
+            pick?: ("highest" | "lowest" | "overall") | null;
             /** Unit */
             unit?: ("km" | "m" | "cm" | "mm" | "µm" | "nm" | "Å" | "l" | "ml" | "µl") | null;
         };

@@ -49,6 +49,7 @@ export function Appearance({ scene }: { scene: Scene }) {
           />
         ))}
       </div>
+      <p class="muted small">One with a dash is shown where it means something.</p>
       <button
         type="button"
         class="button compact"

@@ -11,6 +11,7 @@ import { RangeSlider } from "../ui/Slider";
 import { gradientOf } from "./naming";
 
 const PLAIN = "#d9b382";
+const USUAL = ["viridis", "gray", "bone", "magma", "inferno", "cividis", "turbo", "coolwarm"];
 
 function useStyle(layer: Layer) {
   const { display } = useBench();
@@ -23,8 +24,8 @@ export function Coloring({ layer, sliders }: { layer: Layer; sliders?: Sliders }
   const style = useStyle(layer);
   const fields = about.value?.fields ?? [];
   const field = (layer.color_by ?? layer.data).field;
-  const table = display.view.value?.shapes.find((shape) => shape.layer === layer.id)?.table;
-  if (layer.kind === "labels" || table?.scale === "labels") return null;
+  const shape = display.shapeOf(layer);
+  if (layer.kind === "labels" || shape?.table?.scale === "labels") return null;
 
   const isMapped = !layer.color && !!(layer.colormap || sliders?.colors.length);
   const paint = (color: string) => style({ color }, { color, colormap: null });
@@ -43,7 +44,7 @@ export function Coloring({ layer, sliders }: { layer: Layer; sliders?: Sliders }
       ) : (
         <ColorField
           label="Colour"
-          value={layer.color ?? PLAIN}
+          value={layer.color ?? shape?.finish.color.slice(0, 7) ?? PLAIN}
           onMove={(color) => display.preview(layer, { color })}
           onCommit={paint}
         />
@@ -61,14 +62,17 @@ function Colormap({ layer, sliders }: { layer: Layer; sliders: Sliders }) {
   const style = useStyle(layer);
   const known = useLoaded(serverFacts, []).value?.colormaps ?? [];
   const { colors, color_span: span, color_range: range } = sliders;
-  const items = known.map(({ name, colors }) => ({
-    label: name,
-    before: <Ramp colors={colors} />,
-    onChoose() {
-      display.preview(layer, { colors });
-      style({ colormap: name }, { colormap: name });
-    },
-  }));
+  const rank = ({ name }: { name: string }) => USUAL.indexOf(name) + 1 || USUAL.length + 1;
+  const items = known
+    .toSorted((one, other) => rank(one) - rank(other))
+    .map(({ name, colors }) => ({
+      label: name,
+      before: <Ramp colors={colors} />,
+      onChoose() {
+        display.preview(layer, { colors });
+        style({ colormap: name }, { colormap: name });
+      },
+    }));
 
   function reverse() {
     display.preview(layer, { colors: colors.toReversed() });

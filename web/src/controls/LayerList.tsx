@@ -53,7 +53,11 @@ export function LayerList({ layers, current, onPick }: Props) {
             >
               <span
                 class="swatch"
-                style={{ background: layer.color ?? (colors.length ? gradientOf(colors) : "") }}
+                style={{
+                  background:
+                    layer.color ??
+                    (colors.length ? gradientOf(colors) : display.shapeOf(layer)?.finish.color),
+                }}
               />
               <span class="clipped">{title}</span>
             </button>

@@ -14,6 +14,7 @@ export function Composer({ isExploring }: { isExploring: boolean }) {
   const bench = useBench();
   const { session, study, reference } = bench;
   const field = useRef<HTMLTextAreaElement>(null);
+  const isEdited = useRef(false);
   const [text, setText] = useState("");
   const [steps, setSteps] = useState(USUAL_STEPS);
   const running = session.works.value[0]?.job;
@@ -24,6 +25,7 @@ export function Composer({ isExploring }: { isExploring: boolean }) {
   async function send() {
     if (!request) return;
     setText("");
+    isEdited.current = false;
     if (like) reference.value = null;
     if (await (isExploring ? session.explore(request, steps) : session.ask(request, like?.id)))
       return;
@@ -32,6 +34,8 @@ export function Composer({ isExploring }: { isExploring: boolean }) {
   }
 
   function press(event: KeyboardEvent) {
+    // Ctrl-Z is the text's own until it is sent, even where all of it was deleted.
+    if (isEdited.current) event.stopPropagation();
     if (event.isComposing) return;
     if (event.key === "Enter" && !event.shiftKey) send();
     else if (event.key === "Escape" && running) session.stop(running);
@@ -61,13 +65,16 @@ export function Composer({ isExploring }: { isExploring: boolean }) {
             isExploring
               ? "What should Ocula look for?"
               : like
-                ? "Say what to draw in its style, or just send"
+                ? "Say what to draw, or just send"
                 : study.picture
                   ? "Ask a question, or say what to change"
                   : "Say what you want to see"
           }
           value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
+          onInput={(event) => {
+            isEdited.current = true;
+            setText(event.currentTarget.value);
+          }}
           onKeyDown={press}
           onPaste={({ clipboardData }) => {
             const [file] = clipboardData?.files ?? [];

@@ -2,6 +2,7 @@ import { ChartColumn, FileText, Table2 } from "lucide-preact";
 import { command, type Turn } from "../api/types";
 import { useBench } from "../study/bench";
 import { hasResults, reportOf } from "../study/turns";
+import { Code } from "../ui/Code";
 import { formatValue, inWords } from "../ui/format";
 import { Section } from "../ui/Section";
 import { Warning } from "../ui/states";
@@ -24,6 +25,10 @@ export function Reply({ turn }: { turn: Turn }) {
   const isShortlist = isLast && actions.some((one) => CATALOG_ACTIONS.includes(one.action));
   const picture = turn.files.find((file) => /\.(png|gif)$/.test(file.name));
   const plan = PLAN.exec(reply)?.[0] ?? "";
+  const said = reply.slice(0, reply.length - plan.length);
+  // Code that never worked is quoted in the reply.
+  const code = String(turn.reasoning.findLast((entry) => entry.code)?.code ?? "").trim();
+  const [before = "", after] = code ? said.split(code) : [said];
   const verdict = status !== "done" && (sheetOf(turn) ? "Which one?" : VERDICTS[status]);
 
   return (
@@ -31,7 +36,9 @@ export function Reply({ turn }: { turn: Turn }) {
       {verdict && (
         <span class={`badge ${status === "failed" ? "failure" : "warning"}`}>{verdict}</span>
       )}
-      <Said text={reply.slice(0, reply.length - plan.length)} />
+      <Said text={before} />
+      {after !== undefined && <Code label="The last code" code={code} />}
+      {after && <Said text={after} />}
       {warnings.map((warning) => (
         <Warning key={warning}>{warning}</Warning>
       ))}
@@ -98,7 +105,7 @@ function Said({ text }: { text: string }) {
     ) : (
       part.trim() && (
         <p key={place} class="reply">
-          {part.trimEnd()}
+          {part.trim()}
         </p>
       )
     ),

@@ -81,7 +81,7 @@ function Steps({ reasoning, actions }: { reasoning: Reasoning[]; actions: Action
 }
 
 function Thought({ entry, attempt }: { entry: Reasoning; attempt: number }) {
-  const { step, problems, code, steps, ...facts } = entry;
+  const { step, problems, code, steps, version: _, recollection: __, ...facts } = entry;
   if (step === "call") {
     const { role, model, tokens, seconds } = facts;
     return (

@@ -30,6 +30,11 @@ export class Display {
     return this.view.value?.sliders.find((one) => one.layer === layer.id);
   }
 
+  /** How the layer is drawn, where it is a surface. */
+  shapeOf(layer: Layer) {
+    return this.view.value?.shapes.find((shape) => shape.layer === layer.id);
+  }
+
   /** Shows a change at once, and tells the server nothing. */
   preview(layer: Layer, look: Preview): void {
     this.isDragging.value = true;

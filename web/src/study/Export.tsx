@@ -15,7 +15,7 @@ const KINDS = {
   script: [FileCode, "Script that draws it"],
   table: [Table2, "Plotted table"],
   report: [FileText, "Report of the study"],
-  bundle: [FileArchive, "Everything, with the data"],
+  bundle: [FileArchive, "All of these"],
 } as const;
 
 export function Export() {

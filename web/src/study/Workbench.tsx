@@ -111,7 +111,7 @@ function Panels() {
         />
         <hr />
       </Bar>
-      {session.outage.value && <Failure>{session.outage.value} Trying again…</Failure>}
+      {session.outage.value && <Failure>{`${session.outage.value} Trying again…`}</Failure>}
       {study.problem && <Failure>{study.problem}</Failure>}
       <div class="workbench" data-turns={study.turns.length} data-busy={isBusy.value}>
         <aside class="controls" aria-label="Controls" hidden={!hasControls}>

@@ -113,6 +113,7 @@ export class Session {
   /** Jobs may have ended, or been lost in a restart, while the stream was closed. */
   private catchUp(): void {
     this.works.value = [];
+    if (this.refusal.value === this.outage.value) this.refusal.value = null;
     this.preview.value = this.outage.value = null;
     for (const [job, release] of this.awaited) {
       data(api.GET("/api/v1/jobs/{job}", { params: { path: { job } } })).then(

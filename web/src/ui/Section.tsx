@@ -12,6 +12,7 @@ interface Props {
 /** Folds away. What is inside is not made, and so loads nothing, until it is opened. */
 export function Section({ title, closed, children, ...rest }: Props) {
   const [isOpen, setOpen] = useState(!closed);
+  const Title = rest.class ? "span" : "h2";
   return (
     <details
       class={rest.class ?? "section"}
@@ -20,7 +21,7 @@ export function Section({ title, closed, children, ...rest }: Props) {
     >
       <summary>
         <ChevronRight />
-        <span class="clipped">{title}</span>
+        <Title class="clipped">{title}</Title>
       </summary>
       {isOpen && <div class="stack">{children}</div>}
     </details>

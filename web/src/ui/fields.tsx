@@ -42,7 +42,7 @@ interface CheckProps {
 export function Checkbox({ label, onChange, ...rest }: CheckProps) {
   const [checked, change] = usePending(rest.checked, (to) => onChange(!!to));
   return (
-    <label class="check" title={checked === null ? "Shown where it means something" : undefined}>
+    <label class="check">
       <input
         type="checkbox"
         checked={!!checked}

@@ -5,6 +5,13 @@ interface Said {
   children: ComponentChildren;
 }
 
+/** Messages put a command in backticks. */
+function withCode(text: string) {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, place) => (place % 2 ? <code key={place}>{part}</code> : part));
+}
+
 export function Spinner() {
   return <span class="spinner" aria-hidden="true" />;
 }
@@ -22,7 +29,7 @@ export function Failure({ children }: Said) {
   return (
     <div class="note failure" role="alert">
       <CircleAlert />
-      <div>{children}</div>
+      <div>{typeof children === "string" ? withCode(children) : children}</div>
     </div>
   );
 }
