@@ -113,6 +113,13 @@ def test_porosity_is_of_the_specimen_alone(margin):
     assert answer(study, a.MeasureObjects(feature="pores")).values["count"] == 3
 
 
+def test_a_solid_ball_in_air_has_no_pores():
+    found = answer(
+        opened(balls(((20, 16, 12), 10.3, 0.5))), a.GetStatistics(measures=("porosity",))
+    )
+    assert (found.values["porosity"], found.values["lies_in_air"]) == (0, True)
+
+
 def test_units_are_converted_or_refused():
     study = opened(balls(((20, 16, 12), 8, 5.5)))
     asked = a.GetStatistics(low=1, measures=("volume",), unit="ml")

@@ -1,10 +1,13 @@
 """Measurements asked for in plain words."""
 
 import random
+import shlex
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import ocula
 from ocula.actions import measurements
 from tests.language.scene.conftest import Talk, write
 from tests.measurements.shapes import balls, series
@@ -177,3 +180,14 @@ def test_the_examples_of_an_action_lead_to_it(talk, action):
         assert any(
             isinstance(step.action, action) for step in talk("run/series.pvd", example).steps
         )
+
+
+@pytest.mark.slow
+def test_the_manual_s_examples_are_answered():
+    lines = (Path(__file__).parents[2] / "docs" / "measurements.md").read_text().splitlines()
+    commands = [shlex.split(line)[2:] for line in lines if line.startswith("ocula ask ")]
+    assert commands
+    for source, *requests in commands:
+        study = ocula.open(source)
+        turns = [study.ask(request) for request in requests]
+        assert all(turn.status == "done" and turn.values["level"] == 0 for turn in turns)

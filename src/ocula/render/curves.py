@@ -44,7 +44,7 @@ def write_series(
         )
         axes.spines[["top", "right"]].set_visible(False)
         if names[1:]:
-            axes.legend(frameon=False)
+            axes.legend(frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=len(names))
     stack[-1].set_xlabel("time")
     if isinstance(rows[0]["time"], str):
         marked = slice(None, None, -(-len(rows) // _MOST_TICKS))
@@ -65,11 +65,13 @@ def write_track(
     a, b = (axis for axis in range(3) if axis != depth)
     x, y = ("xyz"[axis] + f" ({units[axis]})" * bool(units[axis]) for axis in (a, b))
     axes = _axes(x, y, (6.4, 5.2))
-    axes.plot(points[:, a], points[:, b], "o-", color=_BLUE, ms=5, clip_on=False)
     found = np.flatnonzero(np.isfinite(points[:, 0]))
-    for at in found[np.unique(np.linspace(0, len(found) - 1, _MOST_TICKS).round().astype(int))]:
-        place = points[at, [a, b]]
-        axes.annotate(labels[at], place, (6, 6), textcoords="offset points", parse_math=False)
+    places = points[found][:, [a, b]].T
+    axes.plot(*places, color="#999999", linewidth=1)
+    dots = axes.scatter(*places, c=found, vmin=0, vmax=len(rows) - 1, zorder=3, clip_on=False)
+    key = axes.figure.colorbar(dots, cax=axes.inset_axes((1.03, 0, 0.03, 1)))
+    marked = np.unique(np.linspace(0, len(rows) - 1, _MOST_TICKS).round().astype(int))
+    key.set_ticks(marked, labels=[labels[at] for at in marked], parse_math=False)
     axes.set(
         xlim=bounds[:, a], ylim=bounds[:, b], aspect="equal" if units[a] == units[b] else "auto"
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from ocula.actions.base import Outcome
 from ocula.actions.measurements.steps import OverSteps
-from ocula.actions.scene.quantities import Numbers, Unit, Units, at_level
+from ocula.actions.scene.quantities import METRES, Numbers, Unit, Units, at_level
 from ocula.analysis.measuring.components import objects
 from ocula.analysis.measuring.distances import distances, is_globe
 from ocula.analysis.measuring.parts import Part
@@ -65,7 +65,7 @@ class TrackFeature(OverSteps):
         moved = float(distances(path[-1], path[0], on_globe)) * scale
         times = block.source.describe().times
         speed = float(gone[-1] / (abs(times[seen[-1]["step"]] - times[seen[0]["step"]]) or np.inf))
-        length = self.unit or ("km" if on_globe else units.length)
+        length = "km" if on_globe and units.length not in METRES else units.length
         says = (
             f"Followed {what} through {plural(len(rows), 'time step')}: {_stops(seen, part, units)}"
             f". It travels {quantity(gone[-1], length)} from step to step, or {number(speed)} per "

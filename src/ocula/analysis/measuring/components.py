@@ -1,6 +1,6 @@
 """Connected components and labelled objects: how large each is, where it lies, and its shape."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from typing import Literal
@@ -14,6 +14,8 @@ from ocula.sources.grid import Grid, Region, Vector
 ShapeWord = Literal["speck", "ball", "blob", "rod", "plate", "shell", "irregular"]
 _SPECK = 8
 """Fewer voxels have no shape to speak of."""
+_KEPT = 2**21
+"""So many voxels' places are kept from one pass to the next."""
 _COMPACT = 0.6
 """Of the ellipsoid with the same moments, the share that a solid and simple thing fills."""
 
@@ -81,7 +83,10 @@ def objects(
         return []
     if len(names) < len(found.labels):
         labels = np.where(np.isin(labels, names), labels, 0)
-    sums, places = _Sums(labels, np.sort(names), grid, values), names.argsort().argsort()
+    sums, places = (
+        _Sums(labels, np.sort(names), counts.sum(), grid, values),
+        names.argsort().argsort(),
+    )
     return [sums.component(place, int(count)) for place, count in zip(places, counts, strict=True)]
 
 
@@ -108,56 +113,70 @@ def sizes_of(labels: Array, grid: Grid) -> Sizes:
 class _Sums:
     """All the objects' moments at once, in passes over a few planes at a time."""
 
-    def __init__(self, labels: Array, names: Array, grid: Grid, values: Array | None) -> None:
+    def __init__(
+        self, labels: Array, names: Array, voxels: int, grid: Grid, values: Array | None
+    ) -> None:
         self._labels, self._names, self._grid = labels, names, grid
         count = len(names)
+        self._kept = list(self._found()) if voxels <= _KEPT else None
         self.volumes, first = np.zeros(count), np.zeros((count, 3))
         self._means = np.full(count, np.nan)
         self._indices, self._box, self._reach = (_Ranges(count, 3) for _ in range(3))
-        for which, indices, points, sizes in self._voxels():
-            self.volumes += np.bincount(which, sizes, count)
-            first += np.transpose([np.bincount(which, sizes * p, count) for p in points.T])
-            self._indices.take(which, indices)
-            self._box.take(which, points)
+        for runs, indices, points, sizes in self._voxels():
+            self.volumes[runs.which] += runs.sum(sizes)
+            first[runs.which] += runs.sum(points * sizes).T
+            self._indices.take(runs, indices)
+            self._box.take(runs, points)
         self._centers = first / self.volumes[:, None]
         second = np.zeros((count, 3, 3))
-        for which, _, points, sizes in self._voxels():
-            away = points - self._centers[which]
+        for runs, _, points, sizes in self._voxels():
+            away = points - runs.spread(self._centers)
             for i, j in combinations_with_replacement(range(3), 2):
-                second[:, j, i] += np.bincount(which, sizes * away[:, i] * away[:, j], count)
+                second[runs.which, j, i] += runs.sum(sizes * away[i] * away[j])
         is_wide = np.array(grid.shape) > 1
         edges = np.array(grid.axes) * (np.array(grid.spacing) * is_wide)[:, None]
         self._dimensions = max(int(is_wide.sum()), 1)
         # A voxel has a spread of its own, or a sheet would have no thickness.
         spread = second / self.volumes[:, None, None] + edges.T @ edges / 12
         self._variances, self._axes = np.linalg.eigh(spread)
-        for which, _, points, _ in self._voxels():
-            self._reach.take(which, np.einsum("ni,nij->nj", points, self._axes[which]))
+        for runs, _, points, _ in self._voxels():
+            along = [(points * runs.spread(self._axes[..., axis])).sum(axis=0) for axis in range(3)]
+            self._reach.take(runs, np.array(along))
         own = np.linalg.norm(edges @ self._axes, axis=1)
         self._extents = self._reach.high - self._reach.low + own
         if values is not None:
             self._measure(values)
 
-    def _voxels(self) -> Iterator[tuple[Array, Array, Array, Array]]:
-        """Each one's object, indices, world position and size."""
+    def _voxels(self) -> Iterable[tuple["_Runs", Array, Array, Array]]:
+        return self._kept or self._found()
+
+    def _found(self) -> Iterator[tuple["_Runs", Array, Array, Array]]:
+        """The voxels of a few planes, object by object: their indices, positions and sizes."""
         cells, step = cells_of(self._grid), max(1, CHUNK // self._labels[0].size)
         for start in range(0, len(self._labels), step):
-            z, y, x = np.nonzero(self._labels[start : start + step])
-            z += start
-            indices = np.stack([x, y, z], axis=1).astype(float)
-            which = np.searchsorted(self._names, self._labels[z, y, x])
+            planes = self._labels[start : start + step]
+            places = np.flatnonzero(planes)
+            places = places[np.argsort(planes.ravel()[places], kind="stable")]
+            own = planes.ravel()[places]
+            if not len(own):
+                continue
+            starts = np.append(0, np.flatnonzero(own[1:] != own[:-1]) + 1)
+            runs = _Runs(np.searchsorted(self._names, own[starts]), starts, len(own))
+            z, y, x = np.unravel_index(places + start * planes[0].size, self._labels.shape)
+            indices = np.array([x, y, z])
+            points = np.ascontiguousarray(self._grid.to_world(indices.T).T)
             # A cell at a pole has no size, and still a place.
-            yield which, indices, self._grid.to_world(indices), cells.at(z, y, x).clip(1e-300)
+            yield runs, indices, points, cells.at(z, y, x).clip(1e-300)
 
     def _measure(self, values: Array) -> None:
         count = len(self._names)
         self._values, total, weight = _Ranges(count, 1), np.zeros(count), np.zeros(count)
-        for which, indices, _, sizes in self._voxels():
-            own = values[tuple(indices.astype(int).T[::-1])].astype(float)
+        for runs, indices, _, sizes in self._voxels():
+            own = values[tuple(indices[::-1])].astype(float)
             known = np.isfinite(own)
-            self._values.take(which[known], own[known, None])
-            total += np.bincount(which[known], (own * sizes)[known], count)
-            weight += np.bincount(which[known], sizes[known], count)
+            self._values.take(runs, np.where(known, own, np.nan)[None])
+            total[runs.which] += runs.sum(np.where(known, own, 0) * sizes)
+            weight[runs.which] += runs.sum(sizes * known)
         self._means = np.divide(total, weight, np.full(count, np.nan), where=weight > 0)
 
     def component(self, place: int, voxels: int) -> Component:
@@ -198,6 +217,22 @@ class _Sums:
         return "irregular" if not is_compact else "ball" if long < 1.3 * short else "blob"
 
 
+@dataclass(frozen=True)
+class _Runs:
+    """Voxels that are in order of their objects."""
+
+    which: Array
+    starts: Array
+    count: int
+
+    def sum(self, columns: Array) -> Array:
+        return np.add.reduceat(columns, self.starts, -1)
+
+    def spread(self, rows: Array) -> Array:
+        """From a row for each object to a column for each voxel."""
+        return np.repeat(rows[self.which].T, np.diff(self.starts, append=self.count), -1)
+
+
 class _Ranges:
     """The least and the greatest of some columns, for each object."""
 
@@ -205,10 +240,9 @@ class _Ranges:
         self.low = np.full((count, columns), np.inf)
         self.high = -self.low
 
-    def take(self, which: Array, rows: Array) -> None:
-        for column, own in enumerate(rows.T):
-            np.minimum.at(self.low[:, column], which, own)
-            np.maximum.at(self.high[:, column], which, own)
+    def take(self, runs: _Runs, columns: Array) -> None:
+        for ends, pick in ((self.low, np.fmin), (self.high, np.fmax)):
+            ends[runs.which] = pick(ends[runs.which], pick.reduceat(columns, runs.starts, -1).T)
 
 
 def _is_hollow(inside: Array) -> bool:

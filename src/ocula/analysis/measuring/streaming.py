@@ -21,6 +21,8 @@ Adder = Callable[[Array, Array], Array]
 _LANES = 4
 HELD = 2 * _LANES * TILE_BYTES
 """The most that a stream holds, where memory allows and chunks are no larger than tiles."""
+_SCRATCH = 12
+"""Bytes that a sample takes while it is tallied."""
 _BINS = 2**16
 
 
@@ -50,7 +52,7 @@ class Stream:
 
         self.passes += 1
         self.allow(self.passes)
-        most = min(HELD, self.memory) // (2 * _LANES * self.sample_bytes)
+        most = min(HELD, self.memory) // (_LANES * (2 * self.sample_bytes + _SCRATCH))
         sides = tile_shape(self.region, self.chunk, most)
         spans = (
             [

@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 
+from ocula.actions.scene.quantities import METRES as METRES
 from ocula.analysis.block import Block
 from ocula.analysis.statistics import statistics
 from ocula.engine.draft import Unclear
 from ocula.language.tokens import words_of
 from ocula.state.layers import AXES, Axis
 
-METRES = {"km": 1e3, "m": 1.0, "cm": 1e-2, "mm": 1e-3, "µm": 1e-6, "nm": 1e-9, "Å": 1e-10}
 _KELVINS = {"K": (1, 0.0), "°C": (1, 273.15), "°F": (5 / 9, 459.67 * 5 / 9)}
 _PASCALS = {"Pa": 1.0, "hPa": 1e2, "kPa": 1e3, "MPa": 1e6, "bar": 1e5}
 UNITS = {

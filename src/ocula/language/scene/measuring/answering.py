@@ -6,7 +6,7 @@ from ocula.actions import measurements
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.actions.measurements.series import VARYING
-from ocula.actions.scene.quantities import OF_VALUES
+from ocula.actions.scene.quantities import METRES, OF_VALUES
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Unclear
 from ocula.errors import Undecided
@@ -234,7 +234,8 @@ def _over_time(reading: Reading, clause: Clause, given: Parameters, names: list[
 def _track(reading: Reading, clause: Clause, data: Parameters, names: list[str]) -> Action:
     clause.take_all("track", "series", "table")
     given = data | regions.steps_of(reading, clause, data, is_span=True)
-    given |= {"unit": unit["unit"]} if (unit := clause.take("unit")) else {}
+    if (unit := clause.peek("unit")) and unit["unit"] in METRES:
+        given["unit"] = clause.take_all("unit")[0]["unit"]
     ends = [name for name in names if name in ("min", "max")]
     if set(names) <= {"where", "distance", "center", *ends[:1]}:
         clause.take_all("measure")

@@ -87,7 +87,10 @@ def point_of(reading: Reading, clause: Clause, data: Parameters) -> Vector | Non
         by_axis = {
             place["axis"]: place["amounts"][0].position(place["axis"], block) for place in each
         }
-        at = tuple(by_axis[axis] for axis in AXES if axis in by_axis)
+        wanted = [axis for at, axis in enumerate(AXES) if at != block.flat_axis or axis in by_axis]
+        if sorted(by_axis) != wanted or sum(len(place["amounts"]) for place in each) != len(wanted):
+            raise Unclear('A point has one number for each axis: "at 10, 20, 30".')
+        at = tuple(by_axis[axis] for axis in wanted)
         return _given(at, {"is_coordinate": any(p.get("is_coordinate") for p in each)}, block)
     if eye := storm_eye(reading, clause, data):
         clause.taken.append(eye)
