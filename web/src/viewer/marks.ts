@@ -19,7 +19,7 @@ export function drawMarks(pen: CanvasRenderingContext2D, moment: Moment, fit: Fi
   const { view, pose, previews } = moment;
   const stretch = halfHeight(view.pose) / halfHeight(pose);
   let bar: Stripe | undefined;
-  for (const mark of view.marks) {
+  for (const [at, mark] of view.marks.entries()) {
     const preview = mark.layers.map((layer) => previews.get(layer)).find(Boolean);
     if (mark.role === "tick" && preview?.colorRange) {
       // The server's ticks are of the old range, so the ends stand in for them.
@@ -35,8 +35,8 @@ export function drawMarks(pen: CanvasRenderingContext2D, moment: Moment, fit: Fi
       fill(pen, { ...mark, box: [right - (right - left) * stretch, bottom, right, top] }, fit);
     } else if (mark.role === "colors") {
       bar = mark;
-      fill(pen, recolored(mark, preview), fit);
-    } else fill(pen, mark, fit);
+      fill(pen, recolored(mark, preview), fit, view.marks[at - 1]);
+    } else fill(pen, mark, fit, view.marks[at - 1]);
   }
   if (view.triad) drawTriad(pen, view.triad, pose, fit);
 }
@@ -46,17 +46,24 @@ function recolored(bar: Stripe, preview: Preview | undefined): Stripe {
   return { ...bar, colors: table.colors };
 }
 
-function fill(pen: CanvasRenderingContext2D, { box, colors }: Stripe, fit: Fit): void {
-  const density = pen.getTransform().a;
-  const snapped = (at: number) => Math.round(at * density) / density;
-  const [left, bottom] = fit.place(box[0], box[1]);
-  const [right, top] = fit.place(box[2], box[3]);
-  const edge = (at: number) => snapped(left + ((right - left) * at) / colors.length);
-  const height = Math.max(snapped(bottom) - snapped(top), 1 / density);
+/** On whole pixels. Where the mark `before` is its frame, a pixel of that shows all round. */
+function fill(pen: CanvasRenderingContext2D, stripe: Stripe, fit: Fit, before?: Writing | Stripe) {
+  const pixel = 1 / pen.getTransform().a;
+  const snapped = (at: number) => Math.round(at / pixel) * pixel;
+  const { box, colors } = stripe;
+  const frame = before?.kind === "stripe" && before.box;
+  const isFramed =
+    frame && frame[0] < box[0] && frame[1] < box[1] && frame[2] > box[2] && frame[3] > box[3];
+  const outer = isFramed ? frame : box;
+  const inset = isFramed ? Math.max(pixel, snapped((box[1] - frame[1]) * fit.scale)) : 0;
+  const [left, bottom] = fit.place(outer[0], outer[1]);
+  const [right, top] = fit.place(outer[2], outer[3]);
+  const width = Math.max(snapped(right - left) - 2 * inset, pixel);
+  const height = Math.max(snapped(bottom - top) - 2 * inset, pixel);
+  const edge = (at: number) => snapped(left) + inset + snapped((width * at) / colors.length);
   for (const [at, color] of colors.entries()) {
     pen.fillStyle = color;
-    const width = Math.max(edge(at + 1) - edge(at), colors.length > 1 ? 0 : 1 / density);
-    pen.fillRect(edge(at), snapped(top), width, height);
+    pen.fillRect(edge(at), snapped(top) + inset, edge(at + 1) - edge(at), height);
   }
 }
 
