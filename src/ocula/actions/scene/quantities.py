@@ -212,7 +212,8 @@ def worded(name: str, numbers: Numbers, block: Block, units: Units) -> str:
             return (
                 f"a length of {quantity(numbers['length'], units.length)} "
                 f"({dimensions(numbers['extents'])} along its own axes, and "
-                f"{dimensions(numbers['spans'])} along the world's)"
+                f"{dimensions(numbers['spans'])} along the world's, from "
+                f"{' to '.join(map(point, numbers['bounds']))})"
             )
         case "shape":
             round_one = "disc" if units.is_flat else "ball"

@@ -91,6 +91,8 @@ def objects(
     elif is_summed or (statistics and not (shapes or each or is_listed or given.get("pieces"))):
         given["statistic"] = "sum" if "sum" in statistics else statistics[0]
     clause.take_all("measure", "table")
+    # What opens to the edge of the data is no cavity.
+    given |= {"at_edge": False} if any(noun["word"] == "cavity" for noun in said) else {}
     for phrase in clause.take_all("joins", "edge"):
         given |= phrase.slots
     given |= {"by_measure": True} if ranking else {}

@@ -109,13 +109,17 @@ def _is_of_objects(words: Stretch) -> bool:
 
 def _is_of_size(words: Stretch, is_asked: bool) -> bool:
     kinds, names = words.kinds, words.names
+    if words.has("must_be_asked") and not is_asked:
+        return False
     if names == {"number"}:
         is_of_labels = any(phrase.get("sort") == "labels" for phrase in words.phrases)
         is_listing = is_of_labels and not kinds & {"sizes", "edge", "range", "series", *WHERE}
         return bool(kinds & {"objects", "material", "labels"}) and not is_listing
     if names == {"where"}:
         return words.is_of_thing and words.is_told and not kinds & {"range", "solid"}
-    is_owned = words.says(r"\b(of|its|their)\b") and not words.says(r"^(the )?(cent|middle)")
+    is_owned = words.says(r"\b(of|its|their|enclosed)\b") and not words.says(
+        r"^(the )?(cent|middle)"
+    )
     is_named = any(
         first.kind == "material" and second.kind == "measure"
         for first, second in pairwise(p for p in words.phrases if p.kind != "filler")

@@ -8,6 +8,7 @@ from ocula.language.scene.amounts import Amount
 from ocula.language.scene.measuring import quantities
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.scene.phrases.features import ranked_labels
+from ocula.language.scene.phrases.numbers import several
 
 SHARED = frozenset({
     "field", "dataset", "time", "range", "labels", "extent", "part", "material", "named", "line",
@@ -21,7 +22,7 @@ _IDLE = """the a an please pls kindly thanks thx now ok okay so actually hey hi 
     lies lying located fall falls get gets got reach reaches reached occur occurs happen happens
     made comprise comprises belonging belong enclose encloses enclosed taken see look looks like
     measured measures voxels pixels material stuff quickly everything anything among across again
-    pixel voxel hmm say : '(' ')' -"""
+    pixel voxel hmm say remaining remains : '(' ')' -"""
 
 
 @cache
@@ -152,11 +153,11 @@ def _on_the_map(x: Amount, y: Amount) -> dict[str, Any]:
 
 
 def _probing_the_middle() -> dict[str, Any]:
-    return {"phrases": (("value", {"is_clear": True}), ("point", {"of": "middle"}))}
+    return several(value={"is_clear": True}, point={"of": "middle"})
 
 
 def _near(radius: Amount, of: str) -> dict[str, Any]:
-    return {"phrases": (("sphere", {"radius": radius}), ("point", {"of": of}))}
+    return several(sphere={"radius": radius}, point={"of": of})
 
 
 def _halved(across: Amount) -> dict[str, Any]:
@@ -179,7 +180,8 @@ def _add_times(grammar: Grammar) -> None:
         "change~|differ~|difference|different|increase~|decrease~|rise~|rose|evolve~|evolution|trend"
         "|compare~|vary|varies | go|goes|went up|down"
         " | warm|cool|warmed|cooled [up|down] &(from|between|over|<end>)"
-        " | (strengthen~|weaken~|intensify~)",
+        " | strengthen~|weaken~|intensify~|fell|decline~"
+        " | drop~|fall &(from|between|since|<in_time>|<end>)",
         cost=0.99,
     )
     phrase("change", "grow~|grew|grown|growth|shrink~|shrank|expand~", is_of_size=True)

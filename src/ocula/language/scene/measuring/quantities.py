@@ -4,6 +4,7 @@ from typing import Any
 
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import METRES
+from ocula.language.scene.phrases.numbers import several
 
 _MEASURES = {
     "area": "(surface|interfacial|interface|boundary|outer) area~ | how much surface [area]",
@@ -56,7 +57,7 @@ _OBJECTS = {
     ),
     "labels": "label organ segment tissue instance",
     "things": (
-        "nucleus:nuclei nuclear:nuclear cell grain particle lobe finger droplet drop crystal bead"
+        "nucleus:nuclei nuclear:nuclear cell grain particle lobe finger droplet crystal bead"
         " granule sphere ball clump vesicle spheroid"
     ),
     "unsure": "bubble inclusion crack defect lesion spot nodule eddy:eddies vortex:vortices",
@@ -152,6 +153,7 @@ def _add_objects(grammar: Grammar) -> None:
         is_clear=True,
         cost=0.9,
     )
+    phrase("several", "(one | a single) [connected] piece &<end>", _in_how_many, cost=0.9)
     phrase("objects", "pore|void space|phase|network", sort="pores", word="pore", is_plural=True)
     phrase("joins", "[with|using] 26 (connected|connectivity|neighbors|neighborhood)", corners=True)
     phrase("joins", "[with|using] 6|face (connected|connectivity|neighbors)", corners=False)
@@ -226,8 +228,14 @@ def _add_units(grammar: Grammar) -> None:
     phrase("exact", "(over|from|using|of) every [single] voxel", cost=0.9)
 
 
+def _in_how_many() -> dict[str, Any]:
+    pieces = {"sort": "pieces", "word": "piece", "is_plural": True}
+    number = {"measures": (("number",),), "is_vague": True, "must_be_asked": True}
+    return several(measure=number, objects=pieces)
+
+
 def _how_many(unit: str) -> dict[str, Any]:
-    return {"phrases": (("measure", {"measures": (("volume",),)}), ("unit", {"unit": unit}))}
+    return several(measure={"measures": (("volume",),)}, unit={"unit": unit})
 
 
 def _sizes(end: str, n: float, unit: str = "", strict: bool = False) -> dict[str, Any]:
