@@ -80,15 +80,11 @@ def _of_close_up(move: CloseUp, notebook: Notebook) -> Worth:
     score, samples = lead.standout.score, lead.look.values.size
     if lead.found:
         zoomed = sum(one.is_followed and one.found is not None for one in notebook.leads)
-        worth = (72 if notebook.wants("anomalies", "time") else 40) - 7 * zoomed
-        why = (
-            "Part of it was out of view."
-            if lead.is_again
-            else f"It stands out, by {number(round(score, 1))} standard deviations."
-        )
-        return max(worth, notebook.wants("anomalies")) + min(lead.found.notability, 50) / 50 * (
-            worth > 0
-        ), why
+        is_sought = notebook.wants("anomalies") or not lead.found.is_only_prominent
+        worth = max((72 if is_sought else 20) - 7 * zoomed, is_sought)
+        why = f"It stands out, by {number(round(score, 1))} standard deviations."
+        why = "It is among the most prominent things." if lead.found.is_only_prominent else why
+        return worth, "Part of it was out of view." if lead.is_again else why
     if notebook.is_expected(lead) and score >= beyond_chance(samples, CHANCE_LEADS):
         return 20, "Something like it was found at another time."
     if score >= beyond_chance(samples, 0.3):

@@ -1,6 +1,6 @@
 """What the looks at several times show together: things that stay or move, and the change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import ndimage
@@ -19,12 +19,18 @@ _ALIKE = 2.0
 """The most by which a thing's size may differ from one look to the next, as a factor."""
 _BEYOND_NOISE = 3.0
 _BLUR = 1.5
+_GATHERED = 0.2
+"""Of the data's diagonal."""
 
 
 def linked(notebook: Notebook) -> list[Found]:
     """One finding for each thing, however often it was seen."""
     chains: list[list[Found]] = []
-    seen = [one for one in notebook.found if one.sign]
+    # Among much structure, one prominent thing is too like another to be followed.
+    first = notebook.overview.data.time
+    others = [one for one in notebook.found if not one.sign or one.is_only_prominent]
+    seen = [one for one in notebook.found if one not in others]
+    others = [one for one in others if not one.sign or one.finding.data.time == first]
     for time in sorted(notebook.overviews):
         fresh = [one for one in seen if one.finding.data.time == time]
         pairs = [(chain, one) for chain in chains for one in fresh if _is_like(chain[-1], one)]
@@ -33,8 +39,15 @@ def linked(notebook: Notebook) -> list[Found]:
                 chain.append(one)
                 fresh.remove(one)
         chains += [[one] for one in fresh]
-    others = [one for one in notebook.found if not one.sign]
-    return others + [_as_one(chain, notebook) for chain in chains]
+    return [_dated(one, notebook) for one in others + [_as_one(one, notebook) for one in chains]]
+
+
+def _dated(found: Found, notebook: Notebook) -> Found:
+    look, finding = notebook.overview, found.finding
+    if not look.block.source.describe().times[1:]:
+        return found
+    text = f"At {when(look, finding.data.time)}, {finding.text[0].lower()}{finding.text[1:]}"
+    return replace(found, finding=finding.but(text=text))
 
 
 def _is_like(early: Found, late: Found) -> bool:
@@ -51,18 +64,19 @@ def _as_one(chain: list[Found], notebook: Notebook) -> Found:
     if len(notebook.overviews) == 1:
         return chain[0]
     best = min(chain, key=lambda one: one.finding.level)
-    finding, look = best.finding, notebook.overview
+    finding, look, kind = best.finding, notebook.overview, best.finding.kind
     path = tuple((one.finding.data.time, one.finding.position or (0, 0, 0)) for one in chain)
     labels = [when(look, time) for time, _ in path]
-    text, numbers = f"At {when(look, finding.data.time)}: {finding.text}", finding.measurements
+    text, numbers = finding.text, finding.measurements
     moved, picture = max(_apart(chain[0], one) for one in chain), best.picture
     if moved > (finding.size or 0) / 2:
+        text, kind = text.replace(" region of", ", moving region of", 1), f"moving {kind}"
         numbers = numbers | {"distance": _apart(chain[0], chain[-1])}
         stops = (
             f"{things.place(at, look)} at {label}"
             for (_, at), label in zip(path, labels, strict=True)
         )
-        text += f" It moves, if what is alike at each time is one thing: {listing(stops)}."
+        text += f" If what is alike at each time is one thing, its path is {listing(stops)}."
         looks = [notebook.overviews[time] for time, _ in path]
         picture = plates.stacked(picture, plates.of_times(looks, labels, [at for _, at in path]))
     else:
@@ -72,7 +86,7 @@ def _as_one(chain: list[Found], notebook: Notebook) -> Found:
             else " It was not seen at the other times."
         )
         path = ()
-    finding = finding.but(text=text, measurements=numbers, path=path)
+    finding = finding.but(text=text, kind=kind, measurements=numbers, path=path)
     return Found(finding, sum(one.notability for one in chain), best.resolution, picture, best.sign)
 
 
@@ -87,6 +101,9 @@ class _Moment:
     label: str
     mean: float
     most: float
+    highest: Vector
+    spread: float
+    """The centre of the highest hundredth of the values, and how far from it they lie."""
 
 
 def change(notebook: Notebook) -> Found | None:
@@ -114,26 +131,38 @@ def change(notebook: Notebook) -> Found | None:
         f"{things.place(place, first)}, where by {when(late, late.data.time)} it has "
         f"{'risen' if amount > 0 else 'fallen'} by {quantity(float(number(abs(amount))), units)}."
     )
-    numbers = {"largest_change": amount}
+    numbers, places = {"largest_change": amount}, [one.highest for one in moments]
+    size = max(one.spread for one in moments)
+    is_followed = size < min(_GATHERED * block.diagonal, 2 * float(np.ptp(places, axis=0).max()))
+    if is_followed:
+        stops = listing(things.place(one, first) for one in places)
+        text += f" Its highest 1% of values lie together and move: their centre is at {stops}."
+    path = tuple((look.data.time, at) for look, at in zip(looks, places, strict=True)) * is_followed
     for look, moment in zip(looks, moments, strict=True):
         numbers |= {
             f"mean_at_step_{look.data.time}": moment.mean,
             f"max_at_step_{look.data.time}": moment.most,
         }
     finding = Finding(
-        text=text, kind="change", position=place, measurements=numbers, level=first.level,
+        text=text, kind="change", path=path, position=place, measurements=numbers, level=first.level,
         step=notebook.surveyed[late.data.time], data=late.data,
         layers=things.sections(block, late.data, place),
     )  # fmt: skip
     return Found(
-        finding, 3000, first.resolution, plates.of_times(looks, labels, [place] * len(looks))
+        finding,
+        3000,
+        first.resolution,
+        plates.of_times(looks, labels, places if is_followed else [place] * len(looks)),
     )
 
 
 def _moment(look: Look) -> _Moment:
     known = np.nonzero(np.isfinite(look.values))
     mean = np.average(look.values[known], weights=cells_of(look.grid).at(*known))
-    return _Moment(when(look, look.data.time), float(mean), look.block.summary.max)
+    top = np.argwhere(look.values >= np.quantile(look.values[known], 0.99))
+    points = look.grid.to_world(top[:, ::-1])
+    middle, spread = vector(points.mean(axis=0)), float(np.sqrt(points.var(axis=0).sum()))
+    return _Moment(when(look, look.data.time), float(mean), look.block.summary.max, middle, spread)
 
 
 def _change(early: Look, late: Look) -> tuple[float, float, Vector]:

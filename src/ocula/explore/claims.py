@@ -1,5 +1,6 @@
 """Holds the numbers in a model's words against those that were measured."""
 
+import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
@@ -46,7 +47,7 @@ def _numbers(text: str) -> list[Decimal]:
 
 def _is_among(said: Decimal, known: list[float]) -> bool:
     """To its last digit. Trailing zeros may be rounding too, but only by a twentieth."""
-    if not said.is_finite():
+    if not math.isfinite(said):
         return False
     last, rough = (
         10.0 ** min(int(one.as_tuple().exponent), 300) / 2 for one in (said, said.normalize())

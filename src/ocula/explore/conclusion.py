@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ocula.actions.findings import numbered
+from ocula.actions.scene.quantities import percent
 from ocula.analysis.block import index_ranges
 from ocula.explore import changes
 from ocula.explore.looks import Look
@@ -15,6 +16,10 @@ from ocula.state.finding import Finding
 from ocula.wording import byte_size, dimensions, listing, plural, quantity, span
 
 _MOST_FINDINGS = 12
+_NOT_CHANCE = (
+    "It is full of structure, so things are ranked by contrast and size; whether one is abnormal "
+    "takes knowledge of the subject."
+)
 _WHY: dict[Stop, str] = {
     "objective met": "the objective was met",
     "nothing new": "nothing new appeared",
@@ -61,6 +66,8 @@ def conclude(notebook: Notebook, stop: Stop) -> Conclusion:
         found = [one for one in found if not one.sign or "same place" not in one.finding.text]
     if notebook.wants("pores") and not any(one.finding.kind == "porosity" for one in found):
         about.append("Its values do not part into pore and solid, so it is given no porosity.")
+    if any(one.is_only_prominent for one in found) and notebook.wants("anomalies"):
+        about.append(_NOT_CHANCE)
     found.sort(key=lambda one: -one.notability)
     unexamined = _unexamined(notebook, len(found) - _MOST_FINDINGS)
     found, about = found[:_MOST_FINDINGS], [_described(notebook.overview), *about]
@@ -72,6 +79,7 @@ def _headline(found: list[Found], notebook: Notebook, stop: Stop) -> str:
     nothing = {0: "Nothing", 1: "Nothing of high values", -1: "Nothing of low values"}[
         objective.sign
     ]
+    nothing = "No separate thing" if found and not objective.sign else nothing
     has_things = any(one.sign or one.finding.kind == "label" for one in found)
     says = [f"{nothing} stands out{so_far}."] * (
         not found or (notebook.wants("anomalies") and not has_things)
@@ -96,7 +104,8 @@ def _described(look: Look) -> str:
 def _unexamined(notebook: Notebook, left_out: int) -> list[str]:
     look, gaps = notebook.overview, []
     block, description = look.block, look.block.source.describe()
-    if not look.is_finest or block.grid is None:
+    is_searched = notebook.wants("anomalies", "structure", "time")
+    if not (look if is_searched else look.unaveraged).is_finest or block.grid is None:
         least = quantity(float(f"{2 * max(look.grid.spacing):.2g}"), block.length_units or "units")
         finer = f", and {_closer(notebook)}" if notebook.close_ups else ""
         small = f" Anything under about {least} across may have been missed." * look.is_even
@@ -129,4 +138,4 @@ def _closer(notebook: Notebook) -> str:
     boxes = {(time, box) for time, box, _ in notebook.close_ups}
     volume = sum(np.ptp(box, axis=1).prod(dtype=float) for _, box in boxes)
     share = min(volume / np.ptp(scope, axis=1).prod(dtype=float) / len(notebook.overviews), 1)
-    return f"{plural(len(boxes), 'place')} more finely (at most {100 * share:.2g}% of it)"
+    return f"{plural(len(boxes), 'place')} more finely (at most {percent(float(f'{share:.2g}'))} of it)"

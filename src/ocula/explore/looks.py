@@ -25,7 +25,8 @@ from ocula.state.selection import Selection
 from ocula.wording import byte_size, dimensions
 
 MOST_SAMPLES = 2**21 + 2**17
-"""That are searched at once. A larger block is averaged down to this."""
+"""In one planned read. A file that is read whole is averaged down to twice this."""
+_MOST_MEASURED = 2**24
 _WIDEST_CLOSE_UP = 100
 _WORTH_READING = 1.4
 """A finer read has samples at least this many times closer."""
@@ -61,6 +62,13 @@ class Look:
     @property
     def is_finest(self) -> bool:
         return bool(self.coarseness.max() < _WORTH_READING)
+
+    @property
+    def unaveraged(self) -> "Look":
+        """For measuring, where the block is not too large for that."""
+        grid = self.block.grid
+        is_small = grid and grid.samples <= _MOST_MEASURED
+        return replace(self, values=self.block.values, grid=grid) if grid and is_small else self
 
     @property
     def spacing(self) -> tuple[float, ...]:
@@ -163,11 +171,12 @@ def _to_whole_chunks(
 
 
 def _first_that_comes(draft: Draft, choices: list[tuple[Selection, Plan]], why: str) -> Look:
-    """A read that fails is tried once more, at an eighth of the size or less."""
+    """A read that fails is tried once more, more coarsely."""
     first = choices[0][1]
-    coarser = [one for one in choices if prod(one[1].shape) * 6 <= prod(first.shape)]
+    planner = draft.workspace.planner(draft.state, choices[0][0])
+    sizes = [np.prod(planner.placing(plan.level)[1] * plan.stride) for _, plan in choices]
+    coarser = [one for one, size in zip(choices, sizes, strict=True) if size >= 4 * sizes[0]]
     for data, plan in [choices[0], *coarser[:1]]:
-        planner = draft.workspace.planner(draft.state, data)
         part = planner.part(plan.level, plan.window, data.region or planner.grid.whole)
         read = Read(
             data=data.stored, level=plan.level, window=plan.window, stride=plan.stride, part=part
@@ -225,8 +234,9 @@ def _binned(block: Block, coarseness: NDArray[np.float64] | None, cost: int) -> 
     assert grid
     factors = np.ones(3, int) if coarseness is None else np.maximum(coarseness, 1).astype(int)
     lengths = np.array(grid.spacing if len(set(grid.units)) == 1 else (1, 1, 1))
-    while np.ceil(grid.shape / factors).prod() > MOST_SAMPLES:
-        factors[np.where(grid.shape > 8 * factors, factors * lengths, inf).argmin()] += 1
+    while np.ceil(grid.shape / factors).prod() > 2 * MOST_SAMPLES:
+        sides = np.where(grid.shape > 8 * factors, factors * lengths, inf)
+        factors += sides <= 1.2 * sides.min()
     if (factors == 1).all():
         return Look(block, values, grid, cost)
     fx, fy, fz = factors.tolist()

@@ -23,6 +23,8 @@ class Found:
     """None takes the picture of its step."""
     sign: int = 0
     """Of a thing that stands out."""
+    is_only_prominent: bool = False
+    """Whether it is one of very many things that differ from noise."""
     is_drawn_apart: bool = False
     """Whether its step's picture does not show it."""
 

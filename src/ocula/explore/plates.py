@@ -30,7 +30,7 @@ def of_thing(look: Look, outline: Outline, body: Component, overview: Look) -> b
     # A faint thing cannot be seen in noise unless the noise is averaged; the title says so.
     blur = min(noise / abs(outline.contrast) * 1.2, halves.min() / 6)
     values = look.values.astype(np.float32)
-    values = ndimage.gaussian_filter(values, blur) if (is_smoothed := blur > 0.6) else values
+    values = ndimage.gaussian_filter(values, blur) if (is_smoothed := bool(blur > 0.6)) else values
     panels = _panels(len(planes) + 1)
     limits = _limits(values[outline.window], values[mask])
     for axes, plane in zip(panels, planes, strict=False):

@@ -1,6 +1,7 @@
 """A thing that stands out, measured and put into words."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ocula.explore.looks import Look
 from ocula.explore.notebook import Found, Notebook
 from ocula.sources.grid import Region
 from ocula.state.finding import Finding
-from ocula.state.layers import AXES, Isosurface, Layer, Slice, Vector
+from ocula.state.layers import AXES, Isosurface, Layer, Pieces, Slice, Vector
 from ocula.state.selection import Selection
 from ocula.wording import number, quantity, rounded
 
@@ -35,17 +36,27 @@ def body_of(standout: Standout, look: Look) -> Component:
     assert standout.outline
     window, mask = standout.outline.window, standout.outline.mask
     z, y, x = ((side.start, side.start + n) for side, n in zip(window, mask.shape, strict=True))
-    return objects(mask.view(np.uint8), look.grid.cropped((x, y, z)), look.values[window])[0]
+    (body,) = objects(mask.view(np.uint8), look.grid.cropped((x, y, z)))
+    # Noise makes holes in a thin wall, so a shell is also known by its empty middle.
+    points = np.argwhere(mask) * look.spacing
+    distances = np.linalg.norm(points - points.mean(axis=0), axis=1)
+    inner, outer = np.quantile(distances, [0.02, 0.9])
+    is_shell = body.voxels > 30 and inner > 0.45 * outer and body.shape not in ("plate", "rod")
+    return replace(body, shape="shell") if is_shell else body
 
 
 def measured(standout: Standout, look: Look, notebook: Notebook, box: Region) -> Found:
     """`box` is what to show of it."""
     assert standout.outline
     body, block = body_of(standout, look), look.block
-    units, contrast = Units.of(block, None), standout.outline.contrast
+    units, contrast = Units.of(block, None), standout.inside - standout.surroundings
     kind = _kind(standout.sign, body, block)
-    numbers = {"value": standout.surroundings + contrast, "surroundings": standout.surroundings}
-    numbers |= {"contrast": contrast, "score": standout.score}
+    numbers = {
+        "value": standout.inside,
+        "surroundings": standout.surroundings,
+        "contrast": contrast,
+    }
+    numbers |= {} if standout.prominence else {"score": standout.score}
     text = f"{_named(standout, body, kind)} at {place(body.center, look)}"
     if look.is_even:
         numbers |= {"length": body.extents[0] * units.to_length}
@@ -56,7 +67,7 @@ def measured(standout: Standout, look: Look, notebook: Notebook, box: Region) ->
     )
     text += (
         f". Its {block.short_name} is about {f'{inside} {block.field.units}'.strip()}, against "
-        f"{around} around it: {_how_unusual(standout.score)}."
+        f"{around} around it{_how_unusual(standout)}."
     )
     data = look.data.but(region=box) if block.grid else look.data
     finding = Finding(
@@ -65,9 +76,15 @@ def measured(standout: Standout, look: Look, notebook: Notebook, box: Region) ->
         layers=(*sections(block, data, body.center), *_surface(standout, look, data)),
     )  # fmt: skip
     is_sought = notebook.objective.seeks_cracks and kind == "crack"
-    # A finer look raises any score, so things are ranked by what the overview showed.
     picture = plates.of_thing(look, standout.outline, body, notebook.overviews[look.data.time])
-    return Found(finding, 1000 * is_sought, look.resolution, picture, standout.sign)
+    return Found(
+        finding,
+        1000 * is_sought,
+        look.resolution,
+        picture,
+        standout.sign,
+        bool(standout.prominence),
+    )
 
 
 def place(position: Vector, look: Look) -> str:
@@ -98,13 +115,14 @@ def sections(block: Block, data: Selection, through: Vector) -> tuple[Layer, ...
 def _surface(standout: Standout, look: Look, data: Selection) -> list[Layer]:
     """Only where one value sets it apart from all that is near it."""
     assert standout.outline
-    outline, value = standout.outline, standout.surroundings + standout.outline.contrast / 2
+    outline, value = standout.outline, (standout.surroundings + standout.inside) / 2
     beyond = standout.sign * (look.values[outline.window] - value) > 0
     if (beyond != outline.mask).sum() > 0.4 * outline.mask.sum():
         return []
     value = rounded(value, abs(outline.contrast) / 3)
     reason = "it lies halfway between the finding and its surroundings"
-    return [Isosurface(id=4, data=data, value=value, color=MARK, reason=reason)]
+    pieces = Pieces(specks=False, is_below=standout.sign < 0)
+    return [Isosurface(id=4, data=data, value=value, color=MARK, reason=reason, pieces=pieces)]
 
 
 def is_matter(block: Block) -> bool:
@@ -129,12 +147,15 @@ def _named(standout: Standout, body: Component, kind: str) -> str:
 
 def _sized(body: Component, units: Units, is_open: bool) -> str:
     long, *others = (f"{float(f'{side * units.to_length:.3g}'):g}" for side in body.extents)
-    sides = [long] if body.shape in ("ball", "speck") else [long, *others[: 2 - units.is_flat]]
+    is_round = body.shape == "speck" or body.extents[0] < 1.3 * body.extents[2 - units.is_flat]
+    sides = [long] if is_round else [long, *others[: 2 - units.is_flat]]
     across = f"{' × '.join(sides)} {units.length}" + " across" * (len(sides) == 1)
     size = quantity(float(f"{body.volume * units.to_size:.3g}"), units.size)
-    return f"{across} and {size} in {units.size_name}" + ", as far as it was seen" * is_open
+    return f"{across} and {size} in {units.size_name}" + " within the view" * is_open
 
 
-def _how_unusual(score: float) -> str:
-    count = f"over {_OBVIOUS}" if score > _OBVIOUS else number(round(score, 1))
-    return f"{count} standard deviations beyond what is usual there"
+def _how_unusual(standout: Standout) -> str:
+    if standout.prominence:
+        return ""
+    count = f"over {_OBVIOUS}" if standout.score > _OBVIOUS else number(round(standout.score, 1))
+    return f": {count} standard deviations beyond what is usual there"

@@ -59,7 +59,7 @@ _CUES: tuple[tuple[str, tuple[Aim, ...], int], ...] = (
 _EXPLORES = r"explor\w+|investigat\w+|look around|have a look around|poke around|dig into"
 _STUDIES = r"inspect\w*|examin\w+|characteri[sz]\w+|analy[sz]\w+|survey|study|assess|understand"
 _SEEKS = (
-    r"find|search|look(?:ing)? for|hunt|locate|detect|check|spot|identify|flag|discover|screen"
+    r"find|search|look(?:ing)? for|hunt|locate|detect|check|spot (?=any)|identify|flag|discover|screen"
     r"|scan (?:it |this )?for|(?:is|are|was) there|any(?:thing)?|something|where|see if"
     r"|what(?: \w+)? (?:stands?|sticks?|is|looks|seems)|(?:does|do) \w+(?: \w+)? (?:have|contain)"
 )
@@ -96,6 +96,12 @@ _CHOICE = re.compile(
     r"(?: (?:in|from) the catalog(?:ue)?)?(?:[,;.]| and| then)+ ",
     re.IGNORECASE,
 )
+_CLOSED = re.compile(
+    r"\bhow many\b|[\"“].*[\"”]|\b(?:title|call it|name it|docs?|documents?|papers?|readme)\b"
+    r"|(?:\bnot|n['’]t|\bnever|\bstop) (?:to )?(?:explor|investigat|look|search|find)",
+    re.IGNORECASE,
+)
+"""A count, a quotation or a refusal is an ordinary request, whatever words it has."""
 _STEPS = re.compile(r"\b(?:in|within|using|with) (?:at most |up to )?(\d{1,3}) steps\b", re.I)
 _WHEN = re.compile(
     r"\b(?:at|in|of) (?:the (first|last) (?:time ?)?step|(?:time ?)?step (\d{1,6}))\b", re.I
@@ -121,6 +127,8 @@ class Objective:
     """Clauses that are ordinary requests."""
     is_open: bool = False
     """Whether, among ordinary requests, it calls for the explorer."""
+    is_particular: bool = False
+    """Whether it speaks of "the" one thing, which the interpreter may know by name."""
 
 
 def read_objective(text: str, fields: Collection[str] = (), name: str = "") -> Objective:
@@ -160,6 +168,7 @@ class _Clause:
         self.explores, self.studies, self.seeks = (
             bool(re.search(rf"\b(?:{verbs})\b", text)) for verbs in (_EXPLORES, _STUDIES, _SEEKS)
         )
+        self.is_particular = bool(re.search(rf"\bthe (?:{_LOW}|{_HIGH}|blobs?|shells?)\b", text))
         self.is_inside = bool(re.search(r"\binside\b", text))
         self.seeks_cracks = bool(re.search(rf"\b(?:{_CRACKS})\b", text))
         self.aims, self.signs, text = _cued(text)
@@ -208,6 +217,7 @@ def _joined(objective: Objective, clauses: list[_Clause]) -> Objective:
     explores, studies, seeks = (
         any(getattr(one, verb) for one in clauses) for verb in ("explores", "studies", "seeks")
     )
+    is_closed = bool(_CLOSED.search(objective.text))
     is_denied = any({"not", "no", "without", "except", "ignore"} & set(c.left) for c in clauses)
     return replace(
         objective,
@@ -216,7 +226,8 @@ def _joined(objective: Objective, clauses: list[_Clause]) -> Objective:
         seeks_cracks=any(one.seeks_cracks for one in clauses) and not is_denied,
         field=next((one.field for one in clauses if one.field), None),
         unused=tuple(" ".join(one.left) for one in clauses if one.left),
-        is_open=explores or studies or (seeks and "anomalies" in aims),
+        is_particular=any(one.is_particular for one in clauses),
+        is_open=(explores or studies or (seeks and "anomalies" in aims)) and not is_closed,
     )
 
 
@@ -231,5 +242,6 @@ def _of_a_feature(objective: Objective, clauses: list[_Clause], text: str) -> Ob
         feature=" ".join(first.left),
         field=first.field,
         after=", ".join(one.words for one in others if one.left),
-        is_open=first.explores,
+        is_open=first.explores and not _CLOSED.search(text),
+        is_particular=True,
     )

@@ -40,7 +40,7 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
     if recalled := exploring.about_findings(job):
         return recalled
     objective = exploring.open_objective(job)
-    if objective and not (objective.unused or objective.feature):
+    if objective and not (objective.unused or objective.is_particular):
         return exploring.pursue(job)
     has_model = job.team.endpoint("planning") is not None
     if has_model and job.workspace.settings.always_model:

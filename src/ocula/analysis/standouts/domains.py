@@ -50,7 +50,7 @@ def parting(values: NDArray[Any]) -> float | None:
     return float(np.average(middles[own], weights=(rims - density)[own]))
 
 
-def domains_of(values: Floats) -> list[Domain]:
+def domains_of(values: Floats, own_share: float = _OWN_SHARE) -> list[Domain]:
     known = np.isfinite(values)
     if not known.any():
         return []
@@ -59,11 +59,11 @@ def domains_of(values: Floats) -> list[Domain]:
         return [Domain(known)]
     rim, found = _rim(values.shape), []
     for part in parts:
-        others = (p for p in parts if p is not part and p.mean() > _OWN_SHARE)
-        whole = _with_holes(part, known & ~np.logical_or.reduce([~known, *others]))
+        others = [one for one in parts if one is not part and one.mean() > own_share]
+        whole = _with_holes(part, known & ~np.logical_or.reduce([~known, *others]), own_share)
         mask = _eroded(whole, 1 + (min(max(n, 64) for n in values.shape) > 64))
         if mask.sum() > 200:
-            found.append(Domain(mask & known, bool(part[rim].mean() > 0.5)))
+            found.append(Domain(mask & known, bool(others and part[rim].mean() > 0.5)))
     return found or [Domain(known)]
 
 
@@ -100,11 +100,11 @@ def _bulk(mask: Mask) -> Mask:
     return bulk if _eroded(bulk, 1).sum() > 0.4 * bulk.sum() else np.zeros_like(bulk)
 
 
-def _with_holes(part: Mask, allowed: Mask) -> Mask:
+def _with_holes(part: Mask, allowed: Mask, largest: float) -> Mask:
     """Closing takes in a crack that reaches the surface."""
     closed = _eroded(ndimage.maximum_filter(part, 5), 2)
     rest, _ = ndimage.label(~(closed & allowed))
-    is_hole = np.bincount(rest.ravel()) < _OWN_SHARE * part.size
+    is_hole = np.bincount(rest.ravel()) < largest * part.size
     is_hole[np.unique(rest[_rim(part.shape)])] = False
     is_hole[0] = True
     return np.asarray(is_hole[rest] & allowed)

@@ -7,6 +7,7 @@ noise has to be right.
 
 from dataclasses import dataclass
 from itertools import pairwise, product
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,12 +21,18 @@ _RADII = 1.0, 1.4, 2.0, 2.8, 4.0, 5.6, 8.0, 11.0, 16.0
 _SHEET_RADIUS = 2.0
 _THINNESS = 0.22
 _NOTHING = 3.0
-_MEDIAN_EFFICIENCY = 0.37
+_MEDIAN_EFFICIENCY = 0.45
 _NORMALS = [normal for normal in product((-1, 0, 1), repeat=3) if normal > (0, 0, 0)]
 _RINGS = 24
-_MOST_GAIN = 300
+_MOST_GAIN = 1e4
 """Of the quietest frequencies over the loudest."""
+_SMOOTH = 300
 _RIM = 3
+_WILD = 5.5
+_MANY = 16
+_WIDESPREAD = 0.3
+_TAIL = 2.0
+"""A Gaussian's is 1.4 times its interquartile range."""
 _SHELLS = 2.0, 2.8, 4.0
 
 
@@ -38,62 +45,110 @@ class Filter:
     """Of a sheet."""
     is_hollow: bool = False
 
+    @property
+    def reach(self) -> float:
+        return self.radius * (2 if self.normal else 1)
+
+    def holds(self, offsets: tuple[Floats, ...]) -> Mask:
+        """Which of these places, along each axis from its centre, lie within it."""
+        distance = np.sqrt(sum(line**2 for line in offsets))
+        if self.is_hollow:
+            return np.asarray(np.abs(distance - self.radius) <= max(0.15 * self.radius, 0.5))
+        if self.normal:
+            across = sum(n * line for n, line in zip(self.normal, offsets, strict=True))
+            is_near = np.abs(across) / np.linalg.norm(self.normal) <= max(0.25 * self.radius, 0.5)
+            return np.asarray(is_near & (distance <= 1.3 * self.radius))
+        return np.asarray(distance <= self.radius)
+
 
 @dataclass(frozen=True)
 class Response:
-    score: Floats
+    strength: Floats
     """Signed, in standard deviations of the same response elsewhere."""
+    score: Floats
+    """The same, allowing for how well each of those is known."""
     chosen: NDArray[np.uint8]
+    """Which filter is the strongest."""
     filters: list[Filter]
 
     def filter_at(self, place: tuple[int, ...]) -> Filter:
         return self.filters[self.chosen[place]]
 
 
-def respond(residual: Floats, domain: Mask, steps: Floats, least: float, zoom: float) -> Response:
-    """The strongest response at each sample. `steps` are the samples' sides, the shortest being 1;
-    `least` is the smallest variation that the values could show; and `zoom` is how many times
-    finer this is than the look in which a thing was suspected."""
-    shape = residual.shape
-    pads = [min(_PAD, count - 1) for count in shape]
-    sides = [fft.next_fast_len(n + 2 * pad, real=True) for n, pad in zip(shape, pads, strict=True)]
-    lines = [fft.fftfreq(sides[0]), fft.fftfreq(sides[1]), fft.rfftfreq(sides[2])]
-    waves = np.ix_(*((2 * np.pi * n / d).astype("f4") for n, d in zip(lines, steps, strict=True)))
-    k = np.sqrt(waves[0] ** 2 + waves[1] ** 2 + waves[2] ** 2)
-    spectrum = fft.rfftn(_tapered(filled(residual, domain), pads), sides)
-    whitening = _whitening(spectrum, k)
-    inner = tuple(slice(pad, pad + count) for pad, count in zip(pads, shape, strict=True))
-    white = _evened(fft.irfftn(spectrum * whitening, sides)[inner], domain)
-    # White noise can be cut off at the domain's edge, which then only lowers a response.
-    spectrum = fft.rfftn(white, sides) * whitening
-    sample = np.unravel_index(thinned(np.flatnonzero(_core(domain))), shape)
-    best, chosen = np.zeros(shape, np.float32), np.zeros(shape, np.uint8)
-    filters = _bank(shape, steps, zoom)
-    for number, one in enumerate(filters):
-        transfer = _transfer(one, k, waves)
-        shifted = spectrum * transfer
-        for by, wave, step in zip(one.shift, waves, steps, strict=True):
-            shifted *= np.exp(1j * by * float(step) * wave) if by else 1
-        response = fft.irfftn(shifted, sides)[tuple(map(slice, shape))]
-        gain = np.mean((thinned(transfer.ravel()) * thinned(whitening.ravel()) ** 2) ** 2) ** 0.5
-        usual = max(spread(response[sample]), least * float(gain))
-        score = ((response - np.median(response[sample])) * domain / usual).ravel()
-        high = np.flatnonzero(np.abs(score) > _NOTHING)
-        own = _as_normal(score[high], int(domain.sum()) / _size(one, shape, steps))
-        is_better = np.abs(own) > np.abs(best.flat[high])
-        best.flat[high[is_better]], chosen.flat[high[is_better]] = own[is_better], number
-    return Response(best, chosen, filters)
+class Whitened:
+    """`steps` are the samples' sides, the shortest being 1, and `least` is the smallest variation
+    that the values could show."""
+
+    def __init__(self, residual: Floats, domain: Mask, steps: Floats, least: float) -> None:
+        self._domain, self._steps, self._least = domain, steps, least
+        self._usual = thinned(residual[domain])
+        pads = [min(_PAD, count - 1) for count in domain.shape]
+        padded = _tapered(filled(residual, domain), pads)
+        self._sides = nz, ny, nx = [fft.next_fast_len(count, real=True) for count in padded.shape]
+        lines = fft.fftfreq(nz), fft.fftfreq(ny), fft.rfftfreq(nx)
+        lines = (
+            (2 * np.pi * line / step).astype("f4") for line, step in zip(lines, steps, strict=True)
+        )
+        self._waves = np.ix_(*lines)
+        self._k = np.sqrt(self._waves[0] ** 2 + self._waves[1] ** 2 + self._waves[2] ** 2)
+        spectrum = fft.rfftn(padded, self._sides)
+        self._power = _power(spectrum, self._k)
+        self._whitening = 1 / np.sqrt(np.minimum(self._power, _MOST_GAIN))
+        inner = tuple(slice(pad, pad + n) for pad, n in zip(pads, domain.shape, strict=True))
+        white = fft.irfftn(spectrum * self._whitening, self._sides)[inner]
+        self._white = _evened(white, domain, self._power.max() > 2)
+
+    @property
+    def is_smooth(self) -> bool:
+        return bool(self._power.max() > _SMOOTH)
+
+    @property
+    def is_structured(self) -> bool:
+        """Whether it has edges in many places, or is smooth and yet no Gaussian field."""
+        least = self._least * float(np.mean(self._whitening**2)) ** 0.5
+        is_wild = np.abs(self._white) > _WILD * max(spread(self._white[self._domain]), least)
+        edges, count = ndimage.label(ndimage.maximum_filter(is_wild, 3))
+        if count >= _MANY or np.count_nonzero(edges) > _WIDESPREAD * self._domain.sum():
+            return True
+        low, lower, middle, upper, high = np.quantile(self._usual, [0.03, 0.25, 0.5, 0.75, 0.97])
+        is_gaussian = max(high - middle, middle - low) < _TAIL * (upper - lower)
+        return bool(self.is_smooth and not is_gaussian and upper - lower > self._least)
+
+    def respond(self, zoom: float) -> Response:
+        """The strongest response at each sample. `zoom` is how many times finer this is than the
+        look in which a thing was suspected."""
+        domain, shape, gains = self._domain, self._domain.shape, self._whitening**4
+        # White noise can be cut off at the domain's edge, which then only lowers a response.
+        spectrum = fft.rfftn(self._white, self._sides) * self._whitening
+        sample = np.unravel_index(thinned(np.flatnonzero(_core(domain))), shape)
+        strength, score = np.zeros((2, *shape), np.float32)
+        chosen, share = np.zeros(shape, np.uint8), domain.sum() / prod(self._sides)
+        for number, one in enumerate(filters := _bank(shape, self._steps, zoom)):
+            transfer = _transfer(one, self._k, self._waves)
+            shifted, passed = spectrum * transfer, transfer**2 * gains
+            for by, wave, step in zip(one.shift, self._waves, self._steps, strict=True):
+                shifted *= np.exp(1j * by * float(step) * wave) if by else 1
+            response = fft.irfftn(shifted, self._sides)[tuple(map(slice, shape))]
+            usual = max(spread(response[sample]), self._least * float(passed.mean()) ** 0.5)
+            own = ((response - np.median(response[sample])) * domain / usual).ravel()
+            high = np.flatnonzero(np.abs(own) > _NOTHING)
+            better = high[np.abs(own[high]) > np.abs(strength.flat[high])]
+            strength.flat[better], chosen.flat[better] = own[better], number
+            normal = _as_normal(own[high], share * _modes(passed * self._power))
+            is_better = np.abs(normal) > np.abs(score.flat[high])
+            score.flat[high[is_better]] = normal[is_better]
+        return Response(strength, score, chosen, filters)
 
 
-def _as_normal(score: Floats, places: float) -> Floats:
+def _as_normal(strength: Floats, places: float) -> Floats:
     """A spread that is judged from few independent places is itself uncertain: Student's t."""
     freedom = max(_MEDIAN_EFFICIENCY * places, 4)
-    return np.asarray(np.sign(score) * np.sqrt(freedom * np.log1p(score**2 / freedom)))
+    return np.asarray(np.sign(strength) * np.sqrt(freedom * np.log1p(strength**2 / freedom)))
 
 
-def _size(one: Filter, shape: tuple[int, ...], steps: Floats) -> float:
-    """In samples, roughly."""
-    return float(np.clip(1.3 * one.radius / steps, 1, shape).prod())
+def _modes(power: Floats) -> float:
+    """How many independent values a field has, from the half of its spectrum that is stored."""
+    return 2 * float(power.sum(dtype=float) ** 2 / np.square(power, dtype=float).sum())
 
 
 def _core(domain: Mask, depth: int = _RIM) -> Mask:
@@ -102,13 +157,18 @@ def _core(domain: Mask, depth: int = _RIM) -> Mask:
     return core if core.sum() > 100 else domain
 
 
-def _evened(white: Floats, domain: Mask) -> Floats:
-    """Whitening sharpens the crease where the data was mirrored, so the rim is scaled down."""
+def _evened(white: Floats, domain: Mask, is_whitened: bool) -> Floats:
+    """Whitening sharpens the crease where the data was mirrored. So each layer of the rim loses
+    its local mean, and is scaled down to the spread of the core."""
     cores = [domain, *(_core(domain, depth) for depth in range(1, _RIM + 1))]
     usual, evened = spread(white[cores[-1]]), white * domain
-    for outer, inner in pairwise(cores):
-        if (own := spread(white[rim := outer & ~inner])) > usual > 0:
-            evened[rim] *= usual / own
+    for outer, inner in pairwise(cores if is_whitened else []):
+        rim = outer & ~inner
+        sums, counts = (
+            ndimage.uniform_filter(one, 7)[rim] for one in (white * rim, rim.astype("f4"))
+        )
+        own = white[rim] - sums / counts
+        evened[rim] = own * (usual / spread(own) if spread(own) > usual > 0 else 1)
     return evened
 
 
@@ -122,18 +182,16 @@ def _tapered(values: Floats, pads: list[int]) -> Floats:
     return padded
 
 
-def _whitening(spectrum: Floats, k: Floats) -> Floats:
-    """What makes each wavelength as loud as the shortest. It never favours the longer ones."""
-    waves, power = thinned(k.ravel()), np.abs(thinned(spectrum.ravel())) ** 2
-    rings = (np.sqrt(waves / waves.max()) * (_RINGS - 1)).round().astype(int)
-    present = np.flatnonzero(np.bincount(rings) >= 8)
-    if len(present) < 2:
+def _power(spectrum: Floats, k: Floats) -> Floats:
+    """The median at each wavelength, relative to the shortest, and never less at a longer one."""
+    rings = (np.sqrt(k / k.max()) * (_RINGS - 1)).round().astype(np.uint8)
+    present = np.flatnonzero(np.bincount(rings.ravel()) >= 8)
+    medians = np.array([np.median(np.abs(thinned(spectrum[rings == ring]))) for ring in present])
+    if len(present) < 2 or not medians.any():
         return np.ones_like(k)
-    medians = np.array([np.median(power[rings == ring]) for ring in present])
-    medians = np.maximum.accumulate(medians[::-1])[::-1]
-    medians = np.maximum(medians, medians[0] / _MOST_GAIN + 1e-30)
-    middles = (present / (_RINGS - 1)) ** 2 * waves.max()
-    return np.interp(k, middles, (medians[-1] / medians) ** 0.5).astype(np.float32)
+    powers = np.maximum.accumulate(medians[::-1] / medians.max())[::-1].clip(1e-6) ** 2
+    middles = (present / (_RINGS - 1)) ** 2 * k.max()
+    return np.asarray(np.exp(np.interp(k, middles, np.log(powers / powers[-1]))), np.float32)
 
 
 def _bank(shape: tuple[int, ...], steps: Floats, zoom: float) -> list[Filter]:

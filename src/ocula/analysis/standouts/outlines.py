@@ -1,19 +1,21 @@
-"""The samples that belong to a thing, given one place in it."""
+"""The samples that belong to a thing, given the filter that it answers to and where."""
 
 from dataclasses import dataclass
-from math import prod
 
 import numpy as np
 from scipy import ndimage
 
+from ocula.analysis.standouts.filters import Filter
 from ocula.analysis.standouts.noise import Floats, Mask, spread
 
 Window = tuple[slice, ...]
 
 _BLURS = 0.0, 0.6, 0.9, 1.3, 1.8, 2.5, 3.5, 5.0
-_CLEAR = 7.0
+_CLEAR = 6.0
 """A contrast of so many times the noise gives an outline that the noise does not fray."""
-_ROUNDS = 4
+_ROUNDS = 6
+_MOST_ALIKE = 0.22
+"""Of what surrounds a thing, that may have its values."""
 _TOUCHING = np.ones((3, 3, 3), bool)
 
 
@@ -29,26 +31,44 @@ class Outline:
 
 
 def outline(
-    residual: Floats, domain: Mask, steps: Floats, seed: tuple[int, ...], radius: float, sign: int
+    residual: Floats, domain: Mask, steps: Floats, seed: tuple[int, ...], used: Filter, sign: int
 ) -> Outline | None:
     """At half its contrast. None where it is no separate thing, but the edge of something large."""
-    reach = max(5 * radius, 10)
+    reach = max(3 * used.reach, 10)
     while True:
         window = around(seed, reach, steps)
-        own = tuple(at - part.start for at, part in zip(seed, window, strict=True))
         values, within = sign * residual[window], domain[window]
-        found = _grown(values, within, steps, own, radius)
+        middle = [
+            at - side.start + by for at, side, by in zip(seed, window, used.shift, strict=True)
+        ]
+        lines = (np.arange(n) - at for n, at in zip(values.shape, middle, strict=True))
+        start = used.holds(np.ix_(*(line * d for line, d in zip(lines, steps, strict=True))))
+        found = _grown(values, within, steps, start & within, used)
         if found is None:
             return None
         mask, contrast = found
-        is_whole = prod(values.shape) == residual.size
-        if is_whole or not (_meets(mask, window, residual.shape, 2) or mask.mean() > 0.12):
+        cut = cut_sides(window, residual.shape)
+        if values.size == residual.size or not (meets(mask, cut, 2) or mask.mean() > 0.2):
             break
         reach *= 1.8
     if mask.sum() > 0.3 * within.sum():
         return None
-    is_open = _meets(mask, tuple(slice(1, 1) for _ in window), residual.shape, 1)
-    return Outline(window, mask, sign * contrast, is_open)
+    return Outline(window, mask, sign * contrast, meets(mask, [(True, True)] * 3, 1))
+
+
+def contrast_of(values: Floats, own: Outline) -> tuple[float, float] | None:
+    """The values in it and around it, as they are stored. None where those do not bear it out:
+    it is then the rim of something else, where two materials mix."""
+    near, sign = values[own.window], np.sign(own.contrast)
+    ring = ndimage.maximum_filter(own.mask, 7) & ~ndimage.maximum_filter(own.mask, 3)
+    ring, core = near[ring & np.isfinite(near)], near[own.mask & np.isfinite(near)]
+    if not (ring.size and core.size):
+        return None
+    inside, outside = float(np.median(core)), float(np.median(ring))
+    noise = spread(np.diff(near)[np.isfinite(np.diff(near))]) / 2**0.5
+    alike = np.mean(sign * (ring - (inside + outside) / 2) > noise)
+    is_real = sign * (inside - outside) > 0.3 * abs(own.contrast) and alike < _MOST_ALIKE
+    return (inside, outside) if is_real else None
 
 
 def around(place: tuple[int, ...], reach: float, steps: Floats) -> Window:
@@ -56,82 +76,91 @@ def around(place: tuple[int, ...], reach: float, steps: Floats) -> Window:
     return tuple(slice(max(at - n, 0), at + n + 1) for at, n in zip(place, halves, strict=True))
 
 
-def _meets(mask: Mask, window: Window, shape: tuple[int, ...], margin: int) -> bool:
-    """Whether it comes near a side of the window that is not a side of the array."""
-    for axis, (part, count) in enumerate(zip(window, shape, strict=True)):
+def cut_sides(window: Window, shape: tuple[int, ...]) -> list[tuple[bool, bool]]:
+    """Those beyond which the array goes on."""
+    return [(side.start > 0, side.stop < count) for side, count in zip(window, shape, strict=True)]
+
+
+def meets(mask: Mask, sides: list[tuple[bool, bool]], margin: int) -> bool:
+    """Whether it comes near one of these sides of its window."""
+    for axis, (low, high) in enumerate(sides):
         planes = np.moveaxis(mask, axis, 0)
-        sides = (planes[:margin], part.start > 0), (planes[-margin:], part.stop < count)
-        if count > 3 and any(is_cut and side.any() for side, is_cut in sides):
+        if len(planes) > 3 and (
+            (low and planes[:margin].any()) or (high and planes[-margin:].any())
+        ):
             return True
     return False
 
 
 def _grown(
-    values: Floats, within: Mask, steps: Floats, seed: tuple[int, ...], radius: float
+    values: Floats, within: Mask, steps: Floats, start: Mask, used: Filter
 ) -> tuple[Mask, float] | None:
-    lines = np.ix_(
-        *((np.arange(n) - at) * d for n, at, d in zip(values.shape, seed, steps, strict=True))
-    )
-    distance = np.sqrt(sum(line**2 for line in lines))
-    mask = (distance <= radius) & within
-    around = within & (distance > 1.5 * radius)
-    if not around.any():
+    rest = within & ~ndimage.maximum_filter(start, 3)
+    if not (start.any() and rest.any()):
         return None
-    values = np.where(within, values - np.median(values[around]), 0).astype(np.float32)
-    near, blur, contrast = mask, None, 0.0
+    values = np.where(within, values - np.median(values[rest]), 0).astype(np.float32)
+    thickness = used.radius * (0.6 if used.normal or used.is_hollow else 1)
+    blur, smooth, clarity = _least_blur(values, rest, start, steps, thickness)
+    if clarity >= _CLEAR:
+        return _above_half(smooth, within, start, spread(smooth[rest]))
+    # It is as faint as the lumps around it. They have no edges, so they can be smoothed out from
+    # under it, if it is taken away first; and that in turn gives a better idea of it.
+    mask, width = start, max(0.8 * used.radius, 1.5) / steps
+    weights = ndimage.gaussian_filter(within.astype(np.float32), width, truncate=3) + 1e-6
+
+    def lumps(field: Floats) -> Floats:
+        return np.asarray(ndimage.gaussian_filter(field, width, truncate=3) / weights * within)
+
+    # Where even that leaves it faint, it may not grow far: it would spread through the noise.
+    close = ndimage.distance_transform_edt(~start, steps) <= max(0.6 * used.reach, 1)
+    sharp, found = values - lumps(values), None
     for _ in range(_ROUNDS):
-        flat = values - _background(values, within, mask, steps, radius)
-        blur = _enough_blur(flat, within, near, steps, radius) if blur is None else blur
-        smooth = ndimage.gaussian_filter(flat, blur / steps)
-        peak = np.unravel_index(np.where(near, smooth, -np.inf).argmax(), smooth.shape)
-        level = smooth[peak] - _luck(smooth, within & ~mask, near.sum(), blur)
-        contrast = float(np.quantile(smooth[mask], 0.7)) if contrast else float(level)
+        under = lumps(mask.astype(np.float32))
+        contrast = float((sharp * (mask - under)).sum() / ((mask - under) ** 2).sum())
+        flat = sharp + np.float32(contrast) * under
+        blur, smooth, clarity = _least_blur(flat, rest, start, steps, thickness, blur / 1.5)
+        room = ndimage.maximum_filter(mask, 9) if clarity >= _CLEAR else close
+        found = _above_half(smooth, within & room, mask, spread(smooth[rest]))
+        if found is None or (found[0] != mask).sum() < 0.02 * mask.sum():
+            break
+        mask = found[0]
+    return found
+
+
+def _least_blur(
+    values: Floats, rest: Mask, thing: Mask, steps: Floats, radius: float, least: float = 0
+) -> tuple[float, Floats, float]:
+    """That makes the thing clear, or as clear as it gets; the result; and how clear that is."""
+    best = 0.0, values, -np.inf
+    for blur in (blur for blur in _BLURS if least <= blur <= max(0.6 * radius, 0.6)):
+        smooth = ndimage.gaussian_filter(values, blur / steps, truncate=3)
+        noise = spread(smooth[rest]) + 1e-30
+        # The upper part of it, less what noise alone adds there.
+        clarity = float(np.quantile(smooth[thing], 0.84)) / noise - 0.5
+        best = (blur, smooth, clarity) if clarity > 1.05 * best[2] else best
+        if clarity >= _CLEAR:
+            break
+    return best
+
+
+def _above_half(
+    smooth: Floats, within: Mask, start: Mask, noise: float
+) -> tuple[Mask, float] | None:
+    """The pieces that reach into `start`, and those as bright beside them: noise breaks a thin
+    wall up."""
+    mask, contrast = start, float(np.quantile(smooth[start], 0.84))
+    for _ in range(2):
         if contrast <= 0:
             return None
-        pieces, _ = ndimage.label((smooth > contrast / 2) & within, _TOUCHING)
-        if not pieces[peak]:
+        pieces, count = ndimage.label((smooth > contrast / 2) & within, _TOUCHING)
+        peaks = np.zeros(count + 1)
+        np.maximum.at(peaks, pieces[pieces > 0], smooth[pieces > 0])
+        bright = (peaks > 0.85 * contrast)[pieces]
+        if not (bright & start).any():
             return None
-        mask = _with_neighbours(pieces, pieces[peak], smooth, contrast)
-    return mask, float(np.quantile(smooth[mask], 0.7))
-
-
-def _background(values: Floats, within: Mask, mask: Mask, steps: Floats, radius: float) -> Floats:
-    """What would be there without the thing, from the samples around it."""
-    weights = (within & ~ndimage.maximum_filter(mask, 3)).astype(np.float32)
-    width = max(radius, 1.5) / steps
-    near = [
-        ndimage.gaussian_filter(part, width, truncate=3) for part in (values * weights, weights)
-    ]
-    level = np.median(values[weights > 0]) if weights.any() else 0
-    return np.asarray((near[0] + 0.02 * level) / (near[1] + 0.02))
-
-
-def _enough_blur(flat: Floats, within: Mask, near: Mask, steps: Floats, radius: float) -> float:
-    clarity = {}
-    for blur in (blur for blur in _BLURS if blur <= max(0.7 * radius, 0.6)):
-        smooth = ndimage.gaussian_filter(flat, blur / steps)
-        noise = spread(smooth[within])
-        clarity[blur] = (smooth[near].max() - _luck(smooth, within, near.sum(), blur)) / (
-            noise + 1e-30
-        )
-        if clarity[blur] >= _CLEAR:
-            break
-    return max(clarity, key=clarity.__getitem__)
-
-
-def _luck(smooth: Floats, among: Mask, count: int, blur: float) -> float:
-    """What the greatest of so many samples gains from the noise alone."""
-    draws = count / max(1.0, (2.5 * blur) ** 3)
-    return spread(smooth[among]) * 0.7 * float(np.sqrt(2 * np.log(max(draws, 1))))
-
-
-def _with_neighbours(pieces: Floats, own: int, smooth: Floats, contrast: float) -> Mask:
-    """Noise breaks a thin wall into pieces, which lie close together and are as bright."""
-    peaks = np.zeros(int(pieces.max()) + 1)
-    inside = pieces > 0
-    np.maximum.at(peaks, pieces[inside], smooth[inside])
-    is_bright = peaks > 0.85 * contrast
-    is_bright[own] = True
-    bright = is_bright[pieces]
-    groups, _ = ndimage.label(ndimage.maximum_filter(bright, 3))
-    return np.asarray(bright & (groups == groups[pieces == own][0]))
+        groups, _ = ndimage.label(ndimage.maximum_filter(bright, 3))
+        mask = bright & (groups == np.bincount(groups[bright & start]).argmax())
+        # The height of a plateau and of a mound alike, without what noise adds to either.
+        middle, upper = np.quantile(smooth[mask], [0.5, 0.93]).tolist()
+        contrast = max(middle, upper - 1.5 * noise)
+    return mask, contrast

@@ -48,7 +48,7 @@ def _of_the_whole(draft: Draft, notebook: Notebook) -> Iterator[Move]:
     if notebook.wants("pores"):
         yield (first := Pores())
         for sample in range(
-            len(SAMPLE_PLACES) * (first.key in notebook.made and not look.is_finest)
+            len(SAMPLE_PLACES) * (first.key in notebook.made and not look.unaveraged.is_finest)
         ):
             if Pores(sample).key not in notebook.made:
                 box = sample_box(look, sample)

@@ -1,6 +1,6 @@
 """Reading more finely where something stands out, to tell it from noise and to measure it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,7 +20,7 @@ _GAINS = 2, 8
 _FAINT_GAIN = 4
 _MARGIN = 0.5
 """A lead was picked for a high score, so to be confirmed it must clear the bar by this much."""
-_CERTAIN = 1.4
+_CERTAIN = 1.15
 """A thing with this many times the least score stands, whatever a finer look makes of it."""
 
 
@@ -59,27 +59,28 @@ class CloseUp(Move):
 
 def _follow(lead: Lead, draft: Draft, notebook: Notebook) -> Look:
     overview = notebook.overviews[lead.look.data.time]
-    gain = float(np.clip(_SAMPLES_ACROSS / _span(lead), *_GAINS)) if lead.found else _FAINT_GAIN
+    gain = float(np.clip(_SAMPLES_ACROSS / _span(lead), *_GAINS))
+    # In an averaged pyramid each finer level is noisier, and a faint thing would drown.
+    gain = min(gain, _FAINT_GAIN) if lead.standout.score < 2 * sure_score(overview) else gain
     look = looks.close_up(draft, lead.look, lead.box, gain, overview.data.region)
     notebook.close_ups.append((look.data.time, look.data.region or lead.box, look.resolution))
     bar = sure_score(overview) + _MARGIN * (lead.found is None)
     seen, before = _sought(lead, look, bar), lead.found
-    if before and not seen and lead.standout.score >= _CERTAIN * bar:
+    if before and not seen and (before.is_only_prominent or lead.standout.score >= _CERTAIN * bar):
         return look
     notebook.found = [one for one in notebook.found if one is not before]
     lead.found, lead.is_confirmed = None, seen is not None
     if seen and not _is_known(seen, look, notebook):
         finer = lead_of(seen, look, draft, notebook)
         assert finer.found and seen.outline
+        # A finer look raises any score, so things keep the rank that the overview gave them.
         finer.found.notability = before.notability if before else lead.standout.score
         lead.found, lead.position = finer.found, finer.position
         notebook.found.append(finer.found)
         # One that runs out of view is looked at again, about its middle.
-        if seen.outline.is_open and lead.look is overview and _is_cut(finer, look, overview):
+        if seen.outline.is_open and not (lead.is_again or seen.prominence) and _is_cut(finer, look):
             is_readable = looks.can_look_closer(draft, overview, finer.box)
-            again = Lead(seen, overview, finer.position, finer.box, is_readable, finer.found)
-            again.is_followed = any(one.box == again.box for one in notebook.leads) or lead.is_again
-            again.is_again = True
+            again = replace(finer, look=overview, can_be_followed=is_readable, is_again=True)
             notebook.leads.append(again)
     return look
 
@@ -97,8 +98,10 @@ def _sought(lead: Lead, look: Look, bar: float) -> Standout | None:
     steps = np.array(look.spacing) / min(look.spacing)
     distance = np.sqrt(sum((line * step) ** 2 for line, step in zip(lines, steps, strict=True)))
     reach = max(_span(lead) / 2, 1) if lead.found else lead.standout.reach
-    search = Search(bar, bar, 1, distance <= zoom * (reach + 0.7), zoom, lead.standout.sign)
-    return next(iter(standouts(look.values, look.spacing, search)), None)
+    near, like = distance <= zoom * (reach + 0.7), lead.standout
+    search = Search(bar, bar, 1, sign=like.sign, near=near, zoom=zoom, like=like)
+    found = standouts(look.values, look.spacing, search)
+    return replace(found[0], is_outside=lead.standout.is_outside) if found else None
 
 
 def _is_known(seen: Standout, look: Look, notebook: Notebook) -> bool:
@@ -113,7 +116,7 @@ def _is_known(seen: Standout, look: Look, notebook: Notebook) -> bool:
     )
 
 
-def _is_cut(finer: Lead, look: Look, overview: Look) -> bool:
+def _is_cut(finer: Lead, look: Look) -> bool:
     seen = np.array(look.data.region)
     return bool((np.array(finer.box) * (-1, 1) > seen * (-1, 1)).any())
 

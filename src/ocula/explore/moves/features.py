@@ -35,6 +35,7 @@ class Feature(Move):
             notebook.begin_again(data)
             look = notebook.overviews[data.time] = looks.overview(draft, data)
             draft.apply(action)
+        look = look.unaveraged
         inside = values_of(action.found, look.block).among(look.values)
         inside = sifted(action.found.pieces, inside) if action.found.pieces else inside
         subject = f"The {self.name}"

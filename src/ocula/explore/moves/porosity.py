@@ -10,12 +10,13 @@ from ocula.actions.scene.quantities import Units, percent
 from ocula.analysis.measuring import pores
 from ocula.analysis.measuring.components import components
 from ocula.analysis.standouts.domains import filled, parting, steadied
-from ocula.analysis.standouts.noise import Mask
+from ocula.analysis.standouts.noise import Mask, thinned
 from ocula.engine.draft import Draft
 from ocula.explore import looks, plates, things
 from ocula.explore.looks import Look
 from ocula.explore.moves.base import Move, cut_through
 from ocula.explore.moves.structure import keep
+from ocula.explore.moves.surveys import is_noise
 from ocula.explore.notebook import Notebook
 from ocula.sources.grid import Region
 from ocula.wording import number, plural, quantity, rounded
@@ -24,7 +25,8 @@ SAMPLE_PLACES = (0.5, 0.5, 0.5), (0.3, 0.35, 0.3), (0.7, 0.65, 0.7)
 """As shares of the specimen's extent."""
 _SAMPLE_SIDE = 14
 """In the overview's samples."""
-_LEAST_VOXELS = 3
+_LEAST_VOXELS = 8
+_TOUCHY = 0.02
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Pores(Move):
         return f"Part the pores from the solid{where}, and measure both"
 
     def make(self, draft: Draft, notebook: Notebook) -> str:
-        look = overview = notebook.overview
+        look = overview = notebook.overview.unaveraged
         if self.box:
             look = looks.close_up(draft, overview, self.box, 8, overview.data.region)
             notebook.close_ups.append(
@@ -81,7 +83,9 @@ def _phases(look: Look, is_inside: bool) -> tuple[float, Mask, Mask] | None:
     values = steadied(filled(look.values.astype(np.float32), known), known)
     value = 0.5 if look.block.is_labels else parting(values[known])
     if value is None:
-        return None
+        if is_noise(look):
+            return None
+        value = pores.otsu(thinned(values[known]), *look.block.summary.robust_range)
     value = rounded(value, float(values.std()) / 3)
     solid = known & ((look.values if look.block.is_labels else values) >= value)
     is_in_air = not is_inside and min(solid.shape) > 1 and pores.lies_in_air(solid)
@@ -99,6 +103,14 @@ def _measured(look: Look, value: float, solid: Mask, room: Mask) -> tuple[str, d
         f"{quantity(value, look.block.field.units)} as pore; closed pores are "
         f"{percent(numbers['closed_porosity'])}."
     )
+    if not look.block.is_labels and void.any() and solid.any():
+        gap = 0.1 * (np.median(look.values[solid]) - np.median(look.values[void]))
+        low, high = (np.mean(look.values[room] < value + by) for by in (-gap, gap))
+        if high - low > _TOUCHY:
+            text += (
+                f" It depends on that threshold: moving it by {number(float(f'{gap:.2g}'))} either "
+                f"way gives {percent(low)} to {percent(high)}."
+            )
     for phase, noun, mask in (("pore space", "pore", void), ("solid", "grain", solid)):
         pieces = [
             one for one in components(mask, look.grid, most=20_000) if one.voxels >= _LEAST_VOXELS
@@ -111,19 +123,20 @@ def _measured(look: Look, value: float, solid: Mask, room: Mask) -> tuple[str, d
             text += f" The {phase} is connected: one piece has {percent(share)} of it"
             if look.is_even:
                 depths = ndimage.distance_transform_edt(mask, look.spacing)
-                ridge = mask & (depths == ndimage.maximum_filter(depths, 3))
-                width = numbers[f"{noun}_width"] = 2 * np.median(depths[ridge]) * units.to_length
-                text += (
-                    f", and it is typically {quantity(float(f'{width:.2g}'), units.length)} wide"
-                )
+                depth = numbers[f"{noun}_depth"] = np.median(depths[mask]) * units.to_length
+                within = quantity(float(f"{depth:.2g}"), units.length)
+                text += f", and half of it lies within {within} of its wall"
         else:
             text += f" The {phase} is {plural(len(pieces), f'separate {noun}')}"
             if look.is_even:
-                median = np.median([one.diameter for one in pieces]) * units.to_length
+                volumes = np.cumsum([one.volume for one in pieces])
+                median = (
+                    pieces[np.searchsorted(volumes, volumes[-1] / 2)].diameter * units.to_length
+                )
                 numbers[f"{noun}_diameter"] = median
                 largest = number(float(f"{pieces[0].diameter * units.to_length:.3g}"))
                 text += (
-                    f", with a median diameter of {quantity(float(f'{median:.3g}'), units.length)} "
+                    f", with a median diameter by volume of {quantity(float(f'{median:.3g}'), units.length)} "
                     f"and the largest {largest}"
                 )
         text += "."

@@ -65,15 +65,15 @@ class Isovolume(Move):
         return f"from {span(self.low, self.high)}"
 
     def make(self, draft: Draft, notebook: Notebook) -> str:
-        look = notebook.overview
+        look = notebook.overview.unaveraged
         looks.come_back(draft, look)
         draft.apply(AddIsovolume(low=self.low, high=self.high))
         inside = np.isfinite(look.values)
         inside &= True if self.low is None else look.values >= self.low
         inside &= True if self.high is None else look.values <= self.high
         units = f" {look.block.field.units}".rstrip()
-        subject = f"{look.block.short_name} {self._range}{units}"
-        found = solid(subject[0].upper() + subject[1:], "material", inside, look, draft, notebook)
+        subject = f"The part with {look.block.short_name} {self._range}{units}"
+        found = solid(subject, "material", inside, look, draft, notebook)
         return found.finding.text if found else "It holds only specks."
 
 
@@ -150,7 +150,7 @@ class Census(Move):
     title = "Draw the labels, and compare their sizes"
 
     def make(self, draft: Draft, notebook: Notebook) -> str:
-        look = notebook.overview
+        look = notebook.overview.unaveraged
         looks.come_back(draft, look)
         draft.apply(AddLabels())
         bodies, units = objects(look.values, look.grid), Units.of(look.block, None)

@@ -14,12 +14,13 @@ from ocula.explore.looks import Look
 from ocula.explore.moves.base import Move, cut_through
 from ocula.explore.notebook import Lead, Notebook
 from ocula.sources.grid import Region
-from ocula.wording import dimensions, plural, span
+from ocula.wording import dimensions, listing, plural, span
 
 MOST_THINGS = 8
+_THINGS_ASIDE = 3
 CHANCE_LEADS = 12
 """A lead is followed up if noise alone would give no more than so many as strong."""
-_MOST_LEADS = 32
+_MOST_LEADS = 24
 _NEAR_GAUSSIAN = 0.35
 
 
@@ -54,14 +55,17 @@ class Survey(Move):
             leads = _leads(draft, look, notebook)
             notebook.leads += leads
             notebook.found += [lead.found for lead in leads if lead.found]
-            sure = sum(bool(lead.found) for lead in leads)
-            seen += (
-                f" Beyond chance: {plural(sure, 'thing')}."
-                if sure
-                else " Nothing is beyond chance."
-            )
-            seen += f" Faint, and perhaps noise: {len(leads) - sure}." * (len(leads) > sure)
+            seen += f" {_counted(leads)}"
         return seen
+
+
+def _counted(leads: list[Lead]) -> str:
+    prominent = sum(bool(lead.standout.prominence) for lead in leads)
+    faint = sum(not lead.found for lead in leads)
+    counts = {"beyond chance": len(leads) - prominent - faint, "prominent": prominent}
+    counts["faint, and perhaps noise"] = faint
+    said = listing(f"{count} {what}" for what, count in counts.items() if count)
+    return f"Things that stand out: {said}." if said else "Nothing stands out."
 
 
 def is_noise(look: Look) -> bool:
@@ -83,7 +87,8 @@ def _leads(draft: Draft, look: Look, notebook: Notebook) -> list[Lead]:
     sure, sign = sure_score(look), notebook.objective.sign
     is_thorough = notebook.wants("anomalies", "time") and not look.is_finest
     least = beyond_chance(look.values.size, 3 * CHANCE_LEADS) if is_thorough else sure
-    search = Search(least, sure, _MOST_LEADS, sign=sign, most_sure=MOST_THINGS)
+    most = MOST_THINGS if notebook.wants("anomalies") else _THINGS_ASIDE
+    search = Search(least, sure, _MOST_LEADS, most, sign)
     leads = [
         lead_of(one, look, draft, notebook) for one in standouts(look.values, look.spacing, search)
     ]
@@ -97,7 +102,7 @@ def lead_of(standout: Standout, look: Look, draft: Draft, notebook: Notebook) ->
     box = next((one for one in boxes if looks.can_look_closer(draft, look, one)), None)
     if standout.outline:
         found = things.measured(standout, look, notebook, boxes[0])
-        found.notability += standout.score / (1 + 3 * standout.is_outside)
+        found.notability += standout.weight
         position = found.finding.position or position
     return Lead(standout, look, position, box or boxes[0], box is not None, found)
 
