@@ -2,7 +2,7 @@
 
     python benchmarks/ensembles.py FOLDER
 
-FOLDER needs 1 GiB free. Each cell is a process of its own that has done the same work on two runs,
+FOLDER needs 500 MiB free. Each cell is a new process that has done the same work on two runs,
 so that libraries are loaded. Memory is Linux's high-water mark over that state. The loop reads
 each file with PyVista and takes the same five statistics with NumPy.
 """
@@ -19,8 +19,8 @@ from pathlib import Path
 import numpy as np
 import pyvista as pv
 
-SIDE = 64
-COUNTS = 50, 100, 200, 400, 800
+SIDE = 48
+COUNTS = 50, 200, 800
 PEERS = np.min, np.max, np.mean, np.median, np.std
 
 

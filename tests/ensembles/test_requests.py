@@ -168,6 +168,10 @@ def test_words_about_one_dataset_stay_with_the_scene(tmp_path):
         "what is the mean?",
         "histogram",
         "animate over time",
+        "average speed over the whole run",
+        "how much did the max drop from hour 30 to hour 48?",
+        "where does the peak go over time?",
+        "plot the speed at 3, 4, 5 over time",
     ):
         draft = read(study, request)
         assert draft.status == "done"

@@ -33,6 +33,7 @@ def wind(tmp_path, monkeypatch):
     return series_in(tmp_path / "wind").parent
 
 
+@pytest.mark.slow
 def test_undo_and_redo_cross_between_scene_and_figure(wind):
     study = ocula.open(wind, size=(200, 150))
     kinds = []

@@ -3,11 +3,15 @@
 import csv
 import json
 import re
+import time
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ocula.errors import OculaError
-from ocula.sources.names import stem_of, visible_entries
+from ocula.sources.fingerprints import SETTLED_SECONDS
+from ocula.sources.names import DATA_SUFFIXES, stem_of, suffix_of, visible_entries
 
 LABEL_SUFFIXES = (".csv", ".tsv", ".txt", ".lut", ".json", ".ctbl", ".label", ".labels")
 _ENDING = (
@@ -25,8 +29,22 @@ def find_label_table(path: Path, siblings: list[Path] | None = None) -> Path | N
     stem = stem_of(path)
     ending = rf"(?:{_ENDING}|\.(?:csv|tsv|txt))" if _SELF_NAMED.search(stem) else _ENDING
     pattern = re.compile(re.escape(stem) + ending, re.IGNORECASE)
-    siblings = visible_entries(path.parent) if siblings is None else siblings
+    siblings = _sidecars(path.parent) if siblings is None else siblings
     return next((other for other in siblings if pattern.fullmatch(other.name)), None)
+
+
+def _sidecars(folder: Path) -> list[Path]:
+    """A folder of thousands of runs is not listed again for each of them."""
+    with suppress(OSError):
+        changed = folder.stat().st_mtime
+        if time.time() - changed > SETTLED_SECONDS:
+            return _listed(folder, changed)
+    return visible_entries(folder)
+
+
+@lru_cache(maxsize=8)
+def _listed(folder: Path, changed: float) -> list[Path]:
+    return [path for path in visible_entries(folder) if suffix_of(path) not in DATA_SUFFIXES]
 
 
 def read_label_table(path: Path) -> dict[int, str]:

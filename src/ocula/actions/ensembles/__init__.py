@@ -1,7 +1,8 @@
 """Questions about many runs. Importing this registers the actions."""
 
+from ocula.actions.ensembles.histograms import OverlayHistograms
 from ocula.actions.ensembles.opening import OpenRun
-from ocula.actions.ensembles.pictures import OverlayHistograms, ShowDifference, ShowSmallMultiples
+from ocula.actions.ensembles.pictures import ShowDifference, ShowSmallMultiples
 from ocula.actions.ensembles.tables import SelectRuns, SummarizeRuns
 
 __all__ = [

@@ -1,6 +1,6 @@
-"""Runs compared by eye: their histograms, small multiples, and the difference of two."""
+"""Runs compared by eye: small multiples, and the difference of two."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -10,95 +10,24 @@ from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.ensembles.base import OnRuns, choosing, reported, require_readable, scope
+from ocula.actions.ensembles.captions import caption_of, extremes, label
 from ocula.actions.scene.base import titles
 from ocula.analysis.coloring import find_colormap
 from ocula.analysis.ensembles.jobs import Survey
-from ocula.analysis.ensembles.measures import Histogram, Measure
+from ocula.analysis.ensembles.measures import Measure
 from ocula.analysis.ensembles.runs import Run
 from ocula.analysis.ensembles.sections import Difference, Section
 from ocula.analysis.ensembles.table import field_name
-from ocula.analysis.measuring.tables import write_table
 from ocula.analysis.summary import summarize
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.render import ensembles as charts
 from ocula.state.layers import AXES, Axis, Range, Selection
 from ocula.state.scene import Scene
-from ocula.wording import plural, point, quantity, span
+from ocula.wording import point, quantity, span
 
 _MOST_PANELS = 256
 _MOST_SCENES = 36
-_MOST_IN_LEGEND = 10
-
-
-class OverlayHistograms(OnRuns):
-    """Draw the histograms of runs or time steps over each other, in the same bins."""
-
-    words = ("runs", "histograms", "distributions", "compare", "overlay")
-    examples = ("compare the histograms of all runs",)
-
-    bins: int | None = Field(default=None, gt=0, le=1000)
-    low: float | None = None
-    high: float | None = None
-    log_scale: bool | None = None
-
-    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
-        survey = self.survey(scene, workspace)
-        runs, (field, component) = survey.runs, self.values_of(survey)
-        measured = survey.gather(Measure(), field, component, self.time).values()
-        require_readable(survey)
-        task = self._bins(*_extremes(measured), runs.fields[field].dtype[0] in "iu")
-        answers = survey.gather(task, field, component, self.time)
-        require_readable(survey)
-        counts = np.array([answer["counts"] for answer in answers.values()])
-        totals = np.array([answer["count"] for answer in answers.values()])
-        edges, is_log = np.linspace(task.low, task.high, task.bins + 1), self.log_scale
-        if not counts.any():
-            raise Refusal(f"No value is in that range; they run from {span(*_extremes(measured))}.")
-        if is_log is None:
-            is_log = bool(counts.max() > 30 * np.median(counts[counts > 0]))
-        is_share = bool(np.ptp(totals))
-        says = (
-            f"Overlaid the histograms of {field_name(runs, field, component)} for {scope(survey)}, "
-            f"in {plural(task.bins, 'bin')} from {span(task.low, task.high)}"
-            f"{', on a log scale' * is_log}."
-        )
-        says += " They differ in size, so each is drawn as shares of its own values." * is_share
-        if any(answer["steps"] > 1 for answer in measured):
-            says += " All the time steps of a run are taken together."
-        names = [_label(run, survey) for run in answers]
-        shades = _shades(survey, [*answers]) if len(names) > _MOST_IN_LEGEND else None
-        heights = counts / totals[:, None] if is_share else counts
-        captions = _caption(survey, field, component), "share of values" if is_share else "count"
-
-        def write(folder: Path) -> Path:
-            rows = [
-                {"run": run.name, "low": float(low), "high": float(high), "count": int(count)}
-                for run, own in zip(answers, counts, strict=True)
-                for low, high, count in zip(edges, edges[1:], own, strict=False)
-            ]
-            path = write_table("histograms", rows, folder).with_suffix(".png")
-            return charts.write_histograms(heights, edges, names, shades, captions, is_log, path)
-
-        values = {"edges": edges.tolist(), "counts": counts.tolist()}
-        after = choosing(scene, runs, [*answers])
-        return reported(Outcome(after, says, (), values, {"histograms": write}), survey, [*answers])
-
-    def _bins(self, least: float, most: float, is_whole: bool) -> Histogram:
-        """Unless told otherwise, each bin holds equally many whole numbers."""
-        low, high = (
-            least if self.low is None else self.low,
-            most if self.high is None else self.high,
-        )
-        low, high = sorted((low, high)) if None not in (self.low, self.high) else (low, high)
-        if low > high:
-            raise Refusal(f"No value is in that range; they run from {span(least, most)}.")
-        if is_whole and not self.bins and (self.low, self.high) == (None, None):
-            width = -(-(high - low + 1) // 64)
-            bins = int(-(-(high - low + 1) // width))
-            return Histogram(low - 0.5, low - 0.5 + bins * width, bins)
-        room = 0.5 * max(abs(low), 1) * (low == high)
-        return Histogram(low - room, high + room, self.bins or 64)
 
 
 class ShowSmallMultiples(OnRuns):
@@ -147,11 +76,11 @@ class ShowSmallMultiples(OnRuns):
         task = Section(axis, self.index, self.view == "projection", side)
         panels = survey.gather(task, field, component, self._step(None))
         require_readable(survey)
-        caption = _caption(survey, field, component)
+        caption = caption_of(survey, field, component)
         colors = _colors([*panels.values()], caption, self.colormap, self.color_range)
         name = field_name(survey.runs, field, component)
         what = _in_words(task, [*panels.values()], name)
-        titled = {_label(run, survey): panel for run, panel in panels.items()}
+        titled = {label(run, survey): panel for run, panel in panels.items()}
         return what, colors, partial(charts.write_panels, titled, colors, what, self.columns)
 
     def _scenes(self, survey: Survey) -> tuple[str, charts.Colors | None, Callable[..., Path]]:
@@ -166,10 +95,10 @@ class ShowSmallMultiples(OnRuns):
                 found = survey.gather(Measure(), data.field, data.component, self._step(scene))
                 require_readable(survey)
                 if layer.colormap:
-                    ends = self.color_range or layer.color_range or _extremes(found.values())
+                    ends = self.color_range or layer.color_range or extremes(found.values())
                     colormap = find_colormap(self.colormap or layer.colormap)
                     layer = layer.but(color_range=ends, colormap=colormap)
-                    caption = _caption(survey, data.field, data.component)
+                    caption = caption_of(survey, data.field, data.component)
                     colors = colors or charts.Colors(
                         colormap, ends, caption, is_log=layer.log_scale
                     )
@@ -187,7 +116,7 @@ class ShowSmallMultiples(OnRuns):
         if runs.series in corrections:
             corrections |= dict.fromkeys(survey.fingerprints, corrections[runs.series])
         scenes = {
-            _label(run, survey): scene.but(
+            label(run, survey): scene.but(
                 data=of(run, scene.data),
                 layers=[
                     one.but(data=of(run, one.data), color_by=of(run, one.color_by))
@@ -250,8 +179,8 @@ class ShowDifference(OnRuns):
         else:
             says += f"Their {name} is the same everywhere."
         says += f" Drew {what}."
-        colors = _colors(panels[:2], _caption(survey, field, component), None, None)
-        names = _label(first, survey), _label(second, survey)
+        colors = _colors(panels[:2], caption_of(survey, field, component), None, None)
+        names = label(first, survey), label(second, survey)
         write = partial(charts.write_difference, panels, names, colors, what)
         after = scene if scene.ensemble else choosing(scene, runs, survey.members)
         return reported(
@@ -259,32 +188,8 @@ class ShowDifference(OnRuns):
         )
 
 
-def _extremes(answers: Any) -> Range:
-    return float(min(one["min"] for one in answers)), float(max(one["max"] for one in answers))
-
-
 def _step_in_words(step: int) -> str:
     return "its last time step" if step == -1 else f"time step {step}"
-
-
-def _label(run: Run, survey: Survey) -> str:
-    return survey.runs.when(run) if survey.runs.series else run.name
-
-
-def _caption(survey: Survey, field: str, component: int | None) -> str:
-    units = survey.runs.fields[field].units
-    return field_name(survey.runs, field, component) + f" ({units})" * bool(units)
-
-
-def _shades(survey: Survey, members: Sequence[Run]) -> tuple[str, list[float]]:
-    """What tells many curves apart: the first parameter that they all have as a number."""
-    parameters = survey.runs.parameters
-    for name in ["time", "step"] if survey.runs.series else parameters.varied:
-        cells = [parameters.of(run.name, name) for run in members]
-        numbers = [cell for cell in cells if isinstance(cell, int | float)]
-        if len(numbers) == len(cells) and len({*numbers}) > 1:
-            return name, numbers
-    return "place in the list", [*range(1, len(members) + 1)]
 
 
 def _colors(

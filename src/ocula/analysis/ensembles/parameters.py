@@ -22,7 +22,8 @@ Found = Iterator[tuple[str, str, Mapping[str, Any]]]
 
 RUN_NUMBER = "run number"
 RESULTS = "run_statistics.csv"
-"""The name of the table that Ocula writes, which is never taken for parameters."""
+_WRITTEN = re.compile(rf"{RESULTS}|figure\d*_(?:table|data)\.csv")
+"""Ocula's own tables are never taken for parameters."""
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _IN_A_NAME = re.compile(
     r"(?P<key>[^\W\d_]+)(?:=(?P<word>[^\W\d_][^\W_]*)|(?:[=_](?P<sign>-)?|-)?"
@@ -94,7 +95,7 @@ def parameters_of(files: Mapping[str, Path], workspace: Workspace, is_series: bo
         entries = collection.datasets if collection else []
         for entry in entries:
             is_small = entry.kind == "table" and entry.bytes < _LARGEST_TABLE
-            if is_small and "/" not in entry.name and entry.name != RESULTS:
+            if is_small and "/" not in entry.name and not _WRITTEN.fullmatch(entry.name):
                 yield from _in_table(entry.path, named, Workspace(settings))
         for run, path in files.items() if collection else ():
             for sidecar in _sidecars(path, settings_in(path.parent) if "/" in run else []):

@@ -40,7 +40,7 @@ def plan(clause: Clause, rest_of: Interpreter) -> list[Step]:
     given["runs"] = None if selection else who
     if picture:
         steps.append(pictures.drawn(picture, clause, given | ends))
-    elif one and not selection and not _asks_for_numbers(clause):
+    elif one and not (selection or clause.has("exclude") or _asks_for_numbers(clause)):
         return scenes.for_one(one, clause, rest_of)
     elif clause.all("open") or (clause.all("show") and selection and selection.limit == 1):
         if not (selection and selection.limit == 1):

@@ -13,7 +13,9 @@ from ocula.language.ensembles.scenes import LAYERS
 from ocula.state.scene import Scene
 
 OF_RUNS = re.compile(r"\b(?:runs?[\d_]*|sim(?:ulation)?s?|cases?|members?|ensemble)\b", re.I)
-_MOVES = re.compile(r"(?i)\b(?:animat\w+|movie|gif|video|play\w*|loop|track\w*)\b")
+_MOVES = re.compile(
+    r"(?i)^\W*(?:where|(?:by )?how much)\b|\b(?:animat\w+|movie|gif|video|play\w*|loop|track\w*)\b"
+)
 _NEW_PLOT = re.compile(
     r"(?i)(?:(?:ok|now|please|can you|could you|make|draw|show|give|me|an?|the)\b,? )*"
     r"(?:(?:plot|graph|chart) (?!it\b|them\b)"

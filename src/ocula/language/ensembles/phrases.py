@@ -98,11 +98,11 @@ def _add_runs(grammar: Grammar) -> None:
     rule("chosen", "matching|selected|remaining|chosen|filtered|same")
     rule("those", "those|these [<size:count>] [<noun>|ones] | them | [the] <size:count> of them")
     rule("those", "[the] (selection | <chosen> <noun>|ones) | that (one | <noun>)")
-    phrase("open_one", "this|current <noun> | the current <noun>")
+    phrase("open_one", "this|current <noun> | the current|whole|entire <noun>")
     phrase("them", "[across|among|between | (all|each|both) of] <those> | their|they|both")
     phrase(
         "exclude",
-        "except [for] | exclude~|drop|remove|discard|omit|ignore~|without|skip | apart from"
+        "^ {now|and|ok|please} drop | except [for] | exclude~|remove|discard|omit|ignore~|without|skip | apart from"
         " | leave|leaving|filter|throw out | but not | neither",
     )
     phrase("ones", "ones", is_one=False)

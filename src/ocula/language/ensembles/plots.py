@@ -30,7 +30,7 @@ _TIME = Quantity(parameter="time")
 
 
 def is_plot(clause: Clause) -> bool:
-    subjects = clause.all("quantity", "field")
+    subjects = [one for one in clause.phrases if one.kind in ("quantity", "field")]
     if clause.has("multiples", "difference", "minus", "table") or clause.slot("view", "option"):
         return False
     if clause.has("histogram"):
@@ -138,7 +138,8 @@ class _Plot:
         more = ", as a line" * (x in ("`time`", "`step`") and not kind)
         more += ", colored by `statistic`" * bool(self._stacked)
         if self._is_reworded:
-            return f"{kind[0] if kind else ''} plot of {' and '.join(dict.fromkeys(ys))} against {x}{more}"
+            y = " and ".join(dict.fromkeys(ys))
+            return f"{kind[0] if kind else ''} plot of {y} against {x}{more}"
         changes = {one.start: GAP for one in clause.taken}
         changes |= {start: f"`{headings[one]}`" for start, one in self._columns.items()}
         changes |= dict.fromkeys(self._stacked[1:], GAP)

@@ -87,7 +87,7 @@ def _carry_out(text: str, draft: Draft, rest_of: Interpreter) -> bool:
     if found is None:
         rest_of(text, draft)
         return True
-    if isinstance(found, tuple) and _is_plotted_from_another_table(found[0], rest_of):
+    if isinstance(found, tuple) and _is_plotted_by_others(found[0], rest_of):
         return True
     with draft.clause(text.strip()):
         if isinstance(found, Exception):
@@ -103,14 +103,20 @@ def _carry_out(text: str, draft: Draft, rest_of: Interpreter) -> bool:
     return False
 
 
-def _is_plotted_from_another_table(clause: Clause, rest_of: Interpreter) -> bool:
-    """A measurement's table may have a time and a mean of its own."""
+def _is_plotted_by_others(clause: Clause, rest_of: Interpreter) -> bool:
+    """A measurement's table may have a time and a mean of its own, and the scene can chart more
+    over time than a whole field's statistics: a point's value, or a label's."""
     draft, table = clause.draft, clause.draft.workspace.result
-    if table is None or table.name in _NOT_OTHERS or not plots.is_plot(clause):
+    has_table = table is not None and table.name not in _NOT_OTHERS
+    is_of_a_part = (
+        bool(clause.scene.data) and clause.has("in_time") and clause.has("unknown", "number")
+    )
+    if not (plots.is_plot(clause) and (has_table or is_of_a_part)):
         return False
     rest_of(clause.text, trial := draft.copy())
-    is_plotted = not isinstance(trial.state, Scene) and trial.state != draft.state
-    if is_plotted := is_plotted and trial.unused == draft.unused:
+    is_figure = not isinstance(trial.state, Scene) and trial.state != draft.state
+    is_charted = is_of_a_part and any(one.files for one in trial.outcomes[len(draft.outcomes) :])
+    if is_plotted := (is_figure or is_charted) and trial.unused == draft.unused:
         draft.adopt(trial)
     return is_plotted
 
