@@ -102,7 +102,8 @@ def _add_runs(grammar: Grammar) -> None:
     phrase("them", "[across|among|between | (all|each|both) of] <those> | their|they|both")
     phrase(
         "exclude",
-        "^ {now|and|ok|please} drop | except [for] | exclude~|remove|discard|omit|ignore~|without|skip | apart from"
+        "^ {now|and|ok|please} drop | except [for]"
+        " | exclude~|remove|discard|omit|ignore~|without|skip | apart from"
         " | leave|leaving|filter|throw out | but not | neither",
     )
     phrase("ones", "ones", is_one=False)
