@@ -12,10 +12,18 @@ from tests.server.serving import serve
 from tests.workbench.user import CHROMIUM, MARKUP, User, chromium
 
 
+class Store(Server):
+    def mend(self):
+        """Also ends the requests that hang, which would hold up a worker's later ones."""
+        super().mend()
+        self._closing.set()
+        self._closing.clear()
+
+
 @pytest.fixture(scope="session")
 def store():
     """A slow remote store, with a volume of 16 GiB that has one void in it."""
-    with Server(delay=0.02) as started:
+    with Store(delay=0.02) as started:
         started.pages = planted(21)
         yield started
 

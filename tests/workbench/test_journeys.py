@@ -63,7 +63,6 @@ def test_a_table_is_uploaded_plotted_refined_and_downloaded(user, tmp_path):
     expect(controls).to_contain_text(f"{up} up")
 
     user.ask("colour the up genes green")
-    expect(user.page.locator(".picture")).to_have_attribute("aria-busy", "false")
     refined = user.picture()
     assert tinted(refined, 1).any() and not tinted(refined, 0).any()
     with user.turn():

@@ -19,16 +19,15 @@ export function useLoaded<T>(
   keys: unknown[],
   delay = 0,
 ): Loaded<T> {
-  const [state, setState] = useState<Loaded<T>>({ isLoading: true });
+  const [state, setState] = useState<Omit<Loaded<T>, "isLoading"> & { keys?: unknown[] }>({});
   useEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
-    setState(({ value }) => ({ value, isLoading: true }));
     const timer = setTimeout(
       () =>
         load(signal).then(
-          (value) => signal.aborted || setState({ value, isLoading: false }),
-          (error) => signal.aborted || setState({ error: messageOf(error), isLoading: false }),
+          (value) => signal.aborted || setState({ value, keys }),
+          (error) => signal.aborted || setState({ error: messageOf(error), keys }),
         ),
       delay,
     );
@@ -37,7 +36,8 @@ export function useLoaded<T>(
       controller.abort();
     };
   }, keys);
-  return state;
+  const isLoading = !state.keys?.every((key, place) => key === keys[place]);
+  return { value: state.value, error: isLoading ? undefined : state.error, isLoading };
 }
 
 interface Props<T> {
