@@ -1,12 +1,13 @@
 """Who may use the server: whoever has its token, at its own address, from its own page."""
 
+import re
 import secrets
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ocula.server.places import API
@@ -28,6 +29,16 @@ _HEADERS = {
 FOR_GOOD = {"cache-control": "private, max-age=31536000, immutable"}
 """For what is named by its content."""
 _NO_TOKEN = "This needs the server's token. Open the whole URL that `ocula serve` printed."
+_REFUSAL = """<!doctype html>
+<html lang="en">
+<meta name="color-scheme" content="light dark">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Ocula</title>
+<main style="font: 1rem/1.5 system-ui, sans-serif; max-width: 30rem; margin: 30vh auto 0">
+<h1 style="font-size: 1.25rem">Ocula is locked</h1>
+<p>{why}</p>
+</main>
+"""
 
 
 @dataclass(frozen=True)
@@ -102,7 +113,8 @@ def _refused(status: int, why: str, is_api: bool) -> Response:
     headers = {"www-authenticate": "Bearer"} if status == 401 else None
     if is_api:
         return JSONResponse({"error": why}, status, headers)
-    return PlainTextResponse(why, status, headers)
+    marked = re.sub("`(.*?)`", r"<code>\1</code>", why)
+    return HTMLResponse(_REFUSAL.format(why=marked), status, headers)
 
 
 def _name(url: str) -> str | None:
