@@ -59,7 +59,7 @@ def test_generated_code_is_shown_with_its_repair_and_its_parameters(user, model)
     assert tinted(user.view(), 0).mean() < shards / 2
 
 
-def test_a_candidate_and_a_suggestion_are_chosen_by_a_click(user):
+def test_a_candidate_a_suggestion_and_a_dataset_are_chosen_by_a_click(user):
     user.open(user.served.folder / "blobs.vti")
     user.ask("show the pulp")
     assert user.state["turns"][0]["status"] == "unclear"
@@ -73,3 +73,9 @@ def test_a_candidate_and_a_suggestion_are_chosen_by_a_click(user):
     with user.turn():
         suggestion.click()
     assert user.state["turns"][-1]["request"] == words
+
+    user.ask("search the catalog for a casting")
+    with user.turn():
+        user.press("Open Cast block")
+    assert user.last_action[0] == "resolve_dataset"
+    expect(user.find("banner")).to_contain_text("2048 × 2048 × 1024")

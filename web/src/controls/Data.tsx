@@ -26,7 +26,7 @@ export function Data({ scene, about }: { scene: Scene; about: About }) {
     );
   const components = Array.from(
     { length: field?.components ?? 0 },
-    (_, place) => [place, `Component ${place}`] as const,
+    (_, place) => [place, `Component ${field?.components === 3 ? "xyz"[place] : place}`] as const,
   );
 
   return (
@@ -66,6 +66,9 @@ export function Data({ scene, about }: { scene: Scene; about: About }) {
           Time: about.times > 1 && about.time_labels[passing ?? chosen.time],
           Field: about.fields.length === 1 && chosen.field,
           Values:
+            // The range is known for one step, and for a vector's magnitude.
+            about.times === 1 &&
+            chosen.component === null &&
             field?.range &&
             `${field.range.map((end) => formatNumber(end)).join(" to ")} ${field.units}`,
           Spacing:

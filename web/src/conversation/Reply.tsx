@@ -10,7 +10,6 @@ import { Table } from "../ui/Table";
 import { Candidates, sheetOf } from "./Candidates";
 
 const VERDICTS = { partial: "Partly done", unclear: "Not understood", failed: "Not done" };
-const CATALOG_ACTIONS = ["search_catalog", "recommend_datasets"];
 /** A figure's plan has a panel of its own. */
 const PLAN = /\n(Panel [A-Z]\b[^\n]*\n)?(Data|Plot): .*$/s;
 const ALIGNED = /((?:^ {2}(?=.*\S {2}).*\n?){2,})/m;
@@ -18,11 +17,8 @@ const MOST_ROWS = 100;
 
 export function Reply({ turn }: { turn: Turn }) {
   const bench = useBench();
-  const { study, session } = bench;
-  const { status, reply, warnings, actions } = turn;
+  const { status, reply, warnings } = turn;
   const report = reportOf(turn);
-  const isLast = turn.number === study.turns.length;
-  const isShortlist = isLast && actions.some((one) => CATALOG_ACTIONS.includes(one.action));
   const picture = turn.files.find((file) => /\.(png|gif)$/.test(file.name));
   const plan = PLAN.exec(reply)?.[0] ?? "";
   const said = reply.slice(0, reply.length - plan.length);
@@ -66,21 +62,7 @@ export function Reply({ turn }: { turn: Turn }) {
           Open the report
         </a>
       )}
-      {isShortlist && (
-        <ul class="chips" aria-label="Datasets to open">
-          {study.scene?.shortlist.map((name) => (
-            <li key={name}>
-              <button
-                type="button"
-                class="chip"
-                onClick={() => session.apply([command("resolve_dataset", { name, open: true })])}
-              >
-                Open {name}
-              </button>
-            </li>
-          ))}
-        </ul>
-      )}
+      <Shortlist turn={turn} />
       {plan && (
         <Section class="fold" closed title="Plan">
           <p class="reply muted small">{plan.trim()}</p>
@@ -92,6 +74,28 @@ export function Reply({ turn }: { turn: Turn }) {
         </Section>
       )}
     </>
+  );
+}
+
+/** The catalog's datasets that the turn offered, while they are still the ones on offer. */
+function Shortlist({ turn: { values } }: { turn: Turn }) {
+  const { study, session } = useBench();
+  const results = isRecords(values.results) ? values.results : [];
+  const offered = results.filter(
+    ({ id, url }) => url && study.scene?.shortlist.includes(String(id)),
+  );
+  if (offered.length === 0) return null;
+  const open = (name: string) => session.apply([command("resolve_dataset", { name, open: true })]);
+  return (
+    <ul class="chips" aria-label="Datasets to open">
+      {offered.map(({ id, name }) => (
+        <li key={id}>
+          <button type="button" class="chip" onClick={() => open(String(id))}>
+            Open {String(name)}
+          </button>
+        </li>
+      ))}
+    </ul>
   );
 }
 

@@ -31,6 +31,7 @@ export function NumberField({ label, onCommit, ...rest }: Props) {
     <input
       type="text"
       class="number"
+      style={{ width: `max(64px, ${formatNumber(value).length + 2}ch)` }}
       inputMode="decimal"
       aria-label={label}
       aria-invalid={!isValid}
