@@ -1,5 +1,5 @@
 /** The outline of the counts on a log scale, in a box 1 wide and 1 high. */
-export function outlineOf(counts: readonly number[]): string {
+function outlineOf(counts: readonly number[]): string {
   const most = Math.log1p(Math.max(1, ...counts));
   const bars = counts.map(
     (count, bin) => `V${1 - Math.log1p(count) / most}H${(bin + 1) / counts.length}`,

@@ -10,7 +10,7 @@ import { messageOf } from "../ui/loaded";
 const HEADER = /\.(mhd|nhdr|pvd|idx|vtm|pvt[iurps])$/i;
 const TABLE = /\.(csv|tsv|txt|xlsx?|parquet)(\.gz)?$/i;
 
-export interface Attempt {
+interface Attempt {
   name: string;
   /** Known once the data is on the server. */
   opening?: Opening;

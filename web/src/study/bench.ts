@@ -7,7 +7,7 @@ import { Session } from "./session";
 import { type Found, nearest } from "./work";
 
 /** A picture to imitate, which goes with the next request. */
-export interface Reference {
+interface Reference {
   file: File;
   id: string;
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { clamp } from "./format";
 
-export interface Item {
+interface Item {
   label: string;
   before?: ComponentChildren;
   after?: ComponentChildren;
