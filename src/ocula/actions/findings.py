@@ -28,6 +28,11 @@ class KeepFindings(SceneAction):
     covers: int = Field(default=0, ge=0)
     """How many actions the exploration took."""
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """With each layer's kind, which is never given and is needed to read it back."""
+        return self.model_dump(mode="json")
+
     @classmethod
     def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
         return False

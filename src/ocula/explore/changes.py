@@ -29,7 +29,7 @@ def linked(notebook: Notebook) -> list[Found]:
     # Among much structure, one prominent thing is too like another to be followed.
     first = notebook.overview.data.time
     others = [one for one in notebook.found if not one.sign or one.is_only_prominent]
-    seen = [one for one in notebook.found if one not in others]
+    seen = [one for one in notebook.found if not (one in others or _is_shadow(one, notebook))]
     others = [one for one in others if not one.sign or one.finding.data.time == first]
     for time in sorted(notebook.overviews):
         fresh = [one for one in seen if one.finding.data.time == time]
@@ -48,6 +48,15 @@ def _dated(found: Found, notebook: Notebook) -> Found:
         return found
     text = f"At {when(look, finding.data.time)}, {finding.text[0].lower()}{finding.text[1:]}"
     return replace(found, finding=finding.but(text=text))
+
+
+def _is_shadow(found: Found, notebook: Notebook) -> bool:
+    """The inside of a shell is darker than its wall, and no void for that."""
+    own = found.finding
+    return any(
+        other.finding.measurements["contrast"] / own.measurements["contrast"] < -2
+        for other in notebook.things_at(own.position or (0, 0, 0), own.data.time)
+    )
 
 
 def _is_like(early: Found, late: Found) -> bool:

@@ -120,7 +120,7 @@ def _unexamined(notebook: Notebook, left_out: int) -> list[str]:
         )
     if fields := [field.name for field in description.fields if field.name != block.field.name]:
         gaps.append(f"Other fields were not examined: {listing(fields, most=6)}.")
-    if faint := sum(not (one.found or one.is_followed) for one in notebook.leads):
+    if faint := len(notebook.faint_leads):
         gaps.append(
             f"Not checked: {plural(faint, 'faint lead')}, of a strength that noise also gives."
         )

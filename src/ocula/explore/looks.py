@@ -27,7 +27,7 @@ from ocula.wording import byte_size, dimensions
 MOST_SAMPLES = 2**21 + 2**17
 """In one planned read. A file that is read whole is averaged down to twice this."""
 _MOST_MEASURED = 2**24
-_WIDEST_CLOSE_UP = 100
+_WIDEST_CLOSE_UP = 80
 _WORTH_READING = 1.4
 """A finer read has samples at least this many times closer."""
 

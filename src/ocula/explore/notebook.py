@@ -1,5 +1,7 @@
 """All that an exploration has seen, suspected and found so far."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,7 +44,6 @@ class Lead:
     found: Found | None = None
     """Where it is beyond chance already."""
     is_followed: bool = False
-    is_confirmed: bool = False
     is_again: bool = False
     """Whether it comes of a finer look that did not take all of it in."""
 
@@ -99,12 +100,25 @@ class Notebook:
     def overview(self) -> Look:
         return next(iter(self.overviews.values()))
 
+    @property
+    def faint_leads(self) -> list[Lead]:
+        """That are still to be checked, and are no part of what was found."""
+        waiting = (lead for lead in self.leads if not (lead.found or lead.is_followed))
+        return [one for one in waiting if not any(self.things_at(one.position, one.look.data.time))]
+
     def begin_again(self, scope: Selection) -> None:
         """On other data. The steps that were taken stay."""
         self.scope, self.materials = scope, ()
         self.made = {key for key in self.made if key.startswith("Search")}
         for gathered in (self.overviews, self.leads, self.found, self.close_ups):
             gathered.clear()
+
+    def things_at(self, position: Vector, time: int) -> Iterator[Found]:
+        """Those within whose reach a place lies."""
+        for one in self.found:
+            own = one.finding
+            if one.sign and own.position and own.size and own.data.time == time:
+                yield from [one] * (math.dist(own.position, position) < 0.6 * own.size)
 
     def is_expected(self, lead: Lead) -> bool:
         """Whether it is like a thing that was found at other times, and not yet at its own."""

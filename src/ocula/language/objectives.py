@@ -97,11 +97,11 @@ _CHOICE = re.compile(
     re.IGNORECASE,
 )
 _CLOSED = re.compile(
-    r"\bhow many\b|[\"“].*[\"”]|\b(?:title|call it|name it|docs?|documents?|papers?|readme)\b"
+    r"\bhow many\b|[\"“].*[\"”]|\b(?:title|call it|name it|runs|ensemble|docs?|documents?|papers?|readme)\b"
     r"|(?:\bnot|n['’]t|\bnever|\bstop) (?:to )?(?:explor|investigat|look|search|find)",
     re.IGNORECASE,
 )
-"""A count, a quotation or a refusal is an ordinary request, whatever words it has."""
+"""A count, a quotation, a refusal or a question about runs is an ordinary request, whatever words it has."""
 _STEPS = re.compile(r"\b(?:in|within|using|with) (?:at most |up to )?(\d{1,3}) steps\b", re.I)
 _WHEN = re.compile(
     r"\b(?:at|in|of) (?:the (first|last) (?:time ?)?step|(?:time ?)?step (\d{1,6}))\b", re.I

@@ -25,6 +25,8 @@ _MOST_PEAKS = 2000
 _CLOSE_SHARE = 0.3
 """Of a look at one thing, that the thing itself may fill."""
 _SIDE_LOBE = 0.25
+_OUTSHONE = 1.4
+"""A peak is a side lobe of one of the other sign beside it that is so many times stronger."""
 _GLARING = 40
 _ROUNDS = 3
 _LEAST_VARIATION = 2e-3
@@ -133,13 +135,14 @@ def _among_noise(
     """None where the domain is not noise. A glaring thing rings through the filters and hides
     fainter ones, so it is cut out, and the rest is searched again."""
     found: list[Standout] = []
-    first = 0.0
+    first, like = 0.0, search.like
+    is_speck = bool(like and like.reach < 2 and not like.outline)
     for rounds_left in reversed(range(_ROUNDS if search.near is None else 1)):
         residual = np.where(domain.mask, values - trend(values, domain.mask), np.float32(0))
         whitened = Whitened(residual, domain.mask, steps, least)
         if search.near is None and not found and whitened.is_structured:
             return None
-        response = whitened.respond(search.zoom)
+        response = whitened.respond(search.zoom, is_speck)
         strongest = float(np.abs(response.strength).max())
         is_glaring = strongest > _GLARING and search.near is None
         bar = _SIDE_LOBE * strongest * is_glaring
@@ -192,12 +195,12 @@ def _beyond_noise(
     weakest: float,
 ) -> Iterator[Standout]:
     taken, lobes = np.zeros(values.shape, bool), np.full(values.shape, weakest, np.float32)
-    tries = count = 0
+    tried, tries, count = np.zeros(values.shape, np.int8), 0, 0
     for score, seed in _peaks(response, steps, search):
         strength, used = float(response.strength[seed]), response.filter_at(seed)
-        if taken[seed] or abs(strength) < lobes[seed]:
+        if taken[seed] or tried[seed] == np.sign(strength) or abs(strength) < lobes[seed]:
             continue
-        taken[around(seed, used.reach + 1, steps)] |= score < search.sure
+        tried[around(seed, used.reach + 1, steps)] = np.sign(strength)
         place = tuple(np.add(seed, used.shift).tolist())
         found = Standout(score, int(np.sign(strength)), place, used.reach, domain.is_outside)
         if score >= search.sure:
@@ -205,12 +208,13 @@ def _beyond_noise(
                 return
             own = outline(residual, domain.mask, steps, seed, used, found.sign)
             sides = own and not (taken[own.window] & own.mask).any() and contrast_of(values, own)
-            taken[around(seed, used.reach + 1, steps)] = True
-            if not (own and sides):
+            if own and sides:
+                taken[own.window] |= ndimage.maximum_filter(own.mask, 5)
+                lobes[own.window] = np.maximum(lobes[own.window], _SIDE_LOBE * abs(strength))
+                found = replace(found, outline=own, inside=sides[0], surroundings=sides[1])
+            elif search.least == search.sure or score > 2 * search.sure:
+                # A fainter one may only be too coarsely seen, and is left to a closer look.
                 continue
-            taken[own.window] |= ndimage.maximum_filter(own.mask, 5)
-            lobes[own.window] = np.maximum(lobes[own.window], _SIDE_LOBE * abs(strength))
-            found = replace(found, outline=own, inside=sides[0], surroundings=sides[1])
         yield found
         if (count := count + 1) == search.most:
             return
@@ -221,7 +225,7 @@ def _peaks(
 ) -> list[tuple[float, tuple[int, ...]]]:
     """Each with its score. The filter that fits a thing best is not always the one that proves it:
     a small one, at its edge, has more places to be compared with."""
-    # A thing of the other sign has side lobes of this one, so it must be known too.
+    # In a survey, a thing of the other sign must be known too, for its side lobes.
     is_signed = search.sign and search.near is not None
     strength = search.sign * response.strength if is_signed else np.abs(response.strength)
     is_peak = (strength >= search.least) & (strength == ndimage.maximum_filter(strength, 3))
@@ -231,6 +235,8 @@ def _peaks(
         seed = tuple(place.tolist())
         near = response.score[around(seed, response.filter_at(seed).radius, steps)]
         score = float((np.sign(response.strength[seed]) * near).max())
-        peaks.append((min(score, float(strength[seed])), seed))
+        beside = response.strength[around(seed, response.filter_at(seed).reach + 1, steps)]
+        if (-np.sign(response.strength[seed]) * beside).max() < _OUTSHONE * strength[seed]:
+            peaks.append((min(score, float(strength[seed])), seed))
     kept = [peak for peak in peaks if peak[0] >= search.least]
     return sorted(kept, key=lambda peak: -min(peak[0], search.sure))

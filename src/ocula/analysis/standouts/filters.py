@@ -114,16 +114,21 @@ class Whitened:
         is_gaussian = max(high - middle, middle - low) < _TAIL * (upper - lower)
         return bool(self.is_smooth and not is_gaussian and upper - lower > self._least)
 
-    def respond(self, zoom: float) -> Response:
+    def respond(self, zoom: float, is_speck: bool) -> Response:
         """The strongest response at each sample. `zoom` is how many times finer this is than the
-        look in which a thing was suspected."""
+        look in which a thing was suspected; one that was a speck there can only be a small ball."""
         domain, shape, gains = self._domain, self._domain.shape, self._whitening**4
         # White noise can be cut off at the domain's edge, which then only lowers a response.
         spectrum = fft.rfftn(self._white, self._sides) * self._whitening
         sample = np.unravel_index(thinned(np.flatnonzero(_core(domain))), shape)
         strength, score = np.zeros((2, *shape), np.float32)
         chosen, share = np.zeros(shape, np.uint8), domain.sum() / prod(self._sides)
-        for number, one in enumerate(filters := _bank(shape, self._steps, zoom)):
+        filters = _bank(shape, self._steps, zoom)
+        if is_speck:
+            filters = [
+                one for one in filters if one == Filter(one.radius) and one.radius <= 2 * zoom
+            ]
+        for number, one in enumerate(filters):
             transfer = _transfer(one, self._k, self._waves)
             shifted, passed = spectrum * transfer, transfer**2 * gains
             for by, wave, step in zip(one.shift, self._waves, self._steps, strict=True):

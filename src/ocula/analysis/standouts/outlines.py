@@ -99,13 +99,13 @@ def _grown(
     if not (start.any() and rest.any()):
         return None
     values = np.where(within, values - np.median(values[rest]), 0).astype(np.float32)
-    thickness = used.radius * (0.6 if used.normal or used.is_hollow else 1)
+    thickness = used.radius * (0.45 if used.normal or used.is_hollow else 1)
     blur, smooth, clarity = _least_blur(values, rest, start, steps, thickness)
     if clarity >= _CLEAR:
         return _above_half(smooth, within, start, spread(smooth[rest]))
     # It is as faint as the lumps around it. They have no edges, so they can be smoothed out from
     # under it, if it is taken away first; and that in turn gives a better idea of it.
-    mask, width = start, max(0.8 * used.radius, 1.5) / steps
+    mask, width = start, max(0.8 * thickness, 1.5) / steps
     weights = ndimage.gaussian_filter(within.astype(np.float32), width, truncate=3) + 1e-6
 
     def lumps(field: Floats) -> Floats:

@@ -69,5 +69,5 @@ def _closer(notebook: Notebook) -> Iterator[Move]:
     waiting.sort(key=lambda lead: -notebook.promise(lead))
     sure = [lead for lead in waiting if lead.found in notebook.found]
     yield from (CloseUp((lead,)) for lead in sure[:_ZOOMS_OFFERED])
-    if faint := [lead for lead in waiting if not lead.found]:
+    if faint := sorted(notebook.faint_leads, key=lambda lead: -notebook.promise(lead)):
         yield CloseUp(tuple(faint[:LEADS_AT_ONCE]))

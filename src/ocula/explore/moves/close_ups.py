@@ -18,6 +18,8 @@ from ocula.wording import listing, plural
 _SAMPLES_ACROSS = 24
 _GAINS = 2, 8
 _FAINT_GAIN = 4
+_SIDE_OF = 4.0
+_STRONG = 1.5
 _MARGIN = 0.5
 """A lead was picked for a high score, so to be confirmed it must clear the bar by this much."""
 _CERTAIN = 1.15
@@ -69,7 +71,7 @@ def _follow(lead: Lead, draft: Draft, notebook: Notebook) -> Look:
     if before and not seen and (before.is_only_prominent or lead.standout.score >= _CERTAIN * bar):
         return look
     notebook.found = [one for one in notebook.found if one is not before]
-    lead.found, lead.is_confirmed = None, seen is not None
+    lead.found = None
     if seen and not _is_known(seen, look, notebook):
         finer = lead_of(seen, look, draft, notebook)
         assert finer.found and seen.outline
@@ -98,9 +100,17 @@ def _sought(lead: Lead, look: Look, bar: float) -> Standout | None:
     steps = np.array(look.spacing) / min(look.spacing)
     distance = np.sqrt(sum((line * step) ** 2 for line, step in zip(lines, steps, strict=True)))
     reach = max(_span(lead) / 2, 1) if lead.found else lead.standout.reach
-    near, like = distance <= zoom * (reach + 0.7), lead.standout
-    search = Search(bar, bar, 1, sign=like.sign, near=near, zoom=zoom, like=like)
-    found = standouts(look.values, look.spacing, search)
+    like = lead.standout
+
+    def search(margin: float, bar: float, like: Standout) -> list[Standout]:
+        near = distance <= zoom * (reach + margin)
+        wanted = Search(bar, bar, 1, sign=like.sign, near=near, zoom=zoom, like=like)
+        return standouts(look.values, look.spacing, wanted)
+
+    # What stood out may be one side of something larger, if the evidence for that is strong.
+    found = search(0.7, bar, like)
+    if not like.prominence and (lead.found if not found else like.reach < 2 < found[0].score / bar):
+        found = search(_SIDE_OF, _STRONG * bar, replace(like, reach=_SIDE_OF)) or found
     return replace(found[0], is_outside=lead.standout.is_outside) if found else None
 
 
