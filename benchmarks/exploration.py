@@ -137,8 +137,9 @@ def repeat_the_paper(data: Path, folder: Path) -> None:
             agree = all(turn.values["findings"] == turns[0].values["findings"] for turn in turns)
             print(
                 f"{name}: {turns[0].status}, {turns[0].values['steps']} steps, "
-                f"{len(turns[0].values['findings'])} findings, {sum(one['ok'] for one in actions)} of "
-                f"{len(actions)} actions accepted, largest read {paper.largest_read(turns):,} bytes, "
+                f"{len(turns[0].values['findings'])} findings, "
+                f"{sum(one['ok'] for one in actions)} of {len(actions)} actions accepted, "
+                f"largest read {paper.largest_read(turns):,} bytes, "
                 f"repeats {'agree' if agree else 'differ'}, median {median(seconds):.0f} s",
                 flush=True,
             )

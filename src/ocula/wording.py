@@ -13,6 +13,10 @@ def quantity(value: float, units: str = "") -> str:
     return f"{number(value)} {units}".rstrip()
 
 
+def roughly(value: float, units: str = "", digits: int = 3) -> str:
+    return quantity(float(f"{value:.{digits}g}"), units)
+
+
 def span(low: float, high: float, units: str = "") -> str:
     return f"{number(low)} to {quantity(high, units)}"
 

@@ -38,8 +38,17 @@ def test_findings_are_measured_ranked_and_can_be_referred_to():
     assert study.ask("how big is the void?").values["volume"] == void["measurements"]["volume"]
     assert study.state["layers"] == before
     assert study.ask("show finding 3").status == "failed"
+    assert study.ask("tell me more about the dark one").values["kind"] == "void"
+    assert study.ask("show both").status == "unclear"
     assert kinds(study.ask("find the defects again")) == ["void", "inclusion"]
     assert study.ask("undo 3 times").status == "done" and not study.state["findings"]
+
+
+def test_a_finding_can_be_coloured():
+    study = study_of(flawed())
+    study.explore("find voids")
+    assert study.ask("colour the first one green").status == "done"
+    assert [layer["color"] for layer in study.state["layers"]] == [None, None, None, "#008000"]
 
 
 def test_nothing_is_a_result():
@@ -83,7 +92,7 @@ def test_data_with_nothing_in_it(value):
 
 
 def test_porosity_is_of_the_specimen_and_not_of_the_air_around_it():
-    z, y, x = np.indices((40, 44, 48))
+    _, y, x = np.indices((40, 44, 48))
     core = (x - 24) ** 2 + (y - 22) ** 2 <= 19**2
     places = [(x, y, z) for x in (17, 31) for y in (15, 29) for z in (8, 20, 32)]
     pores = np.any([ball(place, 4) for place in places], axis=0)

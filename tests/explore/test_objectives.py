@@ -17,6 +17,11 @@ def read(text):
         ("look for anomolies and tell me how big they are", "anomalies"),
         ("check the engine block for defects", "anomalies"),
         ("anything that shouldn't be there?", "anomalies"),
+        ("does anything look off?", "anomalies"),
+        ("QC this scan for artifacts", "anomalies"),
+        ("look for foreign bodies or dense inclusions", "anomalies"),
+        ("investigate the internal anatomy of the head", "structure"),
+        ("investigate how the fingers grow and merge", "time"),
         ("explore", "anomalies overview"),
         ("explore the inside", "structure"),
         ("look for interesting patterns", "anomalies structure"),
@@ -42,6 +47,7 @@ def test_open_objectives(text, aims):
         "what is in here?",
         'title it "find anything unusual"',
         "don't explore it",
+        "are there any outliers among the runs?",
     ],
 )
 def test_ordinary_requests_do_not_start_the_explorer(text):
@@ -65,6 +71,10 @@ def test_ordinary_requests_do_not_start_the_explorer(text):
             "crop to the top half, find defects and make the background black",
             {"before": "crop to the top half", "after": "make the background black"},
         ),
+        ("find the eye of the hurricane", {"feature": "eye"}),
+        ("what's inside?", {"aims": {"structure"}, "is_open": False}),
+        ("how does the storm evolve?", {"whole": "the storm", "unused": ()}),
+        ("find anomalies in the liver", {"whole": "", "unused": ("liver",)}),
         ("bake a cake", {"aims": frozenset(), "unused": ("bake a cake",)}),
     ],
 )

@@ -87,7 +87,7 @@ def test_a_step_between_two_materials_is_no_thing():
 
 
 def test_a_flat_image_is_searched_too():
-    (thing,) = found_in((noise(shape=(1, 90, 120)) + 25 * ball((70, 30, 0), 3, (1, 90, 120))))
+    (thing,) = found_in(noise(shape=(1, 90, 120)) + 25 * ball((70, 30, 0), 3, (1, 90, 120)))
     assert centre(thing) == pytest.approx((70, 30, 0), abs=0.5)
 
 

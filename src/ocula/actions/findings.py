@@ -81,7 +81,7 @@ class ShowFinding(SceneAction):
 def viewing(finding: Finding, scene: Scene) -> Scene:
     camera = Camera(vertical=scene.camera.vertical, front=scene.camera.front)
     return scene.but(
-        data=finding.data, layers=finding.layers, focus=tuple(one.id for one in finding.layers[-1:]),
+        data=finding.data, layers=finding.layers, focus=[one.id for one in finding.layers[-1:]],
         stand_ins=(), clips=(), camera=camera, budget=scene.budget.usual,
     )  # fmt: skip
 

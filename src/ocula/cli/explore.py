@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ocula.cli import options, output
+from ocula.cli import output
 from ocula.cli.options import (
     Continue,
     Dtype,

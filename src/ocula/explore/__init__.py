@@ -12,9 +12,10 @@ from ocula.explore import looks
 from ocula.explore.builtin import BuiltIn
 from ocula.explore.conclusion import Conclusion, conclude
 from ocula.explore.loop import Exploration, picture_of
+from ocula.explore.moves import Feature, Pores, Survey
 from ocula.explore.moves.base import cut_through
 from ocula.explore.notebook import Notebook
-from ocula.explore.observation import Policy
+from ocula.explore.observation import Observation, Policy
 from ocula.explore.report import write_report
 from ocula.state.scene import Camera
 
@@ -29,9 +30,9 @@ def explore(job: Job, draft: Draft, notebook: Notebook) -> None:
     if not notebook.overviews and stop != "user":
         raise OculaError(notebook.entries[-1].result)
     conclusion = conclude(notebook, stop)
-    remarks = ""
+    remarks, last = "", exploration.observe()
     with suppress(KeyboardInterrupt):
-        remarks = exploration.policy.sum_up(exploration.observe()) if stop != "user" else ""
+        remarks = exploration.policy.sum_up(last) if stop != "user" else ""
     _illustrate(conclusion, notebook, work)
     _step_back(conclusion, notebook, work)
     steps, outcomes = len(notebook.entries), (step.outcome for step in work.steps[first:])
@@ -44,7 +45,7 @@ def explore(job: Job, draft: Draft, notebook: Notebook) -> None:
     )  # fmt: skip
     for words, why in notebook.unmet.items():
         work.skip(words, why)
-    if stop in ("user", "read failed", "budget") or (stop == "steps" and _is_short(notebook)):
+    if stop in ("user", "read failed", "budget") or _is_short(last):
         work.skip("the rest of the exploration")
     assert job.study
     work.exhibits["report"] = partial(
@@ -67,29 +68,21 @@ def _policy(job: Job, draft: Draft) -> Policy:
 def _clear(draft: Draft) -> None:
     """Of a camera and clips that were set for another picture."""
     camera = draft.state.camera
+    usual = Camera(vertical=camera.vertical, front=camera.front, projection=camera.projection)
     with draft.reading_last():
         if draft.state.clips:
             draft.apply(Unclip())
-        if camera != Camera(
-            vertical=camera.vertical, front=camera.front, projection=camera.projection
-        ):
+        if camera != usual:
             draft.apply(ResetCamera())
 
 
-def _is_short(notebook: Notebook) -> bool:
-    """Whether the steps ran out before some aim was even taken up."""
-    taken = " ".join(notebook.made)
-    needs = {
-        "pores": "pores",
-        "feature": "Look for",
-        "time": "at time step",
-        "structure": "Cut along",
-    }
-    is_flat = notebook.overview.block.flat_axis is not None
+def _is_short(observation: Observation) -> bool:
+    """Whether some aim was never taken up."""
+    notebook = observation.notebook
+    is_one_time = notebook.wants("time") and len(notebook.overviews) == 1
     return any(
-        notebook.wants(aim) and sign not in taken
-        for aim, sign in needs.items()
-        if not (aim == "structure" and (is_flat or notebook.found))
+        isinstance(move, Feature) or move == Pores() or (isinstance(move, Survey) and is_one_time)
+        for move in observation.moves
     )
 
 
@@ -111,5 +104,5 @@ def _step_back(conclusion: Conclusion, notebook: Notebook, draft: Draft) -> None
     with suppress(OculaError):
         with trial.reading_last():
             looks.come_back(trial, look)
-            cut_through(trial, look, first and first.position)
+            cut_through(trial, look, first.position if first else None)
         draft.adopt(trial)

@@ -1,6 +1,6 @@
-"""What the looks at several times show together: things that stay or move, and the change."""
+"""How the data as a whole changes between the times at which it was seen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
@@ -13,96 +13,13 @@ from ocula.explore.looks import Look
 from ocula.explore.notebook import Found, Notebook
 from ocula.state.finding import Finding
 from ocula.state.layers import Vector
-from ocula.wording import listing, number, quantity, rounded
+from ocula.wording import listing, roughly, rounded
 
-_ALIKE = 2.0
-"""The most by which a thing's size may differ from one look to the next, as a factor."""
 _BEYOND_NOISE = 3.0
+_FIRST = 3000
 _BLUR = 1.5
 _GATHERED = 0.2
 """Of the data's diagonal."""
-
-
-def linked(notebook: Notebook) -> list[Found]:
-    """One finding for each thing, however often it was seen."""
-    chains: list[list[Found]] = []
-    # Among much structure, one prominent thing is too like another to be followed.
-    first = notebook.overview.data.time
-    others = [one for one in notebook.found if not one.sign or one.is_only_prominent]
-    seen = [one for one in notebook.found if not (one in others or _is_shadow(one, notebook))]
-    others = [one for one in others if not one.sign or one.finding.data.time == first]
-    for time in sorted(notebook.overviews):
-        fresh = [one for one in seen if one.finding.data.time == time]
-        pairs = [(chain, one) for chain in chains for one in fresh if _is_like(chain[-1], one)]
-        for chain, one in sorted(pairs, key=lambda pair: _apart(pair[0][-1], pair[1])):
-            if one in fresh and chain[-1].finding.data.time != time:
-                chain.append(one)
-                fresh.remove(one)
-        chains += [[one] for one in fresh]
-    return [_dated(one, notebook) for one in others + [_as_one(one, notebook) for one in chains]]
-
-
-def _dated(found: Found, notebook: Notebook) -> Found:
-    look, finding = notebook.overview, found.finding
-    if not look.block.source.describe().times[1:]:
-        return found
-    text = f"At {when(look, finding.data.time)}, {finding.text[0].lower()}{finding.text[1:]}"
-    return replace(found, finding=finding.but(text=text))
-
-
-def _is_shadow(found: Found, notebook: Notebook) -> bool:
-    """The inside of a shell is darker than its wall, and no void for that."""
-    own = found.finding
-    return any(
-        other.finding.measurements["contrast"] / own.measurements["contrast"] < -2
-        for other in notebook.things_at(own.position or (0, 0, 0), own.data.time)
-    )
-
-
-def _is_like(early: Found, late: Found) -> bool:
-    sizes = sorted(one.finding.size or 1 for one in (early, late))
-    return early.sign == late.sign and sizes[1] <= _ALIKE * sizes[0]
-
-
-def _apart(early: Found, late: Found) -> float:
-    return float(np.linalg.norm(np.subtract(early.finding.position, late.finding.position)))
-
-
-def _as_one(chain: list[Found], notebook: Notebook) -> Found:
-    """It is described where it was measured most finely, and first."""
-    if len(notebook.overviews) == 1:
-        return chain[0]
-    best = min(chain, key=lambda one: one.finding.level)
-    finding, look, kind = best.finding, notebook.overview, best.finding.kind
-    path = tuple((one.finding.data.time, one.finding.position or (0, 0, 0)) for one in chain)
-    labels = [when(look, time) for time, _ in path]
-    text, numbers = finding.text, finding.measurements
-    moved, picture = max(_apart(chain[0], one) for one in chain), best.picture
-    if moved > (finding.size or 0) / 2:
-        text, kind = text.replace(" region of", ", moving region of", 1), f"moving {kind}"
-        numbers = numbers | {"distance": _apart(chain[0], chain[-1])}
-        stops = (
-            f"{things.place(at, look)} at {label}"
-            for (_, at), label in zip(path, labels, strict=True)
-        )
-        text += f" If what is alike at each time is one thing, its path is {listing(stops)}."
-        looks = [notebook.overviews[time] for time, _ in path]
-        picture = plates.stacked(picture, plates.of_times(looks, labels, [at for _, at in path]))
-    else:
-        text += (
-            f" It is in the same place at {listing(labels)}."
-            if chain[1:]
-            else " It was not seen at the other times."
-        )
-        path = ()
-    finding = finding.but(text=text, kind=kind, measurements=numbers, path=path)
-    return Found(finding, sum(one.notability for one in chain), best.resolution, picture, best.sign)
-
-
-def when(look: Look, time: int) -> str:
-    description = look.block.source.describe()
-    is_counted = not description.time_labels and description.times[time] == time
-    return f"time step {time}" if is_counted else description.time_label(time)
 
 
 @dataclass(frozen=True)
@@ -135,10 +52,10 @@ def change(notebook: Notebook) -> Found | None:
         return f"{listing(shown)} {units}".rstrip()
 
     text = (
-        f"{block.short_name} changes with time. At {listing(labels)}, its mean is {course('mean')}, "
-        f"and its maximum {course('most')}. The largest change from the first of these is at "
-        f"{things.place(place, first)}, where by {when(late, late.data.time)} it has "
-        f"{'risen' if amount > 0 else 'fallen'} by {quantity(float(number(abs(amount))), units)}."
+        f"{block.short_name} changes with time. At {listing(labels)}, its mean is "
+        f"{course('mean')}, and its maximum {course('most')}. Its largest change is at "
+        f"{things.place(place, first)}, where by {late.when} it has "
+        f"{'risen' if amount > 0 else 'fallen'} by {roughly(abs(amount), units)}."
     )
     numbers, places = {"largest_change": amount}, [one.highest for one in moments]
     size = max(one.spread for one in moments)
@@ -153,13 +70,13 @@ def change(notebook: Notebook) -> Found | None:
             f"max_at_step_{look.data.time}": moment.most,
         }
     finding = Finding(
-        text=text, kind="change", path=path, position=place, measurements=numbers, level=first.level,
-        step=notebook.surveyed[late.data.time], data=late.data,
+        text=text, kind="change", path=path, position=place, measurements=numbers,
+        level=first.level, step=notebook.surveyed[late.data.time], data=late.data,
         layers=things.sections(block, late.data, place),
     )  # fmt: skip
     return Found(
         finding,
-        3000,
+        _FIRST,
         first.resolution,
         plates.of_times(looks, labels, places if is_followed else [place] * len(looks)),
     )
@@ -171,7 +88,7 @@ def _moment(look: Look) -> _Moment:
     top = np.argwhere(look.values >= np.quantile(look.values[known], 0.99))
     points = look.grid.to_world(top[:, ::-1])
     middle, spread = vector(points.mean(axis=0)), float(np.sqrt(points.var(axis=0).sum()))
-    return _Moment(when(look, look.data.time), float(mean), look.block.summary.max, middle, spread)
+    return _Moment(look.when, float(mean), look.block.summary.max, middle, spread)
 
 
 def _change(early: Look, late: Look) -> tuple[float, float, Vector]:

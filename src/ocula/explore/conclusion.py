@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ocula.actions.findings import numbered
-from ocula.actions.scene.quantities import percent
 from ocula.analysis.block import index_ranges
-from ocula.explore import changes
+from ocula.explore import changes, tracks
 from ocula.explore.looks import Look
 from ocula.explore.loop import Stop
 from ocula.explore.moves.surveys import MOST_THINGS
 from ocula.explore.notebook import Found, Notebook
 from ocula.state.finding import Finding
-from ocula.wording import byte_size, dimensions, listing, plural, quantity, span
+from ocula.wording import byte_size, dimensions, listing, plural, quantity, roughly, span
 
 _MOST_FINDINGS = 12
 _NOT_CHANCE = (
@@ -38,7 +37,6 @@ class Conclusion:
     """The data, and answers that are no finding."""
     stopped: str
     unexamined: list[str]
-    """The first is the resolution of the overview."""
     moved: int
 
     @property
@@ -53,17 +51,20 @@ class Conclusion:
 
 
 def conclude(notebook: Notebook, stop: Stop) -> Conclusion:
-    moved, about = sum(entry.moved for entry in notebook.entries), [*notebook.answers.values()]
+    moved, about = (
+        sum(entry.moved for entry in notebook.entries),
+        [*filter(None, [notebook.choice])],
+    )
     if not notebook.overviews:
         return Conclusion([], "None of the data was seen.", about, _WHY[stop], [], moved)
-    found = changes.linked(notebook)
+    found = tracks.linked(notebook)
     if notebook.wants("time"):
         found += filter(None, [changed := changes.change(notebook)])
         if not changed and len(notebook.overviews) > 1:
             about.append("As a whole, it changes no more than its noise does.")
     if not notebook.wants("anomalies", "structure"):
         # For an objective about time, a thing matters if it comes, goes or moves.
-        found = [one for one in found if not one.sign or "same place" not in one.finding.text]
+        found = [one for one in found if not one.stays]
     if notebook.wants("pores") and not any(one.finding.kind == "porosity" for one in found):
         about.append("Its values do not part into pore and solid, so it is given no porosity.")
     if any(one.is_only_prominent for one in found) and notebook.wants("anomalies"):
@@ -76,14 +77,10 @@ def conclude(notebook: Notebook, stop: Stop) -> Conclusion:
 
 def _headline(found: list[Found], notebook: Notebook, stop: Stop) -> str:
     objective, so_far = notebook.objective, " so far" * (stop in ("user", "read failed"))
-    nothing = {0: "Nothing", 1: "Nothing of high values", -1: "Nothing of low values"}[
-        objective.sign
-    ]
-    nothing = "No separate thing" if found and not objective.sign else nothing
+    of_sign = ("", " of high values", " of low values")[objective.sign]
+    nothing = f"{'No separate thing' if found else 'Nothing'}{of_sign} stands out{so_far}."
     has_things = any(one.sign or one.finding.kind == "label" for one in found)
-    says = [f"{nothing} stands out{so_far}."] * (
-        not found or (notebook.wants("anomalies") and not has_things)
-    )
+    says = [nothing] * (not found or (notebook.wants("anomalies") and not has_things))
     if has_things and objective.seeks_cracks and all(one.finding.kind != "crack" for one in found):
         says.append("Nothing is shaped like a crack.")
     return " ".join([*says, *[f"{plural(len(found), 'finding')}{so_far}:"] * bool(found)])
@@ -96,9 +93,10 @@ def _described(look: Look) -> str:
     size += f" at {plural(len(description.times), 'time step')}" * bool(description.times[1:])
     if summary.empty or summary.constant:
         value = "missing" if summary.empty else quantity(summary.min, block.field.units)
-        return f"{description.name} has {size}, and {block.short_name} is {value} wherever it was seen."
-    values = span(summary.min, summary.max, block.field.units)
-    return f"{description.name} has {size}; {block.short_name} was seen to run from {values}."
+        values = f"is {value} wherever it was seen"
+    else:
+        values = f"was seen to run from {span(summary.min, summary.max, block.field.units)}"
+    return f"{description.name} has {size}; {block.short_name} {values}."
 
 
 def _unexamined(notebook: Notebook, left_out: int) -> list[str]:
@@ -106,18 +104,16 @@ def _unexamined(notebook: Notebook, left_out: int) -> list[str]:
     block, description = look.block, look.block.source.describe()
     is_searched = notebook.wants("anomalies", "structure", "time")
     if not (look if is_searched else look.unaveraged).is_finest or block.grid is None:
-        least = quantity(float(f"{2 * max(look.grid.spacing):.2g}"), block.length_units or "units")
+        least = roughly(2 * max(look.grid.spacing), block.length_units or "units", 2)
         finer = f", and {_closer(notebook)}" if notebook.close_ups else ""
         small = f" Anything under about {least} across may have been missed." * look.is_even
-        gaps.append(f"The whole was seen at {look.resolution}{finer}.{small}")
+        gaps.append(f"It was seen at {look.resolution}{finer}.{small}")
     if part := (block.read and block.read.part) or look.data.region:
         why = "the scene was cropped to" if part == look.data.region else "the budget allows only"
         gaps.append(f"Nothing was examined outside the part that {why}: {index_ranges(part)}.")
-    if skipped := [str(t) for t in range(len(description.times)) if t not in notebook.overviews]:
+    if len(notebook.overviews) < len(description.times):
         seen = listing(map(str, sorted(notebook.overviews)))
-        gaps.append(
-            f"Of the time steps, {len(skipped):,} of {len(description.times):,} were not seen: only {seen}."
-        )
+        gaps.append(f"Of the {len(description.times):,} time steps, it saw only {seen}.")
     if fields := [field.name for field in description.fields if field.name != block.field.name]:
         gaps.append(f"Other fields were not examined: {listing(fields, most=6)}.")
     if faint := len(notebook.faint_leads):
@@ -134,8 +130,7 @@ def _unexamined(notebook: Notebook, left_out: int) -> list[str]:
 
 
 def _closer(notebook: Notebook) -> str:
-    scope = notebook.overview.data.region or notebook.overview.block.field.grid.whole  # type: ignore[union-attr]
-    boxes = {(time, box) for time, box, _ in notebook.close_ups}
-    volume = sum(np.ptp(box, axis=1).prod(dtype=float) for _, box in boxes)
-    share = min(volume / np.ptp(scope, axis=1).prod(dtype=float) / len(notebook.overviews), 1)
-    return f"{plural(len(boxes), 'place')} more finely (at most {percent(float(f'{share:.2g}'))} of it)"
+    look, boxes = notebook.overview, set(notebook.close_ups)
+    room = (look.block.extent or look.grid).samples * len(notebook.overviews)
+    share = min(sum(np.ptp(box, axis=1).prod(dtype=float) for _, box in boxes) / room, 1)
+    return f"{plural(len(boxes), 'place')} more finely (at most {roughly(100 * share, digits=2)}%)"

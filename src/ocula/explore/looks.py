@@ -1,6 +1,7 @@
 """The explorer's reads: all of the data coarsely, or one place more finely, within the budgets."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from math import inf, prod
 from typing import Any
@@ -53,6 +54,12 @@ class Look:
         return self.block.read.level if self.block.read else 0
 
     @property
+    def when(self) -> str:
+        description, time = self.block.source.describe(), self.data.time
+        is_counted = not description.time_labels and description.times[time] == time
+        return f"time step {time}" if is_counted else description.time_label(time)
+
+    @property
     def coarseness(self) -> NDArray[np.float64]:
         """How many of the data's own samples one of these stands for, along x, y and z."""
         full = self.block.field.grid
@@ -69,6 +76,13 @@ class Look:
         grid = self.block.grid
         is_small = grid and grid.samples <= _MOST_MEASURED
         return replace(self, values=self.block.values, grid=grid) if grid and is_small else self
+
+    def lightened(self) -> "Look":
+        """Without its hold on the block's own values, which may be a whole file's."""
+        block = copy(self.block)
+        for name in ("stored", "scalars", "values"):
+            vars(block).pop(name, None)
+        return replace(self, block=block)
 
     @property
     def spacing(self) -> tuple[float, ...]:
@@ -95,7 +109,8 @@ class Look:
         ends = first + np.array([low, high]) * self.coarseness
         least, most = np.transpose(within)
         starts = np.clip(np.floor(ends[0]), least, most - 1).astype(int)
-        x, y, z = zip(starts.tolist(), np.clip(np.ceil(ends[1]) + 1, starts + 1, most).astype(int).tolist(), strict=True)  # fmt: skip
+        stops = np.clip(np.ceil(ends[1]) + 1, starts + 1, most).astype(int)
+        x, y, z = zip(starts.tolist(), stops.tolist(), strict=True)
         return x, y, z
 
 
@@ -107,8 +122,8 @@ def overview(draft: Draft, data: Selection) -> Look:
     region = data.region or planner.grid.whole
     plans = [plan for plan in planner.ladder(region) if limit.allows(plan)]
     plans = [plan for plan in plans if prod(plan.shape) <= MOST_SAMPLES] or plans
-    middle = np.mean(region, axis=1)
-    plans = plans or [planner.narrowed(region, replace(limit, memory=min(limit.memory, MOST_SAMPLES * planner.field.sample_bytes)), middle)]  # fmt: skip
+    small = replace(limit, memory=min(limit.memory, MOST_SAMPLES * planner.field.sample_bytes))
+    plans = plans or [planner.narrowed(region, small, np.mean(region, axis=1))]
     if not limit.allows(plans[0]):
         raise Refusal(
             f"The least that can be read is {byte_size(plans[0].cost)}, since chunks are decoded "

@@ -57,14 +57,18 @@ class Exploration:
             return "read failed" if isinstance(last[-1].failure, ReadFailed) else "budget"
         if not notebook.steps_left:
             return "steps" if BuiltIn().choose(observation) else self._ending()
-        choice = self.policy.choose(observation)
-        return self._act(choice) if choice else self._ending()
+        if (choice := self.policy.choose(observation)) is None:
+            return self._ending()
+        self._act(choice)
+        return None
 
     def _ending(self) -> Stop:
         """Why no move is worth making."""
         notebook = self.notebook
         if any(isinstance(entry.failure, ReadFailed) for entry in notebook.entries):
             return "read failed"
+        if (read := notebook.overview.block.read) and read.part:
+            return "budget"
         return "objective met" if notebook.found and not notebook.unmet else "nothing new"
 
     def _act(self, choice: Choice) -> None:
@@ -82,7 +86,7 @@ class Exploration:
         else:
             self.draft.adopt(trial)
             entry.picture = picture_of(self.draft.state, self.draft)
-            entry.information = entry.picture and information(entry.picture)
+            entry.information = information(entry.picture) if entry.picture else None
         steps = trial.steps[first:]
         entry.actions = [step.to_json() for step in steps]
         reads = (step.action.parameters for step in steps if is_read(step.action))

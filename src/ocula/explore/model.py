@@ -76,7 +76,8 @@ class ByModel:
             except ValueError as error:
                 objection = f"It could not be made: {error}"
             else:
-                return move and Choice(move, claims.checked(clipped(said.why, 240), text)[0])
+                why, _ = claims.checked(clipped(said.why, 240), text)
+                return Choice(move, why) if move else None
         raise ModelError(f"Its choices could not be made. {objection}")
 
     def sum_up(self, observation: Observation) -> str:

@@ -27,6 +27,8 @@ class Found:
     """Of a thing that stands out."""
     is_only_prominent: bool = False
     """Whether it is one of very many things that differ from noise."""
+    stays: bool = False
+    """Whether it was seen in one place at several times."""
     is_drawn_apart: bool = False
     """Whether its step's picture does not show it."""
 
@@ -78,12 +80,12 @@ class Notebook:
     leads: list[Lead] = field(default_factory=list)
     found: list[Found] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
-    close_ups: list[tuple[int, Region, str]] = field(default_factory=list)
-    """The time, the place and the resolution of each finer look."""
+    close_ups: list[tuple[int, Region]] = field(default_factory=list)
+    """The time and the place of each finer look."""
     made: set[str] = field(default_factory=set)
     """The moves that were made or failed, by their keys."""
-    answers: dict[str, str] = field(default_factory=dict)
-    """Sentences for the summary that are no finding, by what they are about."""
+    choice: str = ""
+    """Which dataset of the catalog was chosen, and why."""
     unmet: dict[str, str] = field(default_factory=dict)
     """Words of the objective that could not be met, and why."""
 
@@ -109,8 +111,7 @@ class Notebook:
     def begin_again(self, scope: Selection) -> None:
         """On other data. The steps that were taken stay."""
         self.scope, self.materials = scope, ()
-        self.made = {key for key in self.made if key.startswith("Search")}
-        for gathered in (self.overviews, self.leads, self.found, self.close_ups):
+        for gathered in (self.made, self.overviews, self.leads, self.found, self.close_ups):
             gathered.clear()
 
     def things_at(self, position: Vector, time: int) -> Iterator[Found]:

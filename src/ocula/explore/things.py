@@ -17,7 +17,7 @@ from ocula.sources.grid import Region
 from ocula.state.finding import Finding
 from ocula.state.layers import AXES, Isosurface, Layer, Pieces, Slice, Vector
 from ocula.state.selection import Selection
-from ocula.wording import number, quantity, rounded
+from ocula.wording import number, roughly, rounded
 
 MARK = "#e4572e"
 _SHAPES = {
@@ -146,11 +146,11 @@ def _named(standout: Standout, body: Component, kind: str) -> str:
 
 
 def _sized(body: Component, units: Units, is_open: bool) -> str:
-    long, *others = (f"{float(f'{side * units.to_length:.3g}'):g}" for side in body.extents)
+    long, *others = (roughly(side * units.to_length) for side in body.extents)
     is_round = body.shape == "speck" or body.extents[0] < 1.3 * body.extents[2 - units.is_flat]
     sides = [long] if is_round else [long, *others[: 2 - units.is_flat]]
     across = f"{' × '.join(sides)} {units.length}" + " across" * (len(sides) == 1)
-    size = quantity(float(f"{body.volume * units.to_size:.3g}"), units.size)
+    size = roughly(body.volume * units.to_size, units.size)
     return f"{across} and {size} in {units.size_name}" + " within the view" * is_open
 
 

@@ -3,92 +3,25 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Literal
 
+from ocula.language.objective_words import (
+    CRACKS,
+    CUES,
+    DATA,
+    EXPLORES,
+    HIGH,
+    IDLE,
+    KEYS,
+    LOW,
+    METHODS,
+    ODD,
+    SEEKS,
+    STUDIES,
+    Aim,
+)
 from ocula.language.tokens import tokenize
 from ocula.language.typos import mend
 
-Aim = Literal["overview", "structure", "anomalies", "pores", "feature", "time"]
-
-_LOW = (
-    r"voids?|cavit(?:y|ies)|holes?|bubbles?|gaps?|pockets?|blowholes?|hollows?|cold ?spots?"
-    r"|(?:dark|low[ -]density|empty)(?:er)? (?:spots?|regions?|patch(?:es)?|areas?|spaces?)"
-)
-_CRACKS = r"cracks?|cracked|cracking|fractures?|fissures?|delaminations?"
-_HIGH = (
-    r"inclusions?|hot ?spots?|(?:bright|dense|high[ -]density)(?:e?r)? "
-    r"(?:spots?|regions?|patch(?:es)?|areas?|particles?|objects?|blobs?)"
-)
-_ODD = (
-    r"unusual|anomal\w+|odd(?:it\w+)?|strange|weird|abnormal\w*|suspicious|suspect|unexpected|funny"
-    r"|peculiar|atypical|surprising|out of (?:the ordinary|place)|(?:stand|stick)(?:s|ing)? out"
-    r"|outliers?|irregular\w*|inhomogene\w+|defect\w*|flaws?|faults?|imperfections?|damage[ds]?"
-    r"|art[ie]facts?|wrong|amiss|problems?|hidden|hiding|buried|embedded|foreign|contamina\w+"
-    r"|impurit\w+|blobs?|shells?|lumps?|spots?|(?:does not|should not) (?:belong|be there)"
-)
-_TIME = (
-    r"(?:over|through|with|in|across) (?:the )?time(?: ?(?:steps|series))?|temporal\w*|dynamics?"
-    r"|spatio-?temporal|evol\w+|chang(?:es?|ed|ing)|mov(?:es?|ed|ing|ement)|motion|develop\w*"
-    r"|time[ -](?:series|course|varying|dependent|steps)|happen(?:s|ed|ing)?|grow(?:s|th|ing)?"
-)
-_CUES: tuple[tuple[str, tuple[Aim, ...], int], ...] = (
-    (f"{_LOW}|{_CRACKS}", ("anomalies",), -1),
-    (_HIGH, ("anomalies",), 1),
-    (_ODD, ("anomalies",), 0),
-    (
-        r"interest(?:ing)?|not(?:able|eworthy)|remarkable|striking|patterns?"
-        r"|worth (?:a (?:closer )?look|seeing|looking at)",
-        ("anomalies", "structure"),
-        0,
-    ),
-    (r"pores?|porous|porosity|grains?|granular|microstructure|foam", ("pores",), 0),
-    (_TIME, ("time",), 0),
-    (
-        r"(?:internal|inner|interior|spatial)(?: structures?)?|structure|anatomy|morphology"
-        r"|composition|materials|phases|made (?:up )?of",
-        ("structure",),
-        0,
-    ),
-    (
-        r"overview|summar\w+|first (?:look|impression)|tour|big picture|general (?:idea|picture)"
-        r"|look around|get to know",
-        ("overview",),
-        0,
-    ),
-)
-_EXPLORES = r"explor\w+|investigat\w+|look around|have a look around|poke around|dig into"
-_STUDIES = r"inspect\w*|examin\w+|characteri[sz]\w+|analy[sz]\w+|survey|study|assess|understand"
-_SEEKS = (
-    r"find|search|look(?:ing)? for|hunt|locate|detect|check|spot (?=any)|identify|flag|discover|screen"
-    r"|scan (?:it |this )?for|(?:is|are|was) there|any(?:thing)?|something|where|see if"
-    r"|what(?: \w+)? (?:stands?|sticks?|is|looks|seems)|(?:does|do) \w+(?: \w+)? (?:have|contain)"
-)
-_METHODS = re.compile(
-    r"\b(?:using|with|by|via|through)(?:[ ,]+(?:an?|some|the|and|or|several|multiple|orthogonal))*"
-    r"(?:[ ,]+(?:an?|and|or|slic\w+|iso-?volumes?|transfer functions?|cross[ -]sections?))+\b"
-    r"(?<! a)(?<! an)(?<! and)(?<! or)",
-    re.IGNORECASE,
-)
-_DATA = (
-    r"data(?: ?sets?)?|volumes?|scans?|samples?|specimens?|stacks?|images?|simulations?|files?"
-    r"|objects?|parts?|tomogra\w+|ct|mri|micro-?ct|fields?|materials?|rocks?|cores?|castings?"
-)
-_IDLE = frozenset(
-    """a about all also an and any anything anywhere are area areas around as at autonomously be big
-    both briefly but by can careful carefully characteristics check close closely connected
-    connectivity contain contains could current currently describe detail detailed did different do
-    does dominant dimensional 3d d distribution each else entire especially everything exactly
-    feature features few first for fraction from full get give go going has have help here how i if
-    in including inside into is it its itself just key kind kinds know large let like located
-    location locations look looking looks lurking main major make matrix me measure measurements
-    might most much my need network now obvious of on one or other our out overall own place places
-    please position positions possible potential potentially present produce provide quantify quick
-    quickly rank really region regions report rest s see seem seems shape shapes should show sign
-    signs size sizes small so solid some something sort space structures such take tell than that
-    the their them then there these they thing things this those thoroughly three throughout tiny to
-    up us varies vary very want was way we what whatever when where whether which whole with within
-    would write you your yourself""".split()  # noqa: SIM905
-)
 _JOINT = re.compile(r"((?:[,;.?!:]+\s+|\s+(?=(?:and|then)\s))(?:(?:and|then|also)\s+)*)", re.I)
 _CHOICE = re.compile(
     r"^\W*(?:please )?(?:find|choose|pick|open|get|load|look for|search for)(?: me)? "
@@ -97,11 +30,18 @@ _CHOICE = re.compile(
     re.IGNORECASE,
 )
 _CLOSED = re.compile(
-    r"\bhow many\b|[\"“].*[\"”]|\b(?:title|call it|name it|runs|ensemble|docs?|documents?|papers?|readme)\b"
+    r"\bhow many\b|[\"“].*[\"”]|\b(?:title|call it|name it)\b"
+    r"|\b(?:runs|ensemble|docs?|documents?|papers?|readme)\b"
     r"|(?:\bnot|n['’]t|\bnever|\bstop) (?:to )?(?:explor|investigat|look|search|find)",
     re.IGNORECASE,
 )
-"""A count, a quotation, a refusal or a question about runs is an ordinary request, whatever words it has."""
+"""A count, a quotation, a refusal or a question about runs is no objective, whatever its words."""
+_WHOLE = re.compile(
+    r"\b(?:of|does|do|did|how|check|inspect|examine|scan|screen) "
+    r"(the (?!left|right|top|bottom)[a-z]+)"
+    r"(?= (?:for|evol|chang|mov|grow|develop|over|with)|\W*$)"
+)
+"""Where "the storm" is what the data is of, and no part of it."""
 _STEPS = re.compile(r"\b(?:in|within|using|with) (?:at most |up to )?(\d{1,3}) steps\b", re.I)
 _WHEN = re.compile(
     r"\b(?:at|in|of) (?:the (first|last) (?:time ?)?step|(?:time ?)?step (\d{1,6}))\b", re.I
@@ -122,6 +62,8 @@ class Objective:
     dataset: str = ""
     """What to look for in the catalog."""
     unused: tuple[str, ...] = ()
+    whole: str = ""
+    """Words that are taken to mean all of the data."""
     before: str = ""
     after: str = ""
     """Clauses that are ordinary requests."""
@@ -141,7 +83,7 @@ def read_objective(text: str, fields: Collection[str] = (), name: str = "") -> O
     if found := _WHEN.search(rest):
         step = int(found[2]) if found[2] else -(found[1].lower() == "last")
         objective, rest = replace(objective, time=step), rest.replace(found[0], "")
-    parts = _JOINT.split(_METHODS.sub("", rest))
+    parts = _JOINT.split(METHODS.sub("", rest))
     clauses = [_Clause(words, fields, name) for words in parts[::2]]
     own = [at for at, one in enumerate(clauses) if one.is_objective]
     if not own:
@@ -166,17 +108,20 @@ class _Clause:
             self.field = self.field or (field if count else None)
         text = _mended(words)
         self.explores, self.studies, self.seeks = (
-            bool(re.search(rf"\b(?:{verbs})\b", text)) for verbs in (_EXPLORES, _STUDIES, _SEEKS)
+            bool(re.search(rf"\b(?:{verbs})\b", text)) for verbs in (EXPLORES, STUDIES, SEEKS)
         )
-        self.is_particular = bool(re.search(rf"\bthe (?:{_LOW}|{_HIGH}|blobs?|shells?)\b", text))
+        self.is_particular = bool(re.search(rf"\bthe (?:{LOW}|{HIGH}|blobs?|shells?)\b", text))
         self.is_inside = bool(re.search(r"\binside\b", text))
-        self.seeks_cracks = bool(re.search(rf"\b(?:{_CRACKS})\b", text))
+        self.seeks_cracks = bool(re.search(rf"\b(?:{CRACKS})\b", text))
+        whole = _WHOLE.search(text)
         self.aims, self.signs, text = _cued(text)
         # Whatever follows "this" only names the data.
         text = re.sub(r"\b(?:this|my|our)(?: (?!for\b)[\w-]+){1,3}(?= for\b|\W*$)", "", text)
-        text = re.sub(rf"\b(?:{_EXPLORES}|{_STUDIES}|{_SEEKS}|{_DATA})\b", "", text)
+        text = re.sub(rf"\b(?:{EXPLORES}|{STUDIES}|{SEEKS}|{DATA})\b", "", text)
         named = set(re.findall(r"[a-z]+", name.lower()))
-        self.left = [w for w in re.findall(r"[^\W_]+", text) if w not in _IDLE and w not in named]
+        self.left = [w for w in re.findall(r"[^\W_]+", text) if w not in IDLE and w not in named]
+        self.whole = whole[1] if whole and self.aims and whole[1][4:] in self.left else ""
+        self.left = [word for word in self.left if word != self.whole[4:]]
 
     @property
     def is_objective(self) -> bool:
@@ -186,7 +131,7 @@ class _Clause:
 def _cued(text: str) -> tuple[set[Aim], set[int], str]:
     aims: set[Aim] = set()
     signs = set()
-    for pattern, own, sign in _CUES:
+    for pattern, own, sign in CUES:
         text, count = re.subn(rf"\b(?:{pattern})\b", " ", text)
         aims |= set(own if count else ())
         signs |= {sign} if count and "anomalies" in own else set()
@@ -194,19 +139,13 @@ def _cued(text: str) -> tuple[set[Aim], set[int], str]:
 
 
 def _mended(words: str) -> str:
-    known = _IDLE | set(re.findall(r"[a-z]{4,}", " ".join([_ODD, _LOW, _CRACKS, _SEEKS, _KEYS])))
+    known = IDLE | set(re.findall(r"[a-z]{4,}", " ".join([ODD, LOW, CRACKS, SEEKS, KEYS])))
     words = re.sub(r"(?i)n't\b", " not", re.sub(r"(?i)\b(what|there|it)'s", r"\1 is", words))
     tokens = tokenize(words)
     for token, mended in zip(tokens[::-1], mend(tokens, known)[::-1], strict=True):
         if mended.word != token.word:
             words = words[: token.start] + mended.word + words[token.end :]
     return words.lower()
-
-
-_KEYS = (
-    "explore investigate inspect examine anomaly anomalies anomalous defects interesting internal "
-    "structure overview inclusions cavities porosity pores grains temporal changes evolves"
-)
 
 
 def _joined(objective: Objective, clauses: list[_Clause]) -> Objective:
@@ -225,6 +164,7 @@ def _joined(objective: Objective, clauses: list[_Clause]) -> Objective:
         sign=signs.pop() if len(signs) == 1 and not is_denied else 0,
         seeks_cracks=any(one.seeks_cracks for one in clauses) and not is_denied,
         field=next((one.field for one in clauses if one.field), None),
+        whole=next((one.whole for one in clauses if one.whole), ""),
         unused=tuple(" ".join(one.left) for one in clauses if one.left),
         is_particular=any(one.is_particular for one in clauses),
         is_open=(explores or studies or (seeks and "anomalies" in aims)) and not is_closed,
@@ -234,12 +174,15 @@ def _joined(objective: Objective, clauses: list[_Clause]) -> Objective:
 def _of_a_feature(objective: Objective, clauses: list[_Clause], text: str) -> Objective:
     """With no other aim, "find the skull" names a thing."""
     first, *others = clauses
-    if not (first.explores or first.studies or first.seeks) or not 0 < len(first.left) <= 3:
+    # In "the eye of the hurricane", the first noun is what is sought.
+    head = re.split(r"\b(?:of|in|inside|within) (?:the|this|a)\b", first.words.lower())[0]
+    name = [word for word in first.left if word in head] or first.left
+    if not (first.explores or first.studies or first.seeks) or not 0 < len(name) <= 3:
         return replace(objective, unused=(text.strip(),))
     return replace(
         objective,
         aims=frozenset(["feature"]),
-        feature=" ".join(first.left),
+        feature=" ".join(name),
         field=first.field,
         after=", ".join(one.words for one in others if one.left),
         is_open=first.explores and not _CLOSED.search(text),

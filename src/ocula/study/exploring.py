@@ -100,6 +100,8 @@ def _go(objective: Objective, job: Job, draft: Draft, steps: int) -> None:
             raise Unclear(f"I do not understand that objective. {_KNOWN}")
     if job.request in draft.unused:
         return
+    if objective.whole:
+        draft.note(f'Took "{objective.whole}" to mean all of the data.')
     steps = min(max(objective.steps or steps, 1), MOST_STEPS)
     notebook = Notebook(objective, steps, None if objective.dataset else _scope(draft.state))
     if notebook.wants("time") and notebook.scope and not _has_times(draft):

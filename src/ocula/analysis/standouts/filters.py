@@ -72,7 +72,7 @@ class Response:
     filters: list[Filter]
 
     def filter_at(self, place: tuple[int, ...]) -> Filter:
-        return self.filters[self.chosen[place]]
+        return self.filters[int(self.chosen[place])]
 
 
 class Whitened:
@@ -86,10 +86,8 @@ class Whitened:
         padded = _tapered(filled(residual, domain), pads)
         self._sides = nz, ny, nx = [fft.next_fast_len(count, real=True) for count in padded.shape]
         lines = fft.fftfreq(nz), fft.fftfreq(ny), fft.rfftfreq(nx)
-        lines = (
-            (2 * np.pi * line / step).astype("f4") for line, step in zip(lines, steps, strict=True)
-        )
-        self._waves = np.ix_(*lines)
+        pairs = zip(lines, steps, strict=True)
+        self._waves = np.ix_(*((2 * np.pi * line / step).astype("f4") for line, step in pairs))
         self._k = np.sqrt(self._waves[0] ** 2 + self._waves[1] ** 2 + self._waves[2] ** 2)
         spectrum = fft.rfftn(padded, self._sides)
         self._power = _power(spectrum, self._k)

@@ -9,10 +9,16 @@ from ocula.explore.moves.base import Move
 from ocula.explore.moves.close_ups import CloseUp
 from ocula.explore.moves.datasets import ChooseDataset
 from ocula.explore.moves.features import Feature
+from ocula.explore.moves.labels import Census
 from ocula.explore.moves.porosity import SAMPLE_PLACES, Pores, sample_box
-from ocula.explore.moves.structure import Census, Cloud, Isovolume, Sections
+from ocula.explore.moves.structure import Cloud, Isovolume, Sections
 from ocula.explore.moves.surveys import Survey
 from ocula.explore.notebook import Notebook
+
+__all__ = [
+    "Census", "ChooseDataset", "CloseUp", "Cloud", "Feature", "Isovolume", "Pores", "Sections",
+    "Survey", "offered",
+]  # fmt: skip
 
 LEADS_AT_ONCE = 4
 _ZOOMS_OFFERED = 4

@@ -1,5 +1,6 @@
 """Reading more finely where something stands out, to tell it from noise and to measure it."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +20,7 @@ _SAMPLES_ACROSS = 24
 _GAINS = 2, 8
 _FAINT_GAIN = 4
 _SIDE_OF = 4.0
+"""How far from a lead the middle of a larger thing may lie, in the wider look's samples."""
 _STRONG = 1.5
 _MARGIN = 0.5
 """A lead was picked for a high score, so to be confirmed it must clear the bar by this much."""
@@ -65,7 +67,7 @@ def _follow(lead: Lead, draft: Draft, notebook: Notebook) -> Look:
     # In an averaged pyramid each finer level is noisier, and a faint thing would drown.
     gain = min(gain, _FAINT_GAIN) if lead.standout.score < 2 * sure_score(overview) else gain
     look = looks.close_up(draft, lead.look, lead.box, gain, overview.data.region)
-    notebook.close_ups.append((look.data.time, look.data.region or lead.box, look.resolution))
+    notebook.close_ups.append((look.data.time, look.data.region or lead.box))
     bar = sure_score(overview) + _MARGIN * (lead.found is None)
     seen, before = _sought(lead, look, bar), lead.found
     if before and not seen and (before.is_only_prominent or lead.standout.score >= _CERTAIN * bar):
@@ -88,8 +90,8 @@ def _follow(lead: Lead, draft: Draft, notebook: Notebook) -> Look:
 
 
 def _span(lead: Lead) -> float:
-    """In samples of the look that showed it."""
-    return float((np.ptp(lead.box, axis=1) / lead.look.coarseness).max() / 1.6 - 3.5) or 1.0
+    """In samples of the look that showed it: its box, less the margins."""
+    return max(float((np.ptp(lead.box, axis=1) / lead.look.coarseness).max()) / 1.6 - 3.5, 1)
 
 
 def _sought(lead: Lead, look: Look, bar: float) -> Standout | None:
@@ -109,7 +111,8 @@ def _sought(lead: Lead, look: Look, bar: float) -> Standout | None:
 
     # What stood out may be one side of something larger, if the evidence for that is strong.
     found = search(0.7, bar, like)
-    if not like.prominence and (lead.found if not found else like.reach < 2 < found[0].score / bar):
+    is_more_than_a_speck = found and like.reach < 2 and found[0].score > 2 * bar
+    if not like.prominence and (is_more_than_a_speck or (lead.found and not found)):
         found = search(_SIDE_OF, _STRONG * bar, replace(like, reach=_SIDE_OF)) or found
     return replace(found[0], is_outside=lead.standout.is_outside) if found else None
 
@@ -120,7 +123,7 @@ def _is_known(seen: Standout, look: Look, notebook: Notebook) -> bool:
     return any(
         one.sign == seen.sign
         and one.finding.data.time == look.data.time
-        and np.linalg.norm(np.subtract(one.finding.position, body.center)) < body.extents[0] / 3
+        and math.dist(one.finding.position, body.center) < body.extents[0] / 3
         for one in notebook.found
         if one.finding.position
     )

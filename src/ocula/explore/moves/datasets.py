@@ -1,6 +1,7 @@
 """Choosing the data through the catalog."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ocula.actions.scene import ResolveDataset, SearchCatalog
 from ocula.engine.draft import Draft
@@ -34,16 +35,16 @@ class ChooseDataset(Move):
             notebook.begin_again(draft.state.data)
             says = f"Chose {result['name']} from the catalog. {result['reason']}"
             says += " It is only a loose fit." * (not result["close"])
-            notebook.answers["dataset"] = says + f" Passed over {listing(passed)}." * bool(passed)
-            return notebook.answers["dataset"]
+            notebook.choice = says + f" Passed over {listing(passed)}." * bool(passed)
+            return notebook.choice
         tried = f" Passed over {listing(passed)}." * bool(passed)
         raise Refusal(f'No dataset of the catalog will do for "{self.wanted}".{tried}')
 
 
 def _flaw(action: ResolveDataset, draft: Draft, notebook: Notebook) -> str:
     try:
-        scene = draft.copy().state
-        scene = action.settled(scene, draft.workspace).apply(scene, draft.workspace).state
+        settled = action.settled(draft.state, draft.workspace)
+        scene: Any = settled.apply(draft.state, draft.workspace).state
         description = draft.workspace.describe(scene, scene.chosen.source)
     except OculaError as error:
         return str(error).rstrip(".")

@@ -8,8 +8,8 @@ from ocula.engine.draft import Draft
 from ocula.errors import Refusal
 from ocula.explore import looks
 from ocula.explore.moves.base import Move
-from ocula.explore.moves.structure import solid
 from ocula.explore.notebook import Notebook
+from ocula.explore.solids import solid
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Feature(Move):
         warnings = draft.apply(action).warnings
         if (data := draft.state.data) != look.data:
             notebook.begin_again(data)
+            notebook.made.add(self.key)
             look = notebook.overviews[data.time] = looks.overview(draft, data)
             draft.apply(action)
         look = look.unaveraged

@@ -8,24 +8,23 @@ from scipy import ndimage
 from ocula.actions.scene import AddIsovolume
 from ocula.actions.scene.quantities import Units, percent
 from ocula.analysis.measuring import pores
-from ocula.analysis.measuring.components import components
+from ocula.analysis.measuring.components import Component
 from ocula.analysis.standouts.domains import filled, parting, steadied
 from ocula.analysis.standouts.noise import Mask, thinned
 from ocula.engine.draft import Draft
 from ocula.explore import looks, plates, things
 from ocula.explore.looks import Look
 from ocula.explore.moves.base import Move, cut_through
-from ocula.explore.moves.structure import keep
 from ocula.explore.moves.surveys import is_noise
 from ocula.explore.notebook import Notebook
+from ocula.explore.solids import keep, pieces_of
 from ocula.sources.grid import Region
-from ocula.wording import number, plural, quantity, rounded
+from ocula.wording import plural, quantity, roughly, rounded
 
 SAMPLE_PLACES = (0.5, 0.5, 0.5), (0.3, 0.35, 0.3), (0.7, 0.65, 0.7)
 """As shares of the specimen's extent."""
 _SAMPLE_SIDE = 14
 """In the overview's samples."""
-_LEAST_VOXELS = 8
 _TOUCHY = 0.02
 
 
@@ -44,9 +43,7 @@ class Pores(Move):
         look = overview = notebook.overview.unaveraged
         if self.box:
             look = looks.close_up(draft, overview, self.box, 8, overview.data.region)
-            notebook.close_ups.append(
-                (look.data.time, look.data.region or self.box, look.resolution)
-            )
+            notebook.close_ups.append((look.data.time, look.data.region or self.box))
         else:
             looks.come_back(draft, look)
         phases = _phases(look, is_inside=self.box is not None)
@@ -94,7 +91,7 @@ def _phases(look: Look, is_inside: bool) -> tuple[float, Mask, Mask] | None:
 
 
 def _measured(look: Look, value: float, solid: Mask, room: Mask) -> tuple[str, dict[str, float]]:
-    void, units = room & ~solid, Units.of(look.block, None)
+    void = room & ~solid
     closed = pores.closed(~solid) & room
     numbers = {"porosity": void.sum() / room.sum(), "closed_porosity": closed.sum() / room.sum()}
     numbers["threshold"] = value
@@ -108,36 +105,34 @@ def _measured(look: Look, value: float, solid: Mask, room: Mask) -> tuple[str, d
         low, high = (np.mean(look.values[room] < value + by) for by in (-gap, gap))
         if high - low > _TOUCHY:
             text += (
-                f" It depends on that threshold: moving it by {number(float(f'{gap:.2g}'))} either "
+                f" It depends on that threshold: moving it by {roughly(gap, digits=2)} either "
                 f"way gives {percent(low)} to {percent(high)}."
             )
     for phase, noun, mask in (("pore space", "pore", void), ("solid", "grain", solid)):
-        pieces = [
-            one for one in components(mask, look.grid, most=20_000) if one.voxels >= _LEAST_VOXELS
-        ]
-        if not pieces:
-            continue
-        share = pieces[0].voxels / mask.sum()
-        numbers |= {f"{noun}s": len(pieces), f"largest_{noun}_share": share}
-        if share > 0.5:
-            text += f" The {phase} is connected: one piece has {percent(share)} of it"
-            if look.is_even:
-                depths = ndimage.distance_transform_edt(mask, look.spacing)
-                depth = numbers[f"{noun}_depth"] = np.median(depths[mask]) * units.to_length
-                within = quantity(float(f"{depth:.2g}"), units.length)
-                text += f", and half of it lies within {within} of its wall"
-        else:
-            text += f" The {phase} is {plural(len(pieces), f'separate {noun}')}"
-            if look.is_even:
-                volumes = np.cumsum([one.volume for one in pieces])
-                median = (
-                    pieces[np.searchsorted(volumes, volumes[-1] / 2)].diameter * units.to_length
-                )
-                numbers[f"{noun}_diameter"] = median
-                largest = number(float(f"{pieces[0].diameter * units.to_length:.3g}"))
-                text += (
-                    f", with a median diameter by volume of {quantity(float(f'{median:.3g}'), units.length)} "
-                    f"and the largest {largest}"
-                )
-        text += "."
+        if pieces := pieces_of(mask, look):
+            said, own = _of_phase(noun, mask, pieces, look)
+            text, numbers = f"{text} The {phase} is {said}.", numbers | own
+    return text, numbers
+
+
+def _of_phase(
+    noun: str, mask: Mask, pieces: list[Component], look: Look
+) -> tuple[str, dict[str, float]]:
+    units, share = Units.of(look.block, None), pieces[0].voxels / mask.sum()
+    numbers = {f"{noun}s": len(pieces), f"largest_{noun}_share": share}
+    if share > 0.5:
+        text = f"connected: one piece has {percent(share)} of it"
+        if look.is_even:
+            depths = ndimage.distance_transform_edt(mask, look.spacing)
+            depth = numbers[f"{noun}_depth"] = np.median(depths[mask]) * units.to_length
+            text += f", and half of it lies within {roughly(depth, units.length, 2)} of its wall"
+        return text, numbers
+    text = plural(len(pieces), f"separate {noun}")
+    if look.is_even:
+        volumes = np.cumsum([one.volume for one in pieces])
+        middle = pieces[np.searchsorted(volumes, volumes[-1] / 2)]
+        median, largest = (one.diameter * units.to_length for one in (middle, pieces[0]))
+        numbers[f"{noun}_diameter"] = median
+        text += f", with a median diameter by volume of {roughly(median, units.length)}"
+        text += f" and the largest {roughly(largest)}"
     return text, numbers

@@ -7,6 +7,7 @@ import numpy as np
 from ocula.analysis.materials import materials_of
 from ocula.analysis.standouts import Search, Standout, beyond_chance, standouts
 from ocula.analysis.standouts.noise import thinned, trend
+from ocula.analysis.summary import label_counts
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Draft
 from ocula.explore import looks, things
@@ -37,7 +38,9 @@ class Survey(Move):
         assert notebook.scope
         scope = notebook.scope if self.time is None else notebook.scope.but(time=self.time)
         look = looks.overview(draft, scope)
-        block, summary = look.block, look.block.summary
+        summary, is_labels = look.block.summary, look.block.is_labels
+        look = look if self.time is None else look.lightened()
+        block = look.block
         notebook.overviews[scope.time], notebook.surveyed[scope.time] = look, notebook.step
         seen = f"Saw {dimensions(look.grid.shape)} samples ({look.resolution})."
         if summary.empty:
@@ -46,8 +49,8 @@ class Survey(Move):
         seen += (
             f" {block.short_name} runs from {span(summary.min, summary.max, block.field.units)}."
         )
-        if block.is_labels:
-            return f"{seen} It holds {plural(len(block.labels), 'label')}."
+        if is_labels:
+            return f"{seen} It holds {plural(len(label_counts(look.values)), 'label')}."
         if self.time is None and notebook.wants("overview", "structure") and not is_noise(look):
             notebook.materials = materials_of(block)
             seen += f" It has {plural(len(notebook.materials), 'material')}."
