@@ -7,27 +7,27 @@ import numpy as np
 
 from ocula.analysis.materials import Makeup
 
-_BLUE = "#3b75af"
+BLUE = "#3b75af"
 
 
 def write_histogram(counts: Any, edges: Any, name: str, is_log: bool, folder: Path) -> Path:
-    axes = _axes(name, "count")
-    axes.stairs(counts, edges, fill=True, color=_BLUE)
+    axes = new_axes(name, "count")
+    axes.stairs(counts, edges, fill=True, color=BLUE)
     axes.set(yscale="log" if is_log else "linear", xlim=(edges[0], edges[-1]))
-    return _save(axes, folder / "histogram.png", low=edges[:-1], high=edges[1:], count=counts)
+    return save_chart(axes, folder / "histogram.png", low=edges[:-1], high=edges[1:], count=counts)
 
 
 def write_profile(along: Any, values: Any, axis: str, name: str, folder: Path) -> Path:
-    axes = _axes(axis, name)
-    axes.plot(along, values, color=_BLUE, linewidth=1.6)
+    axes = new_axes(axis, name)
+    axes.plot(along, values, color=BLUE, linewidth=1.6)
     axes.margins(x=0)
-    return _save(axes, folder / "profile.png", position=along, value=values)
+    return save_chart(axes, folder / "profile.png", position=along, value=values)
 
 
 def write_similarity_map(makeup: Makeup, captions: list[str], name: str, folder: Path) -> Path:
     from matplotlib.patches import Rectangle
 
-    axes, levels = _axes(name, name, (6.4, 5.2)), makeup.levels
+    axes, levels = new_axes(name, name, (6.4, 5.2)), makeup.levels
     cells = axes.pcolormesh(levels, levels, makeup.similarity, vmin=0, vmax=1, cmap="viridis")
     axes.figure.colorbar(cells, label="similarity of the two isosurfaces")
     axes.set_aspect("equal")
@@ -42,10 +42,12 @@ def write_similarity_map(makeup: Makeup, captions: list[str], name: str, folder:
         )  # fmt: skip
     first, second = np.meshgrid(levels, levels)
     columns = {"first": first, "second": second, "similarity": makeup.similarity}
-    return _save(axes, folder / "similarity_map.png", **{n: c.ravel() for n, c in columns.items()})
+    return save_chart(
+        axes, folder / "similarity_map.png", **{n: c.ravel() for n, c in columns.items()}
+    )
 
 
-def _axes(x: str, y: str, inches: tuple[float, float] = (6.4, 4)) -> Any:
+def new_axes(x: str, y: str, inches: tuple[float, float] = (6.4, 4)) -> Any:
     from matplotlib.figure import Figure
 
     axes = Figure(figsize=inches, dpi=160, layout="constrained").subplots()
@@ -55,7 +57,7 @@ def _axes(x: str, y: str, inches: tuple[float, float] = (6.4, 4)) -> Any:
     return axes
 
 
-def _save(axes: Any, path: Path, **columns: Any) -> Path:
+def save_chart(axes: Any, path: Path, **columns: Any) -> Path:
     # The workbench plots the CSV, and takes its titles from the picture.
     titles = {"x title": axes.get_xlabel(), "y title": axes.get_ylabel()}
     axes.figure.savefig(path, metadata=titles | {"y scale": axes.get_yscale()})

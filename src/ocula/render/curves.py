@@ -8,19 +8,19 @@ import numpy as np
 
 from ocula.analysis.measuring.distances import Shells
 from ocula.analysis.measuring.tables import Row, write_table
-from ocula.render.charts import _BLUE, _axes, _save
+from ocula.render.charts import BLUE, new_axes, save_chart
 
 _MOST_TICKS = 8
 
 
 def write_radial_profile(shells: Shells, axis: str, name: str, folder: Path) -> Path:
-    axes = _axes(axis, name)
+    axes = new_axes(axis, name)
     low, high = shells.mean - shells.std, shells.mean + shells.std
-    axes.plot(shells.radius, shells.mean, color=_BLUE, linewidth=1.6, label="mean")
-    axes.fill_between(shells.radius, low, high, color=_BLUE, alpha=0.18, lw=0, label="± 1 s.d.")
+    axes.plot(shells.radius, shells.mean, color=BLUE, linewidth=1.6, label="mean")
+    axes.fill_between(shells.radius, low, high, color=BLUE, alpha=0.18, lw=0, label="± 1 s.d.")
     axes.legend(frameon=False)
     axes.set_xlim(0, shells.radius[-1])
-    return _save(axes, folder / "radial_profile.png", **vars(shells))
+    return save_chart(axes, folder / "radial_profile.png", **vars(shells))
 
 
 def write_series(
@@ -64,7 +64,7 @@ def write_track(
     depth = min((2, 1, 0), key=lambda axis: (bounds[0, axis] < bounds[1, axis], reach[axis]))
     a, b = (axis for axis in range(3) if axis != depth)
     x, y = ("xyz"[axis] + f" ({units[axis]})" * bool(units[axis]) for axis in (a, b))
-    axes = _axes(x, y, (6.4, 5.2))
+    axes = new_axes(x, y, (6.4, 5.2))
     found = np.flatnonzero(np.isfinite(points[:, 0]))
     places = points[found][:, [a, b]].T
     axes.plot(*places, color="#999999", linewidth=1)
