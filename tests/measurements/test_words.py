@@ -82,6 +82,16 @@ OF_THE_SCAN = [
     ("volume above 100", "volume", sum(SIZES)),
     ("line profile along x through (0, 10, 12), and its max", "max", SCAN[12, 10].max()),
     ("the three highest peaks", "count", 3),
+    ("volume between z = 4 and z = 9", "volume", SCAN[4:10].size),
+    ("area above 100 on axial slice 12", "area", (SCAN[12] > 100).sum()),
+    ("bone volume, taking bone as over 150", "volume", SIZES[0] + SIZES[2]),
+    ("what percentage of the scan is air (below 50)?", "fraction", (SCAN < 50).mean()),
+    ("mean in a 7 voxel radius ROI at (10, 10, 12)", "mean", SCAN[LABELS == 1].mean()),
+    ("isosurface at 150 | where is the minimum?", "min", SCAN.min()),
+    ("how tall is the region above 150?", "spans", [34, 15, 16]),
+    ("voxel size 2 mm | value at 20, 20, 24", "value", SCAN[12, 10, 10]),
+    ("plot mean intensity as a function of depth", "means", SCAN.mean(axis=(1, 2), dtype=float)),
+    ("the mean against x", "means", SCAN.mean(axis=(0, 1), dtype=float)),
     ("distance between (0, 0, 0) and (3, 4, 0)", "distance", 5),
 ]
 OF_THE_LABELS = [
@@ -102,6 +112,7 @@ OF_THE_LABELS = [
     ("what's the average object volume?", "mean", np.mean(SIZES)),
     ("how many objects touch the border?", "count", 0),
     ("which label is at 28, 20, 12?", "label", 2),
+    ("distance between nucleus 1 and nucleus 2", "distance", np.hypot(18, 10)),
     ("how far apart are labels 1 and 2?", "distance", np.hypot(18, 10)),
     ("mean intensity of scan.vti inside the liver", "mean", SCAN[LABELS == 1].mean()),
 ]
@@ -116,6 +127,7 @@ OF_THE_RUN = [
     ("time series at 20, 16, 12", "last", 2),
     ("how fast is the largest blob moving?", "speed", 0.5),
     ("how much did the max drop from step 2 to step 0?", "change", -1),
+    ("volume above 1.2 at the last time step", "volume", (STEPS[2] > 1.2).sum()),
     ("follow the largest blob", "displacement", 10),
     ("how far did the blob above 0.5 move from step 1 to step 2?", "distance", 5),
 ]

@@ -12,13 +12,14 @@ from ocula.actions.scene.parts import around, when
 from ocula.actions.scene.quantities import at_level, require_even
 from ocula.analysis.block import Block
 from ocula.analysis.measuring.distances import distances, is_globe, radial_profile
+from ocula.analysis.measuring.sizes import slice_means
 from ocula.analysis.statistics import profile
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal, Unsupported
 from ocula.render import charts, curves
 from ocula.state.layers import AXES, Axis, Selection, Vector
 from ocula.state.scene import Scene
-from ocula.wording import point, quantity, span
+from ocula.wording import number, point, quantity, span
 
 
 class GetProfile(OnData):
@@ -35,6 +36,8 @@ class GetProfile(OnData):
     center: Vector | None = None
     """Of a radial profile; with `axis`, distances are from that line."""
     radius: PositiveFloat | None = None
+    averaged: bool = False
+    """The mean of each slice along `axis`, in place of the values on one line."""
 
     def select(self, scene: Scene, workspace: Workspace) -> Selection:
         data = super().select(scene, workspace)
@@ -47,6 +50,8 @@ class GetProfile(OnData):
         block = workspace.load(scene, self.select(scene, workspace))
         if self.center:
             return self._radial(self.center, block, scene)
+        if self.averaged:
+            return self._averaged(self.axis or "z", block, scene)
         start, end = self._ends(block)
         points, values = profile(block, start, end)
         if not np.isfinite(values).any() or (start == end).all():
@@ -85,6 +90,31 @@ class GetProfile(OnData):
         ends = np.array([through, through], dtype=float)
         ends[:, axis] = block.bounds[:, axis]
         return ends
+
+    def _averaged(self, axis: Axis, block: Block, scene: Scene) -> Outcome:
+        grid, at = block.grid, AXES.index(axis)
+        if grid is None or block.is_labels or grid.shape[at] == 1:
+            raise Refusal(
+                f"A mean for each slice takes a grid of values with several along {axis}."
+            )
+        means = slice_means(block.values, grid, at)
+        if np.isnan(means).all():
+            raise Refusal(f"Every value of {block.short_name} is missing.")
+        places = grid.to_world(np.outer(np.arange(len(means)), np.eye(3)[at]))
+        along = places[:, np.ptp(places, axis=0).argmax()]
+        low, high, units = np.nanargmin(means), np.nanargmax(means), block.field.units
+        level, how = at_level(block)
+        says = (
+            f"Drew the mean of {block.short_name}{when(block)} in each slice along {axis}. It is "
+            f"highest ({quantity(means[high], units)}) at {axis} = {number(along[high])}, and "
+            f"lowest ({quantity(means[low], units)}) at {axis} = {number(along[low])}.{how}"
+        )
+        answer = {"min": float(means[low]), "max": float(means[high])} | level
+        answer["positions"] = along.tolist()
+        answer["means"] = [None if np.isnan(mean) else float(mean) for mean in means]
+        name = axis + f" ({grid.units[at]})" * bool(grid.units[at])
+        write = partial(charts.write_profile, along, means, name, f"mean {block.caption}")
+        return Outcome(scene, says, values=answer, files={"profile": write})
 
     def _radial(self, center: Vector, block: Block, scene: Scene) -> Outcome:
         if block.grid is None:

@@ -36,6 +36,19 @@ def cells_of(grid: Grid) -> Cells:
     return Cells(z, np.outer(y, x) * abs(np.linalg.det(grid.axes)), varies)
 
 
+def slice_means(values: Array, grid: Grid, axis: int) -> Array:
+    """Of each slice along an axis, weighted by the cells' sizes; NaN where it has no value."""
+    cells, sums = cells_of(grid), np.zeros((2, grid.shape[axis]))
+    for z, plane in enumerate(values):
+        sizes = cells.depths[z] * cells.plane * (known := np.isfinite(plane))
+        terms = np.array([sizes * np.where(known, plane, 0), sizes])
+        if axis == 2:
+            sums[:, z] = terms.sum(axis=(1, 2))
+        else:
+            sums += terms.sum(axis=1 + axis)
+    return np.asarray(sums[0] / np.where(sums[1] > 0, sums[1], np.nan))
+
+
 def widths(grid: Grid, axis: int) -> Array:
     if grid.shape[axis] == 1 and not (grid.widths and grid.widths[axis][0]):
         return np.ones(1)

@@ -62,9 +62,13 @@ def placing(amount: Amount, plane: str | None, said: Phrase, block: Block) -> Pa
 def world_point(at: Vector, block: Block, is_index: bool = False) -> Vector:
     amounts = {axis: [Amount(part)] for axis, part in zip(AXES, at, strict=True)}
     grid = block.field.grid
-    if grid and (is_index or counts_voxels(amounts, block, True)):
-        return vector(grid.to_world(at))
-    return at
+    if grid is None:
+        return at
+    # Replies give world positions, and one that is typed back must mean the same place.
+    is_inside = ((grid.corners.min(axis=0) <= at) & (at <= grid.corners.max(axis=0))).all()
+    is_world = is_inside and not np.allclose(grid.spacing, 1)
+    is_index = is_index or (not is_world and counts_voxels(amounts, block, True))
+    return vector(grid.to_world(at)) if is_index else at
 
 
 def origin(clause: Clause, block: Block) -> Vector | None:

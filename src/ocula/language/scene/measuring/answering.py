@@ -7,6 +7,7 @@ from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.actions.measurements.series import VARYING
 from ocula.actions.scene.quantities import METRES, OF_VALUES
+from ocula.analysis.measuring.distances import is_globe
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Unclear
 from ocula.errors import Undecided
@@ -66,6 +67,12 @@ def _action(reading: Reading, clause: Clause) -> Action:
     names = counting.read_cells(reading, clause, data, list(dict.fromkeys(names)))
     if clause.has("radial"):
         return _radial(reading, clause, data)
+    if layered := clause.take("layered"):
+        clause.take_all("table", "change")
+        clause.taken += [p for p in clause.all("measure") if p["measures"] == (("mean",),)]
+        if layered.get("is_mean") and not is_globe(reading.block(data).grid):
+            raise Unclear('That is of a map; for other data, say "the mean against y".')
+        return actions.GetProfile(**data, axis=layered["axis"], averaged=True)
     if clause.has("track"):
         return _track(reading, clause, data, names)
     if "distance" in names and (line := clause.take("line")):
@@ -117,7 +124,8 @@ def _part(
         clause.take_all("whole")
     part = part or subjects.of_whole(reading, clause, data, is_of_shape)
     is_said = clause.said("it") and not clause.has("peaks")
-    is_of_shape &= "center_of_mass" not in names
+    is_of_extreme = {"min", "max"} & set(names) and _SHAPES & set(names) == {"where"}
+    is_of_shape &= not (is_of_extreme or "center_of_mass" in names)
     is_implied = (is_of_shape or clause.has("objects") or "extent" in names) and not (
         region and not clause.has("objects")
     )

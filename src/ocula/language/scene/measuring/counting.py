@@ -80,8 +80,11 @@ def objects(
     is_summed = _is_summed(clause) and set(shapes) <= _TRAITS.keys()
     is_as_one = clause.has("percentile", "exact") or not set(names) <= _TRAITS.keys()
     is_as_one |= clause.has("total") and shapes == ["area"]
+    # An object's row has its extents along its own axes, and none along the world's.
+    is_as_one |= any(re.search(r"(?i)tall|height", p.text) for p in clause.all("measure"))
+    is_several = "extents" in names and (is_listed or any(p.get("is_plural") for p in said))
     if is_as_one and not is_summed:
-        _as_one(clause, given, judge.is_labels, bool(each or ranking))
+        _as_one(clause, given, judge.is_labels, bool(each or ranking or is_several))
         return None
     if not (names or given.get("pieces") or clause.has("sizes", "edge")):
         names = _ALL

@@ -10,6 +10,7 @@ from ocula.language.grammar import Phrase
 THINGS = {"labels", "material", "named", "solid", "objects"}
 WHERE = {"extent", "part", "plane", "sphere", "point", "crop", "place", "reckoning", "axes"}
 _BULK = {"volume", "size", "extent"}
+_OF_A_SIZE = {"measure", "range", "field", "time", "extent", "plane", "place", "axes"}
 _NEVER_DRAWN = {"mean", "median", "std", "area", "porosity"}
 
 
@@ -57,11 +58,12 @@ def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
     """`follows` says that it goes on from one, and `is_alone` that it is the whole request."""
     kinds, names = words.kinds, words.names
     is_asked = words.is_told or words.has_mark or follows
-    is_asked |= is_alone and kinds <= {"measure", "range", "field"} and words.says("^(the )?volume")
+    is_sized = is_alone and kinds <= _OF_A_SIZE and words.says("^(the )?(volume|area)")
+    is_asked |= is_sized and ("range" in kinds or not kinds & {"plane", "place", "time"})
     if is_alone and kinds == {"rank", "objects"}:
         # "The largest piece" is kept, and "the largest label" named.
         return all(phrase.get("sort") != "pieces" for phrase in words.phrases)
-    if "radial" in kinds:
+    if "radial" in kinds or ("layered" in kinds and (names == {"mean"} or words.has("is_mean"))):
         return True
     if words.has("is_profile") or ("axes" in kinds and not kinds & {"plane", "place", "part"}):
         return False
@@ -128,7 +130,14 @@ def _is_of_size(words: Stretch, is_asked: bool) -> bool:
     if words.has("is_comparing"):
         is_two = sum(phrase.kind == "labels" for phrase in words.phrases) > 1
         return is_two and is_asked
-    is_of_part = words.is_of_thing or kinds & {"range", "equal", "unit", "series", "sphere"}
+    is_of_part = words.is_of_thing or kinds & {
+        "range",
+        "equal",
+        "unit",
+        "series",
+        "sphere",
+        "extent",
+    }
     is_of_whole = kinds & {"whole", "dataset"} and ("volume" in names or "extent" in names)
     is_bare = names <= _BULK - {"size"} and words.is_told and "subject" not in kinds
     return bool((is_of_part or is_of_whole) and (is_asked or is_bulk or is_owned)) or is_bare

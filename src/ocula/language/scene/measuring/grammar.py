@@ -69,6 +69,8 @@ def _add_asking(grammar: Grammar) -> None:
         " | [at|in|for] (this | the current) <moment> | physical|real|world units"
         " | (box|region|cube|block|roi|subvolume|band|zone) &([with|where|from] (<extent>|<pair>))"
         " | region|part|zone &(with|where|that|<bounds>) | with|have|having [a] value~ &<bounds>"
+        " | [,] taking|treating|defining|counting|assuming|where|if <material>"
+        " (as|is|are|being|means|= | to be) [anything|everything|values] &<bounds>"
         " | for [a|my|the|our] <purpose> | from|than|vs|versus|or &<a_thing>"
         " | over|throughout &(the|<label>|<numbered>)"
         " | of|over|in the|this [whole|entire] volume|domain|grid|box|mesh !of",
@@ -126,7 +128,8 @@ def _add_places(grammar: Grammar) -> None:
         "sphere",
         "within [a] [radius|distance of] <radius:amount> &(of|from|around)"
         " | [<round> [of|with] [a]] radius|r [of|=] <radius:amount>"
-        " | <radius:amount> radius [<round>] | (out|up) to [a] radius|r [of|=] <radius:amount>"
+        " | <radius:amount> radius [<round>|roi|region]"
+        " | (out|up) to [a] radius|r [of|=] <radius:amount>"
         " | out to <radius:amount>",
         cost=0.9,
     )

@@ -64,6 +64,11 @@ _OBJECTS = {
     "pores": "pore void cavity:cavities hole",
 }
 """Of the "unsure", only a range can say whether they are bright or dark."""
+_LAYERS = {
+    "x": "x [axis] | longitude",
+    "y": "y [axis] | latitude",
+    "z": "z [axis|slice|plane] | depth|altitude|slice",
+}
 _CAPACITIES = {
     "ml": "ml|milliliter~|millilitre~|cc|mls",
     "l": "l|liter~|litre~",
@@ -83,7 +88,7 @@ def _add_measures(grammar: Grammar) -> None:
         phrase("measure", f"!<field> ({words})", measures=((name,),), is_clear=True, cost=0.9)
     for name, words in _VAGUE.items():
         phrase("measure", words, measures=((name,),), is_vague=True)
-    distance = "distance [apart] | how far [apart] | separation"
+    distance = "(distance [apart] | separation) [between] | how far [apart]"
     phrase("measure", distance, measures=(("distance",),), is_clear=True, is_of_two=True, cost=0.9)
     phrase(
         "measure",
@@ -124,6 +129,12 @@ def _add_measures(grammar: Grammar) -> None:
         is_about_axis=True,
         cost=0.8,
     )
+    for axis, words in _LAYERS.items():
+        by = "vs|versus|against|by|with|per | as a function of | (in|for|at|of) each|every"
+        phrase("layered", f"({by}) [.] [the] ({words}) !(<number>|=)", axis=axis, cost=0.8)
+    for axis, word in (("y", "zonal"), ("x", "meridional")):
+        words = f"{word} mean|average | {word}ly averaged"
+        phrase("layered", f"({words}) [profile]", axis=axis, is_mean=True, cost=0.8)
     phrase("filler", "profile &(of|around|about|from)", is_profile=True)
 
 

@@ -13,7 +13,7 @@ from ocula.language.tokens import Token
 
 _CUES = {
     "measure", "percentile", "value", "peaks", "radial", "track", "change", "when", "series",
-    "table", "ask",
+    "table", "ask", "layered",
 }  # fmt: skip
 _WHAT = THINGS | WHERE | {"field", "dataset", "range", "equal", "time", "whole", "it"}
 _HOW = {"unit", "exact", "table", "joins", "edge", "sizes", "series", "between", "each", "total"}

@@ -1,5 +1,6 @@
 """What a measurement is of, as the parameters of a part."""
 
+import re
 from collections.abc import Sequence
 
 from ocula.actions.base import REGISTRY
@@ -20,6 +21,7 @@ from ocula.state.layers import Isosurface, Label, Labels, Layer, Solid
 
 SOLIDS = frozenset({"low", "high", "labels", "feature", "layer"})
 _PASSING = ("read_data", "set_time", "set_spacing", "set_units")
+_OF = re.compile(r"(?i)\b(?:of|in|within) (?:(?:the|this|my|all) )*$")
 _OF_A_PART = set(OnPart.model_fields) - {"time"}
 
 
@@ -133,6 +135,7 @@ def _of_name(reading: Reading, clause: Clause, material: Phrase, data: Parameter
     from ocula.knowledge.features.naming import data_for
 
     is_share = any("fraction" in group for p in clause.all("measure") for group in p["measures"])
+    is_share &= bool(_OF.search(reading.request, 0, material.start))
     if clause.has("range", "solid") and not (is_share or material.get("is_guess")):
         # In "the bone above 1150", the values say what the name is.
         reading.draft.note(f'Took "{material.text}" to mean the values given.')
