@@ -12,20 +12,32 @@ from typer.testing import CliRunner
 
 import ocula
 from ocula.cli.commands import app
-from tests.ensembles.folders import done, save
+from tests.ensembles.folders import NAMES, done, save
 
 RUNS = 200
 PEERS = {"min": np.min, "max": np.max, "mean": np.mean, "median": np.median, "std": np.std}
 
 
+CRASHING = """
+import os
+from ocula.analysis.ensembles.jobs import Job
+def run(job, own=Job.run):
+    return os._exit(1) if "re200_visc0.1" in job.subject.data.source else own(job)
+Job.run = run
+"""
+
+
 @pytest.fixture
-def cluster():
+def cluster(request):
     distributed = pytest.importorskip("distributed")
     local = {
         "host": "127.0.0.1",
         "dashboard_address": "127.0.0.1:0",
         "scheduler_kwargs": {"dashboard": False},
     }
+    if preload := getattr(request, "param", None):
+        local["scheduler_kwargs"]["allowed_failures"] = 0
+        local["preload"] = [preload]
     with distributed.LocalCluster(n_workers=2, threads_per_worker=2, **local) as started:
         yield started
 
@@ -61,6 +73,14 @@ def test_two_hundred_runs_give_one_table_wherever_they_are_read(tmp_path, rng, c
         finished = len([*cache.rglob("*.json")])
         assert working.result() == local
     assert finished < RUNS, "the worker was killed too late to show anything"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cluster", [CRASHING], indirect=True, ids=["crashing"])
+def test_a_run_that_kills_its_worker_is_listed_and_the_rest_go_on(sweep, cluster, cache):
+    turn = done(ocula.open(sweep[0], scheduler=cluster.scheduler_address), "summarise the runs")
+    assert turn.values["unreadable"] == [NAMES[3]]
+    assert turn.values["runs"] == NAMES[:3] + NAMES[4:]
 
 
 @pytest.mark.slow

@@ -49,6 +49,12 @@ CHOICES = {
     "which has the higher peak, run 2 or run 4?": [3],
     "what's the lowest pressure in each simulation": [0, 1, 2, 3, 4, 5],
     "summary statistics for runs 2 to 4": [1, 2, 3],
+    "which run has a peak speed closest to 55?": [2],
+    "the 2 runs with a peak nearest 36": [0, 1],
+    "which runs have the highest and lowest peak?": [4, 1],
+    "the slowest and the fastest run": [1, 4],
+    "re400 visc0.1 minus re 100, visc = 0.01": [0, 5],
+    "which runs failed to load?": [],
 }
 FOLLOWING = {
     "which of those have visc 0.01?": [2, 4],
@@ -58,6 +64,8 @@ FOLLOWING = {
     "what about above 95?": [4],
     "which runs have re below 150?": [0, 1],
     "and the rest?": [0, 1],
+    "list the runs except those with re 400": [0, 1, 2, 3],
+    "does the peak correlate with re?": [0, 1, 2, 3, 4, 5],
     "summarise the others": [0, 1],
     "compare their histograms": [2, 3, 4, 5],
     "overlay the histograms of all runs except run 1": [1, 2, 3, 4, 5],
@@ -75,6 +83,9 @@ STEPS = {
     "time steps after t=10 with a max below 70": [2],
     "which step has the lowest peak? Go there.": [0],
     "the mean at each time step": [0, 1, 2],
+    "when does the peak first exceed 50?": [1],
+    "what is the first time the max is below 70?": [0],
+    "the last step with a peak above 70": [1],
     "show the difference between hour 48 and hour 2": [2, 0],
     "show the first and last steps side by side": [0, 2],
 }
@@ -108,6 +119,14 @@ def test_later_turns_speak_of_the_result(study):
         assert answer(study, request) == [NAMES[place] for place in places], request
 
 
+def test_one_chosen_run_is_it_and_not_all_of_them(study):
+    done(study, "which run has the highest peak?")
+    assert answer(study, "show it") == answer(study, "show their histograms") == [NAMES[4]]
+    assert answer(study, "overlay the histograms of all of them") == NAMES
+    assert answer(study, "small multiples of a horizontal slice") == NAMES
+    assert answer(study, "subtract the first from the last") == [NAMES[0], NAMES[5]]
+
+
 @pytest.mark.parametrize("is_folder", [True, False])
 def test_the_steps_of_a_series_are_runs(tmp_path, is_folder):
     index = series_in(tmp_path / "wind")
@@ -129,6 +148,8 @@ def test_the_steps_of_a_series_are_runs(tmp_path, is_folder):
         ("open run 12", "6 runs"),
         ("the difference between runs 1, 2 and 3", "two runs"),
         ("runs where the scheme is above 3", "not a number"),
+        ("the first run with a peak above 50", "Choose the runs first"),
+        ("the difference between re 400 and re 100", "Several runs have re = 400"),
         ("which run has the highest mean for each viscosity?", "not of each"),
     ],
 )
@@ -172,6 +193,7 @@ def test_words_about_one_dataset_stay_with_the_scene(tmp_path):
         "how much did the max drop from hour 30 to hour 48?",
         "where does the peak go over time?",
         "plot the speed at 3, 4, 5 over time",
+        "the mean at the last step where the speed is above 30",
     ):
         draft = read(study, request)
         assert draft.status == "done"

@@ -14,6 +14,7 @@ from ocula.runtime.r import rscript
 from tests.agents.replies import act, step
 from tests.agents.server import ModelServer
 from tests.ensembles.folders import blob, done, save, series_in
+from tests.ensembles.test_requests import read
 
 
 def as_json(*arguments):
@@ -136,3 +137,19 @@ def test_a_model_can_choose_runs(sweep, monkeypatch):
     turn = ocula.open(sweep[0], model="scripted", model_url=server.url).ask(words)
     server.close()
     assert (turn.status, turn.values["count"]) == ("done", 2)
+
+
+@pytest.mark.parametrize(
+    ("first", "x", "y"),
+    [
+        ("histogram", "low", "count"),
+        ("compare the histograms of all steps", "low", "count"),
+        ("how does the mean change over time?", "time", "mean"),
+        ("rank the steps by their peak", "time", "max speed"),
+    ],
+)
+def test_a_table_is_plotted_as_what_it_was_made_for(wind, first, x, y):
+    study = ocula.open(wind / "wind.pvd")
+    done(study, first)
+    mapping = read(study, "plot that table").state.layers[0].mapping
+    assert (mapping["x"], mapping["y"]) == (x, y)

@@ -7,6 +7,7 @@ from functools import cache
 from ocula.actions.base import Action
 from ocula.actions.common import SwitchTo
 from ocula.engine.draft import Draft
+from ocula.engine.switching import latest_table
 from ocula.language.common import COMMON_ACTIONS, add_common_phrases, base_grammar
 from ocula.language.grammar import Grammar
 from ocula.language.lexicon import spoken_forms
@@ -32,6 +33,16 @@ _RELATES = re.compile(
 _WHOLE = re.compile(
     r"(?i)^(?:now |please )*(?:plot|graph|chart) "
     r"(?:(?:th(?:e|at|is|ese|ose) )(?:table|results?|measurements)|that|those|them|these)\b"
+)
+_USUAL_PLOTS = {
+    "histogram": "line plot of `count` against `low`",
+    "histograms": "line plot of `count` against `low`, colored by `run`",
+    "profile": "line plot of `value` against `position`",
+    "radial_profile": "line plot of `mean` against `radius`",
+    "track": "scatter plot of `y` against `x`, colored by `step`",
+}
+_MEASURED = re.compile(
+    r"(?:min|max|mean|median|std|variance|sum|range|rms|percentile|count|fraction|volume|area)\b"
 )
 _THEN_PLOT = re.compile(
     r"(?is)(.+?)(?:[,;.?]? (?:and then|and|then)|[,;.?]) ((?:plot|graph|chart) .+)"
@@ -145,8 +156,28 @@ def with_bars_placed(words: str) -> str:
 
 def plotted(request: str, draft: Draft, own: Interpreter) -> bool:
     """Whether the latest table could be plotted as the words say; if not, nothing was done."""
-    words = with_bars_placed(_WHOLE.sub("plot this", request))
+    is_bare = not _WHOLE.sub("", request).strip(" .!")
+    words = (is_bare and _usual_plot(draft)) or with_bars_placed(_WHOLE.sub("plot this", request))
     return _goes_through(words, draft, own, SwitchTo(to="table"), must_draw=True)
+
+
+def _usual_plot(draft: Draft) -> str:
+    """Of the latest table, whose columns alone do not say what it was made for."""
+    if (table := latest_table(draft.outcomes, draft.workspace)) is None:
+        return ""
+    names = [column.name for column in draft.workspace.table(str(table)).columns]
+    measured = [name for name in names if _MEASURED.match(name)]
+    others = [name for name in names if name not in (*measured, "step", "time", "run", "name")]
+    if table.stem == "objects" and measured:
+        return f"histogram of `{measured[0]}`"
+    if table.stem == "over_time":
+        return (
+            f"line plot of `{next(n for n in names if n not in ('step', 'time'))}` against `time`"
+        )
+    if table.stem == "run_statistics" and measured:
+        x = "time" if "time" in names else [*others, names[0]][0]
+        return f"{'line' if x == 'time' else 'scatter'} plot of `{measured[0]}` against `{x}`"
+    return _USUAL_PLOTS.get(table.stem, "")
 
 
 def _from_the_figure(request: str, draft: Draft, own: Interpreter) -> None:

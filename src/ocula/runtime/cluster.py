@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import Any, Protocol
@@ -27,11 +27,14 @@ Runner = Callable[[Iterable[Job]], Iterator[tuple[Any, Any]]]
 
 
 @contextmanager
-def runner(address: str | None, workers: int) -> Iterator[Runner]:
-    """`workers` counts the local threads. Leaving it waits for the local jobs under way."""
+def runner(address: str | None, workers: int, if_fatal: Any = None) -> Iterator[Runner]:
+    """`workers` counts the local threads. Leaving it waits for the local jobs under way.
+    `if_fatal` is the result of a job that kills every worker that takes it; without one, that is
+    an error."""
     with ExitStack() as stack:
         if address is None:
-            yield partial(_run, stack.enter_context(ThreadPoolExecutor(workers)), 4 * workers)
+            pool = stack.enter_context(ThreadPoolExecutor(workers))
+            yield partial(_run, partial(_on_threads, pool), 4 * workers)
             return
         try:
             from distributed import Client, KilledWorker
@@ -45,7 +48,7 @@ def runner(address: str | None, workers: int) -> Iterator[Runner]:
             place = address.rpartition("@")[2]
             raise OculaError(f"There is no Dask scheduler with a worker at {place}.") from error
         try:
-            yield partial(_run, client, _BATCH)
+            yield partial(_run, partial(_on_cluster, client, if_fatal), _BATCH)
         except (KilledWorker, CancelledError) as error:
             raise OculaError(
                 "The Dask cluster lost a job. Its workers' logs say why; if they ran out of "
@@ -53,10 +56,39 @@ def runner(address: str | None, workers: int) -> Iterator[Runner]:
             ) from error
 
 
-def _run(scheduler: Any, size: int, jobs: Iterable[Job]) -> Iterator[tuple[Any, Any]]:
+def _run(
+    results: Callable[[list[Job]], Iterable[Any]], size: int, jobs: Iterable[Job]
+) -> Iterator[tuple[Any, Any]]:
     """In batches, so that the graph stays small however many jobs there are."""
-    run: Callable[..., Any] = compute
     waiting = iter(jobs)
     while batch := list(islice(waiting, size)):
-        tasks = [delayed(job.run, pure=False)() for job in batch]
-        yield from zip(batch, run(*tasks, scheduler=scheduler), strict=True)
+        yield from zip(batch, results(batch), strict=True)
+
+
+def _task(job: Job) -> Any:
+    return delayed(job.run, pure=False)()
+
+
+def _on_threads(pool: ThreadPoolExecutor, jobs: list[Job]) -> Any:
+    run: Callable[..., Any] = compute
+    return run(*map(_task, jobs), scheduler=pool)
+
+
+def _on_cluster(client: Any, if_fatal: Any, jobs: list[Job]) -> list[Any]:
+    from distributed import KilledWorker
+
+    futures, results, suspects = client.compute([*map(_task, jobs)]), [], []
+    with suppress(KilledWorker):
+        return list(client.gather(futures))
+    for place, future in enumerate(futures):
+        try:
+            results.append(future.result())
+        except KilledWorker:
+            if if_fatal is None:
+                raise
+            results.append(if_fatal)
+            suspects.append(place)
+    # Dask blames every job that was on a worker when it died, so each is tried by itself.
+    for place in suspects if suspects[1:] else ():
+        (results[place],) = _on_cluster(client, if_fatal, [jobs[place]])
+    return results

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.ensembles.base import OnRuns, choosing, reported, require_readable, scope
+from ocula.actions.ensembles.pooling import pooled
 from ocula.analysis.ensembles.jobs import Survey
 from ocula.analysis.ensembles.parameters import RESULTS, Value
 from ocula.analysis.ensembles.runs import Run, Runs
@@ -46,6 +46,10 @@ class SelectRuns(OnRuns):
     ascending: bool = False
     limit: int | None = Field(default=None, gt=0)
     skip: int = Field(default=0, ge=0)
+    near: float | None = None
+    """Rank by how close `by` is to this, the closest first."""
+    both_ends: bool = False
+    """Keep `limit` from each end of the ranking."""
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         survey = self.survey(scene, workspace)
@@ -69,7 +73,8 @@ class SelectRuns(OnRuns):
             lines.append(said)
         if self.skip >= len(members) > 0:
             raise Refusal(f"There are only {runs.counted(members)} to rank.")
-        members = members[self.skip :][: self.limit]
+        other_end = members[-(self.limit or 1) :] if self.both_ends else []
+        members = [*dict.fromkeys([*members[self.skip :][: self.limit], *other_end])]
         scores = [table.columns[asked[0]].get(run) for run in members] if asked else []
         after = _narrowed(scene, runs, members)
         if asked:
@@ -79,16 +84,15 @@ class SelectRuns(OnRuns):
         values: dict[str, Any] = {"count": len(members), "fraction": len(members) / len(known)}
         if by and by.statistic not in (None, "count") and len(members) == 1:
             values[str(by.statistic)] = scores[0]
+        is_numbered = bool(by and members[1:] and not self.both_ends)
         listed = [
-            f"  {f'{place}. ' * bool(by)}{runs.title(run)}{': ' * bool(asked)}"
+            f"  {f'{place}. ' * is_numbered}{runs.title(run)}{': ' * bool(asked)}"
             + ", ".join(_cell(one, run, table, len(asked) > 1) for one in asked)
             for place, run in enumerate(members, start=self.skip + 1)
         ]
-        if by and len(listed) == 1:
-            listed = [listed[0].replace(f"{self.skip + 1}. ", "", 1)]
         says = " ".join(lines).removesuffix(".") + ":" if listed else " ".join(lines)
-        outcome = Outcome(after, "\n".join([says, *_capped(listed)]), values=values)
-        return _with_table(outcome, table, asked, survey, members)
+        outcome = Outcome(after, "\n".join([says, *capped(listed)]), values=values)
+        return with_table(outcome, table, asked, survey, members)
 
     def _verdict(
         self, where: list[list[Condition]], members: list[Run], table: Table, survey: Survey
@@ -106,17 +110,25 @@ class SelectRuns(OnRuns):
             return f"{len(members)} of {among} {'have' if members[1:] else 'has'} {wanted}."
         quantities = dict.fromkeys(c.of for some in where for c in some)
         spans = "; ".join(_extent(one, known, table) for one in quantities)
+        if len(known) == 1:
+            cells = listing(_cell(one, known[0], table, True) for one in quantities)
+            return f"No, {runs.title(known[0])} has {cells}."
         return f"None of {among} has {wanted}; {spans}."
 
     def _ranked(
         self, by: Quantity, members: list[Run], table: Table, among: str
     ) -> tuple[list[Run], str]:
         column, name = table.columns[by], name_of(by, table.runs)
-        cells = {
-            run: (isinstance(column[run], str), column[run]) for run in members if run in column
-        }
-        ranked = sorted(cells, key=lambda run: cells[run], reverse=not self.ascending)
-        end, count = "lowest" if self.ascending else "highest", self.limit or 0
+        cells = {run: self._key(column[run]) for run in members if run in column}
+        is_rising = self.ascending or self.near is not None
+        ranked = sorted(cells, key=lambda run: cells[run], reverse=not is_rising)
+        (end, other), count = ("highest", "lowest")[:: -1 if is_rising else 1], self.limit or 0
+        if self.near is not None:
+            end, name = "closest", f"{name} to {self.near:g}"
+        elif by.parameter == "step" and count == 1 and not (self.skip or self.both_ends):
+            return ranked, f"The {'first' if is_rising else 'last'} of {among}."
+        if self.both_ends:
+            return ranked, f"The {end} and the {other} {name} among {among}."
         if self.skip:
             return ranked, f"Place {self.skip + 1} by {name}, {end} first, among {among}."
         if not 0 < count < len(ranked):
@@ -126,6 +138,11 @@ class SelectRuns(OnRuns):
             says += f" (level with {listing(tied, most=4)})"
         return ranked, f"{says}."
 
+    def _key(self, cell: Value) -> tuple[bool, Value]:
+        if isinstance(cell, str):
+            return True, cell
+        return False, cell if self.near is None else abs(cell - self.near)
+
 
 class SummarizeRuns(OnRuns):
     """Make a table of each run's or time step's statistics and parameters."""
@@ -134,12 +151,15 @@ class SummarizeRuns(OnRuns):
     examples = ("summarise the runs in a table", "the peak and the mean of each run")
 
     quantities: tuple[Quantity, ...] = Field(default=(), max_length=100)
-    across: Literal["min", "max", "mean", "median", "std", "sum"] | None = None
-    """A statistic of the first quantity over all the runs."""
+    across: Literal["min", "max", "mean", "median", "std", "sum", "correlation"] | None = None
+    """A statistic of the first quantity over all the runs; a correlation is with the second."""
+    per: str | None = None
+    """A parameter, for each of whose values `across` is taken."""
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         survey = self.survey(scene, workspace)
         given = self.quantities or [Quantity(statistic=one) for one in _USUAL]
+        given = [*given, *([Quantity(parameter=self.per)] if self.per else [])]
         asked = [*dict.fromkeys(self.settle(one, survey) for one in given)]
         table = tabulate(survey, asked, self.time)
         require_readable(survey)
@@ -147,13 +167,9 @@ class SummarizeRuns(OnRuns):
         values: dict[str, Any] = {}
         lines = [f"For {scope(survey)}:", *_grid(table, asked, members)]
         if self.across:
-            cells = [table.columns[asked[0]].get(run) for run in members]
-            if not (numbers := [cell for cell in cells if isinstance(cell, int | float)]):
-                raise Refusal(f"{name_of(asked[0], runs)} is not a number.")
-            values[self.across] = value = float(getattr(np, self.across)(numbers))
-            amount = f"{value:.6g} {units_of(asked[0], runs)}".rstrip()
-            what = f"{self.across} of the {runs.noun}s' {name_of(asked[0], runs)}"
-            lines.insert(0, f"The {what} is {amount}.")
+            per = self.settle(Quantity(parameter=self.per), survey) if self.per else None
+            said, values = pooled(self.across, asked, per, table, members)
+            lines.insert(0, said)
         after, scored = choosing(scene, runs, members), [one for one in asked if one.statistic]
         if len(members) == 1:
             values |= {str(one.statistic): table.columns[one][members[0]] for one in scored}
@@ -161,7 +177,7 @@ class SummarizeRuns(OnRuns):
             scores = [table.columns[scored[0]][run] for run in members] * (len(scored) == 1)
             after = choosing(scene, runs, members, quantities=scored, scores=scores)
         outcome = Outcome(after, "\n".join(lines), values=values)
-        return _with_table(outcome, table, asked, survey, members)
+        return with_table(outcome, table, asked, survey, members)
 
 
 def _narrowed(scene: Scene, runs: Runs, members: list[Run]) -> Scene:
@@ -174,7 +190,7 @@ def _narrowed(scene: Scene, runs: Runs, members: list[Run]) -> Scene:
     return choosing(scene, runs, members, scores=[scores[run.name] for run in members if are_known])
 
 
-def _with_table(
+def with_table(
     outcome: Outcome, table: Table, asked: Sequence[Quantity], survey: Survey, members: list[Run]
 ) -> Outcome:
     runs, rows, warnings = survey.runs, table.rows(members), []
@@ -230,13 +246,13 @@ def _grid(table: Table, asked: Sequence[Quantity], members: list[Run]) -> list[s
         cells = [row[1:] for row in cells]
     widths = [max(map(len, column)) for column in zip(*cells[: _MOST_LINES + 1], strict=True)]
     head, *lines = (f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in cells)
-    return [head, *_capped(lines)]
+    return [head, *capped(lines)]
 
 
 def _brief(value: Value | None) -> str:
     return "" if value is None else value if isinstance(value, str) else number(value)
 
 
-def _capped(lines: list[str]) -> list[str]:
+def capped(lines: list[str]) -> list[str]:
     rest = len(lines) - _MOST_LINES
     return lines[:_MOST_LINES] + [f"  and {rest:,} more, in the table"] * (rest > 0)

@@ -181,8 +181,9 @@ class Survey:
             for run in runs
         )
         threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        fatal = OculaError("Each worker that read it died; their logs say why.")
         with (
-            runner(self.workspace.settings.scheduler, threads) as results,
+            runner(self.workspace.settings.scheduler, threads, fatal) as results,
             progress(f"Reading {self.runs.counted(runs)}", len(runs)) as advance,
         ):
             for run, (_, result) in zip(runs, results(jobs), strict=True):

@@ -18,7 +18,7 @@ from ocula.state.ensemble import Condition, Quantity, Statistic
 from ocula.wording import listing, number
 
 Column = dict[Run, Value]
-_ALWAYS: tuple[Statistic, ...] = ("min", "max", "mean", "std")
+ALWAYS: tuple[Statistic, ...] = ("min", "max", "mean", "std")
 _MOST_PARAMETERS = 30
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
@@ -131,7 +131,7 @@ def tabulate(survey: Survey, asked: Sequence[Quantity], time: int | None) -> Tab
         columns[Quantity(parameter=name)] = {run: cell for run, cell in cells if cell is not None}
     for field, component in dict.fromkeys((q.field, q.component) for q in asked if q.field):
         own = [one for one in asked if (one.field, one.component) == (field, component)]
-        own += [Quantity(statistic=one, field=field, component=component) for one in _ALWAYS]
+        own += [Quantity(statistic=one, field=field, component=component) for one in ALWAYS]
         task = Measure.of(own)
         answers = survey.gather(task, field, component, time)
         for one in own:

@@ -15,7 +15,7 @@ _CUES = re.compile(
     r"\b(?:runs?\d*|sim(?:ulation)?s?|cases?|members?|ensemble|experiments?|reali[sz]ations?|files"
     r"|(?:time ?)?(?:steps?|points)|frames|snapshots|times?|when|months?|hours?|days?|series|which"
     r"|compar\w+|diff\w*|minus|subtract|side.by.side|multiples|histograms|distributions|rank|sort"
-    r"|against|vs|versus|each|every|all|summar\w+|tab(?:le|ulate)|\w+est)\b",
+    r"|against|vs|versus|each|every|all|summar\w+|tab(?:le|ulate)|\w+est|outliers?)\b",
     re.IGNORECASE,
 )
 _OF_A_FOLDER = re.compile(r"(?i)\b(?:peak|max|min|mean|average|median|top|plot|chart)|[<>=]")

@@ -7,7 +7,7 @@ from typing import Any
 from ocula.actions.base import REGISTRY, Action
 from ocula.actions.ensembles.base import OnRuns
 from ocula.engine.switching import scene_of
-from ocula.language.ensembles import plots
+from ocula.language.ensembles import members, plots, ranks
 from ocula.language.ensembles.clause import Clause
 from ocula.language.ensembles.scenes import LAYERS
 from ocula.state.scene import Scene
@@ -24,7 +24,7 @@ _NEW_PLOT = re.compile(
 _NAMING = ("member", "nth", "stretch", "stride")
 _QUESTIONS = (
     "quantity", "test", "condition", "extreme", "rank", "table", "histogram", "setting",
-    "parameters", "when", "compare",
+    "parameters", "when", "compare", "check", "correlation",
 )  # fmt: skip
 _PICTURES = ("multiples", "difference", "minus", "histogram")
 _RIVALS = ("shortlist", "findings")
@@ -35,6 +35,8 @@ def may_be_about_runs(clause: Clause) -> bool:
     if _MOVES.search(clause.text) and clause.runs.series:
         return False
     if clause.has("open_one") and not (clause.has("set", "in_time") or _names_several(clause)):
+        return False
+    if _is_within_one_step(clause):
         return False
     if not isinstance(clause.draft.state, Scene):
         return _leaves_the_figure(clause)
@@ -59,6 +61,15 @@ def is_surely_about_runs(clause: Clause, is_refused: bool) -> bool:
         # "Which runs have an eye?" is a search for a feature.
         return is_known or (has("set", "them") and has(*_QUESTIONS, *_PICTURES))
     return is_known and has("difference", "minus", "multiples", "test", "rank", "nth", "extreme")
+
+
+def _is_within_one_step(clause: Clause) -> bool:
+    """In "the mean at step 2 where the speed is above 50", voxels are chosen, and not steps."""
+    named = clause.all("nth", "member")
+    if not (clause.runs.series and clause.scene.data and len(named) == 1):
+        return False
+    is_at = ranks.AT.search(clause.text, 0, named[0].start)
+    return bool(is_at) and clause.has_all("quantity", "test") and not clause.has("set", "them")
 
 
 def _leaves_the_figure(clause: Clause) -> bool:
@@ -112,10 +123,15 @@ def _names_runs(clause: Clause) -> bool:
     has, are_several = clause.has, _names_several(clause)
     if OF_RUNS.search(clause.text) or _is_of_parameters(clause):
         return True
+    if (nth := ranks.occasion(clause)) and nth.get("over"):
+        return True
+    if has("correlation") and clause.scene.data is None:
+        return True
     if has("multiples"):
         return has("set", "them", "in_time", *_NAMING) or not has("unknown")
     if has("difference", "minus", "subtract", "compare") or clause.has_all("show", "change"):
-        return are_several or has("them", "stretch", "set", "in_time")
+        is_set = clause.scene.data is None and clause.slot("parameter", "quantity", "setting")
+        return are_several or bool(is_set) or has("them", "stretch", "set", "in_time")
     if clause.slot("over", "set", "extreme") or has("in_time", "stretch", "stride"):
         is_drawn = has("show") or bool(LAYERS.search(clause.text))
         return has(*_QUESTIONS) or (
@@ -125,7 +141,7 @@ def _names_runs(clause: Clause) -> bool:
         # Two files that are shown together are layers of one scene.
         is_shown = has("show") and not clause.slot("name", "member")
         return is_shown or has("histogram", "table", "quantity")
-    is_of_all = has("set", "them", "which", "rank", "table") or clause.slot(
+    is_of_all = has("set", "them", "which", "rank", "table", "check") or clause.slot(
         "is_plural", "histogram"
     )
     return clause.scene.data is None and bool(is_of_all) and has(*_QUESTIONS) and not has("member")
@@ -137,7 +153,8 @@ def _refers_back(clause: Clause) -> bool:
         return True
     if clause.slot("is_plural", "histogram") or (has("rank") and has("quantity")):
         return True
-    if fresh and has("open") and {one.kind for one in clause.phrases} <= {"open", "filler"}:
+    verb = "show" if members.is_lone(clause) and not has("open") else "open"
+    if fresh and has(verb) and {one.kind for one in clause.phrases} <= {verb, "filler"}:
         return bool(re.search(r"(?i)\b(?:it|that|there)\b", clause.text))
     is_pointed = has("nth", "stretch", "extreme") and not clause.slot("over", "nth", "stretch")
     is_opened = has("open") or (has("show") and len(clause.scene.layers) < 2)

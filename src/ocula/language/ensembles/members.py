@@ -1,11 +1,12 @@
 """Which runs a clause is about: all, those last chosen, or some by name, number or rank."""
 
+import re
 from typing import Any, Literal
 
 from ocula.engine.draft import Unclear
 from ocula.errors import Refusal
 from ocula.language.ensembles.clause import Clause
-from ocula.language.ensembles.numbering import at_place, from_to, numbered
+from ocula.language.ensembles.numbering import at_place, by_parameters, from_to, numbered
 from ocula.language.grammar import Phrase
 
 Who = tuple[str, ...] | Literal["all"] | None
@@ -13,6 +14,8 @@ Who = tuple[str, ...] | Literal["all"] | None
 
 _JOINTS = ("and", "comma", "or", "against", "minus")
 _BY_PLACE = ("nth", "stretch", "stride")
+_PAIRING = ("difference", "minus", "subtract")
+_EVERY = re.compile(r"(?i)(?:all|each)\b")
 
 
 def ensemble(clause: Clause) -> dict[str, Any]:
@@ -51,8 +54,15 @@ def who(clause: Clause) -> Who:
 
 def only(some: Who, clause: Clause) -> str | None:
     """The run that is meant, if it is a single one."""
-    names = pool(clause, is_earlier=True) if some is None and clause.has("them", "open") else some
+    is_it = all(one.kind in ("show", "filler") for one in clause.phrases)
+    is_meant = is_it or clause.has("them", "open")
+    names = pool(clause, is_earlier=True) if some is None and is_meant else some
     return names[0] if isinstance(names, tuple) and len(names) == 1 else None
+
+
+def is_lone(clause: Clause) -> bool:
+    """Whether the last choice came to a single run."""
+    return clause.earlier is not None and len(clause.earlier.chosen) == 1
 
 
 def chosen(clause: Clause) -> tuple[str, ...]:
@@ -71,7 +81,11 @@ def _unnamed(clause: Clause) -> Who:
     if clause.take("others"):
         earlier = set(chosen(clause))
         return tuple(name for name in clause.runs.by_name if name not in earlier)
-    them, sets = clause.all("them"), clause.all("set")
+    sets = clause.all("set")
+    them = [one for one in clause.all("them") if not _is_described(one, clause)]
+    is_of_several = clause.has("multiples") or clause.slot("is_plural", "histogram")
+    if is_lone(clause) and (_EVERY.match(them[0].text) if them else is_of_several):
+        return "all"
     # In "sort the runs by their mean", "their" points to the runs just named.
     is_earlier = any(
         not sets or one.text.lower() != "their" or one.start < sets[0].start for one in them
@@ -85,15 +99,22 @@ def _unnamed(clause: Clause) -> Who:
     return None if clause.earlier and (is_earlier or not is_all) else "all"
 
 
+def _is_described(them: Phrase, clause: Clause) -> bool:
+    """In "the runs except those with re 100", "those" points back to nothing."""
+    before = clause.beside(them, -1)
+    follows_a_set = any(one.start < them.start for one in clause.all("set"))
+    return bool(follows_a_set and before and before.kind == "exclude" and clause.beside(them, 1))
+
+
 def _named(clause: Clause) -> list[tuple[int, str]]:
     """Each with the place of its phrase."""
-    named: list[tuple[int, str]] = []
+    named = by_parameters(clause) if clause.has(*_PAIRING) else []
     last: Phrase | None = None
     for one in clause.all("member", "number", "test", "extreme", "open_one", *_BY_PLACE):
         if not (names := _names(one, last, clause)):
             continue
         gap = clause.text[last.end : one.start].strip().lower() if last else ""
-        is_pair = clause.has("difference", "minus", "subtract", "compare", "change")
+        is_pair = clause.has(*_PAIRING, "compare", "change")
         is_dash = gap == "-" and one.kind == "number"
         if is_dash or (gap in ("to", "through") and not is_pair):
             names = from_to(named.pop()[1], names[0], clause)
@@ -109,11 +130,7 @@ def _names(one: Phrase, last: Phrase | None, clause: Clause) -> list[str]:
     if one.kind == "member":
         return [one.get("name") or numbered(one, one.get("time", one.get("n")), clause)]
     if one.kind == "open_one":
-        return (
-            _the_open_one(clause)
-            if clause.has("difference", "minus", "subtract", "compare")
-            else []
-        )
+        return _the_open_one(clause) if clause.has(*_PAIRING, "compare") else []
     if one.kind == "extreme":
         return _by_score(one, clause)
     if one.kind in _BY_PLACE:
@@ -140,8 +157,9 @@ def _the_open_one(clause: Clause) -> list[str]:
 def _by_place(one: Phrase, clause: Clause) -> list[str]:
     """The second step is of the series; the second one, or run of a ranking, is of the list."""
     over = clause.slot("over", "open_one", *_BY_PLACE)
-    is_listed = over != "steps" and bool(clause.earlier and clause.earlier.is_ranked)
-    names = pool(clause, is_earlier=clause.has("them") or not over or is_listed)
+    is_listed = not over or (over != "steps" and bool(clause.earlier and clause.earlier.is_ranked))
+    is_listed &= not (is_lone(clause) and clause.has(*_PAIRING, "compare", "change", "multiples"))
+    names = pool(clause, is_earlier=clause.has("them") or is_listed)
     if one.kind == "nth":
         return [at_place(one["place"], names, clause)]
     if one.kind == "stride":
@@ -157,6 +175,7 @@ def _by_score(one: Phrase, clause: Clause) -> list[str]:
     is_ranked_afresh = (
         one.get("implied")
         or one.get("over")
+        or "near" in one.slots
         or clause.has("rank")
         or (after and after.kind == "quantity")
         or (clause.all("quantity") and not (is_pointed or clause.has("plot")))

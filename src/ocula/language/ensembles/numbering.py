@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ocula.analysis.ensembles.parameters import RUN_NUMBER, in_name
+from ocula.analysis.ensembles.parameters import RUN_NUMBER, Value, in_name
 from ocula.analysis.ensembles.runs import Run
 from ocula.engine.draft import Unclear
 from ocula.errors import Refusal
@@ -49,6 +49,44 @@ def _number_of(run: Run) -> float | None:
     found = in_name(run.name) if run.has_own_file else {}
     own = found.get(RUN_NUMBER, next(iter(found.values())) if len(found) == 1 else None)
     return own if isinstance(own, float) else None
+
+
+def by_parameters(clause: Clause) -> list[tuple[int, str]]:
+    """The two runs of "re800 nu0.1 minus re 100, nu = 0.1", each with where it is named. The
+    second starts where a parameter is given again."""
+    groups: list[dict[str, Value]] = []
+    starts, used = [], []
+    for one in clause.all("setting", "quantity"):
+        name, after = one.get("parameter"), clause.beside(one, 1)
+        if one.kind == "setting" and "op" not in one.slots:
+            value, own = one["value"], [one]
+        elif name and after and (after.kind == "number" or after.get("op") == "=="):
+            value, own = after.get("n", after.get("value")), [one, after]
+        else:
+            continue
+        if not groups or name in groups[-1]:
+            groups.append({})
+            starts.append(one.start)
+        groups[-1][name] = value
+        used += own
+    if len(groups) != 2:
+        return []
+    for one in used:
+        clause.use(one)
+    return [(at, _having(group, clause)) for at, group in zip(starts, groups, strict=True)]
+
+
+def _having(wanted: dict[str, Value], clause: Clause) -> str:
+    of = clause.runs.parameters.of
+    fits = [run for run in clause.runs.by_name if all(of(run, p) == v for p, v in wanted.items())]
+    said = listing(
+        f"{p} = {v if isinstance(v, str) else format(v, 'g')}" for p, v in wanted.items()
+    )
+    if not fits:
+        raise Refusal(f"No {clause.runs.noun} has {said}.")
+    if fits[1:]:
+        raise Refusal(f"Several {clause.runs.noun}s have {said}: {listing(fits, most=6)}.")
+    return fits[0]
 
 
 def at_place(place: int, names: Sequence[str], clause: Clause) -> str:

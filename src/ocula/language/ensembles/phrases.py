@@ -119,6 +119,7 @@ def _add_runs(grammar: Grammar) -> None:
     rule("place", "initial|earliest", place=1)
     phrase("nth", "<place> [one|ones|match|result | <noun> | <period>] [in the list]")
     phrase("nth", "(number | #) <place:count>")
+    phrase("nth", "[for the] <place> time !(step|point)", over="steps", is_occasion=True)
     phrase("stretch", "(first | <is_last:last>) <count:count> [ones | <noun> | <period>]")
     rule("last", "last|final", lambda: True)
     phrase("stride", "every (<by:ordinal> | <by:other> | <by:count>) (<noun> | <period>)")
@@ -210,7 +211,7 @@ def _add_comparisons(grammar: Grammar) -> None:
     phrase("when", "(in|during|of|for|from) <date:date>", op="==")
     phrase("and", "and|but|while|plus | as well as | along with")
     phrase("or", "or|nor")
-    phrase("filler", "either")
+    phrase("filler", "either | (per | grouped by | value of) &<parameter>")
     phrase("comma", ",")
 
 
@@ -232,6 +233,8 @@ def _add_ranks(grammar: Grammar) -> None:
     phrase("extreme", "[<place:ordinal> | [top] <count:count> [<noun> with the]] <end> [one|ones]")
     phrase("extreme", "<end> <count:count> [ones]")
     phrase("extreme", "[which|what] <count:count> <noun> {have|has|had|with|are|the} <end>")
+    rule("close", "[<count:count> [<noun>]] closest|nearest [to]", ascending=True)
+    phrase("extreme", "<close> [[a] <by:quantity> [of|=]] <near:number> [<unit>]")
     phrase("rank", "rank~|sort~|order~ | in order of")
     rule("down", f"descending|decreasing | ({_HIGH}) (first | to ({_LOW}))")
     rule("up", f"ascending|increasing | ({_LOW}) (first | to ({_HIGH}))")
@@ -290,7 +293,7 @@ def _add_pictures(grammar: Grammar) -> None:
 
 
 def _add_verbs(grammar: Grammar) -> None:
-    phrase = grammar.phrase
+    rule, phrase = grammar.rule, grammar.phrase
     phrase(
         "how_many", "how many | count | (number | what fraction|percentage|share) of [the] &<noun>"
     )
@@ -310,4 +313,20 @@ def _add_verbs(grammar: Grammar) -> None:
         "how [do|does|did] | vary~|evolve~|develop~|trend|evolution|scale~ [with] | depend~ on",
     )
     phrase("change", "change~ [between]")
+    phrase("correlation", "[how [well|strongly]] correlate~|correlation [coefficient] [between]")
+    rule(
+        "unable",
+        "fail~ to | (could|can|did|would|do|does) not | couldn't|can't|cannot|didn't|won't",
+    )
+    phrase(
+        "check",
+        "<unable> [you] [be] load~|read|open~ | unreadable|corrupt~|broken|damaged|truncated",
+        look_for="unreadable",
+    )
+    phrase(
+        "check",
+        "outlier~|outlying|anomalous|abnormal|unusual"
+        " | stand~|stood|stick~ out [from the others|rest]",
+        look_for="outliers",
+    )
     phrase("filler", _FILLER, cost=1.01)
