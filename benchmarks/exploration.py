@@ -124,13 +124,14 @@ def compare(volumes: list[Volume], policies: list[str]) -> None:
         )
 
 
-def repeat_the_paper(data: Path, folder: Path) -> None:
+def repeat_the_paper(data: Path, folder: Path, repeats: int) -> None:
     with paper.served(data) as source_of:
         for name, (source, objective) in paper.OBJECTIVES.items():
             turns, seconds = [], []
-            for _ in range(5):
+            for _ in range(repeats):
                 study, started = ocula.open(source_of(source), transfer="2MB"), time.perf_counter()
                 turns.append(study.explore(objective))
+                assert turns[-1].status == "done", turns[-1].reply
                 seconds.append(time.perf_counter() - started)
             study.save(folder / f"{name}.html")
             actions = [action for turn in turns for action in turn.actions]
@@ -157,7 +158,7 @@ def main() -> None:
     with TemporaryDirectory() as home:
         os.environ |= {"OCULA_HOME": home, "OCULA_CACHE_SIZE": "0"}
         if options.which == "paper":
-            return repeat_the_paper(options.data, options.out)
+            return repeat_the_paper(options.data, options.out, options.count or 5)
         make, count = (planted, 50) if options.which == "planted" else (control, 40)
         seeds = range(options.first, options.first + (options.count or count))
         pictures = ["explore.loop.picture_of", "study.media.draw"]

@@ -76,8 +76,9 @@ def test_what_is_not_understood_is_said_to_be_so():
     assert not study.state["layers"]
     turn = study.explore("find defects near the inlet")
     assert (turn.status, turn.unused, len(kinds(turn))) == ("partial", ["near inlet"], 2)
-    turn = study.explore("how does it change over time?")
-    assert turn.status == "partial" and "only one time step" in turn.reply
+    for objective, why in [("how does it evolve?", "one time step"), ("find the zebra", "zebra")]:
+        turn = study.explore(objective)
+        assert turn.status == "unclear" and why in turn.reply
 
 
 def test_a_table_is_refused():

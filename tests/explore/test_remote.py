@@ -7,8 +7,9 @@ import sys
 
 import numpy as np
 import pytest
+import zarr
 
-from tests.explore.conftest import study_of
+from tests.explore.conftest import ball, noise, study_of
 from tests.explore.planted import VOXEL, control, planted
 from tests.remote.server import Server
 
@@ -115,3 +116,22 @@ def test_ctrl_c_gives_the_report_so_far(store, tmp_path):
     assert (process.returncode, done["stopped"]) == (3, "it was stopped by the user")
     assert len(done["findings"]) == 1
     assert "1 finding so far" in (tmp_path / "exploration.html").read_text()
+
+
+def test_a_thing_at_the_corner_of_large_chunks_is_read_in_pieces(tmp_path):
+    """A chunk is 128 KiB, so a read has one, and the ball lies in eight."""
+    values = noise(shape=(128, 128, 128)) + 40 * ball((63, 65, 64), 6, (128, 128, 128))
+    group = zarr.open_group(tmp_path / "scan.zarr", zarr_format=2)
+    datasets = []
+    for level in range(3):
+        own = values[:: 2**level, :: 2**level, :: 2**level].astype("f4")
+        group.create_array(str(level), data=own, chunks=(32, 32, 32))
+        scale = {"type": "scale", "scale": [2**level] * 3}
+        datasets.append({"path": str(level), "coordinateTransformations": [scale]})
+    axes = [{"name": name, "type": "space"} for name in "zyx"]
+    group.attrs["multiscales"] = [{"version": "0.4", "axes": axes, "datasets": datasets}]
+    turn = study_of(tmp_path / "scan.zarr", transfer="150kB").explore("find anything odd")
+    (finding,) = turn.values["findings"]
+    assert (finding["level"], finding["position"]) == (0, pytest.approx([63, 65, 64], abs=0.1))
+    reads = [step["parameters"] for step in turn.actions if step["action"] == "read_data"]
+    assert max(read["estimate"] for read in reads) <= 150e3 and turn.status == "done"

@@ -29,6 +29,9 @@ def explore(job: Job, draft: Draft, notebook: Notebook) -> None:
     stop = exploration.run()
     if not notebook.overviews and stop != "user":
         raise OculaError(notebook.entries[-1].result)
+    if notebook.objective.feature in notebook.unmet and not notebook.found:
+        draft.exhibits = work.exhibits
+        return draft.skip(job.request, notebook.unmet[notebook.objective.feature])
     conclusion = conclude(notebook, stop)
     remarks, last = "", exploration.observe()
     with suppress(KeyboardInterrupt):
@@ -52,7 +55,7 @@ def explore(job: Job, draft: Draft, notebook: Notebook) -> None:
         write_report, notebook, conclusion, job.study, policy=exploration.policy.name,
         remarks=remarks, warnings=[*work.notes, *warnings, *filter(None, [work.apology])],
     )  # fmt: skip
-    draft.adopt(work)
+    return draft.adopt(work)
 
 
 def _policy(job: Job, draft: Draft) -> Policy:

@@ -44,7 +44,7 @@ class BuiltIn:
 
 
 def _worth(move: Move, notebook: Notebook) -> Worth:
-    is_general = notebook.wants("overview", "structure") or bool(notebook.unmet)
+    is_general = notebook.wants("overview", "structure")
     match move:
         case ChooseDataset():
             return 100, "No dataset is open yet."

@@ -9,7 +9,7 @@ from ocula.analysis.measuring.sizes import cells_of
 from ocula.analysis.standouts.noise import spread
 from ocula.analysis.viewpoint import vector
 from ocula.explore import plates, things
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.explore.notebook import Found, Notebook
 from ocula.state.finding import Finding
 from ocula.state.layers import Vector

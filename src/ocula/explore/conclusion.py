@@ -7,7 +7,7 @@ import numpy as np
 from ocula.actions.findings import numbered
 from ocula.analysis.block import index_ranges
 from ocula.explore import changes, tracks
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.explore.loop import Stop
 from ocula.explore.moves.surveys import MOST_THINGS
 from ocula.explore.notebook import Found, Notebook
@@ -69,6 +69,7 @@ def conclude(notebook: Notebook, stop: Stop) -> Conclusion:
         about.append("Its values do not part into pore and solid, so it is given no porosity.")
     if any(one.is_only_prominent for one in found) and notebook.wants("anomalies"):
         about.append(_NOT_CHANCE)
+    stop = "objective met" if stop == "nothing new" and found and not notebook.unmet else stop
     found.sort(key=lambda one: -one.notability)
     unexamined = _unexamined(notebook, len(found) - _MOST_FINDINGS)
     found, about = found[:_MOST_FINDINGS], [_described(notebook.overview), *about]
@@ -80,7 +81,9 @@ def _headline(found: list[Found], notebook: Notebook, stop: Stop) -> str:
     of_sign = ("", " of high values", " of low values")[objective.sign]
     nothing = f"{'No separate thing' if found else 'Nothing'}{of_sign} stands out{so_far}."
     has_things = any(one.sign or one.finding.kind == "label" for one in found)
-    says = [nothing] * (not found or (notebook.wants("anomalies") and not has_things))
+    is_due = not has_things if notebook.wants("anomalies") else not found
+    is_searched = notebook.wants("anomalies", "structure", "overview", "time")
+    says = [nothing if is_searched else f"There are no findings{so_far}."] * is_due
     if has_things and objective.seeks_cracks and all(one.finding.kind != "crack" for one in found):
         says.append("Nothing is shaped like a crack.")
     return " ".join([*says, *[f"{plural(len(found), 'finding')}{so_far}:"] * bool(found)])

@@ -1,117 +1,37 @@
 """The explorer's reads: all of the data coarsely, or one place more finely, within the budgets."""
 
-from collections.abc import Iterator
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
+from itertools import starmap
 from math import inf, prod
-from typing import Any
+from operator import contains
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ocula.actions.scene import Crop, RemoveLayer, SetTime
-from ocula.analysis.block import Block
+from ocula.analysis.block import Block, Planned
 from ocula.analysis.needs import Need
 from ocula.analysis.shares import Decision
 from ocula.analysis.views import View
-from ocula.analysis.voxels import voxels_of
 from ocula.engine.draft import Draft
 from ocula.engine.reads import Supply
 from ocula.errors import OculaError, Refusal
-from ocula.sources.grid import Grid, Region
-from ocula.sources.planning import Limit, Plan, Planner
+from ocula.explore.look import MOST_SAMPLES, WORTH_READING, Look, binned, sampled
+from ocula.sources.grid import Region
+from ocula.sources.planning import EVERY, Limit, Plan, Planner
 from ocula.sources.reader import Reader
 from ocula.state.reads import Read
 from ocula.state.selection import Selection
-from ocula.wording import byte_size, dimensions
+from ocula.wording import byte_size
 
-MOST_SAMPLES = 2**21 + 2**17
-"""In one planned read. A file that is read whole is averaged down to twice this."""
-_MOST_MEASURED = 2**24
 _WIDEST_CLOSE_UP = 80
-_WORTH_READING = 1.4
-"""A finer read has samples at least this many times closer."""
+_MOST_PIECES = 8
+_CLOSER = "something there is worth a closer look"
 
 
 class ReadFailed(OculaError):
     """The data did not come, not even more coarsely."""
-
-
-@dataclass(frozen=True)
-class Look:
-    block: Block
-    values: NDArray[Any]
-    grid: Grid
-    """Of `values`, which may be the block's averaged down, or a mesh's sampled."""
-    cost: int = 0
-
-    @property
-    def data(self) -> Selection:
-        return self.block.selection
-
-    @property
-    def level(self) -> int:
-        return self.block.read.level if self.block.read else 0
-
-    @property
-    def when(self) -> str:
-        description, time = self.block.source.describe(), self.data.time
-        is_counted = not description.time_labels and description.times[time] == time
-        return f"time step {time}" if is_counted else description.time_label(time)
-
-    @property
-    def coarseness(self) -> NDArray[np.float64]:
-        """How many of the data's own samples one of these stands for, along x, y and z."""
-        full = self.block.field.grid
-        ratios = np.divide(self.grid.spacing, full.spacing) if full else np.ones(3)
-        return np.where(np.array(self.grid.shape) > 1, ratios, 1)
-
-    @property
-    def is_finest(self) -> bool:
-        return bool(self.coarseness.max() < _WORTH_READING)
-
-    @property
-    def unaveraged(self) -> "Look":
-        """For measuring, where the block is not too large for that."""
-        grid = self.block.grid
-        is_small = grid and grid.samples <= _MOST_MEASURED
-        return replace(self, values=self.block.values, grid=grid) if grid and is_small else self
-
-    def lightened(self) -> "Look":
-        """Without its hold on the block's own values, which may be a whole file's."""
-        block = copy(self.block)
-        for name in ("stored", "scalars", "values"):
-            vars(block).pop(name, None)
-        return replace(self, block=block)
-
-    @property
-    def spacing(self) -> tuple[float, ...]:
-        """Along the array's axes. Degrees and metres cannot be compared, so each counts alike."""
-        return self.grid.spacing[::-1] if self.is_even else (1.0, 1.0, 1.0)
-
-    @property
-    def is_even(self) -> bool:
-        return len({u for u, n in zip(self.grid.units, self.grid.shape, strict=True) if n > 1}) == 1
-
-    @property
-    def resolution(self) -> str:
-        if self.block.grid is None:
-            return f"the mesh sampled on {dimensions(self.grid.shape)} points"
-        if self.is_finest:
-            return "full resolution"
-        each = dimensions(self.coarseness.round(1))
-        return f"level {self.level}, " * bool(self.level) + f"one sample for {each} voxels"
-
-    def box(self, low: ArrayLike, high: ArrayLike, within: Region) -> Region:
-        """The full grid's indices between two corners, given in x, y, z indices of this look."""
-        full = self.block.field.grid or self.grid
-        first = full.to_index(self.grid.origin)
-        ends = first + np.array([low, high]) * self.coarseness
-        least, most = np.transpose(within)
-        starts = np.clip(np.floor(ends[0]), least, most - 1).astype(int)
-        stops = np.clip(np.ceil(ends[1]) + 1, starts + 1, most).astype(int)
-        x, y, z = zip(starts.tolist(), stops.tolist(), strict=True)
-        return x, y, z
 
 
 def overview(draft: Draft, data: Selection) -> Look:
@@ -139,31 +59,77 @@ def close_up(draft: Draft, wider: Look, box: Region, gain: float, scope: Region 
     data = wider.data.but(region=box)
     if _is_plain(draft, data):
         return _whole(draft, data, wider.coarseness / gain)
-    planner = draft.workspace.planner(draft.state, data)
-    plans = [*_finer(draft, wider, box, gain)]
+    planner, limit = draft.workspace.planner(draft.state, data), _limit(draft, data)
+    plans = _finer(draft, wider, box, gain, 1) or _finer(draft, wider, box, gain, _MOST_PIECES)
     choices = [_to_whole_chunks(planner, one, data, scope or planner.grid.whole) for one in plans]
-    return _first_that_comes(draft, choices, "something there is worth a closer look")
+    if limit.allows(plans[0]):
+        return _first_that_comes(draft, choices, _CLOSER)
+    return _stitched(draft, *choices[0], np.mean(box, axis=1))
 
 
-def can_look_closer(draft: Draft, wider: Look, box: Region) -> bool:
+def can_look_closer(draft: Draft, wider: Look, box: Region, in_pieces: bool = True) -> bool:
     if wider.is_finest:
         return False
-    return _is_plain(draft, wider.data) or any(True for _ in _finer(draft, wider, box, inf))
+    reads = _MOST_PIECES if in_pieces else 1
+    return _is_plain(draft, wider.data) or bool(_finer(draft, wider, box, inf, reads))
 
 
-def _finer(draft: Draft, wider: Look, box: Region, gain: float) -> Iterator[Plan]:
-    """The best first, and then those to fall back on."""
+def _finer(draft: Draft, wider: Look, box: Region, gain: float, reads: int) -> list[Plan]:
+    """That take no more than so many reads: the best first, and then those to fall back on."""
     planner, limit = draft.workspace.planner(draft.state, wider.data), _limit(draft, wider.data)
     wide = np.array(wider.grid.shape) > 1
     gains = {}
     for plan in planner.ladder(box):
         ratios = wider.coarseness / planner.placing(plan.level)[1] / plan.stride
-        if (own := ratios[wide].prod() ** (1 / wide.sum())) < _WORTH_READING:
+        if (own := ratios[wide].prod() ** (1 / wide.sum())) < WORTH_READING:
             break
-        if limit.allows(plan) and prod(plan.shape) <= MOST_SAMPLES:
+        is_small = prod(plan.shape) <= MOST_SAMPLES and plan.bytes <= limit.memory
+        if is_small and 0 < len(_pieces(planner, plan, limit)) <= reads:
             gains[plan] = own
     enough = [plan for plan, own in gains.items() if own >= 0.99 * gain]
-    yield from (plan for plan in gains if plan not in enough[:-1])
+    return [plan for plan in gains if plan not in enough[:-1]]
+
+
+def _pieces(planner: Planner, plan: Plan, limit: Limit) -> list[Plan]:
+    """It, cut between chunks into reads that each fit; none, if that cannot be done. A small thing
+    at the corner of eight large chunks is otherwise out of reach."""
+    if limit.allows(plan):
+        return [plan]
+    chunk = planner.levels[plan.level].chunk
+    first, last = (np.subtract(plan.window, (0, 1)).T // chunk).tolist()
+    axis = int(np.subtract(last, first).argmax())
+    is_cuttable = plan.stride == EVERY and first[axis] < last[axis] and plan.chunk_bytes
+    if not is_cuttable or plan.cost > _MOST_PIECES * limit.transfer:
+        return []
+    (start, stop), middle = plan.window[axis], (first[axis] + last[axis] + 1) // 2 * chunk[axis]
+    halves = []
+    for span in ((start, middle), (middle, stop)):
+        x, y, z = (span if own == axis else plan.window[own] for own in range(3))
+        halves.append(_pieces(planner, planner.priced(plan.level, (x, y, z)), limit))
+    return halves[0] + halves[1] if all(halves) else []
+
+
+def _stitched(draft: Draft, data: Selection, plan: Plan, middle: NDArray[np.float64]) -> Look:
+    """The piece that holds the middle is read last, and so is the one that the scene draws."""
+    planner, scope = draft.workspace.planner(draft.state, data), data.region
+    assert scope
+    centre = [planner.nearest(plan.level, axis, at) for axis, at in enumerate(middle)]
+    pieces = _pieces(planner, plan, _limit(draft, data))
+    pieces.sort(key=lambda one: all(map(contains, starmap(range, one.window), centre)))
+    values = None
+    for piece in pieces:
+        own = data.but(region=planner.part(plan.level, piece.window, scope) or scope)
+        stored = _first_that_comes(draft, [(own, piece)], _CLOSER).block.stored
+        shape = plan.shape[::-1] + stored.shape[3:]
+        values = np.empty(shape, stored.dtype) if values is None else values
+        x, y, z = np.subtract(piece.window, np.array(plan.window)[:, :1]).tolist()
+        values[slice(*z), slice(*y), slice(*x)] = stored
+    block = draft.workspace.block(
+        draft.state, data, Read(data=data.stored, level=plan.level, window=plan.window)
+    )
+    assert block.read and block.grid and values is not None
+    whole = Planned(block.read, block.grid, partial(np.asarray, values))
+    return binned(Block(block.source, block.field, data, block.length_units, whole))
 
 
 def _to_whole_chunks(
@@ -207,21 +173,14 @@ def _first_that_comes(draft: Draft, choices: list[tuple[Selection, Plan]], why: 
             draft.note(f"A read failed, so a coarser one was made. {failure}")
         turn_to(draft, data)
         draft.apply(record)
-        return _binned(draft.workspace.block(draft.state, data, read), None, plan.cost)
+        return binned(draft.workspace.block(draft.state, data, read))
     raise ReadFailed(str(failure))
 
 
 def _whole(draft: Draft, data: Selection, coarseness: NDArray[np.float64] | None) -> Look:
     turn_to(draft, data)
     block = draft.workspace.load(draft.state, data)
-    if block.grid:
-        return _binned(block, coarseness, 0)
-    voxels = voxels_of(block)
-    nz, ny, nx = voxels.values.shape
-    dz, dy, dx = voxels.spacing
-    x, y, z = (block.bounds[0] + np.array([dx, dy, dz]) / 2).tolist()
-    grid = Grid((nx, ny, nz), (dx, dy, dz), (x, y, z), units=(block.length_units,) * 3)
-    return Look(block, voxels.values, grid)
+    return binned(block, coarseness) if block.grid else sampled(block)
 
 
 def turn_to(draft: Draft, data: Selection) -> None:
@@ -242,29 +201,6 @@ def come_back(draft: Draft, look: Look) -> None:
         plan = View(draft.state, draft.workspace).priced(read)
         decision = Decision(read, plan, "it was read before")
         draft.apply(Supply(draft.state, draft.workspace).fetch(decision))
-
-
-def _binned(block: Block, coarseness: NDArray[np.float64] | None, cost: int) -> Look:
-    grid, values = block.grid, block.values
-    assert grid
-    factors = np.ones(3, int) if coarseness is None else np.maximum(coarseness, 1).astype(int)
-    lengths = np.array(grid.spacing if len(set(grid.units)) == 1 else (1, 1, 1))
-    while np.ceil(grid.shape / factors).prod() > 2 * MOST_SAMPLES:
-        sides = np.where(grid.shape > 8 * factors, factors * lengths, inf)
-        factors += sides <= 1.2 * sides.min()
-    if (factors == 1).all():
-        return Look(block, values, grid, cost)
-    fx, fy, fz = factors.tolist()
-    coarse = grid.strided((fx, fy, fz))
-    if block.is_labels:
-        return Look(block, values[::fz, ::fy, ::fx], coarse, cost)
-    for axis, factor in enumerate((fz, fy, fx)):
-        starts = np.arange(0, values.shape[axis], factor)
-        counts = np.diff(starts, append=values.shape[axis]).astype(np.float32)
-        values = np.add.reduceat(values, starts, axis, dtype=np.float32)
-        values /= np.expand_dims(counts, [other for other in range(3) if other != axis])
-    x, y, z = grid.to_world((factors - 1) / 2).tolist()
-    return Look(block, values, replace(coarse, origin=(x, y, z)), cost)
 
 
 def _is_plain(draft: Draft, data: Selection) -> bool:

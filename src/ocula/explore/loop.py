@@ -63,13 +63,13 @@ class Exploration:
         return None
 
     def _ending(self) -> Stop:
-        """Why no move is worth making."""
+        """Why no move is worth making. Whether the objective was met is for the conclusion."""
         notebook = self.notebook
         if any(isinstance(entry.failure, ReadFailed) for entry in notebook.entries):
             return "read failed"
         if (read := notebook.overview.block.read) and read.part:
             return "budget"
-        return "objective met" if notebook.found and not notebook.unmet else "nothing new"
+        return "nothing new"
 
     def _act(self, choice: Choice) -> None:
         notebook, trial, started = self.notebook, self.draft.copy(), time.perf_counter()
@@ -108,4 +108,5 @@ class Exploration:
 def picture_of(scene: Scene, draft: Draft) -> bytes | None:
     if not scene.is_drawn:
         return None
-    return render.draw(pruned(scene).but(page=_THUMBNAIL), draft.workspace).png
+    boxed = scene.annotations.but(outline=True)
+    return render.draw(pruned(scene).but(page=_THUMBNAIL, annotations=boxed), draft.workspace).png

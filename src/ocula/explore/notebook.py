@@ -7,7 +7,7 @@ from typing import Any
 
 from ocula.analysis.materials import Material
 from ocula.analysis.standouts import Standout
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.language.objectives import Objective
 from ocula.sources.grid import Region
 from ocula.state.finding import Finding

@@ -11,7 +11,7 @@ from ocula.analysis.coloring import default_colormap
 from ocula.analysis.measuring.components import Component
 from ocula.analysis.standouts.noise import spread
 from ocula.analysis.standouts.outlines import Outline
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.state.layers import Vector
 
 _MARK = "#ff5a1f"
@@ -20,7 +20,9 @@ _PLANES = (0, 1, 2), (0, 2, 1), (1, 2, 0)
 """The grid's axes that run across a panel, up it, and through it."""
 
 
-def of_thing(look: Look, outline: Outline, body: Component, overview: Look) -> bytes:
+def of_thing(
+    look: Look, outline: Outline, contrast: float, body: Component, overview: Look
+) -> bytes:
     mask = np.zeros(look.values.shape, bool)
     mask[outline.window] = outline.mask
     middle, planes = look.grid.to_index(body.center), _planes(look)
@@ -28,7 +30,7 @@ def of_thing(look: Look, outline: Outline, body: Component, overview: Look) -> b
     halves = 1.3 * half / np.array(look.spacing[::-1]) + 2
     noise = spread(np.diff(look.values[outline.window].astype(float), axis=-1)) / 2**0.5
     # A faint thing cannot be seen in noise unless the noise is averaged; the title says so.
-    blur = min(noise / abs(outline.contrast) * 1.2, halves.min() / 6)
+    blur = min(noise / abs(contrast) * 1.2, halves.min() / 6)
     values = look.values.astype(np.float32)
     values = ndimage.gaussian_filter(values, blur) if (is_smoothed := bool(blur > 0.6)) else values
     panels = _panels(len(planes) + 1)

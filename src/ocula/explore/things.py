@@ -11,7 +11,7 @@ from ocula.analysis.coloring import default_colormap
 from ocula.analysis.measuring.components import Component, objects
 from ocula.analysis.standouts import Standout
 from ocula.explore import plates
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.explore.notebook import Found, Notebook
 from ocula.sources.grid import Region
 from ocula.state.finding import Finding
@@ -42,6 +42,8 @@ def body_of(standout: Standout, look: Look) -> Component:
     distances = np.linalg.norm(points - points.mean(axis=0), axis=1)
     inner, outer = np.quantile(distances, [0.02, 0.9])
     is_shell = body.voxels > 30 and inner > 0.45 * outer and body.shape not in ("plate", "rod")
+    if body.shape == "plate" and min(look.grid.shape) <= 3:  # So is anything in so thin a stack.
+        return replace(body, shape="blob")
     return replace(body, shape="shell") if is_shell else body
 
 
@@ -76,7 +78,9 @@ def measured(standout: Standout, look: Look, notebook: Notebook, box: Region) ->
         layers=(*sections(block, data, body.center), *_surface(standout, look, data)),
     )  # fmt: skip
     is_sought = notebook.objective.seeks_cracks and kind == "crack"
-    picture = plates.of_thing(look, standout.outline, body, notebook.overviews[look.data.time])
+    picture = plates.of_thing(
+        look, standout.outline, contrast, body, notebook.overviews[look.data.time]
+    )
     return Found(
         finding,
         1000 * is_sought,
@@ -119,7 +123,7 @@ def _surface(standout: Standout, look: Look, data: Selection) -> list[Layer]:
     beyond = standout.sign * (look.values[outline.window] - value) > 0
     if (beyond != outline.mask).sum() > 0.4 * outline.mask.sum():
         return []
-    value = rounded(value, abs(outline.contrast) / 3)
+    value = rounded(value, abs(value - standout.inside))
     reason = "it lies halfway between the finding and its surroundings"
     pieces = Pieces(specks=False, is_below=standout.sign < 0)
     return [Isosurface(id=4, data=data, value=value, color=MARK, reason=reason, pieces=pieces)]

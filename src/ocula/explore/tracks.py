@@ -60,7 +60,8 @@ def _as_one(chain: list[Found], notebook: Notebook) -> Found:
     looks = [notebook.overviews[one.finding.data.time] for one in chain]
     found = replace(best, notability=sum(one.notability for one in chain))
     if not chain[1:]:
-        alone = " Nothing like it was found at the other times." * (len(notebook.overviews) > 1)
+        is_alone = len(notebook.overviews) > 1 and not best.is_only_prominent
+        alone = " Nothing like it was found at the other times." * is_alone
         return replace(found, finding=finding.but(text=finding.text + alone))
     if max(_apart(chain[0], one) for one in chain) <= (finding.size or 0) / 2:
         text = f"{finding.text} It is in the same place at {listing(one.when for one in looks)}."

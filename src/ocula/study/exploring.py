@@ -99,18 +99,21 @@ def _go(objective: Objective, job: Job, draft: Draft, steps: int) -> None:
         elif not objective.aims:
             raise Unclear(f"I do not understand that objective. {_KNOWN}")
     if job.request in draft.unused:
-        return
+        return None
     if objective.whole:
         draft.note(f'Took "{objective.whole}" to mean all of the data.')
     steps = min(max(objective.steps or steps, 1), MOST_STEPS)
     notebook = Notebook(objective, steps, None if objective.dataset else _scope(draft.state))
     if notebook.wants("time") and notebook.scope and not _has_times(draft):
-        notebook.unmet["change over time"] = "The data has only one time step."
+        notebook.unmet["change over time"] = why = "The data has only one time step."
+        if objective.aims == {"time"}:
+            return draft.skip(job.request, why)
     for words in objective.unused:
         notebook.unmet[words] = f'The explorer did not take "{words}" into account.'
     explorer.explore(job, draft, notebook)
     if objective.after and not _follow_up(objective.after, draft):
         language.interpret(objective.after, draft)
+    return None
 
 
 def _with_data(objective: Objective, draft: Draft) -> Objective:
@@ -118,6 +121,9 @@ def _with_data(objective: Objective, draft: Draft) -> Objective:
     from ocula.actions.scene import OpenDataset, SelectField, SetTime
 
     workspace, names = draft.workspace, [*filter(None, [objective.feature, *objective.unused])]
+    is_in_folder = draft.state.data is None and not workspace.from_catalog
+    if is_in_folder and len(datasets := workspace.collection.datasets) == 1:
+        draft.apply(OpenDataset(source=str(datasets[0].path)))
     if draft.state.data is None and not objective.dataset:
         if not names:
             where = "the catalog" if workspace.from_catalog else "the folder"

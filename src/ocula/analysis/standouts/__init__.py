@@ -12,7 +12,7 @@ from ocula.analysis.standouts.chance import among_noise
 from ocula.analysis.standouts.domains import Domain, domains_of, filled
 from ocula.analysis.standouts.noise import Floats
 from ocula.analysis.standouts.outlines import contrast_of
-from ocula.analysis.standouts.prominence import LEAST_HEIGHT, prominent, usual_range
+from ocula.analysis.standouts.prominence import LEAST_HEIGHT, prominent, usual_range, weight_of
 from ocula.analysis.standouts.search import Search, Standout, beyond_chance
 
 __all__ = ["Search", "Standout", "beyond_chance", "standouts"]
@@ -59,10 +59,15 @@ def _scaled(floats: Floats, steps: Floats, least: float, search: Search) -> list
             own = among_noise(floats, domain, steps, least, search)
             found += own or []
             structured += [domain] * (own is None)
-    if structured:
+    if any(not domain.is_outside for domain in structured):
         # Beside a specimen full of structure, a wisp in the air is beyond chance and no matter.
-        slight = LEAST_HEIGHT * usual_range(floats)
-        found = [one for one in found if abs(one.inside - one.surroundings) > slight]
+        heights = (abs(one.inside - one.surroundings) / usual_range(floats) for one in found)
+        found = [
+            replace(one, prominence=weight_of(height, one.reach / 2))
+            for one, height in zip(found, heights, strict=True)
+            if height > LEAST_HEIGHT
+        ]
+    if structured:
         places = [np.round(one.place).astype(int) for one in found if one.outline]
         others = _prominent(floats, structured, steps, search)
         found += islice(

@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from ocula.analysis.standouts.domains import Domain
 from ocula.analysis.standouts.filters import Response, Whitened
-from ocula.analysis.standouts.noise import Floats, trend
+from ocula.analysis.standouts.noise import Floats, spread, trend
 from ocula.analysis.standouts.outlines import around, contrast_of, outline
 from ocula.analysis.standouts.search import Search, Standout
 
@@ -19,6 +19,8 @@ _OUTSHONE = 1.4
 """A peak is a side lobe of one of the other sign beside it that is so many times stronger."""
 _GLARING = 40
 _ROUNDS = 3
+_SLIGHT = 1.5
+_NOISELESS = 0.3
 
 
 def among_noise(
@@ -46,6 +48,8 @@ def among_noise(
                 [*_beyond_noise(values, residual, domain, steps, response, search, 0)],
                 False,
             )
+        if search.near is None and not found and _is_texture(fresh, residual, domain):
+            return None
         found += fresh
         if not (is_glaring and fresh and rounds_left) or len(found) >= search.most_sure:
             break
@@ -54,6 +58,15 @@ def among_noise(
             rest[own.window] &= ~ndimage.maximum_filter(own.mask, 5)
         domain = replace(domain, mask=rest)
     return [one for one in found if one.sign != -search.sign]
+
+
+def _is_texture(found: list[Standout], residual: Floats, domain: Domain) -> bool:
+    """In a field with no noise, as a simulation's is, the slightest front is beyond chance."""
+    usual, axis = spread(residual[domain.mask]), int(np.argmax(residual.shape))
+    bends = np.diff(residual, 2, axis)[np.delete(domain.mask, [0, -1], axis)]
+    heights = [abs(one.inside - one.surroundings) for one in found if one.outline]
+    is_slight = sum(height < _SLIGHT * usual for height in heights) > 1
+    return is_slight and spread(bends) < _NOISELESS * usual
 
 
 def _beyond_noise(

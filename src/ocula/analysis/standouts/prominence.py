@@ -26,7 +26,6 @@ _MOST_PEAKS = 300
 @dataclass(frozen=True)
 class Prominent:
     weight: float
-    """Its height as a share of the range, and more for a larger thing."""
     sign: int
     seed: tuple[int, ...]
     width: float
@@ -78,6 +77,11 @@ def _enclosed(
     return found
 
 
+def weight_of(height: float, width: float) -> float:
+    """`height` is a share of the range. Of two things as high, the larger matters more."""
+    return float(height * width**0.5)
+
+
 def usual_range(values: Floats) -> float:
     low, high = np.nanquantile(thinned(values.ravel()), [0.001, 0.999])
     return float(high - low) or float(np.nanmax(values) - np.nanmin(values))
@@ -97,5 +101,5 @@ def _peaks(
     bases = np.quantile(signed[tuple(points.T)], _SURROUNDED, axis=0) if len(places) else tops
     heights = (tops - bases) / reach
     for at in np.argsort(-heights)[: min(_MOST_PEAKS, int((heights > LEAST_HEIGHT).sum()))]:
-        weight, seed = float(heights[at] * width**0.5), tuple(places[at].tolist())
+        weight, seed = weight_of(heights[at], width), tuple(places[at].tolist())
         yield Prominent(weight, sign, seed, width, float(tops[at]), float(bases[at]))

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ocula.actions.scene import AddSlice
+from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Draft
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.explore.notebook import Notebook
 from ocula.state.layers import Vector
 
@@ -29,6 +32,10 @@ class Move:
 
 def cut_through(draft: Draft, look: Look, point: Vector | None = None) -> None:
     """Slices along all three axes, or the one picture of a flat field."""
+    if point and (region := draft.state.data.region) and (grid := look.block.field.grid):
+        # Of a look that was read in pieces, the scene has one.
+        least, most = np.transpose(region)
+        point = vector(grid.to_world(grid.to_index(point).clip(least, most - 1)))
     if look.block.flat_axis is None:
         draft.apply(AddSlice(axis="orthogonal", **{"origin": point} if point else {}))
     else:

@@ -9,7 +9,7 @@ from ocula.actions.scene import AddIsosurface
 from ocula.analysis.standouts import Search, Standout, standouts
 from ocula.engine.draft import Draft
 from ocula.explore import looks, things
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.explore.moves.base import Move, cut_through
 from ocula.explore.moves.surveys import lead_of, sure_score
 from ocula.explore.notebook import Lead, Notebook
@@ -137,7 +137,7 @@ def _is_cut(finer: Lead, look: Look) -> bool:
 def _show(lead: Lead, look: Look, draft: Draft) -> None:
     assert lead.found
     cut_through(draft, look, lead.position)
-    summary = look.block.summary
+    summary = draft.workspace.load(draft.state, draft.state.data).summary
     for layer in lead.found.finding.layers:
         if isinstance(layer, Isosurface) and summary.min < layer.value < summary.max:
             draft.apply(AddIsosurface(value=layer.value, color=layer.color))

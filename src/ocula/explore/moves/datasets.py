@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ocula.actions.scene import ResolveDataset, SearchCatalog
+from ocula.catalog.filters import take_filters
 from ocula.engine.draft import Draft
 from ocula.errors import OculaError, Refusal
 from ocula.explore.moves.base import Move
@@ -23,8 +24,12 @@ class ChooseDataset(Move):
 
     def make(self, draft: Draft, notebook: Notebook) -> str:
         """The best match that opens, and has what the objective needs."""
-        searched = draft.apply(SearchCatalog(text=self.wanted, limit=20))
-        results = [one for one in searched.values["results"] if one["url"]]
+        # Many listings do not give time steps or sizes, and opening a dataset shows them.
+        plain = " ".join(take_filters(self.wanted)[1].replace(",", "").split())
+        for words in dict.fromkeys([self.wanted, plain]):
+            searched = draft.apply(SearchCatalog(text=words, limit=20))
+            if results := [one for one in searched.values["results"] if one["url"]]:
+                break
         passed = []
         for result in results[:_MOST_TRIES]:
             action = ResolveDataset(name=result["id"])
@@ -35,6 +40,9 @@ class ChooseDataset(Move):
             notebook.begin_again(draft.state.data)
             says = f"Chose {result['name']} from the catalog. {result['reason']}"
             says += " It is only a loose fit." * (not result["close"])
+            says += f' Its listing does not say that it is "{self.wanted}".' * (
+                words != self.wanted
+            )
             notebook.choice = says + f" Passed over {listing(passed)}." * bool(passed)
             return notebook.choice
         tried = f" Passed over {listing(passed)}." * bool(passed)

@@ -10,7 +10,7 @@ from ocula.analysis.measuring.components import Component, objects
 from ocula.analysis.standouts.noise import spread
 from ocula.engine.draft import Draft
 from ocula.explore import looks, things
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.explore.moves.base import Move
 from ocula.explore.notebook import Notebook
 from ocula.explore.solids import keep

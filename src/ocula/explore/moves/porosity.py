@@ -13,7 +13,7 @@ from ocula.analysis.standouts.domains import filled, parting, steadied
 from ocula.analysis.standouts.noise import Mask, thinned
 from ocula.engine.draft import Draft
 from ocula.explore import looks, plates, things
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.explore.moves.base import Move, cut_through
 from ocula.explore.moves.surveys import is_noise
 from ocula.explore.notebook import Notebook

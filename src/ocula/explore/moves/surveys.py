@@ -11,7 +11,7 @@ from ocula.analysis.summary import label_counts
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Draft
 from ocula.explore import looks, things
-from ocula.explore.looks import Look
+from ocula.explore.look import Look
 from ocula.explore.moves.base import Move, cut_through
 from ocula.explore.notebook import Lead, Notebook
 from ocula.sources.grid import Region
@@ -102,7 +102,8 @@ def lead_of(standout: Standout, look: Look, draft: Draft, notebook: Notebook) ->
     overview, found = notebook.overviews[look.data.time], None
     position = vector(look.grid.to_world(standout.place[::-1]))
     boxes = [_box(standout, look, overview, margin) for margin in (1.0, 0.5)]
-    box = next((one for one in boxes if looks.can_look_closer(draft, look, one)), None)
+    box = next((one for one in boxes if looks.can_look_closer(draft, look, one, False)), None)
+    box = box or (boxes[1] if looks.can_look_closer(draft, look, boxes[1]) else None)
     if standout.outline:
         found = things.measured(standout, look, notebook, boxes[0])
         found.notability += standout.weight
