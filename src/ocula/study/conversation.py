@@ -61,7 +61,6 @@ class Conversation:
         self._asked = self._timeline.present
         """What the drawing is of, before any repairs."""
         self._is_preview = False
-        self._told: set[str] = set()
         self._read: set[tuple[str, str | None]] = set()
         self._scratch: TemporaryDirectory[str] | None = None
 
@@ -158,8 +157,8 @@ class Conversation:
             self.workspace.result = kept_table(made, self.workspace) or self.workspace.result
             is_last_picture = made.suffix == ".png" and not plan
             png = made.read_bytes() if is_last_picture else png
-        fresh = [note for note in dict.fromkeys(notes) if note not in self._told]
-        self._told.update(fresh)
+        told = [earlier.turn["reply"] for earlier in self.turns]
+        fresh = [note for note in dict.fromkeys(notes) if not any(note in one for one in told)]
         # What follows a list or a table starts a line of its own.
         said = "".join(s + " \n"["\n" in s] for s in [*draft.notes, *(o.says for o in outcomes)])
         said = (said + " ".join(note for note in fresh if note not in said)).strip()
