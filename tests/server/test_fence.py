@@ -7,6 +7,7 @@ import pytest
 import tifffile
 
 import ocula
+from ocula.server.workers.paths import admit_paths
 from ocula.sources import fence, open_source
 from tests.pictures import blobs, image
 from tests.remote.writers import write_idx, write_zarr
@@ -172,6 +173,22 @@ def test_neither_words_nor_actions_lead_out(served, private):
     (private / "more.csv").write_text("key,other\na,2\n")
     turn = ocula.open(served / "table.csv").ask(f"join {private}/more.csv")
     assert turn.status == "failed" and "outside the folders" in turn.reply
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "open ../served/own.npy",
+        "colour by mass /volume",
+        "title it /data/run.vti",
+        "open http://127.0.0.1/../a.zarr",
+        "slices 1../3",
+    ],
+)
+def test_words_that_lead_nowhere_outside_are_let_through(served, words):
+    admit_paths(words, served)
+    with pytest.raises(fence.Outside):
+        admit_paths(f"open ~/a.vti, {words}", served)
 
 
 def test_what_lies_beside_the_data_is_left_alone_if_it_leads_out(served, private, tmp_path):

@@ -36,6 +36,7 @@ def test_a_folder_lists_what_can_be_opened_and_no_way_out(bench):
         assert bench.client.get("folder", params={"path": path}).status_code == 403
 
 
+@pytest.mark.slow
 def test_data_outside_the_folder_is_refused_even_in_an_earlier_study(bench, monkeypatch):
     secret = bench.folder.parent / "private" / "secret.npy"
     assert bench.client.post("studies", json={"source": str(secret)}).status_code == 403
@@ -50,6 +51,7 @@ def test_data_outside_the_folder_is_refused_even_in_an_earlier_study(bench, monk
     assert "outside the folders" in bench.get(f"studies/{moved.id}")["problem"]
 
 
+@pytest.mark.slow
 def test_an_upload_opens_under_its_own_name_and_lands_nowhere_else(bench):
     np.save(buffer := BytesIO(), np.arange(8.0).reshape(2, 2, 2))
     kept = upload(bench, "../../<b>größe & co.npy", buffer.getvalue()).json()
@@ -59,6 +61,7 @@ def test_an_upload_opens_under_its_own_name_and_lands_nowhere_else(bench):
     assert bench.ask(study["study"], "what is the mean?")["values"]["mean"] == 3.5
 
 
+@pytest.mark.slow
 def test_files_that_belong_together_share_a_batch(bench, tmp_path):
     dicom(tmp_path / "series")
     batch = {}

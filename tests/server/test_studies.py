@@ -55,6 +55,7 @@ def test_a_turn_streams_and_its_picture_is_that_of_the_state(bench, study):
     assert digests and {hashlib.sha256(one).hexdigest()[:32] for one in arrays} == digests
 
 
+@pytest.mark.slow
 def test_undo_redo_and_a_branch(bench, study, monkeypatch):
     bench.apply(study, "add_isosurface", value=0.3)
     assert bench.apply(study, "set_isovalue", value=0.6)["kind"] == "apply"
@@ -74,6 +75,7 @@ def test_undo_redo_and_a_branch(bench, study, monkeypatch):
     assert bench.apply(twig["study"], "redo")["number"] == 5
 
 
+@pytest.mark.slow
 def test_questions_take_no_turn_and_agree_with_numpy(bench, study):
     chart = bench.get(f"studies/{study}/histogram", bins=10)
     assert chart["y"] == np.histogram(blobs(), np.array(chart["x"]))[0].tolist()
@@ -85,6 +87,7 @@ def test_questions_take_no_turn_and_agree_with_numpy(bench, study):
     assert bench.client.get(f"studies/{study}/picture").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_profile_comes_with_its_numbers(bench, study):
     turn = bench.ask(study, "line profile along x")
     (chart,), values = turn["charts"], blobs()
@@ -93,6 +96,25 @@ def test_a_profile_comes_with_its_numbers(bench, study):
     files = {one["role"]: bench.fetch(one["url"]) for one in turn["files"]}
     assert files["profile_table"].startswith(b"position,value") and picture(files["profile"]).any()
     assert bench.client.get(f"studies/{study}/turns/1/files/..%2Fexhibits.json").status_code == 404
+
+
+def test_a_path_outside_is_refused_in_words_and_nothing_is_drawn(bench, study):
+    secret = bench.folder.parent / "private" / "secret.npy"
+    for request in ("open ../private/secret.npy", f'show "{secret}" in red.', "load ../private"):
+        turn = bench.ask(study, request)
+        assert turn["status"] == "failed" and not turn["actions"]
+        assert turn["reply"].startswith(str(secret.parent)) and "is outside" in turn["reply"]
+    assert bench.get(f"studies/{study}")["picture"] is None
+
+
+@pytest.mark.slow
+def test_a_note_is_said_once_whoever_takes_the_turn(bench, monkeypatch):
+    np.save(bench.folder / "bare.npy", blobs())
+    study = bench.open("bare.npy")
+    assert "gives no spacing" in bench.ask(study, "what is the mean?")["reply"]
+    monkeypatch.setenv("OCULA_HOME", str(bench.home))
+    assert "gives no spacing" not in ocula.resume(study).ask("what is the maximum?").reply
+    assert "gives no spacing" not in bench.ask(study, "what is the minimum?")["reply"]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from tests.server.conftest import QUIET
 from tests.server.serving import serve
 from tests.viewer.data import write_all
 from tests.viewer.screen import Screen
-from tests.workbench.user import CHROMIUM, chromium
+from tests.workbench.user import PATIENCE, browser  # noqa: F401
 
 
 @pytest.fixture(scope="session")
@@ -12,15 +12,6 @@ def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("viewer-data")
     write_all(folder)
     return folder
-
-
-# Not for the session: Playwright keeps an event loop running, in which no other can start.
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")
@@ -32,9 +23,9 @@ def served(files, tmp_path_factory):
 
 
 @pytest.fixture
-def screen(browser, served):
+def screen(browser, served):  # noqa: F811
     page, errors = browser.new_page(), []
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(PATIENCE)
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda said: errors.append(said.text) if said.type == "error" else None)
     yield Screen(page, served)

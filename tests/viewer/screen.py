@@ -73,10 +73,8 @@ class Screen:
 
     def settle(self, turns=0):
         """Until the study has so many turns, and the browser has drawn its scene in full."""
-        for _ in range(600):
-            if len(self.state["turns"]) >= turns:
-                break
-            self.page.wait_for_timeout(50)
+        counted = "turns => document.querySelector('.workbench')?.dataset.turns >= turns"
+        self.page.wait_for_function(counted, arg=turns)
         revision = self.state["scene"]["revision"]
         self.page.wait_for_selector(f'.viewer[data-settled="true"][data-revision="{revision}"]')
 

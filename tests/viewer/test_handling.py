@@ -73,7 +73,7 @@ def test_a_change_of_slice_isovalue_colormap_or_camera_fetches_no_voxels(screen)
     ],
 )
 def test_a_drag_shows_its_result_before_the_server_is_told(screen, layer, slider, action):
-    # A camera that was placed does not frame the layer anew when it has changed.
+    # With a camera that was placed, the server does not frame the changed layer afresh.
     placed = {"position": (70, -70, 70), "target": (22, 18, 15)}
     screen.open(*layer, ("set_camera", placed))
     page, before, requests = screen.page, screen.seen(), []
@@ -89,6 +89,27 @@ def test_a_drag_shows_its_result_before_the_server_is_told(screen, layer, slider
     screen.settle(turns=2)
     assert last_actions(screen) == [action]
     assert distance(held, screen.exported()) < TOLERANCE
+
+
+def test_the_view_stays_as_a_drag_left_it_and_is_exported_so(screen):
+    screen.open("lumps.vti", ("add_isosurface", {"value": 0.1}))
+    page = screen.page
+    page.mouse.move(
+        *middle_of(page.get_by_role("slider", name="Isovalue", exact=True)) + np.array([60, 0])
+    )
+    page.mouse.down()
+    page.wait_for_selector('.viewer[data-settled="false"]', state="attached")
+    screen.settle()
+    held = screen.seen()
+    page.mouse.up()
+    screen.settle(turns=2)
+    screen.apply(("set_style", {"opacity": 0.99}))
+    assert distance(screen.seen(), held) < TOLERANCE < distance(screen.exported(), held)
+
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("menuitem", name="Picture").click()
+    assert distance(Image.open(download.value.path()).convert("RGB"), held) < TOLERANCE
 
 
 def test_a_gesture_lands_as_one_action_whose_picture_is_what_was_on_the_screen(screen):

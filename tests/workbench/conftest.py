@@ -9,7 +9,7 @@ from tests.pictures import blobs, image
 from tests.remote.server import Server
 from tests.server.conftest import QUIET
 from tests.server.serving import serve
-from tests.workbench.user import CHROMIUM, MARKUP, User, chromium
+from tests.workbench.user import MARKUP, User, browser  # noqa: F401
 
 
 class Store(Server):
@@ -50,17 +50,8 @@ def served(tmp_path_factory, store):
         yield running
 
 
-# Not for the session: Playwright keeps an event loop running, in which no other can start.
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    with chromium() as launched:
-        yield launched
-
-
 @pytest.fixture
-def user(browser, served, store):
+def user(browser, served, store):  # noqa: F811
     """At the start page. No test may leave an error in the console, or reach another host."""
     user = User(browser, served)
     yield user

@@ -59,6 +59,15 @@ def test_generated_code_is_shown_with_its_repair_and_its_parameters(user, model)
     assert tinted(user.view(), 0).mean() < shards / 2
 
 
+def test_the_conversation_goes_on_after_words_began_an_exploration(user):
+    user.open(user.served.folder / "blobs.vti")
+    user.ask("explore it and give me an overview")
+    expect(user.find("list", "Findings")).to_be_visible()
+    user.ask("black background")
+    assert user.state["turns"][-1]["kind"] == "ask"
+    expect(user.find("list", "Turns")).to_contain_text("black background")
+
+
 def test_a_candidate_a_suggestion_and_a_dataset_are_chosen_by_a_click(user):
     user.open(user.served.folder / "blobs.vti")
     user.ask("show the pulp")

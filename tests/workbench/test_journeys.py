@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.pictures import difference, pixels, tinted
+from tests.pictures import difference, image, pixels, tinted
 from tests.workbench.user import FINE_CHUNKS, covered
 
 pytestmark = pytest.mark.slow
@@ -112,9 +112,50 @@ def test_a_remote_volume_is_found_explored_stopped_and_a_finding_opened(user, st
     there = user.view()
     assert covered(there) > 0.05 and difference(there, overview) > 2
 
+    user.page.reload()
+    user.press("Explore", "tab", exact=False)
+    user.page.get_by_text("Steps", exact=True).click()
+    picture = user.find("list", "Steps").locator("img").first
+    expect(picture).not_to_have_js_property("naturalWidth", 0)
+
     with user.context.expect_page() as report:
         user.press("Report", "link")
     expect(report.value.locator("body")).to_contain_text("find anything unusual", ignore_case=True)
+
+
+def test_runs_are_compared_and_plotted_and_one_is_opened_and_measured(user):
+    (runs := user.served.folder / "runs").mkdir()
+    for count in (1, 2, 3):
+        values = np.zeros((8, 8, 16))
+        for cube in range(count):
+            values[2:5, 2:5, 1 + 5 * cube : 4 + 5 * cube] = 10 * count
+        image(values).save(runs / f"run_{count}.vti")
+
+    def column(name):
+        table = user.find("main").get_by_role("table")
+        expect(table.get_by_role("columnheader", name=name, exact=True)).to_be_visible()
+        place = table.get_by_role("columnheader").all_inner_texts().index(name) + 1
+        return [float(cell) for cell in table.locator(f"td:nth-child({place})").all_inner_texts()]
+
+    (runs / "notes.csv").write_text("dose,effect\n1,2\n")
+    user.open(runs)
+    user.ask("what is the maximum of each run?")
+    assert column("max heat") == [10, 20, 30]
+    user.ask("plot it")
+    assert covered(user.picture()) > 0.005
+    with user.turn():
+        user.press("Back to the scene")
+    with user.turn():
+        user.press("run_3.vti", exact=False)
+    user.ask("count the connected regions above 5")
+    assert column("voxels") == [27] * 3
+
+    user.find("heading", "Datasets").click()
+    with user.turn():
+        user.press("run_2.vti", exact=False)
+    expect(user.find("heading", "Data").locator("../..")).to_contain_text("0 to 20")
+    user.press("notes.csv", exact=False)
+    expect(user.find("columnheader", "dose")).to_be_visible()
 
 
 def _swatches():

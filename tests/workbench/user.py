@@ -7,6 +7,7 @@ from io import BytesIO
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
@@ -33,6 +34,15 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=WITH_WEBGL)
         yield browser
         browser.close()
+
+
+# Not for the session: Playwright keeps an event loop running, in which no other can start.
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with chromium() as launched:
+        yield launched
 
 
 class User:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from ocula.server.places import write_whole
 from ocula.server.schemas.data import Chart
-from ocula.server.schemas.studies import JobKind, Resolved
+from ocula.server.schemas.studies import JobKind, Resolved, Step
 
 THUMBNAIL = "thumbnail.png"
 FILES = "files"
@@ -37,6 +37,11 @@ class Exhibits(Notes):
     files: dict[str, str] = {}
     """Names, by role."""
     charts: list[Chart] = []
+    steps: list[Step] = []
+    """Each one's picture is the name of a file."""
+
+    def has(self, name: str) -> bool:
+        return name in (*self.files.values(), *(step.picture for step in self.steps))
 
 
 class Standing(Notes):

@@ -94,7 +94,7 @@ class Archive:
     def file(self, study: str, number: int, name: str) -> Path:
         folder = self._places.turn(study, number)
         exhibits = Exhibits.read(folder)
-        if not (exhibits and name in exhibits.files.values()):
+        if not (exhibits and exhibits.has(name)):
             raise Missing(f"Turn {number} has no file {name}.")
         return folder / FILES / name
 
@@ -135,6 +135,10 @@ class Archive:
                 for role, name in exhibits.files.items()
             ],
             "charts": exhibits.charts,
+            "steps": [
+                step.model_copy(update={"picture": step.picture and f"{own}/files/{step.picture}"})
+                for step in exhibits.steps
+            ],
         }
         return Turn.model_validate(turn | shown)
 

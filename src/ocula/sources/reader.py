@@ -243,9 +243,8 @@ class Reader(ABC):
             cause = str(getattr(error, "strerror", None) or error).strip().rstrip(".")
             if isinstance(error, EOFError):
                 cause = "the file is truncated"
-            raise OculaError(
-                f"Cannot read {self.path.name} as {self.format}: {cause or 'it is damaged'}."
-            ) from error
+            said = f"Cannot read {self.path.name} as {self.format}: {cause or 'it is damaged'}"
+            raise OculaError(said if said.endswith("?") else f"{said}.") from error
 
 
 @contextmanager

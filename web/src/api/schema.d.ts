@@ -2066,6 +2066,44 @@ export interface components {
             /** Fix */
             fix: string;
         };
+        /**
+         * CheckRuns
+         * @description List the runs or time steps that cannot be read, or those that are outliers.
+         */
+        CheckRuns: {
+            /** Runs */
+            runs?: string[] | "all" | null;
+            /** Over */
+            over?: ("runs" | "steps") | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /**
+             * Look For
+             * @enum {string}
+             */
+            look_for: "unreadable" | "outliers";
+            /**
+             * Quantities
+             * @default []
+             */
+            quantities?: components["schemas"]["Quantity-Input"][];
+        };
+        /**
+         * CheckRunsCommand
+         * @description List the runs or time steps that cannot be read, or those that are outliers.
+         */
+        CheckRunsCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "check_runs";
+            parameters: components["schemas"]["CheckRuns"];
+        };
         /** Checks */
         Checks: {
             /** Checks */
@@ -2286,7 +2324,7 @@ export interface components {
             /** Column */
             column: string;
         };
-        Command: components["schemas"]["SetTitleCommand"] | components["schemas"]["SetBackgroundCommand"] | components["schemas"]["SetSizeCommand"] | components["schemas"]["SwitchToCommand"] | components["schemas"]["UndoCommand"] | components["schemas"]["RedoCommand"] | components["schemas"]["OpenDatasetCommand"] | components["schemas"]["SelectFieldCommand"] | components["schemas"]["SetTimeCommand"] | components["schemas"]["CropCommand"] | components["schemas"]["SetSpacingCommand"] | components["schemas"]["SetUnitsCommand"] | components["schemas"]["TurntableCommand"] | components["schemas"]["AnimateTimeCommand"] | components["schemas"]["AnnotateCommand"] | components["schemas"]["SetExaggerationCommand"] | components["schemas"]["SetViewCommand"] | components["schemas"]["RotateCommand"] | components["schemas"]["ZoomCommand"] | components["schemas"]["SetUpCommand"] | components["schemas"]["SetProjectionCommand"] | components["schemas"]["SetCameraCommand"] | components["schemas"]["ResetCameraCommand"] | components["schemas"]["GetCatalogStatisticsCommand"] | components["schemas"]["ListGroupsCommand"] | components["schemas"]["SearchCatalogCommand"] | components["schemas"]["RecommendDatasetsCommand"] | components["schemas"]["ResolveDatasetCommand"] | components["schemas"]["SetStyleCommand"] | components["schemas"]["ListMaterialsCommand"] | components["schemas"]["AddBoundariesCommand"] | components["schemas"]["GetSimilarityMapCommand"] | components["schemas"]["KeepPiecesCommand"] | components["schemas"]["ShowFeatureCommand"] | components["schemas"]["NameFeatureCommand"] | components["schemas"]["ExplainIsovalueCommand"] | components["schemas"]["AddStreamlinesCommand"] | components["schemas"]["AddGlyphsCommand"] | components["schemas"]["AddSliceCommand"] | components["schemas"]["MoveSliceCommand"] | components["schemas"]["ClipCommand"] | components["schemas"]["UnclipCommand"] | components["schemas"]["AddIsosurfaceCommand"] | components["schemas"]["AddIsovolumeCommand"] | components["schemas"]["AddSurfaceCommand"] | components["schemas"]["AddLabelsCommand"] | components["schemas"]["SetIsovalueCommand"] | components["schemas"]["SetValueRangeCommand"] | components["schemas"]["AddVolumeCommand"] | components["schemas"]["SetTransferFunctionCommand"] | components["schemas"]["ShowDataCommand"] | components["schemas"]["ShowLayerCommand"] | components["schemas"]["HideLayerCommand"] | components["schemas"]["RemoveLayerCommand"] | components["schemas"]["ResetCommand"] | components["schemas"]["GetProfileCommand"] | components["schemas"]["ListDatasetsCommand"] | components["schemas"]["DescribeCommand"] | components["schemas"]["ListLabelsCommand"] | components["schemas"]["ListLayersCommand"] | components["schemas"]["GetHistogramCommand"] | components["schemas"]["SetResolutionCommand"] | components["schemas"]["ReadDataCommand"] | components["schemas"]["GetStatisticsCommand"] | components["schemas"]["DescribePictureCommand"] | components["schemas"]["FindFeatureCommand"] | components["schemas"]["AddModuleCommand"] | components["schemas"]["SetParametersCommand"] | components["schemas"]["AnswerCommand"] | components["schemas"]["AskDocumentsCommand"] | components["schemas"]["KeepFindingsCommand"] | components["schemas"]["ShowFindingCommand"] | components["schemas"]["FindExtremaCommand"] | components["schemas"]["MeasureObjectsCommand"] | components["schemas"]["GetValueCommand"] | components["schemas"]["MeasureOverTimeCommand"] | components["schemas"]["TrackFeatureCommand"] | components["schemas"]["OverlayHistogramsCommand"] | components["schemas"]["OpenRunCommand"] | components["schemas"]["ShowSmallMultiplesCommand"] | components["schemas"]["ShowDifferenceCommand"] | components["schemas"]["SelectRunsCommand"] | components["schemas"]["SummarizeRunsCommand"] | components["schemas"]["PlotScatterCommand"] | components["schemas"]["PlotLineCommand"] | components["schemas"]["PlotBarCommand"] | components["schemas"]["PlotMeansCommand"] | components["schemas"]["PlotPieCommand"] | components["schemas"]["PlotHistogramCommand"] | components["schemas"]["PlotDensityCommand"] | components["schemas"]["PlotBoxCommand"] | components["schemas"]["PlotViolinCommand"] | components["schemas"]["PlotRaincloudCommand"] | components["schemas"]["PlotStripCommand"] | components["schemas"]["PlotRidgelineCommand"] | components["schemas"]["DeriveColumnCommand"] | components["schemas"]["TransformColumnCommand"] | components["schemas"]["CategorizeRowsCommand"] | components["schemas"]["BinColumnCommand"] | components["schemas"]["RecodeValuesCommand"] | components["schemas"]["RenameColumnCommand"] | components["schemas"]["ClusterRowsCommand"] | components["schemas"]["PlotScriptCommand"] | components["schemas"]["MapColumnCommand"] | components["schemas"]["SetFacetsCommand"] | components["schemas"]["SetColorsCommand"] | components["schemas"]["StylePartCommand"] | components["schemas"]["ShowPartCommand"] | components["schemas"]["SetErrorBarsCommand"] | components["schemas"]["OrderLevelsCommand"] | components["schemas"]["SetAxisCommand"] | components["schemas"]["SetLegendCommand"] | components["schemas"]["SetThemeCommand"] | components["schemas"]["SetSubtitleCommand"] | components["schemas"]["SetCaptionCommand"] | components["schemas"]["SetCoordinatesCommand"] | components["schemas"]["PlotHeatmapCommand"] | components["schemas"]["PlotCorrelationCommand"] | components["schemas"]["PlotPcaCommand"] | components["schemas"]["PlotVennCommand"] | components["schemas"]["LabelPointsCommand"] | components["schemas"]["HighlightPointsCommand"] | components["schemas"]["AddFitCommand"] | components["schemas"]["AddCorrelationCommand"] | components["schemas"]["CompareGroupsCommand"] | components["schemas"]["AddReferenceLineCommand"] | components["schemas"]["AddTextCommand"] | components["schemas"]["ShowCountsCommand"] | components["schemas"]["AddGeomCommand"] | components["schemas"]["ChooseSheetCommand"] | components["schemas"]["JoinTableCommand"] | components["schemas"]["PivotLongerCommand"] | components["schemas"]["PivotWiderCommand"] | components["schemas"]["SummarizeRowsCommand"] | components["schemas"]["AddPanelCommand"] | components["schemas"]["SelectPanelCommand"] | components["schemas"]["RemovePanelCommand"] | components["schemas"]["ArrangePanelsCommand"] | components["schemas"]["DescribeTableCommand"] | components["schemas"]["GetColumnStatisticsCommand"] | components["schemas"]["CountRowsCommand"] | components["schemas"]["GetCorrelationCommand"] | components["schemas"]["PlotVolcanoCommand"] | components["schemas"]["PlotMaCommand"] | components["schemas"]["SetThresholdsCommand"] | components["schemas"]["PlotEnrichmentCommand"] | components["schemas"]["PlotManhattanCommand"] | components["schemas"]["PlotQqCommand"] | components["schemas"]["PlotSurvivalCommand"] | components["schemas"]["PlotForestCommand"] | components["schemas"]["FilterRowsCommand"] | components["schemas"]["ClearStepsCommand"] | components["schemas"]["SortRowsCommand"] | components["schemas"]["KeepTopCommand"] | components["schemas"]["PlotTableCommand"];
+        Command: components["schemas"]["SetTitleCommand"] | components["schemas"]["SetBackgroundCommand"] | components["schemas"]["SetSizeCommand"] | components["schemas"]["SwitchToCommand"] | components["schemas"]["UndoCommand"] | components["schemas"]["RedoCommand"] | components["schemas"]["OpenDatasetCommand"] | components["schemas"]["SelectFieldCommand"] | components["schemas"]["SetTimeCommand"] | components["schemas"]["CropCommand"] | components["schemas"]["SetSpacingCommand"] | components["schemas"]["SetUnitsCommand"] | components["schemas"]["TurntableCommand"] | components["schemas"]["AnimateTimeCommand"] | components["schemas"]["AnnotateCommand"] | components["schemas"]["SetExaggerationCommand"] | components["schemas"]["SetViewCommand"] | components["schemas"]["RotateCommand"] | components["schemas"]["ZoomCommand"] | components["schemas"]["SetUpCommand"] | components["schemas"]["SetProjectionCommand"] | components["schemas"]["SetCameraCommand"] | components["schemas"]["ResetCameraCommand"] | components["schemas"]["GetCatalogStatisticsCommand"] | components["schemas"]["ListGroupsCommand"] | components["schemas"]["SearchCatalogCommand"] | components["schemas"]["RecommendDatasetsCommand"] | components["schemas"]["ResolveDatasetCommand"] | components["schemas"]["SetStyleCommand"] | components["schemas"]["ListMaterialsCommand"] | components["schemas"]["AddBoundariesCommand"] | components["schemas"]["GetSimilarityMapCommand"] | components["schemas"]["KeepPiecesCommand"] | components["schemas"]["ShowFeatureCommand"] | components["schemas"]["NameFeatureCommand"] | components["schemas"]["ExplainIsovalueCommand"] | components["schemas"]["AddStreamlinesCommand"] | components["schemas"]["AddGlyphsCommand"] | components["schemas"]["AddSliceCommand"] | components["schemas"]["MoveSliceCommand"] | components["schemas"]["ClipCommand"] | components["schemas"]["UnclipCommand"] | components["schemas"]["AddIsosurfaceCommand"] | components["schemas"]["AddIsovolumeCommand"] | components["schemas"]["AddSurfaceCommand"] | components["schemas"]["AddLabelsCommand"] | components["schemas"]["SetIsovalueCommand"] | components["schemas"]["SetValueRangeCommand"] | components["schemas"]["AddVolumeCommand"] | components["schemas"]["SetTransferFunctionCommand"] | components["schemas"]["ShowDataCommand"] | components["schemas"]["ShowLayerCommand"] | components["schemas"]["HideLayerCommand"] | components["schemas"]["RemoveLayerCommand"] | components["schemas"]["ResetCommand"] | components["schemas"]["GetProfileCommand"] | components["schemas"]["ListDatasetsCommand"] | components["schemas"]["DescribeCommand"] | components["schemas"]["ListLabelsCommand"] | components["schemas"]["ListLayersCommand"] | components["schemas"]["GetHistogramCommand"] | components["schemas"]["SetResolutionCommand"] | components["schemas"]["ReadDataCommand"] | components["schemas"]["GetStatisticsCommand"] | components["schemas"]["DescribePictureCommand"] | components["schemas"]["FindFeatureCommand"] | components["schemas"]["AddModuleCommand"] | components["schemas"]["SetParametersCommand"] | components["schemas"]["AnswerCommand"] | components["schemas"]["AskDocumentsCommand"] | components["schemas"]["KeepFindingsCommand"] | components["schemas"]["ShowFindingCommand"] | components["schemas"]["FindExtremaCommand"] | components["schemas"]["MeasureObjectsCommand"] | components["schemas"]["GetValueCommand"] | components["schemas"]["MeasureOverTimeCommand"] | components["schemas"]["TrackFeatureCommand"] | components["schemas"]["SelectRunsCommand"] | components["schemas"]["SummarizeRunsCommand"] | components["schemas"]["CheckRunsCommand"] | components["schemas"]["OverlayHistogramsCommand"] | components["schemas"]["OpenRunCommand"] | components["schemas"]["ShowSmallMultiplesCommand"] | components["schemas"]["ShowDifferenceCommand"] | components["schemas"]["PlotScatterCommand"] | components["schemas"]["PlotLineCommand"] | components["schemas"]["PlotBarCommand"] | components["schemas"]["PlotMeansCommand"] | components["schemas"]["PlotPieCommand"] | components["schemas"]["PlotHistogramCommand"] | components["schemas"]["PlotDensityCommand"] | components["schemas"]["PlotBoxCommand"] | components["schemas"]["PlotViolinCommand"] | components["schemas"]["PlotRaincloudCommand"] | components["schemas"]["PlotStripCommand"] | components["schemas"]["PlotRidgelineCommand"] | components["schemas"]["DeriveColumnCommand"] | components["schemas"]["TransformColumnCommand"] | components["schemas"]["CategorizeRowsCommand"] | components["schemas"]["BinColumnCommand"] | components["schemas"]["RecodeValuesCommand"] | components["schemas"]["RenameColumnCommand"] | components["schemas"]["ClusterRowsCommand"] | components["schemas"]["PlotScriptCommand"] | components["schemas"]["MapColumnCommand"] | components["schemas"]["SetFacetsCommand"] | components["schemas"]["SetColorsCommand"] | components["schemas"]["StylePartCommand"] | components["schemas"]["ShowPartCommand"] | components["schemas"]["SetErrorBarsCommand"] | components["schemas"]["OrderLevelsCommand"] | components["schemas"]["SetAxisCommand"] | components["schemas"]["SetLegendCommand"] | components["schemas"]["SetThemeCommand"] | components["schemas"]["SetSubtitleCommand"] | components["schemas"]["SetCaptionCommand"] | components["schemas"]["SetCoordinatesCommand"] | components["schemas"]["PlotHeatmapCommand"] | components["schemas"]["PlotCorrelationCommand"] | components["schemas"]["PlotPcaCommand"] | components["schemas"]["PlotVennCommand"] | components["schemas"]["LabelPointsCommand"] | components["schemas"]["HighlightPointsCommand"] | components["schemas"]["AddFitCommand"] | components["schemas"]["AddCorrelationCommand"] | components["schemas"]["CompareGroupsCommand"] | components["schemas"]["AddReferenceLineCommand"] | components["schemas"]["AddTextCommand"] | components["schemas"]["ShowCountsCommand"] | components["schemas"]["AddGeomCommand"] | components["schemas"]["ChooseSheetCommand"] | components["schemas"]["JoinTableCommand"] | components["schemas"]["PivotLongerCommand"] | components["schemas"]["PivotWiderCommand"] | components["schemas"]["SummarizeRowsCommand"] | components["schemas"]["AddPanelCommand"] | components["schemas"]["SelectPanelCommand"] | components["schemas"]["RemovePanelCommand"] | components["schemas"]["ArrangePanelsCommand"] | components["schemas"]["DescribeTableCommand"] | components["schemas"]["GetColumnStatisticsCommand"] | components["schemas"]["CountRowsCommand"] | components["schemas"]["GetCorrelationCommand"] | components["schemas"]["PlotVolcanoCommand"] | components["schemas"]["PlotMaCommand"] | components["schemas"]["SetThresholdsCommand"] | components["schemas"]["PlotEnrichmentCommand"] | components["schemas"]["PlotManhattanCommand"] | components["schemas"]["PlotQqCommand"] | components["schemas"]["PlotSurvivalCommand"] | components["schemas"]["PlotForestCommand"] | components["schemas"]["FilterRowsCommand"] | components["schemas"]["ClearStepsCommand"] | components["schemas"]["SortRowsCommand"] | components["schemas"]["KeepTopCommand"] | components["schemas"]["PlotTableCommand"];
         /**
          * CompareGroups
          * @description Significance brackets between groups, with the test and its correction named beneath.
@@ -3819,6 +3857,11 @@ export interface components {
             ] | null;
             /** Radius */
             radius?: number | null;
+            /**
+             * Averaged
+             * @default false
+             */
+            averaged?: boolean;
         };
         /**
          * GetProfileCommand
@@ -8347,6 +8390,13 @@ export interface components {
              * @default 0
              */
             skip?: number;
+            /** Near */
+            near?: number | null;
+            /**
+             * Both Ends
+             * @default false
+             */
+            both_ends?: boolean;
         };
         /**
          * SelectRunsCommand
@@ -9844,17 +9894,10 @@ export interface components {
             by: string[];
         };
         /**
-         * StepEvent
+         * Step
          * @description Of an exploration.
          */
-        StepEvent: {
-            /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
-             */
-            type: "step";
-            /** Job */
-            job: string;
+        Step: {
             /** Number */
             number: number;
             /** Title */
@@ -9863,14 +9906,38 @@ export interface components {
             why: string;
             /** Result */
             result: string;
-            /** Actions */
-            actions: unknown[];
             /** Bytes */
             bytes: number;
             /** Seconds */
             seconds: number;
             /** Picture */
             picture: string | null;
+        };
+        /** StepEvent */
+        StepEvent: {
+            /** Number */
+            number: number;
+            /** Title */
+            title: string;
+            /** Why */
+            why: string;
+            /** Result */
+            result: string;
+            /** Bytes */
+            bytes: number;
+            /** Seconds */
+            seconds: number;
+            /** Picture */
+            picture: string | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "step";
+            /** Job */
+            job: string;
+            /** Actions */
+            actions: unknown[];
         };
         /** Streamlines */
         "Streamlines-Input": {
@@ -10251,7 +10318,9 @@ export interface components {
              */
             quantities?: components["schemas"]["Quantity-Input"][];
             /** Across */
-            across?: ("min" | "max" | "mean" | "median" | "std" | "sum") | null;
+            across?: ("min" | "max" | "mean" | "median" | "std" | "sum" | "correlation") | null;
+            /** Per */
+            per?: string | null;
         };
         /**
          * SummarizeRunsCommand
@@ -10699,6 +10768,8 @@ export interface components {
             files: components["schemas"]["File"][];
             /** Charts */
             charts: components["schemas"]["Chart"][];
+            /** Steps */
+            steps: components["schemas"]["Step"][];
         };
         /**
          * Turntable

@@ -16,6 +16,7 @@ export type Scene = Schemas["Scene"];
 export type SceneView = Schemas["View"];
 export type ServedFile = Schemas["File"];
 export type Sliders = Schemas["Sliders"];
+export type Step = Schemas["Step"];
 export type Study = Schemas["Study"];
 export type StudyEvent = Schemas["Event"];
 export type Turn = Schemas["Turn"];

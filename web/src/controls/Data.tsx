@@ -1,12 +1,9 @@
-import { Box } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { type About, command, type Scene } from "../api/types";
 import { useBench } from "../study/bench";
 import { Select } from "../ui/fields";
 import { formatBytes, formatNumber, formatShape } from "../ui/format";
-import { Section } from "../ui/Section";
 import { Slider } from "../ui/Slider";
-import { Loading } from "../ui/states";
 
 export function Data({ scene, about }: { scene: Scene; about: About }) {
   const { session, study } = useBench();
@@ -106,32 +103,5 @@ export function Data({ scene, about }: { scene: Scene; about: About }) {
         </button>
       </div>
     </>
-  );
-}
-
-/** Of a folder, while none of them is open. */
-export function Datasets() {
-  const { about, session } = useBench();
-  const known = about.value;
-  return (
-    <Section title="Datasets">
-      {!known && <Loading>Listing…</Loading>}
-      {known?.datasets.length === 0 && <p class="muted">{known.says}</p>}
-      <ul class="members">
-        {known?.datasets.map(({ name, path, bytes }) => (
-          <li key={path ?? name}>
-            <button
-              type="button"
-              class="item"
-              onClick={() => session.apply([command("open_dataset", { source: path ?? name })])}
-            >
-              <Box />
-              <span class="grow clipped">{name}</span>
-              {bytes !== null && <span class="muted small">{formatBytes(bytes)}</span>}
-            </button>
-          </li>
-        ))}
-      </ul>
-    </Section>
   );
 }

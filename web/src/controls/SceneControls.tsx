@@ -4,7 +4,8 @@ import { Section } from "../ui/Section";
 import { AddLayer } from "./AddLayer";
 import { Appearance } from "./Appearance";
 import { Budget } from "./Budget";
-import { Data, Datasets } from "./Data";
+import { Data } from "./Data";
+import { Datasets } from "./Datasets";
 import { LayerList } from "./LayerList";
 import { titleOf } from "./naming";
 import { Properties } from "./Properties";
@@ -49,6 +50,7 @@ export function SceneControls() {
           />
         </Section>
       )}
+      {(known?.datasets.length ?? 0) > 1 && <Datasets />}
       <Section title="Appearance" closed>
         <Appearance scene={scene} />
       </Section>

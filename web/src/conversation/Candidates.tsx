@@ -1,5 +1,6 @@
 import type { Turn } from "../api/types";
 import { useBench } from "../study/bench";
+import { MATERIAL_COUNT } from "../study/wording";
 
 const PLACES = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
@@ -10,7 +11,7 @@ export function sheetOf(turn: Turn) {
 /** The contact sheet of a volume's materials, with a button over each tile. */
 export function Candidates({ turn }: { turn: Turn }) {
   const { session } = useBench();
-  const count = Number(/Found (\d) material/.exec(turn.reply)?.[1] ?? 0);
+  const count = Number(MATERIAL_COUNT.exec(turn.reply)?.[1] ?? 0);
   const across = count < 4 ? count : Math.ceil(count / 2);
   return (
     <div class="candidates" style={{ "--across": across, "--down": count < 4 ? 1 : 2 }}>

@@ -12,7 +12,7 @@ const STEPS = [6, 12, 24, 48];
 
 export function Composer({ isExploring }: { isExploring: boolean }) {
   const bench = useBench();
-  const { session, study, reference } = bench;
+  const { session, study, reference, talkTab } = bench;
   const field = useRef<HTMLTextAreaElement>(null);
   const isEdited = useRef(false);
   const [text, setText] = useState("");
@@ -27,6 +27,7 @@ export function Composer({ isExploring }: { isExploring: boolean }) {
     setText("");
     isEdited.current = false;
     if (like) reference.value = null;
+    if (!isExploring && talkTab.value === "explore") talkTab.value = "conversation";
     if (await (isExploring ? session.explore(request, steps) : session.ask(request, like?.id)))
       return;
     setText((since) => since || text);

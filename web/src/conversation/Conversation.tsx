@@ -2,6 +2,7 @@ import { SlidersHorizontal } from "lucide-preact";
 import type { Turn } from "../api/types";
 import { useBench } from "../study/bench";
 import { hasResults, isByHand } from "../study/turns";
+import { LISTED_CONTENTS } from "../study/wording";
 import type { Work } from "../study/work";
 import { plural } from "../ui/format";
 import { Section } from "../ui/Section";
@@ -28,10 +29,7 @@ export function Conversation() {
   const works = session.works.value.filter(({ job }) => job.kind !== "apply");
   const dropped = session.dropped.value;
   // The controls list its fields, columns or datasets.
-  const introduction = about.value?.says.replace(
-    /(\nIt has \d+ fields?)?:(\n {2}.*)+/g,
-    (_, own) => (own ? "" : "."),
-  );
+  const introduction = about.value?.says.replace(LISTED_CONTENTS, (_, own) => (own ? "" : "."));
   const isWaiting = works.length > 0;
   const waiting = session.works.value.length - works.length;
 

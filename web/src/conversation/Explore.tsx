@@ -1,8 +1,9 @@
 import { Compass, FileText } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
+import type { Step } from "../api/types";
 import { useBench } from "../study/bench";
 import { reportOf } from "../study/turns";
-import type { Step } from "../study/work";
+import { NUMBERED_FINDINGS } from "../study/wording";
 import { formatBytes, formatSeconds } from "../ui/format";
 import { Section } from "../ui/Section";
 import { Empty, Failure, Warning } from "../ui/states";
@@ -20,10 +21,10 @@ export function Explore() {
   const last = study.turns.at(-1);
   const refusal = last?.kind === "explore" && last !== turn && last.reply;
   const failure = session.dropped.value?.error ?? refusal;
-  const steps = (live ?? session.explored.value)?.steps ?? [];
+  const steps = (live ?? turn)?.steps ?? [];
   const report = turn && reportOf(turn);
   // The reply numbers the findings, which are listed here as buttons.
-  const [before, after] = (!live && turn?.reply.split(/(?:\n {2}\d+\. .*)+\n?/)) || [];
+  const [before, after] = (!live && turn?.reply.split(NUMBERED_FINDINGS)) || [];
   const end = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (live) end.current?.scrollIntoView({ block: "nearest" });
@@ -99,6 +100,7 @@ function Taken({ step }: { step: Step }) {
           {step.number}. {step.title}
         </h3>
         <p>{step.why}</p>
+        <p class="muted">{step.result}</p>
         <p class="muted">
           {formatBytes(step.bytes)} · {formatSeconds(step.seconds)}
         </p>

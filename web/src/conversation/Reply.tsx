@@ -1,25 +1,24 @@
 import { ChartColumn, FileText, Table2 } from "lucide-preact";
 import { command, type Turn } from "../api/types";
 import { useBench } from "../study/bench";
-import { hasResults, reportOf } from "../study/turns";
+import { hasResults, isPicture, reportOf } from "../study/turns";
+import { ALIGNED_TABLE, PLAN } from "../study/wording";
 import { Code } from "../ui/Code";
 import { formatValue, inWords } from "../ui/format";
 import { Section } from "../ui/Section";
-import { Warning } from "../ui/states";
+import { Warning, withCode } from "../ui/states";
 import { Table } from "../ui/Table";
 import { Candidates, sheetOf } from "./Candidates";
 
 const VERDICTS = { partial: "Partly done", unclear: "Not understood", failed: "Not done" };
-/** A figure's plan has a panel of its own. */
-const PLAN = /\n(Panel [A-Z]\b[^\n]*\n)?(Data|Plot): .*$/s;
-const ALIGNED = /((?:^ {2}(?=.*\S {2}).*\n?){2,})/m;
 const MOST_ROWS = 100;
 
 export function Reply({ turn }: { turn: Turn }) {
   const bench = useBench();
   const { status, reply, warnings } = turn;
   const report = reportOf(turn);
-  const picture = turn.files.find((file) => /\.(png|gif)$/.test(file.name));
+  const picture = turn.files.find(isPicture);
+  // A figure's plan has a panel of its own.
   const plan = PLAN.exec(reply)?.[0] ?? "";
   const said = reply.slice(0, reply.length - plan.length);
   // Code that never worked is quoted in the reply.
@@ -101,7 +100,7 @@ function Shortlist({ turn: { values } }: { turn: Turn }) {
 
 /** A table in a reply is laid out with spaces, for a terminal. */
 function Said({ text }: { text: string }) {
-  return text.split(ALIGNED).map((part, place) =>
+  return text.split(ALIGNED_TABLE).map((part, place) =>
     place % 2 ? (
       <pre key={place} class="aligned">
         {part.replace(/^ {2}/gm, "").trimEnd()}
@@ -109,7 +108,7 @@ function Said({ text }: { text: string }) {
     ) : (
       part.trim() && (
         <p key={place} class="reply">
-          {part.trim()}
+          {withCode(part.trim())}
         </p>
       )
     ),

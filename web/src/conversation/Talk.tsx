@@ -10,7 +10,7 @@ import "./conversation.css";
 import "./trace.css";
 
 export function Talk() {
-  const { talkTab, study } = useBench();
+  const { talkTab, wantsObjective, study } = useBench();
   const canExplore = !!study.scene;
   const current = talkTab.value === "explore" && !canExplore ? "conversation" : talkTab.value;
 
@@ -27,6 +27,7 @@ export function Talk() {
         current={current}
         onChoose={(key) => {
           talkTab.value = key;
+          wantsObjective.value = key === "explore";
         }}
       >
         {current === "explore" ? (
@@ -37,7 +38,7 @@ export function Talk() {
           </Following>
         )}
       </Tabs>
-      <Composer isExploring={current === "explore"} />
+      <Composer isExploring={canExplore && wantsObjective.value} />
     </aside>
   );
 }

@@ -43,6 +43,11 @@ export function Trace() {
           >
             <p class="muted small">{costOf(turn)}</p>
             <Steps reasoning={turn.reasoning} actions={turn.actions} />
+            {turn.unused.length > 0 && (
+              <Warning>
+                Not carried out: {turn.unused.map((words) => `“${words}”`).join(", ")}
+              </Warning>
+            )}
           </Section>
         );
       })}

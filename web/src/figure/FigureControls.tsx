@@ -2,6 +2,7 @@ import { ArrowLeft, Check } from "lucide-preact";
 import { command } from "../api/types";
 import { Generated } from "../controls/Generated";
 import { useBench } from "../study/bench";
+import { PLAN_PART } from "../study/wording";
 import { Section } from "../ui/Section";
 import { Loading, Warning } from "../ui/states";
 import { Look } from "./Look";
@@ -61,7 +62,7 @@ export function FigureControls() {
 
 function Plan({ plan }: { plan: string }) {
   return plan.split("\n").map((line, place) => {
-    const [, part, rest = line] = /^(Data|Plot): (.*)/.exec(line) ?? [];
+    const [, part, rest = line] = PLAN_PART.exec(line) ?? [];
     return (
       <p key={place} class="small">
         {part && <span class="muted plan-part">{part}</span>}

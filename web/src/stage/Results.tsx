@@ -4,7 +4,7 @@ import { get } from "../api/client";
 import type { Chart, ServedFile } from "../api/types";
 import { Candidates, sheetOf } from "../conversation/Candidates";
 import { useBench } from "../study/bench";
-import { captionOf, hasResults } from "../study/turns";
+import { captionOf, hasResults, isPicture } from "../study/turns";
 import { inWords } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Await, useLoaded } from "../ui/loaded";
@@ -21,7 +21,7 @@ export function Results() {
   const place = turns.indexOf(turn);
   const [earlier, later] = [turns[place - 1], turns[place + 1]];
   const isCharted = (file: ServedFile) => turn.charts.some((chart) => chart.role === file.role);
-  const pictures = turn.files.filter((file) => /\.(png|gif)$/.test(file.name) && !isCharted(file));
+  const pictures = turn.files.filter((file) => isPicture(file) && !isCharted(file));
 
   return (
     <div class="sheet results">

@@ -24,7 +24,7 @@ async function mount(
       const isDone = await session.apply([command("set_camera", camera)]);
       if (!isDone) display.viewer.value?.cancelPreview();
     },
-    onReset: () => session.apply([command("reset_camera", {})]),
+    onReset: () => display.resetCamera(),
     onSlice: (moves) =>
       session.apply(
         moves.map(({ layer, index }) => command("move_slice", { layers: [layer], index })),
@@ -61,6 +61,8 @@ export function SceneStage({ isShown, hasPanes }: { isShown: boolean; hasPanes: 
   }, [isNeeded.current]);
   useLayoutEffect(() => void (view && viewer?.show(view)), [viewer, view]);
   useEffect(() => viewer?.showSlices(hasPanes ? panes.current : null), [viewer, hasPanes]);
+  // The other tabs show the server's framing, and the view should agree with them.
+  useEffect(() => void (isShown || viewer?.letGo()), [isShown]);
 
   const failure = status?.phase === "failed" && `${status.message} This is the server's picture.`;
   const instead = hasWebGl ? display.error.value || failure : NO_WEBGL;

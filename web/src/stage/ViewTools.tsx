@@ -1,5 +1,5 @@
 import { Columns3, Focus, Rotate3d, ZoomIn, ZoomOut } from "lucide-preact";
-import { type Command, command } from "../api/types";
+import { command } from "../api/types";
 import { useBench } from "../study/bench";
 import { inWords } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -15,34 +15,25 @@ interface Props {
 }
 
 export function ViewTools({ hasPanes, onPanes }: Props) {
-  const { session } = useBench();
-  const send = (action: Command) => session.apply([action]);
+  const { session, display } = useBench();
+  const zoom = (factor: number) =>
+    session.apply([...display.framing(), command("zoom", { factor })]);
   const views = [...SIDES.map((side) => [side]), []].map((sides) => ({
     label: inWords(sides[0] ?? "corner"),
-    onChoose: () => send(command("set_view", { sides })),
+    onChoose: () => session.apply([command("set_view", { sides })]),
   }));
   return (
     <div class="view-tools">
       <Menu class="icon-button compact" label="View from a side" items={views}>
         <Rotate3d />
       </Menu>
-      <IconButton
-        compact
-        icon={ZoomIn}
-        label="Zoom in"
-        onClick={() => send(command("zoom", { factor: ZOOM }))}
-      />
-      <IconButton
-        compact
-        icon={ZoomOut}
-        label="Zoom out"
-        onClick={() => send(command("zoom", { factor: 1 / ZOOM }))}
-      />
+      <IconButton compact icon={ZoomIn} label="Zoom in" onClick={() => zoom(ZOOM)} />
+      <IconButton compact icon={ZoomOut} label="Zoom out" onClick={() => zoom(1 / ZOOM)} />
       <IconButton
         compact
         icon={Focus}
         label="Reset the camera"
-        onClick={() => send(command("reset_camera", {}))}
+        onClick={() => display.resetCamera()}
       />
       {onPanes && (
         <button

@@ -1,6 +1,6 @@
 import { batch, effect, signal } from "@preact/signals";
 import { about, api, data } from "../api/client";
-import type { Command, Layer, SceneView, Sliders } from "../api/types";
+import { type Command, command, type Layer, type SceneView, type Sliders } from "../api/types";
 import type { Session } from "../study/session";
 import { messageOf } from "../ui/loaded";
 import type { Preview, Viewer } from "../viewer";
@@ -51,6 +51,27 @@ export class Display {
         layers: scene.layers.map((one) => (one.id === layer.id ? { ...one, ...change } : one)),
       }));
     });
+  }
+
+  /** What gives the scene the framing that the view has kept since a drag, if it has kept one. */
+  framing(): Command[] {
+    const camera = this.viewer.value?.heldCamera();
+    return camera ? [command("set_camera", camera)] : [];
+  }
+
+  /** Resolves once the viewer has been given the view of the last turn. */
+  caughtUp(): Promise<void> {
+    return new Promise((resolve) => {
+      const stop = effect(() => {
+        if (this.version.value !== this.session.study.value?.turns.length) return;
+        setTimeout(() => resolve(stop()));
+      });
+    });
+  }
+
+  resetCamera(): void {
+    this.viewer.value?.letGo();
+    this.session.apply([command("reset_camera", {})]);
   }
 
   /** A view from before the user's last change would undo it on the screen, so none is fetched. */

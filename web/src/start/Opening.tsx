@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Opening as Given } from "../api/types";
+import { ASKS_FOR_LAYOUT } from "../study/wording";
 import { Dialog } from "../ui/Dialog";
 import { Failure, Loading } from "../ui/states";
 import { attempt, dismiss, open } from "./attempt";
@@ -12,7 +13,7 @@ export function Opening() {
   if (!attempt.value) return null;
   const { name, opening, sent, error } = attempt.value;
   // The terminal is told which flags to give, and the page has a form for them.
-  const asksLayout = !!error?.includes("--shape") && !opening?.shape;
+  const asksLayout = ASKS_FOR_LAYOUT.test(error ?? "") && !opening?.shape;
   const hasFailed = error && !asksLayout;
   return (
     <Dialog title={`${hasFailed ? "Could not open" : "Opening"} ${name}`} onClose={dismiss}>

@@ -8,7 +8,7 @@ import { messageOf } from "../ui/loaded";
 
 /** Files that name the others with which they were dropped. */
 const HEADER = /\.(mhd|nhdr|pvd|idx|vtm|pvt[iurps])$/i;
-const TABLE = /\.(csv|tsv|txt|xlsx?|parquet)(\.gz)?$/i;
+export const isTable = (name: string) => /\.(csv|tsv|txt|xls[xm]?|parquet)(\.gz)?$/i.test(name);
 
 interface Attempt {
   name: string;
@@ -68,7 +68,7 @@ export async function openFiles(files: File[]): Promise<void> {
     const uploads = await upload(files, signal, (bytes) => {
       attempt.value = { name, sent: bytes / (total || 1) };
     });
-    const others = uploads.filter((one) => !TABLE.test(one.name));
+    const others = uploads.filter((one) => !isTable(one.name));
     const headers = others.filter((one) => HEADER.test(one.name));
     // Tables are joined to the first one, or name a volume's labels.
     const [main, another] = headers.length ? headers : others.length ? others : uploads.slice(0, 1);

@@ -19,7 +19,7 @@ const KINDS = {
 } as const;
 
 export function Export() {
-  const { session, study } = useBench();
+  const { session, study, display } = useBench();
   const [isSaving, setSaving] = useState(false);
 
   /** Fetched first, so that a failure is said in words and never saved as the file. */
@@ -28,6 +28,9 @@ export function Export() {
     try {
       finishGestures();
       await session.settled();
+      await display.caughtUp();
+      const framing = display.framing();
+      if (framing.length) await session.apply(framing);
       const url = session.study.value?.downloads.find((file) => file.role === role)?.url;
       if (!url) throw new Error(`There is no longer any ${name} to save.`);
       const href = URL.createObjectURL(await (await get(url)).blob());

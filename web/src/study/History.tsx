@@ -1,4 +1,4 @@
-import { GitBranch, MessageSquare } from "lucide-preact";
+import { CircleSlash, GitBranch, MessageSquare, Table2 } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { about, api, data } from "../api/client";
 import type { Turn } from "../api/types";
@@ -9,7 +9,7 @@ import { messageOf } from "../ui/loaded";
 import { Failure, Spinner } from "../ui/states";
 import { Thumbnail } from "../ui/Thumbnail";
 import { useBench } from "./bench";
-import { captionOf } from "./turns";
+import { captionOf, hasResults, isPicture } from "./turns";
 
 export function History() {
   const { turns } = useBench().study;
@@ -39,13 +39,24 @@ export function History() {
             onClick={() => setOpened(turn)}
             onKeyDown={(event) => move(event, place)}
           >
-            <Thumbnail src={turn.thumbnail} icon={MessageSquare} />
+            <Emblem turn={turn} />
             <span class="clipped">{captionOf(turn)}</span>
           </button>
         ))}
       </div>
       {opened && <Earlier turn={opened} onClose={() => setOpened(null)} />}
     </>
+  );
+}
+
+/** A turn that only measured, or came to nothing, should not look like the one before it. */
+function Emblem({ turn }: { turn: Turn }) {
+  const made = turn.files.find(isPicture)?.url;
+  if (!made && (turn.status === "failed" || turn.status === "unclear")) {
+    return <Thumbnail icon={CircleSlash} />;
+  }
+  return (
+    <Thumbnail src={made ?? turn.thumbnail} icon={hasResults(turn) ? Table2 : MessageSquare} />
   );
 }
 

@@ -131,11 +131,12 @@ function Panels() {
 function Facts() {
   const known = useBench().about.value;
   const facts = known && [
+    known.fields.length > 0 && known.datasets.length > 0 && known.name,
     known.shape && formatShape(known.shape),
     known.times > 1 && plural(known.times, "time step"),
     known.rows !== null && plural(known.rows, "row"),
     known.columns.length > 0 && plural(known.columns.length, "column"),
-    known.datasets.length > 0 && plural(known.datasets.length, "dataset"),
+    !known.fields.length && known.datasets.length > 0 && plural(known.datasets.length, "dataset"),
   ];
   return <span class="facts muted grow clipped">{facts?.filter(Boolean).join(" · ")}</span>;
 }

@@ -20,6 +20,8 @@ export class Bench {
   readonly reference = signal<Reference | null>(null);
   readonly stageTab = signal("view");
   readonly talkTab = signal("conversation");
+  /** Whether what is typed is an objective for the explorer, and not an ordinary request. */
+  readonly wantsObjective = signal(false);
   /** The finding that was last chosen. */
   readonly finding = signal<Found | null>(null);
   /** The turn whose results the stage shows; null is the latest that has any. */

@@ -20,8 +20,6 @@ export class Session {
   readonly works = signal<Work[]>([]);
   /** The last job, if it ended with no turn. */
   readonly dropped = signal<Job | null>(null);
-  /** The last exploration that this page watched. */
-  readonly explored = signal<Work | null>(null);
   readonly preview = signal<Extract<StudyEvent, { type: "preview" }> | null>(null);
   readonly edits = signal<Edit[]>([]);
   /** Why the study is out of reach. */
@@ -151,7 +149,6 @@ export class Session {
     }
     this.works.value = works.filter((one) => one !== known);
     if (!job.turn) this.dropped.value = job;
-    if (work.steps.length) this.explored.value = work;
     if (this.preview.value?.job === job.id) this.preview.value = null;
     this.ended.set(job.id, job.turn?.status);
     this.awaited.get(job.id)?.();

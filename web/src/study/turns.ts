@@ -1,4 +1,4 @@
-import type { Turn } from "../api/types";
+import type { ServedFile, Turn } from "../api/types";
 import { inWords } from "../ui/format";
 
 export function isByHand(turn: Turn): boolean {
@@ -10,6 +10,10 @@ export function captionOf(turn: Turn): string {
   const [first] = turn.actions;
   if (!isByHand(turn) || !first) return turn.request;
   return first.result ?? inWords(first.action);
+}
+
+export function isPicture(file: ServedFile): boolean {
+  return /\.(png|gif)$/.test(file.name);
 }
 
 export function hasResults(turn: Turn): boolean {

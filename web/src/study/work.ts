@@ -1,7 +1,6 @@
-import type { ActionResult, Job, Reasoning, StudyEvent } from "../api/types";
+import type { ActionResult, Job, Reasoning, Step, StudyEvent } from "../api/types";
 
 type Event<Type> = Extract<StudyEvent, { type: Type }>;
-export type Step = Event<"step">;
 export type Found = Pick<Event<"finding">, "text" | "position">;
 
 /** A job, with all that it has told so far. */

@@ -6,7 +6,7 @@ interface Said {
 }
 
 /** Messages put a command in backticks. */
-function withCode(text: string) {
+export function withCode(text: string) {
   return text
     .split(/`([^`]+)`/)
     .map((part, place) => (place % 2 ? <code key={place}>{part}</code> : part));

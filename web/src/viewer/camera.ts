@@ -1,5 +1,6 @@
+import { clamp } from "../ui/format";
 import type { Pose, View } from "./description";
-import { add, clamp, cross, dot, length, over, turned, type Vector } from "./vectors";
+import { add, cross, dot, length, over, turned, type Vector } from "./vectors";
 
 /** The parameters of the action SetCamera. */
 export interface Camera {
@@ -40,6 +41,8 @@ export const halfHeight = (pose: Pose) => (pose.distance * TANGENT) / pose.zoom;
 /** Past twice as close the lens does most of the zooming, as it does in the server's picture. */
 export const standOff = ({ distance, zoom }: Pose) =>
   distance / (Math.min(zoom, 2) + 0.5 * Math.max(0, 1 - 2 / zoom));
+
+export const framingOf = ({ target, distance }: Pose) => ({ target, distance });
 
 export const rightOf = (pose: Pose) => cross(pose.up, pose.direction);
 

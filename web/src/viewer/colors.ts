@@ -1,11 +1,12 @@
+import { clamp } from "../ui/format";
 // biome-ignore-all lint/style/noNonNullAssertion: indices are kept within the table
 import type { ColorTable, Preview } from "./description";
-import { clamp, type Vector } from "./vectors";
+import type { Vector } from "./vectors";
 
 const STEPS = 256;
 
 /** Red, green, blue and alpha, up to 255. */
-export function bytesOf(color: string): number[] {
+function bytesOf(color: string): number[] {
   return [1, 3, 5, 7].map((at) => Number.parseInt(color.slice(at, at + 2) || "ff", 16));
 }
 

@@ -1,7 +1,8 @@
+import { clamp } from "../ui/format";
 // biome-ignore-all lint/style/noNonNullAssertion: indices are kept within the grid
 import type { Numbers } from "./arrays";
 import type { Voxels } from "./description";
-import { Affine, clamp, each, scaled, type Vector } from "./vectors";
+import { Affine, each, scaled, type Vector } from "./vectors";
 
 /** Voxels that have arrived. Places are fractional indices. */
 export class Field {

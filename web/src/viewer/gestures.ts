@@ -38,7 +38,7 @@ export class Gesture {
   }
 }
 
-export interface Steering {
+interface Steering {
   gesture: Gesture;
   /** The page's height as it is shown, in CSS pixels. */
   height(): number;

@@ -1,10 +1,11 @@
+import { clamp } from "../ui/format";
 import type { Field } from "./field";
 import { ARROWS, Gesture } from "./gestures";
 import { originOf } from "./meshes";
 import { PaneView } from "./pane";
 import { coordinate, indicesOf, reading } from "./probe";
 import { Built, type Moment } from "./staging";
-import { Affine, type Axis, add, along, clamp, each, longest, type Vector } from "./vectors";
+import { Affine, type Axis, add, along, each, longest, type Vector } from "./vectors";
 
 export interface SliceMove {
   layer: number;

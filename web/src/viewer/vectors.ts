@@ -20,8 +20,6 @@ export const length = (a: Vector) => Math.hypot(...a);
 export const unit = (a: Vector) => scaled(a, 1 / length(a));
 export const each = (part: (axis: Axis) => number): Vector => [part(0), part(1), part(2)];
 export const along = (axis: number) => each((other) => Number(other === axis));
-export const clamp = (value: number, low: number, high: number) =>
-  Math.max(low, Math.min(value, high));
 
 export function longest(a: Vector): Axis {
   return AXES.reduce((best, axis) => (Math.abs(a[axis]) > Math.abs(a[best]) ? axis : best));

@@ -1,5 +1,6 @@
+import { clamp } from "../ui/format";
 import { Arrays, binariesOf, type Fetch } from "./arrays";
-import { type Camera, cameraOf, Fit, isSame } from "./camera";
+import { type Camera, cameraOf, Fit, framingOf, isSame } from "./camera";
 import type { Binary, Pose, Preview, View } from "./description";
 import { Gesture, steerBy } from "./gestures";
 import { cleanPen, drawMarks } from "./marks";
@@ -7,7 +8,6 @@ import { Panes, type SliceMove } from "./panes";
 import { type SliceValues, sliceValues } from "./slice-values";
 import { Stage } from "./stage";
 import type { Moment } from "./staging";
-import { clamp } from "./vectors";
 import "./viewer.css";
 
 export interface Status {
@@ -50,6 +50,8 @@ export class Viewer {
   /** The camera as the user has it, while the server does not have it yet. */
   private pose?: Pose;
   private reported: Pose[] = [];
+  /** The framing from before a drag. The server frames what is drawn afresh, which would jump. */
+  private held?: ReturnType<typeof framingOf>;
   private frame = 0;
   private pause?: ReturnType<typeof setTimeout>;
   private lastFrame = 0;
@@ -79,7 +81,7 @@ export class Viewer {
       gesture: this.gesture,
       height: () => (this.view ? this.fit(this.view).scale * this.view.page[1] : 1),
       steer: (change: (pose: Pose) => Pose) => {
-        if (this.view) this.pose = change(this.pose ?? this.view.pose);
+        if (this.view) this.pose = change(this.poseIn(this.view));
         this.move();
       },
       reset: () => listeners.onReset?.(),
@@ -91,6 +93,7 @@ export class Viewer {
 
   /** Ends when the view is sharp, has failed, or has given way to a later one. */
   async show(view: View): Promise<void> {
+    if (this.view) this.hold(this.view.pose, view.pose);
     this.follow(view.pose);
     this.view = view;
     this.patience = performance.now() + PATIENCE_MS;
@@ -118,6 +121,17 @@ export class Viewer {
     this.previews.clear();
     this.gesture.cancel();
     [this.pose, this.reported] = [undefined, []];
+    this.redraw();
+  }
+
+  /** The camera on the screen, where only a held framing parts it from the server's. */
+  heldCamera(): Camera | undefined {
+    const { view, held, pose } = this;
+    return view && held && !pose ? cameraOf(this.poseIn(view), view.scale) : undefined;
+  }
+
+  letGo(): void {
+    this.held = undefined;
     this.redraw();
   }
 
@@ -175,6 +189,20 @@ export class Viewer {
     const isAnothers = answered < 0 && this.view && !isSame(this.view.pose, pose);
     this.reported = isAnothers ? [] : this.reported.slice(answered + 1);
     if (!this.gesture.isUnderWay && !this.reported.length) this.pose = undefined;
+  }
+
+  /** From the end of a drag until something else moves the server's camera. */
+  private hold(before: Pose, now: Pose): void {
+    if (isSame(before, now)) return;
+    const held = this.held ?? framingOf(before);
+    const isOnlyReframed = isSame(before, { ...now, ...framingOf(before) });
+    const wouldJump = !isSame(now, { ...now, ...held });
+    const isDragged = this.previews.size > 0 && !this.pose;
+    this.held = isDragged && isOnlyReframed && wouldJump ? held : undefined;
+  }
+
+  private poseIn(view: View): Pose {
+    return this.pose ?? { ...view.pose, ...this.held };
   }
 
   private report(): void {
@@ -246,8 +274,8 @@ export class Viewer {
   }
 
   private moment(view: View): Moment {
-    const { previews, arrays, pose = view.pose } = this;
-    return { view, pose, previews, arrays, isMoving: this.pause !== undefined };
+    const { previews, arrays } = this;
+    return { view, pose: this.poseIn(view), previews, arrays, isMoving: this.pause !== undefined };
   }
 
   private fit(view: View): Fit {

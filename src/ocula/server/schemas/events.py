@@ -7,7 +7,7 @@ from typing_extensions import TypeAliasType
 
 from ocula.server.schemas.base import Reply
 from ocula.server.schemas.data import Vector
-from ocula.server.schemas.studies import ActionResult, Job, Reasoning, Study
+from ocula.server.schemas.studies import ActionResult, Job, Reasoning, Step, Study
 from ocula.server.viewing import View
 
 
@@ -54,19 +54,10 @@ class PreviewEvent(Reply):
     picture: str
 
 
-class StepEvent(Reply):
-    """Of an exploration."""
-
+class StepEvent(Step):
     type: Literal["step"] = "step"
     job: str
-    number: int
-    title: str
-    why: str
-    result: str
     actions: list[Any]
-    bytes: int
-    seconds: float
-    picture: str | None
 
 
 class FindingEvent(Reply):

@@ -36,6 +36,18 @@ class Reasoning(Reply):
     step: str
 
 
+class Step(Reply):
+    """Of an exploration."""
+
+    number: int
+    title: str
+    why: str
+    result: str
+    bytes: int
+    seconds: float
+    picture: str | None
+
+
 class Turn(Reply):
     number: int
     kind: JobKind
@@ -54,6 +66,7 @@ class Turn(Reply):
     """Of the state that the turn left."""
     files: list[File]
     charts: list[Chart]
+    steps: list[Step]
 
 
 class Job(Reply):

@@ -56,6 +56,8 @@ def about(conversation: Conversation, desk: Desk) -> About:
             {"shape": shape, "bytes": prod(shape) * each.sample_bytes}
             for shape in facts.get("levels", ())
         ]
+        if workspace.folder == Path(conversation.record.source):
+            facts["datasets"] = media.about(Scene(), workspace)[0]["datasets"]
     return About.model_validate(facts | {"says": says})
 
 

@@ -19,15 +19,20 @@ from ocula.server import viewing
 from ocula.server.notes import FILES, THUMBNAIL, Exhibits, Standing
 from ocula.server.places import API, write_whole
 from ocula.server.schemas.start import Opening
-from ocula.server.schemas.studies import JobKind, Resolved
+from ocula.server.schemas.studies import JobKind, Resolved, Step
 from ocula.server.workers.charts import chart_of
 from ocula.server.workers.desk import Desk
+from ocula.server.workers.paths import admit_paths
+from ocula.sources.addresses import redacted
+from ocula.sources.fence import Outside
 from ocula.state.scene import Scene
 from ocula.store.journal import Journal
 from ocula.study import exploring, media, opening
 from ocula.study.conversation import Conversation
 
 _THUMBNAIL_SIDE = 320
+_Taking = Callable[[Conversation], object]
+_Steps = list[tuple[Step, bytes | None]]
 
 
 def begin(given: Opening, desk: Desk) -> str:
@@ -43,7 +48,7 @@ def begin(given: Opening, desk: Desk) -> str:
 def ask(request: str, like: Path | None, study: str, desk: Desk) -> int:
     """This and the other kinds of turn give the turn's number."""
     reference = read_reference(like) if like else None
-    return _take("ask", study, desk, lambda c: c.ask(request, _is_scene(c), reference))
+    return _say("ask", request, study, desk, lambda c: c.ask(request, _is_scene(c), reference))
 
 
 def apply(actions: Sequence[Action], study: str, desk: Desk) -> int:
@@ -51,7 +56,7 @@ def apply(actions: Sequence[Action], study: str, desk: Desk) -> int:
 
 
 def explore(objective: str, steps: int, study: str, desk: Desk) -> int:
-    return _take("explore", study, desk, lambda c: exploring.explore(c, objective, steps))
+    return _say("explore", objective, study, desk, lambda c: exploring.explore(c, objective, steps))
 
 
 def note_standing(study: str, desk: Desk) -> None:
@@ -80,13 +85,26 @@ def _is_scene(conversation: Conversation) -> bool:
     return isinstance(conversation.state, Scene)
 
 
-def _take(kind: JobKind, study: str, desk: Desk, take: Callable[[Conversation], object]) -> int:
+def _say(kind: JobKind, words: str, study: str, desk: Desk, take: _Taking) -> int:
+    def take_if_admitted(conversation: Conversation) -> None:
+        try:
+            admit_paths(words, conversation.workspace.folder)
+        except Outside as refusal:
+            why = str(refusal)
+            conversation.take(redacted(words), lambda draft: draft.abandon("", why))
+        else:
+            take(conversation)
+
+    return _take(kind, study, desk, take_if_admitted)
+
+
+def _take(kind: JobKind, study: str, desk: Desk, take: _Taking) -> int:
     conversation = desk.conversation(study)
-    with _watched(conversation, desk):
+    with _watched(conversation, desk) as steps:
         take(conversation)
     desk.may_stop = False
     number = len(conversation.turns)
-    _exhibits(kind, conversation, desk.places.turn(study, number))
+    _exhibits(kind, conversation, steps, desk.places.turn(study, number))
     # The turn stands, and the server asks again to learn why it cannot be drawn.
     with suppress(OculaError):
         _note_standing(conversation, desk)
@@ -95,8 +113,9 @@ def _take(kind: JobKind, study: str, desk: Desk, take: Callable[[Conversation], 
 
 
 @contextmanager
-def _watched(conversation: Conversation, desk: Desk) -> Iterator[None]:
-    workspace = conversation.workspace
+def _watched(conversation: Conversation, desk: Desk) -> Iterator[_Steps]:
+    """Gives the steps of any exploration, with their pictures."""
+    workspace, steps = conversation.workspace, _Steps()
     desk.places.prune()
 
     def shown(png: bytes) -> str:
@@ -111,15 +130,18 @@ def _watched(conversation: Conversation, desk: Desk) -> Iterator[None]:
         facts = dict(event)
         png = facts.pop("png", None)
         tell(**facts, picture=shown(png) if png else None)
+        if facts["event"] == "step":
+            name = f"step-{facts['number']}.png" if png else None
+            steps.append((Step.model_validate(facts | {"picture": name}), png))
 
     workspace.watcher, workspace.onlooker = watch, look_on
     try:
-        yield
+        yield steps
     finally:
         workspace.watcher = workspace.onlooker = None
 
 
-def _exhibits(kind: JobKind, conversation: Conversation, folder: Path) -> None:
+def _exhibits(kind: JobKind, conversation: Conversation, steps: _Steps, folder: Path) -> None:
     """Out of the conversation's own folder, which goes with this process."""
     made = dict(conversation.extras)
     conversation.extras.clear()
@@ -129,8 +151,11 @@ def _exhibits(kind: JobKind, conversation: Conversation, folder: Path) -> None:
             made[f"{role}_table"] = path.with_suffix(".csv")
     for path in made.values():
         write_whole(folder / FILES / path.name, path.read_bytes())
+    for step, png in steps:
+        if step.picture and png:
+            write_whole(folder / FILES / step.picture, png)
     names = {role: path.name for role, path in made.items()}
-    Exhibits(kind=kind, files=names, charts=charts).write(folder)
+    Exhibits(kind=kind, files=names, charts=charts, steps=[s for s, _ in steps]).write(folder)
 
 
 def _note_standing(conversation: Conversation, desk: Desk) -> None:
