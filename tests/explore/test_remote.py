@@ -48,7 +48,7 @@ def miss(turn, volume):
             for case in [
                 (1021, "void"),
                 (1032, "crack"),
-                (1023, "shell"),
+                (1018, "shell"),
                 (1019, "moving inclusion"),
             ]
         ),

@@ -80,7 +80,7 @@ def _beyond_noise(
 ) -> Iterator[Standout]:
     taken, lobes = np.zeros(values.shape, bool), np.full(values.shape, weakest, np.float32)
     tried, tries, count = np.zeros(values.shape, np.int8), 0, 0
-    for score, seed in _peaks(response, steps, search):
+    for score, seed in _peaks(response, residual, steps, search):
         strength, used = float(response.strength[seed]), response.filter_at(seed)
         if taken[seed] or tried[seed] == np.sign(strength) or abs(strength) < lobes[seed]:
             continue
@@ -105,7 +105,7 @@ def _beyond_noise(
 
 
 def _peaks(
-    response: Response, steps: Floats, search: Search
+    response: Response, residual: Floats, steps: Floats, search: Search
 ) -> list[tuple[float, tuple[int, ...]]]:
     """Each with its score. The filter that fits a thing best is not always the one that proves it:
     a small one, at its edge, has more places to be compared with."""
@@ -119,8 +119,18 @@ def _peaks(
         seed = tuple(place.tolist())
         near = response.score[around(seed, response.filter_at(seed).radius, steps)]
         score = float((np.sign(response.strength[seed]) * near).max())
-        beside = response.strength[around(seed, response.filter_at(seed).reach + 1, steps)]
-        if (-np.sign(response.strength[seed]) * beside).max() < _OUTSHONE * strength[seed]:
+        if not _is_side_lobe(response, residual, seed, steps):
             peaks.append((min(score, float(strength[seed])), seed))
     kept = [peak for peak in peaks if peak[0] >= search.least]
     return sorted(kept, key=lambda peak: -min(peak[0], search.sure))
+
+
+def _is_side_lobe(
+    response: Response, residual: Floats, seed: tuple[int, ...], steps: Floats
+) -> bool:
+    """The values have the last word: the inside of a shell can outshine its wall once whitened."""
+    window, own = around(seed, response.filter_at(seed).reach + 1, steps), response.strength[seed]
+    if (response.strength[window] / -own).max() < _OUTSHONE:
+        return False
+    near = np.sign(own) * ndimage.uniform_filter(residual[window], 2)
+    return bool(near.max() - np.median(near) < np.median(near) - near.min())
