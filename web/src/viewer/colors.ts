@@ -1,5 +1,5 @@
-import { clamp } from "../ui/format";
 // biome-ignore-all lint/style/noNonNullAssertion: indices are kept within the table
+import { clamp } from "../ui/format";
 import type { ColorTable, Preview } from "./description";
 import type { Vector } from "./vectors";
 

@@ -1,5 +1,5 @@
-import { clamp } from "../ui/format";
 // biome-ignore-all lint/style/noNonNullAssertion: indices are kept within the grid
+import { clamp } from "../ui/format";
 import type { Numbers } from "./arrays";
 import type { Voxels } from "./description";
 import { Affine, each, scaled, type Vector } from "./vectors";
