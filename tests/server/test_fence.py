@@ -191,6 +191,13 @@ def test_words_that_lead_nowhere_outside_are_let_through(served, words):
         admit_paths(f"open ~/a.vti, {words}", served)
 
 
+def test_a_path_that_the_interpreter_does_not_know_draws_no_namesake(served):
+    (served / "inner").mkdir()
+    np.save(served / "inner" / "own.npy", VALUES)
+    turn = ocula.open(served / "inner" / "own.npy").ask("open ../own.npy")
+    assert (turn.status, turn.unused) == ("unclear", ["open ../own.npy"])
+
+
 def test_what_lies_beside_the_data_is_left_alone_if_it_leads_out(served, private, tmp_path):
     from ocula.knowledge.documents.readmes import readmes_beside
 

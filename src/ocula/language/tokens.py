@@ -16,7 +16,10 @@ _TOKEN = re.compile(
           | \d+\.\d+ | \d+ | (?<!\.)\.\d+ )
         (?: e[-+]?\d+ )?
       )
-    | (?P<word> (?<=\d)x(?=\d) | [^\W\d]\w* (?: \.\w+ | ['’][^\W\d]+ )* )
+    | (?P<word>
+        (?<!\S) (?: ~ | \.\. ) / [\w./-]* \.[a-z]\w*  # A path that leads out of the folder.
+        | (?<=\d)x(?=\d) | [^\W\d]\w* (?: \.\w+ | ['’][^\W\d]+ )*
+      )
     | (?P<sign> [<>!=]= | \S )
     """,
     re.VERBOSE | re.IGNORECASE,
