@@ -1,9 +1,11 @@
 """Programs that the machine lacks, set up from conda-forge in the user's cache."""
 
 import asyncio
+import atexit
 import os
 import shutil
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -14,6 +16,7 @@ from ocula.progress import progress
 from ocula.settings import load_settings
 
 CHANNEL = "conda-forge"
+_SETTLING = 0.5
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,10 @@ class Environment:
     def _install(self) -> None:
         # What an interrupted set-up linked is not trusted; what it downloaded is used again.
         shutil.rmtree(self.prefix, ignore_errors=True)
+        # Rattler's threads still call into Python for a moment after it returns, and crash an
+        # interpreter that has begun to end.
+        atexit.unregister(time.sleep)
+        atexit.register(time.sleep, _SETTLING)
         # In a notebook this thread already runs an event loop.
         pool = ThreadPoolExecutor(1)
         try:
