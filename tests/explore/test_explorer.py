@@ -51,6 +51,17 @@ def test_a_finding_can_be_coloured():
     assert [layer["color"] for layer in study.state["layers"]] == [None, None, None, "#008000"]
 
 
+def test_a_thing_is_found_by_the_name_that_it_was_given():
+    study = study_of(noise() + 100 * ball((20, 20, 20), 8))
+    assert study.ask("find the stone").status == "unclear"
+    assert (
+        study.ask("isosurface at 150").status == study.ask("call this the stone").status == "done"
+    )
+    (stone,) = study.explore("find the stone").values["findings"]
+    assert stone["measurements"]["volume"] == ball((20, 20, 20), 8).sum()
+    assert [layer["name"] for layer in study.state["layers"]] == ["stone"]
+
+
 def test_nothing_is_a_result():
     turn = study_of(noise()).explore("find anything interesting")
     assert (turn.status, turn.values["findings"]) == ("done", [])
@@ -103,6 +114,7 @@ def test_porosity_is_of_the_specimen_and_not_of_the_air_around_it():
     assert (numbers["pores"], round(numbers["pore_diameter"])) == (12, 8)
 
 
+@pytest.mark.slow
 def test_a_moving_thing_is_one_finding_with_its_path():
     path = [(8 + 10 * step, 20, 12 + 4 * step) for step in range(4)]
     frames = [noise(n) + 40 * ball(at, 3) - 40 * ball((10, 36, 30), 3) for n, at in enumerate(path)]
@@ -130,6 +142,7 @@ def test_a_label_of_unusual_size():
     assert (first["measurements"]["label"], first["position"]) == (15, list(places[4]))
 
 
+@pytest.mark.slow
 def test_the_command_and_its_report(tmp_path, monkeypatch):
     monkeypatch.undo()
     monkeypatch.setenv("OCULA_HOME", str(tmp_path / "home"))

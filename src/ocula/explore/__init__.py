@@ -97,8 +97,10 @@ def _illustrate(conclusion: Conclusion, notebook: Notebook, draft: Draft) -> Non
 
 
 def _step_back(conclusion: Conclusion, notebook: Notebook, draft: Draft) -> None:
-    """The study is left with all of the data in view, cut through the first finding."""
+    """Unless the first finding is what is drawn, all of the data is, cut through that."""
     if not notebook.overviews or notebook.overview.block.summary.empty:
+        return
+    if conclusion.found and conclusion.findings[0].layers == draft.state.layers:
         return
     first, trial = next(iter(conclusion.findings), None), draft.copy()
     look = (

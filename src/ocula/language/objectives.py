@@ -42,6 +42,7 @@ _WHOLE = re.compile(
     r"(?= (?:for|evol|chang|mov|grow|develop|over|with)|\W*$)"
 )
 """Where "the storm" is what the data is of, and no part of it."""
+_FINDS = re.compile(r"\W*(?:(?:please|can you) )?(?:find|locate|look for) the\b", re.IGNORECASE)
 _STEPS = re.compile(r"\b(?:in|within|using|with) (?:at most |up to )?(\d{1,3}) steps\b", re.I)
 _WHEN = re.compile(
     r"\b(?:at|in|of) (?:the (first|last) (?:time ?)?step|(?:time ?)?step (\d{1,6}))\b", re.I
@@ -70,7 +71,7 @@ class Objective:
     is_open: bool = False
     """Whether, among ordinary requests, it calls for the explorer."""
     is_particular: bool = False
-    """Whether it speaks of "the" one thing, which the interpreter may know by name."""
+    """Whether the interpreter should try first: it may know "the" one thing by name."""
 
 
 def read_objective(text: str, fields: Collection[str] = (), name: str = "") -> Objective:
@@ -185,6 +186,6 @@ def _of_a_feature(objective: Objective, clauses: list[_Clause], text: str) -> Ob
         feature=" ".join(name),
         field=first.field,
         after=", ".join(one.words for one in others if one.left),
-        is_open=first.explores and not _CLOSED.search(text),
+        is_open=bool(first.explores or _FINDS.match(text)) and not _CLOSED.search(text),
         is_particular=True,
     )

@@ -42,7 +42,8 @@ def open_objective(job: Job) -> Objective | None:
     if scene is None or len(job.request) > language.LONGEST_REQUEST:
         return None
     objective = _read(job.request, scene, job)
-    return objective if objective.is_open and job.is_scene else None
+    is_particular = objective.is_particular or not job.is_scene
+    return replace(objective, is_particular=is_particular) if objective.is_open else None
 
 
 def about_findings(job: Job) -> Draft | None:

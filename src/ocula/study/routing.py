@@ -47,7 +47,9 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
         return _by_model(job)
     reading = job.reading = _read(job.request, job)
     if objective and reading.status != "done":
-        return exploring.pursue(job)
+        explored = exploring.pursue(job)
+        if explored.outcomes or not objective.feature:
+            return explored
     wants_code = has_model and _ASKS_FOR_CODE.search(job.request)
     is_open = reading.status != "done" or consulting.asks_a_meaning(job, reading)
     if is_open and (answered := consulting.asked_plainly(job)):
