@@ -140,6 +140,7 @@ def answer(source):
     return turn.status if turn.status == "done" else turn.reply
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", [way for name, way in globals().items() if name[:3] == "by_"])
 def test_nothing_outside_is_read(way, served, private):
     source = way(served, private)

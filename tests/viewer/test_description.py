@@ -57,6 +57,7 @@ def test_values_of_any_type_and_size_arrive_as_they_are(values):
     assert voxels.has_gaps == np.isnan(known).any()
 
 
+@pytest.mark.slow
 def test_looks_and_cameras_change_no_array():
     study, _ = drawn(
         flow(),
@@ -96,6 +97,7 @@ def test_surfaces_that_overrun_the_budget_are_left_to_the_servers_picture(monkey
     assert (view.shapes, view.voxels, view.bytes) == ((), (), 0)
 
 
+@pytest.mark.slow
 def test_a_remote_view_sends_what_was_planned_and_reads_nothing_more(tmp_path, monkeypatch):
     monkeypatch.setenv("OCULA_CACHE", str(tmp_path / "cache"))
     with Server() as server:
