@@ -40,6 +40,7 @@ class Exploration:
         except KeyboardInterrupt:
             if (entries := self.notebook.entries) and not entries[-1].result:
                 entries[-1].result = "It was stopped midway."
+                self._tell_of(entries[-1])
             return "user"
         return stop
 
@@ -92,13 +93,16 @@ class Exploration:
         reads = (step.action.parameters for step in steps if is_read(step.action))
         entry.moved = sum(read.get("moved") or 0 for read in reads)
         entry.seconds = round(time.perf_counter() - started, 2)
+        self._tell_of(entry)
+        for found in (one for one in notebook.found if one not in known):
+            finding, number = found.finding, notebook.found.index(found) + 1
+            self._tell(event="finding", number=number, text=finding.text, position=finding.position)
+
+    def _tell_of(self, entry: Entry) -> None:
         self._tell(
             event="step", number=entry.number, title=entry.move, why=entry.why, result=entry.result,
             actions=entry.actions, bytes=entry.moved, seconds=entry.seconds, png=entry.picture,
         )  # fmt: skip
-        for found in (one for one in notebook.found if one not in known):
-            finding, number = found.finding, notebook.found.index(found) + 1
-            self._tell(event="finding", number=number, text=finding.text, position=finding.position)
 
     def _tell(self, **event: Any) -> None:
         if onlooker := self.draft.workspace.onlooker:
