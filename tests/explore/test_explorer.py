@@ -30,6 +30,7 @@ def test_findings_are_measured_ranked_and_can_be_referred_to():
     assert void["measurements"]["volume"] == pytest.approx(ball((12, 30, 20), 3.5).sum(), rel=0.05)
     assert void["measurements"]["contrast"] == pytest.approx(-60, abs=2)
     assert all(step["ok"] for step in turn.actions)
+    assert turn.suggestions == ["zoom in on finding 1", "zoom in on finding 2"]
 
     assert study.ask("zoom in on the second one").values["position"] == inclusion["position"]
     slices = [layer["index"] for layer in study.state["layers"] if layer["kind"] == "slice"]

@@ -46,9 +46,9 @@ def _interpret_own(request: str, draft: Draft) -> None:
 def suggest(draft: Draft) -> list[str]:
     """A few next requests that work on this data."""
     if isinstance(draft.state, Scene):
-        from ocula.language import scene
+        from ocula.language import findings, scene
 
-        return ensembles.suggest(draft) or scene.suggest(draft)
+        return findings.suggest(draft) or ensembles.suggest(draft) or scene.suggest(draft)
     from ocula.language import figure
 
     return figure.suggest(draft)

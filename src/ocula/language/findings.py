@@ -2,7 +2,7 @@
 
 import re
 
-from ocula.actions.findings import ShowFinding
+from ocula.actions.findings import KeepFindings, ShowFinding
 from ocula.engine.draft import Draft, Unclear
 from ocula.state.finding import Finding
 from ocula.state.scene import Scene
@@ -62,6 +62,17 @@ def interpret(request: str, draft: Draft) -> str | None:
         draft.apply(action)
         return rest or ""
     return ""
+
+
+def suggest(draft: Draft) -> list[str]:
+    """Just after an exploration, or a visit to one of its findings."""
+    asked = [step.action for step in draft.steps if step.outcome and not step.is_planned]
+    if not (asked and isinstance(asked[-1], KeepFindings | ShowFinding)):
+        return []
+    shown = getattr(asked[-1], "number", None) or 0
+    others = [number for number in range(1, len(draft.state.findings) + 1) if number > shown]
+    back = ["remove the crop"] * bool(shown and draft.state.data.region)
+    return [*(f"zoom in on finding {number}" for number in others[:2]), *back]
 
 
 def _is_topic(scene: Scene, draft: Draft) -> bool:

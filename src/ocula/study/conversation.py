@@ -160,7 +160,9 @@ class Conversation:
         told = [earlier.turn["reply"] for earlier in self.turns]
         fresh = [note for note in dict.fromkeys(notes) if not any(note in one for one in told)]
         # What follows a list or a table starts a line of its own.
-        said = "".join(s + " \n"["\n" in s] for s in [*draft.notes, *(o.says for o in outcomes)])
+        # Two questions may have one answer, but two turns of the camera are two.
+        says = {o.says if o.values else at: o.says for at, o in enumerate(outcomes)}.values()
+        said = "".join(s + " \n"["\n" in s] for s in [*draft.notes, *says])
         said = (said + " ".join(note for note in fresh if note not in said)).strip()
         suggestions = language.suggest(draft)
         hint = HINT + "; ".join(f'"{one}"' for one in suggestions) + "."
