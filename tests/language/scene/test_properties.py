@@ -14,6 +14,7 @@ from ocula import language
 from ocula.actions.base import REGISTRY
 from ocula.engine.draft import Draft
 from ocula.language.scene.phrases import scene_grammar
+from ocula.state.scene import Scene
 
 MANUAL = Path(__file__).parents[3] / "docs" / "requests.md"
 STARTS = [
@@ -60,6 +61,8 @@ def shuffled_requests(seed, count):
 
 def picture(scene):
     """All of a scene but the order and ids of its layers, and what "it" means."""
+    if not isinstance(scene, Scene):  # A result was plotted.
+        return scene.but(revision=0)
     layers = sorted(layer.but(id=0).model_dump_json() for layer in scene.layers)
     return layers, scene.but(layers=(), focus=(), revision=0)
 
