@@ -17,6 +17,8 @@ def read(text):
         ("look for anomolies and tell me how big they are", "anomalies"),
         ("check the engine block for defects", "anomalies"),
         ("anything that shouldn't be there?", "anomalies"),
+        ("any air pockets in this tooth?", "anomalies"),
+        ("poke around and tell me whats there", "anomalies overview"),
         ("does anything look off?", "anomalies"),
         ("QC this scan for artifacts", "anomalies"),
         ("look for foreign bodies or dense inclusions", "anomalies"),

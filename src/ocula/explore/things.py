@@ -28,7 +28,9 @@ _IN_MATTER = {
     (-1, "plate"): "crack", (-1, "rod"): "channel", (1, "plate"): "sheet", (1, "rod"): "filament",
     (-1, "shell"): "shell", (1, "shell"): "shell",
 }  # fmt: skip
-_OF_MATTER = re.compile(r"densit|intensit|attenuat|absorp|^(value|data|image|volume|\d*)$", re.I)
+_OF_MATTER = re.compile(
+    r"(?<!probability.)densit|intensit|attenuat|absorp|^(value|data|image|volume|\d*)$", re.I
+)
 _OBVIOUS = 50
 
 

@@ -6,7 +6,8 @@ from typing import Literal
 Aim = Literal["overview", "structure", "anomalies", "pores", "feature", "time"]
 
 LOW = (
-    r"voids?|cavit(?:y|ies)|holes?|bubbles?|gaps?|pockets?|blowholes?|cold ?spots?"
+    r"(?:air |gas )?(?:voids?|cavit(?:y|ies)|holes?|bubbles?|gaps?|pockets?)"
+    r"|blowholes?|cold ?spots?"
     r"|(?:dark|low[ -]density|empty)(?:er)? (?:spots?|regions?|patch(?:es)?|areas?|spaces?)"
 )
 CRACKS = r"cracks?|cracked|cracking|fractures?|fissures?|delaminations?"

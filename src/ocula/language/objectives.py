@@ -141,7 +141,9 @@ def _cued(text: str) -> tuple[set[Aim], set[int], str]:
 
 def _mended(words: str) -> str:
     known = IDLE | set(re.findall(r"[a-z]{4,}", " ".join([ODD, LOW, CRACKS, SEEKS, KEYS])))
-    words = re.sub(r"(?i)n't\b", " not", re.sub(r"(?i)\b(what|there|it)'s", r"\1 is", words))
+    words = re.sub(
+        r"(?i)n't\b", " not", re.sub(r"(?i)\b(what|there|it(?='))'?s\b", r"\1 is", words)
+    )
     tokens = tokenize(words)
     for token, mended in zip(tokens[::-1], mend(tokens, known)[::-1], strict=True):
         if mended.word != token.word:
