@@ -10,6 +10,7 @@ import pyvista as pv
 from ocula.errors import OculaError
 from ocula.sources import open_source
 from ocula.sources.names import DATA_SUFFIXES, READERS, suffix_of
+from tests.microscopy.writers import WRITERS as MICROSCOPES
 from tests.remote.server import Server
 from tests.remote.writers import LAYOUTS, publish, write_idx, write_ome, write_zarr
 from tests.sources.writers import SPACED, SPACING, VOLUME, WRITERS
@@ -53,6 +54,7 @@ def first_values(path, **options):
 
 def test_every_reader_of_volumes_is_covered(tmp_path):
     covered = {DATA_SUFFIXES.get(suffix_of(tmp_path / name), "dicom.Dicom") for name in WRITERS}
+    covered |= {DATA_SUFFIXES[suffix_of(tmp_path / name)] for name in MICROSCOPES}
     assert covered == set(READERS) - {"exodus.Exodus"}
 
 

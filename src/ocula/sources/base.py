@@ -15,6 +15,9 @@ from ocula.sources.meter import Meter
 if TYPE_CHECKING:
     import pyvista as pv
 
+BLOCK = "block"
+"""The field that numbers a mesh's blocks."""
+
 
 @dataclass(frozen=True)
 class Field:
@@ -38,10 +41,28 @@ class Field:
     labels: Mapping[int, str] = field(default_factory=dict)
     range: tuple[float, float] | None = None
     """Where a header gives it and can be trusted; a vector's is that of its magnitude."""
+    color: str = ""
+    """A channel's own, as #rrggbb, where the file gives one."""
+    series: str = ""
+    """The image that it belongs to, in a file of several; empty for the first."""
 
     @property
     def sample_bytes(self) -> int:
         return self.components * np.dtype(self.dtype).itemsize
+
+
+@dataclass(frozen=True)
+class MeshBlock:
+    """A named part of a mesh: some of its cells, or a patch of its boundary."""
+
+    name: str
+    cells: int
+    number: int | None = None
+    """Its value in the field `BLOCK`; None for a patch."""
+
+    @property
+    def is_patch(self) -> bool:
+        return self.number is None
 
 
 @dataclass(frozen=True)
@@ -57,6 +78,11 @@ class Description:
     """How many resolutions of the first field are stored."""
     notes: tuple[str, ...] = ()
     """What the user should be told, such as gaps in a series or an assumed spacing."""
+    blocks: tuple[MeshBlock, ...] = ()
+    length_units: str = ""
+    """Of a mesh; a grid has its own."""
+    displaced_by: str = ""
+    """The field by which a mesh's points have been moved already."""
 
     @property
     def kind(self) -> Literal["volume", "mesh"]:

@@ -14,7 +14,9 @@ from ocula.sources import fence
 from ocula.sources.labels import find_label_table
 from ocula.sources.names import (
     DATA_SUFFIXES,
+    READERS,
     TABLE_SUFFIXES,
+    is_case,
     is_dicom,
     is_dicom_folder,
     is_store,
@@ -23,6 +25,7 @@ from ocula.sources.names import (
     visible_entries,
 )
 from ocula.sources.readme import Passage, is_readme, read_passages, said_of
+from ocula.sources.sequences import sequence_in
 
 DEPTH = 3
 """Levels of sub-folders that are looked into."""
@@ -113,7 +116,7 @@ class Collection:
         return -len(unmet), is_stem, sum(named.values())
 
     def _search(self) -> dict[Path, list[Path]]:
-        """Each file or DICOM folder that could be a dataset, with the files that belong to it."""
+        """Each file or folder of slices that could be a dataset, with the files that belong to it."""
         owned: dict[Path, list[Path]] = {}
         waiting = deque([(self.folder, 0)])
         seen: set[Path] = set()
@@ -122,6 +125,9 @@ class Collection:
             if folder.resolve() in seen:
                 continue
             seen.add(folder.resolve())
+            if _is(folder, "case"):
+                owned[folder] = []
+                continue
             paths = visible_entries(folder)
             files = [path for path in paths if _is(path, "file")]
             self._readmes[folder] = [path for path in files if is_readme(path)]
@@ -134,6 +140,8 @@ class Collection:
             if slices := [path for path in files if is_dicom(path)]:
                 is_series = is_dicom_folder(folder)
                 owned[folder if is_series else slices[0]] = slices if is_series else slices[1:]
+            if sequence := sequence_in(folder):
+                owned[folder] = list(sequence.files.values())
             sidecars = [path for path in files if suffix_of(path) not in DATA_SUFFIXES]
             for path in sorted({*files} - {*slices, *self._readmes[folder]}):
                 if suffix_of(path) in DATA_SUFFIXES:
@@ -150,10 +158,11 @@ class Collection:
         return Entry(name, path, "table" if is_table else "data", size)
 
 
-def _is(path: Path, kind: Literal["file", "folder", "store"]) -> bool:
+def _is(path: Path, kind: Literal["file", "folder", "store", "case"]) -> bool:
     """False too for what we may not look at."""
     with suppress(OSError):
-        return {"file": Path.is_file, "folder": Path.is_dir, "store": is_store}[kind](path)
+        tests = {"file": Path.is_file, "folder": Path.is_dir, "store": is_store, "case": is_case}
+        return tests[kind](path)
     return False
 
 
@@ -164,6 +173,10 @@ def _parts(path: Path, sidecars: list[Path]) -> list[Path]:
             from ocula.sources.formats.pvd import listed_steps
 
             names = [name for _, name in listed_steps(path)]
+        elif suffix_of(path) in READERS["vtk_multiblock.Multiblock"]:
+            from ocula.sources.formats.vtk_multiblock import listed_files
+
+            names = listed_files(path)
         elif suffix_of(path) in (".mhd", ".nhdr"):
             header = path.read_text(errors="replace") if path.stat().st_size < 2**20 else ""
             names = re.findall(r"^(?:ElementDataFile *=|data ?file:) *(.*\S)", header, re.M)

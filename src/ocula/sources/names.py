@@ -12,17 +12,25 @@ READERS = {
     "vtk_legacy.LegacyVtk": (".vtk",),
     "pvd.Pvd": (".pvd",),
     "exodus.Exodus": (".ex2", ".exo", ".e", ".exii"),
+    "vtk_multiblock.Multiblock": (
+        ".vtm", ".vtmb", ".vtpc", ".vtpd", ".pvtu", ".pvtp", ".pvti", ".pvtr", ".pvts",
+    ),
+    "openfoam.OpenFoam": (".foam", ".openfoam"),
+    "cgns.Cgns": (".cgns",),
     "nifti.Nifti": (".nii", ".nii.gz"),
     "nrrd.Nrrd": (".nrrd", ".nhdr"),
     "metaimage.MetaImage": (".mha", ".mhd"),
     "dicom.Dicom": (".dcm", ".dicom", ".ima"),
     "mrc.Mrc": (".mrc", ".map", ".ccp4", ".rec", ".mrcs", ".mrc.gz", ".map.gz"),
     "tiff.Tiff": (".tif", ".tiff", ".ome.tif", ".ome.tiff", ".btf", ".lsm"),
+    "czi.Czi": (".czi",),
+    "nd2.Nd2": (".nd2",),
+    "lif.Lif": (".lif",),
     "netcdf.NetCdf": (".nc", ".nc4", ".cdf", ".netcdf"),
     "hdf5.Hdf5": (".h5", ".hdf5", ".hdf", ".he5"),
     "npy.Npy": (".npy",),
     "raw.Raw": (".raw",),
-}
+}  # fmt: skip
 """Each reader, as module and class inside `formats`, with its suffixes."""
 DATA_SUFFIXES = {suffix: reader for reader, suffixes in READERS.items() for suffix in suffixes}
 TABLE_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".parquet"} | {
@@ -80,6 +88,20 @@ def is_dicom_folder(folder: Path) -> bool:
     return False
 
 
+def is_case(folder: Path) -> bool:
+    """Whether it is an OpenFOAM case."""
+    return (folder / "system" / "controlDict").is_file() and (
+        (folder / "constant").is_dir() or (folder / "processor0").is_dir()
+    )
+
+
+def is_tiff_folder(path: Path) -> bool:
+    """Whether it holds the slices of one image, a file each."""
+    from ocula.sources.sequences import sequence_in
+
+    return sequence_in(path) is not None
+
+
 def is_store(path: Path) -> bool:
     """Whether it is an IDX header or a Zarr folder."""
     if path.is_dir():
@@ -89,6 +111,9 @@ def is_store(path: Path) -> bool:
 
 
 def kind_of(path: Path) -> Kind:
+    if path.is_dir() and is_case(path):
+        return "data"
     if path.is_dir():
-        return "data" if is_store(path) or is_dicom_folder(path) else "collection"
+        is_one = is_store(path) or is_dicom_folder(path) or is_tiff_folder(path)
+        return "data" if is_one else "collection"
     return "table" if suffix_of(path) in TABLE_SUFFIXES else "data"

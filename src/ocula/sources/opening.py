@@ -14,8 +14,10 @@ from ocula.sources.base import RawLayout, Source
 from ocula.sources.names import (
     DATA_SUFFIXES,
     READERS,
+    is_case,
     is_dicom,
     is_store,
+    is_tiff_folder,
     kind_of,
     stem_of,
     suffix_of,
@@ -120,10 +122,12 @@ def _open_file(path: Path, raw: RawLayout | None, memory: int) -> Reader:
 def _reader_of(path: Path, raw: RawLayout | None) -> str:
     kind, suffix = kind_of(path), suffix_of(path)
     if kind == "collection":
-        raise OculaError(f"{path.name} is a folder, and not a DICOM series; name a file in it.")
+        raise OculaError(f"{path.name} is a folder, and not one image's slices; name a file in it.")
     if not (path.is_file() or path.is_dir()):
         raise OculaError(f"{path.name} is not an ordinary file.")
     known = "dicom.Dicom" if path.is_dir() or is_dicom(path) else DATA_SUFFIXES.get(suffix)
+    known = "openfoam.OpenFoam" if path.is_dir() and is_case(path) else known
+    known = "tiff_folder.TiffFolder" if path.is_dir() and is_tiff_folder(path) else known
     if raw and known not in (None, "raw.Raw"):
         raise OculaError(f"{path.name} has a header of its own; leave out --shape and --dtype.")
     if raw or known:

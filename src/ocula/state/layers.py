@@ -7,6 +7,7 @@ from pydantic import Field
 from ocula.state.base import Color, Document, Opacity
 from ocula.state.program import Program
 from ocula.state.selection import Range as Range
+from ocula.state.selection import Region
 from ocula.state.selection import Selection as Selection
 from ocula.wording import number, span
 
@@ -30,6 +31,8 @@ class BaseLayer(Document):
     color_range: Range | None = None
     """None follows the data."""
     log_scale: bool = False
+    gamma: float = Field(default=1.0, gt=0)
+    """The colours follow the values to this power: below 1, faint ones are brighter."""
     style: Literal["surface", "wireframe", "edges", "points"] = "surface"
 
     @property
@@ -91,6 +94,19 @@ class Isovolume(Solid):
         return f"isovolume from {span(*self.range)}"
 
 
+Projection = Literal["maximum", "minimum", "mean", "sum"]
+
+
+class Slab(Document):
+    """The thickness about a slice that is projected onto it."""
+
+    projection: Projection
+    thickness: float | None = Field(default=None, gt=0)
+    """In the data's lengths; None is the whole depth."""
+    region: Region | None = None
+    """The part of the whole grid that it holds, where that is less than all."""
+
+
 class Slice(BaseLayer):
     """A plane of the grid (`axis` and `index`), or any plane (`normal` and `origin`).
     A mesh has no indices, so there `axis` only names the normal."""
@@ -100,10 +116,23 @@ class Slice(BaseLayer):
     index: int | None = None
     normal: Vector | None = None
     origin: Vector | None = None
+    outline: bool = False
+    """Of labels: only their borders are drawn."""
+    slab: Slab | None = None
+    threshold: float | None = None
+    """Lower values are transparent."""
+
+    @property
+    def voxels(self) -> Selection:
+        """What has to be read of the data for a slab."""
+        if not (self.slab and self.slab.region):
+            return self.data
+        pairs = zip(self.slab.region, self.data.region or self.slab.region, strict=True)
+        return self.data.but(region=tuple((max(a[0], b[0]), min(a[1], b[1])) for a, b in pairs))
 
     @property
     def noun(self) -> str:
-        return f"{self.axis or 'oblique'} slice"
+        return f"{self.axis or 'oblique'} {'slab' if self.slab else 'slice'}"
 
 
 class Volume(BaseLayer):

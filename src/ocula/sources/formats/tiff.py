@@ -15,24 +15,15 @@ from numpy.typing import NDArray
 from ocula.sources import fence
 from ocula.sources.base import Description, Field
 from ocula.sources.binary import ANY_RATIO, check_holds, read_block
-from ocula.sources.formats.tiff_metadata import Calibration, calibrations
+from ocula.sources.formats.calibration import channel_fields, grid_of
+from ocula.sources.formats.tiff_metadata import calibrations
 from ocula.sources.formats.tiff_pages import chunk_of, decoded
-from ocula.sources.geometry import stepped
-from ocula.sources.grid import Grid, Shape
-from ocula.sources.reader import (
-    INTENSITY,
-    NO_SPACING,
-    Reader,
-    captured_log,
-    clocked,
-    counted,
-    on_grid,
-)
+from ocula.sources.grid import Shape
+from ocula.sources.reader import Reader, captured_log, clocked, counted
 from ocula.sources.tiles import TileReader, Window
 
 _COLOUR = (tifffile.PHOTOMETRIC.RGB, tifffile.PHOTOMETRIC.YCBCR)
 _DAMAGE = re.compile(r"invalid (page )?offset|corrupt|missing|failed to (read|reshape)", re.I)
-_MOST_CHANNELS = 4096
 
 
 @dataclass(frozen=True)
@@ -82,14 +73,19 @@ class Tiff(Reader):
             for index, series in enumerate(found):
                 self._check(series)
                 stack, guessed = _stack(index, series)
-                grid, assumed = _grid(stack, known[index])
+                grid, assumed = grid_of([stack.size(axis) for axis in "XYZ"], known[index])
                 if not index:
                     steps, notes = stack.size("T"), guessed + assumed
                 title = (series.name or f"image {index + 1}") if index else ""
                 if stack.size("T") not in (1, steps):
                     notes.append(f"Left out: {title}, which has another number of time steps.")
                     continue
-                fields += self._fields(stack, title, series.dtype, grid, known[index].channels)
+                count, is_colour = stack.size("C"), "S" in stack.axes
+                own = channel_fields(
+                    title, count, series.dtype, grid, known[index], is_colour, fields
+                )
+                self._stacks |= {one.name: replace(stack, channel=c) for c, one in enumerate(own)}
+                fields += own
         interval, unit = known[0].interval, known[0].time_unit
         times = [step * (interval or 1) for step in counted(steps)]
         clock = clocked(times, unit if interval else "")
@@ -113,22 +109,6 @@ class Tiff(Reader):
             check_holds(_file_of(page), max(ends))
         if series.keyframe.compression == tifffile.COMPRESSION.NONE and not series.is_multifile:
             check_holds(home, series.size * series.keyframe.bitspersample // 8)
-
-    def _fields(
-        self, stack: _Stack, title: str, dtype: Any, grid: Grid, names: tuple[str, ...]
-    ) -> Iterator[Field]:
-        count, is_colour = stack.size("C"), "S" in stack.axes
-        if count > _MOST_CHANNELS:
-            raise ValueError(f"it claims {count:,} channels, over the limit of {_MOST_CHANNELS:,}")
-        for channel in range(count):
-            given = names[channel].strip() if len(names) == count else ""
-            alone = "colour" if is_colour else INTENSITY
-            name = f"{title} {given or (f'channel {channel + 1}' if count > 1 else alone)}".strip()
-            if name in self._stacks:
-                name = f"{name} ({len(self._stacks) + 1})"
-            self._stacks[name] = replace(stack, channel=channel)
-            role = "rgb" if is_colour else "channel" if count > 1 or given else "value"
-            yield on_grid(name, dtype, grid, components=3 if is_colour else 1, role=role)
 
     def _load(self, field: Field, time: int) -> NDArray[Any]:
         stack = self._stacks[field.name]
@@ -202,16 +182,3 @@ def _stack(index: int, series: Any) -> tuple[_Stack, list[str]]:
     is_guess = any(letters[place] != "Z" for place in unnamed)
     notes = [f"The file does not name its axes; they are taken to be {order}."] * is_guess
     return _Stack(index, "".join(letters), shape, chunk_of(series)), notes
-
-
-def _grid(stack: _Stack, known: Calibration) -> tuple[Grid, list[str]]:
-    dx, dy, dz = known.spacing
-    notes = []
-    if not dx:
-        notes = [NO_SPACING]
-    elif not dz and stack.size("Z") > 1:
-        notes = ["The file gives no distance between planes, so it is taken to be a pixel's width."]
-    spacing = [dx, dy or dx, dz or dx] if dx else [1.0, 1.0, 1.0]
-    unit = known.unit if dx else ""
-    grid = stepped([stack.size(axis) for axis in "XYZ"], np.diag(spacing))
-    return replace(grid, units=(unit, unit, unit), frame="image"), notes

@@ -1,23 +1,15 @@
-"""Voxel sizes, channel names and time steps, as OME, ImageJ and Zeiss write them in a TIFF."""
+"""Voxel sizes, channels and time steps, as OME, ImageJ and Zeiss write them in a TIFF."""
 
-from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
 
+import numpy as np
+
+from ocula.sources.formats.calibration import Calibration
 from ocula.sources.geometry import unit_symbol
 
 _METRES = {"m": 1, "cm": 1e-2, "mm": 1e-3, "µm": 1e-6, "nm": 1e-9, "Å": 1e-10, "pm": 1e-12}
 _CENTIMETRE = 3
-
-
-@dataclass(frozen=True)
-class Calibration:
-    spacing: tuple[float | None, ...] = (None, None, None)
-    """x, y and z; None where the file does not say."""
-    unit: str = ""
-    channels: tuple[str, ...] = ()
-    interval: float = 0.0
-    time_unit: str = ""
 
 
 def calibrations(tiff: Any) -> list[Calibration]:
@@ -55,7 +47,12 @@ def _ome(pixels: ElementTree.Element) -> Calibration:
         tuple(channel.get("Name", "") for channel in pixels.findall("{*}Channel")),
         float(pixels.get("TimeIncrement", 0)),
         pixels.get("TimeIncrementUnit", "s"),
+        tuple(_rgba(channel.get("Color")) for channel in pixels.findall("{*}Channel")),
     )
+
+
+def _rgba(signed: str | None) -> str:
+    return f"#{int(signed) % 2**32 >> 8:06x}" if signed else ""
 
 
 def _pixel_size(page: Any) -> list[float | None]:
@@ -72,12 +69,14 @@ def _imagej(said: dict[str, Any], page: Any) -> Calibration:
     is_calibrated = unit or dz or (dx, dy) != (1, 1)
     spacing = dx, _converted(dy, y_unit, unit), _converted(dz, z_unit, unit)
     labels, count = said.get("Labels", ()), said.get("channels", 1)
+    tables = np.asarray(said.get("LUTs", ()), np.uint8)
     return Calibration(
         spacing if is_calibrated else (None, None, None),
         unit,
         tuple(labels[:count]) if isinstance(labels, list) and len(set(labels)) == count else (),
         float(said.get("finterval", 0)),
         str(said.get("tunit", "s")).replace("sec", "s"),
+        tuple(f"#{bytes(table[:, -1]).hex()}" for table in np.reshape(tables, (-1, 3, 256))),
     )
 
 

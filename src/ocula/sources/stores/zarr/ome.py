@@ -1,5 +1,6 @@
 """OME-Zarr 0.1 to 0.5: each channel and each label image is a field."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -148,8 +149,10 @@ class _Image:
         given = [str(channel.get("label") or "").strip() for channel in said]
         if count == 1 and not any(given):
             return [replace(plain, name=INTENSITY)]
+        codes = (re.fullmatch("#?([0-9a-f]{6})", str(one.get("color")).lower()) for one in said)
+        colors = [*(f"#{code[1]}" if code else "" for code in codes), *[""] * count]
         return [
-            replace(plain, name=name or f"channel {place + 1}", role="channel")
+            replace(plain, name=name or f"channel {place + 1}", role="channel", color=colors[place])
             for place, name in enumerate([*given, *[""] * count][:count])
         ]
 
