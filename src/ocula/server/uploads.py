@@ -18,6 +18,7 @@ from ocula.sources.labels import LABEL_SUFFIXES
 from ocula.sources.names import (
     DATA_SUFFIXES,
     TABLE_SUFFIXES,
+    is_case,
     is_dicom,
     is_store,
     suffix_of,
@@ -123,7 +124,8 @@ def _entry(path: Path) -> FolderEntry | None:
     with suppress(OSError, UnicodeError):
         named = {"name": path.name, "path": str(path).encode().decode()}
         if path.is_dir():
-            return FolderEntry(**named, kind="data" if is_store(path) else "folder", bytes=None)
+            is_data = is_store(path) or is_case(path)
+            return FolderEntry(**named, kind="data" if is_data else "folder", bytes=None)
         if suffix_of(path) in TABLE_SUFFIXES:
             return FolderEntry(**named, kind="table", bytes=path.stat().st_size)
         if suffix_of(path) in DATA_SUFFIXES or is_store(path) or is_dicom(path):

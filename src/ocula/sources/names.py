@@ -1,8 +1,10 @@
 """What a file's name says about it."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
+from ocula import entry_points
 from ocula.sources import fence
 
 Kind = Literal["table", "collection", "data"]
@@ -38,6 +40,14 @@ TABLE_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".parquet"} | {
     for text in (".csv", ".tsv", ".tab", ".txt")
     for packing in ("", ".gz", ".bz2", ".xz", ".zip")
 }
+PLUGGED = {
+    suffix: plugin
+    for plugin in reversed(entry_points.of_kind("reader", "table reader"))
+    if re.fullmatch(r"(\.\w+){1,2}", suffix := plugin.name.lower())
+    and suffix not in (*DATA_SUFFIXES, *TABLE_SUFFIXES, ".zarr", ".idx", ".midx")
+}
+DATA_SUFFIXES |= {own: plugin.target for own, plugin in PLUGGED.items() if plugin.kind == "reader"}
+TABLE_SUFFIXES |= PLUGGED.keys() - DATA_SUFFIXES.keys()
 _ZARR_MARKS = ("zarr.json", ".zgroup", ".zarray", ".zmetadata")
 
 

@@ -13,6 +13,7 @@ from ocula.sources.addresses import is_url, name_of, public, remember
 from ocula.sources.base import RawLayout, Source
 from ocula.sources.names import (
     DATA_SUFFIXES,
+    PLUGGED,
     READERS,
     is_case,
     is_dicom,
@@ -113,7 +114,12 @@ def open_source(
 
 
 def _open_file(path: Path, raw: RawLayout | None, memory: int) -> Reader:
-    module, name = _reader_of(path, raw).split(".")
+    known = _reader_of(path, raw)
+    if suffix_of(path) in PLUGGED and not raw:
+        from ocula.sources.plugged import converted
+
+        return _open_file(converted(path), None, memory).standing_for(path)
+    module, name = known.split(".")
     reader = getattr(import_module(f"ocula.sources.formats.{module}"), name)
     opened: Reader = reader(path, memory, raw) if raw else reader(path, memory)
     return opened
@@ -140,5 +146,6 @@ def _reader_of(path: Path, raw: RawLayout | None) -> str:
     usual = listing(suffixes, most=len(suffixes))
     raise OculaError(
         f"The format of {path.name} is not known from its name. Volumes and meshes end in "
-        f"{usual}, among others. For bare voxels, give their layout, as in {_OPTIONS}."
+        f"{usual}, among others, and a plugin can add more. "
+        f"For bare voxels, give their layout, as in {_OPTIONS}."
     )

@@ -44,6 +44,8 @@ class Reader(ABC):
 
     format: ClassVar[str]
     is_remote = False
+    may_be_empty = False
+    """As a file is that only marks a folder."""
     is_a_copy = False
     """Of a remote file, in the cache, where a script could not count on finding it."""
 
@@ -162,6 +164,10 @@ class Reader(ABC):
         with self._failures():
             return self._mesh(time)
 
+    def patch(self, name: str, time: int) -> "pv.DataSet":
+        """One of the description's, with the fields that it has values of."""
+        raise OculaError(f"{self.path.name} has no patches.")
+
     def pyvista_file(self, field: str, time: int = 0) -> Path | None:
         found = self._field(field)
         self._check_time(time)
@@ -171,7 +177,7 @@ class Reader(ABC):
     @cached_property
     def _description(self) -> Description:
         with self._failures():
-            if self.path.is_file() and self.path.stat().st_size == 0:
+            if self.path.is_file() and self.path.stat().st_size == 0 and not self.may_be_empty:
                 raise ValueError("the file is empty")
             description = self._describe()
             if not description.fields:

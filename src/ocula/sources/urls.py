@@ -12,10 +12,10 @@ from ocula.sources.atomic import write_once
 from ocula.sources.base import RawLayout, Source
 from ocula.sources.fingerprints import fingerprint
 from ocula.sources.links import linked_names
-from ocula.sources.names import DATA_SUFFIXES, TABLE_SUFFIXES, suffix_of
+from ocula.sources.names import DATA_SUFFIXES, READERS, TABLE_SUFFIXES, suffix_of
 from ocula.sources.reader import Reader
 
-_HEADERS = (".mhd", ".nhdr", ".pvd")
+_HEADERS = (".mhd", ".nhdr", ".pvd", ".foam", ".openfoam", *READERS["vtk_multiblock.Multiblock"])
 
 
 def suffix_at(url: str) -> str:

@@ -1,4 +1,4 @@
-"""Exodus II finite-element results; the element blocks become one mesh."""
+"""Exodus II results; the element blocks become one mesh, and the side sets its patches."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +10,13 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkFiltersCore import vtkAppendFilter
 from vtkmodules.vtkIOExodus import vtkExodusIIReader
 
-from ocula.sources.base import Description, Field
+from ocula.sources.base import BLOCK, Description, Field, MeshBlock
 from ocula.sources.formats.netcdf_file import open_netcdf
+from ocula.sources.formats.vtk_blocks import with_blocks
 from ocula.sources.formats.vtk_data import VtkReader, vtk_errors
 
-_BLOCK = "block"
+_SIDE_SETS = 4
+"""Their place in the reader's output."""
 
 
 class Exodus(VtkReader):
@@ -39,20 +41,33 @@ class Exodus(VtkReader):
         reader.SetAllArrayStatus(reader.ELEM_BLOCK, 1)
         reader.GenerateGlobalNodeIdArrayOn()
         times = reader.GetOutputInformation(0).Get(vtkStreamingDemandDrivenPipeline.TIME_STEPS())
-        names = {
-            reader.GetObjectId(reader.ELEM_BLOCK, index): reader.GetElementBlockArrayName(index)
-            for index in range(reader.GetNumberOfElementBlockArrays())
-        }
-        labels = {n: f"block {n}" if s.startswith("Unnamed") else s for n, s in names.items()}
-        description = super()._describe()
-        fields = sorted(description.fields, key=lambda field: field.name == _BLOCK)
-        fields[-1] = replace(fields[-1], role="labels", labels=labels)
-        moved = [f.name for f in fields if f.name.upper().startswith("DIS") and f.components > 1]
-        return self._described(
-            *fields,
+        self._sides = [replace(s, number=None) for s in self._objects(reader.SIDE_SET, "side set")]
+        blocks = [*self._objects(reader.ELEM_BLOCK, "block"), *(s for s in self._sides if s.cells)]
+        description = with_blocks(super()._describe(), blocks)
+        vectors = (field.name for field in description.fields if field.components > 1)
+        moved = next((name for name in vectors if name.upper().startswith("DIS")), "")
+        return replace(
+            description,
             times=tuple(times or (0.0,)),
-            notes=tuple(f"The mesh is displaced by {name}." for name in moved[:1]),
+            notes=(f"The mesh is displaced by {moved}.",) * bool(moved),
+            displaced_by=moved,
         )
+
+    def _objects(self, kind: int, noun: str) -> list[MeshBlock]:
+        reader, found = self._reader, []
+        for index in range(reader.GetNumberOfObjects(kind)):
+            name, number = reader.GetObjectName(kind, index), reader.GetObjectId(kind, index)
+            name = f"{noun} {number}" if name.startswith("Unnamed") else name
+            found.append(MeshBlock(name, reader.GetNumberOfEntriesInObject(kind, index), number))
+        return found
+
+    def _patch(self, name: str, time: int) -> Any:
+        reader, index = self._reader, [side.name for side in self._sides].index(name)
+        reader.SetObjectStatus(reader.SIDE_SET, index, 1)
+        reader.SetTimeStep(time)
+        with vtk_errors():
+            reader.Update()
+        return reader.GetOutput().GetBlock(_SIDE_SETS).GetBlock(index)
 
     def _dataset(self, time: int) -> Any:
         if self._step is None or self._step[0] != time:
@@ -91,5 +106,5 @@ def _joined(elements: Any) -> Any:
     for name in ("GlobalNodeId", "PedigreeNodeId"):
         mesh.GetPointData().RemoveArray(name)
     if numbers := mesh.GetCellData().GetArray("ObjectId"):
-        numbers.SetName(_BLOCK)
+        numbers.SetName(BLOCK)
     return mesh

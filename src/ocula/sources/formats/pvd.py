@@ -1,4 +1,4 @@
-"""ParaView's index of one VTK file for each time step."""
+"""ParaView's index of the VTK files for each time step."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,9 +8,8 @@ from xml.etree import ElementTree
 import numpy as np
 from numpy.typing import NDArray
 
-from ocula.sources.base import Description, Field
+from ocula.sources.base import BLOCK, Description, Field
 from ocula.sources.binary import companion
-from ocula.sources.names import READERS, suffix_of
 from ocula.sources.reader import Reader
 
 if TYPE_CHECKING:
@@ -19,12 +18,23 @@ if TYPE_CHECKING:
 
 def listed_steps(path: Path) -> list[tuple[float, str]]:
     """The time and file name of each member, in order of time."""
+    return sorted({(time, file) for time, _, file in _entries(path)})
+
+
+def _entries(path: Path) -> list[tuple[float, str, str]]:
+    """With the name of the part that each is."""
     try:
         entries = list(ElementTree.parse(path).iter("DataSet"))
     except ElementTree.ParseError as error:
         raise ValueError(f"it is truncated or is not XML ({error})") from error
-    steps = [(float(entry.get("timestep") or 0), entry.get("file", "")) for entry in entries]
-    return sorted(set(steps))
+    return [
+        (
+            float(entry.get("timestep") or 0),
+            entry.get("name") or entry.get("group") or f"part {entry.get('part') or 0}",
+            entry.get("file", ""),
+        )
+        for entry in entries
+    ]
 
 
 class Pvd(Reader):
@@ -32,28 +42,35 @@ class Pvd(Reader):
     _open: tuple[int, Reader] | None = None
 
     def _describe(self) -> Description:
-        steps = listed_steps(self.path)
-        times = tuple(time for time, _ in steps)
+        from ocula.sources.formats.vtk_multiblock import named_files
+
+        steps: dict[float, dict[Path, str]] = {}
+        for time, part, name in sorted(_entries(self.path), key=lambda entry: entry[0]):
+            steps.setdefault(time, {})[companion(self.path, name)] = part
         if not steps:
             raise ValueError("it lists no files")
-        if len(set(times)) < len(times):
-            raise ValueError("it lists several parts for one time step; open one part's file")
-        self._members = [companion(self.path, name) for _, name in steps]
-        self._files += self._members
+        if any(
+            len({*parts.values()}) < len(parts) and "part 0" in parts.values()
+            for parts in steps.values()
+        ):
+            raise ValueError("it lists several files for one part and time step; open one of them")
+        self._parts = list(steps.values())
+        self._members = [next(iter(parts)) for parts in self._parts]
+        members = [path for parts in self._parts for path in parts]
+        self._files += [*members, *(file for path in members for file in named_files(path))]
         first = self._member(0).describe()
         fields = [replace(field, range=None) for field in first.fields]
-        return self._described(*fields, times=times, notes=first.notes)
+        return self._described(*fields, times=tuple(steps), notes=first.notes, blocks=first.blocks)
 
     def _member(self, time: int) -> Reader:
-        from ocula.sources.formats.vtk_legacy import LegacyVtk
-        from ocula.sources.formats.vtk_xml import VtkXml
+        from ocula.sources.formats.vtk_multiblock import Multiblock, reader_of
 
         if self._open is None or self._open[0] != time:
-            path = self._members[time]
-            if suffix_of(path) not in (*READERS["vtk_xml.VtkXml"], ".vtk"):
-                raise ValueError(f"its member {path.name} is not a single VTK data set")
-            reader = LegacyVtk if suffix_of(path) == ".vtk" else VtkXml
-            self._open = time, reader(path, self.memory)
+            parts = [((name,), path) for path, name in self._parts[time].items()]
+            if len(parts) > 1:
+                self._open = time, Multiblock(self.path, self.memory, parts)
+            else:
+                self._open = time, reader_of(self._members[time], self.memory)
         return self._open[1]
 
     def _alike(self, field: Field, time: int) -> Reader:
@@ -72,7 +89,18 @@ class Pvd(Reader):
         return member
 
     def _load(self, field: Field, time: int) -> NDArray[Any]:
-        return self._alike(field, time).read(field.name)
+        member = self._alike(field, time)
+        values, own = member.read(field.name), member._field(field.name).labels
+        if field.name != BLOCK or own == field.labels:
+            return values
+        # A block keeps its number at a step that lacks another.
+        numbers = {name: number for number, name in field.labels.items()}
+        return np.array([numbers.get(own.get(n, ""), 0) for n in range(max(own) + 1)])[values]
+
+    def patch(self, name: str, time: int) -> "pv.DataSet":
+        self._check_time(time)
+        with self._failures():
+            return self._member(time).patch(name, time=0)
 
     def _mesh(self, time: int) -> "pv.DataSet":
         return self._member(time).mesh()

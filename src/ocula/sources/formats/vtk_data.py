@@ -23,17 +23,22 @@ if TYPE_CHECKING:
 Location = Literal["point", "cell"]
 BOOKKEEPING = re.compile(r"vtk(Ghost|Original|Valid|Composite|ProcessId)")
 ELEVATION = "elevation"
+_OF_SHADING = re.compile(r"normals?|t(exture ?)?coord(inate)?s?", re.IGNORECASE)
+_PRESSURE = re.compile(r"p\d?|pres(s|sure)?", re.IGNORECASE)
+_VELOCITY = re.compile(r"u|vel(ocity)?", re.IGNORECASE)
 
 
 @contextmanager
-def vtk_errors() -> Iterator[None]:
-    """VTK prints its errors and returns what it has, zeros included. Raise them instead."""
+def vtk_errors() -> Iterator[list[str]]:
+    """VTK prints its errors and returns what it has, zeros included. Raise them instead. The
+    list then has its warnings."""
+    warnings: list[str] = []
     window, previous = vtkStringOutputWindow(), vtkOutputWindow.GetInstance()
     verbosity = vtkLogger.GetCurrentVerbosityCutoff()
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_OFF)
     vtkOutputWindow.SetInstance(window)
     try:
-        yield
+        yield warnings
     finally:
         vtkOutputWindow.SetInstance(previous)
         vtkLogger.SetStderrVerbosity(verbosity)
@@ -44,6 +49,7 @@ def vtk_errors() -> Iterator[None]:
         if level == "ERROR" or re.search("error|premature|unexpected", text, re.IGNORECASE):
             cause = re.sub(r"^\w+ \(\w+\): ", "", text).strip(" .!")[:200]
             raise ValueError(f"it is damaged or truncated (VTK says: {cause})")
+        warnings.append(text)
 
 
 def to_numpy(array: Any) -> NDArray[Any]:
@@ -96,8 +102,28 @@ def is_plain_image(extent: Sequence[int], spacing: Sequence[float]) -> bool:
     return not any(extent[::2]) and min(spacing) > 0
 
 
+def _in_order(fields: list[Field]) -> list[Field]:
+    """Solvers write the pressure first, though it is the velocity that shows a flow."""
+    if fields and _PRESSURE.fullmatch(fields[0].name):
+        fields.sort(
+            key=lambda field: not (field.components > 1 and _VELOCITY.fullmatch(field.name))
+        )
+    return sorted(fields, key=lambda field: bool(_OF_SHADING.fullmatch(field.name)))
+
+
+def _bare(data: Any) -> "pv.DataSet":
+    import pyvista as pv
+
+    bare = data.NewInstance()
+    bare.CopyStructure(data)
+    mesh: pv.DataSet = pv.wrap(bare)
+    return mesh
+
+
 class VtkReader(Reader):
     """A format whose fields are the arrays of a VTK data set."""
+
+    _described_step = 0
 
     def __init__(self, path: Path, memory: int) -> None:
         super().__init__(path, memory)
@@ -107,17 +133,38 @@ class VtkReader(Reader):
     @abstractmethod
     def _dataset(self, time: int) -> Any: ...
 
+    def _checked(self) -> Any:
+        """The data set, as a piece of a larger one: it may be empty."""
+        return self._dataset(0)
+
+    def _patch(self, name: str, time: int) -> Any:
+        raise ValueError("it has no patches")
+
+    def patch(self, name: str, time: int) -> "pv.DataSet":
+        self._check_time(time)
+        with self._failures():
+            data = self._patch(name, time)
+            patch = _bare(data)
+            for field in self.describe().fields:
+                stored = self._arrays.get(field.name, "")
+                if array := attributes(data, field.location).GetArray(stored):
+                    arrays = patch.point_data if field.location == "point" else patch.cell_data
+                    arrays[field.name] = to_numpy(array)
+            return patch
+
     def _describe(self) -> Description:
-        data = self._dataset(0)
+        data = self._dataset(self._described_step)
         if not data.GetNumberOfPoints():
             raise ValueError("it holds no points")
         grid = grid_of(data)
-        if fields := list(self._fields(data, grid)):
+        fields = _in_order(list(self._fields(data, grid)))
+        if fields and (grid or not _OF_SHADING.fullmatch(fields[0].name)):
             return self._described(*fields)
         if grid:
             raise ValueError("it has a grid but no values on it, and may be truncated")
         return self._described(
             Field(ELEVATION, "float64", data.GetNumberOfPoints(), None),
+            *fields,
             notes=(f"The mesh has no values of its own; {ELEVATION} is its z coordinate.",),
         )
 
@@ -153,7 +200,7 @@ class VtkReader(Reader):
 
     def _load(self, field: Field, time: int) -> NDArray[Any]:
         data = self._dataset(time)
-        if not self._arrays:
+        if field.name not in self._arrays:
             return np.asarray(self._mesh(time).points[:, 2])
         array = attributes(data, field.location).GetArray(self._arrays[field.name])
         if array is None:
@@ -163,13 +210,7 @@ class VtkReader(Reader):
     def _mesh(self, time: int) -> "pv.DataSet":
         if self.describe().kind == "volume":
             return super()._mesh(time)
-        import pyvista as pv
-
-        data = self._dataset(time)
-        bare = data.NewInstance()
-        bare.CopyStructure(data)
-        mesh: pv.DataSet = pv.wrap(bare)
-        return mesh
+        return _bare(self._dataset(time))
 
     def _pyvista_file(self, field: Field, time: int) -> Path | None:
         same_name = self._arrays.get(field.name) == field.name

@@ -41,12 +41,20 @@ class VtkXml(VtkReader):
     format = "VTK XML"
 
     def _describe(self) -> Description:
-        claimed = sum(_claimed_bytes(piece) for piece in _children(self._header, "Piece"))
-        check_holds(self.path, claimed, self._expansion())
+        claimed = self._claimed()
         if self._kind != "ImageData":
             self._check_memory(claimed, self.path.name)
             return super()._describe()
         return self._described(*self._image_fields())
+
+    def _checked(self) -> Any:
+        self._check_memory(self._claimed(), self.path.name)
+        return self._dataset(0)
+
+    def _claimed(self) -> int:
+        claimed = sum(_claimed_bytes(piece) for piece in _children(self._header, "Piece"))
+        check_holds(self.path, claimed, self._expansion())
+        return claimed
 
     def _load(self, field: Field, time: int) -> NDArray[Any]:
         if self._kind != "ImageData":
