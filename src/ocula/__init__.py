@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ocula import actions
+    from ocula import actions, plugins
     from ocula.errors import OculaError
     from ocula.study.study import Study, open, resume
     from ocula.study.turn import Turn
 
-__all__ = ["OculaError", "Study", "Turn", "actions", "open", "resume"]
+__all__ = ["OculaError", "Study", "Turn", "actions", "open", "plugins", "resume"]
 
 _HOMES = {
     "OculaError": "errors",
@@ -25,8 +25,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Each is imported on first use, so that `ocula --help` imports none."""
-    if name == "actions":
-        return import_module("ocula.actions")
+    if name in ("actions", "plugins"):
+        return import_module(f"ocula.{name}")
     if name == "__version__":
         return import_module("importlib.metadata").version("ocula")
     if name in _HOMES:

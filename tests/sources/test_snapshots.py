@@ -1,8 +1,10 @@
 import os
 import shutil
 
+import dask.array as da
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import pyvista as pv
 import xarray as xr
@@ -16,6 +18,10 @@ MAKERS = {
     "masked": np.ma.masked_array,
     "xarray": lambda values: xr.DataArray(values, dims=list("zyx"), attrs={"odd": {"a": None}}),
     "image": image,
+    "dask": lambda values: da.from_array(values, chunks=4),
+    "dask of unknown shape": lambda values: (a := da.from_array(values))[a[:, 0, 0] == a[:, 0, 0]],
+    "xarray on dask": lambda values: xr.DataArray(values, dims=list("zyx")).chunk(y=5),
+    "stacked": lambda values: xr.DataArray(values, dims=list("zyx")).stack(place=("y", "x")),
 }
 
 
@@ -30,8 +36,10 @@ def test_a_volume_comes_back_and_is_stored_once(make, tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_masked_values_are_missing(tmp_path):
-    values = open_source(snapshot(np.ma.masked_less(VOLUME, 900), tmp_path)).read("values")
+@pytest.mark.parametrize("masked", [np.ma, da.ma], ids=["numpy", "dask"])
+def test_masked_values_are_missing(masked, tmp_path):
+    data = masked.masked_less(VOLUME if masked is np.ma else da.from_array(VOLUME), 900)
+    values = open_source(snapshot(data, tmp_path)).read("values")
     np.testing.assert_array_equal(values, np.where(VOLUME < 900, np.nan, VOLUME))
 
 
@@ -44,6 +52,27 @@ def test_xarray_keeps_dates_and_sheds_an_old_files_packing(tmp_path):
     assert source.describe().fields[0].grid.frame == "geographic"
     np.testing.assert_array_equal(source.read("rain", time=3)[0], VOLUME[3] / 7)
     assert data.encoding["scale_factor"] == 10
+
+
+MONTHS = pd.date_range("2020-01-01", periods=2, freq="MS")
+
+
+@pytest.mark.parametrize(
+    ("series", "columns"),
+    [
+        (pd.Series([3, 4]), {"value": [3, 4]}),
+        (pd.Series([3, 4], [2001, 2002], name="n"), {"index": [2001, 2002], "n": [3, 4]}),
+        (pd.Series([3, 4], MONTHS), {"date": [*MONTHS], "value": [3, 4]}),
+        (pd.Series([3, 4], MONTHS.to_period()), {"date": [*MONTHS], "value": [3, 4]}),
+        (
+            xr.DataArray([3, 4], {"time": MONTHS, "lat": 5}, "time", name="rain"),
+            {"time": [*MONTHS], "rain": [3, 4]},
+        ),
+        (pa.table({"a": [3, 4]}), {"a": [3, 4]}),
+    ],
+)
+def test_a_series_is_a_table_with_what_it_runs_along(series, columns, tmp_path):
+    assert pd.read_parquet(snapshot(series, tmp_path)).to_dict("list") == columns
 
 
 @pytest.mark.parametrize("wrap", [lambda mesh: mesh, lambda mesh: pv.MultiBlock([mesh])])
@@ -81,6 +110,8 @@ def test_a_tables_index_is_kept_where_it_means_something(index, columns, tmp_pat
         (np.ones(4), "shape"),
         (np.full((2, 2), "a"), "not real numbers"),
         (pv.PolyData(), "no points"),
+        (xr.DataArray(1.5), "single value"),
+        (da.ones((10**6,) * 3, chunks=10**6), "Select a part"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), "two columns are named a"),
     ],
 )

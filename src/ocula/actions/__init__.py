@@ -7,11 +7,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ocula.actions.base import Action
 
-_OF_SCENES = ("scene", "measurements", "ensembles", "findings")
+_OF_SCENES = ("scene", "exports", "medical", "measurements", "ensembles", "findings")
 _FAMILIES = ("common", *_OF_SCENES, "generated", "documents", "figure")
 
 
 def _definitions() -> Iterator[type["Action"]]:
+    yield from _built_in()
+    yield from import_module(f"{__name__}.plugged").definitions()
+
+
+def _built_in() -> Iterator[type["Action"]]:
     """A family is imported only when the search reaches it: the figure's needs pandas."""
     from ocula.actions.base import REGISTRY
 
@@ -27,7 +32,8 @@ def _for(state: object) -> list[type["Action"]]:
     own = _OF_SCENES if type(state).__name__ == "Scene" else ("figure",)
     for family in ("common", "generated", "documents", *own):
         import_module(f"{__name__}.{family}")
-    return [found for found in REGISTRY.values() if isinstance(state, found.applies_to)]
+    known = (*REGISTRY.values(), *import_module(f"{__name__}.plugged").definitions())
+    return [found for found in known if isinstance(state, found.applies_to)]
 
 
 def _from_json(step: dict[str, Any]) -> "Action":
@@ -37,7 +43,7 @@ def _from_json(step: dict[str, Any]) -> "Action":
     for found in _definitions():
         if found.action == step["action"]:
             return found(**step["parameters"])
-    raise OculaError(f"This version of Ocula has no action {step['action']}.")
+    raise OculaError(f"This version of Ocula, and its plugins, have no action {step['action']}.")
 
 
 def __getattr__(name: str) -> Any:
@@ -50,4 +56,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted({found.__name__ for found in _definitions()})
+    return sorted({found.__name__ for found in _built_in()})

@@ -41,11 +41,14 @@ class Action(Document):
     """What users call this action; the interpreter takes its vocabulary from here."""
     examples: ClassVar[tuple[str, ...]] = ()
     """Requests that lead to this action. A class with none is only a base for others."""
+    is_plugged: ClassVar[bool] = False
+    """Whether another package defines it. Only its entry point makes such an action known."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         cls.action = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", cls.__name__).lower()
-        if vars(cls).get("examples") and REGISTRY.setdefault(cls.action, cls) is not cls:
+        is_own = vars(cls).get("examples") and not cls.is_plugged
+        if is_own and REGISTRY.setdefault(cls.action, cls) is not cls:
             raise TypeError(f"Two actions are named {cls.action}")
 
     @property

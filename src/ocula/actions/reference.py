@@ -5,8 +5,15 @@ import inspect
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import Annotated, Any
+
+from pydantic import WithJsonSchema
 
 from ocula.actions.base import Action
+
+_A_COLUMN = {"type": "string", "format": "column"}
+Column = Annotated[str, WithJsonSchema(_A_COLUMN)]
+"""The type of a plugin's parameter that names a column."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,10 @@ def groups(definition: type[Action]) -> list[type[Action]]:
     """The bases from which it has further parameters."""
     bases = (base for base in definition.__mro__[1:] if issubclass(base, Action))
     return [base for base in bases if own_parameters(base)]
+
+
+def is_column(schema: dict[str, Any]) -> bool:
+    return any(one.get("format") == "column" for one in schema.get("anyOf", [schema]))
 
 
 def summary(definition: type[Action]) -> str:

@@ -69,7 +69,7 @@ class Menu:
     @property
     def schema(self) -> Schema:
         """Of one step."""
-        choices = [_step({"const": one.action}, _schema_of(one)) for one in self.described]
+        choices = [_step({"const": one.action}, schema_of(one)) for one in self.described]
         if self.named:
             names = {"enum": [one.action for one in self.named]}
             choices.append(_step(names, {"additionalProperties": True}))
@@ -100,7 +100,7 @@ def menu_for(
 @cache
 def vocabulary(definition: type[Action]) -> dict[str, float]:
     """The words that speak for an action, each with its weight."""
-    properties = _schema_of(definition)["properties"]
+    properties = schema_of(definition)["properties"]
     choices = " ".join(_kind(schema) for schema in properties.values())
     weights = dict.fromkeys(stems(f"{' '.join(properties)} {choices}"), 0.5)
     weights |= dict.fromkeys(stems(" ".join([summary(definition), *definition.examples])), 1)
@@ -109,7 +109,7 @@ def vocabulary(definition: type[Action]) -> dict[str, float]:
 
 def parameters_of(definition: type[Action]) -> set[str]:
     """Those that a model may give. One that is hidden from the schema is only for the journal."""
-    return set(_schema_of(definition)["properties"])
+    return set(schema_of(definition)["properties"])
 
 
 def _shared(definition: type[Action]) -> list[type[Action]]:
@@ -126,7 +126,7 @@ def _entry(definition: type[Action]) -> str:
 
 
 def _parameters(owner: type[Action], definition: type[Action]) -> Iterator[str]:
-    schema = _schema_of(definition)
+    schema = schema_of(definition)
     for one in own_parameters(owner):
         if one.name in schema["properties"]:
             kind = _kind(schema["properties"][one.name])
@@ -153,7 +153,7 @@ def _kind(schema: Schema) -> str:
 
 
 @cache
-def _schema_of(definition: type[Action]) -> Schema:
+def schema_of(definition: type[Action]) -> Schema:
     whole = definition.model_json_schema()
     schema = _plain(whole, whole.get("$defs", {}))
     own = {name: one for name, one in schema["properties"].items() if name not in _INTERNAL}

@@ -17,6 +17,7 @@ from ocula.cli import (
     documents,
     explore,
     improve,
+    mcp,
     modules,
     options,
     output,
@@ -64,6 +65,7 @@ app.add_typer(catalog.app, name="catalog")
 app.add_typer(documents.app, name="docs")
 app.add_typer(explore.app)
 app.add_typer(serve.app)
+app.add_typer(mcp.app)
 app.add_typer(convert.app)
 app.add_typer(improve.app)
 app.add_typer(tune.app)

@@ -59,8 +59,9 @@ def plot_code(panel: Panel, table: Code, suffix: str, background: str) -> Code:
     """It leaves the plot in `p` and its table in `plotted`, each with the panel's suffix."""
     assert panel.program
     values = (f"{name(key)} = {literal(value)}" for key, value in panel.program.parameters.items())
+    author = f"The plugin {panel.program.plugin}" if panel.program.plugin else "A language model"
     lines = [
-        "# A language model wrote the code from here to the end of this section.",
+        f"# {author} wrote the code from here to the end of this section.",
         f"data <- {table}",
         f"params <- {call('list', *values)}",
         "",

@@ -18,7 +18,7 @@ from ocula.server.access import Access, Gate
 from ocula.server.app import PAGE, create_app
 from ocula.server.schemas.start import Opening
 from ocula.server.studies import is_path
-from ocula.server.workbench import Workbench
+from ocula.server.workbench import Workbench, served_folders
 from ocula.settings import Settings
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
@@ -38,7 +38,7 @@ def serve(
     if not (PAGE / "index.html").is_file():
         raise OculaError("This copy of Ocula has no built page; install it again with pip.")
     endpoint_for("planning", settings)
-    folders = _folders(source, folders)
+    folders = served_folders(source, folders)
     if source and is_path(source.source):
         source = source.model_copy(update={"source": sources.address_of(source.source)})
     temporary = TemporaryDirectory(prefix="ocula-serve-", ignore_cleanup_errors=True)
@@ -80,19 +80,6 @@ class _Server(uvicorn.Server):
         self._workbench.jobs.hang_up()
         await self._workbench.pool.close()
         await super().shutdown(sockets)
-
-
-def _folders(source: Opening | None, given: Sequence[Path]) -> list[Path]:
-    """The source's own and those given; with neither, the working folder."""
-    for folder in given:
-        if not folder.expanduser().is_dir():
-            raise OculaError(f"There is no folder {folder}.")
-    found = [folder.expanduser() for folder in given]
-    if source and is_path(source.source):
-        path = Path(sources.address_of(source.source))
-        # A link that the user names is as good as given.
-        found[:0] = [one if one.is_dir() else one.parent for one in (path, path.resolve())]
-    return list(dict.fromkeys(folder.resolve() for folder in found or [Path.cwd()]))
 
 
 def _listening(port: int | None) -> socket.socket:

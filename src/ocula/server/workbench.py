@@ -23,6 +23,7 @@ from ocula.server.workers.worker import Worker
 from ocula.settings import Settings
 from ocula.sources.addresses import is_url, remembered
 from ocula.sources.fence import Fence
+from ocula.sources.plugged import copies_folder
 from ocula.sources.samples import samples_folder
 
 _QUIET_SECONDS = 120
@@ -32,6 +33,19 @@ _MOST_STUDIES = 64
 """Whose pictures and downloads stay on disk."""
 
 
+def served_folders(source: Opening | None, given: Sequence[Path]) -> list[Path]:
+    """The source's own and those given; with neither, the working folder."""
+    for folder in given:
+        if not folder.expanduser().is_dir():
+            raise OculaError(f"There is no folder {folder}.")
+    found = [folder.expanduser() for folder in given]
+    if source and is_path(source.source):
+        path = Path(sources.address_of(source.source))
+        # A link that the user names is as good as given.
+        found[:0] = [one if one.is_dir() else one.parent for one in (path, path.resolve())]
+    return list(dict.fromkeys(folder.resolve() for folder in found or [Path.cwd()]))
+
+
 class Workbench:
     def __init__(
         self, settings: Settings, folders: Sequence[Path], scratch: Path, workers: int
@@ -39,7 +53,7 @@ class Workbench:
         self.settings, self.served = settings, Fence.around(folders)
         self.places = Places(settings.home, scratch)
         own = self.places.uploads, settings.home / "data", settings.cache / "remote"
-        self.fence = Fence.around([*folders, *own, samples_folder()])
+        self.fence = Fence.around([*folders, *own, copies_folder(), samples_folder()])
         self.archive = Archive(self.places, self.fence)
         self.pool = Pool(workers, scratch, self._context)
         self.jobs = Jobs(self.pool, self.study)
@@ -59,12 +73,12 @@ class Workbench:
             await asyncio.gather(upkeep, self.pool.close(), return_exceptions=True)
 
     async def run(self, work: Work, study: str | None = None, is_slow: bool = False) -> Any:
-        return await self._finished(Task(work, study, is_slow=is_slow))
+        return await self.finished(Task(work, study, is_slow=is_slow))
 
     async def open(self, given: Opening) -> str:
         given = given.model_copy(update={"source": self._located(given.source)})
         task = Task(partial(turns.begin, given), is_slow=True)
-        study: str = await self._finished(task)
+        study: str = await self.finished(task)
         self.pool.assign(study, task.worker)
         return study
 
@@ -98,7 +112,7 @@ class Workbench:
         is_relative = is_path(source) and not source.startswith("~")
         return str(self.served.folders[0] / source) if is_relative else source
 
-    async def _finished(self, task: Task) -> Any:
+    async def finished(self, task: Task) -> Any:
         try:
             return await asyncio.shield(self.pool.submit(task).result)
         except asyncio.CancelledError:

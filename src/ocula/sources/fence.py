@@ -1,4 +1,4 @@
-"""The folders that this process may read data from. Only the workbench sets any.
+"""The folders that this process may read data from. Only the servers set any.
 
 Whatever turns a name into a file to read asks here: a typed path, a header's data file, a store's
 chunk, a folder's entries. Links are followed first.
@@ -32,7 +32,7 @@ class Fence:
         if not self.allows(path):
             raise Outside(
                 f"{path} is outside the folders that this server reads, or is a link that leads "
-                "out of them. `ocula serve --folder DIR` adds a folder."
+                "out of them. Starting it with `--folder DIR` adds a folder."
             )
         return path
 

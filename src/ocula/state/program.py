@@ -16,3 +16,5 @@ class Program(Document):
     """What a small change can set without touching the code."""
     plan: tuple[str, ...] = ()
     """What it does, in words; for a figure, its data steps and then its plot."""
+    plugin: str | None = Field(default=None, pattern=r"^[\w.-]+$")
+    """The package that it came from, where no model wrote it."""

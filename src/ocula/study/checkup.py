@@ -7,6 +7,7 @@ from ocula.models.endpoints import Endpoint, ModelError, endpoint_for
 from ocula.runtime import doctor
 from ocula.runtime.doctor import Check
 from ocula.settings import ROLES, Settings
+from ocula.study import plugins
 from ocula.wording import listing
 
 _WITHOUT = {
@@ -17,7 +18,8 @@ _WITHOUT = {
 
 
 def checks(settings: Settings) -> list[Check]:
-    return [*doctor.checks(), embeddings.check(), vision.check(settings), *model_checks(settings)]
+    own = [*doctor.checks(), embeddings.check(), vision.check(settings)]
+    return [*own, *plugins.checks(), *model_checks(settings)]
 
 
 def install() -> None:

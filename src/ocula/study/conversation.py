@@ -22,7 +22,7 @@ from ocula.progress import progress
 from ocula.sources.addresses import redacted
 from ocula.state.base import State
 from ocula.store.journal import Journal, StudyRecord, TurnRecord
-from ocula.study import learning, media, routing
+from ocula.study import learning, media, plugins, routing
 from ocula.study.turn import Turn
 from ocula.wording import listing
 
@@ -201,7 +201,7 @@ class Conversation:
             timeline.place,
             len(timeline.states),
             {s: mark for s, mark in self.fingerprints.items() if s in read},
-            media.versions(present, self._drawing),
+            media.versions(present, self._drawing) | plugins.marks(read, draft.steps),
             {_RESULT: str(self.workspace.result)} if has_table else {},
         )
         if self._journal:

@@ -16,7 +16,7 @@ from ocula.state.layers import Selection
 from ocula.state.reads import Budget
 from ocula.state.scene import Correction, Raw, Scene
 from ocula.store.journal import Journal, StudyRecord
-from ocula.study import media
+from ocula.study import media, plugins
 from ocula.study.conversation import Conversation
 
 Shape = tuple[int, int, int]
@@ -117,9 +117,9 @@ def take_up(study: str, settings: Settings, source: str | None = None) -> Conver
     record = journal.study(study)
     if source and not _is_own(source, record):
         raise OculaError(f"The study {record.id} is of {record.source}, not {redacted(source)}.")
-    earlier = Conversation(
-        record, workspace_of(record, settings), journal, journal.turns(record.id)
-    )
+    turns = journal.turns(record.id)
+    plugins.require(turns)
+    earlier = Conversation(record, workspace_of(record, settings), journal, turns)
     state, transfer = earlier.state, settings.transfer
     if isinstance(state, Scene) and transfer and transfer != state.budget.transfer:
         from ocula.actions.scene import SetResolution

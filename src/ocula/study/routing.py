@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from ocula import language
+from ocula import entry_points, language
 from ocula.actions.generated import programs_of
 from ocula.agents.job import Job
 from ocula.agents.words import stems
@@ -61,12 +61,24 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
 
 def _read(request: str, job: Job) -> Draft:
     draft = job.draft()
-    language.interpret(request, draft)
+    _interpret(request, draft)
     stays_a_scene = job.is_scene and isinstance(draft.state, Scene)
     if stays_a_scene and (meant := _passed_over(request, job.state, draft.state)):
         draft = job.draft()
         draft.skip(request, f"That seems to be about the {meant}, whose code a model can change.")
     return draft
+
+
+def _interpret(request: str, draft: Draft) -> None:
+    """Plugins come second, so that none slows, or changes the sense of, a request that works."""
+    start = draft.copy()
+    language.interpret(request, draft)
+    is_whole = (draft.unused, draft.objections) == (start.unused, start.objections)
+    if not is_whole and entry_points.of_kind("action") and len(request) <= language.LONGEST_REQUEST:
+        from ocula.language import plugged
+
+        if plugged.interpret(request, start, _interpret):
+            draft.adopt(start)
 
 
 def _passed_over(request: str, before: Scene, after: Scene) -> str:

@@ -1,14 +1,16 @@
 """The Python surface: `ocula.open`, `ocula.resume`, and the study that they give."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ocula.actions.base import Action
 from ocula.settings import load_settings
-from ocula.study import files, opening
+from ocula.study import files, media, opening
 from ocula.study.conversation import Conversation
 from ocula.study.turn import Turn
+from ocula.wording import plural
 
 
 class Study:
@@ -16,6 +18,7 @@ class Study:
 
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
+        self._animation: bytes | None = None
 
     @property
     def id(self) -> str:
@@ -34,11 +37,13 @@ class Study:
     def ask(self, request: str, *, like: str | os.PathLike[str] | None = None) -> Turn:
         """Carry out a request in plain words, and look at the turn's `status`. `like` is a
         picture to imitate; only if that cannot be read is anything raised."""
+        if not isinstance(request, str):
+            raise TypeError(f"`ask` takes words, not {type(request).__name__}; see `apply`.")
         if like is None:
-            return self._conversation.ask(request)
+            return self._shown(self._conversation.ask(request))
         from ocula.agents.reference import read_reference
 
-        return self._conversation.ask(request, like=read_reference(Path(like)))
+        return self._shown(self._conversation.ask(request, like=read_reference(Path(like))))
 
     def explore(self, objective: str, *, steps: int = 12) -> Turn:
         """Explore the data on its own, as one turn. The turn's `values` has the findings."""
@@ -51,7 +56,7 @@ class Study:
         for action in actions:
             if not isinstance(action, Action):
                 raise TypeError(f"{action!r} is not one of ocula.actions; `ask` takes words.")
-        return self._conversation.apply(*actions)
+        return self._shown(self._conversation.apply(*actions))
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the picture, its script, its table or a report, as the suffix says."""
@@ -71,9 +76,27 @@ class Study:
         last = self._conversation.turns[-1:]
         return "report" in self._conversation.extras and "stopped" in last[0].turn["values"]
 
+    def _shown(self, turn: Turn) -> Turn:
+        """With the animation that it made, which a notebook then plays."""
+        made = [path for path in self._conversation.extras.values() if path.suffix == ".gif"]
+        latest, earlier = made[-1].read_bytes() if made else None, self._animation
+        self._animation = latest
+        return turn if latest == earlier else replace(turn, _gif=latest)
+
+    def _repr_html_(self) -> str:
+        from ocula.study import inline
+
+        own, title = self._conversation, repr(self)[1:-1]
+        drawing = own.picture()
+        parts = [inline.heading(title), inline.image(drawing and drawing.png, title)]
+        parts += [inline.line(turn.status, turn.request) for turn in self.turns]
+        if not drawing:
+            parts.append(inline.paragraph(media.about(own.state, own.workspace)[1]))
+        return "".join(parts)
+
     def __repr__(self) -> str:
         name, count = Path(self._conversation.record.source).name, len(self._conversation.turns)
-        return f"<Study {self.id} of {name}, {count} turns>"
+        return f"<Study {self.id} of {name}, {plural(count, 'turn')}>"
 
 
 def open(

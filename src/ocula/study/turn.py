@@ -1,7 +1,6 @@
 """One request and its answer."""
 
 import base64
-import html
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,15 +25,18 @@ class Turn:
     reasoning: list[dict[str, Any]] = field(default_factory=list)
     """Each call to a model, plan and attempt at code, in order."""
     _png: bytes | None = field(default=None, repr=False, compare=False)
+    _gif: bytes | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name[0] != "_"}
 
     def _repr_html_(self) -> str:
-        text = html.escape("\n".join([self.reply, *(f"Warning: {one}" for one in self.warnings)]))
-        image = f'<img src="{data_url(self._png)}" style="max-width:100%">' if self._png else ""
-        return f'{image}<p style="white-space:pre-wrap"><b>{self.status}</b> {text}</p>'
+        from ocula.study import inline
+
+        picture = inline.image(self._gif or self._png, self.request)
+        return picture + inline.line(self.status, self.reply) + inline.warnings(self.warnings)
 
 
-def data_url(png: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+def data_url(picture: bytes) -> str:
+    kind = "gif" if picture.startswith(b"GIF") else "png"
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"

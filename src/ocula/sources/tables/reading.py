@@ -15,7 +15,8 @@ import pyarrow.compute as pc
 from python_calamine import CalamineError
 
 from ocula.errors import OculaError
-from ocula.sources.names import stem_of, suffix_of
+from ocula.sources.names import PLUGGED, stem_of, suffix_of
+from ocula.sources.plugged import converted
 from ocula.sources.tables.asides import without_totals
 from ocula.sources.tables.cells import Cells
 from ocula.sources.tables.dates import as_dates, from_day_numbers, note_former_genes
@@ -52,7 +53,9 @@ def read(path: Path, sheet: str | None) -> Table:
     try:
         if not path.is_file():
             raise Unreadable("it is not a file" if path.exists() else "there is no such file")
-        if is_workbook(path):
+        if suffix_of(path) in PLUGGED:
+            frame = read_parquet(converted(path), notes)
+        elif is_workbook(path):
             cells, sheets, sheet = read_workbook(path, sheet, notes)
             frame = _frame(cells, "", notes)
         elif sheet is not None:
