@@ -10,7 +10,7 @@ from functools import cached_property
 from math import prod
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -82,6 +82,12 @@ class Reader(ABC):
     def files(self) -> tuple[Path, ...]:
         self.describe()
         return tuple(dict.fromkeys(self._files))
+
+    def standing_for(self, original: Path) -> Self:
+        """As a copy of a file in another format."""
+        self.describe()
+        self._files, self.is_a_copy = [original], True
+        return self
 
     def describe(self) -> Description:
         return self._description

@@ -42,6 +42,8 @@ def _is_flat(kind: pa.DataType) -> bool:
 
 def _series(name: str, column: pa.ChunkedArray, notes: list[str]) -> pd.Series:
     if pa.types.is_dictionary(column.type):
+        if column.type.ordered and "string" in str(column.type.value_type):
+            return column.to_pandas().cat.remove_unused_categories()
         column = column.cast(column.type.value_type)
     kind = column.type
     if pa.types.is_boolean(kind):
