@@ -27,6 +27,8 @@ class Environment:
     specs: tuple[str, ...]
     omit: tuple[str, ...] = ()
     """Patterns of dependencies that Ocula never uses, and so does not download."""
+    only: tuple[str, ...] = ()
+    """The packages to take, where none of their other dependencies is used."""
 
     @property
     def prefix(self) -> Path:
@@ -105,6 +107,7 @@ class Environment:
             record
             for record in solution
             if not any(fnmatch(record.name.normalized, pattern) for pattern in self.omit)
+            if record.name.normalized in self.only or not self.only
         ]
         sizes = {record.name.normalized: record.size or 0 for record in records}
         total = sum(sizes.values())

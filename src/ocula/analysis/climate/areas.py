@@ -1,0 +1,114 @@
+"""Boxes of longitude and latitude, and the samples that lie in them."""
+
+from dataclasses import dataclass
+from typing import Any, TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ocula.sources.grid import Grid
+from ocula.state.selection import Range
+from ocula.wording import number
+
+Array = NDArray[Any]
+_SLACK = 1e-4
+"""Degrees by which a coordinate in single precision may miss the edge of a box."""
+_LONG_WAY = 270
+
+
+def is_mapped(grid: Grid | None) -> TypeGuard[Grid]:
+    """Whether each sample has a longitude and a latitude."""
+    if grid and grid.places:
+        return (len(grid.places.columns), len(grid.places.rows)) == grid.shape[:2]
+    return grid is not None and grid.frame == "geographic"
+
+
+def line_of(grid: Grid, axis: int) -> Array:
+    return np.asarray(grid.origin[axis] + grid.offsets(axis))
+
+
+def lonlat(grid: Grid) -> tuple[Array, Array]:
+    """Both broadcast to y, x."""
+    if grid.places:
+        lon, lat = grid.places.within(grid.places.whole)
+        return lon, lat
+    return line_of(grid, 0)[None], line_of(grid, 1)[:, None]
+
+
+def eastward(first: float, second: float) -> Range:
+    """The western and the eastern end, the second being the greater number. 120°E to 80°W is
+    across the date line, and 120°W to 170°W is the same as 170°W to 120°W."""
+    if first <= second:
+        return first, min(second, first + 360)
+    width = (second - first) % 360 or 360
+    if width > (_LONG_WAY if second <= 0 < first else 180):
+        return second, first
+    return first, first + width
+
+
+def longitude(degrees: float) -> str:
+    east = (round(degrees, 4) + 180) % 360 - 180
+    return f"{number(abs(east))}°" + ("" if east in (0, -180) else "E" if east > 0 else "W")
+
+
+def latitude(degrees: float) -> str:
+    north = round(degrees, 4)
+    return f"{number(abs(north))}°" + ("N" if north > 0 else "S" if north else "")
+
+
+def place(lon: float, lat: float) -> str:
+    return f"{latitude(lat)}, {longitude(lon)}"
+
+
+@dataclass(frozen=True)
+class Area:
+    west: float = -180
+    east: float = 180
+    south: float = -90
+    north: float = 90
+
+    @property
+    def is_round(self) -> bool:
+        return self.east - self.west >= 359.5
+
+    @property
+    def middle(self) -> Range:
+        return (self.west + self.east) / 2, (self.south + self.north) / 2
+
+    def holds(self, grid: Grid) -> Array:
+        """Which cells have their centres in it; indexed y, x."""
+        lon, lat = lonlat(grid)
+        is_along = (lon - self.west + _SLACK) % 360 <= self.east - self.west + 2 * _SLACK
+        return np.asarray(is_along & (self.south - _SLACK <= lat) & (lat <= self.north + _SLACK))
+
+    def __str__(self) -> str:
+        along = f"{longitude(self.west)} to {longitude(self.east)}"
+        if self.west == self.east:
+            along = longitude(self.west)
+        across = " to ".join(dict.fromkeys(map(latitude, (self.south, self.north))))
+        return f"{across}, {'all longitudes' if self.is_round else along}"
+
+
+def area_of(grid: Grid, box: tuple[Range, Range, Range] | None = None) -> Area:
+    """What a grid's cells cover, within the box of its crop."""
+    lon, lat = lonlat(grid)
+    if box:
+        inside = Area(*box[0], *box[1]).holds(grid)
+        lon = (lon - box[0][0] + _SLACK) % 360 + box[0][0] - _SLACK
+        lon, lat = (np.broadcast_to(own, inside.shape)[inside] for own in (lon, lat))
+    if not grid.places:
+        (west, east), (south, north) = _edges(np.unique(lon)), _edges(np.unique(lat))
+        return Area(west, min(east, west + 360), max(south, -90), min(north, 90))
+    around = np.unique(lon % 360)
+    gaps = np.diff(around, append=around[0] + 360)
+    west = around[(gaps.argmax() + 1) % len(around)]
+    is_round = gaps.max() <= min(2 * 360 / len(np.atleast_2d(lonlat(grid)[0])[0]), 30)
+    ends = (-180, 180) if is_round else (west, west + 360 - gaps.max())
+    return Area(*map(float, (*ends, lat.min(), lat.max())))
+
+
+def _edges(line: Array) -> Range:
+    if len(line) == 1:
+        return float(line[0]), float(line[0])
+    low, high = 1.5 * line[0] - 0.5 * line[1], 1.5 * line[-1] - 0.5 * line[-2]
+    return round(float(low), 4), round(float(high), 4)
