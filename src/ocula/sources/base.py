@@ -83,6 +83,8 @@ class Description:
     """Of a mesh; a grid has its own."""
     displaced_by: str = ""
     """The field by which a mesh's points have been moved already."""
+    calendar: str = "standard"
+    """Of its dates, by the name that the CF conventions give it."""
 
     @property
     def kind(self) -> Literal["volume", "mesh"]:
