@@ -60,6 +60,11 @@ def stand_in(term: Term, compute: Callable[[], Any], key: str) -> Term:
     return Term(term._code, compute, key, term._parts)
 
 
+def item(term: Term, name: str) -> Term:
+    code, key = (f"{own}[{_source(name)}]" for own in (term._code, term._key))
+    return Term(code, lambda: term._compute()[name], key)
+
+
 def value(thing: Any) -> Any:
     """What a term stands for; lists and tuples may hold terms."""
     if isinstance(thing, Term):
@@ -73,6 +78,10 @@ def _source(thing: Any, part: str = "_code") -> str:
     if isinstance(thing, list | tuple):
         items = ", ".join(_source(item, part) for item in thing)
         return f"[{items}]" if isinstance(thing, list) else f"({items}{',' * (len(thing) == 1)})"
+    if isinstance(thing, dict):
+        return f"{{{', '.join(f'{_source(k)}: {_source(v, part)}' for k, v in thing.items())}}}"
+    if isinstance(thing, slice):
+        return f"slice{_source((thing.start, thing.stop))}"
     if isinstance(thing, str):
         text = repr(thing)
         return text if '"' in thing else f'"{text[1:-1]}"'
@@ -107,15 +116,17 @@ def rounded(numbers: Any, digits: int = 6) -> tuple[float, ...]:
 
 
 class Script:
-    def __init__(self, earlier: dict[str, Any]) -> None:
+    def __init__(
+        self, earlier: dict[str, Any], libraries: tuple[str, ...] = ("pyvista as pv",)
+    ) -> None:
         self._earlier = earlier
         self.computed: dict[str, Any] = {}
         """The values of `let`, by key: the next script's `earlier`."""
         self._variables: dict[str, Term] = {}
-        self._imports = {("pathlib", "Path"), ("", "pyvista as pv")}
+        self._imports = {("pathlib", "Path"), *(("", library) for library in libraries)}
         """Each is a module, empty for a plain import, and a name."""
         self._functions: dict[str, str] = {}
-        self._names = {*dir(builtins), *keyword.kwlist, "np", "pv", "draw"}
+        self._names = {*dir(builtins), *keyword.kwlist, "np", "pv", "draw", "xr", "plt"}
         self._lines: list[str] = []
 
     def imported(self, thing: Any) -> Term:
