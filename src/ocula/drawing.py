@@ -23,3 +23,26 @@ class Drawing:
     """Numbers that drawing worked out, such as a test's p-value."""
     resolved: dict[str, Any] = field(default_factory=dict)
     """What the state leaves to drawing, such as the camera's position; joins the state's JSON."""
+
+
+@dataclass(frozen=True)
+class Lettering:
+    label: str
+    x: float
+    y: float
+    """As shares of the picture, from its lower left corner."""
+    size: float
+    """In points."""
+    color: str
+    hjust: float
+    vjust: float
+    angle: float
+
+
+@dataclass(frozen=True)
+class Plate:
+    """A picture without its text, for a figure to set that as type."""
+
+    png: bytes
+    lettering: tuple[Lettering, ...]
+    warnings: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """Actions on a scene and a figure alike."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from ocula.state.base import MM_PER_INCH, Color, Page, State
 from ocula.state.colors import color_name
 from ocula.wording import number
 
-__all__ = ["Redo", "SetBackground", "SetSize", "SetTitle", "SwitchTo", "Undo"]
+__all__ = ["MakePanel", "Redo", "SetBackground", "SetSize", "SetTitle", "SwitchTo", "Undo"]
 
 PIXELS = (32, 8192)
 PRINT_DPI = 300
@@ -94,6 +94,34 @@ class SwitchTo(Action):
     @classmethod
     def is_offered(cls, state: State, workspace: Workspace, /) -> bool:
         return workspace.result is not None
+
+
+class MakePanel(Action):
+    """Make the present picture or plot, or another study's, a lettered panel of the figure."""
+
+    examples = ("make this panel A", "add study 7f3a9c as panel B")
+
+    letter: str | None = Field(default=None, pattern="^[A-La-l]$")
+    """By default the next. A panel that has the letter moves on, unless it is to be replaced."""
+    replace: bool = False
+    new_figure: bool = False
+    study: str | None = None
+    content: dict[str, Any] | None = None
+    """A scene or a figure, as in the JSON of a study's history; it is filled in from `study`."""
+
+    @classmethod
+    def is_offered(cls, state: State, workspace: Workspace, /) -> bool:
+        return state.is_drawn and workspace.result is not None
+
+    def settled(self, state: State, workspace: Workspace, /) -> "MakePanel":
+        if self.study is None or self.content is not None:
+            return self
+        from ocula.store.journal import Journal
+
+        journal = Journal(workspace.settings.home)
+        record = journal.study(self.study)
+        states = [record.start, *(turn.state for turn in journal.turns(record.id))]
+        return MakePanel(**self.parameters | {"study": record.id, "content": states[-1]})
 
 
 class Travel(Action):

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from ocula.actions.base import Action, Outcome
-from ocula.actions.common import SwitchTo, Travel, Undo
+from ocula.actions.common import MakePanel, SwitchTo, Travel, Undo
 from ocula.analysis.block import Block
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
@@ -85,6 +85,22 @@ class Draft:
         """What was not done, and why."""
         words = listing(f'"{words}"' for words in self.unused)
         return " ".join([*self.objections, *[f"Not carried out: {words}."] * bool(words)])
+
+    @property
+    def host(self) -> Any:
+        """The figure that a new panel would join, if there is one."""
+        from ocula.engine.panels import host
+
+        return host(*self._history, is_leaving=False)
+
+    @property
+    def _history(self) -> tuple[Sequence[Any], Sequence[Any]]:
+        """The states of earlier turns, and those of this one since any undo."""
+        recent = [self.timeline.present]
+        for step in self.steps:
+            if step.outcome:
+                recent = [*recent * (not isinstance(step.action, Travel)), step.outcome.state]
+        return self.timeline.states[: self.timeline.place], [*recent, self.state]
 
     def apply(self, action: Action) -> Outcome:
         """Raises `OculaError` if the action is refused; call it within `clause`."""
@@ -199,6 +215,11 @@ class Draft:
         if isinstance(action, SwitchTo):
             self._read_layers()
             return switched(action, self.state, self.timeline, self.outcomes, self.workspace)
+        if isinstance(action, MakePanel):
+            from ocula.engine.panels import joined
+
+            self._read_layers()
+            return joined(action, *self._history, self.workspace)
         if not issubclass(kind := type(self.state), action.applies_to):
             raise Refusal(
                 f"{type(action).__name__} acts on a {action.applies_to.__name__.lower()}, "

@@ -26,6 +26,8 @@ def kept_table(made: Path, workspace: Workspace) -> Path | None:
     if not (table := made.with_suffix(".csv")).is_file():
         return None
     kept = workspace.settings.home / "data" / fingerprint([table]) / table.name
+    if made.suffix == ".png":  # it carries the titles of the axes
+        write_once(kept.with_suffix(".png"), lambda draft: draft.write_bytes(made.read_bytes()))
     return write_once(kept, lambda draft: draft.write_bytes(table.read_bytes()))
 
 
@@ -49,7 +51,8 @@ def switched(
     if action.to == "scene":
         is_there = state is scene
         return Outcome(scene, "This is the scene." if is_there else "Went back to the scene.")
-    states: list[Any] = [state, *reversed(timeline.states[: timeline.place + 1])]
+    recent = (outcome.state for outcome in reversed(outcomes))
+    states: list[Any] = [state, *recent, *reversed(timeline.states[: timeline.place + 1])]
     figures = [one for one in states if not isinstance(one, Scene)]
     if action.to == "figure":
         if not figures:

@@ -1,10 +1,11 @@
 """Draws a figure, checks what was drawn, and draws it again until no repair is left to try."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from ocula.analysis.workspace import Workspace
-from ocula.drawing import Drawing
+from ocula.drawing import Drawing, Plate
 from ocula.ggplot.checks import review
 from ocula.ggplot.recipes import compose
 from ocula.ggplot.running import export, render
@@ -15,13 +16,16 @@ from ocula.state.figure.steps import PLACEMENT
 _MOST_DRAWINGS = 5
 
 
-def draw(figure: Figure, workspace: Workspace, preview: bool = False) -> Drawing:
+def draw(
+    figure: Figure, workspace: Workspace, preview: bool = False, plates: Sequence[Plate] = ()
+) -> Drawing:
+    """`plates` has one for each panel that is a picture."""
     # The page, the background or the data itself may have changed since the last action.
     stated = {one for panel in figure.panels for one in panel.defaults.warnings}
     figure = compose(figure, workspace)
     notes = [note for panel in figure.panels for note in panel.defaults.notes]
     for left in reversed(range(_MOST_DRAWINGS)):
-        script = compile_script(figure, workspace)
+        script = compile_script(figure, workspace, plates=plates)
         png, measured = render(script, figure, preview, workspace.settings)
         found = review(figure, measured)
         if found.repaired == figure or not left:
@@ -29,10 +33,11 @@ def draw(figure: Figure, workspace: Workspace, preview: bool = False) -> Drawing
         figure, notes = found.repaired, notes + found.repairs
 
     def write(folder: Path) -> dict[str, Path]:
-        script = compile_script(figure, workspace, _free_stem(figure, folder))
+        script = compile_script(figure, workspace, _free_stem(figure, folder), plates)
         return export(script, figure, png, folder, workspace.settings)
 
     warnings = [one for panel in figure.panels for one in panel.defaults.warnings]
+    warnings += [one for plate in plates for one in plate.warnings]
     return Drawing(
         figure,
         png,

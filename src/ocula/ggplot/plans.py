@@ -30,6 +30,10 @@ def plan(figure: Figure) -> str:
     lines = []
     for letter, panel in zip(ascii_uppercase, panels, strict=False):
         which = f" {letter}" if len(panels) > 1 else ""
+        if scene := panel.picture:
+            layers = listing((layer.title for layer in scene.shown), most=5)
+            lines.append(f"Picture{which}: {layers}, of {Path(scene.chosen.source).name}.")
+            continue
         *prepared, drawn = panel.program.plan or ("generated code",) if panel.program else ("",)
         steps = "; ".join([*_steps(panel.steps), *prepared]) or "the table as it is"
         lines += [f"Data{which}: {steps}.", f"Plot{which}: {drawn or '; '.join(_plot(panel))}."]

@@ -47,11 +47,13 @@ def export(
 ) -> dict[str, Path]:
     stem, tables = script.stem, dict[str, Code]()
     # Only the last panel can be without a plot.
-    tables["table"] = script.plotted[min(figure.layout.place, len(script.plotted) - 1)]
+    current = script.plotted[min(figure.layout.place, len(script.plotted) - 1)]
+    tables["table"] = current or next(filter(None, script.plotted), "")
     if len(script.plotted) > 1:
         tables |= {
             f"table_{a}": own for a, own in zip(ascii_lowercase, script.plotted, strict=False)
         }
+    tables = {role: own for role, own in tables.items() if own}
     if script.tests:
         places = literal(PLACEMENT)
         tables["tests"] = f"select({call('bind_rows', *script.tests)}, !any_of({places}))"
@@ -64,7 +66,8 @@ def export(
     written = {"image": folder / f"{stem}.png", "script": folder / f"{stem}.R"}
     with _ran(script, work, settings) as made:
         names |= {
-            file.removeprefix(f"{stem}_").removesuffix(".csv"): file for file in script.inputs
+            Path(file).stem.removeprefix(f"{stem}_"): file
+            for file in (*script.inputs, *script.pictures)
         }
         written |= {
             role: Path(shutil.copyfile(made / file, folder / file)) for role, file in names.items()
@@ -79,6 +82,8 @@ def _ran(script: Script, work: Sequence[Code], settings: Settings) -> Iterator[P
     with work_folder() as folder:
         for file, data in script.inputs.items():
             shutil.copyfile(saved(data), folder / file)
+        for file, png in script.pictures.items():
+            (folder / file).write_bytes(png)
         (folder / "plotting.R").write_text(script.plotting, encoding="utf-8")
         job = folder / "job.R"
         job.write_text("\n".join([_HARNESS.read_text("utf-8"), *work]), encoding="utf-8")

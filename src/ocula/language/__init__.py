@@ -1,11 +1,10 @@
 """The built-in interpreter: words to actions, with no model."""
 
-from contextlib import nullcontext
 from functools import partial
 
 from ocula.engine.draft import Draft
 from ocula.engine.switching import scene_of
-from ocula.language import ensembles, results
+from ocula.language import ensembles, panels, results
 from ocula.language.parameters import parameter_change
 from ocula.state.scene import Scene
 
@@ -25,22 +24,15 @@ def interpret(request: str, draft: Draft) -> None:
             draft.apply(travel[0])
             if travel[1]:
                 interpret(travel[1], draft)
-    elif scene_of(draft.state):
-        ensembles.interpret(request, draft, partial(results.interpret, own=_interpret_own))
     else:
-        _interpret_own(request, draft)
+        panels.interpret(request, draft, _without_panels)
 
 
-def _interpret_own(request: str, draft: Draft) -> None:
-    with draft.apart() if draft.steps or results.has_both(draft) else nullcontext(draft) as own:
-        if isinstance(own.state, Scene):
-            from ocula.language import scene
-
-            scene.interpret(request, own)
-        else:
-            from ocula.language import figure
-
-            figure.interpret(request, own)
+def _without_panels(request: str, draft: Draft) -> None:
+    if scene_of(draft.state):
+        ensembles.interpret(request, draft, partial(results.interpret, own=results.own_words))
+    else:
+        results.own_words(request, draft)
 
 
 def suggest(draft: Draft) -> list[str]:

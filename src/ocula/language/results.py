@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
+from pathlib import Path
 
 from ocula.actions.base import Action
-from ocula.actions.common import SwitchTo
+from ocula.actions.common import SetTitle, SwitchTo
 from ocula.engine.draft import Draft
 from ocula.engine.switching import latest_table
 from ocula.language.common import COMMON_ACTIONS, add_common_phrases, base_grammar
@@ -65,6 +67,19 @@ _OF_A_SCENE = re.compile(
     r"|crop|turntable|animate|view from|3-?d"
     r"|(?:next|previous|last|first) (?:time ?)?step|(?:time ?)?step \d+|open)\b"
 )
+
+
+def own_words(request: str, draft: Draft) -> None:
+    """Words for the interpreter of whichever state the draft has."""
+    with draft.apart() if draft.steps or has_both(draft) else nullcontext(draft) as own:
+        if isinstance(own.state, Scene):
+            from ocula.language import scene
+
+            scene.interpret(request, own)
+        else:
+            from ocula.language import figure
+
+            figure.interpret(request, own)
 
 
 def has_both(draft: Draft) -> bool:
@@ -157,8 +172,27 @@ def with_bars_placed(words: str) -> str:
 def plotted(request: str, draft: Draft, own: Interpreter) -> bool:
     """Whether the latest table could be plotted as the words say; if not, nothing was done."""
     is_bare = not _WHOLE.sub("", request).strip(" .!")
-    words = (is_bare and _usual_plot(draft)) or with_bars_placed(_WHOLE.sub("plot this", request))
-    return _goes_through(words, draft, own, SwitchTo(to="table"), must_draw=True)
+    usual = is_bare and _usual_plot(draft)
+    words = usual or with_bars_placed(_WHOLE.sub("plot this", request))
+    is_done = _goes_through(words, draft, own, SwitchTo(to="table"), must_draw=True)
+    if is_done and usual:
+        _name_axes(draft)
+    return is_done
+
+
+def _name_axes(draft: Draft) -> None:
+    """As in the chart that came with the table, whose columns have general names."""
+    from PIL import Image
+
+    from ocula.actions.figure import SetAxis
+
+    if (chart := Path(draft.state.source).with_suffix(".png")).exists():
+        with Image.open(chart) as image:
+            titles = {axis: image.info.get(f"{axis} title") for axis in ("x", "y")}
+        if all(titles.values()) and draft.state.intent.recipe.kind == "line":
+            for axis, title in titles.items():
+                draft.apply(SetAxis(axis=axis, title=title))
+            draft.apply(SetTitle(text=""))
 
 
 def _usual_plot(draft: Draft) -> str:
@@ -188,10 +222,11 @@ def _from_the_figure(request: str, draft: Draft, own: Interpreter) -> None:
         return
     trial = draft.copy()
     own(request, trial)
-    if trial.status != "done" and trial.state == draft.state:
-        # A question that the figure cannot answer may be one for the scene; an order may not.
+    if trial.status != "done" and (trial.state == draft.state or draft.state.picture):
+        # A question that the figure cannot answer may be one for the scene; an order may not,
+        # unless it follows a panel that is a picture.
         is_question = re.match(r"(?i)(?:what|how|where|which|measure|count|find|track)\b", request)
-        if is_question and _goes_through(request, draft, own, back):
+        if (is_question or draft.state.picture) and _goes_through(request, draft, own, back):
             return
     draft.adopt(trial)
 

@@ -1,7 +1,7 @@
 """A scene as a picture, and as the PyVista script that draws it."""
 
 from ocula.analysis.workspace import Workspace
-from ocula.drawing import Drawing
+from ocula.drawing import Drawing, Plate
 from ocula.state.scene import Scene
 
 
@@ -11,6 +11,14 @@ def draw(scene: Scene, workspace: Workspace, preview: bool = False) -> Drawing:
     from ocula.render.picture import draw
 
     return draw(scene, workspace, preview)
+
+
+def plate(scene: Scene, workspace: Workspace) -> Plate:
+    """With its text apart, for a panel of a figure."""
+    load_opengl()
+    from ocula.render.plates import plate
+
+    return plate(scene, workspace)
 
 
 def load_opengl() -> None:

@@ -37,6 +37,10 @@ def draw(state: Any, workspace: Workspace, preview: bool = False) -> Drawing | N
         from ocula import render
 
         return render.draw(state, workspace, preview)
+    if state.pictures:
+        from ocula.study import composites
+
+        return composites.draw(state, workspace, preview)
     from ocula import ggplot
 
     return ggplot.draw(state, workspace, preview)

@@ -17,6 +17,7 @@ from ocula.state.base import Document
 from ocula.state.colors import color_name
 from ocula.state.figure import Call, Column, Expression, Figure, Value, call, col
 from ocula.state.figure.expressions import Scalar, level_text
+from ocula.state.figure.grammar import Theme
 from ocula.state.figure.intent import Intent, Role
 from ocula.state.figure.steps import Filter, Order, Recode, Rename, Step
 from ocula.wording import listing, number
@@ -260,6 +261,8 @@ class Edit:
 
     def finish(self, says: str) -> Outcome:
         """The recipe's defaults are stated when it is drawn: a later action may overrule them."""
+        if self.figure.picture and _marks(self.intent) != Intent():
+            raise Unsupported("This panel is a picture, so it has no table or plot to change.")
         if self.figure.program and self.intent.recipe:
             self.figure = self.figure.but(program=None)
         elif self.figure.program and beyond_reach(self.intent, self.figure.program.code):
@@ -274,6 +277,12 @@ class Edit:
         return Outcome(
             figure, " ".join(filter(None, sentences)), [*self.warnings, *warnings, *unmet]
         )
+
+
+def _marks(intent: Intent) -> Intent:
+    """Without the words and the type around them."""
+    theme = Theme(legend=intent.theme.legend)
+    return intent.but(theme=theme, subtitle=None, caption=None)
 
 
 def _subject(intent: Intent) -> object:

@@ -37,8 +37,12 @@ class AddPanel(FigureAction):
         return figure.is_drawn
 
     def change(self, edit: Edit) -> str:
-        figure, intent = edit.figure, edit.intent
-        source = find_table(edit, self.table) if self.table else figure.source
+        figure = edit.figure
+        plots = [one for one in figure.panels if not one.picture]
+        if not (plots or self.table):
+            raise Refusal("There is no table to plot yet; name one, or measure something first.")
+        last = plots[-1] if figure.picture and plots else figure
+        source, intent = find_table(edit, self.table) if self.table else last.source, last.intent
         sheet = find_sheet(edit, source, self.sheet) if self.sheet else None
         panel = Panel(
             source=source, sheet=sheet, intent=Intent(theme=intent.theme.but(legend=None))
@@ -46,7 +50,7 @@ class AddPanel(FigureAction):
         if not self.table and not self.sheet:
             whole = takewhile(lambda step: not isinstance(step, Summarize | Widen), intent.steps)
             steps = tuple(step for step in whole if not isinstance(step, Filter | Top | Sort))
-            panel = panel.but(sheet=figure.sheet, intent=panel.intent.but(steps=steps))
+            panel = panel.but(sheet=last.sheet, intent=panel.intent.but(steps=steps))
             if not figure.is_drawn:
                 return f"This is panel {ascii_uppercase[figure.layout.place]}."
         panels = (*(one for one in figure.panels if one.is_drawn), panel)

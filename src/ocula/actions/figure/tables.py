@@ -23,7 +23,9 @@ def find_table(edit: Edit, name: str) -> str:
     own = Path(edit.figure.source)
     if name.startswith("sample:"):
         return str(sample_path(name.removeprefix("sample:")))
-    if (beside := fence.admit(own.parent / Path(name).expanduser())).is_file():
+    is_made = edit.figure.origin or edit.figure.picture
+    folder = (is_made and edit.workspace.folder) or own.parent
+    if (beside := fence.admit(folder / Path(name).expanduser())).is_file():
         return str(beside)
     collection = edit.workspace.collection
     tables = {e.name: e for e in collection.datasets if e.kind == "table" and e.path != own}

@@ -20,6 +20,7 @@ _CHECKS = (
     fit.layers_over_text,
     fit.too_small,
 )
+_OF_PICTURES = (fit.long_titles, fit.too_small)
 
 
 @dataclass
@@ -46,7 +47,7 @@ def review(figure: Figure, measured: dict[str, Any]) -> Review:
         drawn *= len(plots)
     for letter, place, plot in zip(ascii_uppercase, drawn, plots, strict=False):
         which = f"Panel {letter}: " if len(plots) > 1 else ""
-        for check in _CHECKS:
+        for check in _OF_PICTURES if panels[place].picture else _CHECKS:
             for finding in check(plot, panels[place]):
                 found.warnings.append(which + finding.problem)
                 old = panels[place].repairs

@@ -68,6 +68,8 @@ def _composed(panel: Panel, figure: Figure, workspace: Workspace) -> Composer:
         if figure.grid[0] > 1:
             legend_beneath(c)
         own_up(c, recipe.kind)
+    elif panel.picture:
+        c.theme = c.theme.but(title_align="left")
     return c
 
 
@@ -84,6 +86,9 @@ def _panel(c: Composer, figure: Figure) -> Panel:
     theme = c.theme.but(name=c.theme.name or "classic", font_size=c.font_size)
     if intent.theme.name:
         theme = theme.but(grid=None)
+    theme = theme.but(**intent.theme.model_dump(exclude_none=True))
+    if old.picture:
+        theme = theme.but(name="void", grid=None)
     panel = old.but(
         title=title if old.title == old.defaults.title else old.title,
         subtitle=subtitle or None,
@@ -94,7 +99,7 @@ def _panel(c: Composer, figure: Figure) -> Panel:
         scales=c.scales,
         facets=c.facets,
         coordinates=c.coordinates,
-        theme=theme.but(**intent.theme.model_dump(exclude_none=True)),
+        theme=theme,
         defaults=Defaults(
             title=title,
             millimetres=natural_size(c) if c.layers else c.millimetres,

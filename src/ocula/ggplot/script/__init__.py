@@ -8,10 +8,12 @@ from string import ascii_lowercase
 
 from ocula.analysis.tables import Data, data_after
 from ocula.analysis.workspace import Workspace
+from ocula.drawing import Plate
 from ocula.ggplot.csv_files import reading
 from ocula.ggplot.generated import plot_code
 from ocula.ggplot.script import library
 from ocula.ggplot.script.layers import SEED, Arguments, layer_code, lined_up
+from ocula.ggplot.script.pictures import picture_code
 from ocula.ggplot.script.scales import coordinate_calls, facet_call, scale_calls
 from ocula.ggplot.script.steps import Context, verbs
 from ocula.ggplot.script.theme import label_call, theme_calls
@@ -35,8 +37,10 @@ class Script:
     """Leaves the plot in `p`."""
     inputs: dict[str, Data] = field(default_factory=dict)
     """The tables that it reads, by their file names."""
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    """The PNG files that it reads."""
     plotted: list[Code] = field(default_factory=list)
-    """The name of each panel's table."""
+    """The name of each panel's table; a picture has none."""
     tests: list[Code] = field(default_factory=list)
     """The names of the tables of statistical tests."""
     saving: dict[str, Code] = field(default_factory=dict)
@@ -49,15 +53,24 @@ class Script:
         return "\n\n".join([self.plotting, _section("Files"), *self.saving.values()]) + "\n"
 
 
-def compile_script(figure: Figure, workspace: Workspace, stem: str = "figure") -> Script:
+def compile_script(
+    figure: Figure, workspace: Workspace, stem: str = "figure", plates: Sequence[Plate] = ()
+) -> Script:
+    """`plates` has one for each panel that is a picture."""
     script = Script(stem, is_generated=any(panel.program for panel in figure.panels))
     tables = _Tables(script, workspace)
-    panels = drawn_panels(figure)
+    panels, unused = drawn_panels(figure), iter(plates)
     width = figure.page.millimetres[0] / min(figure.grid[0], len(panels))
     body: list[Code] = []
     for letter, panel in zip(ascii_lowercase, panels, strict=False):
         suffix = f"_{letter}" if len(panels) > 1 else ""
         title = f"Panel {letter.upper()}: " if suffix else ""
+        if panel.picture:
+            plate, file = next(unused), f"{stem}_picture{suffix}.png"
+            script.pictures[file] = plate.png
+            script.plotted.append("")
+            body += [_section(f"{title}Picture"), picture_code(panel, figure, plate, file, suffix)]
+            continue
         writer = _PanelWriter(panel, suffix, tables)
         plot = writer.plot(figure, width)
         body += [_section(f"{title}Data steps"), *writer.definitions]
@@ -66,7 +79,7 @@ def compile_script(figure: Figure, workspace: Workspace, stem: str = "figure") -
         body += [_section("Layout"), _layout(figure, panels)]
     functions = library.needed_by("\n".join(body))
     body = [
-        _section("Data"),
+        *[_section("Data")] * bool(tables.definitions),
         *tables.definitions,
         *[_section("Functions")] * bool(functions),
         *functions,
@@ -86,7 +99,10 @@ def _section(title: str) -> Code:
 
 
 def _preamble(script: Script, figure: Figure, body: list[Code]) -> list[Code]:
-    sources = ", ".join(Path(source).name for source in figure.sources)
+    tables = set(figure.sources) - {panel.source for panel in figure.panels if panel.picture}
+    read = [*(s for scene in figure.pictures for s in scene.sources), *figure.sources]
+    names = (Path(s).name for s in read if s in tables or s not in figure.sources)
+    sources = ", ".join(dict.fromkeys(names))
     code = "\n".join(body)
     packages = ["dplyr", "ggplot2", *["patchwork"] * (len(script.plotted) > 1)]
     header = [
@@ -119,7 +135,7 @@ def _layout(figure: Figure, panels: list[Panel]) -> Code:
     layout, count = figure.layout, len(panels)
     # Unless it is freed, a plot with long names beside it narrows those that line up with it.
     plots = (
-        f"free(p_{letter})" if _has_named_rows(panel) else f"p_{letter}"
+        f"free(p_{letter})" if panel.picture or _has_named_rows(panel) else f"p_{letter}"
         for letter, panel in zip(ascii_lowercase, panels, strict=False)
     )
     guides = '"collect"' if layout.shared_legend else None
@@ -138,7 +154,7 @@ def _layout(figure: Figure, panels: list[Panel]) -> Code:
     tags = call(
         "theme",
         plot__tag='element_text(face = "bold", size = rel(1.4))',
-        plot__tag__location='"plot"' if all(panel.title for panel in panels) else None,
+        plot__tag__location='"plot"' if all(p.title or p.picture for p in panels) else None,
         plot__title='element_text(margin = margin(0.5, 0, 2, 5, "mm"))',
     )
     return f"p <- {chain(chain(arranged, [named], '+'), [tags], '&')}"

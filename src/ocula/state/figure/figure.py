@@ -56,10 +56,12 @@ class Panel(Document):
     repairs: Repairs = Repairs()
     program: Program | None = None
     """A model's R code, which draws the table after `intent.steps` in place of any recipe."""
+    picture: Scene | None = None
+    """A scene that is drawn in place of a plot; the table then only lists its layers."""
 
     @property
     def is_drawn(self) -> bool:
-        return bool(self.layers or self.program)
+        return bool(self.layers or self.program or self.picture)
 
 
 class Layout(Document):
@@ -84,7 +86,11 @@ class Figure(State, Panel):
 
     @property
     def is_drawn(self) -> bool:
-        return bool(self.layers or self.program)
+        return bool(self.layers or self.program or self.picture)
+
+    @property
+    def pictures(self) -> tuple[Scene, ...]:
+        return tuple(panel.picture for panel in self.panels if panel.picture)
 
     @property
     def panels(self) -> tuple[Panel, ...]:
