@@ -88,7 +88,8 @@ class Datasets:
     def _load(self, data: Selection) -> Term:
         block = self.block(data)
         if (data, block.read) not in self._loaded:
-            path = None if block.read else block.source.pyvista_file(data.field, data.time)
+            is_as_stored = not (block.read or self.scene.frame)
+            path = block.source.pyvista_file(data.field, data.time) if is_as_stored else None
             if path and block.field.components != 2 and not self._has_gaps(block):
                 loaded = self._read(block, path)
             else:
@@ -134,7 +135,7 @@ class Datasets:
 
     def companion(self, variable: str, made: Any, key: str, again: Any = None) -> Term:
         """A dataset that the script reads from a file beside it."""
-        suffix = _SUFFIXES.get(type(made).__name__, "vtu")
+        suffix = suffix_of(made)
         name = f"scene_data{f'_{len(self.companions) + 1}' * bool(self.companions)}.{suffix}"
         term = Term(f'pv.read(HERE / "{name}")', lambda: made, key)
         loaded = self.script.let(variable, term)
@@ -187,6 +188,10 @@ def _points_of(grid: Grid) -> Any:
     lattice = pv.StructuredGrid()
     lattice.points, lattice.dimensions = grid.to_world(indices), grid.shape
     return lattice
+
+
+def suffix_of(data: Any) -> str:
+    return _SUFFIXES.get(type(data).__name__, "vtu")
 
 
 def save(data: Any, path: Path) -> None:

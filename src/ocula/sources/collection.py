@@ -116,7 +116,7 @@ class Collection:
         return -len(unmet), is_stem, sum(named.values())
 
     def _search(self) -> dict[Path, list[Path]]:
-        """Each file or folder of slices that could be a dataset, with the files that belong to it."""
+        """Each file or folder that could be a dataset, with the files that belong to it."""
         owned: dict[Path, list[Path]] = {}
         waiting = deque([(self.folder, 0)])
         seen: set[Path] = set()

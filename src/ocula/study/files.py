@@ -2,17 +2,24 @@
 
 import json
 import shutil
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ocula.actions.base import Outcome
+from ocula.actions.exports import FORMATS, Export, Format
+from ocula.engine.draft import Draft
+from ocula.engine.timeline import Timeline
 from ocula.errors import OculaError
 from ocula.study.conversation import Conversation
 from ocula.wording import listing
 
 _RASTERS = (".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".pdf")
+_EXPORTS = tuple(f".{suffix}" for suffix in FORMATS)
 
 
 @contextmanager
@@ -34,6 +41,7 @@ def write_all(conversation: Conversation, folder: Path) -> dict[str, Path]:
     with writing(folder):
         written = drawing.write(folder) if drawing else {}
         for role, made in conversation.extras.items():
+            _spare_the_data(conversation, folder / made.name)
             own = f"result_{role}" if role in written else role
             written[own] = Path(shutil.copy(made, folder))
             if made.suffix != ".csv" and made.with_suffix(".csv").exists():
@@ -46,8 +54,11 @@ def write_all(conversation: Conversation, folder: Path) -> dict[str, Path]:
 def save(conversation: Conversation, path: Path) -> None:
     """The one file that the suffix asks for."""
     suffix = path.suffix.lower()
-    if path.resolve() in (Path(source).resolve() for source in conversation.fingerprints):
-        raise OculaError(f"{path} is this study's data; save under another name.")
+    _spare_the_data(conversation, path)
+    if suffix in _EXPORTS and conversation.kind == "scene":
+        for shortfall in _export(conversation, FORMATS[suffix[1:]], path)[1].warnings:
+            warnings.warn(shortfall, stacklevel=3)
+        return
     with writing(path.parent), TemporaryDirectory(prefix="ocula-") as scratch:
         made = write_all(conversation, Path(scratch))
         if not made:
@@ -60,9 +71,39 @@ def save(conversation: Conversation, path: Path) -> None:
         elif suffix in _RASTERS and "image" in made:
             _convert(made["image"], path)
         else:
-            known = listing(dict.fromkeys([*by_suffix, *_RASTERS, ".html"]), "or")
+            others = (".stl", ".ply", ".gltf", ".vti") * (conversation.kind == "scene")
+            ends = dict.fromkeys([*by_suffix, *_RASTERS, ".html", *others])
+            known = listing(ends, "or", most=len(ends))
             raise OculaError(f"Cannot save as {suffix or path.name}; end the name in {known}.")
     conversation.note_files({"saved": path})
+
+
+def export(conversation: Conversation, format: Format, path: Path) -> tuple[Path, str]:
+    """The surfaces or the data, in a folder or under a file's name; and what is in the file."""
+    written, outcome = _export(conversation, format, path)
+    return written, " ".join([outcome.says, *outcome.warnings])
+
+
+def _export(conversation: Conversation, format: Format, path: Path) -> tuple[Path, Outcome]:
+    draft = Draft(Timeline((conversation.state,)), conversation.workspace)
+    outcome, is_file = draft.apply(Export(format=format)), path.suffix.lower() in _EXPORTS
+    with writing(path.parent if is_file else path), TemporaryDirectory(prefix="ocula-") as scratch:
+        made = outcome.files[format](Path(scratch))
+        if is_file and made.suffix != path.suffix.lower():
+            raise OculaError(
+                f"This is saved as {made.suffix[1:].upper()}; end the name in {made.suffix}."
+            )
+        path = path if is_file else path / made.name
+        _spare_the_data(conversation, path)
+        shutil.move(made, path)
+    conversation.note_files({format: path})
+    return path, replace(outcome, says=outcome.says.replace(made.name, path.name))
+
+
+def _spare_the_data(conversation: Conversation, path: Path) -> None:
+    sources = {conversation.record.source, *conversation.fingerprints}
+    if path.resolve() in (Path(source).resolve() for source in sources):
+        raise OculaError(f"{path} is this study's data; save under another name.")
 
 
 def _save_script(made: dict[str, Path], path: Path) -> None:

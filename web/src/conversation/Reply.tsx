@@ -1,7 +1,7 @@
-import { ChartColumn, FileText, Table2 } from "lucide-preact";
+import { ChartColumn, Download, FileText, Table2 } from "lucide-preact";
 import { command, type Turn } from "../api/types";
 import { useBench } from "../study/bench";
-import { hasResults, isPicture, reportOf } from "../study/turns";
+import { exportsOf, hasResults, isPicture, reportOf } from "../study/turns";
 import { ALIGNED_TABLE, PLAN } from "../study/wording";
 import { Code } from "../ui/Code";
 import { formatValue, inWords } from "../ui/format";
@@ -61,6 +61,12 @@ export function Reply({ turn }: { turn: Turn }) {
           Open the report
         </a>
       )}
+      {exportsOf(turn).map(({ name, url }) => (
+        <a key={name} class="button compact" href={url} download={name}>
+          <Download />
+          {name}
+        </a>
+      ))}
       <Shortlist turn={turn} />
       {plan && (
         <Section class="fold" closed title="Plan">

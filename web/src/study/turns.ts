@@ -20,6 +20,11 @@ export function hasResults(turn: Turn): boolean {
   return turn.charts.length > 0 || turn.files.some((file) => /\.(png|gif|csv)$/.test(file.name));
 }
 
+/** Surfaces and data for other programs. */
+export function exportsOf(turn: Turn) {
+  return turn.files.filter((file) => /\.(stl|ply|gltf|glb|vt[irsup])$/.test(file.name));
+}
+
 export function reportOf(turn: Turn) {
   return turn.files.find((file) => file.role === "report");
 }

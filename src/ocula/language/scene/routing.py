@@ -4,7 +4,7 @@ from ocula.actions import scene as actions
 from ocula.actions.common import SetTitle
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
-from ocula.language.scene import asking, commands, cutting, layering, materials, places
+from ocula.language.scene import asking, commands, cutting, exporting, layering, materials, places
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.reading import Parameters, Reading, only_source
@@ -49,7 +49,9 @@ def route(reading: Reading, clause: Clause) -> None:
         asking.answer(reading, clause)
         return
     _open(reading, clause)
-    if clause.has("annotation") and not clause.has("range"):
+    if exporting.asks_to_export(reading, clause):
+        exporting.export(reading, clause)
+    elif clause.has("annotation") and not clause.has("range"):
         commands.annotate(reading, clause)
     elif clause.has("turntable", "animate", "throughout"):
         commands.animate(reading, clause)

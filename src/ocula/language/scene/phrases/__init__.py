@@ -9,6 +9,7 @@ from ocula.language.scene.phrases import (
     camera,
     colors,
     data,
+    exports,
     features,
     layers,
     movies,
@@ -30,7 +31,7 @@ def scene_grammar() -> Grammar:
     # Of readings that cost the same, the earlier wins.
     for family in (
         data, times, layers, pointing, verbs, colors, styles, page, camera, movies, questions,
-        numbers, places, talk, features, beyond,
+        numbers, places, talk, features, exports, beyond,
     ):  # fmt: skip
         family.add_phrases(grammar)
     add_common_phrases(grammar)

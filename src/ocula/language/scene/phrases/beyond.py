@@ -34,8 +34,8 @@ _BEYOND = {
         "coastline~|coast~|continents|borders|basemap|robinson|mollweide|mercator"
     ),
     "fill between contours": "filled contour~",
-    "export in that form; each turn writes a PNG and a script": (
-        "stl|obj|ply|gltf|glb|pdf|svg|eps|mp4|avi|mov|webm | transparent <backdrop> | in vr"
+    "export in that form; there are PNG, STL, PLY, glTF and VTI": (
+        "obj|fbx|3mf|pdf|svg|eps|mp4|avi|mov|webm | transparent <backdrop> | in vr"
         " | virtual reality | stereo"
     ),
     "set pictures side by side": (

@@ -1,0 +1,1 @@
+"""A scene's surfaces and data as files for other programs."""
