@@ -36,7 +36,7 @@ def interpret(request: str, draft: Draft, built_in: Interpreter) -> bool:
             draft.skip(request, "Ask for that in several turns.")
             return True
         for call in calls[:1]:
-            before, after = request[: call.start].strip(" ,;."), request[call.end :].strip()
+            before, after = request[: call.start].strip(" ,;."), request[call.end :].strip(" ,;")
             if before:
                 built_in(before, draft)
             with draft.clause(
@@ -105,7 +105,9 @@ def _grammar() -> Grammar:
 
 def _names(definition: type[Action], draft: Draft) -> Lexicon:
     names, state = Lexicon(), draft.state
-    names.add_names("action", dict.fromkeys(definition.words, True))
+    # A dash between two names is a token, where a hyphen is none.
+    dashed = (words.replace("-", "–") for words in definition.words)
+    names.add_names("action", dict.fromkeys([*definition.words, *dashed, definition.action], True))
     for name, schema in _schemas(definition).items():
         names.add_names("switch" if _kind(schema) == "switch" else "parameter", {name: name})
         choices = (own for one in _alternatives(schema) for own in one.get("enum", ()))

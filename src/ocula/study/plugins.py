@@ -1,18 +1,43 @@
-"""Which plugins a study needs, and whether those that are installed work."""
+"""Plugins in a study: when they hear a request, which it needs, and whether they work."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ocula import entry_points
+from ocula import entry_points, language
 from ocula.actions import plugged
-from ocula.engine.draft import Step
+from ocula.engine.draft import Draft, Step
+from ocula.language.tokens import words_of
 from ocula.sources.addresses import name_of
 from ocula.sources.names import PLUGGED, suffix_of
 from ocula.store.journal import TurnRecord
 
 if TYPE_CHECKING:
     from ocula.runtime.doctor import Check
+
+
+def interpret(request: str, draft: Draft) -> None:
+    """Plugins are slow to load, so they read a request only if it spells the name of one, or if
+    the built-in interpreter leaves words over."""
+    offered = entry_points.of_kind("action")
+    if not offered or len(request) > language.LONGEST_REQUEST:
+        return language.interpret(request, draft)
+    said = set(words_of(request.replace("_", " ")))
+    is_named = any(said.issuperset(words_of(one.name.replace("_", " "))) for one in offered)
+    if is_named and _calls_one(request, draft):
+        return None
+    start = draft.copy()
+    language.interpret(request, draft)
+    is_whole = (draft.unused, draft.objections) == (start.unused, start.objections)
+    if not (is_whole or is_named) and _calls_one(request, start):
+        draft.adopt(start)
+    return None
+
+
+def _calls_one(request: str, draft: Draft) -> bool:
+    from ocula.language import plugged
+
+    return plugged.interpret(request, draft, interpret)
 
 
 def marks(sources: Iterable[str], steps: Iterable[Step]) -> dict[str, str]:

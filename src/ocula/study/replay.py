@@ -7,6 +7,7 @@ from ocula import actions
 from ocula.engine.draft import Draft
 from ocula.settings import Settings
 from ocula.store.journal import Journal, TurnRecord
+from ocula.study import plugins
 from ocula.study.conversation import Conversation
 from ocula.study.opening import workspace_of
 from ocula.study.turn import Turn
@@ -19,6 +20,7 @@ class Replay:
         journal = Journal(settings.home)
         self.record = journal.study(name)
         self.recorded = journal.turns(self.record.id)
+        plugins.require(self.recorded, to_replay=True)
         self.conversation = Conversation(self.record, workspace_of(self.record, settings), None)
 
     def turns(self, previews: bool = True) -> Iterator[Turn]:

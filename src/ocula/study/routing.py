@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from ocula import entry_points, language
+from ocula import language
 from ocula.actions.generated import programs_of
 from ocula.agents.job import Job
 from ocula.agents.words import stems
@@ -11,7 +11,7 @@ from ocula.engine.draft import Draft
 from ocula.models.endpoints import ModelError, Unreadable
 from ocula.state.layers import Module
 from ocula.state.scene import Scene
-from ocula.study import consulting, exploring, learning
+from ocula.study import consulting, exploring, learning, plugins
 
 if TYPE_CHECKING:
     from ocula.agents.reference import Reference
@@ -61,24 +61,12 @@ def route(job: Job, reference: "Reference | None" = None) -> Draft:
 
 def _read(request: str, job: Job) -> Draft:
     draft = job.draft()
-    _interpret(request, draft)
+    plugins.interpret(request, draft)
     stays_a_scene = job.is_scene and isinstance(draft.state, Scene)
     if stays_a_scene and (meant := _passed_over(request, job.state, draft.state)):
         draft = job.draft()
         draft.skip(request, f"That seems to be about the {meant}, whose code a model can change.")
     return draft
-
-
-def _interpret(request: str, draft: Draft) -> None:
-    """Plugins come second, so that none slows, or changes the sense of, a request that works."""
-    start = draft.copy()
-    language.interpret(request, draft)
-    is_whole = (draft.unused, draft.objections) == (start.unused, start.objections)
-    if not is_whole and entry_points.of_kind("action") and len(request) <= language.LONGEST_REQUEST:
-        from ocula.language import plugged
-
-        if plugged.interpret(request, start, _interpret):
-            draft.adopt(start)
 
 
 def _passed_over(request: str, before: Scene, after: Scene) -> str:
