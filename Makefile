@@ -1,11 +1,12 @@
 PYTHON ?= python3
+OCULA_TEST_DATA ?= ../shared/data
 BIN := .venv/bin
 READY := .venv/.ready
 PAGE := src/ocula/server/static/index.html
 NPM := cd web && ../$(BIN)/python -m ocula.runtime.node
 OPENAPI := $(BIN)/python -m ocula.server.openapi
 
-.PHONY: demo test test-slow lint types
+.PHONY: demo test test-slow lint types bench
 
 demo: $(PAGE)
 	$(BIN)/ocula ask sample:frog "show the skeleton and the organs" "it is upside down" \
@@ -27,6 +28,10 @@ lint: $(READY)
 	$(BIN)/lint-imports
 	$(OPENAPI) | ($(NPM) run types -- --check) || (echo "Run: make types"; false)
 	$(NPM) run lint
+
+bench: $(PAGE)
+	$(BIN)/ocula doctor --install
+	$(BIN)/python benchmarks/run.py $(OCULA_TEST_DATA) $(ARGS)
 
 types: $(READY)
 	$(OPENAPI) | ($(NPM) run types)
