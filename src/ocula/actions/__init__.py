@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ocula.actions.base import Action
 
-_OF_SCENES = ("scene", "exports", "medical", "measurements", "ensembles", "findings")
-_FAMILIES = ("common", *_OF_SCENES, "generated", "documents", "figure")
+_OF_SCENES = ("scene", "derived", "exports", "medical", "flow", "measurements", "ensembles", "findings")
+_FAMILIES = ("common", *_OF_SCENES, "generated", "documents", "replays", "figure")
 
 
 def _definitions() -> Iterator[type["Action"]]:

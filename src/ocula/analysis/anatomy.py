@@ -29,6 +29,10 @@ class Scan:
     def value_at(self, hounsfield: float) -> float:
         return self.air + (hounsfield - AIR) * (self.soft_tissue - self.air) / (SOFT_TISSUE - AIR)
 
+    @property
+    def is_hounsfield(self) -> bool:
+        return abs(self.air - AIR) < 60 and abs(self.soft_tissue) < 130
+
     def above(self, hounsfield: float) -> Mask:
         return self.voxels.values > self.value_at(hounsfield)
 
@@ -132,8 +136,7 @@ def _recognised(voxels: Voxels, floor: float) -> Scan | None:
     values = voxels.values[np.isfinite(voxels.values) & (voxels.values >= floor)]
     if not (scan := _calibrated(voxels, values)):
         return None
-    is_hounsfield = abs(scan.air - AIR) < 60 and abs(scan.soft_tissue) < 130
-    return scan if is_hounsfield or _is_a_body(scan, values) else None
+    return scan if scan.is_hounsfield or _is_a_body(scan, values) else None
 
 
 def _calibrated(voxels: Voxels, values: NDArray[np.float64]) -> Scan | None:

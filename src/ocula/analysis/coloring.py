@@ -8,9 +8,10 @@ import numpy as np
 
 from ocula.analysis.block import Block
 from ocula.analysis.levels import thresholds
-from ocula.analysis.summary import summarize
+from ocula.analysis.slabs import count_of, projection_of
+from ocula.analysis.summary import Summary, summarize
 from ocula.errors import Refusal
-from ocula.state.layers import Layer, Range, Volume
+from ocula.state.layers import AXES, Layer, Range, Slice, Volume
 from ocula.wording import listing, span
 
 SURFACE_COLORS = ("#d9b88f", "#4f9bd9", "#d95f4f", "#57b38a", "#9b7fd0", "#e6c229", "#e58fb8")
@@ -57,7 +58,11 @@ def color_range(layer: Layer, block: Block) -> Range:
     low, high = summary.robust_range
     if layer.kind == "isovolume" and layer.color_by is None:
         low, high = layer.range
-    if _is_cast_scan(layer, block):
+    if isinstance(layer, Slice) and layer.slab and not layer.color_by:
+        low, high = _of_slab(layer, block)
+    elif isinstance(layer, Slice) and layer.threshold is not None:
+        high = summary.max
+    elif _is_cast_scan(layer, block):
         # What is transparent needs no colours, and the brightest specks need none of their own.
         first, second = thresholds(summary.sample, low, high)
         dense = summary.sample[summary.sample >= second]
@@ -69,8 +74,9 @@ def color_range(layer: Layer, block: Block) -> Range:
         bright = float(np.quantile(summarize(np.fmax.reduce(block.values)).sample, 0.995))
         high = bright if bright > low else high
     elif _is_windowed(layer, block):
-        bright = float(np.quantile(summary.varied, 0.998))
-        high = bright if low < bright < low + 0.8 * (high - low) else high
+        high = _brightest_tissue(summary)
+    if isinstance(layer, Slice) and layer.threshold is not None and layer.threshold < high:
+        low = layer.threshold
     if layer.log_scale and summary.max > 0:
         positive = summary.sample[summary.sample > 0]
         least = summary.min if summary.min > 0 else float(positive.min(initial=summary.max))
@@ -79,6 +85,26 @@ def color_range(layer: Layer, block: Block) -> Range:
     if (layer.colormap or "").removesuffix("_r") in DIVERGING and is_signed(block):
         return -max(-low, high), max(-low, high)
     return (low, high) if low < high else (low - max(abs(low), 1), high + max(abs(low), 1))
+
+
+def _brightest_tissue(summary: Summary) -> float:
+    (low, high), bright = summary.robust_range, float(np.quantile(summary.varied, 0.998))
+    return bright if low < bright < low + 0.8 * (high - low) else high
+
+
+def _of_slab(layer: Slice, block: Block) -> Range:
+    """A thin one keeps its scan's window, which then stays as it is while the slab moves."""
+    assert layer.slab and block.grid
+    how, summary = layer.slab.projection, block.summary
+    if layer.slab.thickness is None:
+        axis = int(np.abs(np.array(block.grid.axes) @ (layer.normal or (0, 0, 0))).argmax())
+        axis = axis if layer.normal else AXES.index(layer.axis or "z")
+        flat = summarize(projection_of(block.values, 2 - axis, "mean" if how == "sum" else how))
+        summary = summary if flat.constant else flat
+    low, high = summary.robust_range
+    high = _brightest_tissue(summary) if _is_windowed(layer, block) and low < high else high
+    gain = count_of(layer, block) if how == "sum" else 1
+    return low * gain, high * gain
 
 
 def _is_cast_scan(layer: Layer, block: Block) -> bool:
@@ -95,6 +121,7 @@ def range_notes(layer: Layer, block: Block) -> list[str]:
     """What the colours leave out."""
     summary, (low, high) = block.summary, color_range(layer, block)
     is_chosen = not (layer.color_range or layer.kind == "isovolume" or _is_cast_scan(layer, block))
+    is_chosen &= not (isinstance(layer, Slice) and (layer.slab or layer.threshold is not None))
     notes = []
     if layer.log_scale and summary.min <= 0:
         count = np.count_nonzero(block.values <= 0)

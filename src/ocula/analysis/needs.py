@@ -22,6 +22,11 @@ class Need:
 
 
 def need_of(layer: Layer) -> Need:
+    return Need(layer.voxels.stored) if isinstance(layer, Slice) and layer.slab else _own(layer)
+
+
+def _own(layer: Layer) -> Need:
+    """A slab's colours and kind are judged on the slice in its middle."""
     if isinstance(layer, Slice) and layer.axis and layer.index is not None:
         return Need(layer.data.stored, (AXES.index(layer.axis), layer.index))
     return Need(layer.data.stored)
@@ -31,7 +36,7 @@ def needs_of(layers: Sequence[Layer]) -> list[Need]:
     """Of hidden layers too, so that hiding and showing read nothing."""
     colors = (Need(layer.color_by.stored) for layer in layers if layer.color_by)
     given = (Need(data) for layer in layers if isinstance(layer, Module) for data in layer.beside)
-    return list(dict.fromkeys([*map(need_of, layers), *colors, *given]))
+    return list(dict.fromkeys([*map(need_of, layers), *map(_own, layers), *colors, *given]))
 
 
 def supplying(needs: Iterable[Need], reads: Sequence[Read]) -> dict[Need, Read | None]:

@@ -125,7 +125,10 @@ class Compass:
         """Square on to a plane, from the side on which its field's people look at it."""
         from_below = self.is_anatomical or self.frame == "image"
         top = -self.vertical if from_below else self.vertical
-        usual = max((top, self.front, self.right), key=lambda side: abs(side @ normal))
+        # Seen from above and from behind, the patient's left is on the left.
+        turn = -1 if self.is_anatomical and self._scene.convention == "neurological" else 1
+        sides = turn * top, turn * self.front, self.right
+        usual = max(sides, key=lambda side: abs(side @ normal))
         square = self.looking_from(usual)
         view = self.looking_from(normal if usual @ normal >= 0 else -normal, square.up)
         if self.block.grid and self.block.grid.frame != "geographic":
@@ -182,6 +185,8 @@ class Compass:
         """That of the plane in which everything shown lies or is projected, if there is one."""
         normals = [self._normal(layer) for layer in self._scene.shown]
         first = normals[0] if normals else None
+        if self._scene.is_tiled:
+            return first
         if first is None or any(n is None or abs(n @ first) < 0.999 for n in normals):
             return None
         places = {(s.data, s.index, s.origin) for s in self._scene.shown if isinstance(s, Slice)}

@@ -11,6 +11,8 @@ import numpy as np
 from ocula import sources
 from ocula.analysis.block import Block, Planned, Unreadable
 from ocula.analysis.budgets import memory_of
+from ocula.analysis.derived.fields import mark_of
+from ocula.analysis.derived.kept import Kept
 from ocula.analysis.holdings import Holdings
 from ocula.analysis.needs import Need, read_of
 from ocula.analysis.views import View
@@ -26,6 +28,7 @@ from ocula.state.scene import Correction, Scene
 from ocula.wording import listing
 
 if TYPE_CHECKING:
+    from ocula.analysis.derived.building import Builder
     from ocula.models.team import Team
     from ocula.sources.collection import Collection
     from ocula.sources.tables import Table
@@ -52,8 +55,9 @@ class Workspace:
         """Surfaces of the last picture, so that a change of colour or camera recomputes none."""
         self._sources: dict[str, Source] = {}
         self._tables: dict[tuple[str, str | None], Table] = {}
-        self._blocks: dict[tuple[Selection, Read | None, Grid | None, str, str], Block] = {}
-        self._planners: dict[tuple[str, str], Planner] = {}
+        self._blocks: dict[tuple[Selection, Read | None, Grid | None, str, str, str], Block] = {}
+        self._planners: dict[tuple[str, str, str], Planner] = {}
+        self._deriving: list[tuple[object, Source]] = []
         self._collection: Collection | None = None
 
     @cached_property
@@ -63,6 +67,10 @@ class Workspace:
     @cached_property
     def holdings(self) -> Holdings:
         return Holdings(self.memory, self.make_room)
+
+    @cached_property
+    def _kept(self) -> Kept:
+        return Kept(self.memory // 4)
 
     @property
     def collection(self) -> "Collection":
@@ -80,7 +88,8 @@ class Workspace:
             self._tables[source, sheet] = read_table(Path(source), sheet)
         return self._tables[source, sheet]
 
-    def source(self, scene: Scene, source: str) -> Source:
+    def opened(self, scene: Scene, source: str) -> Source:
+        """The file or the store itself, with no derived fields."""
         if source not in self._sources:
             raw = scene.corrections.get(source, Correction()).raw
             layout = sources.RawLayout(raw.shape, raw.dtype, raw.offset) if raw else None
@@ -89,26 +98,46 @@ class Workspace:
             self._sources[source] = sources.open_source(source, layout, self.memory, settings)
         return self._sources[source]
 
+    def source(self, scene: Scene, source: str) -> Source:
+        opened, correction = self.opened(scene, source), scene.corrections.get(source)
+        if not (correction and correction.derived):
+            return opened
+        key = source, correction, scene.frame
+        found = next((known for own, known in self._deriving if own == key), None)
+        if found is None:
+            from ocula.analysis.derived.source import deriving
+
+            found = deriving(self.builder(scene, source), correction.derived, self.memory)
+            self._deriving = [(key, found), *self._deriving[:_MOST_BLOCKS]]
+        return found
+
+    def builder(self, scene: Scene, source: str) -> "Builder":
+        from ocula.analysis.derived.building import Builder
+
+        opened = self.opened(scene, source)
+        own = _as_told(opened.describe(), scene, source)
+        lengths = scene.corrections.get(source, Correction()).length_units or own.length_units
+        return Builder(opened, source, own.fields, lengths, self._kept)
+
     def describe(self, scene: Scene, source: str) -> Description:
-        """The file's own description, with the user's corrections."""
-        description = self.source(scene, source).describe()
-        if correction := scene.corrections.get(source):
-            fields = tuple(_corrected(field, correction) for field in description.fields)
-            return replace(description, fields=fields)
-        return description
+        """The file's own description, with the user's corrections and derived fields."""
+        return _as_told(self.source(scene, source).describe(), scene, source)
 
     def field(self, scene: Scene, data: Selection) -> Field:
         description = self.describe(scene, data.source)
         for field in description.fields:
             if field.name == data.field:
                 return field
+        if fault := getattr(self.source(scene, data.source), "faults", {}).get(data.field):
+            raise Refusal(f"{data.field} cannot be computed. {fault}")
         names = listing(field.name for field in description.fields)
         raise Refusal(f"{description.name} has no field {data.field}; it has {names}.")
 
     def planner(self, scene: Scene, data: Selection) -> Planner:
-        if (key := (data.source, data.field)) not in self._planners:
-            source, name = self.source(scene, data.source), self.field(scene, data).name
-            own = next(field for field in source.describe().fields if field.name == name)
+        key = data.source, data.field, mark_of(self.field(scene, data))
+        if key not in self._planners:
+            source = self.source(scene, data.source)
+            own = next(field for field in source.describe().fields if field.name == data.field)
             self._planners[key] = Planner(source, own)
         return self._planners[key]
 
@@ -127,7 +156,7 @@ class Workspace:
     def block(self, scene: Scene, data: Selection, read: Read | None) -> Block:
         field = self.field(scene, data)
         lengths = scene.corrections.get(data.source, Correction()).length_units or ""
-        key = data, read, field.grid, field.units, lengths
+        key = data, read, field.grid, field.units, lengths, mark_of(field)
         block = self._blocks.pop(key, None)
         if block is None:
             planned = None
@@ -160,7 +189,7 @@ class Workspace:
     def held(self) -> int:
         """Bytes of decoded data in memory."""
         arrays = [block.stored for block in self._plain if block.is_held]
-        arrays += [values for reader in self._readers for values in reader.held]
+        arrays += [values for one in (*self._readers, self._kept) for values in one.held]
         owners = {id(owner): owner.nbytes for owner in map(_owner, arrays)}
         return self.holdings.bytes + sum(owners.values())
 
@@ -171,6 +200,7 @@ class Workspace:
             dropped = self.holdings.drop_oldest()
             self._blocks = {key: b for key, b in self._blocks.items() if b.read != dropped}
             if dropped is None:
+                self._kept.release()
                 for reader in self._readers:
                     reader.release()
                 return
@@ -178,6 +208,18 @@ class Workspace:
 
 def _owner(values: Any) -> Any:
     return _owner(values.base) if isinstance(values.base, np.ndarray) else values
+
+
+def _as_told(description: Description, scene: Scene, source: str) -> Description:
+    if scene.frame:
+        turned = (
+            replace(f, grid=f.grid and f.grid.in_frame(scene.frame)) for f in description.fields
+        )
+        description = replace(description, fields=tuple(turned))
+    if correction := scene.corrections.get(source):
+        fields = tuple(_corrected(field, correction) for field in description.fields)
+        return replace(description, fields=fields)
+    return description
 
 
 def _corrected(field: Field, correction: Correction) -> Field:

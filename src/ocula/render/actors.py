@@ -11,7 +11,7 @@ from ocula.analysis.block import Block
 from ocula.analysis.coloring import color_range, label_color, range_notes
 from ocula.analysis.levels import STEPS_ACROSS, Transfer, default_transfer
 from ocula.analysis.viewpoint import Array, slice_plane
-from ocula.render import extents
+from ocula.render import extents, meshes
 from ocula.render.datasets import PV, Datasets, is_image
 from ocula.render.geometry import Clips, clips_of, shape_of
 from ocula.render.keys import Key
@@ -19,8 +19,8 @@ from ocula.render.props import Casting, Channel, noting
 from ocula.render.script import Term, literal, rounded, value
 from ocula.render.shipped import shapes, volumes
 from ocula.state.colors import lightness, mix
-from ocula.state.layers import Layer, Module, Slice, Volume
-from ocula.wording import plural
+from ocula.state.layers import Layer, Module, Slice, Surface, Volume
+from ocula.wording import dimensions, plural
 
 _PALETTE = 60
 
@@ -84,13 +84,18 @@ class Actors:
         if layer.color_by and layer.colormap:
             data = self.datasets.scalars(layer.color_by)
             shape = script.let("painted", script.shipped(shapes.painted)(shape, data, block.name))
+        self.notes += meshes.notes_on(layer, self.datasets.block(layer.data))
+        if self.datasets.scene.warp and self.datasets.block(layer.data).grid:
+            shape = meshes.warped(shape, layer.data, self.datasets)
+            self.extents[layer.id] = extents.of_shape(value(shape))
         if not is_flat and self.scale.prod() < 0:
             sharp = finish.pop("split_sharp_edges", None)
             shape = script.let("mirrored", script.shipped(shapes.inside_out)(shape, sharp=sharp))
         shape, paint = self._painted(shape, layer, block, is_overlay=beneath > 0)
         opacity = layer.opacity if layer.opacity < 1 else None
         added = self.plotter.add_mesh(shape, **paint, opacity=opacity, **finish)
-        if beneath:
+        # A patch lies in the outer surface, and is to be seen in its place.
+        if beneath := beneath or int(isinstance(layer, Surface) and layer.is_part):
             mapper = script.new("overlay", added).mapper
             offset = mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters
             script.do(offset(0, -200 * beneath))
@@ -129,7 +134,8 @@ class Actors:
         """How many earlier slices lie in the same plane as this one."""
         shown = self.datasets.scene.shown
         slices = [one for one in shown[: shown.index(layer) + 1] if isinstance(one, Slice)]
-        if not isinstance(layer, Slice):
+        tiles = self.datasets.scene.tiles if self.datasets.scene.is_tiled else None
+        if not isinstance(layer, Slice) or (tiles and tiles.each == "layer"):
             return 0
         *earlier, (origin, normal) = (slice_plane(s, self.datasets.block(s.data)) for s in slices)
         near = 1e-4 * self.datasets.block(layer.data).diagonal
@@ -184,9 +190,12 @@ class Actors:
         for layer in layers:
             block, image = self.datasets.block(layer.data), self.datasets.image(layer.data)
             if not is_image(block):
+                size = dimensions(value(image).dimensions)
                 self.notes.append(
-                    f"{block.short_name} was resampled to an even grid for ray casting."
+                    f"{block.short_name} was resampled to an even grid of {size} for ray casting."
                 )
+            if block.grid and meshes.moves_of(layer.data, self.datasets):
+                self.warnings.append(f"The {layer.title} of a grid is not warped.")
             if block.summary.empty or block.summary.constant:
                 self.warnings.append(f"{block.short_name} does not vary here, so it has no volume.")
                 continue

@@ -9,18 +9,23 @@ import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ocula.analysis.coloring import label_color
+from ocula.analysis.sides import is_square_on
+from ocula.analysis.slabs import caption_of
+from ocula.analysis.stacks import stacks_of
 from ocula.analysis.viewpoint import Array, Compass
 from ocula.render.actors import Actors
 from ocula.render.datasets import PV
 from ocula.render.framing import Room, Shot
 from ocula.render.keys import Key
+from ocula.render.markings import Markings
 from ocula.render.props import noting
 from ocula.render.rulers import rulers
 from ocula.render.script import literal, rounded
 from ocula.render.shipped import overlays
+from ocula.render.tiles import lay_out
 from ocula.state.base import MM_PER_INCH, Page
 from ocula.state.colors import lightness, mix
-from ocula.state.layers import Isosurface, Isovolume, Layer
+from ocula.state.layers import Isosurface, Isovolume, Layer, Slice
 from ocula.wording import number, quantity, span
 
 MOST_COLOR_BARS = 4
@@ -48,6 +53,8 @@ class Overlay:
         self.color_bars: list[list[Any]] = [[] for _ in self.keys]
         self.scale_bar: list[Any] = []
         """The props of each."""
+        stacks = stacks_of(self.scene, actors.datasets.workspace) if self.scene.is_tiled else []
+        self.tiles = lay_out(actors, compass, stacks) if stacks else []
 
     @cached_property
     def title(self) -> list[str]:
@@ -67,8 +74,13 @@ class Overlay:
             len(description.times) > 1 if self.asked.timestamp is None else self.asked.timestamp
         )
         parts = [" and ".join(parts)] * is_wanted
+        if warp := self.scene.warp:
+            parts.append(f"warped by {warp.field} × {number(warp.factor)}")
         if (stretch := self.compass.exaggeration) != 1:
             parts.append(f"vertical × {number(stretch)}" if stretch else "vertical not to scale")
+        slabs = (one for one in self.scene.shown if isinstance(one, Slice) and one.slab)
+        if slab := next(slabs, None):
+            parts.append(caption_of(slab, self.actors.datasets.block(slab.data)))
         return "\n".join(parts)
 
     @cached_property
@@ -101,7 +113,14 @@ class Overlay:
 
     @cached_property
     def has_axes(self) -> bool:
-        return self.compass.is_anatomical if self.asked.axes is None else self.asked.axes
+        """By default, on a patient whose sides are not lettered."""
+        is_wanted = self.compass.is_anatomical and not (self.has_sides or is_square_on(self.view))
+        return not self.tiles and (is_wanted if self.asked.axes is None else self.asked.axes)
+
+    @cached_property
+    def has_sides(self) -> bool:
+        is_wanted = is_square_on(self.view) if self.asked.sides is None else self.asked.sides
+        return self.compass.is_anatomical and is_wanted
 
     @property
     def axis_names(self) -> str:
@@ -124,13 +143,17 @@ class Overlay:
             across = self.size / self.width
             left, right, bottom = left + 5 * across, right - across, bottom + 3 * self.line
             right -= 0 if is_flat else 4 * across
+        if self.has_sides:
+            across = 1.8 * self.size / self.width
+            left, right = left + across, right - across
+            bottom, top = bottom + 1.4 * self.line, top - 1.2 * self.line
         return Room(left, right, bottom, max(top, bottom + 0.25))
 
     @cached_property
     def has_grid(self) -> bool:
         """By default, on a map."""
         is_map = self.compass.frame == "geographic" and self.view.is_face_on
-        return is_map if self.asked.grid is None else self.asked.grid
+        return not self.tiles and (is_map if self.asked.grid is None else self.asked.grid)
 
     @cached_property
     def box(self) -> Array:
@@ -150,6 +173,7 @@ class Overlay:
             box = PV.Box(bounds).outline()
             lines = plotter.add_mesh(box, color=faint, line_width=max(1, self.size // 14))
             self.boxes.append(script.do(lines))
+        self.boxes += Markings(self, shot).add_rulers()
         em = 2 * shot.half_height * self.line
         for ruler in (
             rulers(self.box, self.compass, self.view, self.actors.scale, em) * self.has_grid
@@ -167,7 +191,7 @@ class Overlay:
     def has_outline(self) -> bool:
         """By default, where the box is all that would show where things are."""
         if self.asked.outline is not None:
-            return self.asked.outline
+            return self.asked.outline and not self.tiles
         block, kinds = self.compass.block, {layer.kind for layer in self.scene.shown}
         is_floating = kinds <= {"streamlines", "glyphs", "volume"} and not block.is_scan
         if block.flat_axis is not None:
@@ -186,6 +210,11 @@ class Overlay:
                 write = script.shipped(overlays.add_text)
                 script.do(write(plotter, text, x, y, round(scale * size), ink, align))
                 top -= 1.3 * scale * self.line
+        markings = Markings(self, shot)
+        if self.has_sides:
+            markings.add_sides()
+        markings.add_captions()
+        markings.add_lengths()
         self._add_color_bars()
         if self.entries:
             place = (

@@ -12,6 +12,7 @@ from ocula.analysis.block import Block
 from ocula.analysis.needs import need_of, needs_of, supplying
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
+from ocula.render import meshes
 from ocula.render.script import Script, Term, stand_in, value
 from ocula.render.shipped import shapes
 from ocula.sources import Grid
@@ -86,6 +87,10 @@ class Datasets:
         return self.script.let("even", resample(loaded, block.name, labels=block.is_labels or None))
 
     def _load(self, data: Selection) -> Term:
+        loaded = self.unwarped(data)
+        return loaded if self.block(data).grid else meshes.warped(loaded, data, self)
+
+    def unwarped(self, data: Selection) -> Term:
         block = self.block(data)
         if (data, block.read) not in self._loaded:
             is_as_stored = not (block.read or self.scene.frame)

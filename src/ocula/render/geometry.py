@@ -3,9 +3,12 @@
 import numpy as np
 
 from ocula.analysis.block import Block
+from ocula.analysis.viewpoint import slice_plane
+from ocula.render import meshes, sections
 from ocula.render.datasets import Datasets, is_image
 from ocula.render.script import Term, rounded, value
 from ocula.render.shipped import pieces, shapes
+from ocula.render.shipped.meshes import cells_of, points_on
 from ocula.state.layers import (
     AXES,
     Glyphs,
@@ -40,9 +43,14 @@ def shape_of(layer: Layer, datasets: Datasets) -> Term:
         case Isosurface():
             shape = _isosurface(layer, block, datasets)
         case Slice():
-            shape = _slice(layer, block, datasets)
+            is_own = not sections.is_computed(layer, datasets)
+            shape = _slice(layer, block, datasets) if is_own else sections.section(layer, datasets)
+            shape = sections.thresholded(shape, layer, datasets)
         case Label() | Labels():
             shown = [layer.value] if isinstance(layer, Label) else _included(layer, block)
+            if block.grid is None and block.field.location == "cell":
+                cells = script.shipped(cells_of)(datasets.scalars(layer.data), block.name, shown)
+                return script.let(layer.kind, _outside(script.let("cells", cells), datasets, clips))
             image = _in_pieces(datasets.image(layer.data), layer, datasets, fill=0)
             shape = script.shipped(shapes.label_surface)(image, block.name, shown)
         case Streamlines():
@@ -50,7 +58,9 @@ def shape_of(layer: Layer, datasets: Datasets) -> Term:
         case Glyphs():
             shape = _glyphs(layer, block, datasets)
         case _:
-            return script.let(layer.kind, _outside(datasets.scalars(layer.data), datasets, clips))
+            data = datasets.scalars(layer.data)
+            data = meshes.own_cells(data, block, datasets) or data
+            return script.let(layer.kind, _outside(data, datasets, clips))
     shape = script.let(layer.name or ("section" if layer.kind == "slice" else layer.kind), shape)
     return clipped(shape, datasets, clips)
 
@@ -101,7 +111,7 @@ def _isosurface(layer: Isosurface, block: Block, datasets: Datasets) -> Term:
 
 def _isovolume(layer: Isovolume, block: Block, datasets: Datasets, clips: Clips) -> Term:
     script, (low, high) = datasets.script, layer.range
-    if block.is_labels and block.flat_axis is None:
+    if block.is_labels and block.flat_axis is None and block.grid:
         labels = [label for label in block.labels if low <= label <= high] or [-1]
         image = _in_pieces(datasets.image(layer.data), layer, datasets, fill=0)
         skin = script.shipped(shapes.label_surface)(image, block.name, labels)
@@ -122,10 +132,14 @@ def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
     as_cells = block.is_labels or block.summary.missing > 0 or block.field.location == "cell"
     if block.grid is None and block.flat_axis is not None:
         return data
+    is_pixels = is_image(block) and layer.index is not None
+    if not is_pixels and (cells := meshes.own_cells(data, block, datasets)):
+        origin, normal = map(rounded, slice_plane(layer, block), (12, 12))
+        return cells if block.flat_axis is not None else cells.slice(normal, origin=origin)
     if block.grid is None or layer.axis is None or layer.index is None:
         if block.is_labels and is_image(block):
             data = data.points_to_cells(copy=False)
-        elif block.is_labels:
+        elif block.is_labels and (block.grid or block.field.location == "point"):
             data = data.point_data_to_cell_data(categorical=True)
         return data.slice(layer.normal, origin=layer.origin)
     axis = AXES.index(layer.axis)
@@ -149,9 +163,12 @@ def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
 def _streamlines(layer: Streamlines, block: Block, datasets: Datasets) -> Term:
     script, data, vectors = datasets.script, datasets.at_points(layer.data), block.field.name
     length, radius, spread = (
-        rounded([block.diagonal * s], 2)[0] for s in (1.5, 0.0018 * layer.scale, 0.06)
+        rounded([block.diagonal * s], 2)[0] for s in (5 if layer.blocks else 1.5, 0.0018 * layer.scale, 0.06)
     )
-    if layer.seed:
+    if layer.blocks:
+        patches = datasets.scalars(layer.data.but(blocks=layer.blocks))
+        seeds = script.shipped(points_on)(patches, layer.count)
+    elif layer.seed:
         seeds = script.shipped(shapes.ball_of_points)(layer.seed, spread, layer.count)
     else:
         seeds = script.shipped(shapes.lively_points)(data, vectors, layer.count, bias=_bias(block))

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from ocula.analysis.viewpoint import Array, Compass, Viewpoint
 from ocula.analysis.workspace import Workspace
+from ocula.render import meshes
 from ocula.render.actors import Actors
 from ocula.render.annotations import Overlay
 from ocula.render.datasets import PV, Datasets
+from ocula.render.extents import of_shape
 from ocula.render.framing import VIEW_ANGLE, frame
 from ocula.render.script import Script, Term, rounded, value
 from ocula.render.shipped import software, translucency
@@ -38,6 +40,7 @@ class Stage:
         self.datasets = Datasets(scene, workspace, script)
         self.actors = Actors(self.datasets, plotter, self.scale, self.view.direction)
         self.actors.add_all()
+        self._undeformed = meshes.undeformed(self.datasets)
         self.overlay = Overlay(self.actors, self.compass, value(plotter).window_size)
 
     @property
@@ -46,6 +49,9 @@ class Stage:
         extents, box = self.actors.extents, self.overlay.box
         chosen = [extents[one] for one in self.scene.camera.subject if one in extents]
         points = chosen or list(extents.values())
+        if points and not (chosen or self.overlay.tiles):
+            points += [np.array([one.start, one.end]) for one in self.scene.annotations.rulers]
+        points += [of_shape(value(one)) for one in self._undeformed if not chosen]
         if not points or (not chosen and (self.overlay.has_outline or self.overlay.has_grid)):
             points.append(np.stack(np.meshgrid(*box.T), axis=-1).reshape(-1, 3))
         return np.concatenate(points)
@@ -62,6 +68,9 @@ class Stage:
         )  # fmt: skip
         script.comment("The camera: where it is, what it looks at, and which way is up")
         overlay.add_boxes(shot)
+        for outline in self._undeformed:
+            width = max(1.5, overlay.size / 12)
+            script.do(self.plotter.add_mesh(outline, color=overlay.ink, line_width=round(width, 1)))
         script.set(self.plotter, "camera_position", [shot.position, shot.target, shot.up])
         if is_parallel:
             script.set(camera, "parallel_projection", True)

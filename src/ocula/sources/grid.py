@@ -81,6 +81,14 @@ class Grid:
     def corners(self) -> NDArray[np.float64]:
         return self.to_world(list(product(*[(0, count - 1) for count in self.shape])))
 
+    def in_frame(self, frame: str | None) -> "Grid":
+        """The same places in a patient, named in RAS or in LPS. Other grids stay as they are."""
+        if {self.frame, frame} != {"RAS", "LPS"}:
+            return self
+        origin, *axes = ((0.0 - x, 0.0 - y, z) for x, y, z in (self.origin, *self.axes))
+        other: Literal["RAS", "LPS"] = "LPS" if self.frame == "RAS" else "RAS"
+        return replace(self, origin=origin, axes=(axes[0], axes[1], axes[2]), frame=other)
+
     def cropped(self, region: Region) -> "Grid":
         x, y, z = self.to_world([start for start, _ in region]).tolist()
         nx, ny, nz = (stop - start for start, stop in region)

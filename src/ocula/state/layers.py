@@ -169,6 +169,8 @@ class Surface(BaseLayer):
     """The outside of a mesh or a grid."""
 
     kind: Literal["surface"] = "surface"
+    is_part: bool = False
+    """Of its own blocks or patches, whichever others are shown."""
 
 
 class Streamlines(BaseLayer):
@@ -177,6 +179,8 @@ class Streamlines(BaseLayer):
     scale: float = 1.0
     seed: Vector | None = None
     """The point around which lines start; None spreads them through the flow."""
+    blocks: tuple[str, ...] = ()
+    """The patches on which they start instead."""
 
 
 class Glyphs(BaseLayer):

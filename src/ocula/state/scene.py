@@ -7,11 +7,13 @@ from pydantic import Field
 
 from ocula.errors import Refusal
 from ocula.state.base import Document, Page, State
+from ocula.state.derived import Derived
 from ocula.state.ensemble import Ensemble
 from ocula.state.feature import Name
 from ocula.state.finding import Finding
 from ocula.state.layers import Layer, Selection, Vector
 from ocula.state.reads import Budget, Read
+from ocula.state.warp import Warp
 
 
 class Raw(Document):
@@ -30,6 +32,7 @@ class Correction(Document):
     length_units: str | None = None
     field_units: dict[str, str] = Field(default_factory=dict)
     names: tuple[Name, ...] = ()
+    derived: tuple[Derived, ...] = ()
 
 
 class Plane(Document):
@@ -59,6 +62,20 @@ class Camera(Document):
     projection: Literal["perspective", "parallel"] | None = None
 
 
+class Ruler(Document):
+    """A line that is drawn with its length."""
+
+    start: Vector
+    end: Vector
+
+
+class Tiles(Document):
+    """Slices laid flat beside one another, as in a lightbox."""
+
+    each: Literal["plane", "layer"] = "plane"
+    columns: int | None = Field(default=None, ge=1)
+
+
 class Annotations(Document):
     """What is drawn around the data. None shows a thing only where it means something."""
 
@@ -71,6 +88,9 @@ class Annotations(Document):
     axes: bool | None = None
     outline: bool | None = None
     grid: bool | None = None
+    sides: bool | None = None
+    """The letters of the patient's sides."""
+    rulers: tuple[Ruler, ...] = ()
 
 
 class Scene(State):
@@ -86,6 +106,12 @@ class Scene(State):
     clips: tuple[Plane, ...] = ()
     exaggeration: float | None = None
     """How many times z is stretched; None stretches only what would be a sheet."""
+    frame: Literal["RAS", "LPS"] | None = None
+    """The one in which all scans are placed, where their files differ."""
+    convention: Literal["radiological", "neurological"] = "radiological"
+    """Whether a patient's left is on the picture's right, or on its left."""
+    tiles: Tiles | None = None
+    warp: Warp | None = None
     camera: Camera = Field(default_factory=Camera)
     annotations: Annotations = Field(default_factory=Annotations)
     budget: Budget = Field(default_factory=Budget)
@@ -111,6 +137,10 @@ class Scene(State):
     @property
     def shown(self) -> tuple[Layer, ...]:
         return tuple(layer for layer in self.layers if layer.visible)
+
+    @property
+    def is_tiled(self) -> bool:
+        return bool(self.tiles) and {layer.kind for layer in self.shown} == {"slice"}
 
     @property
     def sources(self) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from ocula.actions.base import Outcome
+from ocula.actions.scene.aligning import aligned
 from ocula.actions.scene.base import OnData, titles, with_field
 from ocula.actions.scene.style import Styling
 from ocula.analysis.block import Block
@@ -17,13 +18,19 @@ from ocula.state.scene import Scene
 from ocula.wording import listing
 
 MOST_LAYERS = 200
-_LOOK = {*BaseLayer.model_fields, "transfer", "count", "scale", "reason"} - {"kind", "data"}
+_LOOK = {*BaseLayer.model_fields, "transfer", "count", "scale", "reason", "slab", "threshold"}
+_LOOK -= {"kind", "data"}
 
 
 class AddLayer(Styling, OnData):
     def build(self, scene: Scene, block: Block) -> tuple[Sequence[Layer], str]:
         """The new layers, with any id, and what they are in words."""
         raise NotImplementedError
+
+    def made(
+        self, scene: Scene, data: Selection, workspace: Workspace
+    ) -> tuple[Sequence[Layer], str]:
+        return self.build(scene, workspace.load(scene, data))
 
     def choose(self, scene: Scene, workspace: Workspace) -> Selection:
         return self.select(scene, workspace)
@@ -35,15 +42,16 @@ class AddLayer(Styling, OnData):
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.choose(scene, workspace)
+        scene = aligned(scene, data, workspace)
         ids = count(max((layer.id for layer in scene.layers), default=0) + 1)
         before = scene.without(scene.stand_ins)
-        built, what = self.build(before, workspace.load(scene, data))
+        built, what = self.made(before, data, workspace)
         layers, is_new = [], False
         says: list[str] = []
         for layer in built:
             old = next((old for old in before.layers if _is_drawn_as(layer, old)), None)
             is_new |= old is None
-            told = {name: own for name, own in layer if own and name in ("name", "reason")}
+            told = {name: own for name, own in layer if own and name in ("name", "reason", "slab")}
             layer = old.but(visible=True, **told) if old else layer.but(id=next(ids))
             layer, says = self.styled(layer, scene, workspace)
             layers.append(layer)

@@ -4,6 +4,8 @@ from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import SceneAction
+from ocula.analysis.sides import convention_of, stated
+from ocula.analysis.viewpoint import Compass
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.scene import Scene
@@ -12,11 +14,20 @@ from ocula.wording import listing, number, quantity
 _NAMES = {
     "colorbar": "colour bar", "legend": "legend", "scalebar": "scale bar",
     "timestamp": "time stamp", "axes": "axes", "outline": "outline", "grid": "coordinate grid",
+    "sides": "side markers",
 }  # fmt: skip
 
 
+def require_sides(scene: Scene, workspace: Workspace) -> Compass:
+    compass = Compass(scene, workspace)
+    if not compass.is_anatomical:
+        name = compass.block.source.describe().name
+        raise Refusal(f"{name} does not say how the patient lies, so left and right are not known.")
+    return compass
+
+
 class Annotate(SceneAction):
-    """Show or hide the colour bar, legend, scale bar, time stamp, axes, outline or grid."""
+    """Show or hide the colour bar, legend, scale bar, time stamp, axes, outline, grid or sides."""
 
     examples = ("add a scale bar", "hide the colour bar and show the axes")
 
@@ -29,6 +40,8 @@ class Annotate(SceneAction):
     axes: bool | None = None
     outline: bool | None = None
     grid: bool | None = None
+    sides: bool | None = None
+    """The letters of a patient's sides: L, R, A, P, S and I."""
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         changes = self.model_dump(exclude_none=True)
@@ -43,6 +56,10 @@ class Annotate(SceneAction):
                 f"the {name}" for key, name in _NAMES.items() if changes.get(key) is state
             ]:
                 says.append(f"{verb} {listing(names)}.")
+        if self.sides:
+            compass = require_sides(scene, workspace)
+            convention = convention_of(compass.viewpoint(), compass.frame or "")
+            says += [stated(convention)] if convention else []
         if changes.get("scalebar"):
             block = workspace.load(scene, scene.chosen)
             if (self.scalebar_length or 0) > 2 * block.diagonal:

@@ -12,6 +12,7 @@ from ocula.analysis.block import Block, index_ranges
 from ocula.analysis.coloring import default_colormap
 from ocula.analysis.levels import default_isovalue, why_default
 from ocula.analysis.needs import Need, needs_of
+from ocula.analysis.slabs import fitted
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.sources import Description
@@ -81,6 +82,7 @@ def _moved(layer: Layer, old: Block, new: Block) -> Layer:
     before, after = old.outline.grid, new.outline.grid
     if layer.kind == "slice" and before and after and before.shape != after.shape:
         layer = layer.but(index=after.shape[AXES.index(layer.axis)] // 2 if layer.axis else None)
+        layer = fitted(layer.but(data=new.selection), new)
     return layer.but(data=new.selection)
 
 
@@ -260,7 +262,8 @@ def _back_inside(layer: Layer) -> Layer | None:
     if isinstance(layer, Slice) and layer.axis and layer.index is not None and layer.data.region:
         start, stop = layer.data.region[AXES.index(layer.axis)]
         if not start <= layer.index < stop:
-            return layer.but(index=(start + stop) // 2)
+            slab = layer.slab and layer.slab.but(region=None)
+            return layer.but(index=(start + stop) // 2, slab=slab)
     return None
 
 

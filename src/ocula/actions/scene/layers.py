@@ -7,6 +7,7 @@ import numpy as np
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.adding import AddLayer, beside
+from ocula.actions.scene.aligning import frame_of
 from ocula.actions.scene.base import OnData, OnLayers, SceneAction, titles, with_field
 from ocula.actions.scene.slices import AddSlice
 from ocula.actions.scene.style import Styling
@@ -15,7 +16,7 @@ from ocula.actions.scene.volumes import AddVolume
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import CHANNEL_COLORS
 from ocula.analysis.needs import Need
-from ocula.analysis.viewpoint import slice_plane, vector
+from ocula.analysis.stacks import stacks_with
 from ocula.analysis.workspace import Workspace
 from ocula.state.layers import Selection, Slice
 from ocula.state.scene import Scene
@@ -51,7 +52,7 @@ class ShowData(Styling, OnData):
             outcome = action.apply(scene, workspace)
             assert isinstance(outcome.state, Scene)
             scene = outcome.state
-            says.append(outcome.says)
+            says += [outcome.says] * (outcome.says not in says)
             ids += scene.focus
         scene = scene.but(data=data, focus=tuple(ids), stand_ins=tuple(ids) * self.stand_in)
         return replace(outcome, state=scene, says=" ".join(says))
@@ -61,7 +62,8 @@ class ShowData(Styling, OnData):
         under = scene.without(scene.stand_ins).shown
         slices = [layer for layer in under if isinstance(layer, Slice)]
         if slices and len(slices) == len(under) and slices[0].data != block.selection:
-            return [self._over(layer, given, scene, workspace, block) for layer in slices]
+            stacks = stacks_with(slices, scene, workspace)
+            return [self._over(stack[0], given, scene, workspace, block) for stack in stacks]
         kind: type[AddLayer] = AddVolume
         if block.flat_axis is not None or block.field.role == "rgb" or _is_sheet(block):
             kind = AddSlice
@@ -81,14 +83,13 @@ class ShowData(Styling, OnData):
         self, layer: Slice, given: dict[str, Any], scene: Scene, workspace: Workspace, block: Block
     ) -> AddSlice:
         """The same plane of this data, through which the slice beneath still shows."""
-        beneath = workspace.load(scene, layer.data)
-        origin, normal = map(vector, slice_plane(layer, beneath))
-        same_grid = layer.axis and beneath.field.grid == block.field.grid
-        place = {"axis": layer.axis} if same_grid else {"normal": normal}
-        look: dict[str, Any] = {"opacity": 0.5}
+        look: dict[str, Any] = {"opacity": 0.5} if self.threshold is None else {}
         if not (block.is_labels or self.color or self.colormap):
-            look = {"color": CHANNEL_COLORS[1]}
-        return AddSlice(**(look | given | place), origin=origin)
+            is_scan = frame_of(workspace.load(scene, layer.data))
+            tinted = {"color": CHANNEL_COLORS[1], "opacity": None}
+            fused = {"colormap": "hot"} if is_scan else tinted
+            look |= fused if self.threshold is None else {"colormap": "autumn"}
+        return AddSlice(**(look | given), over=layer.id)
 
 
 def _is_sheet(block: Block) -> bool:

@@ -1,20 +1,26 @@
 """Planes through the data: slices, and clips that cut one side away."""
 
-from typing import Literal
+from dataclasses import replace
+from itertools import count
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.adding import AddLayer, beside
+from ocula.actions.scene.aligning import aligned, require_overlap, resampling
 from ocula.actions.scene.base import OnLayers, SceneAction, require_values, titles, with_field
+from ocula.actions.scene.projecting import Projecting, slab_words
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import default_colormap
 from ocula.analysis.needs import Need, needs_of
+from ocula.analysis.slabs import fitted
+from ocula.analysis.stacks import Stack, laid_over, stacks_with
 from ocula.analysis.viewpoint import ANATOMICAL_PLANES, Array, Compass, Side, unit, vector
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.layers import AXES, Layer, Slice, Vector
+from ocula.state.layers import AXES, Layer, Selection, Slice, Vector
 from ocula.state.scene import Plane, Scene
 from ocula.wording import number, point, quantity, span
 
@@ -111,8 +117,13 @@ def whereabouts(layer: Slice, block: Block) -> str:
     return f"at index {layer.index} of 0–{grid.shape[axis] - 1} ({AXES[world]} = {place})"
 
 
-class AddSlice(Placing, AddLayer):
-    """Draw a plane through the data: along an axis, all three, or at any angle."""
+def restacked(base: Slice, stack: Stack, scene: Scene, workspace: Workspace) -> Stack:
+    """A stack with a changed base, and the rest in its plane."""
+    return [base, *(laid_over(layer, base, scene, workspace) for layer in stack[1:])]
+
+
+class AddSlice(Placing, Projecting, AddLayer):
+    """Draw a plane or a slab through the data: along an axis, all three, or at any angle."""
 
     words = (
         "slice", "cross section", "section", "cut plane", "cutting plane", "plane", "slice plane",
@@ -123,22 +134,77 @@ class AddSlice(Placing, AddLayer):
     axis: PlaneName | Literal["orthogonal"] | None = None
     """Anatomical names follow the world's axes, and x, y and z the grid's."""
 
+    over: int | None = None
+    """The id of a slice in whose plane it lies, resampled onto its grid; they move together."""
+    like: int | None = None
+    """The id of a slice whose data, colours and overlays it takes."""
+
+    def choose(self, scene: Scene, workspace: Workspace) -> Selection:
+        if self.like is not None:
+            scene = scene.but(data=_stack(self.like, scene, workspace)[0].data)
+        return self.select(scene, workspace)
+
     def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
-        data = self.select(scene, workspace)
+        data = self.choose(scene, workspace)
         data = with_field(data, self.color_by, scene, workspace) if self.color_by else data
         outline = workspace.load(scene, data).outline
         if outline.grid is None:
             return []
-        return beside(scene, *needs_of(self._planes(Slice(id=0, data=data), outline)[0]))
+        if self.over is None:
+            return beside(scene, *needs_of(self._planes(Slice(id=0, data=data), outline)[0]))
+        scene, base = aligned(scene, data, workspace), _stack(self.over, scene, workspace)[0]
+        flat = laid_over(Slice(id=0, data=data), base.but(slab=None), scene, workspace)
+        return beside(scene, *needs_of([flat]))
 
-    def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
+    def made(self, scene: Scene, data: Selection, workspace: Workspace) -> tuple[list[Layer], str]:
+        block = workspace.load(scene, data)
         require_values(block, varied=False)
         has_own_colors = block.is_labels or (block.field.role == "rgb" and self.component is None)
         colormap = None if has_own_colors else default_colormap(block, "slice")
-        layer = Slice(id=0, data=block.selection, colormap=colormap)
-        return self._planes(layer, block.outline)
+        layer = Slice(id=0, data=data, colormap=colormap)
+        if self.like is not None:
+            model = _stack(self.like, scene, workspace)[0]
+            layer = model.but(data=data, name=None, visible=True, slab=None)
+        if self.over is None:
+            return self._planes(layer, block)
+        base = _stack(self.over, scene, workspace)[0]
+        beneath = workspace.load(scene, base.data).outline
+        if block.grid and beneath.grid and block.field.grid != beneath.field.grid:
+            if block.grid.frame == "geographic":
+                raise Refusal("Those two lie on different grids, and maps are not resampled.")
+            require_overlap(beneath, block.outline)
+        is_apart = data.source != base.data.source
+        name = block.source.describe().name if is_apart else block.short_name
+        return [laid_over(layer, base, scene, workspace)], f"{name} over the {base.noun}"
+
+    def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        outcome = super().apply(scene, workspace)
+        after: Any = outcome.state
+        if self.over is not None:
+            pair = _stack(self.over, after, workspace)[0].data, after.chosen
+            how = resampling(*(workspace.load(after, data) for data in pair))
+            return replace(outcome, says=f"{outcome.says} {how}".strip())
+        if self.like is None:
+            return outcome
+        _, *overlays = _stack(self.like, scene, workspace)
+        known, ids = {one.id for one in scene.layers}, count(after.layers[-1].id + 1)
+        bases = [layer for layer in after.layers if layer.id not in known]
+        copies = [
+            laid_over(o.but(id=next(ids)), b, after, workspace) for b in bases for o in overlays
+        ]
+        return replace(outcome, state=after.with_layers(copies).but(focus=after.focus))
 
     def _planes(self, layer: Slice, block: Block) -> tuple[list[Layer], str]:
+        planes, what = self._thin(layer, block.outline)
+        slabs = [self.thickened(plane, block) for plane in planes]
+        if slabs[0].slab and len(slabs) == 1 and slabs[0].slab.thickness is None:
+            what = f"{what.partition(' slice of ')[0]} projection of {block.short_name}"
+        elif slabs[0].slab:
+            what = what.replace(" slice", " slab", 1)
+        how = f", as {slab_words(slabs[-1], block)}" if slabs[0].slab else ""
+        return [*slabs], what + how
+
+    def _thin(self, layer: Slice, block: Block) -> tuple[list[Slice], str]:
         if block.flat_axis is not None:
             flat = AXES[block.flat_axis]
             if self.normal or ANATOMICAL_PLANES.get(self.axis or "", self.axis or flat) != flat:
@@ -147,7 +213,7 @@ class AddSlice(Placing, AddLayer):
                 )
             return [self.placed(layer, flat, block)], f"a flat picture of {block.short_name}"
         if self.axis == "orthogonal":
-            planes: list[Layer] = [self.placed(layer, axis, block) for axis in AXES]
+            planes = [self.placed(layer, axis, block) for axis in AXES]
             return planes, f"three orthogonal slices of {block.short_name}"
         layer = self.placed(layer, None if self.normal else self.axis or "axial", block)
         kind = self.axis if self.axis in ANATOMICAL_PLANES else layer.axis or "oblique"
@@ -155,8 +221,12 @@ class AddSlice(Placing, AddLayer):
         return [layer], f"{article} {kind} slice of {block.short_name} {whereabouts(layer, block)}"
 
 
+def _stack(layer: int, scene: Scene, workspace: Workspace) -> Stack:
+    return stacks_with(MoveSlice(layers=(layer,)).targets(scene), scene, workspace)[0]
+
+
 class MoveSlice(Placing, OnLayers):
-    """Move a slice, or turn it to another axis."""
+    """Move a slice and all that lies over it, or turn it to another axis."""
 
     kinds = ("slice",)
     examples = ("move the slice to 60", "next slice")
@@ -169,14 +239,19 @@ class MoveSlice(Placing, OnLayers):
         return []
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
-        moved, says = [], []
-        for layer in self.targets(scene):
-            assert isinstance(layer, Slice)
-            block = workspace.load(scene, layer.data).outline
+        targets, moved, says = self.targets(scene), [], []
+        for stack in stacks_with(targets, scene, workspace):
+            layer, block = stack[0], workspace.load(scene, stack[0].data).outline
             plane = None if self.normal else self.axis or layer.axis
-            moved.append(self._placing(layer, block).placed(layer, plane, block).but(visible=True))
-            says.append(f"The {moved[-1].noun} is now {whereabouts(moved[-1], block)}.")
-        return Outcome(scene.with_layers(moved), " ".join(says))
+            is_whole = layer.slab is not None and layer.slab.thickness is None
+            if is_whole and (self.is_placed or self.by is not None):
+                raise Refusal('That projection is of the whole depth; "a 10 mm slab" can be moved.')
+            base = fitted(self._placing(layer, block).placed(layer, plane, block), block)
+            moved += restacked(base, stack, scene, workspace)
+            how = f", as {slab_words(base, block)}" if base.slab else ""
+            says.append(f"The {base.noun} is now {whereabouts(base, block)}{how}.")
+        shown = [one.but(visible=True) for one in moved if one.id in {t.id for t in targets}]
+        return Outcome(scene.with_layers(moved).with_layers(shown), " ".join(says))
 
     def _placing(self, layer: Slice, block: Block) -> Placing:
         if self.by is None:

@@ -2,11 +2,13 @@
 
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import OnLayers, SceneAction, require_values, titles, with_field
+from ocula.actions.scene.windowing import thresholded, windowed
 from ocula.analysis.coloring import color_range, default_colormap, find_colormap
+from ocula.analysis.windows import WindowName
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.base import Color, Opacity
@@ -39,6 +41,10 @@ class Styling(SceneAction):
     color_component: int | None = Field(default=None, ge=0)
     color_min: float | None = None
     color_max: float | None = None
+    window: WindowName | tuple[PositiveFloat, float] | None = None
+    """A width and a level; or, for Hounsfield units, a name."""
+    threshold: float | Literal["none"] | None = None
+    """On a slice, lower values are transparent."""
     auto_range: bool = False
     """Let the colours follow the data again."""
     log_scale: bool | None = None
@@ -52,6 +58,12 @@ class Styling(SceneAction):
         """The layer with this look, and each change in words."""
         layer, says = self._colored(layer, scene, workspace)
         changes: dict[str, Any] = {}
+        if self.window:
+            layer, said = windowed(layer, self.window, workspace.load(scene, layer.coloring))
+            says.append(said)
+        if self.threshold is not None:
+            layer, said = thresholded(layer, self.threshold, workspace.load(scene, layer.data))
+            says.append(said)
         if self.opacity is not None:
             changes["opacity"] = self.opacity
             says.append(f"at {number(100 * self.opacity)}% opacity")
@@ -153,7 +165,7 @@ class SetStyle(Styling, OnLayers):
             raise Refusal("Say what to change: a colour, colormap, range, opacity or style.")
         changed = scene.with_layers(layer for layer, _ in styled)
         if styled[-1][0].data != targets[-1].data:
-            changed = changed.but(data=styled[-1][0].data)
+            changed = changed.but(data=styled[-1][0].data.but(blocks=scene.chosen.blocks))
         hidden = [layer for layer in targets if not layer.visible]
         says = f"Drew {titles(targets)} {listing(styled[0][1])}."
         return Outcome(changed, says, [f"Still hidden: {titles(hidden)}."] * bool(hidden))

@@ -44,7 +44,7 @@ def ball(grid: Grid, center: ArrayLike, radius: float) -> Array:
 
 def resampled(values: Array, own: Grid, onto: Grid) -> Array:
     """By the nearest sample, so that labels and masks stay what they are; 0 outside."""
-    found = np.zeros(onto.shape[::-1], values.dtype)
+    found, own = np.zeros(onto.shape[::-1], values.dtype), own.in_frame(onto.frame)
     for z, plane in enumerate(found):
         at = np.floor(own.to_index(plane_of(onto, z)) + 0.5).astype(int)
         inside = ((at >= 0) & (at < own.shape)).all(axis=-1)

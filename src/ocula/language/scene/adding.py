@@ -5,19 +5,25 @@ from functools import partial
 
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
+from ocula.actions.scene.aligning import frame_of
+from ocula.actions.flow import AddVortices
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import CHANNEL_COLORS
+from ocula.analysis.stacks import stacks_of
 from ocula.engine.draft import Unclear
 from ocula.language.scene import materials, places
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.looks import look
+from ocula.language.scene.medical import slabs
 from ocula.language.scene.reading import Parameters, Reading, ids
 from ocula.language.scene.references import label_values, missing
 from ocula.state.layers import Isosurface, Layer, Slice, Volume
 from ocula.state.scene import Scene
 
 _MOST_LEVELS = 50
+_READING_SIDES = {"x": "left", "y": "front", "z": "bottom"}
+"""From which a radiologist looks at a patient along each axis."""
 _ANY_PICTURE = ("model", "geometry", "rendering", "3d view", "3d rendering", "3d render")
 Plan = tuple[Callable[..., Action], list[Parameters]]
 """An action, and the parameters that give each of its layers its shape."""
@@ -251,6 +257,7 @@ def _isovolume(reading: Reading, clause: Clause, block: Block) -> Plan:
 
 def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
     clause.attribute("place")
+    common = slabs.parameters(clause, block) | _like(reading, clause, block)
     rank = clause.take("rank")
     usual = _usual_axis(reading, clause)
     found = places.planes(clause, block, usual)
@@ -265,7 +272,19 @@ def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
         channels = zip(_channels(reading, clause, block), CHANNEL_COLORS, strict=False)
         tinted = [channel | {"color": color} for channel, color in channels]
         found = [plane | channel for plane in found for channel in tinted]
-    return actions.AddSlice, found
+    return actions.AddSlice, [common | plane for plane in found]
+
+
+def _like(reading: Reading, clause: Clause, block: Block) -> Parameters:
+    """Another slice of a scan has the window of the last, and its overlays."""
+    stacks = [s for s in stacks_of(reading.drawn, reading.workspace) if s[0].visible]
+    last = next((s for s in stacks if set(ids(s)) & set(reading.scene.focus)), None)
+    if last is None or clause.said("dataset", "field", "channels", "time"):
+        return {}
+    is_scan = frame_of(reading.block_of(last[0])) or block.field.units == "HU"
+    is_styled = last[0].color_range or last[0].colormap != "gray"
+    is_fused = len({layer.data.source for layer in last}) > 1
+    return {"like": last[0].id} if is_fused or (is_scan and (is_styled or last[1:])) else {}
 
 
 def _usual_axis(reading: Reading, clause: Clause) -> str | None:
@@ -280,7 +299,9 @@ def _volume(reading: Reading, clause: Clause, block: Block) -> Plan:
     blends = [p["blend"] for p in clause.phrases if p.kind == "thing" and "blend" in p.slots]
     shape = {"blend": blends[0]} if blends else {}
     if blends[:1] == ["maximum"] and (axes := clause.take("axes")):
-        reading.apply(actions.SetView.model_validate({"sides": [f"+{places.letters(axes)[0]}"]}))
+        axis = places.letters(axes)[0]
+        side = _READING_SIDES[axis] if frame_of(block) and axes.get("is_plane") else f"+{axis}"
+        reading.apply(actions.SetView.model_validate({"sides": [side]}))
     volumes = [layer for layer in reading.drawn.shown if isinstance(layer, Volume)]
     is_drawn = any(one.data == block.selection and not reading.is_new(one) for one in volumes)
     if is_drawn and not (clause.said("also") or clause.does == "add"):
@@ -346,6 +367,8 @@ def _flow(action: Callable[..., Action], reading: Reading, clause: Clause, block
     if numbered := clause.take("numbered"):
         shape["count"] = numbered["count"]
     if action is actions.AddStreamlines:
+        if patches := clause.take("seeds"):
+            return action, [shape | {"blocks": patches["blocks"]}]
         values = clause.peek("values", "place")
         if values and len(values["amounts"]) == 3:
             clause.recast(values, "point", at=tuple(one.number for one in values["amounts"]))
@@ -355,6 +378,12 @@ def _flow(action: Callable[..., Action], reading: Reading, clause: Clause, block
         elif seed := places.origin(clause, block):
             shape["seed"] = seed
     return action, [shape]
+
+
+def _vortices(reading: Reading, clause: Clause, block: Block) -> Plan:
+    clause.attribute("isovalue")
+    levels = [one.number for said in clause.take_all("values") for one in said["amounts"]]
+    return AddVortices, [{"value": level} for level in levels] or [{}]
 
 
 def _outside(reading: Reading, clause: Clause, block: Block) -> Plan:
@@ -375,5 +404,6 @@ _PLANNERS: dict[str, Callable[[Reading, Clause, Block], Plan]] = {
     "outside": _outside,
     "streamlines": partial(_flow, actions.AddStreamlines),
     "glyphs": partial(_flow, actions.AddGlyphs),
+    "vortices": _vortices,
     "data": _default,
 }

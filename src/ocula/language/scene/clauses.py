@@ -10,13 +10,13 @@ COMMANDS = frozenset({
     "projection", "camera", "reset_camera", "annotate", "exaggerate", "spacing", "units", "uncrop",
     "restore", "taller",
     "unclip", "flip_clip", "reset", "list_datasets", "list_layers", "topic", "tint_background",
-    "contents", "materials", "boundaries", "similarity", "why", "pieces",
+    "contents", "materials", "boundaries", "similarity", "why", "pieces", "warp", "list_blocks", "convention", "tile",
 })  # fmt: skip
 """Whole in themselves, wherever they stand."""
 HEADS = frozenset({
     "thing", "labels", "named", "colored", "material", "annotation", "crop", "clip", "cut",
     "histogram", "profile", "measure", "describe", "list_labels", "turntable", "animate",
-    "plane_view", "dataset", "all", "rest", "it", "channels",
+    "plane_view", "dataset", "all", "rest", "it", "channels", "blocks", "ruler", "rulers",
 })  # fmt: skip
 """What a clause can be about."""
 _FREE = {"the", "a", "subject", "over", "also", "again", "degree", "verb", "it", "instead"}

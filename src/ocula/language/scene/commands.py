@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ocula.actions import medical
+from ocula.actions import flow
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.actions.common import SetBackground, SetSize
@@ -31,10 +33,14 @@ _ACTIONS: dict[str, Callable[..., Action]] = COMMON_ACTIONS | {
     "exaggerate": actions.SetExaggeration,
     "spacing": actions.SetSpacing,
     "uncrop": actions.Crop,
+    "convention": medical.SetConvention,
+    "tile": medical.TileSlices,
     "unclip": actions.Unclip,
     "reset": actions.Reset,
     "list_datasets": actions.ListDatasets,
     "list_layers": actions.ListLayers,
+    "list_blocks": flow.ListBlocks,
+    "warp": flow.WarpByVector,
 }
 """The commands whose slots are an action's parameters."""
 _RUNS_ON = re.compile(r"(,| and| then) (add|show|make|set|hide|remove|use|change|put|save|export) ")

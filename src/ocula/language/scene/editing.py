@@ -8,6 +8,7 @@ import numpy as np
 
 from ocula.actions import scene as actions
 from ocula.analysis.block import Block
+from ocula.analysis.stacks import base_of, stacks_with
 from ocula.analysis.viewpoint import Compass, Side
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
@@ -222,6 +223,8 @@ def _rebound(reading: Reading, clause: Clause, layer: Isovolume, block: Block) -
 
 def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
     clause.attribute("place")
+    own, layer = layer.id, base_of(layer, reading.scene, reading.workspace)
+    block = reading.block_of(layer)
     values, shift = clause.peek("values"), clause.peek("shift") or Phrase("shift", "")
     way = direction(clause)
     if "side" in shift.slots:
@@ -243,11 +246,22 @@ def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
         plane, *others = places.planes(clause, block, layer.axis)
         if others:
             raise Unclear('One slice has one place; say "add slices at" for several.')
-        reading.apply(actions.MoveSlice(layers=(layer.id,), **plane))
+        _move_once(reading, actions.MoveSlice(layers=(own,), **plane))
         return
     else:
         return
-    reading.apply(actions.MoveSlice(layers=(layer.id,), by=round(-steps if way < 0 else steps)))
+    _move_once(reading, actions.MoveSlice(layers=(own,), by=round(-steps if way < 0 else steps)))
+
+
+def _move_once(reading: Reading, move: actions.MoveSlice) -> None:
+    """Of slices in one plane that are all meant, the first carries the others along."""
+    last = reading.draft.steps[-1].action if reading.draft.steps else None
+    if isinstance(last, actions.MoveSlice) and last.layers != move.layers:
+        both = [one for one in reading.scene.layers if one.id in (last.layers or ()) + (move.layers or ())]
+        is_carried = len(stacks_with(both, reading.scene, reading.workspace)) == 1
+        if is_carried and last.but(layers=None) == move.but(layers=None):
+            return
+    reading.apply(move)
 
 
 def _toward(reading: Reading, side: Side, layer: Slice, block: Block) -> int:

@@ -61,7 +61,7 @@ def relative(amount: Amount, now: float = 1) -> float:
 def look(reading: Reading, clause: Clause, block: Block, layer: Layer | None = None) -> Parameters:
     """`layer` is the one to be changed, if it is there already."""
     given: Parameters = {}
-    for kind in ("colormap", "style", "log_scale", "count", "name", "reverse"):
+    for kind in ("colormap", "style", "log_scale", "count", "name", "reverse", "window", "threshold"):
         if phrase := clause.take(kind):
             given |= phrase.slots
     if given.keys() == {"reverse"} and layer and layer.color and not clause.has("color_by"):
@@ -233,8 +233,6 @@ def _color_range(
         ends[end["name"]] = clause.take_all("values")[0]["amounts"][0]
     elif is_named and not ends:
         raise Unclear('Say where the colours start and end: "colour range 0 to 100".')
-    if ends.get("is_preset") and block.field.units != "HU" and block.summary.min > -900:
-        raise Unclear(f"That window is in Hounsfield units, and {block.name} is not; give a range.")
     names = {"low": "color_min", "high": "color_max"}
     return {name: ends[end].value(block) for end, name in names.items() if end in ends}
 

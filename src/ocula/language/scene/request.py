@@ -10,9 +10,12 @@ from ocula.engine.reads import pruned
 from ocula.language.grammar import Phrase
 from ocula.language.scene import commands, features, vocabulary
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.flow.blocks import read_blocks
+from ocula.language.scene.flow.phrases import with_one_warp
 from ocula.language.scene.gathering import clauses
 from ocula.language.scene.measuring.answering import answer
 from ocula.language.scene.measuring.showing import read_measured
+from ocula.language.scene.medical import slabs
 from ocula.language.scene.reading import Reading
 from ocula.language.scene.routing import route
 from ocula.language.scene.statements import read_in_context
@@ -37,7 +40,8 @@ def interpret(request: str, draft: Draft) -> None:
         return
     reading, start = Reading(request, draft), draft.state
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
-    for clause in _in_order(clauses(_combined(read_in_context(request, phrases)))):
+    phrases = slabs.gathered(phrases, draft.state)
+    for clause in _in_order(clauses(_combined(read_in_context(request, with_one_warp(phrases))))):
         _carry_out(reading, clause)
     if _is_idle(draft, start, phrases):
         draft.steps.clear()
@@ -160,6 +164,7 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     unused = len(draft.unused)
     with draft.clause(words):
         read_measured(reading, clause)
+        read_blocks(reading, clause)
         features.read_pieces(reading, clause)
         route(reading, clause)
         features.remember_name(reading, clause)

@@ -7,6 +7,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import asking, commands, cutting, exporting, layering, materials, places
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.datasets import is_segmentation
+from ocula.language.scene.medical import routing as medical
 from ocula.language.scene.reading import Parameters, Reading, only_source
 from ocula.language.scene.references import of_kind
 from ocula.language.tokens import words_of
@@ -49,6 +50,8 @@ def route(reading: Reading, clause: Clause) -> None:
         asking.answer(reading, clause)
         return
     _open(reading, clause)
+    if medical.carry_out(reading, clause):
+        return
     if exporting.asks_to_export(reading, clause):
         exporting.export(reading, clause)
     elif clause.has("annotation") and not clause.has("range"):

@@ -12,12 +12,20 @@ _PREDICATE = re.compile(
     r"(?!spacing|coloring|rendering|bounding)\w+ing|too|not|in|on|at|upside|a|an|the|got|wrong|so"
     r"|way|all|still|very|really|fine|ok|good|off|gone|just|about|around|sideways|tilted|hidden|no"
 )
+_LEVEL = re.compile(r"\b(w?[lc]|level|cent(er|re))-$", re.IGNORECASE)
 _ITEM = re.compile(r"(?:(?<=\s)|^)(?:step (\d)\s?[:.)-]|\(?(\d)[.)])(?=\s+[^\W\d])", re.IGNORECASE)
 
 
 def tokens_of(request: str, names: Lexicon) -> list[Token]:
     tokens = [part for token in tokenize(request) for part in _unglued(token, names)]
+    tokens = [_signed(token, request) for token in tokens]
     return _unnumbered(request, _uncontracted(tokens, names))
+
+
+def _signed(token: Token, request: str) -> Token:
+    """In a window's "L-600" the hyphen is a minus."""
+    is_level = token.kind == "number" and _LEVEL.search(request, 0, token.start)
+    return replace(token, text=f"-{token.text}", word=f"-{token.word}") if is_level else token
 
 
 def _unnumbered(request: str, tokens: list[Token]) -> list[Token]:
@@ -38,7 +46,7 @@ def _unnumbered(request: str, tokens: list[Token]) -> list[Token]:
 
 def _unglued(token: Token, names: Lexicon) -> list[Token]:
     """Take "z40" and "x2.5" apart, unless they are names."""
-    glued = re.fullmatch(r"([xyz]|iso|slice|step|label|frame)(\d+(\.\d+)?)", token.word)
+    glued = re.fullmatch(r"([xyzwlc]|w[wlc]|iso|slice|step|label|frame)(\d+(\.\d+)?)", token.word)
     if glued is None or token.word in names.words:
         return [token]
     cut = token.start + len(glued[1])

@@ -132,12 +132,30 @@ def add_scale_bar(
     add_text(plotter, text, right - across / 2, y + size / height, size, ink)
 
 
-def add_label(plotter: Any, text: str, point: Any, size: int, color: str, paper: str) -> None:
+def add_measuring_line(plotter: Any, start: Any, end: Any, width: float, color: str) -> Any:
+    """With a dot at each end, and in front of all else."""
+    dots = [pv.Sphere(1.6 * width, point, theta_resolution=12) for point in (start, end)]
+    line = pv.merge([pv.Line(start, end).tube(radius=width / 2, n_sides=8).triangulate(), *dots])
+    actor = plotter.add_mesh(line, color=color, lighting=False, reset_camera=False)
+    actor.mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters(0, -65000)
+    return actor
+
+
+def add_label(
+    plotter: Any,
+    text: str,
+    point: Any,
+    size: int,
+    color: str,
+    paper: str,
+    offset: Any = None,
+    align: str = "center",
+) -> None:
     """Text that follows a point of the scene, and is never hidden by it."""
-    label = add_text(plotter, text, 0, 0, size, color)
+    label = add_text(plotter, text, 0, 0, size, color, align)
     label.prop.background_color, label.prop.background_opacity = paper, 0.8
     anchor, place = vtkCoordinate(), label.GetPositionCoordinate()
     anchor.SetValue(*point)
     place.SetCoordinateSystemToDisplay()
     place.SetReferenceCoordinate(anchor)
-    place.SetValue(0, 1.5 * size)
+    place.SetValue(*(offset or (0, 1.5 * size)))

@@ -9,6 +9,7 @@ from vtkmodules import vtkCommonCore
 
 from ocula.analysis.viewpoint import slice_plane
 from ocula.render.datasets import Datasets, is_image
+from ocula.render.sections import is_computed
 from ocula.server.viewing.copies import Copies, has_copy, widest
 from ocula.server.viewing.description import (
     Band,
@@ -118,22 +119,31 @@ def _rgba(colors: NDArray[Any]) -> NDArray[np.uint8]:
 def is_local(layer: Layer, datasets: Datasets) -> bool:
     """Whether the browser makes the very shape that the picture has."""
     block = datasets.block(layer.data)
-    if not (is_image(block) and is_image(datasets.block(layer.coloring))):
+    if datasets.scene.warp or not (is_image(block) and is_image(datasets.block(layer.coloring))):
         return False
     if isinstance(layer, Slice):
-        return layer.style == "surface" and not layer.color_by
+        is_plain = not (_is_reworked(layer, datasets) or is_computed(layer, datasets))
+        is_plain &= layer.index is not None or block.field.location == "point"
+        return is_plain and layer.style == "surface" and not layer.color_by
     if not isinstance(layer, Isosurface | Isovolume) or layer.pieces:
         return False
     has_gaps = isinstance(layer, Isovolume) and block.summary.missing
     return block.flat_axis is None and not (block.is_labels or has_gaps)
 
 
+def _is_reworked(layer: Slice, datasets: Datasets) -> bool:
+    """Whether a plane through the voxels would be another picture, even while it is dragged."""
+    return bool(layer.slab) or layer.threshold is not None or datasets.scene.is_tiled
+
+
 def recipe_of(layer: Layer, datasets: Datasets, copies: Copies) -> Recipe | None:
     block = datasets.block(layer.data)
     if not (isinstance(layer, Slice | Isosurface | Isovolume) and has_copy(block)):
         return None
+    if datasets.scene.warp:
+        return None
     if isinstance(layer, Slice):
-        return _section(layer, datasets, copies)
+        return None if _is_reworked(layer, datasets) else _section(layer, datasets, copies)
     voxels = copies.of(datasets, layer.data)
     paint = copies.of(datasets, layer.color_by) if layer.color_by and layer.colormap else None
     if isinstance(layer, Isosurface):

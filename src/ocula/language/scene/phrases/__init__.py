@@ -4,6 +4,8 @@ from functools import cache
 
 from ocula.language.common import add_common_phrases, base_grammar
 from ocula.language.grammar import Grammar
+from ocula.language.scene.medical import phrases as medical
+from ocula.language.scene.flow import phrases as flow
 from ocula.language.scene.phrases import (
     beyond,
     camera,
@@ -31,7 +33,7 @@ def scene_grammar() -> Grammar:
     # Of readings that cost the same, the earlier wins.
     for family in (
         data, times, layers, pointing, verbs, colors, styles, page, camera, movies, questions,
-        numbers, places, talk, features, exports, beyond,
+        numbers, places, talk, features, medical, exports, flow, beyond,
     ):  # fmt: skip
         family.add_phrases(grammar)
     add_common_phrases(grammar)

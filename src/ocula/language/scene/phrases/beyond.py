@@ -20,16 +20,13 @@ _BEYOND = {
         "gradient~|curvature|curl|divergence|laplacian|anomaly|anomalies|subtract~|fft|normalize~"
         " | q criterion | zonal|annual|seasonal mean~|average~"
     ),
-    "project other than the maximum, or through a slab": (
-        "(minimum|min|mean|average|avg|sum) [intensity] projection~ | minip|drr|slab"
-    ),
+    "simulate a radiograph; a sum projection comes nearest": "drr",
     'follow that measurement whole; say it as in "the surface area of label 3"': (
         "surface area | distance between | diameter of | connected component~"
     ),
     'follow that; say it as in "track the largest piece above 40"': "track~",
     "draw two ranges as one layer; ask for each": "(outside [of] | not [in]) [the range] &<span>",
     "count from 1; indices start at 0": "(one|1) based|indexed | counting from 1|one",
-    "warp a mesh": "warp~|deformed",
     "draw coastlines or reproject a map": (
         "coastline~|coast~|continents|borders|basemap|robinson|mollweide|mercator"
     ),
@@ -39,7 +36,7 @@ _BEYOND = {
         " | virtual reality | stereo"
     ),
     "set pictures side by side": (
-        "side by side | montage|mosaic|subplots | split [the] view|screen|channels"
+        "subplots | split [the] view|screen|channels"
     ),
     "mirror or pan the picture": (
         "mirror~ | pan !(the camera) | flip [it] (left right | horizontally)"

@@ -29,11 +29,6 @@ _TINGES = {
     "pinkish": "#ffc0cb", "grayish": "#909090", "copper color": "#b87333", "brass": "#b5a642",
     "steel gray": "#71797e", "gunmetal": "#2a3439", "terracotta": "#e2725b",
 }  # fmt: skip
-_WINDOWS = {
-    "lung": (-600, 1500), "bone": (400, 1800), "brain": (40, 80), "soft tissue": (50, 400),
-    "mediastinal": (50, 350), "abdominal": (50, 400), "liver": (60, 150),
-}  # fmt: skip
-"""Level and width, in Hounsfield units."""
 
 
 def add_phrases(grammar: Grammar) -> None:
@@ -277,28 +272,6 @@ def _add_ranges(grammar: Grammar) -> None:
     )
     phrase("color_range", "(start [the] <scale_of> [range] | <colors> start~) at|from <low:amount>")
     phrase("color_range", "black at <low:amount> [,] [and] white at <high:amount>")
-    rule("center", "level|center|wl|wc|l|c [<is>] <level:number> [hu]")
-    rule("width", "(window [width] | width|ww|w) [<is>] <width:number> [hu]")
-    phrase(
-        "color_range",
-        "<width> [,|and|/] [window] <center> | [window] <center> [,|and|/] <width>",
-        _window,
-    )
-    phrase(
-        "color_range",
-        "(window [/] level | w / l | ww / wl) [<is>] <width:number> /|, <level:number>",
-        _window,
-    )
-    for tissue, (level, width) in _WINDOWS.items():
-        phrase(
-            "color_range",
-            f"[ct] {tissue} (window~ [preset|setting~] | preset)",
-            _window,
-            level=level,
-            width=width,
-            is_preset=True,
-            cost=0.9,
-        )
     phrase(
         "auto_range",
         "(reset|auto|automatic|full|default) [the] (<limits>|contrast|levels)"
@@ -335,10 +308,6 @@ def _add_ranges(grammar: Grammar) -> None:
     phrase(
         "contrast", "[<degree>] (less|decrease|reduce|lower | turn down) [the] contrast", sign=-1
     )
-
-
-def _window(level: float, width: float, **rest: Any) -> dict[str, Any]:
-    return {"low": Amount(level - width / 2), "high": Amount(level + width / 2)} | rest
 
 
 def _add_scales(grammar: Grammar) -> None:

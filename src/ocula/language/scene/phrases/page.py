@@ -26,7 +26,7 @@ _ANNOTATIONS = {
         " | axis (indicator|triad|widget|arrows|marker)"
         " | [little] (xyz | x [,|/] y [,|/] z)"
         " thing|arrows|marker|indicator|widget|gizmo|axes|triad|directions|orientation"
-        " | orientation marker|widget|labels|indicator|arrows|gizmo|triad"
+        " | orientation marker|widget|indicator|arrows|gizmo|triad"
     ),
     "outline": (
         "[bounding|box|domain|data] outline [box] | [wireframe] bounding box | wireframe box | bbox"
@@ -35,6 +35,11 @@ _ANNOTATIONS = {
         " | [bounding] (box|frame|outline|border|cage) (around|round|of|showing|marking|for|at)"
         " [the|its] [<subject>|volume|full|whole] extent~|bounds|limits|boundary|boundaries|edges"
         " | [<subject>|volume] (extent~|bounds) [of the <subject>|volume] as|with a box|outline"
+    ),
+    "sides": (
+        "(side|laterality|anatomical|direction|patient [orientation] | l [/] r | r [/] l"
+        " | left [/|and] right) marker~|labels|letters | orientation letters|labels|markers"
+        " | (label|mark) [the] (sides | left and right) | which side is [the] [patient's] left|right|which"
     ),
     "grid": "[coordinate|axes|axis] grid [lines] | gridlines | axis ticks|labels | tick marks",
 }

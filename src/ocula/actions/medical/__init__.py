@@ -1,0 +1,7 @@
+"""Slabs, overlays, rulers and layouts of scans. Importing this registers the actions."""
+
+from ocula.actions.medical.layout import SetConvention, TileSlices
+from ocula.actions.medical.rulers import AddRuler, RemoveRulers
+from ocula.actions.medical.slabs import SetSlab
+
+__all__ = ["AddRuler", "RemoveRulers", "SetConvention", "SetSlab", "TileSlices"]

@@ -1,0 +1,58 @@
+"""Two scans in one world."""
+
+from ocula.analysis.block import Block
+from ocula.analysis.stacks import overlap
+from ocula.analysis.workspace import Workspace
+from ocula.errors import Refusal
+from ocula.state.layers import Selection
+from ocula.state.scene import Scene
+from ocula.wording import point
+
+PATIENT_FRAMES = ("RAS", "LPS")
+
+
+def frame_of(block: Block) -> str | None:
+    """Where its file says which way the patient lies."""
+    return block.grid.frame if block.grid and block.grid.frame in PATIENT_FRAMES else None
+
+
+def aligned(scene: Scene, data: Selection, workspace: Workspace) -> Scene:
+    """The scene, ready for a layer of this data: a scan that joins another takes its frame."""
+    drawn = scene.without(scene.stand_ins).shown
+    if not drawn or drawn[0].data.source == data.source:
+        return scene
+    frames = [frame_of(workspace.load(scene, one)) for one in (drawn[0].data, data)]
+    if not all(frames):
+        return scene
+    scene = scene if frames[0] == frames[1] else scene.but(frame=frames[0])
+    require_overlap(*(workspace.load(scene, one).outline for one in (drawn[0].data, data)))
+    return scene
+
+
+def require_overlap(beneath: Block, block: Block) -> None:
+    first, second = (one.source.describe().name for one in (beneath, block))
+    own, other = beneath.length_units, block.length_units
+    if own and other and own != other:
+        raise Refusal(
+            f"{first} is measured in {own} and {second} in {other}, so they do not line up."
+        )
+    if not overlap(beneath, block):
+        here, there = (" to ".join(map(point, one.bounds)) for one in (beneath, block))
+        raise Refusal(
+            f"{second} and {first} do not overlap: the one lies from {there}, and the other from "
+            f"{here}. Their files place them apart, and I do not register scans."
+        )
+
+
+def resampling(beneath: Block, block: Block) -> str:
+    """How data that is laid over a slice comes onto its grid; empty where it has that grid."""
+    if not (block.grid and beneath.grid) or block.field.grid == beneath.field.grid:
+        return ""
+    how = "by the nearest voxel" if block.is_labels else "linearly"
+    said = f"It has another grid, and is resampled in world space, {how}; nothing is registered."
+    own = next(one for one in block.source.describe().fields if one.name == block.field.name).grid
+    if own and own.frame != block.grid.frame:
+        return f"{said} Its positions are turned from {own.frame} into {block.grid.frame}."
+    if bool(frame_of(beneath)) != bool(frame_of(block)):
+        return f"{said} Only one of the two files gives an orientation, so they may not line up."
+    return said

@@ -1,0 +1,1 @@
+"""The words of radiologists and neuroimagers: windows, slabs, overlays, rulers and layouts."""

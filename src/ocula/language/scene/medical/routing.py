@@ -1,0 +1,187 @@
+"""Clauses about slabs, rulers and layouts."""
+
+from typing import Any
+
+from ocula.actions import medical
+from ocula.actions import scene as actions
+from ocula.analysis.stacks import stacks_of
+from ocula.analysis.viewpoint import ANATOMICAL_PLANES, slice_plane
+from ocula.engine.draft import Unclear
+from ocula.language.grammar import Phrase
+from ocula.language.scene import places
+from ocula.language.scene.adding import add
+from ocula.language.scene.clauses import Clause
+from ocula.language.scene.editing import edit
+from ocula.language.scene.medical import overlays, slabs, windows
+from ocula.language.scene.reading import Reading, ids
+from ocula.state.layers import Slice
+
+_USUAL_TILES = 12
+
+
+def carry_out(reading: Reading, clause: Clause) -> bool:
+    """Whether that was the whole of the clause. If not, its words may have been read anew."""
+    if reading.scene.data is None:
+        return False
+    if clause.has("ruler") or _is_of_rulers(reading, clause):
+        _ruler(reading, clause)
+        return True
+    overlays.read(reading, clause)
+    if clause.has("lightbox", "three_planes", "columns", "beside"):
+        _lay_out(reading, clause)
+        return True
+    if _is_of_slab(reading, clause):
+        _slab(reading, clause)
+        return True
+    windows.read(reading, clause)
+    return False
+
+
+def _is_of_rulers(reading: Reading, clause: Clause) -> bool:
+    """Where none has been drawn, "the ruler" is the scale bar."""
+    bar = next((p for p in clause.all("annotation") if p.text.lower() == "ruler"), None)
+    if bar and reading.scene.annotations.rulers and (clause.takes_away or clause.has("off")):
+        clause.recast(bar, "rulers")
+    return clause.has("rulers")
+
+
+def _ruler(reading: Reading, clause: Clause) -> None:
+    if clause.take("rulers"):
+        if not (clause.takes_away or clause.take("off")):
+            raise Unclear('Say where it goes: "ruler from (10, 20, 30) to (40, 20, 30)".')
+        clause.take_all("all")
+        reading.apply(medical.RemoveRulers())
+        return
+    if clause.takes_away:
+        raise Unclear('Rulers are taken away together: "remove the rulers".')
+    data, told = reading.data(clause), clause.take("reckoning") or Phrase("", "")
+    clause.take_all("ask")
+    for said in clause.take_all("ruler"):
+        ends = {end: _end(reading, said[end], told, said.text) for end in ("start", "end")}
+        names = [said[end]["label"] for end in ends if "label" in said[end]]
+        data |= {"source": names[0].source, "field": names[0].field} if names else {}
+        reading.apply(medical.AddRuler(**data, **ends))
+
+
+def _end(reading: Reading, end: dict[str, Any], told: Phrase, text: str) -> Any:
+    if "at" in end:
+        is_index = end.get("is_index") or told.get("is_index") or "voxel" in text.lower()
+        is_world = told.get("is_coordinate") or reading.block().length_units
+        if is_world and not is_index:
+            return end["at"]
+        return places.world_point(end["at"], reading.block(), bool(is_index))
+    if "label" not in end:
+        return end.get("name", end.get("number"))
+    value, *others = (name := end["label"]).values
+    names = reading.block({"source": name.source, "field": name.field}).field.labels
+    if others:
+        raise Unclear(f"One end of that ruler fits several labels, such as {names[value]}.")
+    return names[value]
+
+
+def _bases(reading: Reading) -> list[Slice]:
+    stacks = stacks_of(reading.drawn, reading.workspace)
+    return [stack[0] for stack in stacks if any(layer.visible for layer in stack)]
+
+
+def _plane_of(reading: Reading, layer: Slice) -> str:
+    normal = slice_plane(layer, reading.block_of(layer))[1]
+    return list(ANATOMICAL_PLANES)[int(abs(normal).argmax())]
+
+
+def _is_of_slab(reading: Reading, clause: Clause) -> bool:
+    more = clause.peek("resize")
+    if more and "thi" in more.text.lower() and any(base.slab for base in _bases(reading)):
+        clause.put(more, "slab")
+    if not clause.has(*slabs.KINDS) or clause.thing.get("kind", "slice") not in ("slice", "volume"):
+        return False
+    return clause.has("projected", "slab") or clause.said("thing") or bool(_bases(reading))
+
+
+def _slab(reading: Reading, clause: Clause) -> None:
+    """The slice that is there grows thick, unless another is asked for."""
+    for view in clause.all("plane_view"):
+        clause.recast(view, "axes", axes=(view["axis"],))
+    bases, said = _bases(reading), clause.all(*slabs.KINDS)[0]
+    is_other = bool(bases) and reading.block(reading.data(clause.trial())).selection not in [
+        layer.data for layer in reading.drawn.shown
+    ]
+    is_added = clause.said("another", "also") or (clause.does == "add" and clause.said("a"))
+    named = [axis for axes in clause.all("axes") for axis in axes["axes"]]
+    if not bases or is_other or is_added or clause.has("numbered") or "orthogonal" in named:
+        if clause.takes_away:
+            raise Unclear("There is no slab.")
+        if not (is_added or clause.does == "add" or any(map(reading.is_new, reading.drawn.shown))):
+            _clear(reading, "volume", "slice")
+        clause.put(said, "thing", kind="slice")
+        add(reading, clause, "slice")
+        return
+    clause.take_all("thing", "dataset", "field", "channels")
+    lying = [one for one in bases if {one.axis, _plane_of(reading, one)} & {*named}]
+    if len(named) == 1 and not lying and len(bases) == 1:
+        reading.apply(actions.MoveSlice(layers=ids(bases), axis=named[0]))
+        lying = bases = _bases(reading)
+    if named and len(lying) < len(named):
+        raise Unclear('Say which slice, or "add" a slab along that axis.')
+    clause.take_all("axes")
+    layers = lying or bases
+    if given := slabs.parameters(clause, reading.block_of(layers[0]), layers[0]):
+        reading.apply(medical.SetSlab(layers=ids(layers), **given))
+    if clause.left or not given:
+        clause.do("change" if given else clause.does)
+        reading.focus_on(ids(layers))
+        windows.read(reading, clause)
+        edit(reading, clause, [one for one in reading.scene.layers if one.id in ids(layers)])
+
+
+def _clear(reading: Reading, *kinds: str) -> None:
+    if gone := [layer for layer in reading.drawn.shown if layer.kind in kinds]:
+        reading.apply(actions.RemoveLayer(layers=ids(gone)))
+
+
+def _lay_out(reading: Reading, clause: Clause) -> None:
+    said = clause.take_all("lightbox", "three_planes", "columns", "beside")
+    kinds, bases = {phrase.kind for phrase in said}, _bases(reading)
+    shape = {name: count for phrase in said for name, count in phrase.slots.items()}
+    if clause.takes_away or clause.take("off"):
+        reading.apply(medical.TileSlices(each="none"))
+        return
+    for view in clause.all("plane_view"):
+        clause.recast(view, "axes", axes=(view["axis"],))
+    planes = {_plane_of(reading, base) for base in bases}
+    is_placed = clause.has("axes", "numbered", "every", "values", "place", "point", "extent")
+    if "three_planes" in kinds:
+        clause.take_all("axes")
+        if is_placed or len(planes) < 3:
+            clause.put(said[0], "axes", axes=("orthogonal",))
+            _draw_anew(reading, clause, said[0])
+    elif is_placed or "rows" in shape or ("lightbox" in kinds and len(bases) < 2):
+        if len(planes) == 1 and not clause.has("axes"):
+            clause.put(said[0], "axes", axes=(*planes,))
+        is_one_axis = sum(len(phrase["axes"]) for phrase in clause.all("axes")) < 2
+        if is_one_axis and not clause.has("numbered", "every", "values", "place"):
+            count = shape["rows"] * shape["columns"] if "rows" in shape else _USUAL_TILES
+            clause.put(said[0], "numbered", count=count)
+        _draw_anew(reading, clause, said[0])
+    clause.take_all("thing", "all", "dataset")
+    each = "layer" if len(_bases(reading)) == 1 else "plane"
+    reading.apply(medical.TileSlices(each=each, columns=shape.get("columns")))
+    if clause.left:
+        edit(reading, clause, [*_bases(reading)])
+
+
+def _draw_anew(reading: Reading, clause: Clause, said: Phrase) -> None:
+    """The new slices take the look of the old, and then the place of all that was drawn."""
+    old = [
+        layer for layer in reading.drawn.shown if not reading.is_new(layer) or layer.kind == "slice"
+    ]
+    if clause.thing.get("kind", "slice") != "slice":
+        raise Unclear("Only slices can be laid out beside one another.")
+    clause.put(said, "thing", kind="slice")
+    add(reading, clause, "slice")
+    focus = reading.scene.focus
+    stacks = [s for s in stacks_of(reading.scene, reading.workspace) if set(ids(s)) & set(focus)]
+    kept = {layer.id for stack in stacks for layer in stack}
+    if gone := [layer for layer in old if layer.id not in kept]:
+        reading.draft.apply(actions.RemoveLayer(layers=ids(gone)))
+    reading.focus_on(focus)
