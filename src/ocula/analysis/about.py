@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ocula.analysis.block import Unreadable
 from ocula.analysis.workspace import Workspace
+from ocula.sources import Description
 from ocula.state.layers import Selection
 from ocula.state.scene import Scene
 from ocula.wording import byte_size, dimensions, listing, number, plural, point, span
@@ -50,10 +51,23 @@ def dataset(scene: Scene, workspace: Workspace, data: Selection) -> tuple[Facts,
         when = listing(labels) if len(labels) < 7 else f"{labels[0]} to {labels[-1]}"
         lines.append(f"It has {plural(len(labels), 'time step')}: {when}.")
     lines += [f"It has {plural(len(fields), 'field')}:", *_capped([*map(_field_line, fields)])]
+    names, said = blocks_in_words(description)
+    facts, lines = facts | names, lines + [said] * bool(said)
     if told := _readme(workspace, Path(data.source)):
         facts["about"] = told
         lines.append(f"The README says: {told}")
     return facts, "\n".join([*lines, *description.notes])
+
+
+def blocks_in_words(description: Description) -> tuple[Facts, str]:
+    facts, said = Facts(), []
+    for key, nouns in (("blocks", ("block", "cell")), ("patches", ("patch", "face"))):
+        if own := [one for one in description.blocks if one.is_patch == (key == "patches")]:
+            facts[key] = [one.name for one in own]
+            each = (f"{one.name} ({plural(one.cells, nouns[1])})" for one in own)
+            count = f"{len(own):,} {key if own[1:] else nouns[0]}"
+            said.append(f"It has {count}: {listing(each, most=_MOST_LINES)}.")
+    return facts, " ".join(said)
 
 
 def _fields(scene: Scene, workspace: Workspace, data: Selection) -> list[Facts]:

@@ -1,5 +1,6 @@
 """One selection's values in memory, with where they lie."""
 
+from calendar import month_name
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +11,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ocula.analysis.derived.fields import UNNAMED as UNNAMED
+from ocula.analysis.derived.fields import DerivedField, mark_of, stored
 from ocula.analysis.summary import Summary, label_counts, looks_like_labels, summarize
 from ocula.errors import OculaError, Refusal
 from ocula.sources.base import Field, Source
 from ocula.sources.grid import Grid
 from ocula.sources.meter import Meter
 from ocula.sources.reader import Reader
+from ocula.sources.subsets import Subset
 from ocula.state.layers import AXES, Selection
 from ocula.state.reads import Read
 from ocula.wording import dimensions, listing
@@ -23,8 +27,6 @@ from ocula.wording import dimensions, listing
 if TYPE_CHECKING:
     import pyvista as pv
 
-UNNAMED = {"metaimage", "imagefile", "imagescalars", "scalars", "values", "data"}
-"""What writers call an array that was given no name."""
 _CHEAP_SAMPLES = 2**26
 
 
@@ -51,7 +53,7 @@ class Block:
         planned: Planned | None = None,
     ) -> None:
         self._mesh_units = mesh_units
-        self.source = source
+        self.source: Source = Subset(source, selection.blocks) if selection.blocks else source
         self.field = field
         self.selection = selection
         self._planned = planned
@@ -100,7 +102,7 @@ class Block:
     @property
     def short_name(self) -> str:
         """For people: an array with no name of its own is called by what it is."""
-        is_alone = len(self.source.describe().fields) == 1
+        is_alone = len(stored(self.source.describe().fields)) == 1
         is_unnamed = is_alone and self.name.lower().strip("_") in UNNAMED
         return ("intensity" if self.is_scan else "value") if is_unnamed else self.name
 
@@ -112,11 +114,29 @@ class Block:
         return name + (f" ({self.field.units})" if self.field.units else "")
 
     @property
+    def mark(self) -> str:
+        """Tells apart derived fields that have had one name."""
+        return mark_of(self.field)
+
+    @property
+    def time_label(self) -> str:
+        """Of its step, or of the period that a statistic over time stands for."""
+        label = self.source.describe().time_label(self.selection.time)
+        if not isinstance(self.field, DerivedField):
+            return label
+        return month_name[int(label.split("-")[1][:2])] if self.field.by_month else (
+            self.field.period or label
+        )  # fmt: skip
+
+    @property
     def is_scan(self) -> bool:
         """An image of something, which people expect in grey, rather than a computed field."""
         if self.grid is None or self.field.components > 1 or self.grid.frame == "geographic":
             return False
-        is_whole = np.dtype(self.field.dtype).kind in "iu"
+        like = self.field.like if isinstance(self.field, DerivedField) else self.field
+        if like is None:
+            return False
+        is_whole = np.dtype(like.dtype).kind in "iu"
         return is_whole or bool(self.grid.frame) or self.source.describe().format == "MRC"
 
     @cached_property
@@ -211,7 +231,7 @@ class Block:
     def length_units(self) -> str:
         """The unit of distance, where all axes share one."""
         if self.extent is None:
-            return self._mesh_units
+            return self._mesh_units or self.source.describe().length_units
         units = {u for u, n in zip(self.extent.units, self.extent.shape, strict=True) if n > 1}
         return units.pop() if len(units) == 1 else ""
 

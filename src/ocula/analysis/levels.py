@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.analysis.block import Block
+from ocula.analysis.flow import vortices
 from ocula.analysis.materials import Material, materials_of
 from ocula.wording import rounded
 
@@ -32,6 +33,8 @@ def default_isovalue(block: Block) -> float:
     """A scan's outer skin, a fraction's interface, or the edge of a field's high values."""
     if is_fraction(block):
         return 0.5
+    if level := vortices.vortex_level(block):
+        return level
     low, high = block.summary.robust_range
     first, second = thresholds(block.summary.sample, low, high)
     value = first if block.is_scan and (low >= 0 or block.field.units == "HU") else second
@@ -41,6 +44,8 @@ def default_isovalue(block: Block) -> float:
 def why_default(block: Block) -> str:
     if is_fraction(block):
         return f"{block.short_name} is a fraction, whose interface lies at one half"
+    if vortices.vortex_level(block):
+        return vortices.WHY
     return "it best parts the histogram into a background and the rest (Otsu's method)"
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL.ImageColor import getrgb
 
 from ocula.render.stage import Pixels
-from ocula.state.layers import Isosurface, Layer
+from ocula.state.layers import Isosurface, Layer, Surface
 from ocula.state.scene import Scene
 
 _VISIBLE = 8
@@ -60,4 +60,6 @@ def _encloses(outer: Layer, inner: Layer) -> bool:
         return False
     if isinstance(outer, Isosurface) and isinstance(inner, Isosurface):
         return outer.data == inner.data and 0 < outer.value < inner.value
+    if isinstance(outer, Surface) and (outer.is_part or getattr(inner, "is_part", False)):
+        return False
     return outer.kind == "surface" and outer.data.source == inner.data.source

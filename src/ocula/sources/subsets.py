@@ -1,9 +1,9 @@
 """Some of a mesh's blocks or patches, as a source of their own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from ocula.wording import listing
 
 if TYPE_CHECKING:
     import pyvista as pv
+
+    from ocula.sources.reader import Reader
 
 _NEAR = 1e-5
 """Of the mesh's size: how far from its cells a patch may lie and still take their values."""
@@ -45,10 +47,9 @@ class Subset:
 
     is_remote = False
 
-    def __init__(
-        self, whole: Source, names: Sequence[str], patch: Callable[[str, int], "pv.DataSet"]
-    ) -> None:
-        self.whole, self._patch = whole, patch
+    def __init__(self, source: Source, names: Sequence[str]) -> None:
+        whole = source.whole if isinstance(source, Subset) else source
+        self.whole: Source = whole
         self.blocks = blocks_named(names, whole.describe())
         self.is_patch = self.blocks[0].is_patch
         if any(block.is_patch != self.is_patch for block in self.blocks):
@@ -121,7 +122,7 @@ class Subset:
     def _of_patches(self, time: int) -> _Step:
         import pyvista as pv
 
-        patches = [self._patch(block.name, time) for block in self.blocks]
+        patches = [cast("Reader", self.whole).patch(block.name, time) for block in self.blocks]
         bare = [patch.cast_to_unstructured_grid() for patch in patches]
         for one in bare:
             one.clear_data()

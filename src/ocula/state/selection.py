@@ -18,6 +18,8 @@ class Selection(Document):
     """A grid's crop: half-open index ranges in x, y, z order."""
     box: tuple[Range, Range, Range] | None = None
     """A mesh's crop, in world coordinates."""
+    blocks: tuple[str, ...] = ()
+    """Some of a mesh's blocks, or of its patches; without any, all of its blocks."""
 
     @property
     def stored(self) -> "Selection":

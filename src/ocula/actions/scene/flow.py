@@ -7,6 +7,7 @@ from ocula.actions.scene.base import has_vectors, require_values, with_field
 from ocula.analysis.block import Block
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
+from ocula.sources.subsets import blocks_named
 from ocula.state.layers import Glyphs, Layer, Selection, Streamlines, Vector
 from ocula.state.scene import Scene
 from ocula.wording import listing, point
@@ -41,6 +42,8 @@ class AddStreamlines(AddFlow):
 
     seed: Vector | None = None
     """The point around which they start; without one, they are spread through the flow."""
+    blocks: tuple[str, ...] = ()
+    """The patches on which they start instead."""
 
     @classmethod
     def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
@@ -50,10 +53,15 @@ class AddStreamlines(AddFlow):
         low, high = block.bounds
         if self.seed and not np.all((low <= self.seed) & (self.seed <= high)):
             raise Refusal(f"That point is outside the data, {point(low)} to {point(high)}.")
+        patches = blocks_named(self.blocks, block.source.describe())
+        if (patches and self.seed) or not all(one.is_patch for one in patches):
+            raise Refusal("Streamlines start either around a point or on patches.")
+        names = tuple(one.name for one in patches)
         layer = Streamlines(
-            id=0, data=block.selection, count=80, seed=self.seed, colormap="viridis"
+            id=0, data=block.selection, count=80, seed=self.seed, blocks=names, colormap="viridis"
         )
         start = f" from around {point(self.seed)}" if self.seed else ""
+        start += f" from {listing(names)}" * bool(names)
         return [layer], f"streamlines of {block.field.name}{start}"
 
 

@@ -35,6 +35,8 @@ def of_kind(reading: Reading, thing: Phrase | None) -> list[Layer]:
     layers = list(reading.scene.layers)
     if thing is None or thing["kind"] in ("layer", "same"):
         return layers
+    if thing["kind"] == "vortices":
+        return [layer for layer in layers if layer.name == thing["kind"]]
     word = thing.get("word")
     kinds = _KINDS.get(thing["kind"], (thing["kind"],))
     if word in _LOOSE and not any(layer.kind in kinds for layer in layers):

@@ -13,6 +13,7 @@ from ocula.knowledge.features.corrections import names_of
 from ocula.language.grammar import Phrase
 from ocula.language.lexicon import Lexicon
 from ocula.language.scene.datasets import dataset_names, may_name_one
+from ocula.language.scene.flow.names import add_blocks, add_warp
 from ocula.language.scene.measuring.spotting import questions
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.scene.phrases.questions import QUESTION
@@ -166,8 +167,10 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
                     lexicon.update("comparative", dict.fromkeys(words, said.name))
             for field in fields:
                 _add_labels(lexicon, source, field)
+            add_blocks(lexicon, workspace.describe(scene, source))
             told = names_of(scene, workspace, source).values()
             lexicon.add_names("material", {one.name: one.name for one in told})
+    add_warp(lexicon, request, scene)
     named = defaultdict(list)
     for layer in scene.layers:
         if layer.name and layer.kind != "label":

@@ -13,6 +13,7 @@ from ocula.engine.draft import Unclear
 from ocula.errors import Undecided
 from ocula.language.scene import places
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.flow.integrals import integral
 from ocula.language.scene.measuring import counting, regions, subjects
 from ocula.language.scene.measuring.subjects import SOLIDS
 from ocula.language.scene.reading import Parameters, Reading
@@ -64,6 +65,9 @@ def _action(reading: Reading, clause: Clause) -> Action:
     data = subjects.data_of(reading, clause, is_of_values)
     if len(reading.block(data).source.describe().times) == 1:
         clause.taken += [p for p in clause.all("series") if _OF_THE_RUN.fullmatch(p.text)]
+    if integrated := integral(reading, clause, data):
+        return integrated
+    names = [n for said in clause.all("measure") for group in said["measures"] for n in group]
     names = counting.read_cells(reading, clause, data, list(dict.fromkeys(names)))
     if clause.has("radial"):
         return _radial(reading, clause, data)

@@ -5,6 +5,7 @@ from typing import Any
 
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import Amount
+from ocula.language.scene.flow.phrases import add_measures
 from ocula.language.scene.measuring import quantities
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.scene.phrases.features import ranked_labels
@@ -13,6 +14,8 @@ from ocula.language.scene.phrases.numbers import several
 SHARED = frozenset({
     "field", "dataset", "time", "range", "labels", "extent", "part", "material", "named", "line",
     "axes", "whole", "subject", "measure", "reckoning", "place", "several", "stop",
+    "treatment",
+    "blocks", "list_blocks", "normal",
 })  # fmt: skip
 _IDLE = """the a an please pls kindly thanks thx now ok okay so actually hey hi well just also me us
     my our here there for of to as be is are was were been in inside within on at with by which
@@ -31,6 +34,7 @@ def question_grammar() -> Grammar:
     grammar.lexicon, grammar.words = scene.lexicon, set(scene.words)
     grammar.rules.update({category: [*rules] for category, rules in scene.rules.items()})
     quantities.add_phrases(grammar)
+    add_measures(grammar)
     for add in (_add_asking, _add_places, _add_times):
         add(grammar)
     # Sizes and ranks are told apart here by what they are of.

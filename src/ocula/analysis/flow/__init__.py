@@ -1,0 +1,1 @@
+"""Integrals over surfaces and volumes, and the level at which vortices show."""

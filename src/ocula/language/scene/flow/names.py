@@ -1,0 +1,64 @@
+"""Words that mean something only with a mesh that has blocks, or with a warp."""
+
+import re
+from collections import defaultdict
+
+from ocula.language.lexicon import Lexicon, spoken_forms
+from ocula.language.tokens import words_of
+from ocula.sources import Description
+from ocula.state.scene import Scene
+
+_SORTS = {
+    "block": "block|zone|region|element block|part",
+    "patch": "patch|patches|boundaries|boundary patch|boundary patches|boundary condition|side set"
+    "|sideset|boundary face",
+}
+_KINDS_OF_PATCH = ("wall", "inlet", "outlet", "symmetry")
+_SAME = {"inflow": "inlet", "outflow": "outlet", "exit": "outlet", "interior": "internalmesh"}
+_OF_WARPS = re.compile(r"warp|deform|displaced|deflect|displacements? (scal|magnif|exagg)", re.I)
+
+
+def add_blocks(lexicon: Lexicon, description: Description) -> None:
+    if len(description.blocks) < 2:
+        return
+    groups = defaultdict(list)
+    for block in description.blocks:
+        steps = block.name.split("/")
+        kinds = [kind for kind in _KINDS_OF_PATCH if block.is_patch and kind in steps[-1].lower()]
+        for said in dict.fromkeys(one.lower() for one in (steps[-1], *kinds)):
+            groups[said].append(block.name)
+    groups |= {said: groups[own] for said, own in _SAME.items() if own in groups}
+    own = {block.name: (block.name,) for block in description.blocks}
+    # Beside a patch "wall", "the walls" are all that are walls.
+    lexicon.update(
+        "block",
+        own
+        | {
+            f"{n}s": tuple(groups[n]) for n in _KINDS_OF_PATCH if n in groups and f"{n}s" not in own
+        },
+    )
+    for name, names in (*own.items(), *groups.items()):
+        if not name.isdecimal():
+            lexicon.update("block", dict.fromkeys([name, *spoken_forms(name)], tuple(names)))
+    for sort, words in _SORTS.items():
+        blocks = [one for one in description.blocks if one.is_patch == (sort == "patch")]
+        numbers = {one.number: one.name for one in blocks}
+        if sort == "patch":
+            last = ((words_of(one.name) or ("",))[-1] for one in blocks)
+            numbers = {int(n): b.name for n, b in zip(last, blocks, strict=True) if n.isdecimal()}
+        facts = {"every": tuple(one.name for one in blocks), "numbers": numbers}
+        for word in words.split("|"):
+            lexicon.update("block_sort", dict.fromkeys([word, f"{word}s"], facts))
+            is_plural = word.endswith("s")
+            lexicon.add("block_sorts", word if is_plural else f"{word}s", facts)
+
+
+def add_warp(lexicon: Lexicon, request: str, scene: Scene) -> None:
+    """Then "scaled 1000 times" is said of the warp."""
+    if scene.warp or _OF_WARPS.search(request):
+        verbs = "scale scaled scaling magnify magnified magnification exaggerate exaggerated"
+        verbs += " exaggeration amplify amplified amplification factor"
+        lexicon.update("warp_scale", dict.fromkeys(verbs.split(), True))
+        lexicon.update("warp_times", dict.fromkeys(["x", "times", "fold", "*"], True))
+        lexicon.update("warp_before", dict.fromkeys(["original", "initial", "unloaded"], True))
+        lexicon.update("warp_true", dict.fromkeys(["true", "real", "actual"], True))
