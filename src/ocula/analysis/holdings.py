@@ -10,6 +10,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ocula.analysis.budgets import Pace
+from ocula.analysis.derived.fields import mark_of
 from ocula.errors import Refusal
 from ocula.sources.grid import Region
 from ocula.sources.meter import Meter
@@ -33,6 +34,7 @@ class Holdings:
         self.paces: dict[str, Pace] = defaultdict(Pace)
         self._memory, self._make_room = memory, make_room
         self._held: dict[Read, Held] = {}
+        self._marks: dict[tuple[str, str], str] = {}
 
     @property
     def bytes(self) -> int:
@@ -47,6 +49,13 @@ class Holdings:
         return oldest
 
     def fetch(self, planner: Planner, read: Read, meter: Meter | None = None) -> Held:
+        name, mark = (read.data.source, read.data.field), mark_of(planner.field)
+        if self._marks.get(name, mark) != mark:
+            # A derived field has been defined anew under its old name.
+            self._held = {
+                r: h for r, h in self._held.items() if (r.data.source, r.data.field) != name
+            }
+        self._marks[name] = mark
         held = self._held.pop(read, None) or self._obtain(planner, read, meter or Meter())
         self._held[read] = held
         return held

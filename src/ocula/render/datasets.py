@@ -153,7 +153,7 @@ def _made_again(workspace: Workspace, scene: Scene, data: Selection) -> Any:
 
 
 def _key(block: Block) -> str:
-    return repr((block.selection.but(box=None), block.grid, block.read))
+    return repr((block.selection.but(box=None), block.grid, block.read, block.mark))
 
 
 def is_image(block: Block) -> bool:

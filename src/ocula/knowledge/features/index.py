@@ -55,7 +55,8 @@ class Index:
         self.file = IndexFile(workspace.settings.home)
         chosen = data.model_dump(exclude={"source"}, mode="json")
         identity = block.source.fingerprint(), chosen, block.grid and block.grid.spacing
-        self.key = xxhash.xxh3_128_hexdigest(ascii((*identity, block.field.dtype)).encode())
+        kind = block.field.dtype + block.mark
+        self.key = xxhash.xxh3_128_hexdigest(ascii((*identity, kind)).encode())
 
     @property
     def materials(self) -> tuple[Material, ...]:

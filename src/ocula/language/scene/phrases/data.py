@@ -55,6 +55,7 @@ def _add_fields(grammar: Grammar) -> None:
     )
     phrase("field", "<field>", cost=0.98)
     phrase("field", "<component> | magnitude")
+    phrase("treatment", "<treatment>")
     phrase(
         "channels",
         "(both|all | all the | the two | two) [of the] channels | each|every channel"

@@ -1,0 +1,1 @@
+"""Fields computed from others, read by region and level like any that is stored."""

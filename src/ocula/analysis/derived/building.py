@@ -1,0 +1,169 @@
+"""From a formula to the steps that compute it. What does not fit the data is refused here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+import xxhash
+
+from ocula.analysis.derived.arithmetic import (
+    Arithmetic,
+    Operand,
+    Scaled,
+    as_meant,
+    constant,
+    in_units,
+)
+from ocula.analysis.derived.calculus import Derivative
+from ocula.analysis.derived.fields import is_unnamed
+from ocula.analysis.derived.flows import velocity_of
+from ocula.analysis.derived.kept import Kept
+from ocula.analysis.derived.naming import Namer
+from ocula.analysis.derived.nodes import Node, Stored
+from ocula.analysis.derived.reductions import AlongAxis, OverTime
+from ocula.analysis.derived.smoothing import Smoothed
+from ocula.analysis.measuring.distances import is_globe
+from ocula.errors import Refusal
+from ocula.sources.base import Field, Source
+from ocula.state.derived import (
+    Call,
+    Convert,
+    Derived,
+    Formula,
+    Reduce,
+    Smooth,
+    call,
+    fields_in,
+    operands,
+)
+from ocula.wording import listing
+
+_OF_SCALARS = ("gradient", "laplacian", "d/dx", "d/dy", "d/dz")
+_OF_VECTORS = ("curl", "divergence", "q_criterion", "lambda2", "strain_rate")
+
+
+class Builder:
+    def __init__(
+        self, source: Source, address: str, fields: Sequence[Field], lengths: str, kept: Kept
+    ) -> None:
+        """`fields` are the stored ones, and `lengths` a mesh's unit, as the user corrected them."""
+        self.source, self._address, self._lengths, self.kept = source, address, lengths, kept
+        self._description = source.describe()
+        self._fields = {field.name: field for field in fields}
+        self._namer = partial(Namer, flow=velocity_of(fields), is_globe=is_globe(fields[0].grid))
+
+    def build(self, formula: Formula) -> Node:
+        node = self._operand(formula)
+        if not isinstance(node, Node):
+            raise Refusal("A derived field needs at least one field to be computed from.")
+        return node
+
+    def name(self, formula: Formula, known: Mapping[str, Formula] = {}) -> str:
+        """`known` are the formulas that have names."""
+        names = {one: name for name, one in known.items() if one != formula}
+        return self._namer(lambda term: names.get(term) or self._plain_name(term))(formula)
+
+    def caption(self, derived: Derived, known: Mapping[str, Formula]) -> str:
+        """In the file's own words, and without conversions: a colour bar gives the units."""
+        given = {one: name for name, one in known.items() if self._is_chosen(name, one, known)}
+
+        def called(term: Formula) -> str | None:
+            if term in given or isinstance(term, Convert):
+                return given.get(term) or namer(operands(term)[0])
+            own = self._fields.get(term) if isinstance(term, str) else None
+            return (own and own.long_name) or self._plain_name(term)
+
+        namer = self._namer(called)
+        is_chosen = self._is_chosen(derived.name, derived.formula, known)
+        return derived.name if is_chosen else namer(derived.formula)
+
+    def _is_chosen(self, name: str, formula: Formula, known: Mapping[str, Formula]) -> bool:
+        """Whether the user gave the name."""
+        usual = self.name(formula, known), self.name(formula)
+        return not name.startswith(tuple(one[:100] for one in usual))
+
+    def _plain_name(self, formula: Formula) -> str | None:
+        if isinstance(formula, str) and len(self._fields) == 1 and is_unnamed(formula):
+            is_scan = "int" in next(iter(self._fields.values())).dtype
+            return "intensity" if is_scan else "value"
+        return None
+
+    def _operand(self, formula: Formula) -> Operand:
+        if isinstance(formula, float | int):
+            return float(formula)
+        node = self._stored(formula) if isinstance(formula, str) else self._computed(formula)
+        if isinstance(node, Node):
+            used = [self._field(name) for name in fields_in(formula)]
+            state = (
+                self._address,
+                formula,
+                self._lengths,
+                [(field.units, field.grid) for field in used],
+            )
+            mark = xxhash.xxh3_128_hexdigest(ascii(state).encode())
+            node.field = replace(node.field, name=self.name(formula), mark=mark)
+        return node
+
+    def _field(self, name: str) -> Field:
+        first, *others = self._fields.values()
+        if name in self._fields or (not others and is_unnamed(name) and is_unnamed(first.name)):
+            return self._fields.get(name, first)
+        raise Refusal(
+            f"{self._description.name} has no field {name}; it has {listing(self._fields)}."
+        )
+
+    def _stored(self, name: str) -> Node:
+        field = self._field(name)
+        own = next(one for one in self._description.fields if one.name == field.name)
+        return Stored(self.source, own, field)
+
+    def _computed(self, formula: Call | Convert | Smooth | Reduce) -> Operand:
+        if isinstance(formula, Call):
+            return self._called(formula)
+        if isinstance(formula, Reduce):
+            return self._reduced(formula)
+        of = self.build(formula.of)
+        if isinstance(formula, Convert):
+            return in_units(of, formula.units, formula.given)
+        return Smoothed(of, formula)
+
+    def _called(self, formula: Call) -> Operand:
+        op, first = formula.op, formula.args[0]
+        if op == "helicity":
+            return self.build(call("dot", first, call("curl", first)))
+        if op in ("enstrophy", "kinetic_energy"):
+            size = call("magnitude", call("curl", first) if op == "enstrophy" else first)
+            return Scaled(self.build(call("^", size, 2.0)), 0.5)
+        if op in (*_OF_SCALARS, *_OF_VECTORS):
+            of = self._scalar(first) if op in _OF_SCALARS else self.build(first)
+            return Derivative(op, of, self.source.mesh, self._lengths)
+        args = [self._operand(arg) for arg in formula.args]
+        if op == "z" and isinstance(first, Call) and first.op == "curl":
+            # A plane flow's vorticity is that component already.
+            curl = self.build(first)
+            if curl.field.components == 1:
+                return curl
+        numbers = [arg for arg in args if isinstance(arg, float)]
+        return constant(op, numbers) if numbers == args else Arithmetic(op, as_meant(op, args))
+
+    def _reduced(self, how: Reduce) -> Node:
+        if how.statistic == "anomaly":
+            node = Arithmetic("-", [self.build(how.of), self.build(how.but(statistic="mean"))])
+            node.field = replace(node.field, is_difference=True)
+            return node
+        is_linear = how.statistic in ("mean", "sum", "integral")
+        of = self.build(how.of) if is_linear else self._scalar(how.of)
+        if of.field.components > 1:
+            of.remark("It is a vector, taken component by component.")
+        if how.over == "time":
+            return OverTime(of, how, self._description, self.kept)
+        return AlongAxis(of, how)
+
+    def _scalar(self, formula: Formula) -> Node:
+        """A vector stands for its magnitude."""
+        node = self.build(formula)
+        if node.field.components == 1:
+            return node
+        size = self.build(call("magnitude", formula))
+        size.remark(f"It is of the magnitude of {node.field.name}.")
+        return size

@@ -1,0 +1,219 @@
+"""Arithmetic and derivatives, in signs and in words.
+
+From the tightest to the loosest: an `atom`, what follows it (`after`), what leads it (`factor`),
+then products, sums, and what is said of the whole (`lastly`).
+"""
+
+from functools import partial
+from typing import Any
+
+from ocula.language.grammar import Grammar
+from ocula.language.scene.derived.terms import FLOW, IT, UNSAID, Change, changed, checked
+from ocula.state.derived import Formula, Operator, Smooth, call
+
+_OF_FLOWS: dict[Operator, str] = {
+    "curl": "[relative] vorticity|vorticities | curl",
+    "divergence": "[horizontal] divergence | div &(of|'('|<operand>)",
+    "q_criterion": "q criterion|criteria|crit|invariant | q_criterion|qcriterion|qcrit"
+    " | &<flowing> q [value] | second invariant [of the velocity gradient [tensor]]",
+    "lambda2": "(lambda2|lambda_2|λ2|λ₂ | lambda|λ 2) [criterion]",
+    "strain_rate": "(strain|shear rate | rate of strain) [magnitude]",
+    "helicity": "helicity",
+    "enstrophy": "enstrophy",
+    "kinetic_energy": "&<flowing> [specific] kinetic energy [per unit mass]",
+}
+_OF_SCALARS: dict[Operator, str] = {
+    "gradient": "[spatial|horizontal] gradient|gradients"
+    " !(background|opacity|colormap|color|colors|fill|from) | grad|∇",
+    "laplacian": "laplacian|laplace | del squared | ∇ ²",
+}
+_FUNCTIONS: dict[Operator, str] = {
+    "sqrt": "sqrt|√ | square root",
+    "abs": "abs | absolute [value]",
+    "magnitude": "magnitude|mag|norm|modulus",
+    "exp": "exp|exponential",
+    "ln": "ln | natural log|logarithm | log &'('",
+    "log10": "log10 | log|logarithm [base] 10 | base 10 log|logarithm | log|logarithm &of",
+    "log2": "log2 | log|logarithm base 2",
+    "sin": "sin &'(' | sine",
+    "cos": "cos &'(' | cosine",
+}
+_SIGNS: dict[str, dict[Operator, str]] = {
+    "times": {"*": "*|·|times | multiplied by", "/": "/|÷ | divided by"},
+    "plus": {"+": "+|plus", "-": "-|minus"},
+    "than": {"<": "<", "<=": "<=", ">": ">", ">=": ">="},
+}
+_BACKGROUND_SIGMA = 20
+
+
+def add_rules(grammar: Grammar) -> None:
+    for category, operators in (
+        ("of_flow", _OF_FLOWS), ("of_scalar", _OF_SCALARS), ("function", _FUNCTIONS),
+        *_SIGNS.items(),
+    ):  # fmt: skip
+        for op, words in operators.items():
+            grammar.rule(category, words, lambda op: op, op=op)
+    for add in (_add_atoms, _add_derivatives, _add_sums, _add_worded, _add_orders):
+        add(grammar)
+
+
+def rule(grammar: Grammar, category: str, pattern: str, build: Any, **slots: Any) -> None:
+    grammar.rule(category, pattern, checked(build), **slots)
+
+
+def _unary(op: Operator, of: Formula = UNSAID) -> Formula:
+    return call(op, of)
+
+
+def _binary(op: Operator, one: Formula, other: Formula) -> Formula:
+    return call(op, one, other)
+
+
+def _change(op: Operator) -> Change:
+    return partial(call, op)
+
+
+def _with(op: Operator, other: Formula) -> Change:
+    return lambda one: call(op, one, other)
+
+
+def _add_atoms(grammar: Grammar) -> None:
+    add = partial(rule, grammar)
+    add("atom", "<of:operand> [field|channel|values|signal|intensity]", lambda of: of)
+    add("atom", "<pronoun>", lambda: IT, cost=0.01)
+    grammar.rule("pronoun", "it | [this|that|the] [current] <subject> | this|that !<operand>")
+    add("atom", "<n:number>", lambda n: n)
+    add("atom", "'(' <of:formula> ')'", lambda of: of)
+    add("atom", "'(' <one:formula> <op:than> <other:formula> ')'", _binary)
+    add("atom", "'|' <of:formula> '|'", _unary, op="magnitude")
+    for op in ("min", "max", "dot", "cross"):
+        add("atom", f"{op} '(' <one:formula> , <other:formula> ')'", _binary, op=op)
+    add("atom", "(<op:function> | <op:of_scalar> | <op:of_flow>) '(' <of:formula> ')'", _unary)
+    add("after", "magnitude|mag", _change, op="magnitude")
+    add("after", "squared|²", _with, op="^", other=2.0)
+    add("after", "cubed|³", _with, op="^", other=3.0)
+    add("after", "('^' | * * | to the power [of]) <other:exponent>", _with, op="^")
+    add("exponent", "<n:number> | '(' <n:number> [/ <m:number>] ')'", lambda n, m=1: m and n / m)
+    add("tight", "<of:atom> {<+changes:after>}", changed)
+    add("factor", "[the] <of:tight>", lambda of: of)
+    add("factor", "[the] <op:function> [of] !'(' <of:factor>", _unary, cost=0.01)
+    add("factor", "[the] <op:function> of &'(' <of:factor>", _unary, cost=0.01)
+    add("factor", "[the] square of <one:factor>", _binary, op="^", other=2.0)
+    add("factor", "[the] inverse|reciprocal of <other:factor>", _binary, op="/", one=1.0)
+    add("factor", "[the] negative of <of:factor>", _unary, op="negate")
+
+
+def _add_derivatives(grammar: Grammar) -> None:
+    add = partial(rule, grammar)
+    grammar.lexicon.update("axis", {"x": "x", "y": "y", "z": "z"})
+    grammar.lexicon.update("way", {"vertical": "z", "zonal": "x", "meridional": "y"})
+    grammar.lexicon.update("way", {axis: axis for axis in "xyz"})
+    grammar.rule("unplaced", "!(=|<number>|slice~|plane~|axis|axes|index|from|between|<|>)")
+    add("atom", "[its] <op:of_flow> [field|vector|vectors]", _unary, of=FLOW, cost=0.02)
+    add("atom", "<op:of_scalar> [field|vector|vectors]", _unary, cost=0.02)
+    add("atom", "its <op:of_scalar>", _unary, of=IT)
+    add("after", "<op:of_scalar> | <op:of_flow>", _change)
+    add("factor", "[the] <op:of_scalar> [of|in] !'(' <of:factor>", _unary)
+    add("factor", "[the] <op:of_flow> (of|from | &<operand>) <of:factor>", _unary)
+    add("factor", "[the] (<op:of_scalar> | <op:of_flow>) of &'(' <of:factor>", _unary)
+    add(
+        "factor",
+        "[the] (<op:of_scalar> | <op:of_flow>) magnitude of <of:factor>",
+        lambda op, of: call("magnitude", call(op, of)),
+    )
+    add(
+        "factor",
+        "[the] <op:of_flow> (of|from|using) <+parts:operand> [,|and] <+parts:operand>"
+        " [[,] [and] <+parts:operand>]",
+        lambda op, parts: call(op, call("vector", *parts)),
+    )
+    add(
+        "factor",
+        "[the|a] (vector [field] | &<undivided> velocity|wind) (of|from) <+parts:operand> [,|and]"
+        " <+parts:operand> [[,] [and] <+parts:operand>]",
+        lambda parts: call("vector", *parts),
+    )
+    add(
+        "factor",
+        "[the] (magnitude | [wind] speed) (of|from) <+parts:operand> [,|and] <+parts:operand>"
+        " [[,] [and] <+parts:operand>]",
+        lambda parts: call("magnitude", call("vector", *parts)),
+    )
+    add("after", "<op:way> component | [in] <op:axis> <unplaced> [direction]", _change)
+    add("factor", "[the] <op:way> component of <of:factor>", _unary)
+    add("factor", "[the] <op:way> &(vorticity|<vector>) <of:tight>", _unary)
+    grammar.rule("slope", "gradient | [partial] derivative")
+    grammar.rule(
+        "per_axis",
+        "(in|wrt | with respect to | &<unsliced> along) [the] <axis:way> [direction|axis]"
+        " | with (height|depth)",
+        axis="z",
+    )
+    for pattern in (
+        "[the] <axis:way> <slope> [of <of:factor>]",
+        "[the] <axis:way> <of:atom> <slope>",
+        "[the] <slope> [of <of:factor>] <per_axis>",
+        "[the] <of:atom> <slope> <per_axis>",
+        "d|∂ <of:atom> / <axis:d_axis>",
+        "<of:d_operand> / <axis:d_axis>",
+    ):
+        add("factor", pattern, lambda axis, of=UNSAID: _unary(f"d/d{axis}", of), cost=-0.05)  # type: ignore[arg-type]
+    grammar.lexicon.update("d_axis", {d + axis: axis for axis in "xyz" for d in ("d", "∂")})
+
+
+def _add_sums(grammar: Grammar) -> None:
+    add = partial(rule, grammar)
+    add("by", "<op:times> <other:factor>", _with)
+    add("product", "<of:factor> {<+changes:by>}", changed)
+    add("more", "<op:plus> <other:product>", _with)
+    add("sum", "<of:product> {<+changes:more>}", changed)
+    add("formula", "<of:sum> {<+changes:lastly>}", changed)
+    add(
+        "formula",
+        "- <of:product> {<+changes:more>}",
+        lambda of, changes=(): changed(call("negate", of), changes),
+    )
+
+
+def _add_worded(grammar: Grammar) -> None:
+    for op, pattern in (
+        ("/", "(ratio|quotient) [image] (of|between) <one:factor> to|and|over|by|/ <other:factor>"),
+        ("/", "<one:atom> to|/|:|over <other:atom> ratio"),
+        ("/", "ratio <one:atom> to|/|:|over <other:atom>"),
+        ("-", "difference (between|of) <one:factor> and|minus <other:factor>"),
+        ("*", "product of <one:factor> and <other:factor>"),
+        ("+", "&<defining> sum of <one:factor> and <other:factor>"),
+        ("+", "&<pictured> sum of <one:factor> and <other:factor>"),
+        ("dot", "dot product of <one:factor> and|with <other:factor>"),
+        ("cross", "cross product of <one:factor> and|with <other:factor>"),
+    ):
+        rule(grammar, "factor", f"[the|a] {pattern}", _of_two, op=op, cost=-0.02)
+
+
+def _of_two(op: Operator, one: Formula, other: Formula) -> Formula | None:
+    return None if isinstance(one, float) or isinstance(other, float) else call(op, one, other)
+
+
+def _add_orders(grammar: Grammar) -> None:
+    """What is told to be done, and then shown."""
+    add = partial(rule, grammar)
+    for op, pattern in (
+        ("/", "(divide|normalize) [<one:sum>] by <other:factor>"),
+        ("*", "multiply [<one:sum>] by|with|and <other:factor>"),
+        (
+            "-",
+            "subtract [a|the] [background|offset|baseline [of]] <other:product> [from <one:sum>]",
+        ),
+        ("+", "add <other:number> to <one:sum>"),
+    ):
+        add("order", pattern, _binary, op=op, one=IT)
+    add("order", "square <one:factor>", _binary, op="^", other=2.0)
+    add("order", "log transform [<of:factor>]", _unary, op="log10", of=IT)
+    add(
+        "order",
+        "(subtract [the] background | background subtract|subtraction) [from|of|on <of:factor>]"
+        " [[with|using] [a] sigma|radius [of|=] <size:number> [pixels|voxels|px]]",
+        lambda of, size: call("-", of, Smooth(of=of, method="gaussian", size=size)),
+        of=IT,
+        size=_BACKGROUND_SIGMA,
+    )
