@@ -9,6 +9,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ocula.sources.places import Places
+
 Vector = tuple[float, float, float]
 Shape = tuple[int, int, int]
 Region = tuple[tuple[int, int], tuple[int, int], tuple[int, int]]
@@ -39,6 +41,8 @@ class Grid:
     to; geographic is longitude east and latitude north; in an image, y runs down the screen."""
     z_down: bool = False
     """Whether a larger z is lower, as with depth and pressure."""
+    places: Places | None = None
+    """Only for a curvilinear grid, whose x and y are not longitude and latitude."""
 
     @property
     def samples(self) -> int:
@@ -108,6 +112,7 @@ class Grid:
             origin=(x, y, z),
             coordinates=cut(self.coordinates, rebase=True),
             widths=cut(self.widths, rebase=False),
+            places=self.places and self.places.part(slice(*region[0]), slice(*region[1])),
         )
 
     def strided(self, stride: Shape) -> "Grid":
@@ -132,4 +137,5 @@ class Grid:
             spacing=(dx, dy, dz),
             coordinates=thinned(self.coordinates, min),
             widths=thinned(self.widths, sum),
+            places=self.places and self.places.part(*(slice(None, None, n) for n in stride[:2])),
         )
