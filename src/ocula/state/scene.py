@@ -12,6 +12,7 @@ from ocula.state.ensemble import Ensemble
 from ocula.state.feature import Name
 from ocula.state.finding import Finding
 from ocula.state.layers import Layer, Selection, Vector
+from ocula.state.maps import Map
 from ocula.state.reads import Budget, Read
 from ocula.state.warp import Warp
 
@@ -88,6 +89,8 @@ class Annotations(Document):
     axes: bool | None = None
     outline: bool | None = None
     grid: bool | None = None
+    coastlines: bool | None = None
+    borders: bool = False
     sides: bool | None = None
     """The letters of the patient's sides."""
     rulers: tuple[Ruler, ...] = ()
@@ -114,6 +117,7 @@ class Scene(State):
     warp: Warp | None = None
     camera: Camera = Field(default_factory=Camera)
     annotations: Annotations = Field(default_factory=Annotations)
+    map: Map = Field(default_factory=Map)
     budget: Budget = Field(default_factory=Budget)
     reads: tuple[Read, ...] = ()
     """What the layers are drawn from, where their data is remote or does not fit whole."""
