@@ -24,6 +24,7 @@ from ocula.sources.names import (
     suffix_of,
     visible_entries,
 )
+from ocula.sources.patterns import is_pattern, matching
 from ocula.sources.reader import Reader
 from ocula.sources.samples import sample_path
 from ocula.wording import listing
@@ -67,7 +68,7 @@ def locate(address: str) -> Path:
         if ".." in path.parts:
             # A study keeps this path, so it must not lead through a folder that may go.
             path = path.resolve() if path.name == ".." else path.parent.resolve() / path.name
-        if fence.admit(path).exists():
+        if fence.admit(path).exists() or (is_pattern(path) and matching(path)):
             return path
     except (OSError, RuntimeError) as error:
         raise OculaError(f"Cannot open {address}: {getattr(error, 'strerror', error)}.") from error
@@ -129,6 +130,8 @@ def _reader_of(path: Path, raw: RawLayout | None) -> str:
     kind, suffix = kind_of(path), suffix_of(path)
     if kind == "collection":
         raise OculaError(f"{path.name} is a folder, and not one image's slices; name a file in it.")
+    if is_pattern(path) and not raw:
+        return "netcdf_series.NetCdfSeries"
     if not (path.is_file() or path.is_dir()):
         raise OculaError(f"{path.name} is not an ordinary file.")
     known = "dicom.Dicom" if path.is_dir() or is_dicom(path) else DATA_SUFFIXES.get(suffix)
