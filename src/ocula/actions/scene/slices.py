@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from ocula.actions.base import Outcome
-from ocula.actions.scene.adding import AddLayer, beside
+from ocula.actions.scene.adding import MOST_LAYERS, AddLayer, beside
 from ocula.actions.scene.aligning import aligned, require_overlap, resampling
 from ocula.actions.scene.base import OnLayers, SceneAction, require_values, titles, with_field
 from ocula.actions.scene.projecting import Projecting, slab_words
@@ -22,7 +22,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.layers import AXES, Layer, Selection, Slice, Vector
 from ocula.state.scene import Plane, Scene
-from ocula.wording import number, point, quantity, span
+from ocula.wording import listing, number, plural, point, quantity, span
 
 MOST_CLIPS = 6
 PlaneName = Literal["x", "y", "z", "sagittal", "coronal", "axial"]
@@ -134,6 +134,8 @@ class AddSlice(Placing, Projecting, AddLayer):
     axis: PlaneName | Literal["orthogonal"] | None = None
     """Anatomical names follow the world's axes, and x, y and z the grid's."""
 
+    indices: tuple[int, ...] = Field(default=(), max_length=MOST_LAYERS)
+    """Of several slices along one axis."""
     over: int | None = None
     """The id of a slice in whose plane it lies, resampled onto its grid; they move together."""
     like: int | None = None
@@ -201,7 +203,8 @@ class AddSlice(Placing, Projecting, AddLayer):
             what = f"{what.partition(' slice of ')[0]} projection of {block.short_name}"
         elif slabs[0].slab:
             what = what.replace(" slice", " slab", 1)
-        how = f", as {slab_words(slabs[-1], block)}" if slabs[0].slab else ""
+        lead = ", the last" * (len(slabs) > 1) or ","
+        how = f"{lead} as {slab_words(slabs[-1], block)}" if slabs[0].slab else ""
         return [*slabs], what + how
 
     def _thin(self, layer: Slice, block: Block) -> tuple[list[Slice], str]:
@@ -215,6 +218,11 @@ class AddSlice(Placing, Projecting, AddLayer):
         if self.axis == "orthogonal":
             planes = [self.placed(layer, axis, block) for axis in AXES]
             return planes, f"three orthogonal slices of {block.short_name}"
+        if self.indices and not self.normal:
+            plane = self.axis or "axial"
+            planes = [Placing(index=index).placed(layer, plane, block) for index in self.indices]
+            at = listing((str(one.index) for one in planes), most=MOST_LAYERS)
+            return planes, f"{plural(len(planes), f'{plane} slice')} of {block.short_name} at {at}"
         layer = self.placed(layer, None if self.normal else self.axis or "axial", block)
         kind = self.axis if self.axis in ANATOMICAL_PLANES else layer.axis or "oblique"
         article = "an" if kind[0] in "aox" else "a"

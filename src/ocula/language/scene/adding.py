@@ -272,7 +272,20 @@ def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
         channels = zip(_channels(reading, clause, block), CHANNEL_COLORS, strict=False)
         tinted = [channel | {"color": color} for channel, color in channels]
         found = [plane | channel for plane in found for channel in tinted]
+    if clause.said("lightbox", "columns"):
+        found = _as_one(found, block)
     return actions.AddSlice, [common | plane for plane in found]
+
+
+def _as_one(planes: list[Parameters], block: Block) -> list[Parameters]:
+    """Many slices along one axis are one step."""
+    axes = {plane.get("axis", "axial") for plane in planes}
+    is_simple = all(plane.keys() <= {"axis", "index", "position", "fraction"} for plane in planes)
+    if len(planes) < 2 or len(axes) > 1 or not (is_simple and block.grid):
+        return planes
+    layer, axis = Slice(id=0, data=block.selection), axes.pop()
+    placed = (actions.AddSlice(**plane).placed(layer, axis, block.outline) for plane in planes)
+    return [{"axis": axis, "indices": tuple(dict.fromkeys(one.index for one in placed))}]
 
 
 def _like(reading: Reading, clause: Clause, block: Block) -> Parameters:

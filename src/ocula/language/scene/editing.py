@@ -257,7 +257,8 @@ def _move_once(reading: Reading, move: actions.MoveSlice) -> None:
     """Of slices in one plane that are all meant, the first carries the others along."""
     last = reading.draft.steps[-1].action if reading.draft.steps else None
     if isinstance(last, actions.MoveSlice) and last.layers != move.layers:
-        both = [one for one in reading.scene.layers if one.id in (last.layers or ()) + (move.layers or ())]
+        meant = (last.layers or ()) + (move.layers or ())
+        both = [one for one in reading.scene.layers if one.id in meant]
         is_carried = len(stacks_with(both, reading.scene, reading.workspace)) == 1
         if is_carried and last.but(layers=None) == move.but(layers=None):
             return

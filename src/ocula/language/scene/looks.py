@@ -16,6 +16,8 @@ _OPACITY_STEP = 0.3
 _FAINTEST = 0.02
 _GRAY = "#808080"
 _IMAGES = ("slice", "volume")
+_AS_SAID = ("colormap", "style", "log_scale", "count", "name", "reverse", "window", "threshold")
+"""The phrases whose slots are parameters."""
 _MARKS = ("streamlines", "glyphs")
 
 
@@ -61,7 +63,7 @@ def relative(amount: Amount, now: float = 1) -> float:
 def look(reading: Reading, clause: Clause, block: Block, layer: Layer | None = None) -> Parameters:
     """`layer` is the one to be changed, if it is there already."""
     given: Parameters = {}
-    for kind in ("colormap", "style", "log_scale", "count", "name", "reverse", "window", "threshold"):
+    for kind in _AS_SAID:
         if phrase := clause.take(kind):
             given |= phrase.slots
     if given.keys() == {"reverse"} and layer and layer.color and not clause.has("color_by"):

@@ -10,12 +10,13 @@ from ocula.engine.reads import pruned
 from ocula.language.grammar import Phrase
 from ocula.language.scene import commands, features, vocabulary
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.derived.defining import named, read_derived, undefined
 from ocula.language.scene.flow.blocks import read_blocks
 from ocula.language.scene.flow.phrases import with_one_warp
 from ocula.language.scene.gathering import clauses
 from ocula.language.scene.measuring.answering import answer
 from ocula.language.scene.measuring.showing import read_measured
-from ocula.language.scene.medical import slabs
+from ocula.language.scene.medical import overlays, slabs
 from ocula.language.scene.reading import Reading
 from ocula.language.scene.routing import route
 from ocula.language.scene.statements import read_in_context
@@ -40,7 +41,7 @@ def interpret(request: str, draft: Draft) -> None:
         return
     reading, start = Reading(request, draft), draft.state
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
-    phrases = slabs.gathered(phrases, draft.state)
+    phrases = overlays.gathered(slabs.gathered(phrases, draft.state), draft.state, draft.workspace)
     for clause in _in_order(clauses(_combined(read_in_context(request, with_one_warp(phrases))))):
         _carry_out(reading, clause)
     if _is_idle(draft, start, phrases):
@@ -54,7 +55,7 @@ def interpret(request: str, draft: Draft) -> None:
         _see_through_outer_surfaces(reading)
         is_travel = any(phrase.kind in _TRAVEL for phrase in phrases)
         had_layers = bool(start.layers) and start.sources == draft.state.sources
-        is_same = pruned(draft.state).looks_like(pruned(start))
+        is_same = undefined(pruned(draft.state)).looks_like(undefined(pruned(start)))
         if draft.state.data and not (is_travel or had_layers or is_same):
             reading.require_layers()
     for phrase in phrases:
@@ -150,7 +151,8 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     if question := clause.take("question"):
         with draft.clause(words):
             for asked in question["clauses"]:
-                answer(reading, asked.trial())
+                read_derived(reading, own := asked.trial(), is_asked=True)
+                answer(reading, own)
         return
     if _asks_for_no_change(clause):
         clause.taken += clause.phrases
@@ -163,6 +165,7 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     _obey(reading, [one for one in clause.commands if one.kind in _BEFORE_THE_CLAUSE])
     unused = len(draft.unused)
     with draft.clause(words):
+        read_derived(reading, clause)
         read_measured(reading, clause)
         read_blocks(reading, clause)
         features.read_pieces(reading, clause)
@@ -181,7 +184,7 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
 def _obey(reading: Reading, phrases: list[Phrase]) -> None:
     for command in phrases:
         with reading.draft.clause(command.text):
-            commands.obey(reading, command)
+            commands.obey(reading, named(reading, command))
 
 
 def _asks_for_no_change(clause: Clause) -> bool:

@@ -1,17 +1,47 @@
 """One scan over another: what lies beneath, and the threshold of what lies on top."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from ocula.actions import scene as actions
 from ocula.actions.scene.aligning import frame_of
 from ocula.analysis.stacks import stacks_of
+from ocula.analysis.workspace import Workspace
 from ocula.language.grammar import Phrase
 from ocula.language.scene.adding import add, closed_range
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading, ids, only_source
 from ocula.state.layers import Slice
+from ocula.state.scene import Scene
 
 _LAYING = re.compile("overla|superimpos|fus", re.IGNORECASE)
+_LOOKS = ("color", "colormap", "opacity", "range", "color_range", "cutoff")
+
+
+def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[Phrase]:
+    """In "overlay A on B in red", A is red; and scans that are set side by side are slices."""
+    named = [at for at, phrase in enumerate(phrases) if phrase.kind == "dataset"]
+    kinds = [phrase.kind for phrase in phrases]
+    if not named or scene.data is None:
+        return phrases
+    is_scan = frame_of(workspace.load(scene, scene.data))
+    if "beside" in kinds and is_scan and not {"thing", "axes", "plane_view"} & {*kinds}:
+        is_drawn = any(layer.kind == "slice" for layer in scene.shown)
+        cut = replace(phrases[named[0]], kind="thing", slots={"kind": "slice"})
+        return phrases if is_drawn else [*phrases[: named[0]], cut, *phrases[named[0] :]]
+    is_laying = any(_LAYING.match(phrase.text) for phrase in phrases if phrase.kind == "verb")
+    if len(named) != 2 or not is_laying or "over" not in kinds[named[0] : named[1]]:
+        return phrases
+    rest = takewhile(lambda p: p.kind not in ("verb", "stop", "annotation"), phrases[named[1] :])
+    looks: list[Phrase] = []
+    for before, phrase in pairwise(rest):
+        is_share = phrase.kind == "values" and phrase["amounts"][0].of == "whole"
+        is_level = phrase.kind == "values" and "thresh" in before.text.lower()
+        if phrase.kind in _LOOKS or is_share or is_level or "thresh" in phrase.text.lower():
+            looks.append(phrase)
+    others = [phrase for phrase in phrases if phrase not in looks]
+    return [*others[: named[0] + 1], *looks, *others[named[0] + 1 :]]
 
 
 def read(reading: Reading, clause: Clause) -> None:
@@ -94,6 +124,9 @@ def _read_threshold(reading: Reading, clause: Clause) -> None:
         ends = Clause()
         ends.put(said, "range", **said.slots)
         least = closed_range(ends, block)["low"]
+    elif said and is_new and {"low", "high"} <= said.slots.keys():
+        least = said["low"].value(block)
+        clause.put(said, "color_range", **said.slots)
     elif said and "low" not in said.slots and is_hiding:
         least = said["high"].value(block)
         clause.taken += [p for p in clause.all("opacity") if p.get("is_vague") or not p["opacity"]]

@@ -50,19 +50,20 @@ def _add_windows(grammar: Grammar) -> None:
     rule("width", "[a|the] (window [width] | width|ww|w) [<is>] <width:number> [hu]")
     rule("width", "<width:number> [hu] wide")
     rule("center", "centered (at|on) <level:number> [hu]")
-    rule("lead", "[window|windowing [it] [to|at|with|of|:]]")
+    rule("window_to", "window|windowing [it] [to|at|with|of|:]")
     phrase(
         "window",
-        "<lead> (<width> [,|/|;] [and] [window] <center> | <center> [,|/|;] [and] <width>)",
+        "[<window_to>] (<width> [,|/|;] [and] [window] <center> | <center> [,|/|;] [and] <width>)",
         _window,
     )
     phrase("window", "<w_l> [<is>|at] <width:number> [/|,|and] <level:number> [hu]", _window)
-    phrase("window", "<lead> window [it] [<is>|at] <width:number> / <level:number> [hu]", _window)
+    phrase("window", "<window_to> <width:number> / <level:number> [hu]", _window)
     phrase(
         "window", "(l / w | level / window|width) [<is>] <level:number> /|, <width:number>", _window
     )
     phrase("attribute", "window (level|center) | wl|wc", name="window_level")
     phrase("attribute", "window width | ww", name="window_width")
+    phrase("several", "window width [<is>] <amount:amount>", _so_wide, cost=0.9)
     for sign, verbs, more, too in (
         (1, "widen|broaden | open up", "wider|broader", "narrow|tight"),
         (-1, "narrow|tighten | narrow down", "narrower|tighter", "wide|broad"),
@@ -78,6 +79,11 @@ def _add_windows(grammar: Grammar) -> None:
 
 def _window(width: float, level: float) -> dict[str, Any]:
     return {"window": (width, level)}
+
+
+def _so_wide(amount: Amount) -> dict[str, Any]:
+    values = {"amounts": (amount,), "by": False, "to": True}
+    return several(attribute={"name": "window_width"}, values=values)
 
 
 def _widened(**shift: float) -> dict[str, Any]:
@@ -163,11 +169,11 @@ def _add_rulers(grammar: Grammar) -> None:
     rule("spot", "[the] [point|position] [at] <at:point> [mm]")
     rule("spot", "[the] (voxel|index|indices) <at:point>", is_index=True)
     rule("tip", "<spot>")
-    rule("center_of", "[the] [(center|centroid|middle) of [the]]")
-    rule("tip", "<center_of> <label:label>")
-    rule("tip", "<center_of> label <number:count>")
-    rule("tip", "<center_of> <name:material>", cost=0.01)
-    rule("ends", "[from|between] <start:tip> (to|and|- >|→) <end:tip>")
+    rule("center_of", "the | [the] (center|centroid|middle) of [the]")
+    rule("tip", "[<center_of>] <label:label>")
+    rule("tip", "[<center_of>] label <number:count>")
+    rule("tip", "[<center_of>] <name:material>", cost=0.01)
+    rule("ends", "[from|between] <start:tip> (to|and|→ | - >) <end:tip>")
     rule("ends", "between labels <a:count> and <b:count>", _two_labels)
     rule("caliper", "ruler|caliper~|calliper~ | (measuring|measurement|distance) (line|tool)")
     rule(

@@ -4,12 +4,14 @@ from typing import Any
 
 from ocula.actions import medical
 from ocula.actions import scene as actions
+from ocula.actions.scene.aligning import frame_of
 from ocula.analysis.stacks import stacks_of
-from ocula.analysis.viewpoint import ANATOMICAL_PLANES, slice_plane
+from ocula.analysis.viewpoint import ANATOMICAL_PLANES, slice_plane, vector
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import places
 from ocula.language.scene.adding import add
+from ocula.language.scene.amounts import METRES
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
 from ocula.language.scene.medical import overlays, slabs, windows
@@ -23,6 +25,7 @@ def carry_out(reading: Reading, clause: Clause) -> bool:
     """Whether that was the whole of the clause. If not, its words may have been read anew."""
     if reading.scene.data is None:
         return False
+    _assume_millimetres(reading, clause)
     if clause.has("ruler") or _is_of_rulers(reading, clause):
         _ruler(reading, clause)
         return True
@@ -35,6 +38,16 @@ def carry_out(reading: Reading, clause: Clause) -> bool:
         return True
     windows.read(reading, clause)
     return False
+
+
+def _assume_millimetres(reading: Reading, clause: Clause) -> None:
+    """Files of patients seldom name their unit, and every viewer takes it for this one."""
+    amounts = [phrase.get("amount") for phrase in clause.all("thickness")]
+    if clause.has("ruler") or any(one and one.unit in METRES for one in amounts):
+        block = reading.block()
+        if frame_of(block) and not block.length_units:
+            reading.draft.note("The file names no unit of length; that of scans is the millimetre.")
+            reading.apply(actions.SetUnits(length="mm"))
 
 
 def _is_of_rulers(reading: Reading, clause: Clause) -> bool:
@@ -150,8 +163,14 @@ def _lay_out(reading: Reading, clause: Clause) -> None:
         clause.recast(view, "axes", axes=(view["axis"],))
     planes = {_plane_of(reading, base) for base in bases}
     is_placed = clause.has("axes", "numbered", "every", "values", "place", "point", "extent")
+    if "beside" in kinds and bases and (clause.has("dataset", "field") or not clause.left):
+        _set_beside(reading, clause, bases)
+        return
     if "three_planes" in kinds:
         clause.take_all("axes")
+        if len(bases) == 1 and not is_placed:
+            origin = slice_plane(bases[0], reading.block_of(bases[0]))[0]
+            clause.put(said[0], "point", at=vector(origin), is_coordinate=True)
         if is_placed or len(planes) < 3:
             clause.put(said[0], "axes", axes=("orthogonal",))
             _draw_anew(reading, clause, said[0])
@@ -164,10 +183,22 @@ def _lay_out(reading: Reading, clause: Clause) -> None:
             clause.put(said[0], "numbered", count=count)
         _draw_anew(reading, clause, said[0])
     clause.take_all("thing", "all", "dataset")
-    each = "layer" if len(_bases(reading)) == 1 else "plane"
-    reading.apply(medical.TileSlices(each=each, columns=shape.get("columns")))
+    reading.apply(medical.TileSlices(**{name: shape[name] for name in {"columns"} & shape.keys()}))
     if clause.left:
         edit(reading, clause, [*_bases(reading)])
+
+
+def _set_beside(reading: Reading, clause: Clause, bases: list[Slice]) -> None:
+    """Other data in the same planes, each on a tile of its own."""
+    data = reading.data(clause)
+    clause.taken += clause.borrowed
+    if data and reading.block(data).selection not in [one.data for one in reading.scene.shown]:
+        for base in bases:
+            reading.apply(actions.AddSlice(**data, over=base.id))
+    is_apart = bool(data) or len(bases) == 1
+    if is_apart and (faint := [one for one in reading.scene.shown if one.opacity < 1]):
+        reading.apply(actions.SetStyle(layers=ids(faint), opacity=1))
+    reading.apply(medical.TileSlices(each="layer" if is_apart else "plane"))
 
 
 def _draw_anew(reading: Reading, clause: Clause, said: Phrase) -> None:

@@ -9,6 +9,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import places
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.looks import adjusted
 from ocula.language.scene.medical.phrases import is_length
 from ocula.language.scene.reading import Parameters
 from ocula.state.layers import Slice
@@ -16,6 +17,10 @@ from ocula.state.scene import Scene
 
 KINDS = ("projected", "slab", "thickness")
 _THICKER = 2
+_SHORT = {
+    "max": "maximum", "maximum": "maximum", "min": "minimum", "minimum": "minimum", "mean": "mean",
+    "average": "mean", "sum": "sum",
+}  # fmt: skip
 
 
 def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
@@ -25,6 +30,8 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
     is_moved = any(phrase.get("does") == "move" for phrase in phrases)
     if any(_is_mip(phrase) or phrase.kind in KINDS for phrase in phrases) and not is_moved:
         phrases = list(map(_as_thickness, phrases))
+    if has_slab and any(phrase.get("does") in ("switch", "change") for phrase in phrases):
+        phrases = list(map(_as_projection, phrases))
     is_rotated = any(phrase.kind in ("in_depth", "turntable", "rotate") for phrase in phrases)
     if not (any(phrase.kind in KINDS for phrase in phrases) or (has_slab and not is_rotated)):
         return [
@@ -42,6 +49,13 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
 
 def _is_mip(phrase: Phrase) -> bool:
     return phrase.kind == "thing" and phrase.get("blend") == "maximum"
+
+
+def _as_projection(phrase: Phrase) -> Phrase:
+    """As in "switch to the mean"."""
+    said = re.fullmatch(r"(?:to )?(?:the )?(\w+)", phrase.text.lower())
+    how = _SHORT.get(said[1]) if said and phrase.kind in ("measure", "values") else None
+    return replace(phrase, kind="projected", slots={"projection": how}) if how else phrase
 
 
 def _as_thickness(phrase: Phrase) -> Phrase:
@@ -83,6 +97,12 @@ def parameters(clause: Clause, block: Block, layer: Slice | None = None) -> Para
         return given | {
             "thickness": slab.thickness * (factor if factor < 1 else factor ** more["sign"])
         }
+    if slab and slab.thickness and clause.attribute("scale"):
+        now = slab.thickness
+        wanted = adjusted(
+            clause, now, now / 2, lambda by, *_: by.position(None, block), "thickness"
+        )
+        return given | {"thickness": wanted}
     is_whole = bool(thickness or clause.take_all("all")) or any(
         re.search("whole|entire|full", phrase.text, re.I) for phrase in clause.all("subject")
     )

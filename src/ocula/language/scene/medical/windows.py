@@ -21,6 +21,7 @@ def read(reading: Reading, clause: Clause) -> None:
     part = next(iter(clause.attributes & {"window_width", "window_level"}), None)
     if not (part or clause.has("window")):
         return
+    clause.attribute("color_range")
     is_pointed = clause.has(*_POINTING)
     if not (is_pointed or reading.drawn.layers or part):
         clause.put(clause.all("window")[0], "thing", kind="slice")
@@ -72,4 +73,5 @@ def _adjust(reading: Reading, clause: Clause, part: str) -> None:
         width = adjusted(clause, width, 0, read, "width")
     else:
         width *= _STEP ** adjusted(clause, 0, 1, read, "width")
+    clause.do("change")
     clause.put(said, "window", window=(float(f"{width:.5g}"), float(f"{level:.6g}")))

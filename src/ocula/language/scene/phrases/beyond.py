@@ -35,9 +35,7 @@ _BEYOND = {
         "obj|fbx|3mf|pdf|svg|eps|mp4|avi|mov|webm | transparent <backdrop> | in vr"
         " | virtual reality | stereo"
     ),
-    "set pictures side by side": (
-        "subplots | split [the] view|screen|channels"
-    ),
+    "set pictures side by side": "subplots | split [the] view|screen|channels",
     "mirror or pan the picture": (
         "mirror~ | pan !(the camera) | flip [it] (left right | horizontally)"
     ),
