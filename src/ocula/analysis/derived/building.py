@@ -60,27 +60,28 @@ class Builder:
 
     def name(self, formula: Formula, known: Mapping[str, Formula] = {}) -> str:
         """`known` are the formulas that have names."""
-        names = {one: name for name, one in known.items() if one != formula}
-        return self._namer(lambda term: names.get(term) or self._plain_name(term))(formula)
+        given = self._given({name: one for name, one in known.items() if one != formula})
+        name = self._namer(lambda term: given.get(term) or self._plain_name(term))(formula)
+        return f"{name} in {units}" if (units := _converted_to(formula)) else name
 
     def caption(self, derived: Derived, known: Mapping[str, Formula]) -> str:
-        """In the file's own words, and without conversions: a colour bar gives the units."""
-        given = {one: name for name, one in known.items() if self._is_chosen(name, one, known)}
+        """In the file's own words, and with no units: a colour bar gives those."""
+        given = self._given({**known, derived.name: derived.formula})
 
         def called(term: Formula) -> str | None:
-            if term in given or isinstance(term, Convert):
-                return given.get(term) or namer(operands(term)[0])
             own = self._fields.get(term) if isinstance(term, str) else None
-            return (own and own.long_name) or self._plain_name(term)
+            return given.get(term) or (own and own.long_name) or self._plain_name(term)
 
-        namer = self._namer(called)
-        is_chosen = self._is_chosen(derived.name, derived.formula, known)
-        return derived.name if is_chosen else namer(derived.formula)
+        return self._namer(called)(derived.formula)
 
-    def _is_chosen(self, name: str, formula: Formula, known: Mapping[str, Formula]) -> bool:
-        """Whether the user gave the name."""
-        usual = self.name(formula, known), self.name(formula)
-        return not name.startswith(tuple(one[:100] for one in usual))
+    def _given(self, known: Mapping[str, Formula]) -> dict[Formula, str]:
+        """The names that the user chose. A definition comes after those that it was made of."""
+        given: dict[Formula, str] = {}
+        for name, formula in known.items():
+            usual = self._namer(lambda term: given.get(term) or self._plain_name(term))(formula)
+            plain = self._namer(self._plain_name)(formula)
+            given |= {} if name.startswith((usual[:100], plain[:100])) else {formula: name}
+        return given
 
     def _plain_name(self, formula: Formula) -> str | None:
         if isinstance(formula, str) and len(self._fields) == 1 and is_unnamed(formula):
@@ -167,3 +168,14 @@ class Builder:
         size = self.build(call("magnitude", formula))
         size.remark(f"It is of the magnitude of {node.field.name}.")
         return size
+
+
+def _converted_to(formula: Formula) -> str:
+    """The units that were asked for, where the result is in them still."""
+    if isinstance(formula, Convert):
+        return formula.units * (formula.given != formula.units)
+    is_kept = isinstance(formula, Smooth) or (
+        isinstance(formula, Reduce) and formula.statistic != "integral"
+    )
+    is_kept |= isinstance(formula, Call) and formula.op in ("-", "magnitude", "x", "y", "z")
+    return _converted_to(operands(formula)[0]) if is_kept else ""

@@ -15,6 +15,7 @@ _OF_FLOWS = {
     "enstrophy": "enstrophy", "kinetic_energy": "kinetic energy",
 }  # fmt: skip
 _AFTER = {"gradient": "gradient", "laplacian": "Laplacian", "x": "x", "y": "y", "z": "z"}
+_FILTERED = {"gaussian": "smoothed", "median": "median-filtered", "mean": "box-filtered"}
 _ON_A_GLOBE = {"x": "zonal", "y": "meridional", "z": "vertical"}
 
 
@@ -31,11 +32,13 @@ class Namer:
         if isinstance(formula, Call):
             return self._of_call(formula)
         if isinstance(formula, Convert):
-            is_told = formula.given == formula.units
-            return self._term(formula.of) + f" in {formula.units}" * (not is_told)
+            return self(formula.of)
         if isinstance(formula, Smooth):
-            word = "median-filtered" if formula.method == "median" else "smoothed"
-            return f"{word} {self._term(formula.of)}"
+            word = _FILTERED[formula.method]
+            is_gaussian = formula.method == "gaussian"
+            size = f"{'σ' if is_gaussian else 'width'} {number(formula.size)} {formula.units}"
+            is_usual = (formula.size, formula.units) == (1 if is_gaussian else 3, "")
+            return f"{word} {self._term(formula.of)}" + f" ({size.strip()})" * (not is_usual)
         if isinstance(formula, Reduce):
             return self._of_reduction(formula)
         return formula if isinstance(formula, str) else f"{formula:.6g}"
@@ -89,6 +92,8 @@ class Namer:
 
     def _term(self, formula: Formula, least: int = 9) -> str:
         """In brackets, where it binds more weakly than its place needs."""
+        if isinstance(formula, Convert):
+            return self._term(formula.of, least)
         is_weak = isinstance(formula, Call) and _STRENGTH.get(formula.op, 9) < least
         return f"({self(formula)})" if is_weak else self(formula)
 

@@ -10,6 +10,7 @@ from ocula.actions import flow
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.actions.common import SetBackground, SetSize
+from ocula.actions.derived import ConvertUnits
 from ocula.analysis.viewpoint import Compass, vector
 from ocula.engine.draft import Unclear
 from ocula.language.common import COMMON_ACTIONS
@@ -154,15 +155,13 @@ def _reshape(reading: Reading, command: Phrase) -> None:
 
 
 def _units(reading: Reading, command: Phrase) -> None:
-    """Saying that the values are in °C corrects the file; asking for °C would need new numbers."""
+    """Saying that the values are in °C corrects the file; asking for °C converts them."""
     old = reading.block(command.slots).field.units
     is_statement = re.search(r"\b(is|are)\b", command.text, re.IGNORECASE)
     if old and command.get("values", old) != old and not is_statement:
-        raise Unclear(
-            f'The values are in {old}, and I cannot convert them. If the file is wrong, say "the '
-            f'values are in {command["values"]}".'
-        )
-    reading.apply(actions.SetUnits(**command.slots))
+        reading.apply(ConvertUnits(field=command.get("field"), units=command["values"]))
+    else:
+        reading.apply(actions.SetUnits(**command.slots))
 
 
 def _taller(reading: Reading, command: Phrase) -> None:

@@ -7,12 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ocula.analysis.block import UNNAMED
+from ocula.analysis.derived.fields import stored
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
 from ocula.knowledge.features.corrections import names_of
 from ocula.language.grammar import Phrase
 from ocula.language.lexicon import Lexicon
 from ocula.language.scene.datasets import dataset_names, may_name_one
+from ocula.language.scene.derived.names import with_derived_names
+from ocula.language.scene.derived.spotting import with_derived
 from ocula.language.scene.flow.names import add_blocks, add_warp
 from ocula.language.scene.measuring.spotting import questions
 from ocula.language.scene.phrases import scene_grammar
@@ -87,6 +90,8 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
             names = _names(request, scene, workspace, [*others, *scene.sources])
             names.add_names("dataset", datasets)
             phrases = grammar.parse(request, names, tokens)
+    if marked := with_derived(request, names, tokens, phrases, scene, workspace):
+        tokens, phrases = marked, grammar.parse(request, names, marked)
     if asked := questions(request, names, tokens, phrases):
         tokens = _standing_for(asked, tokens)
         phrases = grammar.parse(request, names, tokens)
@@ -158,8 +163,9 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
     for source in dict.fromkeys(sources):
         # A file that cannot be read says so when it is opened.
         with suppress(OculaError):
-            fields = workspace.describe(scene, source).fields
+            fields = stored(every := workspace.describe(scene, source).fields)
             field_names = _field_names(fields, request, scene)
+            field_names = with_derived_names(field_names, every, scene, source)
             _add_fields(lexicon, fields, field_names)
             for quantity, words in _COMPARATIVES.items():
                 said = field_names.get(quantity)

@@ -14,12 +14,23 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.derived.terms import FLOW, IT, UNSAID, Wanted
 from ocula.language.scene.reading import Reading, only_source
-from ocula.state.derived import Call, Convert, Formula, Reduce, Smooth, call, fields_in, with_fields
+from ocula.state.derived import (
+    Call,
+    Convert,
+    Formula,
+    Reduce,
+    Smooth,
+    call,
+    fields_in,
+    with_fields,
+    with_operands,
+)
+from ocula.state.scene import Correction, Scene
+from ocula.state.selection import Region
 
 _PARTS = {"magnitude": None, "x": 0, "y": 1, "z": 2}
 _OF_ANY_FIELD = ("gradient", "laplacian", "d/dx", "d/dy", "d/dz")
 _IN_TIME = ("series", "animate", "throughout", "when", "change", "track")
-_NOT_OF_FIELDS = {"add_isosurface", "add_isovolume", "add_slice", "add_streamlines", "add_glyphs"}
 
 
 def read_derived(reading: Reading, clause: Clause, is_asked: bool = False) -> None:
@@ -30,25 +41,28 @@ def read_derived(reading: Reading, clause: Clause, is_asked: bool = False) -> No
     for phrase in clause.all("treatment"):
         reading.require_data()
         _treat(reading, clause, phrase, is_asked)
-    for phrase in [*clause.phrases, *(clause.exception.phrases if clause.exception else [])]:
-        for slot, wanted in phrase.slots.items():
-            if isinstance(wanted, Wanted):
-                owner = clause if phrase in clause.phrases else clause.exception or clause
-                given = _define(reading, clause, wanted, is_asked)
-                given = {slot: given.pop("field")} | (given if slot == "field" else {})
-                owner.phrases[owner.phrases.index(phrase)] = replace(
-                    phrase, slots=phrase.slots | given
-                )
+    for owner in filter(None, (clause, clause.exception)):
+        owner.phrases[:] = [named(reading, one, clause, is_asked) for one in owner.phrases]
+    _read_in_context(reading, clause)
     _check_times(reading, clause)
-    _read_name(reading, clause)
 
 
-def named(reading: Reading, command: Phrase) -> Phrase:
-    """A command such as "the speed is in m/s", with its field defined."""
-    if isinstance(wanted := command.get("field"), Wanted):
-        name = _define(reading, Clause(), wanted, is_asked=True)["field"]
-        return replace(command, slots=command.slots | {"field": name})
-    return command
+def named(
+    reading: Reading, phrase: Phrase, clause: Clause | None = None, is_asked: bool = True
+) -> Phrase:
+    """With the names of the fields that it wants, which are defined if they are not yet."""
+    for slot, wanted in phrase.slots.items():
+        if isinstance(wanted, Wanted):
+            given = _define(reading, clause or Clause(), wanted, is_asked)
+            given = {slot: given.pop("field")} | (given if slot == "field" else {})
+            phrase = replace(phrase, slots=phrase.slots | given)
+    return phrase
+
+
+def undefined(scene: Scene) -> Scene:
+    """Without its definitions, which a question may add to and which change no picture."""
+    bare = {source: one.but(derived=()) for source, one in scene.corrections.items()}
+    return scene.but(corrections={s: one for s, one in bare.items() if one != Correction()})
 
 
 def _join_treatments(clause: Clause) -> None:
@@ -158,7 +172,6 @@ def _define(reading: Reading, clause: Clause, wanted: Wanted, is_asked: bool) ->
             name = _derive(reading, source, formula)
     else:
         name = _derive(reading, source, formula)
-    _read_in_context(reading, clause, source, name)
     return {"field": name} | ({} if component is None else {"component": component})
 
 
@@ -171,10 +184,13 @@ def _whole(reading: Reading, formula: Formula) -> tuple[Formula, int | None]:
     return formula, None
 
 
-def _read_in_context(reading: Reading, clause: Clause, source: str, name: str) -> None:
-    if clause.has("ask") and set(clause.kinds) <= {"ask", "field", "extent", "part", "time"}:
-        # "What is the annual mean?" asks for a number.
-        formula = definitions(reading.scene, source).get(name)
+def _read_in_context(reading: Reading, clause: Clause) -> None:
+    """ "What is the annual mean?" asks for a number."""
+    said, data = clause.peek("field"), reading.scene.data
+    formula = (
+        definitions(reading.scene, data.source).get(said.get("field")) if said and data else None
+    )
+    if formula and clause.has("ask") and set(clause.kinds) <= {"ask", "field", "extent", "time"}:
         formula = formula.of if isinstance(formula, Convert) else formula
         own = formula.statistic if isinstance(formula, Reduce) else ""
         measures = (own,) if own in ("mean", "min", "max") else ("min", "max", "mean")
@@ -221,7 +237,16 @@ def _resolved(reading: Reading, source: str, formula: Formula) -> Formula:
             return _flow(reading, source, it)
         return it if name == IT else name
 
-    return with_fields(formula, meaning)
+    return with_fields(_cropped(formula, data.region if data else None), meaning)
+
+
+def _cropped(formula: Formula, region: Region | None) -> Formula:
+    """A statistic along an axis is of as much of it as the crop has left."""
+    formula = with_operands(formula, lambda term: _cropped(term, region))
+    if region and isinstance(formula, Reduce) and formula.over != "time" and formula.first is None:
+        first, stop = region["xyz".index(formula.over)]
+        return formula.but(first=first, last=stop - 1) if stop - first > 1 else formula
+    return formula
 
 
 def _flow(reading: Reading, source: str, it: Formula) -> Formula:
@@ -259,16 +284,3 @@ def _origin(reading: Reading, source: str, it: Formula, whole: Formula) -> Formu
 
     known = expanded(it, reading.scene, reading.workspace, source)
     return it if stripped(known) == known else stripped(known)
-
-
-def _read_name(reading: Reading, clause: Clause) -> None:
-    """Just after a field was derived, and no shape was made of it, "call it spin" names it."""
-    if clause.kinds != ["name"] or reading.scene.data is None:
-        return
-    done = [step.action.action for step in reading.draft.steps if step.outcome]
-    done = done or [one["action"] for one in reading.draft.last_actions if one["ok"]]
-    is_derived = reading.scene.chosen.field in definitions(
-        reading.scene, reading.scene.chosen.source
-    )
-    if is_derived and "derive_field" in done and not _NOT_OF_FIELDS & set(done):
-        reading.apply(NameField(name=str(clause.take_all("name")[0]["name"])))

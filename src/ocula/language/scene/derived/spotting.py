@@ -18,7 +18,18 @@ from ocula.language.scene.measuring.spotting import questions
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.tokens import Token, words_of
 from ocula.sources.base import Field
-from ocula.state.derived import Call, Convert, Formula, Reduce, Smooth, call, fields_in, terms_of
+from ocula.state.derived import (
+    Call,
+    Convert,
+    Derived,
+    Formula,
+    Reduce,
+    Smooth,
+    call,
+    fields_in,
+    terms_of,
+)
+from ocula.state.layers import Solid
 from ocula.state.scene import Correction, Scene
 
 _FIRST_MARK = 0xE001
@@ -75,7 +86,8 @@ def derived_grammar() -> Grammar:
     phrase(
         "treatment",
         "(call|name|rename) the|this|that [new|derived] field|variable|quantity [to|as] <new_name>"
-        " | rename <of:factor> to|as <new_name>",
+        " | rename <of:factor> to|as <new_name>"
+        " | &<nameless> (call|name|rename) it|that|this [to] <name:word> <done>",
         does="name",
     )
     grammar.words |= scene_grammar().words | scene_grammar().lexicon.words
@@ -167,11 +179,19 @@ def _lexicon(
         "undivided": not vectors,
         "solid": grid and min(grid.shape) > 1,
         "timed": scene.data and fields and workspace.describe(scene, scene.data.source).times[1:],
+        "nameless": _is_nameless(scene, known),
         "smooth_now": any(isinstance(term, Smooth) for term in terms),
     }
     for category in (category for category, is_so in facts.items() if is_so):
         own.update(category, dict.fromkeys(words, True))
     return own
+
+
+def _is_nameless(scene: Scene, known: tuple[Derived, ...]) -> bool:
+    """Whether "call it spin" is of a new field, and not of a shape or of the picture."""
+    formula = next((one.formula for one in known if one.name == scene.chosen.field), None)
+    shapes = [one for one in scene.layers if one.id in scene.focus and isinstance(one, Solid)]
+    return isinstance(formula, Call | Reduce) and not shapes
 
 
 def _with_hyphens(request: str, tokens: list[Token], own: Lexicon) -> list[Token]:
@@ -201,7 +221,7 @@ def _is_meant(phrase: Phrase, otherwise: list[Phrase], fields: tuple[Field, ...]
     around = [p for p in otherwise if p.start <= start and phrase.end <= p.end]
     if any(p.kind in _WHOLE_IN_THEMSELVES for p in around) and not phrase.get("name"):
         return False
-    if any(
+    if not phrase.get("name") and any(
         p.kind in ("title", "name", "units", "spacing") and p.start < phrase.start < p.end
         for p in otherwise
     ):

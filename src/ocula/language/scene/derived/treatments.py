@@ -126,7 +126,7 @@ def _add_smoothing(grammar: Grammar) -> None:
         "[,] <smoothed> [<how>]",
         lambda **how: _smoothed(**how) and partial(_smoothed, **how),
     )
-    plain("target", "<of:sum> | them|everything")
+    plain("target", "!<number> <of:sum> | them|everything")
     plain(
         "target",
         "the (surface~|isosurface~|contour~|slice~|volume [rendering]|rendering|map|picture|mesh)",

@@ -18,7 +18,7 @@ _CUES = {
 _WHAT = THINGS | WHERE | {"field", "dataset", "range", "equal", "time", "whole", "it"}
 _WHAT |= {"blocks", "boundary", "normal"}
 _HOW = {"unit", "exact", "table", "joins", "edge", "sizes", "series", "between", "each", "total"}
-_KNOWN = _CUES | _WHAT | _HOW | {"draw", "rank", "spread", "line", "subject", "filler"}
+_KNOWN = _CUES | _WHAT | _HOW | {"draw", "rank", "spread", "line", "subject", "filler", "treatment"}
 _LISTED = ("labels", "material", "field", "time", "point", "range", "plane", "solid", "part")
 _LISTED += ("blocks",)
 """What a question may go on to ask again of: "at step 0 and at step 2"."""
