@@ -21,6 +21,7 @@ from ocula.cli import (
     modules,
     options,
     output,
+    provenance,
     serve,
     tune,
 )
@@ -38,10 +39,8 @@ from ocula.cli.options import (
     Shape,
     Size,
     Source,
-    StudyId,
     Transfer,
 )
-from ocula.errors import OculaError
 
 if TYPE_CHECKING:
     from ocula.study.conversation import Conversation
@@ -63,6 +62,7 @@ app = typer.Typer(
 app.add_typer(modules.app, name="modules")
 app.add_typer(catalog.app, name="catalog")
 app.add_typer(documents.app, name="docs")
+app.add_typer(provenance.app)
 app.add_typer(explore.app)
 app.add_typer(serve.app)
 app.add_typer(mcp.app)
@@ -102,15 +102,8 @@ def begin(
     if study is None:
         return opening.begin(source, settings, pixels, options.shape_of(shape), dtype, offset)
     earlier = opening.take_up(study, settings, source)
-    _resize(earlier, pixels)
+    options.resize(earlier, pixels)
     return earlier
-
-
-def _resize(conversation: "Conversation", pixels: tuple[int, int] | None) -> None:
-    if pixels and pixels != conversation.state.page.pixels:
-        resize = ocula.actions.SetSize(width=pixels[0], height=pixels[1], unit="px")
-        if (turn := conversation.apply(resize)).status != "done":
-            raise OculaError(turn.reply.splitlines()[0])
 
 
 def _asking(
@@ -221,85 +214,6 @@ def info(
         opened = begin(source, None, None, memory, shape, dtype, offset)
         facts, text = about(opened.state, opened.workspace)
         output.show_json(facts) if as_json else output.say(text)
-
-
-@app.command()
-def history(
-    study: Annotated[str | None, typer.Argument(help="List this study's turns.")] = None,
-    as_json: Json = False,
-) -> None:
-    """List the studies, or the turns of one."""
-    with output.reporting(as_json):
-        from ocula.settings import load_settings
-        from ocula.store.journal import Journal
-
-        journal = Journal(load_settings().home)
-        if study is None:
-            studies = journal.studies()
-            rows = (
-                f"{s['study']}  {s['updated'][:16].replace('T', ' ')}  {Path(s['source']).name}"
-                f"  [{s['turns']}] {s['request'][:60]}"
-                for s in studies
-            )
-            text = "\n".join(rows) or "There are no studies yet; `ocula ask` starts one."
-            output.show_json({"studies": studies}) if as_json else output.say(text)
-            return
-        record = journal.study(study)
-        turns = journal.turns(record.id)
-        if as_json:
-            kept = ("state", "fingerprints", "versions", "files")
-            whole = [turn.turn | {name: getattr(turn, name) for name in kept} for turn in turns]
-            output.show_json({"study": record.id, "source": record.source, "turns": whole})
-        for turn in turns if not as_json else ():
-            output.show_turn(ocula.Turn(**turn.turn))
-
-
-@app.command()
-def replay(
-    study: StudyId,
-    out: Out = None,
-    as_json: Json = False,
-    size: Size = None,
-    memory: Memory = None,
-    scheduler: Scheduler = None,
-) -> None:
-    """Apply a study's actions again, and say if its data has changed."""
-    with output.reporting(as_json):
-        from ocula.study.replay import Replay
-
-        pixels, turns = options.size_of(size), []
-        again = Replay(study, options.settings_with(memory, scheduler=scheduler))
-        for turn in again.turns():
-            turns.append(turn)
-            if not as_json:
-                output.show_turn(turn)
-        _resize(again.conversation, pixels)
-        output.conclude(again.conversation, turns, out, as_json)
-
-
-@app.command()
-def export(
-    study: StudyId,
-    out: Out = None,
-    as_json: Json = False,
-    memory: Memory = None,
-    scheduler: Scheduler = None,
-) -> None:
-    """Write a study's picture, its script and an HTML report."""
-    with output.reporting(as_json):
-        from ocula.study.replay import Replay
-        from ocula.study.report import write_report
-
-        again = Replay(study, options.settings_with(memory, scheduler=scheduler))
-        report = output.folder_for(again.conversation, out) / "report.html"
-        warnings = write_report(again, report)
-        files = output.write_files(again.conversation, out) | {"report": report}
-        for warning in warnings:
-            typer.secho(f"Warning: {warning}", fg="yellow", err=True)
-        if as_json:
-            output.show_json({"study": again.record.id, "files": files, "warnings": warnings})
-        else:
-            output.show_files(files, again.record.id)
 
 
 @app.command()

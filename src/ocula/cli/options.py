@@ -6,8 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import ocula
+from ocula.errors import OculaError
+
 if TYPE_CHECKING:
     from ocula.settings import Settings
+    from ocula.study.conversation import Conversation
 
 Source = Annotated[
     str,
@@ -95,3 +99,10 @@ def settings_with(
         _byte_count(transfer, "--transfer"),
     )
     return load_settings(memory=memory_bytes, transfer=transfer_bytes, **named)
+
+
+def resize(conversation: "Conversation", pixels: tuple[int, int] | None) -> None:
+    if pixels and pixels != conversation.state.page.pixels:
+        resize = ocula.actions.SetSize(width=pixels[0], height=pixels[1], unit="px")
+        if (turn := conversation.apply(resize)).status != "done":
+            raise OculaError(turn.reply.splitlines()[0])

@@ -50,11 +50,19 @@ def show_json(document: dict[str, Any]) -> None:
 def show_turn(turn: "Turn", echo: bool = True) -> None:
     if echo:
         typer.secho(f"> {_printable(turn.request)}", bold=True)
-    typer.secho(f"[{turn.status}] ", fg=_COLORS[turn.status], nl=False)
-    say(turn.reply)
-    for warning in turn.warnings:
-        typer.secho(f"Warning: {_printable(warning)}", fg="yellow")
+    show_status(turn.status, turn.reply, turn.warnings)
     typer.echo()
+
+
+def show_status(status: str, text: str, warnings: Sequence[str]) -> None:
+    typer.secho(f"[{status}] ", fg=_COLORS[status], nl=False)
+    say(text)
+    warn(warnings)
+
+
+def warn(warnings: Sequence[str], err: bool = False) -> None:
+    for warning in warnings:
+        typer.secho(f"Warning: {_printable(warning)}", fg="yellow", err=err)
 
 
 def folder_for(conversation: "Conversation", out: Path | None) -> Path:

@@ -46,6 +46,7 @@ def draw(
         warnings=[one for one in warnings if one not in stated] + found.warnings,
         values=_test_results(measured),
         resolved={"versions": dict(zip(measured["packages"], measured["versions"], strict=True))}
+        | {"ranges": [dict(plot["ranges"]) for plot in measured["plots"]]}
         | _built_layers(figure, measured),
     )
 

@@ -57,8 +57,24 @@ contents <- function(built) {
     marks = lapply(built$data, \(layer) tabulate(as.integer(layer$PANEL), nrow(facets))),
     labels = as.character(unlist(lapply(built$data[repels], \(layer) as.character(layer$label)))),
     flipped = inherits(built$plot$coordinates, "CoordFlip"),
+    ranges = Filter(length, list(
+      x = reach(built$layout$panel_scales_x),
+      y = reach(built$layout$panel_scales_y),
+      color = reach(list(built$plot$scales$get_scales("colour"))),
+      fill = reach(list(built$plot$scales$get_scales("fill")))
+    )),
     layers = unname(lapply(built$plot$layers, grammar))
   )
+}
+
+# The least and the largest number on a continuous scale, in any facet.
+reach <- function(scales) {
+  ends <- unlist(lapply(scales, \(scale) {
+    if (inherits(scale, "ScaleContinuous") && is.numeric(scale$range$range)) {
+      as.numeric(scale$get_transformation()$inverse(scale$range$range))
+    }
+  }))
+  if (length(ends) && all(is.finite(ends))) range(ends)
 }
 
 grammar <- function(layer) {

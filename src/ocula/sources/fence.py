@@ -45,6 +45,11 @@ def put_up(fence: Fence | None) -> None:
     _fence = fence
 
 
+def present() -> Fence | None:
+    """For another process to put up too."""
+    return _fence
+
+
 def is_up() -> bool:
     return _fence is not None
 

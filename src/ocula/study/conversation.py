@@ -17,6 +17,7 @@ from ocula.engine.switching import kept_table, scene_of
 from ocula.engine.timeline import Timeline
 from ocula.errors import cause_of
 from ocula.knowledge.features import corrections
+from ocula.language.again import read_again
 from ocula.models.team import Team
 from ocula.progress import progress
 from ocula.sources.addresses import redacted
@@ -82,7 +83,12 @@ class Conversation:
         job = self.job(request, team)
 
         def work(draft: Draft) -> None:
-            draft.adopt(routing.route(job, like))
+            if like is None and (asked := read_again(request)):
+                from ocula.study.reuse.turn import in_words
+
+                draft.adopt(in_words(self, asked, job.draft()))
+            else:
+                draft.adopt(routing.route(job, like))
             learning.forget_undone(self.turns, draft)
             if team.tokens and like is None:
                 learning.remember(job, draft)

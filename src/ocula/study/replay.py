@@ -6,7 +6,7 @@ from functools import partial
 from ocula import actions
 from ocula.engine.draft import Draft
 from ocula.settings import Settings
-from ocula.store.journal import Journal, TurnRecord
+from ocula.store.journal import Journal, StudyRecord, TurnRecord
 from ocula.study import plugins
 from ocula.study.conversation import Conversation
 from ocula.study.opening import workspace_of
@@ -16,10 +16,14 @@ from ocula.study.turn import Turn
 class Replay:
     """The journal is only read."""
 
-    def __init__(self, name: str, settings: Settings) -> None:
-        journal = Journal(settings.home)
-        self.record = journal.study(name)
-        self.recorded = journal.turns(self.record.id)
+    def __init__(
+        self, study: str | tuple[StudyRecord, list[TurnRecord]], settings: Settings
+    ) -> None:
+        """`study` is a name in the journal, or what a crate holds."""
+        if isinstance(study, str):
+            record = (journal := Journal(settings.home)).study(study)
+            study = record, journal.turns(record.id)
+        self.record, self.recorded = study
         plugins.require(self.recorded, to_replay=True)
         self.conversation = Conversation(self.record, workspace_of(self.record, settings), None)
 
@@ -29,6 +33,24 @@ class Replay:
                 self.conversation.fingerprints.setdefault(source, mark)
             preview = previews and number < len(self.recorded)
             yield self.conversation.take(old.turn["request"], partial(_repeat, old), preview)
+
+    def finish(self) -> list[str]:
+        """Takes every turn; returns what is now amiss."""
+        pairs = zip(self.turns(), self.recorded, strict=True)
+        return [warning for now, old in pairs for warning in amiss(now, old)]
+
+    @property
+    def is_faithful(self) -> bool:
+        """Whether every action that was carried out at the time was carried out again."""
+        return not any(turn.turn["status"] == "failed" for turn in self.conversation.turns)
+
+
+def amiss(now: Turn, old: TurnRecord) -> list[str]:
+    """That was not at the time."""
+    fresh = [warning for warning in now.warnings if warning not in old.turn["warnings"]]
+    if now.status == "failed":
+        fresh.append(f"This turn can no longer be repeated. {now.reply.splitlines()[0]}")
+    return fresh
 
 
 def _repeat(old: TurnRecord, draft: Draft) -> None:

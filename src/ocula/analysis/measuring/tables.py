@@ -14,15 +14,19 @@ def write_table(name: str, rows: Sequence[Row], folder: Path) -> Path:
     path = folder / f"{name}.csv"
     with path.open("w", newline="", encoding="utf-8") as file:
         table = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
-        table.writeheader()
+        table.writerow({name: as_text(name) for name in table.fieldnames})
         table.writerows({key: _cell(own) for key, own in row.items()} for row in rows)
     return path
 
 
-def _cell(value: Any) -> Any:
+def as_text(cell: str) -> str:
     """A label's name is text in a spreadsheet too, and never a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _cell(value: Any) -> Any:
     if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
+        return as_text(value)
     return f"{value:.10g}" if isinstance(value, float) else value
 
 

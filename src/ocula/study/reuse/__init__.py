@@ -1,0 +1,1 @@
+"""The same again: a finished view or figure, applied to other data."""

@@ -1,0 +1,144 @@
+"""From what follows `--on` to the datasets, and a name for each one's outputs."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from ocula.errors import OculaError, Refusal
+from ocula.sources import address_of, fence, kind_of
+from ocula.sources.addresses import is_url, name_of, public
+from ocula.sources.collection import Collection
+from ocula.sources.names import stem_of, suffix_of
+from ocula.study.reuse.companions import guesses_at
+from ocula.study.reuse.recipe import Recipe
+
+MOST_FILES = 10_000
+_RESERVED = re.compile(r"contact_sheet(_\d+)?", re.IGNORECASE)
+_LONGEST_NAME = 60
+"""In characters, which may take four bytes each."""
+
+
+def targets_of(typed: Iterable[str], recipe: Recipe, out: Path) -> list[str]:
+    """Once each, in order. What is not there stays, so that it is listed as unreadable."""
+    found = {_identity(one): one for given in typed for one in _expanded(given, recipe, out)}
+    if len(found) > MOST_FILES:
+        raise Refusal(f"That is {len(found):,} files; one run takes at most {MOST_FILES:,}.")
+    # A pattern takes in the label maps as well as the images.
+    companions = {
+        guess
+        for source in (*found.values(), recipe.source)
+        for one in recipe.companions
+        if is_url(one) == is_url(source) == is_url(recipe.source)
+        for guess in guesses_at(source, recipe.source, one)
+        if guess != source
+    }
+    return [source for source in found.values() if source not in companions]
+
+
+def others_beside(recipe: Recipe, folder: Path, out: Path, suffixes: Sequence[str]) -> list[str]:
+    """The folder's datasets, without the study's own. Of other formats than its, or in folders
+    below, only where there is no nearer one."""
+    own = Path(recipe.source)
+    paths = [path for path in map(Path, _datasets(folder, recipe, out)) if path != own]
+    if suffixes:
+        found = [path for path in paths if suffix_of(path) in suffixes]
+    else:
+        alike = (p for p in paths if p.is_dir() == own.is_dir())
+        found = [p for p in alike if own.is_dir() or suffix_of(p) == suffix_of(own)] or paths
+    return [str(path) for path in [path for path in found if path.parent == folder] or found]
+
+
+def matching(pattern: Path) -> list[Path]:
+    """As a shell would expand an absolute pattern."""
+    with suppress(OSError, ValueError):
+        found = Path(pattern.anchor).glob(str(pattern.relative_to(pattern.anchor)))
+        return sorted(p for p in found if p.name[0] != "." and fence.allows(p) and p.exists())
+    return []
+
+
+def _expanded(given: str, recipe: Recipe, out: Path) -> Iterator[str]:
+    try:
+        address = address_of(given)
+    except fence.Outside:
+        raise
+    except OculaError:
+        if is_url(given) or given.startswith("sample:"):
+            yield public(given)
+            return
+        matches = matching(pattern := Path(given).expanduser().absolute())
+        yield from (one for path in matches for one in _expanded(str(path), recipe, out))
+        yield from [str(pattern)] * (not matches)
+        return
+    if is_url(address) or kind_of(Path(address)) != "collection":
+        yield address
+    else:
+        yield from _datasets(Path(address), recipe, out) or [address]
+
+
+def _datasets(folder: Path, recipe: Recipe, out: Path) -> list[str]:
+    """Of the study's kind. The steps of a series count singly, unless the study is of a series."""
+    kind = "table" if "source" in recipe.start else "data"
+    collection = Collection(folder)
+    is_series = recipe.source.lower().endswith(".pvd")
+    paths = [entry.path for entry in collection.datasets if entry.kind == kind]
+    if not is_series:
+        paths = sorted(step for path in paths for step in _steps(path))
+    return [str(path) for path in paths if not _is_output(path, out)]
+
+
+def _steps(path: Path) -> list[Path]:
+    with suppress(OSError, ValueError):
+        if suffix_of(path) == ".pvd":
+            from ocula.sources.formats.pvd import listed_steps
+
+            return [path.parent / name for _, name in listed_steps(path)]
+    return [path]
+
+
+def _is_output(path: Path, out: Path) -> bool:
+    is_table = path.parent == out and path.name.startswith("measurements")
+    return is_table or any((up / ".replay.json").exists() for up in path.parents[:2])
+
+
+def _identity(address: str) -> str:
+    return address if is_url(address) else os.path.realpath(address)
+
+
+def names_of(sources: list[str]) -> list[str]:
+    """Each one's stem and, if need be, the folders or the suffix that set it apart."""
+    ways = [[*_ways_to_name(source)] for source in sources]
+    names = [own[0] for own in ways]
+    for depth in range(1, max(map(len, ways), default=0)):
+        counts, trial = Counter(map(str.casefold, names)), [own[depth] for own in ways]
+        kinds = Counter(
+            name for name, _ in {(n.casefold(), t) for n, t in zip(names, trial, strict=True)}
+        )
+        names = [
+            new if counts[old.casefold()] > 1 and kinds[old.casefold()] > 1 else old
+            for old, new in zip(names, trial, strict=True)
+        ]
+    taken: dict[str, str] = {}
+    for name in names:
+        tries = (name + f"_{number}" * (number > 1) for number in count(1))
+        free = next(one for one in tries if one.casefold() not in taken)
+        taken[free.casefold()] = free
+    return [*taken.values()]
+
+
+def _ways_to_name(source: str) -> Iterator[str]:
+    path = (
+        Path(urlsplit(source).path.rstrip("/")).parent / name_of(source)
+        if is_url(source)
+        else Path(source)
+    )
+    stem, folders = stem_of(path) or path.name, path.parent.parts[1:]
+    above = ["_".join([*folders[-depth:], stem]) for depth in (1, 2, 3)]
+    for name in (stem, *above, f"{stem}_{suffix_of(path).lstrip('.')}"):
+        plain = re.sub(r'[\\/:*?"<>|]', "_", "".join(c if c.isprintable() else "_" for c in name))
+        plain = plain[-_LONGEST_NAME:].strip(". ") or "data"
+        yield f"{plain}_data" if _RESERVED.fullmatch(plain) else plain

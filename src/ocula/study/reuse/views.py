@@ -1,0 +1,152 @@
+"""A scene's camera and colour ranges, held as they are for other data."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ocula import render
+from ocula.analysis.block import Block
+from ocula.analysis.coloring import color_range
+from ocula.analysis.levels import Transfer
+from ocula.analysis.viewpoint import vector
+from ocula.analysis.workspace import Workspace
+from ocula.state.layers import Layer, Range, Volume
+from ocula.state.scene import Camera, Scene
+from ocula.wording import span
+
+_SLACK = 0.01
+"""Of a range or a picture: less than this beyond its edge cannot be seen."""
+_SPECK = 0.15
+
+
+@dataclass(frozen=True)
+class _Colors:
+    ends: Range
+    transfer: Transfer | None
+    reach: Range
+    """How far the study's own values went: it lost those beyond the ends too."""
+    lost: float
+    """Their share."""
+
+
+@dataclass(frozen=True)
+class _Framing:
+    camera: Camera
+    exaggeration: float | None
+    reach: tuple[float, ...]
+    """Left, bottom, right and top of what is drawn, where the picture's edges are at 1."""
+
+
+@dataclass(frozen=True)
+class View:
+    framing: _Framing | None
+    colors: dict[tuple[str, int], _Colors]
+
+    @classmethod
+    def of(cls, scene: Scene, workspace: Workspace) -> "View":
+        render.load_opengl()
+        from ocula.render.actors import transfer_of
+
+        colors = {}
+        for key, layer, block in _colored(scene, workspace):
+            ends = _ends(layer, block, scene, workspace)
+            transfer = transfer_of(layer, block) if isinstance(layer, Volume) else None
+            reach = min(block.summary.min, ends[0]), max(block.summary.max, ends[1])
+            colors[key] = _Colors(ends, transfer, reach, _lost(block, ends))
+        return cls(_framing(scene, workspace), colors)
+
+    def impose(self, scene: Scene, workspace: Workspace) -> tuple[Scene, list[str]]:
+        """With warnings of what then cannot be seen."""
+        layers, warnings = [], []
+        for key, layer, block in _colored(scene, workspace):
+            if held := self.colors.get(key):
+                curve = {"transfer": held.transfer} if isinstance(layer, Volume) else {}
+                layers.append(layer.but(color_range=held.ends, **curve))
+                warnings += _unshown(block, held) if layer.kind != "module" else []
+        scene = scene.with_layers(layers).but(focus=scene.focus)
+        if self.framing:
+            scene = scene.but(camera=self.framing.camera, exaggeration=self.framing.exaggeration)
+            if own := _framing(scene, workspace):
+                warnings += _unseen(own.reach, self.framing.reach)
+        return scene, warnings
+
+
+def _colored(scene: Scene, workspace: Workspace) -> Iterator[tuple[tuple[str, int], Layer, Block]]:
+    """The layers that show values by colour, each known by its kind and its place among those."""
+    seen = Counter[str]()
+    for layer in scene.shown:
+        seen[layer.kind] += 1
+        block = workspace.load(scene, layer.coloring)
+        has_own = block.is_labels or block.field.role == "rgb"
+        if layer.colormap or (layer.kind in ("slice", "volume", "module") and not has_own):
+            yield (layer.kind, seen[layer.kind]), layer, block
+
+
+def _ends(layer: Layer, block: Block, scene: Scene, workspace: Workspace) -> Range:
+    if layer.kind == "module" and not (layer.color_range or layer.color_by):
+        from ocula.render.modules.running import run
+
+        if ends := run(layer, scene, workspace).color_ends:
+            return min(ends), max(ends)
+    return color_range(layer, block)
+
+
+def _lost(block: Block, ends: Range) -> float:
+    sample = block.summary.sample
+    return float(((sample < ends[0]) | (sample > ends[1])).mean()) if sample.size else 0
+
+
+def _unshown(block: Block, held: _Colors) -> Iterator[str]:
+    summary, (low, high), units = block.summary, held.ends, block.field.units
+    slack, lost = _SLACK * (high - low), _lost(block, held.ends)
+    is_further = summary.min < held.reach[0] - slack or summary.max > held.reach[1] + slack
+    is_beyond = summary.min < low - slack or summary.max > high + slack
+    values = f"{block.short_name} runs from {span(summary.min, summary.max, units)}"
+    if is_further or (is_beyond and lost > held.lost + 5 * _SLACK):
+        share = f"{lost:.0%}" if lost >= _SLACK else "under 1%"
+        yield f"{values}: {share} of it is outside the fixed colour range, {span(low, high)}."
+    elif summary.max - summary.min < 5 * slack:
+        yield f"{values}, which is nearly one colour of the fixed range, {span(low, high)}."
+
+
+def _framing(scene: Scene, workspace: Workspace) -> _Framing | None:
+    render.load_opengl()
+    from ocula.render.stage import staged
+
+    if not scene.shown:
+        return None
+    width, height = scene.page.pixels
+    with staged(scene, workspace, (width, height)) as stage:
+        stage.aim()
+        shot, view, extents = stage.shot, stage.view, [*stage.actors.extents.values()]
+        target, points = stage.camera["target"], np.concatenate(extents or [stage.extent])
+        scale, exaggeration = stage.scale, stage.compass.exaggeration
+    camera = scene.camera.but(
+        direction=vector(view.direction),
+        up=vector(view.up),
+        target=target,
+        subject=(),
+        distance=shot.distance / abs(scale[0]),
+        projection="parallel" if shot.is_parallel else "perspective",
+    )
+    x, y, toward = (
+        np.array([view.right, view.up, view.direction]) @ (points * scale - shot.position).T
+    )
+    depth = np.maximum(-toward, 1e-6 * shot.distance)
+    half = shot.half_height if shot.is_parallel else depth * np.tan(np.radians(shot.view_angle / 2))
+    x, y = x / half * height / width - shot.center[0], y / half - shot.center[1]
+    reach = tuple(float(side) for side in (-x.min(), -y.min(), x.max(), y.max()))
+    return _Framing(camera, exaggeration or scene.exaggeration, reach)
+
+
+def _unseen(own: tuple[float, ...], held: tuple[float, ...]) -> Iterator[str]:
+    def size(reach: tuple[float, ...]) -> float:
+        return max(reach[0] + reach[2], reach[1] + reach[3])
+
+    if any(side > max(usual, 1) + _SLACK for side, usual in zip(own, held, strict=True)):
+        how = "It" if min(own) < -1 else "Part of it"
+        yield f"{how} lies outside the fixed view."
+    elif size(own) < _SPECK * size(held):
+        yield "It is very small in the fixed view."
