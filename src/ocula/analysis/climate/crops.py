@@ -54,6 +54,17 @@ def cropped(
     return data.but(region=None if tuple(region) == grid.whole else region, box=box)
 
 
+def carried(data: Selection, old: Grid, new: Grid) -> Selection:
+    """The same region and levels of another grid."""
+    region, bare = data.region or old.whole, data.but(region=None, box=None)
+    area = area_of(old.cropped(region), data.box)
+    x = (area.west, area.east) if data.box or region[0] != old.whole[0] else None
+    y = (area.south, area.north) if region[1] != old.whole[1] else None
+    low, high = line_of(old, 2)[[region[2][0], region[2][1] - 1]].tolist()
+    is_alike = region[2] != old.whole[2] and old.units[2] == new.units[2]
+    return cropped(bare, new, x, y, (low, high) if is_alike else None)
+
+
 def _span(indices: Array) -> tuple[int, int]:
     return int(indices[0]), int(indices[-1]) + 1
 
@@ -106,7 +117,7 @@ def nearest_cell(
 
 
 def whereabouts(data: Selection, grid: Grid) -> str:
-    """The region and the levels that a selection keeps; empty where it keeps all."""
+    """The region and the levels that a selection keeps; empty for all of a map."""
     region = data.region or grid.whole
     parts = []
     if region[:2] != grid.whole[:2] or data.box:
@@ -115,4 +126,6 @@ def whereabouts(data: Selection, grid: Grid) -> str:
         ends = line_of(grid, 2)[[region[2][0], region[2][1] - 1]]
         names = dict.fromkeys(levels.level_name(grid, end) for end in ends)
         parts.append(f"{'from' if len(names) > 1 else 'at'} {' to '.join(names)}")
+    elif grid.shape[2] > 1:
+        parts.append(f"over all {grid.shape[2]} levels")
     return "".join(f" {part}" for part in parts)

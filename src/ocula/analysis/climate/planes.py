@@ -35,6 +35,17 @@ def across(scene: Scene, workspace: Workspace) -> int | None:
     return plane[0] if is_unturned else None
 
 
+def is_flat(scene: Scene, workspace: Workspace) -> bool:
+    return across(scene, workspace) is not None
+
+
+def may_be_map(scene: Scene, workspace: Workspace) -> bool:
+    """Whether it is one, or will be once its data is drawn."""
+    if scene.layers:
+        return across(scene, workspace) == 2
+    return is_mapped(workspace.field(scene, scene.chosen).grid)
+
+
 def _plane(layer: Layer, scene: Scene, workspace: Workspace) -> tuple[int, int | None] | None:
     field = workspace.field(scene, layer.data)
     if not is_mapped(field.grid) or field.role != "value" or layer.kind not in _DRAWN_FLAT:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
+from keyword import iskeyword
 from math import prod
 from typing import Any
 
@@ -13,10 +14,19 @@ from numpy.typing import NDArray
 
 from ocula.sources.base import Description, Field
 from ocula.sources.binary import ANY_RATIO, check_holds
-from ocula.sources.formats.netcdf_axes import Axis, clock_of, grid_of, is_numeric, read_axis
+from ocula.sources.formats.netcdf_axes import (
+    Axis,
+    Stored,
+    clock_of,
+    grid_of,
+    is_numeric,
+    read_axis,
+    read_places,
+)
 from ocula.sources.formats.netcdf_file import attributes_of, open_netcdf
 from ocula.sources.grid import Shape
 from ocula.sources.packing import Packing, declared_packing
+from ocula.sources.places import Places
 from ocula.sources.reader import Reader, on_grid
 from ocula.sources.tiles import TileReader, Window
 from ocula.wording import listing
@@ -57,6 +67,7 @@ class NetCdf(Reader):
     def _describe(self) -> Description:
         self._layouts: dict[str, _Layout] = {}
         self._axes: dict[tuple[str, str], Axis] = {}
+        self._places: dict[tuple[Axis, Axis], tuple[tuple[str, str], Places] | None] = {}
         fields, left_out = [], []
         with open_netcdf(self.path) as file:
             for name, variable in _data_variables(file):
@@ -76,7 +87,8 @@ class NetCdf(Reader):
                 fields.remove(field)
                 left_out.append(f"{field.name} (it has other times than {fields[0].name})")
         notes = []
-        if bare := [axis.name for axis in first.xyz if axis.size > 1 and axis.line is None]:
+        unplaced = first.xyz[2:] if fields[0].grid and fields[0].grid.places else first.xyz
+        if bare := [axis.name for axis in unplaced if axis.size > 1 and axis.line is None]:
             notes.append(
                 f"The file has no single row of coordinates along {listing(bare)}, so samples "
                 "are taken to be 1 apart, and to weigh the same."
@@ -84,6 +96,27 @@ class NetCdf(Reader):
         if left_out:
             notes.append(f"Left out: {listing(left_out, most=5)}.")
         return self._described(*fields, notes=tuple(notes), **clock_of(first.clock))
+
+    @property
+    def clock(self) -> Axis:
+        name = self.describe().fields[0].name
+        return self._layouts[name].clock
+
+    def stored_at(self, field: str, time: int) -> Stored | None:
+        """None where a script could not count on the file, or could not spell its names."""
+        layout = self._layouts.get(field)
+        if layout is None or self.is_a_copy or "/" in layout.variable:
+            return None
+        if not all(axis.name.isidentifier() and not iskeyword(axis.name) for axis in layout.axes):
+            return None
+        x, y, z = layout.xyz
+        picks = {layout.axes[place].name: index for place, index in layout.fixed.items()}
+        if layout.time is not None:
+            picks[layout.clock.name] = int(layout.clock.order[min(time, layout.clock.size - 1)])
+        curved = self._places.get((x, y))
+        names = (*(curved[0] if curved else (x.name, y.name)), z.name or "level")
+        dimensions = tuple(axis.name or None for axis in layout.xyz)
+        return Stored(self.path, layout.variable, dimensions, names, picks)
 
     def _rank(self, field: Field) -> tuple[bool, bool, int]:
         """What fills space and time comes before sections, masks and cell areas."""
@@ -112,11 +145,14 @@ class NetCdf(Reader):
             stored = np.dtype(f"u{stored.itemsize}")
         packing = _packing(variable, stored)
         layout = _Layout(name, axes, space, time, stored, packing, _chunks(variable), {})
-        labels = flags(said)
+        labels, (x, y, z) = flags(said), layout.xyz
+        if not (x.is_geographic and y.is_geographic) and (x, y) not in self._places:
+            self._places[x, y] = read_places(variable.group(), x, y)
+        curved = self._places.get((x, y))
         field = on_grid(
             name,
             layout.packing.dtype(stored),
-            grid_of(*layout.xyz),
+            replace(grid_of(x, y, z), places=curved[1] if curved else None),
             units=str(said.get("units", "")).strip(),
             long_name=str(said.get("long_name") or said.get("standard_name", "")).strip(),
             role="labels" if labels else "value",

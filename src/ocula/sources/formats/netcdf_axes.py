@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from ocula.sources.formats.netcdf_file import attributes_of
 from ocula.sources.geometry import decimal, is_monotonic, per_axis, rectilinear, unit_symbol
 from ocula.sources.grid import Grid
 from ocula.sources.packing import declared_packing
+from ocula.sources.places import Places
 from ocula.sources.reader import clocked, counted
 
 Direction = Literal["x", "y", "z", "t", ""]
@@ -40,6 +42,20 @@ class Axis:
     def order(self) -> NDArray[np.intp]:
         """The indices that put the coordinates in ascending order."""
         return np.arange(self.size) if self.line is None else np.argsort(self.line)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Where one time step of a field lies in its file, for a script to select it."""
+
+    path: Path
+    variable: str
+    dimensions: tuple[str | None, ...]
+    """Along x, y and z."""
+    names: tuple[str, str, str]
+    """Of the coordinates along those."""
+    picks: dict[str, int]
+    """The index along each other dimension."""
 
 
 def read_axis(dimension: Any) -> Axis:
@@ -76,6 +92,26 @@ def read_axis(dimension: Any) -> Axis:
         positive.lower() == "down" or (not positive and (is_pressure or is_depth)),
         np.abs(np.diff(edges[:].astype(float))[:, 0]) if has_edges else None,
     )
+
+
+def read_places(group: Any, x: Axis, y: Axis) -> tuple[tuple[str, str], Places] | None:
+    """The longitudes and latitudes of a curvilinear grid, with the names of their variables."""
+    found: dict[str, tuple[str, NDArray[Any]]] = {}
+    for name, variable in group.variables.items():
+        if variable.dimensions[-2:] != (y.name, x.name) or not is_numeric(variable):
+            continue
+        said = attributes_of(variable)
+        standard, units = (str(said.get(key, "")).strip() for key in ("standard_name", "units"))
+        if direction := _geographic(name.lower(), standard, units.lower()):
+            # WRF repeats them at each time step.
+            stored = variable[(0,) * (variable.ndim - 2) + (...,)]
+            values = declared_packing(said, variable.dtype).unpack(stored)
+            found.setdefault(direction, (name, values[np.ix_(y.order, x.order)]))
+    if len(found) < 2 or min(x.size, y.size) < 2:
+        return None
+    (lon_name, lon), (lat_name, lat) = found["x"], found["y"]
+    is_sound = (np.abs(lon) <= 720).all() and (np.abs(lat) <= 90.001).all()
+    return ((lon_name, lat_name), Places.of(lon, lat)) if is_sound else None
 
 
 def is_numeric(variable: Any) -> bool:
@@ -149,4 +185,4 @@ def clock_of(axis: Axis) -> dict[str, Any]:
         if all(label.endswith(needless) for label in labels):
             labels = [label.removesuffix(needless) for label in labels]
             break
-    return {"times": times, "time_labels": tuple(labels)}
+    return {"times": times, "time_labels": tuple(labels), "calendar": axis.calendar}

@@ -1,0 +1,7 @@
+"""Maps, regions, levels and sections of data on latitude and longitude."""
+
+from ocula.actions.climate.hovmoller import GetHovmoller
+from ocula.actions.climate.maps import AddContours, SetMap
+from ocula.actions.climate.places import SelectRegion, SetLevel, SetSection
+
+__all__ = ["AddContours", "GetHovmoller", "SelectRegion", "SetLevel", "SetMap", "SetSection"]

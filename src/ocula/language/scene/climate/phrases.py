@@ -1,0 +1,247 @@
+"""The phrases of maps. Each needs data on latitude and longitude."""
+
+from typing import Any
+
+from ocula.analysis.climate.regions import REGIONS
+from ocula.language.grammar import Grammar
+from ocula.language.scene.amounts import Amount
+from ocula.language.scene.phrases.numbers import several
+
+_PROJECTIONS = {
+    "robinson": "robinson",
+    "mollweide": "mollweide",
+    "equal_earth": "equal earth | equal area",
+    "plate_carree": (
+        "plate carree|carrée | platecarree|equirectangular|unprojected | cylindrical equidistant"
+        " | equidistant cylindrical | [plain|simple|regular] (lat [/] lon | lon [/] lat"
+        " | latitude [/] longitude) &(projection|map)"
+    ),
+    "mercator": "mercator",
+    "orthographic": "orthographic | (on|as) a globe|sphere | globe view",
+    "polar": "[polar] stereographic | polar stereo | polar &(projection|map|view|plot)",
+    "lambert_conformal": "lambert [conformal] [conic] !(azimuthal|cylindrical|equal)",
+    "albers": "albers [equal area] [conic]",
+}
+_OCEANS = {"pacific": 180, "atlantic": 0}
+_LAND = "#d0d0d0"
+GLOBE = {"axis": "y", "region": "globe", "is_coordinate": True}
+
+
+def add_phrases(grammar: Grammar) -> None:
+    for add in (_add_regions, _add_boxes, _add_levels, _add_projections, _add_marks, _add_cuts):
+        add(grammar)
+
+
+def _add_regions(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    named = {"axis": "y", "is_coordinate": True}
+    kind = "[region|box|basin|area|ocean|sector|band|domain]"
+    rule("extent", f"[the] [whole|entire] <region:region> {kind}", cost=-0.05, **named)
+    rule(
+        "extent", "<on_map> (global|globally|worldwide | [the] [whole|entire] world|earth)", **GLOBE
+    )
+    phrase("extent", "<on_map> (in|over|for|across|of|on|within|to) [the box|region] <extent>")
+    phrase("extent", "<on_map> [the|a] box|region [from|of] <extent>", cost=0.99)
+    phrase(
+        "crop", "<on_map> zoom [in|out] (over|on|to) &<extent> | <on_map> subset|select &<extent>"
+    )
+
+
+def _add_boxes(grammar: Grammar) -> None:
+    rule = grammar.rule
+    rule(
+        "easting", "<on_map> [the] ([international] date line | dateline)", lambda: Amount(180, "°")
+    )
+    rule("easting", "<on_map> [the] (prime|greenwich meridian | greenwich)", lambda: Amount(0, "°"))
+    rule("northing", "<on_map> equator|eq", lambda: Amount(0, "°"))
+    rule("bare", "<n:number> [°|degrees|deg]", lambda n: n)
+    for axis, amount in (("y", "northing"), ("x", "easting")):
+        told = {"axis": axis, "is_coordinate": True, "cost": -0.05}
+        start = "<on_map> [from|between] [<along>]"
+        rule("extent", f"{start} <low:bare> to|and|- <high:{amount}>", _one_side, **told)
+        rule("extent", f"{start} <low:{amount}> [to|and|-] <high:bare>", _open_side, **told)
+    told = {"axis": "x", "is_coordinate": True, "cost": -0.06}
+    rule("extent", f"{start} <low:easting> [to|and|-] <high:easting>", _short_way, **told)
+    rule("extent", "<on_map> (east of <low:easting> | west of <high:easting>)", **told)
+    rule("extent", "<on_map> poleward|polewards of <edge:northing>", _poleward)
+
+
+def _one_side(low: float, high: Amount, **rest: Any) -> dict[str, Any]:
+    """In "10-20S", the one letter serves both ends."""
+    return rest | {"low": Amount(-low if high.number < 0 < low else low, "°"), "high": high}
+
+
+def _open_side(low: Amount, high: float, **rest: Any) -> dict[str, Any] | None:
+    """The equator and two meridians need no letter."""
+    is_plain = high == 0 or (rest["axis"] == "x" and high in (180, 360))
+    end = -high if high == 180 and low.number < 0 else high
+    return rest | {"low": low, "high": Amount(end, "°")} if is_plain else None
+
+
+def _short_way(low: Amount, high: Amount, **rest: Any) -> dict[str, Any] | None:
+    """Nobody who says 150W to 160E means all but the Pacific."""
+    is_long = low.number < 0 < high.number and 270 < high.number - low.number < 355
+    return rest | {"low": high, "high": low} if is_long else None
+
+
+def _poleward(edge: Amount) -> dict[str, Any]:
+    return {"axis": "y", "is_coordinate": True, "low" if edge.number > 0 else "high": edge}
+
+
+def _add_levels(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    rule("vertical", "depth|height|altitude|level | pressure [level]")
+    rule("after_level", "depth|deep|down|level|height|altitude|surface | pressure level|surface")
+    rule("a_level", "[<vertical> [of|=]] <value:number> <units:level_unit> [<after_level>]")
+    rule("a_level", "<on_map> <value:number> <units:any_level_unit> (depth|deep | pressure level)")
+    rule("a_level", "<on_map> depth [of] <value:number> <units:any_level_unit>")
+    rule("a_level", "<has_levels> depth [of|=] <value:number> !(<unit>|to|-)")
+    rule(
+        "a_level",
+        "<has_levels> ([sea|ocean] surface &(<field>|map|level) [level] | top of the ocean)",
+    )
+    rule("a_level", "<has_levels> (bottom|deepest) level|layer", end="bottom")
+    rule("a_level", "<has_levels> (top|highest|uppermost) level|layer", end="top")
+    rule(
+        "a_level", "<has_levels> [model] level [index|number] <index:count> !(<unit>|<level_unit>)"
+    )
+    rule("steps_of_level", "<by:count> | a|another", by=1)
+    for way, sign in (("up|higher|shallower", 1), ("down|deeper|lower", -1)):
+        rule(
+            "a_level",
+            f"<has_levels> (<steps_of_level> level~ {way} | {way} <steps_of_level> level~"
+            f" | next level {way})",
+            lambda by=1, sign=sign: {"by": sign * by},
+        )
+    level = {"axis": "z", "is_coordinate": True}
+    lead = "[at|on|for|to|of] [the|a]"
+    phrase("extent", f"{lead} <level:a_level>", cost=0.9, **level)
+    phrase("extent", "at <value:number> <units:other_level_unit>", _level, cost=0.95)
+    phrase("extent", "<has_levels> (at|to|for | back to) the [sea|ocean] surface", _level, cost=0.9)
+    phrase("extent", "<has_levels> [near] surface &(<field>|<measure>)", _level, cost=0.9)
+    phrase("filler", "<on_map> at the [sea|ocean] surface", cost=0.95)
+    upper = "[for|in|over|of|to] [the] (upper|top | down to) <high:number> <units:level_unit>"
+    phrase("extent", upper, _layer, cost=0.9)
+    between = "[from|between] <low:number> [<level_unit>] to|and|- <high:number> <units:level_unit>"
+    phrase("extent", f"{between} [depth]", _layer, cost=0.9)
+
+
+def _level(**level: Any) -> dict[str, Any]:
+    return {"axis": "z", "is_coordinate": True, "level": level}
+
+
+def _layer(high: float, units: str, low: float | None = None) -> dict[str, Any]:
+    return {"axis": "z", "is_coordinate": True, "levels": (low, high), "units": units}
+
+
+def _add_projections(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    for name, words in _PROJECTIONS.items():
+        rule("map_projection", words, projection=name)
+    for pole, words in (("north", "north|northern"), ("south", "south|southern")):
+        rule(
+            "map_projection",
+            f"{words} (polar|pole) [stereographic|stereo] | {words} stereographic"
+            f" | [polar stereographic [projection]] (over|from | centered on) the {pole} pole",
+            projection=f"{pole}_polar_stereographic",
+        )
+    lead = "[(reproject|regrid|project|plot|draw) [it] &(in|on|to|onto|with|as)] [in|on|to|onto|with|as]"
+    phrase("map", f"<on_map> {lead} [a|an|the] <map_projection> [map] [projection|view]", cost=0.8)
+    phrase("map", "<on_map> [the] [map] projection [<is>|to] <map_projection>", cost=0.8)
+    grammar.lexicon.update("ocean", _OCEANS)
+    rule("map_middle", "[the] <central_longitude:ocean> [ocean]", cost=-0.01)
+    rule("map_middle", "[the] <name:region>", _middle_of)
+    rule("map_middle", "[longitude] <x:easting> | [longitude] <n:bare>", _centered)
+    rule("map_middle", "<y:northing> [,] <x:easting> | <x:easting> [,] <y:northing>", _centered)
+    phrase(
+        "map",
+        "<on_map> ([re] (centered|center|recenter) [it | the map|globe|projection] (on|at|over)"
+        " <map_middle> | <map_middle> centered|centric | central longitude|meridian [<is>|of|at|to]"
+        " <map_middle> | [put] <map_middle> in the middle|center)",
+        cost=0.8,
+    )
+
+
+def _middle_of(name: str) -> dict[str, Any]:
+    lon, lat = REGIONS[name].middle
+    return {"central_longitude": lon, "near_latitude": lat}
+
+
+def _centered(x: Amount | None = None, y: Amount | None = None, n: float = 0) -> dict[str, Any]:
+    return {"central_longitude": x.number if x else n} | (
+        {"central_latitude": y.number} if y else {}
+    )
+
+
+def _add_marks(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    coasts = "coastline~|coast~|shoreline~ | coast lines | continent|continental|land outlines"
+    rule("annotation", f"<on_map> ({coasts})", name="coastlines", cost=-0.2)
+    borders = "[country|national|political|international] borders | countries"
+    rule(
+        "annotation",
+        f"<on_map> ({borders} | country outlines|boundaries)",
+        name="borders",
+        cost=-0.2,
+    )
+    lonlat = "(lat [/] lon | lon [/] lat | latitude [and|/] longitude)"
+    graticule = f"graticule~ [lines|labels] | {lonlat} (grid [lines] | gridlines|lines|labels)"
+    rule("annotation", f"<on_map> ({graticule})", name="grid")
+    rule("land", "<on_map> [the] (land|continents|landmass|landmasses) [mask|areas]")
+    phrase(
+        "map",
+        "[shade|fill|paint|mask|make|color] <land> [masked|shaded|filled] [in|with|as] <land:color>"
+        " | <land:color> <land>",
+        cost=0.8,
+    )
+    phrase(
+        "map", "(shade|fill|mask) [in|out] <land> | <land> masked|shaded|filled [out]", land=_LAND
+    )
+    phrase("map", "<on_map> <land> mask", land=_LAND)
+    phrase(
+        "filled",
+        "<on_map> [as|with|using|to] [a] ((filled|shaded) contour~ [plot|map] | contourf"
+        " | (discrete|banded) (colors | color levels|bands|scale) | fill the contours)",
+        cost=0.8,
+    )
+    phrase(
+        "bands",
+        "<on_map> [in] <count:count> [discrete|color|contour|filled] (levels|bands)",
+        cost=0.9,
+    )
+    phrase("map", "<on_map> (pcolormesh|pcolor | cell by cell)", filled=False)
+    phrase("filler", "<on_map> (labeled &(contour~|isolines|isotherms|isobars) | with labels)")
+    phrase(
+        "map",
+        "<on_map> [save|export|write|give] [it|me|this | the map|<picture>] [as|to|in] [a|an]"
+        " [vector] pdf|svg [file] [(and|or) [a|an] pdf|svg]",
+        is_export=True,
+        cost=0.7,
+    )
+
+
+def _add_cuts(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    rule("versus", "vs [.] | versus|against|by|/|-")
+    rule("upright", "depth|pressure|height|altitude")
+    for word, names, axis in (
+        ("meridional | north south", "lat|latitude", "x"),
+        ("zonal | east west", "lon|longitude", "y"),
+    ):
+        both = f"{names} [<versus>] <upright> | <upright> [<versus>] {names}"
+        rule("cut_kind", word, across=axis)
+        rule("cut_plane", both, across=axis)
+    rule("cut_kind", "vertical | <upright> | <cut_plane>")
+    cut = {"kind": "slice", "word": "section", "is_section": True}
+    phrase("thing", "<on_map> {<cut_kind>} [cross] section|transect [plot]", cost=0.9, **cut)
+    phrase("thing", "<has_levels> [as] <cut_plane> [plot|slice]", cost=0.9, **cut)
+    equator = {"amounts": (Amount(0, "°"),), "axis": "y", "is_coordinate": True}
+    phrase(
+        "several",
+        "<on_map> equatorial {<cut_kind>} [cross] section|transect",
+        lambda **_: several(thing=cut, place=equator),
+        cost=0.8,
+    )
+    phrase(
+        "profile", "<has_levels> (vertical | <upright>) profile | <has_levels> sounding", cost=0.9
+    )

@@ -1,0 +1,158 @@
+"""The axes of a map: its projection, its frame and its graticule."""
+
+from dataclasses import dataclass, replace
+
+import cartopy.crs as ccrs
+import numpy as np
+
+from ocula.analysis.climate.areas import Area, latitude
+from ocula.errors import Refusal
+from ocula.render.script import Script, Term
+from ocula.render.shipped import maps
+from ocula.state.maps import Map, Projection
+
+CCRS = Term("ccrs", lambda: ccrs)
+_CLASSES = {
+    "robinson": "Robinson", "mollweide": "Mollweide", "equal_earth": "EqualEarth",
+    "plate_carree": "PlateCarree", "mercator": "Mercator", "orthographic": "Orthographic",
+    "north_polar_stereographic": "NorthPolarStereo", "south_polar_stereographic": "SouthPolarStereo",
+    "lambert_conformal": "LambertConformal", "albers": "AlbersEqualArea",
+}  # fmt: skip
+_CONES = ("lambert_conformal", "albers")
+_POLAR_LIMIT = 45
+_MERCATOR_LIMIT = 80
+
+
+@dataclass(frozen=True)
+class Frame:
+    projection: Projection
+    longitude: float
+    latitude: float
+    area: Area
+    """What is shown."""
+    note: str = ""
+
+    @property
+    def is_polar(self) -> bool:
+        return "polar" in self.projection
+
+    @property
+    def is_rectangle(self) -> bool:
+        return self.projection in ("plate_carree", "mercator")
+
+
+def is_global(area: Area) -> bool:
+    return area.is_round and area.south <= -70 and area.north >= 70
+
+
+def frame_of(asked: Map, area: Area, is_curvilinear: bool) -> Frame:
+    projection = asked.projection or _usual(area, is_curvilinear)
+    lon, lat = area.middle
+    if area.is_round:
+        # A file that counts longitudes from 0 to 360 has the Pacific in its middle.
+        lon = 180 if 90 < lon < 270 and "polar" not in projection else 0
+        lat = 20 if is_global(area) else lat
+    lon = round(lon, 1) if asked.central_longitude is None else asked.central_longitude
+    lon = 180 - (180 - lon) % 360
+    lat = round(lat, 1) if asked.central_latitude is None else asked.central_latitude
+    shown = _limited(projection, area)
+    if shown.south >= shown.north:
+        raise Refusal(f"That projection cannot show this data, which covers {area}.")
+    note = ""
+    if shown.south > area.south or shown.north < area.north:
+        note = f"This projection shows only {latitude(shown.south)} to {latitude(shown.north)}."
+    # A box that the map's own edge would part is shown within all the longitudes.
+    west = (area.west - lon + 180) % 360 - 180 + lon
+    east = west + area.east - area.west
+    if area.is_round or (east > lon + 180 and "polar" not in projection):
+        west, east = lon - 180, lon + 180
+    return Frame(projection, lon, lat, replace(shown, west=west, east=east), note)
+
+
+def _usual(area: Area, is_curvilinear: bool) -> Projection:
+    if is_global(area):
+        return "robinson"
+    if area.is_round and area.south >= 25 and area.north >= 80:
+        return "north_polar_stereographic"
+    if area.is_round and area.north <= -25 and area.south <= -70:
+        return "south_polar_stereographic"
+    is_temperate = (area.south > 10 or area.north < -10) and area.east - area.west < 150
+    return "lambert_conformal" if is_curvilinear and is_temperate else "plate_carree"
+
+
+def _limited(projection: Projection, area: Area) -> Area:
+    south, north = area.south, area.north
+    if projection == "mercator":
+        south, north = max(south, -_MERCATOR_LIMIT), min(north, _MERCATOR_LIMIT)
+    elif projection.startswith("north"):
+        south = south if south > -5 else _POLAR_LIMIT if north > 60 else 0
+        north = 90 if area.is_round else north
+    elif projection.startswith("south"):
+        north = north if north < 5 else -_POLAR_LIMIT if south < -60 else 0
+        south = -90 if area.is_round else south
+    elif projection in _CONES:
+        is_southern = south + north < -20
+        south, north = (south, min(north, 25)) if is_southern else (max(south, -25), north)
+    return replace(area, south=south, north=north)
+
+
+def projection_of(frame: Frame) -> Term:
+    given: dict[str, object] = {"central_longitude": frame.longitude}
+    if frame.projection == "orthographic":
+        given["central_latitude"] = frame.latitude
+    if frame.projection in _CONES:
+        area = frame.area
+        sign = -1 if area.south + area.north < -20 else 1
+        parallels = np.interp([1 / 6, 5 / 6], [0, 1], [area.south, area.north])
+        given["standard_parallels"] = tuple(sign * np.clip(sign * parallels, 5, 85).round())
+        given["cutoff"] = 30 if sign < 0 and frame.projection == "lambert_conformal" else None
+    term: Term = getattr(CCRS, _CLASSES[frame.projection])(**given)
+    return term
+
+
+def add_frame(script: Script, ax: Term, frame: Frame, zoom: float) -> None:
+    area = frame.area
+    if frame.is_rectangle:
+        west, east = (round(end - frame.longitude, 4) for end in (area.west, area.east))
+        plate = CCRS.PlateCarree(central_longitude=frame.longitude)
+        if area.is_round and frame.projection == "mercator":
+            west, east = west + 1e-3, east - 1e-3
+        script.do(ax.set_extent([west, east, area.south, area.north], plate))
+        if frame.projection == "plate_carree" and area.east - area.west < 180:
+            # As on the ground at the middle latitude.
+            aspect = round(1 / max(np.cos(np.radians(area.middle[1])), 0.3), 2)
+            if aspect > 1:
+                script.do(ax.set_aspect(aspect))
+    elif frame.projection == "orthographic" or (is_global(area) and frame.projection not in _CONES):
+        script.do(ax.set_global())
+    else:
+        script.do(script.shipped(maps.frame_box)(ax, area.west, area.east, area.south, area.north))
+    if zoom != 1:
+        script.do(script.shipped(maps.zoom)(ax, zoom))
+
+
+def add_graticule(script: Script, ax: Term, frame: Frame, ink: str, zoom: float) -> None:
+    area, labels = frame.area, dict[str, object]()
+    wide, high = (area.east - area.west) / max(zoom, 1), (area.north - area.south) / max(zoom, 1)
+    meridians = _multiples(area.west, area.east, wide / (12 if frame.is_polar else 6.5))
+    parallels = _multiples(max(area.south, -89), min(area.north, 89), high / 6)
+    if frame.projection == "orthographic":
+        meridians, parallels = _multiples(-180, 180, 30), _multiples(-60, 60, 30)
+    elif frame.is_polar:
+        labels = {"draw_labels": True, "x_inline": False, "y_inline": True, "rotate_labels": False}
+    else:
+        sides = {"bottom": "x", "left": "y"}
+        labels = {"draw_labels": sides, "rotate_labels": False}
+        labels |= {"x_inline": False, "y_inline": False} if frame.projection in _CONES else {}
+        if frame.projection == "mollweide":
+            labels["draw_labels"] = {"left": "y", "geo": "y"}
+    meridians = sorted({180 - (180 - one) % 360 for one in meridians})
+    look = {"color": ink, "linewidth": 0.4, "alpha": 0.35}
+    script.do(ax.gridlines(xlocs=meridians, ylocs=parallels, **labels, **look))
+
+
+def _multiples(low: float, high: float, least: float) -> list[float]:
+    steps = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 20, 30, 60)
+    step = next((one for one in steps if one >= least), 60)
+    counts = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
+    return [round(count * step, 2) for count in counts]
