@@ -28,6 +28,7 @@ def write_series(
     times: Sequence[float],
     captions: Mapping[str, tuple[str, str]],
     folder: Path,
+    title: str = "",
 ) -> Path:
     """Each column has the caption of a panel that it may share, and one for when it is alone."""
     from matplotlib.figure import Figure
@@ -47,12 +48,26 @@ def write_series(
             axes.legend(frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=len(names))
     stack[-1].set_xlabel("time")
     if isinstance(rows[0]["time"], str):
-        marked = slice(None, None, -(-len(rows) // _MOST_TICKS))
-        labels = [row["time"] for row in rows[marked]]
-        stack[-1].set_xticks(times[marked], labels, rotation=30, ha="right", parse_math=False)
+        stack[-1].set_xlabel("")
+        mark_times(stack[-1].xaxis, times, [row["time"] for row in rows])
+    stack[0].set_title(title, loc="right", fontsize="medium", parse_math=False)
     write_table("over_time", rows, folder)
     figure.savefig(path := folder / "over_time.png")
     return path
+
+
+def mark_times(axis: Any, times: Sequence[float], labels: Sequence[str]) -> None:
+    """At the first step of each year, month or day, whichever there are enough of."""
+    firsts: dict[str, float] = {}
+    for letters in (4, 7, 10, None):
+        firsts = {label[:letters]: time for time, label in [*zip(times, labels, strict=True)][::-1]}
+        if len(firsts) > 3:
+            break
+    most = _MOST_TICKS if len(labels[0][:letters]) < 8 or axis.axis_name == "y" else 4
+    least = -(-len(firsts) // most)
+    step = next((one for one in (1, 2, 3, 4, 6, 12) if one >= least and letters == 7), least)
+    marks = [*firsts.items()][::-1][::step]
+    axis.set_ticks([time for _, time in marks], [label for label, _ in marks], parse_math=False)
 
 
 def write_track(
