@@ -12,6 +12,8 @@ class Lexicon:
     def __init__(self) -> None:
         self._entries: dict[tuple[str, str], dict[tuple[str, ...], Any]] = defaultdict(dict)
         self.words: set[str] = set()
+        self.facts: set[str] = set()
+        """Categories that match anywhere and take no word: what is true of the open data."""
 
     def add(self, category: str, name: str, value: Any) -> None:
         """The first value given for a name stands."""
@@ -31,6 +33,8 @@ class Lexicon:
                 self.add(category, said, value)
 
     def matches(self, category: str, words: Sequence[str], at: int) -> Iterator[tuple[int, Any]]:
+        if category in self.facts:
+            yield at, True
         for name, value in self._entries.get((category, words[at]), {}).items():
             if tuple(words[at : at + len(name)]) == name:
                 yield at + len(name), value
