@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ocula.analysis.climate.areas import Area
 from ocula.analysis.derived.fields import UNNAMED as UNNAMED
 from ocula.analysis.derived.fields import DerivedField, mark_of, stored
 from ocula.analysis.summary import Summary, label_counts, looks_like_labels, summarize
@@ -150,6 +151,8 @@ class Block:
     def values(self) -> NDArray[Any]:
         """One number a sample; NaN where a mesh's sample lies outside its crop."""
         values = self.scalars
+        if (box := self.selection.box) and self.grid:
+            return np.where(Area(*box[0], *box[1]).holds(self.grid), values, np.nan)
         if self.selection.box:
             mesh = self.mesh if self.field.location == "point" else self.mesh.cell_centers()
             low, high = np.transpose(self.selection.box)

@@ -33,6 +33,8 @@ def cells_of(grid: Grid) -> Cells:
         rows = np.stack(np.broadcast_arrays(0, np.arange(len(y)), 0), axis=-1)
         y = y * np.cos(np.radians(grid.to_world(rows)[:, 1])).clip(0)
     varies = any(np.ptp(own) > 1e-4 * own.max() for own in (x, y, z))
+    if grid.places and (areas := grid.places.areas).shape == grid.shape[1::-1]:
+        return Cells(z, areas * np.outer(y, x).mean() / areas.mean(), varies=True)
     return Cells(z, np.outer(y, x) * abs(np.linalg.det(grid.axes)), varies)
 
 
