@@ -92,6 +92,8 @@ class Datasets:
 
     def unwarped(self, data: Selection) -> Term:
         block = self.block(data)
+        if data.box and block.grid:
+            raise OculaError("Only a map can show this region, as it is no one block of the grid.")
         if (data, block.read) not in self._loaded:
             is_as_stored = not (block.read or self.scene.frame)
             path = block.source.pyvista_file(data.field, data.time) if is_as_stored else None
