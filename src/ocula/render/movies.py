@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ocula.analysis.climate.planes import across, is_flat
 from ocula.analysis.workspace import Workspace
 from ocula.progress import progress
 from ocula.render import load_opengl
@@ -15,11 +16,14 @@ from ocula.state.scene import Scene
 def write_turntable(
     scene: Scene, workspace: Workspace, frames: int, degrees: float, fps: float, folder: Path
 ) -> Path:
+    turns = np.linspace(0, degrees, frames, endpoint=degrees % 360 != 0).tolist()
+    if across(scene, workspace) == 2:
+        from ocula.render.maps.picture import turning
+
+        return _write(turning(scene, workspace, turns), frames, fps, folder / "turntable.gif")
     load_opengl()
     from ocula.render.script import value
     from ocula.render.stage import staged
-
-    turns = np.linspace(0, degrees, frames, endpoint=degrees % 360 != 0).tolist()
 
     def pictures() -> Iterator[Any]:
         with staged(scene, workspace, scene.page.pixels) as stage:
@@ -37,6 +41,11 @@ def write_turntable(
 
 def write_series(scenes: list[Scene], workspace: Workspace, fps: float, folder: Path) -> Path:
     """The camera frames the data's whole box, so that it stands still while things move."""
+    if is_flat(scenes[0], workspace):
+        from ocula.render.maps.picture import pixels
+
+        maps = (pixels(scene, workspace) for scene in scenes)
+        return _write(maps, len(scenes), fps, folder / "time.gif")
     load_opengl()
     from ocula.render.stage import staged
 

@@ -10,7 +10,7 @@ from ocula.analysis.coloring import color_range
 from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
 from ocula.errors import OculaError
-from ocula.render import checks, datasets
+from ocula.render import PREVIEW_SIDE, checks, datasets
 from ocula.render.actors import transfer_of
 from ocula.render.annotations import AXES_SIZE
 from ocula.render.script import Term
@@ -19,7 +19,6 @@ from ocula.state.layers import Layer, Volume
 from ocula.state.scene import Scene
 from ocula.wording import number
 
-PREVIEW_SIDE = 320
 _MORE_THAN_A_BOX = 0.05
 _DOCSTRING = """Draws the scene into a PNG beside this file. Needs only PyVista.
 
