@@ -9,6 +9,7 @@ from ocula.actions.base import Outcome
 from ocula.actions.scene.base import SceneAction, has_times, inventory
 from ocula.actions.scene.data import reselected
 from ocula.analysis.budgets import MOST_FRAMES
+from ocula.analysis.climate.planes import coloring_of
 from ocula.analysis.coloring import color_range
 from ocula.analysis.levels import default_transfer
 from ocula.analysis.needs import Need, needs_of, supplying
@@ -112,5 +113,5 @@ def _steadied(
             return layer.but(color_range=(min(ends), max(ends)))
     if layer.color_range or not (layer.colormap or layer.kind in ("slice", "volume")):
         return layer
-    ranges = [color_range(one, workspace.load(moving, one.coloring)) for one in steps]
+    ranges = [color_range(one, coloring_of(one, moving, workspace)) for one in steps]
     return layer.but(color_range=(min(r[0] for r in ranges), max(r[1] for r in ranges)))
