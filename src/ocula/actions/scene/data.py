@@ -9,6 +9,9 @@ from pydantic import Field, PositiveFloat
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import OnData, SceneAction, checked_step, has_times, titles
 from ocula.analysis.block import Block, index_ranges
+from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.dates import is_dated, steps_at
+from ocula.analysis.climate.levels import surface_of
 from ocula.analysis.coloring import default_colormap
 from ocula.analysis.levels import default_isovalue, why_default
 from ocula.analysis.needs import Need, needs_of
@@ -82,6 +85,9 @@ def _moved(layer: Layer, old: Block, new: Block) -> Layer:
     before, after = old.outline.grid, new.outline.grid
     if layer.kind == "slice" and before and after and before.shape != after.shape:
         layer = layer.but(index=after.shape[AXES.index(layer.axis)] // 2 if layer.axis else None)
+        if layer.axis == "z" and is_mapped(new.field.grid):
+            start, stop = (new.selection.region or new.field.grid.whole)[2]
+            layer = layer.but(index=min(max(surface_of(new.field.grid), start), stop - 1))
         layer = fitted(layer.but(data=new.selection), new)
     return layer.but(data=new.selection)
 
@@ -152,6 +158,8 @@ class SetTime(SceneAction):
             if not 0 <= now + self.by < len(times):
                 raise Refusal(f"This is step {now}, and the steps run from 0 to {len(times) - 1}.")
             return now + self.by
+        if self.date is not None and is_dated(description):
+            return steps_at(description, self.date)[0]
         if self.date is not None:
             steps = [step for step, label in enumerate(labels) if label.startswith(self.date)]
         elif self.value is not None:
@@ -183,6 +191,10 @@ class Crop(SceneAction):
             scene = reselected(scene, lambda data: data.but(region=None, box=None))
             scene = scene.but(budget=scene.budget.usual)
             return Outcome(scene, "The whole of the data is shown again.")
+        if self.unit == "world" and is_mapped(whole.grid):
+            from ocula.actions.climate.places import crop_map
+
+            return crop_map(scene, workspace, self.x, self.y, self.z)
         if whole.grid is None:
             box = list(scene.chosen.box or whole.bounds.T.tolist())
             for axis, ends in ranges.items():
@@ -213,8 +225,6 @@ class Crop(SceneAction):
         least, most = whole.bounds[:, axis].tolist()
         if self.unit == "fraction":
             ends = tuple(e if e is None else least + e * (most - least) for e in ends)  # type: ignore[assignment]
-        elif whole.grid and whole.grid.frame == "geographic" and axis == 0:
-            ends = _longitudes(ends, least, most)
         low, high = least if ends[0] is None else ends[0], most if ends[1] is None else ends[1]
         low, high = (low, high) if None in ends else sorted((low, high))
         if low >= most or high <= least or low == high:
@@ -240,22 +250,6 @@ class Crop(SceneAction):
         if first > last:
             raise Refusal(f"No sample lies within that range of {AXES[axis]}.")
         return axis, first, last
-
-
-def _longitudes(ends: Ends, least: float, most: float) -> Ends:
-    """The same meridians, in the grid's own convention."""
-    middle = 180 if most > 180 else 0
-    west, east = (
-        e if e is None or abs(e - middle) <= 180 else e - 360 * np.sign(e - middle) for e in ends
-    )
-    if None not in (*ends, west, east) and (ends[0] < ends[1]) != (west < east):  # type: ignore[operator]
-        if ends[0] > 0 > ends[1]:  # type: ignore[operator]
-            return west, east
-        raise Refusal(
-            f"That range crosses the edge of this map, whose longitudes run from "
-            f"{span(least, most)}; crop to one side of it."
-        )
-    return west, east
 
 
 def _back_inside(layer: Layer) -> Layer | None:
