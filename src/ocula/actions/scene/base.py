@@ -10,6 +10,8 @@ from pydantic import Field, field_validator
 from ocula import sources
 from ocula.actions.base import Action
 from ocula.analysis.block import Block
+from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.crops import carried
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -147,6 +149,8 @@ def with_field(data: Selection, name: str, scene: Scene, workspace: Workspace) -
         known = listing(dict.fromkeys([*near, *fields]))
         raise Refusal(f"{description.name} has no field {name}; it has {known}.")
     old = fields[data.field].grid
+    if is_mapped(old) and is_mapped(field.grid) and old.shape != field.grid.shape:
+        return carried(data.but(field=field.name, component=None), old, field.grid)
     same = old and field.grid and old.shape == field.grid.shape
     return data.but(field=field.name, component=None, region=data.region if same else None)
 
