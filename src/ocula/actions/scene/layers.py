@@ -14,6 +14,8 @@ from ocula.actions.scene.style import Styling
 from ocula.actions.scene.surfaces import AddLabels, AddSurface
 from ocula.actions.scene.volumes import AddVolume
 from ocula.analysis.block import Block
+from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.levels import surface_of
 from ocula.analysis.coloring import CHANNEL_COLORS
 from ocula.analysis.needs import Need
 from ocula.analysis.stacks import stacks_with
@@ -64,6 +66,9 @@ class ShowData(Styling, OnData):
         if slices and len(slices) == len(under) and slices[0].data != block.selection:
             stacks = stacks_with(slices, scene, workspace)
             return [self._over(stack[0], given, scene, workspace, block) for stack in stacks]
+        if is_mapped(grid := block.field.grid) and block.flat_axis is None and not under:
+            start, stop = (block.selection.region or grid.whole)[2]
+            return [AddSlice(**given, axis="z", index=min(max(surface_of(grid), start), stop - 1))]
         kind: type[AddLayer] = AddVolume
         if block.flat_axis is not None or block.field.role == "rgb" or _is_sheet(block):
             kind = AddSlice
