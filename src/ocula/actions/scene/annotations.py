@@ -4,6 +4,7 @@ from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import SceneAction
+from ocula.analysis.climate.planes import may_be_map
 from ocula.analysis.sides import convention_of, stated
 from ocula.analysis.viewpoint import Compass
 from ocula.analysis.workspace import Workspace
@@ -14,7 +15,7 @@ from ocula.wording import listing, number, quantity
 _NAMES = {
     "colorbar": "colour bar", "legend": "legend", "scalebar": "scale bar",
     "timestamp": "time stamp", "axes": "axes", "outline": "outline", "grid": "coordinate grid",
-    "sides": "side markers",
+    "sides": "side markers", "coastlines": "coastlines", "borders": "borders",
 }  # fmt: skip
 
 
@@ -42,8 +43,13 @@ class Annotate(SceneAction):
     grid: bool | None = None
     sides: bool | None = None
     """The letters of a patient's sides: L, R, A, P, S and I."""
+    coastlines: bool | None = None
+    borders: bool | None = None
+    """On a map. Natural Earth is downloaded, once, where they need it."""
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        if (self.coastlines or self.borders) and not may_be_map(scene, workspace):
+            raise Refusal("Coastlines and borders are drawn on a map, and this is not one.")
         changes = self.model_dump(exclude_none=True)
         changes |= {"colorbar": True} if self.colorbar_title else {}
         changes |= {"scalebar": True} if self.scalebar_length else {}
