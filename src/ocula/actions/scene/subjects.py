@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from ocula.actions.scene.data import Ends
 from ocula.analysis.block import Block, index_ranges
+from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.crops import whereabouts
 from ocula.analysis.measuring.distances import is_globe
 from ocula.analysis.measuring.parts import Part, Values
 from ocula.state.layers import AXES, Pieces
@@ -36,6 +38,8 @@ def where(part: Part, box: Sequence[Ends] | None) -> str:
         center, radius = part.sphere
         units = "km" if is_globe(block.grid) else block.length_units
         said = f" within {quantity(radius, units)} of {point(center)}"
+    if is_mapped(block.field.grid):
+        return said * bool(part.sphere) + whereabouts(data, block.field.grid)
     if not (box and (data.region or data.box)):
         return said
     said = said if part.sphere else ""
