@@ -7,6 +7,8 @@ from ocula.actions.scene.base import OnData
 from ocula.actions.scene.parts import around, when
 from ocula.actions.scene.quantities import Numbers, at_level
 from ocula.analysis.block import Block
+from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.points import on_land, spot
 from ocula.analysis.measuring.distances import on_map
 from ocula.analysis.statistics import probe
 from ocula.analysis.viewpoint import vector
@@ -36,8 +38,8 @@ class GetValue(OnData):
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         block = workspace.load(scene, self.select(scene, workspace))
         numbers = self.measured(scene, workspace)
-        where = f"At {point(self.position)}"
-        if "index" in numbers and numbers["index"] != self.position:
+        where, grid = f"At {spot(self.position, block.field.grid)}", block.field.grid
+        if not is_mapped(grid) and "index" in numbers and numbers["index"] != self.position:
             where += f", which is voxel {point(numbers['index'])}"
         level, how = at_level(block)
         value, name = numbers.get("value"), block.short_name
@@ -45,7 +47,9 @@ class GetValue(OnData):
             box = " to ".join(map(point, block.bounds))
             raise Refusal(f"{point(self.position)} is outside the mesh, which lies within {box}.")
         if value is None:
-            is_what = f"{name} is missing"
+            is_what = (
+                f"{name} is missing{on_land(self.position, block.selection, scene, workspace)}"
+            )
         elif "label" in numbers:
             own = block.field.labels.get(int(value), "" if value else "the background")
             is_what = f"the label is {value:.0f}" + f" ({own})" * bool(own)

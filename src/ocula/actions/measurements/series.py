@@ -12,6 +12,9 @@ from ocula.actions.scene.parts import OnPart
 from ocula.actions.scene.quantities import OF_VALUES, Numbers, Unit, Units, at_level
 from ocula.actions.scene.solids import PORES
 from ocula.actions.scene.statistics import GetStatistics
+from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.crops import whereabouts
+from ocula.analysis.climate.points import on_land, spot
 from ocula.analysis.measuring.parts import Part
 from ocula.analysis.measuring.tally import Tally
 from ocula.analysis.workspace import Workspace
@@ -19,7 +22,7 @@ from ocula.errors import Refusal
 from ocula.render.curves import write_series
 from ocula.state.layers import Selection, Vector
 from ocula.state.scene import Scene
-from ocula.wording import plural, point
+from ocula.wording import plural
 
 Varying = Literal[
     "min", "max", "mean", "median", "std", "variance", "sum", "integral", "count", "volume",
@@ -68,18 +71,30 @@ class MeasureOverTime(OverSteps):
             pair += [part] * (len(self.steps or ()) == 2 and not self.position)
         known = {column: [row for row in rows if column in row] for column in columns}
         courses = [Course(column, own, part, units) for column, own in known.items() if own]
+        block, grid = part.block, part.block.field.grid
+        if not courses and self.position and is_mapped(grid):
+            land = on_land(self.position, block.selection, scene, workspace)
+            raise Refusal(f"At {spot(self.position, grid)}, {block.short_name} is missing{land}.")
         if not courses:
             raise Refusal("There are no such values at any of those time steps.")
         said, values = self._told(courses, whole)
         if pair and OF_VALUES.keys() & known.keys():
             more, found = difference(*pair)
             said, values = said + more, values | found
-        where = f"{part.block.short_name} at {point(self.position)}" if self.position else ""
+        where = f"{block.short_name} at {spot(self.position, grid)}" if self.position else ""
         level, how = at_level(part.block)
         says = f"Measured {where or self.subject(part, scene)} at {plural(len(rows), 'time step')}."
+        title = ""
+        if is_mapped(grid):
+            title = (
+                spot(self.position, grid) if self.position else whereabouts(block.selection, grid)
+            )
+            is_weighted = not self.position and {"mean", "median", "std"} & set(self.measures)
+            said += f" Each cell counts by its {units.size_name}." * bool(is_weighted)
         says += said + self.skipped(len(rows), scene, workspace) + self.evidence() + how
         times = [self.series(scene, workspace).times[row["step"]] for row in rows]
-        chart = partial(write_series, rows, times, {one.column: one.captions for one in courses})
+        captions = {one.column: one.captions for one in courses}
+        chart = partial(write_series, rows, times, captions, title=title.removeprefix(" in "))
         values |= {"series": rows} | level
         return Outcome(scene, says, values=values, files={"over_time": chart})
 
