@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ocula.actions.base import Action
 
-_OF_SCENES = ("scene", "derived", "exports", "medical", "flow", "measurements", "ensembles", "findings")
+_OF_SCENES = (
+    "scene",
+    "derived",
+    "exports",
+    "medical",
+    "climate",
+    "flow",
+    "measurements",
+    "ensembles",
+    "findings",
+)
 _FAMILIES = ("common", *_OF_SCENES, "generated", "documents", "replays", "figure")
 
 
