@@ -15,7 +15,10 @@ _STOPS = 32
 
 
 def sliders_of(layer: Layer, datasets: Datasets, table: ColorTable | None) -> Sliders:
-    block, coloring = datasets.block(layer.data), datasets.block(layer.coloring)
+    return sliders_for(layer, datasets.block(layer.data), datasets.block(layer.coloring), table)
+
+
+def sliders_for(layer: Layer, block: Block, coloring: Block, table: ColorTable | None) -> Sliders:
     summary, span = block.summary, _span(block)
     is_varied = not (summary.empty or summary.constant)
     shares = (summary.sample - span[0]) / (span[1] - span[0] or 1)
