@@ -5,11 +5,13 @@ from pathlib import Path
 
 from ocula import sources
 from ocula.actions.common import SetSize
+from ocula.analysis.budgets import memory_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
 from ocula.settings import Settings
 from ocula.sources.addresses import is_url, redacted
 from ocula.sources.names import stem_of
+from ocula.sources.patterns import series_in
 from ocula.sources.samples import sample_note, sample_path
 from ocula.state.base import State
 from ocula.state.layers import Selection
@@ -77,6 +79,8 @@ def _found(typed: str, settings: Settings) -> tuple[str | None, Path | None]:
         return str(urls.kept_table(address, settings)) if urls.is_table(address) else address, None
     path = Path(address)
     folder = path if sources.kind_of(path) == "collection" else path.parent
+    if folder == path and (series := series_in(folder, memory_of(settings))):
+        address = str(series)
     return address, None if is_listed else folder
 
 
