@@ -6,6 +6,7 @@ from ocula.models import embeddings, vision
 from ocula.models.endpoints import Endpoint, ModelError, endpoint_for
 from ocula.runtime import doctor
 from ocula.runtime.doctor import Check
+from ocula.runtime.natural_earth import NATURAL_EARTH
 from ocula.settings import ROLES, Settings
 from ocula.study import plugins
 from ocula.wording import listing
@@ -23,7 +24,7 @@ def checks(settings: Settings) -> list[Check]:
 
 
 def install() -> None:
-    doctor.install(embeddings.install, vision.install)
+    doctor.install(embeddings.install, vision.install, NATURAL_EARTH.require)
 
 
 def model_checks(settings: Settings) -> Iterator[Check]:
