@@ -22,6 +22,8 @@ _NAMED_SIZES = {
     "4 k": (3840, 2160), "uhd": (3840, 2160), "full hd": (1920, 1080), "hd": (1920, 1080),
     "1080 p": (1920, 1080), "720 p": (1280, 720),
 }  # fmt: skip
+_COLUMNS = {"nature": (89, 183), "cell": (85, 174), "pnas": (87, 178), "elsevier": (90, 190)}
+"""The millimetres of one column and of two."""
 
 COMMON_ACTIONS: dict[str, Callable[..., Action]] = {
     "title": SetTitle,
@@ -160,14 +162,24 @@ def _add_sizes(grammar: Grammar) -> None:
     phrase("size", "[<picture>] width [<is>] <width:number> [<unit:paper_unit>]")
     phrase("size", "[<picture>] height [<is>] <height:number> [<unit:paper_unit>]")
     phrase("size", "[<lead>] [<sized>] <dpi:count> dpi|ppi [resolution] | dpi [<is>] <dpi:count>")
-    for columns, width in (("single|one|1", 89), ("double|two|2|full", 183)):
+    rule("fitted", "fit|size|sized|format|resize [it | the <picture>] [for|to|as] [a|the]")
+    for wide, columns in enumerate(("single|one|1", "double|two|2|full")):
         phrase(
             "size",
-            f"[fit] {columns} [journal] column (width|wide|size|<picture>)"
-            f" | for a {columns} column",
-            width=width,
+            f"[<fitted>] {columns} [journal] column (width|wide|size|<picture>)"
+            f" | (for a | <fitted>) {columns} column",
+            width=_COLUMNS["nature"][wide],
             unit="mm",
         )
+        for journal, widths in _COLUMNS.items():
+            phrase(
+                "size",
+                f"[<fitted>] ({journal} [,] {columns} column [width|size|<picture>]"
+                f" | {columns} column [width|size|<picture>] for|in {journal})",
+                width=widths[wide],
+                unit="mm",
+            )
+    phrase("size", "double column | full (page|text) width", width=183, unit="mm", cost=1.05)
 
 
 def _pixels(size: tuple[int, int]) -> dict[str, Any]:

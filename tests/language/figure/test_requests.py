@@ -208,3 +208,32 @@ def test_a_missing_column_is_named_with_those_that_there_are(ask):
 
 def test_a_near_miss_is_stated(ask):
     assert "Took “FDR” to mean padj." in ask("deseq2", "histogram of FDR").notes
+
+
+def test_a_sample_sheet_in_a_panel_s_words_is_joined(ask):
+    words = "a figure: (a) PCA coloured by condition from samples.csv (b) correlation heatmap"
+    draft = ask("expression", words)
+    assert draft.status == "done", draft.apology
+    assert [panel.intent.recipe.kind for panel in draft.state.panels] == ["pca", "correlation"]
+
+
+@pytest.mark.parametrize(
+    ("words", "table"),
+    [("a histogram of the p-values", "deseq2.csv"), ("a histogram of Count", "enrichment.csv")],
+)
+def test_a_new_panel_is_of_the_first_table_that_has_its_columns(ask, words, table):
+    second = "add a panel with a dot plot of enrichment.csv"
+    draft = ask("deseq2", "volcano plot", second, f"add a panel with {words}")
+    assert draft.state.source.endswith(table) and table in draft.outcomes[0].says
+
+
+@pytest.mark.parametrize(
+    ("words", "width"),
+    [
+        ("size it for Nature, double column", 183),
+        ("Cell single column", 85),
+        ("double column", 183),
+    ],
+)
+def test_a_journal_s_columns_have_its_widths(ask, words, width):
+    assert ask("deseq2", "volcano plot", words).state.page.width == width

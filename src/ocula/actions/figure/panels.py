@@ -1,6 +1,7 @@
 """Figures of several lettered panels. Every other action works on the current panel."""
 
 from itertools import takewhile
+from pathlib import Path
 from string import ascii_uppercase
 
 from pydantic import Field
@@ -57,7 +58,9 @@ class AddPanel(FigureAction):
         if len(panels) > MAX_PANELS:
             raise Refusal(f"A figure holds at most {MAX_PANELS} panels.")
         edit.figure = figure.with_panels(panels, len(panels) - 1)
-        return f"Started panel {ascii_uppercase[len(panels) - 1]}."
+        is_mixed = len({one.source for one in panels if not one.picture}) > 1
+        of = f", of {Path(source).name}" * is_mixed
+        return f"Started panel {ascii_uppercase[len(panels) - 1]}{of}."
 
 
 class SelectPanel(FigureAction):

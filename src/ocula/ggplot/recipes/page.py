@@ -74,7 +74,7 @@ def page_for(figure: Figure, sizes: list[tuple[float, float]]) -> Page:
 def legend_beneath(c: Composer) -> None:
     """Among panels side by side, width is scarce, and a short legend needs only a line."""
     keyed = [scale for name, scale in c.scales.items() if name not in ("x", "y")]
-    if keyed and all(0 < len("".join(scale.values or ())) <= 30 for scale in keyed):
+    if keyed and all(0 < len("".join(scale.values or ())) <= 45 for scale in keyed):
         c.theme = c.theme.but(legend=c.theme.legend or "bottom")
 
 

@@ -80,7 +80,8 @@ def _panel(item: Item, items: list[Item], last: _Cut | None) -> _Cut:
         one for one in items if one.sentence == item.sentence and since <= one.start < item.start
     ]
     item.negated = has(lead[-1:], "drop") and item.glued
-    trails = item.gap in ("", "(")
+    is_listed = item.text.startswith("(") and last is None and not has(lead, "plot")
+    trails = item.gap in ("", "(") and not is_listed
     last_trailed = last is not None and last.start < last.opener.start
     if (
         last

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from ocula.actions import figure as actions
+from ocula.actions.base import Action
 from ocula.actions.common import Redo, Undo
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.figure import definitions, remarks
@@ -80,13 +81,14 @@ def _interpret(request: str, tokens: list[Token], items: list[Item], table: Tabl
         own, before = [token for token in tokens if start <= token.start < end], draft.state
         if opener is not None:
             file = first_of((item for item in items if start <= item.start < end), "file")
-            is_panel = opener.kind == "panel"
+            is_panel, own = opener.kind == "panel", _without(own, opener)
             with draft.clause(request[opener.start : end].strip() if is_panel else opener.text):
-                if _open(opener, file, table) and file:
-                    own = [token for token in own if not file.start <= token.start < file.end]
+                if _is_new_panel(opener, table):
+                    own = _start_panel(request, own, opener, file, table)
+                else:
+                    _open(opener, table)
             if is_panel and draft.steps and not draft.steps[-1].outcome:
                 continue
-            own = [token for token in own if not opener.start <= token.start < opener.end]
         if own and opener is None and (letters := every_panel(items, table)):
             for letter in letters:
                 draft.apply(actions.SelectPanel(letter=letter))
@@ -108,21 +110,56 @@ def _read(request: str, tokens: list[Token], table: Table) -> list[Item]:
     return items
 
 
-def _open(item: Item, file: Item | None, table: Table) -> bool:
-    """Whether a new panel was started, of the table in `file` if there is one."""
-    draft, next_letter = table.draft, chr(ord("A") + len(table.figure.panels))
+def _without(tokens: list[Token], item: Item) -> list[Token]:
+    return [token for token in tokens if not item.start <= token.start < item.end]
+
+
+def _is_new_panel(item: Item, table: Table) -> bool:
+    figure = table.figure
+    letter = chr(ord("A") + len(figure.panels) - (not figure.is_drawn))
+    return item.kind == "panel" and not item.negated and item.value in ("", None, letter)
+
+
+def _open(item: Item, table: Table) -> None:
+    draft = table.draft
     if item.kind in ("undo", "redo"):
         draft.apply((Undo if item.kind == "undo" else Redo)(**item.value))
     elif item.kind == "restart":
         draft.apply(actions.ClearSteps(what="everything"))
     elif item.negated:
         draft.apply(actions.RemovePanel(letter=item.value or None))
-    elif item.value and not (file and item.value == next_letter):
-        draft.apply(actions.SelectPanel(letter=item.value))
     else:
-        draft.apply(actions.AddPanel(table=file.value if file else None))
-        return True
-    return False
+        draft.apply(actions.SelectPanel(letter=item.value))
+
+
+def _start_panel(
+    request: str, tokens: list[Token], opener: Item, file: Item | None, table: Table
+) -> list[Token]:
+    """Gives the words that are left. A file is the panel's table, unless the words work only if
+    it is joined; with none, the first panel's table goes before a later one's."""
+    draft, figure = table.draft, table.figure
+    plain = actions.SelectPanel(letter=opener.value) if opener.value else actions.AddPanel()
+    first = next((panel.source for panel in figure.panels if not panel.picture), figure.source)
+    ways = [(plain, tokens)]
+    if file:
+        ways.insert(0, (actions.AddPanel(table=file.value), _without(tokens, file)))
+    elif not (figure.picture or first == figure.source or "same" in request.lower()):
+        theirs = {column.name.lower() for column in draft.workspace.table(first).columns}
+        only_here = {name.lower() for name in table.columns} - theirs
+        is_here = any(token.text.lower() in only_here for token in tokens)
+        ways.insert(is_here, (actions.AddPanel(table=first), tokens))
+
+    def works(way: tuple[Action, list[Token]]) -> bool:
+        own = Table(trial := Draft(draft.timeline, draft.workspace))
+        trial.state, own.all_items = draft.state, table.all_items
+        with trial.clause(request):
+            trial.apply(way[0])
+            _carry_out(request, way[1], _read(request, way[1], own), own)
+        return trial.status == "done"
+
+    action, left = next(filter(works, ways), ways[0]) if len(ways) > 1 else ways[0]
+    draft.apply(action)
+    return left
 
 
 def _carry_out(request: str, tokens: list[Token], items: list[Item], table: Table) -> None:
