@@ -8,7 +8,7 @@ from ocula.language.grammar import Phrase
 COMMANDS = frozenset({
     "title", "background", "size", "reshape", "undo", "redo", "view", "rotate", "zoom", "up",
     "projection", "camera", "reset_camera", "annotate", "exaggerate", "spacing", "units", "uncrop",
-    "restore", "taller",
+    "restore", "taller", "map",
     "unclip", "flip_clip", "reset", "list_datasets", "list_layers", "topic", "tint_background",
     "contents", "materials", "boundaries", "similarity", "why", "pieces", "warp", "list_blocks", "convention", "tile",
 })  # fmt: skip

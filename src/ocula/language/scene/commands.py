@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ocula.actions import medical
-from ocula.actions import flow
+from ocula.actions import flow, medical
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
 from ocula.actions.common import SetBackground, SetSize
@@ -18,6 +17,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import features, layering
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.climate.mapping import set_map
 from ocula.language.scene.reading import Reading, ids
 from ocula.language.scene.references import find, missing
 from ocula.language.scene.statements import is_about_title
@@ -183,6 +183,7 @@ _DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
     "flip_clip": _flip_clip,
     "reshape": _reshape,
     "taller": _taller,
+    "map": set_map,
     "restore": _restore,
     "units": _units,
     "tint_background": _tint_background,

@@ -6,6 +6,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import asking, commands, cutting, exporting, layering, materials, places
 from ocula.language.scene.clauses import HEADS, Clause
+from ocula.language.scene.climate.mapping import read_map
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.medical import routing as medical
 from ocula.language.scene.reading import Parameters, Reading, only_source
@@ -34,6 +35,7 @@ _OF_CUTS = {
 def route(reading: Reading, clause: Clause) -> None:
     _read_wholes(reading, clause)
     _read_times(reading, clause)
+    read_map(reading, clause)
     materials.read_qualifiers(reading, clause)
     _read_cuts_and_lines(reading, clause)
     if clause.kinds == ["name"] and _is_of_title(reading):

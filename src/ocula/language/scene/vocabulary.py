@@ -13,6 +13,7 @@ from ocula.errors import OculaError
 from ocula.knowledge.features.corrections import names_of
 from ocula.language.grammar import Phrase
 from ocula.language.lexicon import Lexicon
+from ocula.language.scene.climate.names import add_names
 from ocula.language.scene.datasets import dataset_names, may_name_one
 from ocula.language.scene.derived.names import with_derived_names
 from ocula.language.scene.derived.spotting import with_derived
@@ -167,6 +168,7 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
             field_names = _field_names(fields, request, scene)
             field_names = with_derived_names(field_names, every, scene, source)
             _add_fields(lexicon, fields, field_names)
+            add_names(lexicon, workspace.describe(scene, source))
             for quantity, words in _COMPARATIVES.items():
                 said = field_names.get(quantity)
                 if said and scene.data and said.name != scene.data.field:

@@ -4,8 +4,8 @@ from functools import cache
 
 from ocula.language.common import add_common_phrases, base_grammar
 from ocula.language.grammar import Grammar
-from ocula.language.scene.medical import phrases as medical
 from ocula.language.scene.flow import phrases as flow
+from ocula.language.scene.medical import phrases as medical
 from ocula.language.scene.phrases import (
     beyond,
     camera,
@@ -29,6 +29,8 @@ from ocula.language.scene.phrases import (
 
 @cache
 def scene_grammar() -> Grammar:
+    from ocula.language.scene.climate import phrases as climate
+
     grammar = base_grammar()
     # Of readings that cost the same, the earlier wins.
     for family in (
@@ -36,5 +38,6 @@ def scene_grammar() -> Grammar:
         numbers, places, talk, features, medical, exports, flow, beyond,
     ):  # fmt: skip
         family.add_phrases(grammar)
+    climate.add_phrases(grammar)
     add_common_phrases(grammar)
     return grammar
