@@ -13,6 +13,7 @@ from ocula.engine.draft import Unclear
 from ocula.errors import Undecided
 from ocula.language.scene import places
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.climate.asking import read_question
 from ocula.language.scene.flow.integrals import integral
 from ocula.language.scene.measuring import counting, regions, subjects
 from ocula.language.scene.measuring.subjects import SOLIDS
@@ -55,6 +56,8 @@ def _is_of_the_profile(reading: Reading, action: Action) -> bool:
 
 
 def _action(reading: Reading, clause: Clause) -> Action:
+    if of_map := read_question(reading, clause):
+        return of_map
     counting.read_comparison(clause)
     for kind, words in (("change", "how much"), ("track", "how fast")):
         # These ask about the change or the path, and are no measures of their own.

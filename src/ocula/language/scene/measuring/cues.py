@@ -65,6 +65,8 @@ def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
         return all(phrase.get("sort") != "pieces" for phrase in words.phrases)
     if words.has("is_integral") or (names and "blocks" in kinds and "draw" not in kinds):
         return True
+    if "series" in kinds and (words.has("is_of_map") or words.has("is_coordinate")):
+        return True
     if "radial" in kinds or ("layered" in kinds and (names == {"mean"} or words.has("is_mean"))):
         return True
     if words.has("is_profile") or ("axes" in kinds and not kinds & {"plane", "place", "part"}):

@@ -5,6 +5,7 @@ from typing import Any
 
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import Amount
+from ocula.language.scene.climate.questions import add_questions
 from ocula.language.scene.flow.phrases import add_measures
 from ocula.language.scene.measuring import quantities
 from ocula.language.scene.phrases import scene_grammar
@@ -35,7 +36,7 @@ def question_grammar() -> Grammar:
     grammar.rules.update({category: [*rules] for category, rules in scene.rules.items()})
     quantities.add_phrases(grammar)
     add_measures(grammar)
-    for add in (_add_asking, _add_places, _add_times):
+    for add in (_add_asking, _add_places, _add_times, add_questions):
         add(grammar)
     # Sizes and ranks are told apart here by what they are of.
     grammar.phrases += [

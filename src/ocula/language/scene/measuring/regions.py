@@ -5,6 +5,7 @@ import numpy as np
 from ocula.actions.measurements.tracks import eye_of
 from ocula.actions.scene import AddSlice, GetStatistics
 from ocula.analysis.block import Block
+from ocula.analysis.climate.dates import is_dated, steps_at
 from ocula.analysis.measuring.distances import KM_PER_DEGREE, is_globe
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Unclear
@@ -156,6 +157,10 @@ def steps_of(reading: Reading, clause: Clause, data: Parameters, is_span: bool) 
         own = Clause([Phrase("time", between.text, slots)] * bool(slots))
         ends.append(reading.data(own).get("time", reading.block(data).selection.time))
     first, last = ends
+    description = reading.block(data).source.describe()
+    if is_span and "date" in between["last"] and is_dated(description):
+        # "To March" takes in all of it.
+        last = steps_at(description, between["last"]["date"])[-1]
     if first == last and not between["last"]:
         # At the first step, "since the first step" is up to the last.
         last = len(reading.block(data).source.describe().times) - 1
