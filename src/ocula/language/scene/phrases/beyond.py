@@ -27,10 +27,10 @@ _BEYOND = {
     'follow that; say it as in "track the largest piece above 40"': "track~",
     "draw two ranges as one layer; ask for each": "(outside [of] | not [in]) [the range] &<span>",
     "count from 1; indices start at 0": "(one|1) based|indexed | counting from 1|one",
-    "draw coastlines or reproject a map": (
+    "draw a map of data that has no latitude and longitude": (
         "coastline~|coast~|continents|borders|basemap|robinson|mollweide|mercator"
     ),
-    "fill between contours": "filled contour~",
+    "fill between contours, except on a map": "filled contour~",
     "export in that form; there are PNG, STL, PLY, glTF and VTI": (
         "obj|fbx|3mf|pdf|svg|eps|mp4|avi|mov|webm | transparent <backdrop> | in vr"
         " | virtual reality | stereo"
