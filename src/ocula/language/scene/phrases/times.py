@@ -111,6 +111,26 @@ def _add_dates(grammar: Grammar) -> None:
         " | <month:count> / <year:count> | <year:count> <month:month>",
         _date,
     )
+    rule("day", "<n:count> [st|nd|rd|th] | <n:ordinal>", lambda n: n if 0 < n < 40 else None)
+    rule(
+        "when",
+        "[the] <day:day> [of] <month:month> [,] <year:count> | <month:month> <day:day> [,] <year:count>",
+        _date,
+    )
+    rule(
+        "when",
+        "<has_dates> (<year:count> - <month:count> - <day:count> | <month:month> [of|in] year <year:count>"
+        " | year <year:count> [,] <month:month>)",
+        _date,
+        first_year=0,
+    )
+    rule(
+        "when",
+        "<has_dates> <when:dated> [at] <hour:count> (: <minute:count> | z|utc)",
+        _hour,
+        minute=0,
+    )
+    rule("dated", "<year:count> - <month:count> - <day:count>", _date, first_year=0)
     rule("when", "!(may i|we|be) <month:month>")
     rule(
         "when",
@@ -126,6 +146,12 @@ def _add_dates(grammar: Grammar) -> None:
     )
 
 
-def _date(year: int, month: int, day: int | None = None) -> dict[str, Any] | None:
-    date = f"{year}-{month:02}" + (f"-{day:02}" if day else "")
-    return {"date": date} if 1000 <= year <= 9999 and 1 <= month <= 12 else None
+def _date(
+    year: int, month: int, day: int | None = None, first_year: int = 1000
+) -> dict[str, Any] | None:
+    date = f"{year:04}-{month:02}" + (f"-{day:02}" if day else "")
+    return {"date": date} if first_year <= year <= 9999 and 1 <= month <= 12 else None
+
+
+def _hour(when: dict[str, str], hour: int, minute: int) -> dict[str, Any]:
+    return {"date": f"{when['date']} {hour:02}:{minute:02}"}
