@@ -10,13 +10,13 @@ if TYPE_CHECKING:
 _OF_SCENES = (
     "scene",
     "derived",
-    "exports",
+    "exports", "microscopy",
     "medical",
     "climate",
     "flow",
     "measurements",
     "ensembles",
-    "findings",
+    "findings", "captions",
 )
 _FAMILIES = ("common", *_OF_SCENES, "generated", "documents", "replays", "figure")
 

@@ -13,12 +13,14 @@ from ocula.analysis.levels import STEPS_ACROSS, Transfer, default_transfer
 from ocula.analysis.stacks import stacks_with
 from ocula.analysis.viewpoint import Array, slice_plane
 from ocula.render import extents, meshes
+from ocula.render.composites import composite_of, outlines
 from ocula.render.datasets import PV, Datasets, is_image
 from ocula.render.geometry import Clips, clips_of, shape_of
 from ocula.render.keys import Key
 from ocula.render.props import Casting, Channel, noting
 from ocula.render.script import Term, literal, rounded, value
 from ocula.render.shipped import shapes, volumes
+from ocula.render.shipped.channels import composite, with_gamma
 from ocula.state.colors import lightness, mix
 from ocula.state.layers import Layer, Module, Slice, Surface, Volume
 from ocula.wording import dimensions, plural
@@ -43,6 +45,8 @@ class Actors:
     castings: list[Casting] = field(default_factory=list)
     palettes: dict[int, list[str]] = field(default_factory=dict)
     """Of each layer that is coloured by label: the background's colour, and then the labels'."""
+    merges: list[Layer] = field(default_factory=list)
+    """A stand-in for each composite that is drawn beside its channels."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -54,6 +58,8 @@ class Actors:
             self.datasets.script.comment(" and ".join(one.title for one in layers).capitalize())
             with noting(self.plotter, self.props.setdefault(layers[0].id, [])):
                 self._add(layers)
+        if self._is_split:
+            self._add_merges()
 
     def _add(self, layers: list[Layer]) -> None:
         if isinstance(layers[0], Volume):
@@ -62,8 +68,10 @@ class Actors:
             from ocula.render.modules.staging import ModuleStaging
 
             ModuleStaging(self, layers[0]).add_all()
+        elif isinstance(layers[0], Slice) and layers[0].outline:
+            self._add_outlines(layers[0])
         else:
-            self._add_shape(layers[0])
+            self._add_shape(layers[0], layers if layers[1:] else [])
 
     def _group(self, layer: Layer, groups: dict[Any, list[Layer]]) -> Any:
         """Volumes on one grid are cast together, so that each hides what lies behind it."""
@@ -71,9 +79,45 @@ class Actors:
         if isinstance(layer, Volume) and is_image(block) and not block.is_labels:
             key = block.grid, layer.blend, tuple(clips_of(layer, self.datasets))
             return key if len(groups.get(key, ())) < 4 else layer.id
-        return layer.id
+        return layer.id if self._is_split else (composite_of(layer, self.datasets) or [layer])[0].id
 
-    def _add_shape(self, layer: Layer) -> None:
+    @property
+    def _is_split(self) -> bool:
+        scene = self.datasets.scene
+        return bool(scene.is_tiled and scene.tiles and scene.tiles.each == "layer")
+
+    def _add_merges(self) -> None:
+        """Beside channels that have a tile each."""
+        for layer in self.datasets.scene.shown:
+            if (merged := composite_of(layer, self.datasets))[:1] == [layer]:
+                self.merges.append(merge := layer.but(id=-layer.id, name="merge"))
+                self.datasets.script.comment("The merge")
+                with noting(self.plotter, self.props.setdefault(merge.id, [])):
+                    shape, paint = self._added_up(merged)
+                    self.datasets.script.do(self.plotter.add_mesh(shape, **paint, lighting=False))
+                self.extents[merge.id] = extents.of_shape(value(shape))
+
+    def _added_up(self, layers: list[Layer]) -> tuple[Term, dict[str, Any]]:
+        rows, script = [], self.datasets.script
+        for layer in layers:
+            block, plane = self.datasets.block(layer.data), shape_of(layer, self.datasets)
+            rows.append((plane, block.name, self._colors(layer, block), layer.opacity))
+            self.extents[layer.id] = extents.of_shape(value(plane))
+        merged = script.new("merged", script.shipped(composite)(rows))
+        return merged, {"scalars": "colors", "rgb": True}
+
+    def _add_outlines(self, layer: Slice) -> None:
+        lines, paint = outlines(shape_of(layer, self.datasets), layer, self.datasets)
+        if not value(lines).n_cells:
+            self.warnings.append("This slice meets none of the labels that are to be outlined.")
+            return
+        self.extents[layer.id] = extents.of_shape(value(lines))
+        paint["line_width"] = max(1.5, round(min(value(self.plotter).window_size) / 400, 1))
+        paint["opacity"] = layer.opacity if layer.opacity < 1 else None
+        self.datasets.script.do(self.plotter.add_mesh(lines, **paint, lighting=False))
+
+    def _add_shape(self, layer: Layer, merged: list[Layer]) -> None:
+        """`merged` are the channels of a composite, of which this layer is the first."""
         script, block = self.datasets.script, self.datasets.block(layer.coloring)
         shape = shape_of(layer, self.datasets)
         if not value(shape).n_cells:
@@ -92,8 +136,10 @@ class Actors:
         if not is_flat and self.scale.prod() < 0:
             sharp = finish.pop("split_sharp_edges", None)
             shape = script.let("mirrored", script.shipped(shapes.inside_out)(shape, sharp=sharp))
-        shape, paint = self._painted(shape, layer, block, is_overlay=beneath > 0)
-        opacity = layer.opacity if layer.opacity < 1 else None
+        shape, paint = (
+            self._added_up(merged) if merged else self._painted(shape, layer, block, beneath > 0)
+        )
+        opacity = layer.opacity if layer.opacity < 1 and not merged else None
         added = self.plotter.add_mesh(shape, **paint, opacity=opacity, **finish)
         # A patch lies in the outer surface, and is to be seen in its place.
         beneath = beneath or int(isinstance(layer, Surface) and layer.is_part)
@@ -137,7 +183,7 @@ class Actors:
         resampled. VTK cannot raise what is translucent, so those beneath it are lowered."""
         scene, workspace = self.datasets.scene, self.datasets.workspace
         stacks = stacks_with([layer], scene, workspace) if isinstance(layer, Slice) else []
-        shown = [one for stack in stacks for one in stack if one.visible]
+        shown = [one for stack in stacks for one in stack if one.visible and not one.outline]
         is_clear = (one.opacity < 1 or not one.colormap for one in shown)
         is_apart = any(one.index is None or one.slab or one.threshold is not None for one in shown)
         return max((at for at, clear in enumerate(is_clear) if clear and is_apart), default=0)
@@ -146,8 +192,7 @@ class Actors:
         """How many earlier slices lie in the same plane as this one."""
         shown = self.datasets.scene.shown
         slices = [one for one in shown[: shown.index(layer) + 1] if isinstance(one, Slice)]
-        tiles = self.datasets.scene.tiles if self.datasets.scene.is_tiled else None
-        if not isinstance(layer, Slice) or (tiles and tiles.each == "layer"):
+        if not isinstance(layer, Slice) or self._is_split:
             return 0
         *earlier, (origin, normal) = (slice_plane(s, self.datasets.block(s.data)) for s in slices)
         near = 1e-4 * self.datasets.block(layer.data).diagonal
@@ -164,7 +209,8 @@ class Actors:
             cmap = script.imported(LinearSegmentedColormap).from_list("ramp", [dark, layer.color])
         ends = rounded(limits) if len(set(rounded(limits))) == 2 and not layer.log_scale else limits
         table = PV.LookupTable(cmap, scalar_range=ends, log_scale=layer.log_scale or None)
-        title = self._caption(block)
+        table = script.shipped(with_gamma)(table, layer.gamma) if layer.gamma != 1 else table
+        title = self._caption(block) + f", gamma {layer.gamma:g}" * (layer.gamma != 1)
         key = (
             title,
             bool(block.summary.missing) and layer.kind,
@@ -190,7 +236,9 @@ class Actors:
             return self.keys[key].colors
         ramp = script.imported(LinearSegmentedColormap).from_list
         veil = ramp("veil", [f"{layer.color}00", f"{layer.color}ff"])
-        return script.new("veil", PV.LookupTable(veil, scalar_range=ends))
+        table = PV.LookupTable(veil, scalar_range=ends)
+        table = script.shipped(with_gamma)(table, layer.gamma) if layer.gamma != 1 else table
+        return script.new("veil", table)
 
     def _caption(self, block: Block) -> str:
         """With the dataset's name, where there are several."""

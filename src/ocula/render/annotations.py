@@ -14,6 +14,7 @@ from ocula.analysis.slabs import caption_of
 from ocula.analysis.stacks import stacks_of
 from ocula.analysis.viewpoint import Array, Compass
 from ocula.render.actors import Actors
+from ocula.render.composites import outline_color
 from ocula.render.datasets import PV
 from ocula.render.framing import Room, Shot
 from ocula.render.keys import Key
@@ -97,11 +98,18 @@ class Overlay:
 
     def _entries(self, layer: Layer) -> list[tuple[str, str]]:
         block = self.actors.datasets.block(layer.data)
+        if isinstance(layer, Slice) and layer.outline and not layer.color:
+            shown = (v for v in layer.labels or block.labels if v in block.field.labels)
+            return [(block.field.labels[v].replace("_", " "), outline_color(v)) for v in shown]
         if block.is_labels and layer.kind in ("slice", "volume") and not layer.color:
             names = block.field.labels
             return [
                 (names[v].replace("_", " "), label_color(v)) for v in block.labels if v in names
             ]
+        if block.field.role == "channel" and layer.color and layer.kind in ("slice", "volume"):
+            # Its colour bar has its name, where it has one.
+            is_listed = self.asked.legend or len(self.keys) < len(self.actors.keys)
+            return [(block.short_name, layer.color)] if is_listed and not self.tiles else []
         if not layer.color or layer.kind in ("slice", "volume"):
             return []
         name = layer.title

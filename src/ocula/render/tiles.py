@@ -41,7 +41,7 @@ def lay_out(actors: Actors, compass: Compass, stacks: list[list[Slice]]) -> list
     assert scene.tiles
     shown = [[one for one in stack if one.id in actors.extents] for stack in stacks]
     if scene.tiles.each == "layer":
-        shown = [[one] for stack in shown for one in stack]
+        shown = [tile for stack in shown for tile in _apart(stack, actors)]
     tiles = [_tile(layers, actors, compass) for layers in shown if layers]
     if not tiles:
         return []
@@ -68,6 +68,14 @@ def lay_out(actors: Actors, compass: Compass, stacks: list[list[Slice]]) -> list
     return laid
 
 
+def _apart(stack: list[Slice], actors: Actors) -> list[list[Slice]]:
+    """A tile for each layer and one for the channels' merge; outlines lie on the last."""
+    ids = {-layer.id for layer in stack}
+    merges = [one for one in actors.merges if isinstance(one, Slice) and one.id in ids]
+    *tiles, last = [[one] for one in (*stack, *merges) if not one.outline] or [[]]
+    return [*tiles, last + [one for one in stack if one.outline]]
+
+
 def is_mixed(tiles: list[Tile]) -> bool:
     """Whether they are seen from different sides."""
     return len({rounded(tile.view.direction, 2) for tile in tiles}) > 1
@@ -89,6 +97,7 @@ def _tile(layers: list[Slice], actors: Actors, compass: Compass) -> Tile:
     if scene.tiles and scene.tiles.each == "layer":
         is_apart = len({layer.data.source for layer in scene.shown}) > 1
         caption = block.source.describe().name.partition(".")[0] if is_apart else block.short_name
+        caption = "merge" if base in actors.merges else caption
     elif base.index is None:
         caption = f"{'xyz'[world]} = {quantity(origin[world], block.length_units)}"
     return Tile(base, layers, caption, view, middle, np.ptp(seen, axis=0)[:2])

@@ -118,9 +118,13 @@ class Slice(BaseLayer):
     origin: Vector | None = None
     outline: bool = False
     """Of labels: only their borders are drawn."""
+    labels: tuple[int, ...] = ()
+    """Those that are outlined; all of them when empty."""
     slab: Slab | None = None
     threshold: float | None = None
     """Lower values are transparent."""
+    interpolate: bool = True
+    """Otherwise each voxel is a square of one colour."""
 
     @property
     def voxels(self) -> Selection:
@@ -132,6 +136,8 @@ class Slice(BaseLayer):
 
     @property
     def noun(self) -> str:
+        if self.outline:
+            return "label outlines"
         return f"{self.axis or 'oblique'} {'slab' if self.slab else 'slice'}"
 
 

@@ -119,12 +119,20 @@ def inventory(scene: Scene) -> str:
     return f"The scene has {titles(scene.layers)}."
 
 
-def titles(layers: Sequence[Layer]) -> str:
+def titles(layers: Sequence[Layer], among: Scene | None = None) -> str:
+    """With its field, where a layer of the scene has the same title and another field."""
     if len(layers) > 6:
         kinds = {layer.kind for layer in layers}
         return plural(len(layers), kinds.pop() if len(kinds) == 1 else "layer")
     numbered = ("" if layer.kind == "label" and not layer.name else "the " for layer in layers)
-    return listing(the + layer.title for the, layer in zip(numbered, layers, strict=True))
+    return listing(
+        the + layer.title + f" of {layer.data.field}" * _has_namesake(layer, among.layers if among else layers)
+        for the, layer in zip(numbered, layers, strict=True)
+    )
+
+
+def _has_namesake(layer: Layer, others: Sequence[Layer]) -> bool:
+    return any(one.title == layer.title and one.data.field != layer.data.field for one in others)
 
 
 def find_source(name: str, workspace: Workspace) -> str:

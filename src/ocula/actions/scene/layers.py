@@ -7,7 +7,7 @@ import numpy as np
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.adding import AddLayer, beside
-from ocula.actions.scene.aligning import frame_of
+from ocula.actions.scene.aligning import frame_of, plane_to_read
 from ocula.actions.scene.base import OnData, OnLayers, SceneAction, titles, with_field
 from ocula.actions.scene.slices import AddSlice
 from ocula.actions.scene.style import Styling
@@ -16,6 +16,7 @@ from ocula.actions.scene.volumes import AddVolume
 from ocula.analysis.block import Block
 from ocula.analysis.climate.areas import is_mapped
 from ocula.analysis.climate.levels import surface_of
+from ocula.analysis.channels import channel_color, channels_of
 from ocula.analysis.coloring import CHANNEL_COLORS
 from ocula.analysis.needs import Need
 from ocula.analysis.stacks import stacks_with
@@ -40,8 +41,8 @@ class ShowData(Styling, OnData):
 
     def _channels(self, scene: Scene, workspace: Workspace, data: Selection) -> list[str]:
         """Those that are drawn together, where one of several is not singled out."""
-        fields = workspace.describe(scene, data.source).fields
-        channels = [field.name for field in fields if field.role == "channel"]
+        description, own = workspace.describe(scene, data.source), workspace.field(scene, data)
+        channels = [field.name for field in channels_of(description, own)]
         is_plain = not (self.field or self.color or self.colormap)
         is_together = data.field in channels and len(channels) > 1 and is_plain
         return channels[: len(CHANNEL_COLORS)] if is_together else []
@@ -69,6 +70,9 @@ class ShowData(Styling, OnData):
         if is_mapped(grid := block.field.grid) and block.flat_axis is None and not under:
             start, stop = (block.selection.region or grid.whole)[2]
             return [AddSlice(**given, axis="z", index=min(max(surface_of(grid), start), stop - 1))]
+        marks = scene.annotations
+        if frame_of(block) and (scene.convention or marks.sides or marks.rulers) and not under:
+            return [AddSlice(**given, **plane_to_read(scene, block))]
         kind: type[AddLayer] = AddVolume
         if block.flat_axis is not None or block.field.role == "rgb" or _is_sheet(block):
             kind = AddSlice
@@ -80,8 +84,9 @@ class ShowData(Styling, OnData):
         if kind is AddSurface and not is_styled and _hides_its_field(block):
             return [AddSurface(**given | {"opacity": 0.12}), AddSlice(**given, axis="y")]
         if channels := self._channels(scene, workspace, block.selection):
-            pairs = zip(channels, CHANNEL_COLORS, strict=False)
-            return [kind(**given, field=name, color=color) for name, color in pairs]
+            described = block.source.describe()
+            fields = (field for field in described.fields if field.name in channels)
+            return [kind(**given, field=f.name, color=channel_color(described, f)) for f in fields]
         return [kind(**given)]
 
     def _over(

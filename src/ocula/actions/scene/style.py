@@ -2,11 +2,12 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import OnLayers, SceneAction, require_values, titles, with_field
-from ocula.actions.scene.windowing import thresholded, windowed
+from ocula.actions.scene.windowing import interpolated, thresholded, windowed
+from ocula.analysis.channels import stretched
 from ocula.analysis.coloring import color_range, default_colormap, find_colormap
 from ocula.analysis.windows import WindowName
 from ocula.analysis.workspace import Workspace
@@ -41,12 +42,18 @@ class Styling(SceneAction):
     color_component: int | None = Field(default=None, ge=0)
     color_min: float | None = None
     color_max: float | None = None
-    window: WindowName | tuple[PositiveFloat, float] | None = None
+    window: WindowName | tuple[float, float] | None = None
     """A width and a level; or, for Hounsfield units, a name."""
     threshold: float | Literal["none"] | None = None
     """On a slice, lower values are transparent."""
+    interpolate: bool | None = None
+    """Between a slice's voxels."""
     auto_range: bool = False
     """Let the colours follow the data again."""
+    saturate: float | None = Field(default=None, ge=0, lt=100)
+    """Fit the colours so that this per cent of the pixels shown lie beyond them."""
+    gamma: float | None = Field(default=None, ge=0.05, le=20)
+    """Below 1, faint values are brighter."""
     log_scale: bool | None = None
     style: Literal["surface", "wireframe", "edges", "points"] | None = None
     count: int | None = Field(default=None, gt=0, le=MOST_MARKS)
@@ -60,6 +67,9 @@ class Styling(SceneAction):
         changes: dict[str, Any] = {}
         if self.window:
             layer, said = windowed(layer, self.window, workspace.load(scene, layer.coloring))
+            says.append(said)
+        if self.interpolate is not None:
+            layer, said = interpolated(layer, self.interpolate, workspace.load(scene, layer.data))
             says.append(said)
         if self.threshold is not None:
             layer, said = thresholded(layer, self.threshold, workspace.load(scene, layer.data))
@@ -95,7 +105,8 @@ class Styling(SceneAction):
         if self.color:
             layer = layer.but(color=self.color, colormap=None, color_by=None)
             says.append(f"in {color_name(self.color)}")
-        if not (mapped or ranged or self.auto_range or self.log_scale is not None):
+        is_stretched = self.saturate is not None or self.gamma
+        if not (mapped or ranged or is_stretched or self.auto_range or self.log_scale is not None):
             return layer, says
 
         if recolored:
@@ -119,6 +130,13 @@ class Styling(SceneAction):
         if self.auto_range:
             layer = layer.but(color_range=(block.summary.min, block.summary.max))
             layer = layer.but(color_range=None) if block.summary.constant else layer
+        if self.gamma:
+            layer = layer.but(gamma=self.gamma)
+            says.append(f"with a gamma of {number(self.gamma)}")
+        if self.saturate is not None:
+            pixels = workspace.load(scene, layer.voxels) if isinstance(layer, Slice) else block
+            layer = layer.but(color_range=stretched(layer, pixels, self.saturate))
+            says.append(f"with {number(self.saturate)}% of {block.short_name} saturated")
         low, high = color_range(layer, block)
         if ranged:
             low = low if self.color_min is None else self.color_min
@@ -127,7 +145,7 @@ class Styling(SceneAction):
                 raise Refusal(f"The colours cannot run from {span(low, high)}.")
             low, high = sorted((low, high))
             layer = layer.but(color_range=(low, high))
-        if ranged or self.auto_range:
+        if ranged or self.auto_range or self.saturate is not None:
             says.append(f"with colours from {span(low, high, block.field.units)}")
         if layer.log_scale and (low <= 0 or block.summary.max <= 0):
             raise Refusal(
@@ -167,5 +185,8 @@ class SetStyle(Styling, OnLayers):
         if styled[-1][0].data != targets[-1].data:
             changed = changed.but(data=styled[-1][0].data.but(blocks=scene.chosen.blocks))
         hidden = [layer for layer in targets if not layer.visible]
-        says = f"Drew {titles(targets)} {listing(styled[0][1])}."
+        says = f"Drew {titles(targets, scene)} {listing(styled[0][1])}."
+        if self.saturate is not None:
+            each = {titles([layer], scene): listing(said) for layer, said in styled}
+            says = " ".join(f"Drew {title} {said}." for title, said in each.items())
         return Outcome(changed, says, [f"Still hidden: {titles(hidden)}."] * bool(hidden))

@@ -6,10 +6,11 @@ import numpy as np
 from pydantic import Field
 
 from ocula.actions.base import Outcome
-from ocula.actions.scene.adding import AddLayer, require_depth, unused_color
+from ocula.actions.scene.adding import AddLayer, require_depth
 from ocula.actions.scene.base import OnLayers, outside, require_values
 from ocula.analysis.block import Block
-from ocula.analysis.coloring import CHANNEL_COLORS, default_colormap
+from ocula.analysis.channels import channel_color
+from ocula.analysis.coloring import default_colormap
 from ocula.analysis.levels import Transfer, default_transfer
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -36,7 +37,7 @@ class AddVolume(AddLayer):
         require_values(block)
         layer = Volume(id=0, data=block.selection, blend=self.blend)
         if block.field.role == "channel":
-            layer = layer.but(color=unused_color(scene, CHANNEL_COLORS))
+            layer = layer.but(color=channel_color(block.source.describe(), block.field))
         elif not block.is_labels:
             kind = "maximum" if self.blend == "maximum" else "volume"
             layer = layer.but(colormap=default_colormap(block, kind))

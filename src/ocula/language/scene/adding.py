@@ -8,6 +8,7 @@ from ocula.actions.base import Action
 from ocula.actions.scene.aligning import frame_of
 from ocula.actions.flow import AddVortices
 from ocula.analysis.block import Block
+from ocula.analysis.channels import MOST_CHANNELS, channel_color, channels_of
 from ocula.analysis.coloring import CHANNEL_COLORS
 from ocula.analysis.stacks import stacks_of
 from ocula.engine.draft import Unclear
@@ -269,8 +270,7 @@ def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
     if ends and {"low", "high"} <= ends.slots.keys() and not clause.has("colormap"):
         clause.recast(ends, "color_range", **ends.slots)
     if clause.has("channels"):
-        channels = zip(_channels(reading, clause, block), CHANNEL_COLORS, strict=False)
-        tinted = [channel | {"color": color} for channel, color in channels]
+        tinted = _channels(reading, clause, block, MOST_CHANNELS)
         found = [plane | channel for plane in found for channel in tinted]
     if clause.said("lightbox", "columns"):
         found = _as_one(found, block)
@@ -330,14 +330,20 @@ def _volume(reading: Reading, clause: Clause, block: Block) -> Plan:
     return actions.AddVolume, [shape | channel for channel in _channels(reading, clause, block)]
 
 
-def _channels(reading: Reading, clause: Clause, block: Block) -> list[Parameters]:
+def _channels(
+    reading: Reading, clause: Clause, block: Block, most: int = len(CHANNEL_COLORS)
+) -> list[Parameters]:
     if not clause.take("channels"):
         return [{}]
-    fields = reading.workspace.describe(reading.scene, block.selection.source).fields
-    names = [field.name for field in fields if field.role == "channel"]
-    if len(names) < 2:
+    description = reading.workspace.describe(reading.scene, block.selection.source)
+    fields = channels_of(description, block.field)
+    if len(fields) > most:
+        raise Unclear(f"There are {len(fields):,} channels, and room for {most}; name some.")
+    if len(fields) < 2:
         raise Unclear("This data has only one channel.")
-    return [{"field": name} for name in names[: len(CHANNEL_COLORS)]]
+    if clause.has("color", "colormap"):
+        return [{"field": field.name} for field in fields]
+    return [{"field": field.name, "color": channel_color(description, field)} for field in fields]
 
 
 def _labels(reading: Reading, clause: Clause, block: Block) -> Plan:

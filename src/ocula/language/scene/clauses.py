@@ -6,7 +6,7 @@ from typing import Any
 from ocula.language.grammar import Phrase
 
 COMMANDS = frozenset({
-    "title", "background", "size", "reshape", "undo", "redo", "view", "rotate", "zoom", "up",
+    "title", "background", "size", "reshape", "caption", "undo", "redo", "view", "rotate", "zoom", "up",
     "projection", "camera", "reset_camera", "annotate", "exaggerate", "spacing", "units", "uncrop",
     "restore", "taller", "map",
     "unclip", "flip_clip", "reset", "list_datasets", "list_layers", "topic", "tint_background",
@@ -16,7 +16,7 @@ COMMANDS = frozenset({
 HEADS = frozenset({
     "thing", "labels", "named", "colored", "material", "annotation", "crop", "clip", "cut",
     "histogram", "profile", "measure", "describe", "list_labels", "turntable", "animate",
-    "plane_view", "dataset", "all", "rest", "it", "channels", "blocks", "ruler", "rulers",
+    "plane_view", "dataset", "all", "rest", "it", "channels", "outlines", "blocks", "ruler", "rulers",
 })  # fmt: skip
 """What a clause can be about."""
 _FREE = {"the", "a", "subject", "over", "also", "again", "degree", "verb", "it", "instead"}

@@ -16,7 +16,7 @@ _OPACITY_STEP = 0.3
 _FAINTEST = 0.02
 _GRAY = "#808080"
 _IMAGES = ("slice", "volume")
-_AS_SAID = ("colormap", "style", "log_scale", "count", "name", "reverse", "window", "threshold")
+_AS_SAID = ("colormap", "style", "log_scale", "count", "name", "reverse", "saturate", "gamma", "window", "sampling")
 """The phrases whose slots are parameters."""
 _MARKS = ("streamlines", "glyphs")
 
@@ -100,7 +100,13 @@ def _color(clause: Clause, layer: Layer | None, block: Block) -> Parameters:
     is_image = kind in _IMAGES or (not kind and block.flat_axis is not None)
     if is_image and colors["colors"][0] == _GRAY:
         return {"colormap": "gray"}
-    return {"color": colors["colors"][0]}
+    color, is_light = colors["colors"][0], block.field.role == "channel" and (is_image or not kind)
+    return {"color": channel_tint(color) if is_light else color}
+
+
+def channel_tint(color: str) -> str:
+    """A microscopist's green is at full brightness, and the colour of that name is at half."""
+    return {"#008000": "#00ff00", _GRAY: "#ffffff"}.get(color, color)
 
 
 def _opacity(clause: Clause, layer: Layer | None) -> Parameters:

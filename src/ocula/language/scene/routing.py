@@ -9,6 +9,7 @@ from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.climate.mapping import read_map
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.medical import routing as medical
+from ocula.language.scene.microscopy import routing as microscopy
 from ocula.language.scene.reading import Parameters, Reading, only_source
 from ocula.language.scene.references import of_kind
 from ocula.language.tokens import words_of
@@ -50,6 +51,8 @@ def route(reading: Reading, clause: Clause) -> None:
         raise Unclear(_no_such_dataset(reading, clause))
     if clause.has(*asking.QUESTIONS):
         asking.answer(reading, clause)
+        return
+    if microscopy.carry_out(reading, clause, route):
         return
     _open(reading, clause)
     if medical.carry_out(reading, clause):

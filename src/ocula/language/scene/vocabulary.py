@@ -19,6 +19,7 @@ from ocula.language.scene.derived.names import with_derived_names
 from ocula.language.scene.derived.spotting import with_derived
 from ocula.language.scene.flow.names import add_blocks, add_warp
 from ocula.language.scene.measuring.spotting import questions
+from ocula.language.scene.microscopy import phrases as microscopy
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.scene.phrases.questions import QUESTION
 from ocula.language.scene.remarks import remarks
@@ -168,6 +169,7 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
             field_names = _field_names(fields, request, scene)
             field_names = with_derived_names(field_names, every, scene, source)
             _add_fields(lexicon, fields, field_names)
+            microscopy.add_words(lexicon, fields)
             add_names(lexicon, workspace.describe(scene, source))
             for quantity, words in _COMPARATIVES.items():
                 said = field_names.get(quantity)

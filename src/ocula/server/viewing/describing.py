@@ -55,6 +55,8 @@ class _Describer:
             for layer in scene.shown
             for actor in _meshes(self.actors.props.get(layer.id, []))
         ]
+        merges = (actor for one in self.actors.merges for actor in self.actors.props[one.id])
+        drawn += [self._shape(actor, None) for actor in merges]
         around: list[Any] = []
         with noting(stage.plotter, around):
             stage.aim()

@@ -49,6 +49,8 @@ def _table(block: Block, layers: list[Layer], place: int) -> ColorTable | None:
     layer = Slice(id=0, data=block.selection, colormap=default_colormap(block, "slice"))
     colors: LinearSegmentedColormap | str | None = layer.colormap
     if block.field.role == "channel":
+        is_projected = getattr(layers[0], "slab", None)
+        layer = layer if is_projected else layer.but(color_range=layers[0].color_range)
         color = layers[0].color or CHANNEL_COLORS[place]
         colors = LinearSegmentedColormap.from_list("", [f"{color}00" if place else "#000", color])
     elif place:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from vtkmodules import vtkCommonCore
 
 from ocula.analysis.viewpoint import slice_plane
+from ocula.render.composites import composite_of
 from ocula.render.datasets import Datasets, is_image
 from ocula.render.sections import is_computed
 from ocula.server.viewing.copies import Copies, has_copy, widest
@@ -133,7 +134,10 @@ def is_local(layer: Layer, datasets: Datasets) -> bool:
 
 def _is_reworked(layer: Slice, datasets: Datasets) -> bool:
     """Whether a plane through the voxels would be another picture, even while it is dragged."""
-    return bool(layer.slab) or layer.threshold is not None or datasets.scene.is_tiled
+    is_cut = layer.threshold is not None or not layer.interpolate
+    if layer.outline or composite_of(layer, datasets):
+        return True
+    return bool(layer.slab) or is_cut or datasets.scene.is_tiled
 
 
 def recipe_of(layer: Layer, datasets: Datasets, copies: Copies) -> Recipe | None:

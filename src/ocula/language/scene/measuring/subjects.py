@@ -47,7 +47,7 @@ def data_of(reading: Reading, clause: Clause, is_of_values: bool) -> Parameters:
         mask |= {} if own == named["field"] else {"mask_field": named["field"]}
     is_by_label = clause.has("labels") or any(p["sort"] == "labels" for p in clause.all("objects"))
     if is_by_label and not mask and not reading.block(data).is_labels:
-        mask = _labels_beside(reading, clause)
+        mask = labels_beside(reading, clause)
     return data | mask
 
 
@@ -57,12 +57,12 @@ def judge_of(reading: Reading, data: Parameters) -> Block:
     return reading.block(own if "source" in own else data | own)
 
 
-def _labels_beside(reading: Reading, clause: Clause) -> Parameters:
+def labels_beside(reading: Reading, clause: Clause) -> Parameters:
     """Labels that are named, drawn or open, in the same file, or in a file named for this one."""
     scene = reading.scene
     if (said := clause.peek("labels")) and "labels" in said.slots:
         return {"mask_source": said["labels"][0].source, "mask_field": said["labels"][0].field}
-    drawn = [layer.data for layer in scene.layers if isinstance(layer, Label | Labels)]
+    drawn = [layer.data for layer in scene.layers if reading.block_of(layer).is_labels]
     for data in [*drawn, *[scene.chosen] * reading.block().is_labels][:1]:
         return {"mask_source": data.source, "mask_field": data.field}
     for field in (field for field in reading.description.fields if field.role == "labels"):

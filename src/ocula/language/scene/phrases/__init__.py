@@ -6,6 +6,7 @@ from ocula.language.common import add_common_phrases, base_grammar
 from ocula.language.grammar import Grammar
 from ocula.language.scene.flow import phrases as flow
 from ocula.language.scene.medical import phrases as medical
+from ocula.language.scene.microscopy import phrases as microscopy
 from ocula.language.scene.phrases import (
     beyond,
     camera,
@@ -35,7 +36,7 @@ def scene_grammar() -> Grammar:
     # Of readings that cost the same, the earlier wins.
     for family in (
         data, times, layers, pointing, verbs, colors, styles, page, camera, movies, questions,
-        numbers, places, talk, features, medical, exports, flow, beyond,
+        numbers, places, talk, features, medical, microscopy, exports, flow, beyond,
     ):  # fmt: skip
         family.add_phrases(grammar)
     climate.add_phrases(grammar)

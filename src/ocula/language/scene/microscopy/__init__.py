@@ -1,0 +1,1 @@
+"""Requests in a microscopist's words: channels, contrast, and the outlines of labels."""

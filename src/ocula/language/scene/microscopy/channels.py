@@ -1,0 +1,149 @@
+"""Clauses about channels and their contrast."""
+
+import re
+from collections.abc import Callable
+
+from ocula.actions.microscopy import ShowChannels
+from ocula.actions.scene import HideLayer
+from ocula.analysis.channels import is_micrograph
+from ocula.engine.draft import Unclear
+from ocula.language.scene.clauses import Clause
+from ocula.language.scene.editing import edit
+from ocula.language.scene.looks import channel_tint
+from ocula.language.scene.reading import Parameters, Reading, ids
+from ocula.state.layers import Layer
+
+Route = Callable[[Reading, Clause], None]
+_CONTRAST = {"saturate", "gamma", "auto_range", "contrast"}
+_RANGES = {"color_range", "range", "colormap", "log_scale", "reverse", "tint"}
+_LOOKS = _CONTRAST | _RANGES | {"color", "opacity", "attribute"}
+_MERGES = re.compile(r"merg|combin|blend|fus", re.IGNORECASE)
+
+
+def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
+    """Whether the clause was one of these."""
+    if clause.takes_away or clause.has("off", "not") or clause.exception:
+        return False
+    if clause.has("split", "scene"):
+        _laid_out(reading, clause, route)
+        return True
+    is_merging = bool(clause.verb and _MERGES.match(clause.verb.text))
+    if is_merging and not clause.left and reading.block().field.role == "channel":
+        clause.put(clause.phrases[0], "channels")
+    kinds = set(clause.kinds) - {"only", "all", "time"}
+    if "channels" in kinds and kinds <= _LOOKS | {"channels"}:
+        _all_channels(reading, clause)
+    elif "field" in kinds and kinds <= _LOOKS | {"field"}:
+        return _one_channel(reading, clause, is_merging)
+    elif kinds and kinds <= _CONTRAST | _RANGES and (images := _images(reading)):
+        return _contrast(reading, clause, images)
+    else:
+        return False
+    return True
+
+
+def _images(reading: Reading) -> list[Layer]:
+    shown = (layer for layer in reading.scene.shown if layer.kind in ("slice", "volume"))
+    return [layer for layer in shown if is_micrograph(reading.block_of(layer))]
+
+
+def _in_focus(reading: Reading) -> list[Layer]:
+    return [layer for layer in reading.scene.layers if layer.id in reading.scene.focus]
+
+
+def _laid_out(reading: Reading, clause: Clause, route: Route) -> None:
+    given: Parameters = dict(scene.slots) if (scene := clause.take("scene")) else {}
+    is_split = bool(clause.take_all("split"))
+    clause.take_all("channels", "all")
+    if given:
+        reading.apply(ShowChannels(**given))
+    if is_split and clause.kinds == ["field"]:
+        reading.apply(ShowChannels(channels=(clause.take_all("field")[0]["field"],)))
+    elif not set(clause.kinds) <= _LOOKS:
+        route(reading, clause)
+    if is_split:
+        shown = tuple(dict.fromkeys(one.data.field for one in _images(reading)))
+        is_chosen = clause.said("field") and len(shown) > 1
+        reading.apply(ShowChannels(split=True, **{"channels": shown} if is_chosen else {}))
+    if clause.left:
+        edit(reading, clause, _in_focus(reading))
+
+
+def _all_channels(reading: Reading, clause: Clause) -> None:
+    clause.take_all("channels", "all", "only")
+    if time := clause.take("time"):
+        reading.apply(reading.timing(time, reading.scene))
+    is_restyled = clause.left and clause.does not in ("show", "add") and len(_images(reading)) > 1
+    if not is_restyled:
+        reading.apply(ShowChannels())
+    if clause.left:
+        _read_range(clause)
+        edit(reading, clause, _images(reading))
+
+
+def _one_channel(reading: Reading, clause: Clause, is_merging: bool) -> bool:
+    """With a colour or a range of its own, or added to another, a channel joins the picture."""
+    block = reading.block(reading.data(clause.trial()))
+    if block.field.role != "channel" or _is_threshold(clause):
+        return False
+    layers = [one for one in reading.drawn.layers if one.data.field == block.field.name]
+    images = [one for one in layers if one.kind in ("slice", "volume")]
+    is_joining = is_merging or clause.has("color") or clause.does == "add" or clause.said("also")
+    is_joining |= clause.said("over") and bool(_images(reading))
+    is_ranged = clause.has(*_CONTRAST, "color_range") or (clause.has("range") and bool(images))
+    if not (is_joining or is_ranged) or (layers and not images):
+        return False
+    if not images and clause.said("instead") and _images(reading):
+        return False
+    if time := clause.take("time"):
+        reading.apply(reading.timing(time, reading.scene))
+    clause.take("field")
+    if is_merging or not images or not all(one.visible for one in images):
+        color = clause.peek("color")
+        tint = channel_tint(color["colors"][0]) if color and not color["colors"][1:] else None
+        clause.taken += [color] if color and tint else []
+        reading.apply(ShowChannels(channels=(block.field.name,), **{"color": tint} if tint else {}))
+        images = _in_focus(reading)
+    if clause.take_all("only") and (
+        others := [o for o in _images(reading) if o not in images and not reading.is_new(o)]
+    ):
+        reading.apply(HideLayer(layers=ids(others)))
+    _read_range(clause)
+    if clause.left or not reading.draft.steps:
+        edit(reading, clause, images)
+    reading.focus_on(ids(images))
+    return True
+
+
+def _is_threshold(clause: Clause) -> bool:
+    """As "DAPI above 400 in blue" and "the DAPI values between 100 and 400" are."""
+    ends = clause.peek("range")
+    if ends is None or clause.has("attribute", "colormap"):
+        return False
+    is_span = {"low", "high"} <= ends.slots.keys() and not ends.text.lower().startswith("between")
+    return not is_span or clause.said("subject", "all")
+
+
+def _read_range(clause: Clause) -> None:
+    if (ends := clause.peek("range")) and {"low", "high"} <= ends.slots.keys():
+        clause.recast(ends, "color_range", **ends.slots)
+
+
+def _contrast(reading: Reading, clause: Clause, images: list[Layer]) -> bool:
+    """With no channel named, contrast is that of the whole picture; a range or a colormap is that
+    of the image, and never of the labels over it."""
+    if clause.has(*_CONTRAST) and not clause.has(*_RANGES):
+        is_named = clause.said("it") or any(
+            "field" in s.action.parameters or "channels" in s.action.parameters
+            for s in reading.draft.steps[-1:]
+        )
+        chosen = [layer for layer in images if layer in _in_focus(reading)] if is_named else []
+        clause.take_all("all")
+        edit(reading, clause, chosen or images)
+        return True
+    focus = _in_focus(reading)
+    if focus and all(reading.block_of(layer).is_labels for layer in focus):
+        if len({layer.data for layer in images}) > 1:
+            raise Unclear(f'Say which channel, as in "{images[0].data.field} from 100 to 2000".')
+        reading.focus_on(ids(images))
+    return False

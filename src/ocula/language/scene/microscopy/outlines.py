@@ -1,0 +1,106 @@
+"""Clauses that lay labels over an image."""
+
+from contextlib import suppress
+
+from ocula.actions.microscopy import OutlineLabels
+from ocula.actions.scene import HideLayer, RemoveLayer
+from ocula.analysis.channels import is_micrograph
+from ocula.engine.draft import Unclear
+from ocula.language.scene.clauses import Clause
+from ocula.language.scene.editing import edit
+from ocula.language.scene.measuring.subjects import labels_beside
+from ocula.language.scene.microscopy.channels import Route
+from ocula.language.scene.reading import Parameters, Reading, ids, only_source
+from ocula.language.scene.references import label_values
+from ocula.state.layers import Slice
+
+_OF_THE_LABELS = ("labels", "color", "opacity", "fade", "attribute", "unknown")
+_SOLIDS = ("surface", "isosurface", "isovolume", "outside")
+
+
+def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
+    """Whether the clause was one of these."""
+    said = clause.all("outlines")
+    if not (said or _is_overlay(reading, clause)):
+        return False
+    if clause.thing.get("kind") in _SOLIDS or clause.has("in_depth"):
+        # "Outline the nuclei with a surface at 500."
+        clause.taken += said
+        return False
+    is_filled = not said or any(phrase.get("filled") for phrase in said)
+    drawn = [one for one in reading.scene.layers if isinstance(one, Slice) and one.outline]
+    if clause.takes_away or clause.has("off"):
+        if not drawn:
+            raise Unclear("There are no outlines.")
+        _take_nouns(reading, clause)
+        clause.take_all("off")
+        reading.apply((RemoveLayer if clause.does == "remove" else HideLayer)(layers=ids(drawn)))
+        return True
+    try:
+        given = _labels(reading, clause)
+    except Unclear:
+        if not clause.has("material"):
+            raise
+        # With no labels, to outline a thing is to draw its surface.
+        clause.taken += said
+        return False
+    _take_nouns(reading, clause)
+    _draw_the_image(reading, clause, route)
+    if labels := clause.take("labels"):
+        given["labels"] = label_values(labels)
+    elif drawn and clause.does == "change" and not is_filled and clause.left:
+        edit(reading, clause, [*drawn])
+        return True
+    if (color := clause.peek("color")) and not color["colors"][1:]:
+        given["color"] = clause.take_all("color")[0]["colors"][0]
+    reading.apply(OutlineLabels(**given, **{"filled": True} if is_filled else {}))
+    if clause.left:
+        edit(reading, clause, [o for o in reading.scene.layers if o.id in reading.scene.focus])
+    return True
+
+
+def _is_overlay(reading: Reading, clause: Clause) -> bool:
+    """As "the labels on top" is of a micrograph's slice, where a file holds both."""
+    if clause.takes_away or clause.thing.get("kind") != "labels" or clause.has("dataset", "labels"):
+        return False
+    slices = [one for one in reading.drawn.shown if isinstance(one, Slice)]
+    if not (slices and is_micrograph(reading.block_of(slices[0]))) or clause.does == "change":
+        return False
+    with suppress(Unclear):
+        return bool(labels_beside(reading, clause)) and not any(one.outline for one in slices)
+    return False
+
+
+def _labels(reading: Reading, clause: Clause) -> Parameters:
+    """The source and the field that hold them."""
+    for dataset in clause.all("dataset"):
+        if reading.block(named := {"source": only_source(dataset)}).is_labels:
+            clause.taken.append(dataset)
+            return named
+        if only_source(dataset) in reading.scene.sources:
+            clause.taken.append(dataset)
+    for field in clause.all("field"):
+        if reading.block(named := {"field": field["field"]}).is_labels:
+            clause.taken.append(field)
+            return named
+    return {name.removeprefix("mask_"): own for name, own in labels_beside(reading, clause).items()}
+
+
+def _take_nouns(reading: Reading, clause: Clause) -> None:
+    """The words for what is outlined. "The nuclei" may be a channel's name too."""
+    clause.take_all("outlines", "all", "only")
+    nouns = clause.all("material", "field", "dataset" if clause.takes_away else "")
+    is_noun = ("nucle", "cell", "label", "segm", "mask")
+    clause.taken += [one for one in nouns if one.text.lower().startswith(is_noun)]
+    clause.taken += [one for one in clause.all("thing") if one["kind"] == "labels"]
+
+
+def _draw_the_image(reading: Reading, clause: Clause, route: Route) -> None:
+    """As in "outlines on slice 30 of DAPI"."""
+    own = [phrase for phrase in clause.left if phrase.kind not in _OF_THE_LABELS]
+    if {phrase.kind for phrase in own} <= {"values"}:
+        return
+    image = Clause([*own, *clause.all("the")])
+    image.do("show")
+    route(reading, image)
+    clause.taken += [p for p in own if p in image.taken or p not in image.phrases]
