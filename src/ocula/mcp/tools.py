@@ -19,7 +19,7 @@ from ocula.errors import cause_of
 from ocula.language import LONGEST_REQUEST
 from ocula.mcp import repertoire, work
 from ocula.mcp.results import Result
-from ocula.server.schemas.commands import MOST_ACTIONS
+from ocula.server.schemas.base import MOST_ACTIONS
 from ocula.server.schemas.start import Opening
 from ocula.server.workbench import Workbench
 from ocula.server.workers.messages import Work
@@ -142,7 +142,7 @@ class Tools:
     ) -> Result:
         """Write a file at full size, by its suffix: the picture (.png, .jpg, .tif, .pdf; .svg for
         a figure), a script that draws it alone (.py for a scene, .R for a figure), a report
-        (.html), a scene's surfaces (.stl, .ply, .gltf) or data (.vti), or the latest of what a
+        (.html), the whole study as an RO-Crate (.zip), a scene's surfaces (.stl, .ply, .gltf) or data (.vti), or the latest of what a
         turn lists in `made` (.csv, .gif). Gives the paths written."""
         saving = partial(work.save, self._path(path), overwrite, self._bench.served)
         return await self._answer(saving, study)

@@ -1,6 +1,7 @@
 """In a worker: the workbench's own turns, each with its picture and its numbers."""
 
 import shutil
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,7 @@ from ocula.server.workers import errands, turns
 from ocula.server.workers.desk import Desk
 from ocula.sources import fence
 from ocula.sources.fence import Fence, Outside
+from ocula.store.journal import Journal
 from ocula.study import files, media
 from ocula.study.conversation import HINT, Conversation
 from ocula.study.study import Study
@@ -74,7 +76,8 @@ def save(path: Path, overwrite: bool, within: Fence, study: str, desk: Desk) -> 
             conversation.extras[role] = made
     try:
         with TemporaryDirectory(prefix="ocula-") as scratch:
-            Study(conversation).save(Path(scratch, path.name))
+            with warnings.catch_warnings(record=True, action="always", category=UserWarning) as told:
+                Study(conversation).save(Path(scratch, path.name))
             drafts = sorted(one for one in Path(scratch).rglob("*") if one.is_file())
             places = {one: path.parent / one.relative_to(scratch) for one in drafts}
             for place in places.values():
@@ -84,8 +87,11 @@ def save(path: Path, overwrite: bool, within: Fence, study: str, desk: Desk) -> 
                     shutil.copyfile(draft, place)
     finally:
         conversation.extras.clear()
-    conversation.note_files({"saved": path})
-    return Result({"study": study, "files": [*places.values()]})
+    for last in Journal(desk.settings.home).turns(study)[-1:]:
+        noted = {role: places.get(Path(own)) for role, own in last.files.items()}
+        conversation.note_files({role: own for role, own in noted.items() if own} | {"saved": path})
+    shortfalls = [str(one.message) for one in told if one.category is UserWarning]
+    return Result({"study": study, "files": [*places.values()], "warnings": shortfalls})
 
 
 def _admit(path: Path, overwrite: bool, within: Fence, conversation: Conversation) -> None:

@@ -64,6 +64,8 @@ def save(conversation: Conversation, path: Path) -> None:
         if not made:
             raise OculaError('There is no picture to save yet; try ask("show it").')
         by_suffix = {file.suffix.lower(): file for file in reversed(made.values())}
+        if conversation.kind == "scene":  # Of several measurements, the latest is meant.
+            by_suffix |= {file.suffix: file for file in made.values() if file.suffix == ".csv"}
         if "script" in made and suffix == made["script"].suffix.lower():
             _save_script(made, path)
         elif suffix in by_suffix:

@@ -2,6 +2,9 @@
 
 from pydantic import BaseModel, ConfigDict
 
+MOST_ACTIONS = 100
+"""In one turn."""
+
 
 class Given(BaseModel):
     """Sent by a client."""

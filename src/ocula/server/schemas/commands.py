@@ -7,11 +7,10 @@ from pydantic import Field, create_model
 from ocula import actions
 from ocula.actions.base import Action
 from ocula.language import LONGEST_REQUEST
-from ocula.server.schemas.base import Given
+from ocula.server.schemas.base import MOST_ACTIONS, Given
 from ocula.study.exploring import MOST_STEPS, STEPS
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
-MOST_ACTIONS = 100
 
 
 def _command(action: type[Action]) -> type[Given]:
