@@ -10,13 +10,15 @@ if TYPE_CHECKING:
 _OF_SCENES = (
     "scene",
     "derived",
-    "exports", "microscopy",
+    "exports",
+    "microscopy",
     "medical",
     "climate",
     "flow",
     "measurements",
     "ensembles",
-    "findings", "captions",
+    "findings",
+    "captions",
 )
 _FAMILIES = ("common", *_OF_SCENES, "generated", "documents", "replays", "figure")
 

@@ -57,7 +57,10 @@ CUES: tuple[tuple[str, tuple[Aim, ...], int], ...] = (
     ),
 )
 EXPLORES = r"explor\w+|investigat\w+|look around|have a look around|poke around|dig into"
-STUDIES = r"inspect\w*|examin\w+|characteri[sz]\w+|analy[sz]\w+|survey|study|assess|understand|qc"
+STUDIES = (
+    r"inspect\w*|examin\w+|characteri[sz]\w+|analy[sz]\w+|survey|study|assess|understand|qc"
+    r"|(?<=\ba )report|report (?:on|about)"
+)
 SEEKS = (
     r"find|search|look(?:ing)? for|hunt|locate|detect|check|spot(?= any)|identify|flag"
     r"|scan (?:it |this )?for|(?:is|are|was) there|any(?:thing)?|something|where|see if"

@@ -155,6 +155,7 @@ DECLINED = [
     ("patients", BOX + "use the classic theme and the dark theme"),
     ("patients", "box plot of EGFR by age group"),
     ("deseq2", "PCA of the samples"),
+    ("deseq2", "histogram of counts"),
     ("timecourse", "change from baseline by treatment"),
 ]
 

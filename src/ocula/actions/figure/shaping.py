@@ -156,7 +156,9 @@ def only_measurement(edit: Edit, plot: str, taken: Sequence[str | None] = ()) ->
     numbers = [name for name in data.measurements if name not in taken]
     if long or len(numbers) == 1:
         return Shape(long.values_to if long else numbers[0])
-    if numbers and family(data) == numbers and (has_genes_in_rows(data) or not data.groupings):
+    is_result = usual_column("effect", numbers) or usual_column("p", numbers)
+    is_alike = numbers and family(data) == numbers and not is_result
+    if is_alike and (has_genes_in_rows(data) or not data.groupings):
         return shape_for(edit, numbers)
     if not numbers:
         raise Refusal(f"A {plot} needs a column of numbers; there are {listing(data.named())}.")

@@ -8,6 +8,7 @@ import numpy as np
 from ocula.actions import flow, medical
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
+from ocula.actions.captions import TitleWithAnswer
 from ocula.actions.common import SetBackground, SetSize
 from ocula.actions.derived import ConvertUnits
 from ocula.analysis.viewpoint import Compass, vector
@@ -144,6 +145,17 @@ def _restore(reading: Reading, command: Phrase) -> None:
         layering.carry_out(reading, everything)
 
 
+def _caption(reading: Reading, command: Phrase) -> None:
+    steps = [*reading.draft.last_actions, *(step.to_json() for step in reading.draft.steps)]
+    if not (
+        asked := [s for s in steps if s["ok"] and s["action"].startswith(("get_", "measure_"))]
+    ):
+        raise Unclear("There is no measurement to put on the picture; ask for one first.")
+    reading.require_layers()
+    question = {name: asked[-1][name] for name in ("action", "parameters")}
+    reading.apply(TitleWithAnswer(question=question))
+
+
 def _reshape(reading: Reading, command: Phrase) -> None:
     """A picture's proportions, or a multiple of its size."""
     page, factor = reading.scene.page, command.get("factor", 1)
@@ -182,6 +194,7 @@ _DEPENDING_ON_THE_SCENE: dict[str, Callable[[Reading, Phrase], None]] = {
     "zoom": _zoom,
     "flip_clip": _flip_clip,
     "reshape": _reshape,
+    "caption": _caption,
     "taller": _taller,
     "map": set_map,
     "restore": _restore,

@@ -8,6 +8,8 @@ from pathlib import Path
 from ocula.language.grammar import Phrase
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.scene.phrases.data import SUBJECTS
+from ocula.language.tokens import tokenize
+from ocula.sources import address_of
 from ocula.sources.collection import Collection
 from ocula.sources.names import stem_of
 from ocula.state.scene import Scene
@@ -50,7 +52,17 @@ def dataset_names(
         if said not in found and (fits := _fitting(said, run, collection, scene, is_looking)):
             found[said] = fits
     names = {name: _nearest(paths, scene) for name, paths in found.items()}
-    return names | _segmentation(scene, collection)
+    return names | _segmentation(scene, collection) | _paths(request, collection)
+
+
+def _paths(request: str, collection: Collection) -> dict[str, tuple[str, ...]]:
+    """Files in other folders."""
+    typed = (token.text for token in tokenize(request) if token.kind == "word")
+    return {
+        text: (address_of(str(collection.folder / Path(text).expanduser())),)
+        for text in typed
+        if "/" in text
+    }
 
 
 def _loose_runs(phrases: list[Phrase]) -> list[list[Phrase]]:
@@ -64,6 +76,8 @@ def _fitting(
 ) -> list[str]:
     """What a README says of a file finds it only for someone who is looking for a file."""
     name = re.sub(r"['’]s$", "", said)
+    if name.startswith(("/", "~/", "../")):
+        return []
     fits = [entry for entry in collection.find(name) if entry.kind == "data"]
     if "." in name:
         fits = [entry for entry in fits if stem_of(entry.path)[:3].lower() == name[:3].lower()]

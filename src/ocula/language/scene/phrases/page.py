@@ -10,7 +10,7 @@ _ANNOTATIONS = {
     "colorbar": "colorbar~|cbar | color bar~|legend|key | scalar bar",
     "legend": "legend|key | (their | the [organ|label|tissue]) names",
     "scalebar": (
-        "scalebar|ruler | scale bar | length scale | a [sense of] scale &(<end>|and|please)"
+        "scalebar|ruler | scale bar | length|cm|mm scale | a [sense of] scale &(<end>|and|please)"
     ),
     "timestamp": (
         "timestamp~|clock | (stamp|print|write|annotate|label) [it] [with] [the] time|date [step]"
@@ -39,7 +39,10 @@ _ANNOTATIONS = {
     "sides": (
         "(side|laterality|anatomical|direction|patient [orientation] | l [/] r | r [/] l"
         " | left [/|and] right) marker~|labels|letters | orientation letters|labels|markers"
-        " | (label|mark) [the] (sides | left and right) | which side is [the] [patient's] left|right|which"
+        " | (label|mark) [the] (sides | left and right)"
+        " | which side [of the <picture>|screen] is"
+        " [the] [patient's] left|right|which | [a|the] a|p|s|i|l|r / a|p|s|i|l|r {/ a|p|s|i|l|r}"
+        " marker~|labels|letters"
     ),
     "grid": "[coordinate|axes|axis] grid [lines] | gridlines | axis ticks|labels | tick marks",
 }
@@ -102,6 +105,13 @@ def _add_annotations(grammar: Grammar) -> None:
         "title",
         "(retitle|entitle) [it | the <picture>] [to|as] <text:free>"
         " | make <text:quoted> the <heading>",
+    )
+    phrase(
+        "caption",
+        "(put|write|print|show|add|display|include|use|stamp)"
+        " (that|this|the (number|value|result|answer|measurement) | the measured <word>"
+        " | that [volume|area|mean|count]) (on|in|to|onto|as) the (<picture>|<heading>|view)",
+        cost=0.5,
     )
     phrase("size", "single|one column", width=89, unit="mm", cost=1.1)
     phrase("size", "double|two column", width=183, unit="mm", cost=1.1)

@@ -136,6 +136,8 @@ _TALK = (
     "assume|assuming|pretend [that] | [all] at once | simultaneously | in one go",
     "(pass~|run~|go~|cutting) &(through|thru [the] <middle>|<point>|point|origin|voxel)",
     "(cloudy|foggy|hazy|misty|smoky) style|look | effect &<end>",
+    "[make|create|prepare|produce] a <picture> of this|the|my <whole>|<subject> [<subject>]"
+    " &(with|showing)",
     "sort of | (high|good|best|top) quality",
     "any (way|chance) [to|of] | (start|begin) [off|out] (with|by)"
     " | how (would|does|will) (it|this|that) look | equal | at the level of",
