@@ -17,7 +17,7 @@ _TOKEN = re.compile(
         (?: e (?!-180\b) [-+]?\d+ (?![\d.]*°?[ew]\b) )?
       )
     | (?P<word>
-        (?<!\S) (?: ~ | \.\.? | /[\w.-]+ ) / [\w./-]* \.[a-z]\w*  # A path that leads out of the folder.
+        (?<!\S) (?: ~ | \.\.? | /[\w.-]+ ) / [\w./-]* \.[a-z]\w*  # A path out of the folder.
         | (?<=\d)x(?=\d) | [^\W\d]\w* (?: \.\w+ | ['’][^\W\d]+ )*
       )
     | (?P<sign> [<>!=]= | \S )
