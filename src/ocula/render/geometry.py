@@ -45,7 +45,7 @@ def shape_of(layer: Layer, datasets: Datasets) -> Term:
         case Slice():
             is_own = not sections.is_computed(layer, datasets)
             shape = _slice(layer, block, datasets) if is_own else sections.section(layer, datasets)
-            shape = sections.thresholded(shape, layer, datasets)
+            shape = sections.finished(shape, layer, datasets)
         case Label() | Labels():
             shown = [layer.value] if isinstance(layer, Label) else _included(layer, block)
             if block.grid is None and block.field.location == "cell":

@@ -48,8 +48,8 @@ def section(layer: Slice, datasets: Datasets) -> Term:
             direction_matrix=[rounded(row, 9) for row in np.transpose(grid.axes)],
         )  # fmt: skip
         onto = script.shipped(sections.resampled_onto)
-        own = datasets.scalars(layer.data)
-        data = onto(script.let("lattice", lattice), own, block.name, block.is_labels or None)
+        own, is_nearest = datasets.scalars(layer.data), block.is_labels or not layer.interpolate
+        data = onto(script.let("lattice", lattice), own, block.name, is_nearest)
         data, gain = script.let("resampled", data), 1
         first, last = 0, grid.shape[axis] - 1
     if layer.slab:
@@ -60,19 +60,26 @@ def section(layer: Slice, datasets: Datasets) -> Term:
         data = script.let("projected", flat)
     is_even = hasattr(value(data), "points_to_cells")
     if block.is_labels:
+        data = script.shipped(sections.with_background)(data, block.name)
         return data.points_to_cells() if is_even else data.point_data_to_cell_data(categorical=True)
     if np.isfinite(value(data)[block.name]).all():
         return data
-    is_own = is_even and layer.index is not None
+    is_own = is_even and (layer.index is not None or not layer.interpolate)
     return script.shipped(sections.known_part)(
         data.points_to_cells() if is_own else data, block.name
     )
 
 
-def thresholded(shape: Term, layer: Slice, datasets: Datasets) -> Term:
+def finished(shape: Term, layer: Slice, datasets: Datasets) -> Term:
+    """Voxel by voxel, and from its threshold up, where those are asked for."""
+    name = datasets.block(layer.data).name
+    if not layer.interpolate and name in value(shape).point_data:
+        is_even = hasattr(value(shape), "points_to_cells")
+        shape = (
+            shape.points_to_cells() if is_even else shape.point_data_to_cell_data(categorical=True)
+        )
     if layer.threshold is None or not value(shape := datasets.script.let("plane", shape)).n_cells:
         return shape
-    name = datasets.block(layer.data).name
     return datasets.script.shipped(sections.known_part)(shape, name, layer.threshold)
 
 

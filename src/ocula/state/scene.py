@@ -111,8 +111,8 @@ class Scene(State):
     """How many times z is stretched; None stretches only what would be a sheet."""
     frame: Literal["RAS", "LPS"] | None = None
     """The one in which all scans are placed, where their files differ."""
-    convention: Literal["radiological", "neurological"] = "radiological"
-    """Whether a patient's left is on the picture's right, or on its left."""
+    convention: Literal["radiological", "neurological"] | None = None
+    """Whether a patient's left is on the picture's right, as it is with None, or on its left."""
     tiles: Tiles | None = None
     warp: Warp | None = None
     camera: Camera = Field(default_factory=Camera)

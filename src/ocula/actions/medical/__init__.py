@@ -3,5 +3,6 @@
 from ocula.actions.medical.layout import SetConvention, TileSlices
 from ocula.actions.medical.rulers import AddRuler, RemoveRulers
 from ocula.actions.medical.slabs import SetSlab
+from ocula.actions.medical.windows import GetWindow
 
-__all__ = ["AddRuler", "RemoveRulers", "SetConvention", "SetSlab", "TileSlices"]
+__all__ = ["AddRuler", "GetWindow", "RemoveRulers", "SetConvention", "SetSlab", "TileSlices"]

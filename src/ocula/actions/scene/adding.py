@@ -19,7 +19,7 @@ from ocula.wording import listing
 
 MOST_LAYERS = 200
 _LOOK = {*BaseLayer.model_fields, "transfer", "count", "scale", "reason", "slab", "threshold"}
-_LOOK -= {"kind", "data"}
+_LOOK = (_LOOK | {"interpolate"}) - {"kind", "data"}
 
 
 class AddLayer(Styling, OnData):

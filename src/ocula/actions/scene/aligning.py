@@ -1,10 +1,15 @@
 """Two scans in one world."""
 
+from typing import Any
+
+import numpy as np
+
 from ocula.analysis.block import Block
 from ocula.analysis.stacks import overlap
+from ocula.analysis.viewpoint import vector
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.layers import Selection
+from ocula.state.layers import AXES, Selection
 from ocula.state.scene import Scene
 from ocula.wording import point
 
@@ -14,6 +19,15 @@ PATIENT_FRAMES = ("RAS", "LPS")
 def frame_of(block: Block) -> str | None:
     """Where its file says which way the patient lies."""
     return block.grid.frame if block.grid and block.grid.frame in PATIENT_FRAMES else None
+
+
+def plane_to_read(scene: Scene, block: Block) -> dict[str, Any]:
+    """As `AddSlice` takes it: axial, unless the last ruler lies more nearly in another plane."""
+    if block.flat_axis is not None or not (block.grid and scene.annotations.rulers):
+        return {}
+    ends = np.array([scene.annotations.rulers[-1].start, scene.annotations.rulers[-1].end])
+    along = np.abs(np.array(block.grid.axes) @ (ends[1] - ends[0])).round(6)
+    return {"axis": AXES[2 - int(along[::-1].argmin())], "origin": vector(ends.mean(axis=0))}
 
 
 def aligned(scene: Scene, data: Selection, workspace: Workspace) -> Scene:

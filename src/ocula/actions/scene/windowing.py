@@ -1,4 +1,4 @@
-"""A layer's window and level, and the threshold under which a slice is transparent."""
+"""A layer's window and level, and a slice's threshold and interpolation."""
 
 from typing import Literal
 
@@ -25,12 +25,22 @@ def windowed(
             raise Refusal(f"A sum of slices is not in Hounsfield units, as the {window} window is.")
         name, evidence, window = f"{window} ", hounsfield_evidence(window, block), WINDOWS[window]
     width, level = window
+    if width <= 0:
+        raise Refusal(f"A window's width must be above zero, and {number(width)} is not.")
     low, high = level - width / 2, level + width / 2
     if not (is_sum or block.read) and (high < block.summary.min or low > block.summary.max):
         raise outside(f"The window from {span(low, high)}", block)
     ends = "; ".join(filter(None, [span(low, high, block.field.units), evidence]))
     said = f"in the {name}window {written(width, level)} ({ends})"
     return layer.but(color_range=(low, high), log_scale=False), said
+
+
+def interpolated(layer: Layer, is_on: bool, block: Block) -> tuple[Layer, str]:
+    if not (isinstance(layer, Slice) and block.grid and layer.axis):
+        raise Refusal("Only a slice along an axis of a grid can be drawn voxel by voxel.")
+    if is_on and block.is_labels:
+        raise Refusal("Labels are names, so they are never interpolated.")
+    return layer.but(interpolate=is_on), "interpolated" if is_on else "with no interpolation"
 
 
 def thresholded(layer: Layer, least: float | Literal["none"], block: Block) -> tuple[Layer, str]:

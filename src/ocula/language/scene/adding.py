@@ -279,7 +279,7 @@ def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
 
 def _as_one(planes: list[Parameters], block: Block) -> list[Parameters]:
     """Many slices along one axis are one step."""
-    axes = {plane.get("axis", "axial") for plane in planes}
+    axes = {plane.get("axis", "axial" if frame_of(block) else "z") for plane in planes}
     is_simple = all(plane.keys() <= {"axis", "index", "position", "fraction"} for plane in planes)
     if len(planes) < 2 or len(axes) > 1 or not (is_simple and block.grid):
         return planes

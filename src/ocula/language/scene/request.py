@@ -16,7 +16,7 @@ from ocula.language.scene.flow.phrases import with_one_warp
 from ocula.language.scene.gathering import clauses
 from ocula.language.scene.measuring.answering import answer
 from ocula.language.scene.measuring.showing import read_measured
-from ocula.language.scene.medical import overlays, slabs
+from ocula.language.scene.medical import routing as medical
 from ocula.language.scene.reading import Reading
 from ocula.language.scene.routing import route
 from ocula.language.scene.statements import read_in_context
@@ -41,7 +41,7 @@ def interpret(request: str, draft: Draft) -> None:
         return
     reading, start = Reading(request, draft), draft.state
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
-    phrases = overlays.gathered(slabs.gathered(phrases, draft.state), draft.state, draft.workspace)
+    phrases = medical.gathered(phrases, draft.state, draft.workspace)
     for clause in _in_order(clauses(_combined(read_in_context(request, with_one_warp(phrases))))):
         _carry_out(reading, clause)
     if _is_idle(draft, start, phrases):

@@ -253,7 +253,7 @@ def _open(reading: Reading, clause: Clause) -> None:
     is_beside = scene.data is not None and (
         clause.does == "add"
         or clause.takes_away
-        or clause.said("also", "over")
+        or clause.said("also", "over", "beside")
         or (clause.does == "show" and is_segmentation(source, scene) and bool(reading.drawn.layers))
         or any(map(reading.is_new, scene.layers))
     )

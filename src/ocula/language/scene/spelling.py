@@ -12,14 +12,25 @@ _PREDICATE = re.compile(
     r"(?!spacing|coloring|rendering|bounding)\w+ing|too|not|in|on|at|upside|a|an|the|got|wrong|so"
     r"|way|all|still|very|really|fine|ok|good|off|gone|just|about|around|sideways|tilted|hidden|no"
 )
+_RULING = re.compile(r"\b(ruler|call?iper|distance|measure)", re.IGNORECASE)
 _LEVEL = re.compile(r"\b(w?[lc]|level|cent(er|re))-$", re.IGNORECASE)
 _ITEM = re.compile(r"(?:(?<=\s)|^)(?:step (\d)\s?[:.)-]|\(?(\d)[.)])(?=\s+[^\W\d])", re.IGNORECASE)
 
 
 def tokens_of(request: str, names: Lexicon) -> list[Token]:
     tokens = [part for token in tokenize(request) for part in _unglued(token, names)]
+    if _RULING.search(request):
+        tokens = [part for token in tokens for part in _ungrouped(token)]
     tokens = [_signed(token, request) for token in tokens]
     return _unnumbered(request, _uncontracted(tokens, names))
+
+
+def _ungrouped(token: Token) -> list[Token]:
+    """At the end of a ruler, "100,180,150" is a point and not a hundred million."""
+    if token.kind != "number" or token.text.count(",") != 2:
+        return [token]
+    parts = ((found[0], token.start + found.start()) for found in re.finditer("[^,]+", token.text))
+    return [Token("number", text, text, start, start + len(text)) for text, start in parts]
 
 
 def _signed(token: Token, request: str) -> Token:

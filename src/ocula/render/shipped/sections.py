@@ -7,16 +7,16 @@ import numpy as np
 import pyvista as pv
 
 
-def resampled_onto(lattice: Any, data: Any, field: str, nearest: bool = False) -> Any:
+def resampled_onto(lattice: Any, data: Any, field: str, nearest: bool) -> Any:
     """The field at a lattice's points, linearly or from the nearest sample; beyond the data it is
-    NaN, or label 0."""
+    NaN."""
     source = data.copy(deep=False)
     source.clear_data()
     source[field] = data[field] if nearest else data[field].astype(np.float32)
     points = pv.PointSet(lattice.points)
     found = points.sample(source, categorical=nearest, mark_blank=False)
     lattice = lattice.copy()
-    lattice[field] = np.where(found["vtkValidPointMask"], found[field], 0 if nearest else np.nan)
+    lattice[field] = np.where(found["vtkValidPointMask"], found[field], np.nan)
     return lattice
 
 
@@ -33,6 +33,13 @@ def projected(data: Any, field: str, axis: int, planes: Any, how: str, gain: flo
     plane = data.extract_subset(extent)
     plane.clear_data()
     plane[field] = flat.ravel()
+    return plane
+
+
+def with_background(plane: Any, field: str) -> Any:
+    """Whole labels, with 0 where there were none."""
+    plane = plane.copy(deep=False)
+    plane[field] = np.nan_to_num(plane[field]).astype(np.int64)
     return plane
 
 

@@ -7,8 +7,11 @@ from itertools import pairwise, takewhile
 from ocula.actions import scene as actions
 from ocula.actions.scene.aligning import frame_of
 from ocula.analysis.stacks import stacks_of
+from ocula.analysis.viewpoint import ANATOMICAL_PLANES, slice_plane, vector
 from ocula.analysis.workspace import Workspace
+from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
+from ocula.language.scene import layering
 from ocula.language.scene.adding import add, closed_range
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading, ids, only_source
@@ -51,9 +54,65 @@ def read(reading: Reading, clause: Clause) -> None:
     shown = reading.drawn.shown
     if shown and all(layer.kind == "slice" for layer in shown):
         _read_threshold(reading, clause)
+        _find_ground(reading, clause)
 
 
-def _is_laid_over(reading: Reading, clause: Clause) -> bool:
+def put_beneath(reading: Reading, clause: Clause) -> None:
+    """The named scan takes the open one's planes, and that one is laid over it."""
+    clause.take_all("underlay")
+    if not clause.has("dataset", "field"):
+        raise Unclear('Say which scan goes beneath: "use T1.nii.gz as the underlay".')
+    data, stacks = reading.data(clause), stacks_of(reading.drawn, reading.workspace)
+    beneath = reading.block(data).selection
+    above = [one.data for stack in stacks for one in stack] or [reading.scene.chosen]
+    planes = [
+        (plane_name(reading, s[0]), slice_plane(s[0], reading.block_of(s[0]))[0]) for s in stacks
+    ]
+    if stacks:
+        reading.apply(actions.RemoveLayer(layers=ids(one for stack in stacks for one in stack)))
+    for axis, origin in planes or [("axial", None)]:
+        at = {} if origin is None else {"origin": vector(origin)}
+        reading.apply(actions.AddSlice.model_validate(data | at | {"axis": axis}))
+    for one in dict.fromkeys(one for one in above if one != beneath):
+        reading.apply(actions.ShowData(source=one.source, field=one.field))
+
+
+def plane_name(reading: Reading, layer: Slice) -> str:
+    normal = slice_plane(layer, reading.block_of(layer))[1]
+    return list(ANATOMICAL_PLANES)[int(abs(normal).argmax())]
+
+
+def _find_ground(reading: Reading, clause: Clause) -> None:
+    """In "overlay it on slice 40" the slice is the scan's own, which the overlay then follows."""
+    if not (_is_laying(clause) and is_laid_over(reading, clause)):
+        return
+    if clause.thing.get("kind", "slice") != "slice" or clause.has("range", "labels"):
+        return
+    own = [p for p in _take_plane(clause) if p not in clause.borrowed]
+    planes = {
+        plane_name(reading, stack[0]) for stack in stacks_of(reading.drawn, reading.workspace)
+    }
+    is_there = all(p.kind == "thing" or {*p.get("axes", [None])} <= planes for p in own)
+    if not is_there:
+        ground = Clause(own, verb=replace(own[0], kind="verb", slots={"does": "switch"}))
+        layering.carry_out(reading, ground)
+        clause.taken = [p for p in clause.taken if p not in ground.left]
+    clause.phrases = [phrase for phrase in clause.phrases if phrase.kind != "thing"]
+
+
+def _take_plane(clause: Clause) -> list[Phrase]:
+    values = [phrase for phrase in clause.all("values") if phrase["amounts"][0].of != "whole"]
+    slices = [phrase for phrase in clause.all("thing") if phrase["kind"] == "slice"]
+    own = [*clause.all("axes", "place"), *slices, *values * bool(slices or clause.has("axes"))]
+    clause.taken += own
+    return own
+
+
+def _is_laying(clause: Clause) -> bool:
+    return clause.said("over") or any(_LAYING.match(phrase.text) for phrase in clause.all("verb"))
+
+
+def is_laid_over(reading: Reading, clause: Clause) -> bool:
     """Whether it names other data, to be drawn with what is there."""
     if not clause.has("dataset", "field") or clause.is_base:
         return False
@@ -69,22 +128,21 @@ def _lay_ground(reading: Reading, clause: Clause) -> None:
     is_planar = (
         clause.thing.get("kind", "slice") == "slice" or clause.thing.get("word") == "threshold"
     )
-    if reading.drawn.layers or not is_planar or not frame_of(reading.block()):
+    if reading.drawn.layers or not is_planar or not _is_scan(reading, clause):
         return
-    is_laying = clause.said("over") or any(_LAYING.match(p.text) for p in clause.all("verb"))
-    if clause.is_base and clause.has("dataset") and not clause.has("thing"):
-        clause.put(clause.all("dataset")[0], "thing", kind="slice")
-    elif clause.is_base and not clause.left:
-        clause.put(clause.phrases[0], "thing", kind="slice")
-    elif is_laying and _is_laid_over(reading, clause):
-        if clause.has("axes", "place") or clause.thing.get("kind") == "slice":
-            own = clause.take_all("axes", "place", "thing") + [
-                p for p in clause.all("values") if p["amounts"][0].of != "whole"
-            ]
-            clause.taken += own
-            add(reading, Clause(own), "slice")
-        else:
-            reading.apply(actions.AddSlice(axis="axial"))
+    if clause.is_base and not clause.has("thing"):
+        clause.put(clause.phrases[-1], "thing", kind="slice")
+    elif _is_laying(clause) and is_laid_over(reading, clause):
+        add(reading, Clause(_take_plane(clause)), "slice")
+
+
+def _is_scan(reading: Reading, clause: Clause) -> bool:
+    """Whether it is about one that is neither a microscope's image nor a flat one."""
+    if not (clause.is_base or (_is_laying(clause) and clause.has("dataset", "field"))):
+        return False
+    block = reading.block()
+    is_solid = block.grid and block.grid.frame != "image" and block.flat_axis is None
+    return bool(frame_of(block) or (is_solid and block.is_scan and clause.has("dataset")))
 
 
 def _overlays(reading: Reading) -> list[Slice]:
@@ -101,7 +159,7 @@ def _read_threshold(reading: Reading, clause: Clause) -> None:
     """Said of an overlay, "above 3" and "threshold at 3" leave the rest transparent."""
     if not clause.has("range", "cutoff", "thing", "attribute"):
         return
-    is_new, there = _is_laid_over(reading, clause), _overlays(reading)
+    is_new, there = is_laid_over(reading, clause), _overlays(reading)
     named = clause.peek("dataset")
     if named and not is_new:
         there = [one for one in there if one.data.source == only_source(named)]
@@ -133,7 +191,7 @@ def _read_threshold(reading: Reading, clause: Clause) -> None:
     else:
         return
     clause.taken += [said, *words, *clause.all("only", "all")]
-    clause.put(said, "threshold", threshold=least)
+    clause.put(said, "sampling", threshold=least)
     if not is_new:
         clause.taken += clause.all("dataset") + others
         clause.do("change")

@@ -40,7 +40,7 @@ def _add_windows(grammar: Grammar) -> None:
     rule(
         "w_l", "window [/|and] level~ | window width (/|and) level | w [/] l | ww [/] wl|wc | wwwl"
     )
-    rule("windowing", "(window~ | <w_l>) [preset|setting~] | preset")
+    rule("windowing", "(window~|win | <w_l>) [preset|setting~] | preset")
     for name, words in _WINDOWS.items():
         rule("preset", words, window=name)
     phrase("window", "[standard|usual|typical] [ct] <preset> [ct] (<windowing>|settings)", cost=0.9)
@@ -64,6 +64,12 @@ def _add_windows(grammar: Grammar) -> None:
     phrase("attribute", "window (level|center) | wl|wc", name="window_level")
     phrase("attribute", "window width | ww", name="window_width")
     phrase("several", "window width [<is>] <amount:amount>", _so_wide, cost=0.9)
+    phrase(
+        "window_question",
+        "(what|which|what's) [is|are] [the|my|this] [current] <windowing> [and level]"
+        " [(am i | are we | is it|this) [on|in|at|using]]",
+        cost=0.9,
+    )
     for sign, verbs, more, too in (
         (1, "widen|broaden | open up", "wider|broader", "narrow|tight"),
         (-1, "narrow|tighten | narrow down", "narrower|tighter", "wide|broad"),
@@ -123,17 +129,20 @@ def _add_slabs(grammar: Grammar) -> None:
     phrase("thickness", "[to|of|at] <amount:thick> (thick | [in] thickness)", cost=1.02)
     phrase("thickness", "[with] [a|the] thickness [<is>] <amount:amount>", cost=1.1)
     phrase("thickness", "<amount:thick> &([<axis>] <projecting>)", cost=1.02)
-    phrase("spanned", "(of|over|across|through|using|spanning) <amount:thick>", cost=2.2)
+    rule("spanned", "(of|over|across|through|using|spanning) <amount:thick>")
+    rule("spanned", "(from|between) slice~ <low:count> (to|and|-|through) [slice] <high:count>")
+    rule("throughout_depth", "[the] (whole|full|entire) (depth|thickness|stack) | all [the] slices")
+    phrase("several", "<projected> [of|over|across|through] <throughout_depth>", _spanning)
+    phrase("several", "(<projected> | <slab>) <spanned>", _spanning)
+    phrase("several", "<brightest> [slab] <spanned>", _spanning, projection="maximum")
     phrase(
-        "spanned",
-        "(from|between) slice~ <low:count> (to|and|-|through) [slice] <high:count>",
-        cost=2.9,
+        "axes",
+        "[from] (front to back | back to front) | anteroposterior",
+        axes=("coronal",),
+        cost=1.5,
     )
-    phrase(
-        "spanned",
-        "[of|over|across|through] [the] (whole|full|entire) (depth|thickness|stack) | all [the] slices",
-        cost=2.9,
-    )
+    phrase("projected", "averages", projection="mean", cost=6)
+    phrase("slab", "thicken~ &([the|it] [<axis>] slice~|to)", cost=0.85)
     phrase("centered", "around|about | centered (on|at|around|about)", cost=6)
     phrase(
         "several",
@@ -144,20 +153,47 @@ def _add_slabs(grammar: Grammar) -> None:
     )
 
 
+def _spanning(projection: str = "", **span: Any) -> dict[str, Any]:
+    how = {"projected": {"projection": projection}} if projection else {"slab": {}}
+    return several(**how, thickness=span)
+
+
 def is_length(amount: Amount) -> bool:
     return amount.unit in (*METRES, "voxels")
 
 
 def _add_overlays(grammar: Grammar) -> None:
-    phrase = grammar.phrase
+    rule, phrase = grammar.rule, grammar.phrase
     phrase("verb", "(fuse|fused | fusion) [it] [with|of]", does="add")
     phrase(
         "filler", "as (an|a|the) overlay | resampled [(to|onto) (it | its grid | the same grid)]"
     )
-    phrase("threshold", "(<drop>|reset) the threshold~ (on|of|from) the overlay", threshold="none")
-    phrase("threshold", "unthresholded | no threshold &<pause>", threshold="none", cost=1.5)
+    phrase("sampling", "(<drop>|reset) the threshold~ (on|of|from) the overlay", threshold="none")
+    phrase("sampling", "unthresholded | no threshold &<pause>", threshold="none", cost=1.5)
+    phrase(
+        "several",
+        "(as | for) [the|an|a] underlay | as [the|a] (background|base) image|scan",
+        _under,
+    )
+    rule("blocky", "interpolation|interpolating|interpolate")
+    phrase(
+        "sampling",
+        "(<drop>|don't | turn off | do not) [the] <blocky> | <blocky> off"
+        " | uninterpolated|pixelated | nearest neighbor|neighbour [<blocky>]",
+        interpolate=False,
+        cost=0.9,
+    )
+    phrase(
+        "sampling",
+        "(linear | turn on) <blocky> | <blocky> [back] on | interpolate it",
+        interpolate=True,
+    )
     phrase("several", "[with] [a] (cutoff | cut off) [<is>|at] <low:amount>", _cut_off)
     phrase("several", "threshold the overlay (at|to|above|from) <low:amount>", _cut_off)
+
+
+def _under() -> dict[str, Any]:
+    return several(over={}, underlay={})
 
 
 def _cut_off(low: Amount) -> dict[str, Any]:
@@ -173,7 +209,7 @@ def _add_rulers(grammar: Grammar) -> None:
     rule("tip", "[<center_of>] <label:label>")
     rule("tip", "[<center_of>] label <number:count>")
     rule("tip", "[<center_of>] <name:material>", cost=0.01)
-    rule("ends", "[from|between] <start:tip> (to|and|→ | - >) <end:tip>")
+    rule("ends", "[from|between] <start:tip> (to|and|→ | - > | up|down|across|over to) <end:tip>")
     rule("ends", "between labels <a:count> and <b:count>", _two_labels)
     rule("caliper", "ruler|caliper~|calliper~ | (measuring|measurement|distance) (line|tool)")
     rule(
@@ -197,11 +233,16 @@ def _of_points(**ends: dict[str, Any]) -> dict[str, Any] | None:
     return ends if any("at" in end for end in ends.values()) else None
 
 
+def _so_many(count: int, axis: str) -> dict[str, Any]:
+    return several(numbered={"count": count}, axes={"axes": (axis,)}, thing={"kind": "slice"})
+
+
 def _add_layouts(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
+    phrase("convention", "left is left", convention="neurological")
     rule("hanging", "convention|orientation|view|display|layout|order")
     for name, words, side in (
-        ("radiological", "radiological|radiologic|radiology|radiologist's", "right"),
+        ("radiological", "radiological|radiologic|radiology|radiologist's|pacs", "right"),
         ("neurological", "neurological|neurologic|neurology|neurologist's|neuro", "left"),
     ):
         other = "left" if side == "right" else "right"
@@ -219,6 +260,12 @@ def _add_layouts(grammar: Grammar) -> None:
         "lightbox",
         "[in|as] [a] [<sheet_shape>] <sheet> [view|layout] [[,|of|in] <sheet_shape>]"
         " [(in|with|,) <columns:count> columns]",
+    )
+    phrase("several", "<count:count> &(axials|coronals|sagittals) <axis:plane>", _so_many)
+    phrase(
+        "offset",
+        "[at] <amount:thick> [to the] [patient's] <side:side> (of|to|from) [the] <middle>"
+        " | [at] <amount:thick> &(above|below) <side:side> [the] <middle>",
     )
     phrase("columns", "[in|with] <columns:count> (columns | per row)", cost=1.1)
     phrase("columns", "[in|as] [a] <sheet_shape> grid &(of [<count>] [<axis>] slices)")

@@ -1,12 +1,15 @@
 """Clauses about slabs, rulers and layouts."""
 
+from dataclasses import replace
 from typing import Any
 
 from ocula.actions import medical
 from ocula.actions import scene as actions
 from ocula.actions.scene.aligning import frame_of
+from ocula.actions.scene.annotations import require_sides
 from ocula.analysis.stacks import stacks_of
 from ocula.analysis.viewpoint import ANATOMICAL_PLANES, slice_plane, vector
+from ocula.analysis.workspace import Workspace
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import places
@@ -17,6 +20,7 @@ from ocula.language.scene.editing import edit
 from ocula.language.scene.medical import overlays, slabs, windows
 from ocula.language.scene.reading import Reading, ids
 from ocula.state.layers import Slice
+from ocula.state.scene import Scene
 
 _USUAL_TILES = 12
 
@@ -29,6 +33,10 @@ def carry_out(reading: Reading, clause: Clause) -> bool:
     if clause.has("ruler") or _is_of_rulers(reading, clause):
         _ruler(reading, clause)
         return True
+    if clause.has("window_question", "underlay"):
+        (overlays.put_beneath if clause.has("underlay") else windows.answer)(reading, clause)
+        return True
+    _read_offset(reading, clause)
     overlays.read(reading, clause)
     if clause.has("lightbox", "three_planes", "columns", "beside"):
         _lay_out(reading, clause)
@@ -36,8 +44,29 @@ def carry_out(reading: Reading, clause: Clause) -> bool:
     if _is_of_slab(reading, clause):
         _slab(reading, clause)
         return True
+    left = clause.left
     windows.read(reading, clause)
-    return False
+    return bool(left) and not clause.left
+
+
+def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[Phrase]:
+    """A request's phrases, with those read anew whose meaning lies in other clauses."""
+    phrases = windows.gathered(slabs.gathered(phrases, scene), scene, workspace)
+    return overlays.gathered(phrases, scene, workspace)
+
+
+def _read_offset(reading: Reading, clause: Clause) -> None:
+    """As "30 mm left of the midline" is."""
+    if said := clause.peek("offset"):
+        block, way = (
+            reading.block(),
+            require_sides(reading.scene, reading.workspace).side(said["side"]),
+        )
+        at = block.center + way * said["amount"].position(None, block)
+        reading.draft.note("Took the middle of the scan's box for the patient's.")
+        clause.recast(said, "point", at=vector(at), is_coordinate=True)
+        if not clause.has("axes"):
+            clause.put(said, "axes", axes=(list(ANATOMICAL_PLANES)[int(abs(way).argmax())],))
 
 
 def _assume_millimetres(reading: Reading, clause: Clause) -> None:
@@ -97,15 +126,17 @@ def _bases(reading: Reading) -> list[Slice]:
     return [stack[0] for stack in stacks if any(layer.visible for layer in stack)]
 
 
-def _plane_of(reading: Reading, layer: Slice) -> str:
-    normal = slice_plane(layer, reading.block_of(layer))[1]
-    return list(ANATOMICAL_PLANES)[int(abs(normal).argmax())]
-
-
 def _is_of_slab(reading: Reading, clause: Clause) -> bool:
     more = clause.peek("resize")
     if more and "thi" in more.text.lower() and any(base.slab for base in _bases(reading)):
         clause.put(more, "slab")
+    last = {name for action in reading.draft.last_actions for name in action["parameters"]}
+    is_bare = clause.kinds == ["values"] and clause.said("it") and clause.does == "change"
+    if last & {"thickness", "slices"} and is_bare and not clause.left[0].text.endswith("%"):
+        # After a thickness, "make it 25" is another.
+        amount = clause.left[0]["amounts"][0]
+        amount = replace(amount, unit=amount.unit or "voxels" * ("slices" in last))
+        clause.recast(clause.left[0], "thickness", amount=amount)
     if not clause.has(*slabs.KINDS) or clause.thing.get("kind", "slice") not in ("slice", "volume"):
         return False
     return clause.has("projected", "slab") or clause.said("thing") or bool(_bases(reading))
@@ -116,6 +147,11 @@ def _slab(reading: Reading, clause: Clause) -> None:
     for view in clause.all("plane_view"):
         clause.recast(view, "axes", axes=(view["axis"],))
     bases, said = _bases(reading), clause.all(*slabs.KINDS)[0]
+    if bases and overlays.is_laid_over(reading, clause):
+        given = slabs.parameters(clause, reading.block_of(bases[0]), bases[0])
+        reading.apply(medical.SetSlab(layers=ids(bases), **given))
+        add(reading, clause, "data")
+        return
     is_other = bool(bases) and reading.block(reading.data(clause.trial())).selection not in [
         layer.data for layer in reading.drawn.shown
     ]
@@ -130,7 +166,7 @@ def _slab(reading: Reading, clause: Clause) -> None:
         add(reading, clause, "slice")
         return
     clause.take_all("thing", "dataset", "field", "channels")
-    lying = [one for one in bases if {one.axis, _plane_of(reading, one)} & {*named}]
+    lying = [one for one in bases if {one.axis, overlays.plane_name(reading, one)} & {*named}]
     if len(named) == 1 and not lying and len(bases) == 1:
         reading.apply(actions.MoveSlice(layers=ids(bases), axis=named[0]))
         lying = bases = _bases(reading)
@@ -161,7 +197,7 @@ def _lay_out(reading: Reading, clause: Clause) -> None:
         return
     for view in clause.all("plane_view"):
         clause.recast(view, "axes", axes=(view["axis"],))
-    planes = {_plane_of(reading, base) for base in bases}
+    planes = {overlays.plane_name(reading, base) for base in bases}
     is_placed = clause.has("axes", "numbered", "every", "values", "place", "point", "extent")
     if "beside" in kinds and bases and (clause.has("dataset", "field") or not clause.left):
         _set_beside(reading, clause, bases)

@@ -9,6 +9,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import places
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.gathering import unpacked
 from ocula.language.scene.looks import adjusted
 from ocula.language.scene.medical.phrases import is_length
 from ocula.language.scene.reading import Parameters
@@ -32,18 +33,21 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
         phrases = list(map(_as_thickness, phrases))
     if has_slab and any(phrase.get("does") in ("switch", "change") for phrase in phrases):
         phrases = list(map(_as_projection, phrases))
+    if {layer.kind for layer in scene.shown} == {"slice"}:
+        # With only slices in view, a MIP of some of them is a slab, and no crop.
+        has_slab |= any(phrase.kind == "extent" for phrase in phrases) and any(
+            map(_is_mip, phrases)
+        )
     is_rotated = any(phrase.kind in ("in_depth", "turntable", "rotate") for phrase in phrases)
-    if not (any(phrase.kind in KINDS for phrase in phrases) or (has_slab and not is_rotated)):
-        return [
-            replace(p, kind="unknown") if p.kind in ("centered", "spanned") else p for p in phrases
-        ]
+    if not (
+        any(phrase.kind in KINDS for phrase in unpacked(phrases)) or (has_slab and not is_rotated)
+    ):
+        return [replace(p, kind="unknown") if p.kind == "centered" else p for p in phrases]
     found = []
     for phrase in phrases:
         if _is_mip(phrase):
             phrase = replace(phrase, kind="projected", slots={"projection": "maximum"})
-        elif phrase.kind in ("centered", "spanned"):
-            phrase = replace(phrase, kind="filler" if phrase.kind == "centered" else "thickness")
-        found.append(phrase)
+        found.append(replace(phrase, kind="filler") if phrase.kind == "centered" else phrase)
     return found
 
 
@@ -59,8 +63,6 @@ def _as_projection(phrase: Phrase) -> Phrase:
 
 
 def _as_thickness(phrase: Phrase) -> Phrase:
-    if phrase.kind == "spanned" and "amount" in phrase.slots:
-        return replace(phrase, kind="thickness")
     amounts = ()
     if phrase.kind == "values" and not (phrase["by"] or re.match("at|@", phrase.text, re.I)):
         amounts = phrase["amounts"]

@@ -1,25 +1,57 @@
 """Which layers a window is for, and changes to one of its two numbers."""
 
 import re
+from dataclasses import replace
 
+from ocula.actions.medical import GetWindow
 from ocula.analysis.coloring import color_range
 from ocula.analysis.stacks import stacks_of
+from ocula.analysis.windows import WINDOWS
+from ocula.analysis.workspace import Workspace
+from ocula.language.grammar import Phrase
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.looks import adjusted, relative
 from ocula.language.scene.reading import Reading, ids
 from ocula.language.scene.references import find, missing
 from ocula.state.layers import Layer
+from ocula.state.scene import Scene
 
 _STEP = 1.5
 """How many times wider "wider" is."""
 _POINTING = ("thing", "dataset", "field", "named", "colored", "rank", "all", "channels")
 
 
+def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[Phrase]:
+    """Of a CT's slices, a tissue's name alone is a window: "soft tissue, coronal"."""
+    kinds = [phrase.kind for phrase in phrases if phrase.kind not in ("filler", "and", "stop")]
+    if scene.data is None or kinds.count("material") != 1 or {*kinds} - {"material", "axes"}:
+        return phrases
+    tissue = next(phrase for phrase in phrases if phrase.kind == "material")
+    name = next((n for n in WINDOWS if tissue["name"] in (n, f"{n}s")), None)
+    is_read = bool(scene.shown) and all(
+        one.kind == "slice" and one.color_range for one in scene.shown
+    )
+    if name and (is_read or "axes" in kinds) and workspace.field(scene, scene.data).units == "HU":
+        window = replace(tissue, kind="window", slots={"window": name})
+        return [window if phrase is tissue else phrase for phrase in phrases]
+    return phrases
+
+
+def answer(reading: Reading, clause: Clause) -> None:
+    clause.take_all("window_question")
+    layers = find(reading, clause) if clause.left else _scans(reading)
+    reading.apply(GetWindow(layers=ids(layers) or None))
+
+
 def read(reading: Reading, clause: Clause) -> None:
     _read_short_forms(reading, clause)
     part = next(iter(clause.attributes & {"window_width", "window_level"}), None)
     if not (part or clause.has("window")):
+        return
+    if part and clause.does == "keep" and not clause.has("values"):
+        clause.attribute(part)
+        clause.take_all("unchanged")
         return
     clause.attribute("color_range")
     is_pointed = clause.has(*_POINTING)

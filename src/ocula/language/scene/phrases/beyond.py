@@ -20,6 +20,7 @@ _BEYOND = {
         "gradient~|curvature|curl|divergence|laplacian|anomaly|anomalies|subtract~|fft|normalize~"
         " | q criterion | zonal|annual|seasonal mean~|average~"
     ),
+    "diagnose or report; Ocula is not for clinical use": "diagnose~|diagnosis|diagnostic|rads",
     "simulate a radiograph; a sum projection comes nearest": "drr",
     'follow that measurement whole; say it as in "the surface area of label 3"': (
         "surface area | distance between | diameter of | connected component~"
