@@ -15,9 +15,10 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def test_the_reference_is_that_of_the_actions():
-    reference = runpy.run_path(str(ROOT / "docs" / "actions.py"))
-    assert reference["PAGE"].read_text() == reference["page"](), "run python docs/actions.py"
+@pytest.mark.parametrize("name", ["actions", "commands"])
+def test_a_generated_reference_is_current(name):
+    reference = runpy.run_path(str(ROOT / "docs" / f"{name}.py"))
+    assert reference["PAGE"].read_text() == reference["page"](), f"run python docs/{name}.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -26,7 +27,7 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)

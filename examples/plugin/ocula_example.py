@@ -69,25 +69,26 @@ class Gini(TableAction):
         )
 
 
-class Dumbbell(Recipe):
-    """Join two values of each row with a line."""
+class BlandAltman(Recipe):
+    """Plot the difference of two measurements against their mean, with limits of agreement."""
 
-    words = ("dumbbell plot", "dumbbell chart")
-    examples = ("dumbbell plot of before and after by site",)
+    words = ("Bland-Altman plot", "Bland-Altman", "agreement plot")
+    examples = ("Bland-Altman plot of cuff and catheter",)
 
-    start: Column
-    end: Column
-    label: Column
-    size: float = 2.5
-    """Of the points."""
+    first: Column
+    second: Column
+    limits: float = Field(default=1.96, gt=0)
+    """In standard deviations."""
 
     code = """
-    data$row <- reorder(data[[params$label]], data[[params$end]])
-    p <- ggplot(data, aes(y = row)) +
-      geom_segment(aes(x = .data[[params$start]], xend = .data[[params$end]]), colour = "grey70") +
-      geom_point(aes(x = .data[[params$start]], colour = params$start), size = params$size) +
-      geom_point(aes(x = .data[[params$end]], colour = params$end), size = params$size) +
-      scale_colour_manual(values = c("#0072B2", "#D55E00"), limits = c(params$start, params$end)) +
-      labs(x = "Value", y = params$label, colour = NULL) +
+    a <- data[[params$first]]
+    b <- data[[params$second]]
+    pairs <- data.frame(mean = (a + b) / 2, difference = a - b)
+    bias <- mean(pairs$difference, na.rm = TRUE)
+    reach <- params$limits * sd(pairs$difference, na.rm = TRUE)
+    p <- ggplot(pairs, aes(mean, difference)) +
+      geom_hline(yintercept = bias + c(-reach, 0, reach), linetype = c(2, 1, 2)) +
+      geom_point(colour = "#0072B2") +
+      labs(x = "Mean of the two", y = paste(params$first, "minus", params$second)) +
       theme_classic()
     """

@@ -76,7 +76,9 @@ def save(path: Path, overwrite: bool, within: Fence, study: str, desk: Desk) -> 
             conversation.extras[role] = made
     try:
         with TemporaryDirectory(prefix="ocula-") as scratch:
-            with warnings.catch_warnings(record=True, action="always", category=UserWarning) as told:
+            with warnings.catch_warnings(
+                record=True, action="always", category=UserWarning
+            ) as told:
                 Study(conversation).save(Path(scratch, path.name))
             drafts = sorted(one for one in Path(scratch).rglob("*") if one.is_file())
             places = {one: path.parent / one.relative_to(scratch) for one in drafts}

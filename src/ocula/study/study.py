@@ -1,6 +1,7 @@
 """The Python surface: `ocula.open`, `ocula.resume`, and the study that they give."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -58,10 +59,28 @@ class Study:
                 raise TypeError(f"{action!r} is not one of ocula.actions; `ask` takes words.")
         return self._shown(self._conversation.apply(*actions))
 
+    def replay(
+        self,
+        on: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+        *,
+        out: str | os.PathLike[str] | None = None,
+        own_view: bool = False,
+    ) -> Turn:
+        """Do the same for other files, folders, patterns or URLs, as one turn. The turn's
+        `values["results"]` lists them."""
+        from ocula.study.reuse.turn import replay_on
+
+        return replay_on(self._conversation, on, out, own_view)
+
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the picture, its script, its table or a report, as the suffix says."""
+        """Write the picture, its script, its table, a report or an RO-Crate, as the suffix says."""
         path = Path(path).expanduser()
-        if path.suffix.lower() == ".html" and not self._has_just_explored:
+        if path.suffix.lower() == ".zip":
+            from ocula.study.crate import write_crate
+            from ocula.study.replay import Replay
+
+            write_crate(Replay(self.id, self._conversation.workspace.settings), path)
+        elif path.suffix.lower() == ".html" and not self._has_just_explored:
             from ocula.study.replay import Replay
             from ocula.study.report import write_report
 
