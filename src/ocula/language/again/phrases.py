@@ -113,7 +113,7 @@ def _add_manners(grammar: Grammar) -> None:
         " | (fit~|scale~|frame~) <each> [separately|individually]",
     )
     # These are what is done in any case.
-    phrase("filler", "(with|keep~|use~) [the|a] (same|fixed) <looks>")
+    phrase("filler", "[with|keep~|use~|on] [the|a|one] (same|fixed|common|shared) <looks>")
     phrase("filler", "keep~ the <looks> (fixed | the same)")
     rule(
         "summary",

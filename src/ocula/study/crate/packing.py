@@ -1,19 +1,22 @@
 """A study as a zipped RO-Crate. The user's own data stays out of it."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from ocula.agents.briefing import withholding
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
 from ocula.sources import fingerprint
 from ocula.sources.addresses import is_url
 from ocula.sources.names import is_dicom, is_dicom_folder, kind_of, stem_of
 from ocula.sources.samples import sample_note
+from ocula.state.scene import Scene
 from ocula.store.journal import Json
-from ocula.study import files
+from ocula.study import files, media
 from ocula.study.conversation import Conversation
 from ocula.study.crate.contents import (
     DATA,
@@ -32,6 +35,7 @@ from ocula.wording import byte_size, listing
 
 _OF_THE_PICTURE = (".png", ".pdf", ".svg", ".py", ".R")
 """A drawing's other files are copies of the data."""
+_LETTERING = re.compile(r">([^<>]+)</text>")
 _TEXTS = (".py", ".R", ".csv", ".html", ".json", ".md", ".txt")
 
 
@@ -50,7 +54,9 @@ def write_crate(replay: Replay, path: Path) -> list[str]:
     hidden = {
         name: instead for name, instead in hidden.items() if len(name) > 3 and not name.isdigit()
     }
-    scrub = Scrubber(names, folders, hidden)
+    start = media.state_from(record.start)
+    withhold = str if isinstance(start, Scene) else withholding(start, workspace)
+    scrub = Scrubber(names, folders, hidden, withhold)
     begun = {"source": record.source, "start": record.start, "turns": turns}
     contents = Contents(
         id=record.id,
@@ -79,11 +85,23 @@ def write_crate(replay: Replay, path: Path) -> list[str]:
             for name, (_, own) in parts.items():
                 archive.write(own, name)
         (root / "crate").replace(path)
-    given = [own.name for own in carried.values() if own.suffix != ".csv"]
-    return [
-        *warnings,
-        *[f"The crate holds the data that was given from Python: {listing(given)}."] * bool(given),
-    ]
+        drawn = " ".join(
+            _LETTERING.findall(
+                "".join(one.read_text("utf-8") for one in root.glob("outputs/*.svg"))
+            )
+        )
+    return [*warnings, *_disclosures(contents, drawn, withhold)]
+
+
+def _disclosures(contents: Contents, drawn: str, withhold: Callable[[str], str]) -> Iterator[str]:
+    """What a crate cannot replay without, and the sender should know that it holds."""
+    carried = (Path(one.name) for one in contents.sources if one.kind == "carried")
+    if given := [
+        path.name for path in carried if path.suffix != ".csv" or str(path) == contents.source
+    ]:
+        yield f"The crate holds all of the data that the study was given: {listing(given)}."
+    if "[withheld]" in withhold(drawn + json.dumps([turn.state for turn in contents.turns])):
+        yield "The figure uses cells of a column that may identify people, so the crate has them."
 
 
 def _turn(at: int, replay: Replay) -> Json:

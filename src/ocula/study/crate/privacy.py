@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +10,22 @@ from ocula.sources.addresses import redacted
 
 _FOLDERS = re.compile(r"""(?<![\w:/.~+<-])(?:[A-Za-z]:\\|/)(?:[^\s/\\"'<>`]+[/\\]+)+""")
 _PROSE = ("request", "reply", "result", "error", "warnings", "unused", "name", "summary", "text")
+_ANSWERS = {"request", "reply", "result", "error", "warnings", "unused", "values", "suggestions"}
 
 
 class Scrubber:
     def __init__(
-        self, names: Mapping[str, str], folders: list[Path], hidden: Mapping[str, str]
+        self,
+        names: Mapping[str, str],
+        folders: list[Path],
+        hidden: Mapping[str, str],
+        withhold: Callable[[str], str],
     ) -> None:
         """`names` has the crate's name for each address, and `folders` are others that may occur.
-        `hidden` has the names of files that may be a patient's, and what to say instead."""
+        `hidden` has the names of files that may be a patient's, and what to say instead.
+        `withhold` takes a table's personal cells out of what was answered."""
         swaps = {f"{folder}/": "" for folder in folders if folder.name} | dict(names)
-        self._hidden = dict(hidden)
+        self._hidden, self._withhold = dict(hidden), withhold
         # A script has them as literals.
         self._swaps = {
             json.dumps(old)[1:-1]: json.dumps(new)[1:-1] for old, new in swaps.items()
@@ -29,7 +35,9 @@ class Scrubber:
 
     def __call__(self, document: Any, key: str = "") -> Any:
         if isinstance(document, dict):
-            return {self(name): self(part, name) for name, part in document.items()}
+            own = {self(name): self(part, name) for name, part in document.items()}
+            told = _ANSWERS & own.keys() if "reply" in own or "ok" in own else ()
+            return own | {name: _withheld(own[name], self._withhold) for name in told}
         if isinstance(document, list | tuple):
             return [self(part, key) for part in document]
         if not isinstance(document, str) or document.startswith("data:image/"):
@@ -38,6 +46,14 @@ class Scrubber:
         for name, instead in self._hidden.items() if key in _PROSE else ():
             text = re.sub(rf"(?<![\w-]){re.escape(name)}(?![\w-])", instead, text)
         return _FOLDERS.sub(_unless_local, redacted(text))
+
+
+def _withheld(document: Any, withhold: Callable[[str], str]) -> Any:
+    if isinstance(document, dict):
+        return {withhold(key): _withheld(part, withhold) for key, part in document.items()}
+    if isinstance(document, list | tuple):
+        return [_withheld(part, withhold) for part in document]
+    return withhold(document) if isinstance(document, str) else document
 
 
 def _unless_local(found: re.Match[str]) -> str:

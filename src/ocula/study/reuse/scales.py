@@ -97,8 +97,9 @@ def _held(panel: Panel, drawn: dict[str, Any]) -> Iterator[tuple[Role, _Held]]:
         # An axis with words of its own for ticks, such as chromosomes, is laid out by the data.
         if scale.kind != "continuous" or not own or is_free or scale.labels or scale.shown is False:
             continue
-        low = own[0] if scale.low is None else scale.low
-        high = own[1] if scale.high is None else scale.high
+        # R's ends have been through text, and a transform and back.
+        low = own[0] - 1e-9 * abs(own[0]) if scale.low is None else scale.low
+        high = own[1] + 1e-9 * abs(own[1]) if scale.high is None else scale.high
         if low < high:
             reach = min(low, own[0]), max(high, own[1])
             yield role, _Held(aesthetic, (low, high), scale.transform or "linear", reach)

@@ -40,17 +40,17 @@ def targets_of(typed: Iterable[str], recipe: Recipe, out: Path) -> list[str]:
     return [source for source in found.values() if source not in companions]
 
 
-def others_beside(recipe: Recipe, folder: Path, out: Path, suffixes: Sequence[str]) -> list[str]:
-    """The folder's datasets, without the study's own. Of other formats than its, or in folders
-    below, only where there is no nearer one."""
-    own = Path(recipe.source)
-    paths = [path for path in map(Path, _datasets(folder, recipe, out)) if path != own]
-    if suffixes:
-        found = [path for path in paths if suffix_of(path) in suffixes]
-    else:
-        alike = (p for p in paths if p.is_dir() == own.is_dir())
-        found = [p for p in alike if own.is_dir() or suffix_of(p) == suffix_of(own)] or paths
-    return [str(path) for path in [path for path in found if path.parent == folder] or found]
+def datasets_in(
+    folder: Path, recipe: Recipe, out: Path, suffixes: Sequence[str], with_own: bool
+) -> list[str]:
+    """Those in other formats than the study's, or in folders below, only if there are no nearer."""
+    own, every = Path(recipe.source), [*map(Path, _datasets(folder, recipe, out))]
+    every = [path for path in every if suffix_of(path) in suffixes or not suffixes]
+    others = [path for path in every if path != own]
+    alike = (path for path in others if path.is_dir() == own.is_dir())
+    found = [path for path in alike if own.is_dir() or suffix_of(path) == suffix_of(own)] or others
+    found = [path for path in found if path.parent == folder] or found
+    return sorted(map(str, found + [own] * (with_own and own in every)))
 
 
 def matching(pattern: Path) -> list[Path]:

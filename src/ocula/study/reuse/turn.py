@@ -14,14 +14,14 @@ from ocula import language
 from ocula.actions.replays import KeepReplay
 from ocula.engine.draft import Draft, Unclear
 from ocula.errors import Refusal
-from ocula.sources import address_of, fence
+from ocula.sources import fence
 from ocula.sources.addresses import is_url, name_of, redacted
-from ocula.sources.names import stem_of, suffix_of
+from ocula.sources.names import stem_of
 from ocula.store.journal import Json, TurnRecord
 from ocula.study.reuse.batch import Batch, run_batch
 from ocula.study.reuse.recipe import Recipe, recipe_of
 from ocula.study.reuse.summary import rows_of
-from ocula.study.reuse.targets import matching, others_beside, targets_of
+from ocula.study.reuse.targets import datasets_in, matching, targets_of
 from ocula.wording import listing
 
 if TYPE_CHECKING:
@@ -86,31 +86,16 @@ def _recipe(conversation: "Conversation", draft: Draft, request: str = "") -> Re
 
 
 def _meant(asked: "Again", recipe: Recipe, conversation: "Conversation", out: Path) -> list[str]:
-    """A relative name starts from the data's folder or, failing that, from the working one."""
     own = conversation.workspace.folder
-
-    def placed(name: str) -> str:
-        path = Path(name).expanduser()
-        if is_url(name) or name.startswith("sample:"):
-            return name
-        bases = [*filter(None, [own]), *[Path.cwd()] * (not fence.is_up())] or [Path("/")]
-        bases += [own.parent] if own and fence.allows(own.parent / path) else []
-        tried = [Path(os.path.normpath(base / path)) for base in bases]
-        there = (one for one in tried if one.exists() or matching(one))
-        return str(fence.admit(next(there, tried[0])))
-
+    placed = partial(_placed, own)
     typed = [*map(placed, asked.named)]
     for name in asked.folders:
         if name == "." and own is None:
             raise Refusal("This data is not in a folder; name the other files or their URLs.")
-        folder = Path(address_of(placed(name)))
-        others = others_beside(recipe, folder, out, asked.suffixes)
-        is_beside = Path(recipe.source).is_relative_to(folder)
-        is_wanted = asked.with_own and is_beside and others
-        is_wanted = is_wanted and suffix_of(Path(recipe.source)) in (
-            asked.suffixes or [suffix_of(Path(recipe.source))]
-        )
-        typed += sorted([*others, *[recipe.source] * bool(is_wanted)])
+        if not (folder := Path(placed(name))).is_dir():
+            typed.append(placed(name))
+            continue
+        typed += datasets_in(folder, recipe, out, asked.suffixes, asked.with_own)
     sources = targets_of(typed, recipe, out)
     for name in asked.excepted:
         gone = [s for s in sources if fnmatch(name_of(s), name) or stem_of(Path(s)) == name]
@@ -118,6 +103,17 @@ def _meant(asked: "Again", recipe: Recipe, conversation: "Conversation", out: Pa
             raise Unclear(f"None of those files is named {name}.")
         sources = [source for source in sources if source not in gone]
     return sources
+
+
+def _placed(own: Path | None, name: str) -> str:
+    """A relative name starts from the data's folder or, failing that, from the working one or the
+    one above."""
+    if is_url(name) or name.startswith("sample:"):
+        return name
+    bases = [own, Path.cwd(), own.parent] if own else [Path.cwd()]
+    tried = [Path(os.path.normpath(base / Path(name).expanduser())) for base in bases]
+    there = (one for one in tried if fence.allows(one) and (one.exists() or matching(one)))
+    return str(fence.admit(next(there, tried[0])))
 
 
 def _run(

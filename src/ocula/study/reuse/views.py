@@ -8,11 +8,12 @@ import numpy as np
 
 from ocula import render
 from ocula.analysis.block import Block
+from ocula.analysis.climate.planes import coloring_of, is_flat
 from ocula.analysis.coloring import color_range
 from ocula.analysis.levels import Transfer
 from ocula.analysis.viewpoint import vector
 from ocula.analysis.workspace import Workspace
-from ocula.state.layers import Layer, Range, Volume
+from ocula.state.layers import Layer, Range, Slice, Volume
 from ocula.state.scene import Camera, Scene
 from ocula.wording import span
 
@@ -43,19 +44,21 @@ class _Framing:
 class View:
     framing: _Framing | None
     colors: dict[tuple[str, int], _Colors]
+    area: list[list[float]] | None
+    """The corners of a map, which has no camera."""
+    warp: float | None
 
     @classmethod
     def of(cls, scene: Scene, workspace: Workspace) -> "View":
-        render.load_opengl()
-        from ocula.render.actors import transfer_of
-
         colors = {}
         for key, layer, block in _colored(scene, workspace):
             ends = _ends(layer, block, scene, workspace)
-            transfer = transfer_of(layer, block) if isinstance(layer, Volume) else None
-            reach = min(block.summary.min, ends[0]), max(block.summary.max, ends[1])
+            transfer = _transfer(layer, block) if isinstance(layer, Volume) else None
+            least, most = _values(layer, block)
+            reach = min(least, ends[0]), max(most, ends[1])
             colors[key] = _Colors(ends, transfer, reach, _lost(block, ends))
-        return cls(_framing(scene, workspace), colors)
+        warp = scene.warp.factor if scene.warp else None
+        return cls(_framing(scene, workspace), colors, _area(scene, workspace), warp)
 
     def impose(self, scene: Scene, workspace: Workspace) -> tuple[Scene, list[str]]:
         """With warnings of what then cannot be seen."""
@@ -64,8 +67,12 @@ class View:
             if held := self.colors.get(key):
                 curve = {"transfer": held.transfer} if isinstance(layer, Volume) else {}
                 layers.append(layer.but(color_range=held.ends, **curve))
-                warnings += _unshown(block, held) if layer.kind != "module" else []
+                warnings += _unshown(layer, block, held) if layer.kind != "module" else []
         scene = scene.with_layers(layers).but(focus=scene.focus)
+        if self.warp and scene.warp:
+            scene = scene.but(warp=scene.warp.but(factor=self.warp))
+        if self.area and not np.allclose(self.area, _area(scene, workspace) or 0, atol=1):
+            warnings.append("It covers another area than the study's map, and is drawn whole.")
         if self.framing:
             scene = scene.but(camera=self.framing.camera, exaggeration=self.framing.exaggeration)
             if own := _framing(scene, workspace):
@@ -78,7 +85,7 @@ def _colored(scene: Scene, workspace: Workspace) -> Iterator[tuple[tuple[str, in
     seen = Counter[str]()
     for layer in scene.shown:
         seen[layer.kind] += 1
-        block = workspace.load(scene, layer.coloring)
+        block = coloring_of(layer, scene, workspace)
         has_own = block.is_labels or block.field.role == "rgb"
         if layer.colormap or (layer.kind in ("slice", "volume", "module") and not has_own):
             yield (layer.kind, seen[layer.kind]), layer, block
@@ -93,30 +100,49 @@ def _ends(layer: Layer, block: Block, scene: Scene, workspace: Workspace) -> Ran
     return color_range(layer, block)
 
 
+def _transfer(layer: Volume, block: Block) -> Transfer:
+    render.load_opengl()
+    from ocula.render.actors import transfer_of
+
+    return transfer_of(layer, block)
+
+
+def _values(layer: Layer, block: Block) -> Range:
+    if isinstance(layer, Slice) and layer.slab and layer.slab.projection == "sum":
+        return color_range(layer.but(color_range=None), block)
+    return block.summary.min, block.summary.max
+
+
+def _area(scene: Scene, workspace: Workspace) -> list[list[float]] | None:
+    if not (scene.shown and is_flat(scene, workspace)):
+        return None
+    return [*workspace.load(scene, scene.shown[0].data).bounds[:, :2].tolist()]
+
+
 def _lost(block: Block, ends: Range) -> float:
     sample = block.summary.sample
     return float(((sample < ends[0]) | (sample > ends[1])).mean()) if sample.size else 0
 
 
-def _unshown(block: Block, held: _Colors) -> Iterator[str]:
-    summary, (low, high), units = block.summary, held.ends, block.field.units
+def _unshown(layer: Layer, block: Block, held: _Colors) -> Iterator[str]:
+    (least, most), (low, high), units = _values(layer, block), held.ends, block.field.units
     slack, lost = _SLACK * (high - low), _lost(block, held.ends)
-    is_further = summary.min < held.reach[0] - slack or summary.max > held.reach[1] + slack
-    is_beyond = summary.min < low - slack or summary.max > high + slack
-    values = f"{block.short_name} runs from {span(summary.min, summary.max, units)}"
+    is_further = least < held.reach[0] - slack or most > held.reach[1] + slack
+    is_beyond = least < low - slack or most > high + slack
+    values = f"{block.short_name} runs from {span(least, most, units)}"
     if is_further or (is_beyond and lost > held.lost + 5 * _SLACK):
         share = f"{lost:.0%}" if lost >= _SLACK else "under 1%"
         yield f"{values}: {share} of it is outside the fixed colour range, {span(low, high)}."
-    elif summary.max - summary.min < 5 * slack:
+    elif most - least < 5 * slack:
         yield f"{values}, which is nearly one colour of the fixed range, {span(low, high)}."
 
 
 def _framing(scene: Scene, workspace: Workspace) -> _Framing | None:
+    if not scene.shown or is_flat(scene, workspace):
+        return None
     render.load_opengl()
     from ocula.render.stage import staged
 
-    if not scene.shown:
-        return None
     width, height = scene.page.pixels
     with staged(scene, workspace, (width, height)) as stage:
         stage.aim()
