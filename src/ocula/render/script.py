@@ -60,7 +60,7 @@ def stand_in(term: Term, compute: Callable[[], Any], key: str) -> Term:
     return Term(term._code, compute, key, term._parts)
 
 
-def item(term: Term, name: str) -> Term:
+def item(term: Term, name: str | int) -> Term:
     code, key = (f"{own}[{_source(name)}]" for own in (term._code, term._key))
     return Term(code, lambda: term._compute()[name], key)
 
@@ -79,9 +79,9 @@ def _source(thing: Any, part: str = "_code") -> str:
         items = ", ".join(_source(item, part) for item in thing)
         return f"[{items}]" if isinstance(thing, list) else f"({items}{',' * (len(thing) == 1)})"
     if isinstance(thing, dict):
-        return f"{{{', '.join(f'{_source(k)}: {_source(v, part)}' for k, v in thing.items())}}}"
+        return "{" + ", ".join(f"{_source(k)}: {_source(v, part)}" for k, v in thing.items()) + "}"
     if isinstance(thing, slice):
-        return f"slice{_source((thing.start, thing.stop))}"
+        return f"slice{_source((thing.start, thing.stop, *filter(None, [thing.step])))}"
     if isinstance(thing, str):
         text = repr(thing)
         return text if '"' in thing else f'"{text[1:-1]}"'

@@ -1,6 +1,6 @@
 """Boxes of longitude and latitude, and the samples that lie in them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -14,6 +14,9 @@ Array = NDArray[Any]
 _SLACK = 1e-4
 """Degrees by which a coordinate in single precision may miss the edge of a box."""
 _LONG_WAY = 270
+_POLAR_LIMIT = 45
+_MERCATOR_LIMIT = 80
+CONES = ("lambert_conformal", "albers")
 
 
 def is_mapped(grid: Grid | None) -> TypeGuard[Grid]:
@@ -112,3 +115,20 @@ def _edges(line: Array) -> Range:
         return float(line[0]), float(line[0])
     low, high = 1.5 * line[0] - 0.5 * line[1], 1.5 * line[-1] - 0.5 * line[-2]
     return round(float(low), 4), round(float(high), 4)
+
+
+def shown_area(projection: str, area: Area) -> Area:
+    """The part that a projection can show."""
+    south, north = area.south, area.north
+    if projection == "mercator":
+        south, north = max(south, -_MERCATOR_LIMIT), min(north, _MERCATOR_LIMIT)
+    elif projection.startswith("north"):
+        south = south if south > -5 else _POLAR_LIMIT if north > 60 else 0
+        north = 90 if area.is_round else north
+    elif projection.startswith("south"):
+        north = north if north < 5 else -_POLAR_LIMIT if south < -60 else 0
+        south = -90 if area.is_round else south
+    elif projection in CONES:
+        is_southern = south + north < -20
+        south, north = (south, min(north, 25)) if is_southern else (max(south, -25), north)
+    return replace(area, south=south, north=north)

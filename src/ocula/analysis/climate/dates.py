@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from ocula.errors import Refusal
@@ -47,7 +48,7 @@ def steps_at(description: Description, date: str) -> list[int]:
 
 
 def usual_step(times: Sequence[float]) -> float:
-    steps = sorted(later - earlier for earlier, later in zip(times, times[1:], strict=False))
+    steps = sorted(later - earlier for earlier, later in pairwise(times))
     return steps[(len(steps) - 1) // 2] if steps else 0
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.analysis.block import Block
-from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.areas import area_of, is_mapped, line_of, shown_area
 from ocula.analysis.needs import need_of, needs_of, supplying
 from ocula.analysis.workspace import Workspace
 from ocula.state.layers import AXES, Layer, Slice
@@ -71,13 +71,21 @@ def _plane(layer: Layer, scene: Scene, workspace: Workspace) -> tuple[int, int |
 class Plane(Block):
     """One plane of a block."""
 
-    def __init__(self, whole: Block, axis: int, at: int) -> None:
+    def __init__(self, whole: Block, axis: int, at: int, projection: str | None = None) -> None:
+        """Without the rows that a projection leaves out, as a polar one does the tropics."""
         super().__init__(whole.source, whole.field, whole.selection)
-        assert whole.grid
-        self.whole, self._window = whole, (slice(None),) * (2 - axis) + (slice(at, at + 1),)
-        x, y, z = ((at, at + 1) if own == axis else whole.grid.whole[own] for own in range(3))
-        self.grid = self.extent = whole.grid.cropped((x, y, z))
-        assert whole.field.grid
+        grid = whole.grid
+        assert grid and whole.field.grid
+        x, y, z = ((at, at + 1) if own == axis else grid.whole[own] for own in range(3))
+        if projection and axis == 2 and min(grid.shape[:2]) > 1 and not grid.places:
+            area, line = (
+                shown_area(projection, area_of(grid, whole.selection.box)),
+                line_of(grid, 1),
+            )
+            rows = np.flatnonzero((area.south <= line) & (line <= area.north))
+            y = (int(rows[0]), int(rows[-1]) + 1) if len(rows) > 1 else y
+        self.whole, self._window = whole, tuple(slice(*ends) for ends in (z, y, x))
+        self.grid = self.extent = grid.cropped((x, y, z))
         self.index = round(whole.field.grid.to_index(self.grid.origin)[axis])
         """Along the whole grid."""
 
@@ -94,7 +102,8 @@ def plane_of(layer: Layer, scene: Scene, workspace: Workspace) -> Plane:
     assert block.grid and block.field.grid
     axis, index = _plane(layer, scene, workspace) or (2, None)
     at = block.grid.to_index(block.field.grid.to_world(np.eye(3)[axis] * (index or 0)))[axis]
-    return Plane(block, axis, int(np.clip(round(at), 0, block.grid.shape[axis] - 1)))
+    at = int(np.clip(round(at), 0, block.grid.shape[axis] - 1))
+    return Plane(block, axis, at, scene.map.projection)
 
 
 def coloring_of(layer: Layer, scene: Scene, workspace: Workspace) -> Block:

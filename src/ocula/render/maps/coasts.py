@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from cartopy.io.shapereader import Reader
 
+from ocula.analysis.climate.areas import area_of
 from ocula.analysis.climate.coasts import has_own_coast
 from ocula.errors import OculaError
 from ocula.render.maps.fields import Array
-from ocula.render.maps.projections import Frame
+from ocula.render.maps.projections import CCRS, Frame, is_global
 from ocula.render.script import value
 from ocula.runtime import natural_earth
 from ocula.state.colors import mix
@@ -22,8 +23,7 @@ _NONE = (
 )
 
 
-def add_coasts(sheet: "Sheet", array: Array, frame: Frame, is_filled: bool) -> None:
-    """`is_filled` says that the field covers the frame, so that what shows through is land."""
+def add_coasts(sheet: "Sheet", array: Array, frame: Frame) -> None:
     scene, script, ax = sheet.scene, sheet.script, sheet.ax
     asked, land = scene.annotations, scene.map.land
     reach = (frame.area.east - frame.area.west) / scene.camera.zoom
@@ -31,18 +31,18 @@ def add_coasts(sheet: "Sheet", array: Array, frame: Frame, is_filled: bool) -> N
     line = {"facecolor": "none", "edgecolor": sheet.ink, "zorder": 3}
     script.comment("The land")
     if has_own_coast(array.plane.selection, array.plane.index, scene, sheet.workspace):
-        color = land or mix(scene.background, sheet.ink, 0.18)
-        mask = script.new("mask", sheet.closed(array).term.isnull())
-        places = sheet.places(sheet.closed(array), is_traced=True)
-        has_land = bool(value(mask).any())
-        if is_filled and has_land:
-            script.do(ax.set_facecolor(color))
-        elif land and has_land:
-            script.do(ax.contourf(*places, mask, [0.5, 1.5], colors=land, **sheet.on_map))
-        if asked.coastlines is not False and has_land:
-            look = {"colors": sheet.ink, "linewidths": 0.6}
-            script.do(ax.contour(*places, mask, [0.5], **look, **sheet.on_map))
-            sheet.notes.append("The coastline is the edge of the data's own mask.")
+        if value(array.term.isnull()).any():
+            is_stepped = frame.is_rectangle and not scene.map.filled
+            mask = sheet.traced(array, array.term.isnull(), "land", is_stepped)
+            color = land or mix(scene.background, sheet.ink, 0.18)
+            if is_global(area_of(sheet.grid, array.plane.selection.box)):
+                # Ocean grids leave out the middle of a continent.
+                script.do(ax.set_facecolor(color))
+            else:
+                script.do(ax.contourf(*mask, [0.02, 1.5], colors=color, zorder=-1))
+            if asked.coastlines is not False:
+                script.do(ax.contour(*mask, [0.5], colors=sheet.ink, linewidths=0.6))
+                sheet.notes.append("The coastline is the edge of the data's own mask.")
     else:
         if land:
             _add(sheet, _required("land", scale), facecolor=land, zorder=2)
@@ -63,4 +63,4 @@ def _required(feature: str, scale: str) -> Path:
 
 def _add(sheet: "Sheet", path: Path, **look: object) -> None:
     reader = sheet.script.new("shapes", sheet.script.imported(Reader)(str(path)))
-    sheet.script.do(sheet.ax.add_geometries(reader.geometries(), sheet.on_map["transform"], **look))
+    sheet.script.do(sheet.ax.add_geometries(reader.geometries(), CCRS.PlateCarree(), **look))

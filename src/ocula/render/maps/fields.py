@@ -34,19 +34,16 @@ class Array:
 @dataclass
 class Fields:
     script: Script
-    most: tuple[int, int]
-    """The most columns and rows that are worth drawing."""
     is_exported: bool
     """Whether the script will be read. If not, no file is opened for its sake."""
     companions: dict[str, Any] = field(default_factory=dict)
     """What xarray alone cannot select, by the name of the file that is saved beside the script."""
-    notes: list[str] = field(default_factory=list)
     _known: dict[Any, Array] = field(default_factory=dict)
 
     def of(self, plane: Plane) -> Array:
         key = plane.selection, plane.grid
         if key not in self._known:
-            self._known[key] = self._thinned(self._in_box(self._read(plane) or self._copy(plane)))
+            self._known[key] = self._in_box(self._read(plane) or self._copy(plane))
         return self._known[key]
 
     def _read(self, plane: Plane) -> Array | None:
@@ -83,15 +80,6 @@ class Fields:
         area, between = area_of(grid, box), self.script.shipped(maps.between_longitudes)
         term = between(array.term, array.names[0], area.west, area.east)
         return replace(array, term=self.script.new("region", term))
-
-    def _thinned(self, array: Array) -> Array:
-        sizes = reversed(value(array.term).sizes.items())
-        steps = {name: size // most for (name, size), most in zip(sizes, self.most, strict=False)}
-        if not (steps := {name: step for name, step in steps.items() if step > 1}):
-            return array
-        every = " × ".join(map(str, steps.values()))
-        self.notes.append(f"The grid is finer than the picture, so one cell in {every} is drawn.")
-        return replace(array, term=self.script.new("thinned", array.term.thin(**steps)))
 
 
 def _array(plane: Plane, names: tuple[str, str, str]) -> Any:

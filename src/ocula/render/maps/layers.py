@@ -11,7 +11,8 @@ from ocula.analysis.climate.planes import Plane
 from ocula.analysis.coloring import color_range, range_notes
 from ocula.errors import Refusal
 from ocula.render.maps.fields import Array
-from ocula.render.script import Term, literal, rounded, value
+from ocula.render.script import Term, item, literal, rounded, value
+from ocula.render.shipped import maps
 from ocula.state.layers import Glyphs, Isosurface, Isovolume, Layer, Range, Streamlines
 from ocula.state.maps import MOST_CONTOURS
 from ocula.wording import number, plural, quantity, span
@@ -32,17 +33,16 @@ def add_layers(sheet: "Sheet", layers: Sequence[Layer], array: Array) -> None:
     elif isinstance(layer, Glyphs | Streamlines):
         _add_flow(sheet, layer, array)
     elif isinstance(layer, Isovolume) and not layer.colormap:
-        closed, look = sheet.closed(array), {"colors": layer.color, **_look(sheet, layer)}
-        places = sheet.places(closed, is_traced=True)
-        sheet.script.do(sheet.ax.contourf(*places, closed.term, list(layer.range), **look))
+        look = {"colors": layer.color, **_look(layer)}
+        sheet.script.do(sheet.ax.contourf(*sheet.traced(array), list(layer.range), **look))
         said = f"{plane.short_name} {span(*layer.range, plane.field.units)}"
         sheet.entries.append((layer.name or said, layer.color or sheet.ink))
     else:
         _add_cells(sheet, layer, array)
 
 
-def _look(sheet: "Sheet", layer: Layer) -> dict[str, Any]:
-    return {"alpha": layer.opacity if layer.opacity < 1 else None, **sheet.on_map}
+def _look(layer: Layer) -> dict[str, Any]:
+    return {"alpha": layer.opacity if layer.opacity < 1 else None}
 
 
 def _colors(sheet: "Sheet", layer: Layer, plane: Plane) -> tuple[Any, Range]:
@@ -73,20 +73,24 @@ def _add_cells(sheet: "Sheet", layer: Layer, array: Array) -> None:
         field = field.clip(low) if plane.summary.min <= 0 else field
     elif layer.gamma != 1:
         scale = {"norm": script.imported(PowerNorm)(layer.gamma, low, high)}
-    extend = None
+    extend = _extension(plane, low, high) if least is None else None
     if asked.filled and least is None:
         bands = _bands(layer, low, high, asked.bands, asked.interval)
-        low, high, closed = bands[0], bands[-1], sheet.closed(array)
         scale = {"norm": script.imported(LogNorm)()} if layer.log_scale else {}
         drawn = sheet.ax.contourf(
-            *sheet.places(closed, is_traced=True), closed.term, script.new("bands", literal(bands)),
-            cmap=cmap, extend=_extension(plane, low, high), **scale, **_look(sheet, layer),
+            *sheet.traced(array, field), script.new("bands", literal(bands)), cmap=cmap,
+            extend=_extension(plane, bands[0], bands[-1]), **scale, **_look(layer),
+        )  # fmt: skip
+        extend = None
+    elif sheet.frame:
+        drawn = sheet.ax.imshow(
+            script.new("cells", sheet.on_page(array, sheet.pixels, field)), origin="lower",
+            extent=script.let("extent", item(sheet.pixels.attrs, "extent")), cmap=cmap, **scale,
+            aspect=sheet.ax.get_aspect(), transform=sheet.ax.transData, **_look(layer),
         )  # fmt: skip
     else:
-        extend = _extension(plane, low, high) if least is None else None
-        drawn = sheet.ax.pcolormesh(
-            *sheet.places(array), field, cmap=cmap, **scale, rasterized=True, **_look(sheet, layer)
-        )
+        cells = sheet.traced(array, field)
+        drawn = sheet.ax.pcolormesh(*cells, cmap=cmap, **scale, rasterized=True, **_look(layer))
     sheet.bars.append((script.new("colors", drawn), sheet.caption(plane), extend))
     if plane.summary.missing and not plane.selection.box:
         count = plural(plane.summary.missing, "missing value")
@@ -101,7 +105,7 @@ def _within(field: Term, least: float, most: float | None) -> Term:
 
 def _extension(plane: Plane, low: float, high: float) -> str | None:
     """The pointed ends of a colour bar, where values lie beyond it."""
-    slack = 1e-4 * (high - low)
+    slack = 1e-3 * (high - low)
     ends = plane.summary.min < low - slack, plane.summary.max > high + slack
     return {(True, True): "both", (True, False): "min", (False, True): "max"}.get(ends)
 
@@ -125,7 +129,7 @@ def _bands(
 
 
 def _add_contours(sheet: "Sheet", layers: list[Isosurface], array: Array) -> None:
-    layer, plane, closed = layers[0], array.plane, sheet.closed(array)
+    layer, plane = layers[0], array.plane
     drawn = [one for one in layers if plane.summary.min < one.value < plane.summary.max]
     sheet.warnings += [f"The {one.title} came out empty." for one in layers if one not in drawn]
     if not drawn:
@@ -135,8 +139,8 @@ def _add_contours(sheet: "Sheet", layers: list[Isosurface], array: Array) -> Non
         cmap, (low, high) = _colors(sheet, layer, plane)
         colors = {"cmap": cmap, "vmin": low, "vmax": high}
     lines = sheet.ax.contour(
-        *sheet.places(closed, is_traced=True), closed.term, sorted({one.value for one in drawn}),
-        **colors, linewidths=0.8 if len(drawn) > 2 else 1.2, **_look(sheet, layer),
+        *sheet.traced(array), sorted({one.value for one in drawn}),
+        **colors, linewidths=0.8 if len(drawn) > 2 else 1.2, **_look(layer),
     )  # fmt: skip
     sheet.labelled.append(sheet.script.new("lines", lines))
     if layer.color and (layer.name or len(layers) == 1):
@@ -147,32 +151,40 @@ def _add_contours(sheet: "Sheet", layers: list[Isosurface], array: Array) -> Non
 
 
 def _add_flow(sheet: "Sheet", layer: Glyphs | Streamlines, array: Array) -> None:
-    script, plane = sheet.script, array.plane
-    u, v = (sheet.array(layer.but(data=layer.data.but(component=at))) for at in range(2))
-    given = [own.values for own in (*sheet.places(u), u.term, v.term)]
-    is_plain = layer.color or sheet.bars
-    look: dict[str, Any] = {"color": layer.color or sheet.ink} if is_plain else {}
-    if not is_plain:
+    """Over another field they are plain, and by themselves coloured by speed."""
+    script, plane, is_traced = sheet.script, array.plane, isinstance(layer, Streamlines)
+    apart = (value(sheet.pixels).lon.size / (20_000 if is_traced else layer.count)) ** 0.5
+    step = max(round(apart), 1)
+    every = slice(step // 2, None, step)
+    places = script.new("places", sheet.pixels.isel(x=every, y=every))
+    parts = (sheet.array(layer.but(data=layer.data.but(component=at))) for at in range(2))
+    east, north = (
+        script.new(name, sheet.on_page(part, places, smooth=True))
+        for name, part in zip(("east", "north"), parts, strict=True)
+    )
+    turned = script.new("vectors", script.shipped(maps.turned)(sheet.ax, places, east, north))
+    given = [places.x.values, places.y.values, item(turned, 0), item(turned, 1)]
+    look: dict[str, Any] = {"color": layer.color or sheet.ink}
+    if is_colored := not (layer.color or sheet.bars):
         cmap, limits = _colors(sheet, layer, plane)
-        look = {"cmap": cmap}
-    if isinstance(layer, Streamlines):
-        look = {"color": array.term.values} | look
-        density = round(1.8 * (layer.count / 80) ** 0.5, 2)
-        lines = sheet.ax.streamplot(
-            *given, **look, density=density, linewidth=0.7 * layer.scale, **sheet.on_map
-        )
-        drawn = script.new("flow", lines).lines
+        speed = script.new("speed", sheet.on_page(array, places, smooth=True)).values
+        look = {"cmap": cmap, "color": speed if is_traced else None}
+        given += [speed] * (not is_traced)
+    if is_traced:
+        look |= {
+            "density": round(1.8 * (layer.count / 80) ** 0.5, 2),
+            "linewidth": 0.7 * layer.scale,
+        }
+        drawn = script.new(
+            "flow", sheet.ax.streamplot(*given, **look, transform=sheet.ax.transData)
+        ).lines
     else:
-        rows = max(round((layer.count / 2) ** 0.5), 2)
         usual = float(f"{np.quantile(plane.summary.sample, 0.9) or plane.summary.max:.1g}") or 1
-        arrows = sheet.ax.quiver(
-            *given, *[array.term.values] * (not is_plain), **look, regrid_shape=rows,
-            scale=float(f"{usual * rows * 1.2 / layer.scale:.3g}"), scale_units="height",
-            pivot="middle", **_look(sheet, layer),
-        )  # fmt: skip
-        drawn = script.new("arrows", arrows)
-        said = quantity(usual, plane.field.units)
-        script.do(sheet.ax.quiverkey(drawn, 0.55, 1.03, usual, said, labelpos="W"))
-    if not is_plain:
+        scale = float(f"{usual * len(value(places).x) / layer.scale:.3g}")
+        look |= {"angles": "xy", "pivot": "middle", "scale": scale, "width": 0.0018 * layer.scale}
+        drawn = script.new("arrows", sheet.ax.quiver(*given, **look, **_look(layer)))
+        said = quantity(usual, plane.field.units).replace("$", "")
+        script.do(sheet.ax.quiverkey(drawn, 0.6, 1.025, usual, said, labelpos="W", color=sheet.ink))
+    if is_colored:
         script.do(drawn.set_clim(*limits))
         sheet.bars.append((drawn, sheet.caption(plane), None))

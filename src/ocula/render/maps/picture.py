@@ -27,8 +27,8 @@ _PRINTED_DPI = 300
 
 
 def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
-    sheet = Sheet(scene, workspace, is_exported=not preview)
     shrink = min(1.0, PREVIEW_SIDE / max(scene.page.pixels)) if preview else 1
+    sheet = Sheet(scene, workspace, is_exported=not preview, fineness=shrink)
     png = sheet.saved("png", scene.page.dpi * shrink)
     sheet.script.say(sheet.figure.savefig(Term('HERE / "scene.png"', Path)))
     # `write` outlives the turn, and must not keep the sheet and its data.

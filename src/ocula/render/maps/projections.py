@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cartopy.crs as ccrs
 import numpy as np
 
-from ocula.analysis.climate.areas import Area, latitude
+from ocula.analysis.climate.areas import CONES, Area, shown_area
 from ocula.errors import Refusal
 from ocula.render.script import Script, Term
 from ocula.render.shipped import maps
@@ -18,9 +18,6 @@ _CLASSES = {
     "north_polar_stereographic": "NorthPolarStereo", "south_polar_stereographic": "SouthPolarStereo",
     "lambert_conformal": "LambertConformal", "albers": "AlbersEqualArea",
 }  # fmt: skip
-_CONES = ("lambert_conformal", "albers")
-_POLAR_LIMIT = 45
-_MERCATOR_LIMIT = 80
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,6 @@ class Frame:
     latitude: float
     area: Area
     """What is shown."""
-    note: str = ""
 
     @property
     def is_polar(self) -> bool:
@@ -55,18 +51,15 @@ def frame_of(asked: Map, area: Area, is_curvilinear: bool) -> Frame:
     lon = round(lon, 1) if asked.central_longitude is None else asked.central_longitude
     lon = 180 - (180 - lon) % 360
     lat = round(lat, 1) if asked.central_latitude is None else asked.central_latitude
-    shown = _limited(projection, area)
+    shown = shown_area(projection, area)
     if shown.south >= shown.north:
         raise Refusal(f"That projection cannot show this data, which covers {area}.")
-    note = ""
-    if shown.south > area.south or shown.north < area.north:
-        note = f"This projection shows only {latitude(shown.south)} to {latitude(shown.north)}."
     # A box that the map's own edge would part is shown within all the longitudes.
     west = (area.west - lon + 180) % 360 - 180 + lon
     east = west + area.east - area.west
     if area.is_round or (east > lon + 180 and "polar" not in projection):
         west, east = lon - 180, lon + 180
-    return Frame(projection, lon, lat, replace(shown, west=west, east=east), note)
+    return Frame(projection, lon, lat, replace(shown, west=west, east=east))
 
 
 def _usual(area: Area, is_curvilinear: bool) -> Projection:
@@ -80,27 +73,11 @@ def _usual(area: Area, is_curvilinear: bool) -> Projection:
     return "lambert_conformal" if is_curvilinear and is_temperate else "plate_carree"
 
 
-def _limited(projection: Projection, area: Area) -> Area:
-    south, north = area.south, area.north
-    if projection == "mercator":
-        south, north = max(south, -_MERCATOR_LIMIT), min(north, _MERCATOR_LIMIT)
-    elif projection.startswith("north"):
-        south = south if south > -5 else _POLAR_LIMIT if north > 60 else 0
-        north = 90 if area.is_round else north
-    elif projection.startswith("south"):
-        north = north if north < 5 else -_POLAR_LIMIT if south < -60 else 0
-        south = -90 if area.is_round else south
-    elif projection in _CONES:
-        is_southern = south + north < -20
-        south, north = (south, min(north, 25)) if is_southern else (max(south, -25), north)
-    return replace(area, south=south, north=north)
-
-
 def projection_of(frame: Frame) -> Term:
     given: dict[str, object] = {"central_longitude": frame.longitude}
     if frame.projection == "orthographic":
         given["central_latitude"] = frame.latitude
-    if frame.projection in _CONES:
+    if frame.projection in CONES:
         area = frame.area
         sign = -1 if area.south + area.north < -20 else 1
         parallels = np.interp([1 / 6, 5 / 6], [0, 1], [area.south, area.north])
@@ -123,7 +100,7 @@ def add_frame(script: Script, ax: Term, frame: Frame, zoom: float) -> None:
             aspect = round(1 / max(np.cos(np.radians(area.middle[1])), 0.3), 2)
             if aspect > 1:
                 script.do(ax.set_aspect(aspect))
-    elif frame.projection == "orthographic" or (is_global(area) and frame.projection not in _CONES):
+    elif frame.projection == "orthographic" or (is_global(area) and frame.projection not in CONES):
         script.do(ax.set_global())
     else:
         script.do(script.shipped(maps.frame_box)(ax, area.west, area.east, area.south, area.north))
@@ -131,7 +108,9 @@ def add_frame(script: Script, ax: Term, frame: Frame, zoom: float) -> None:
         script.do(script.shipped(maps.zoom)(ax, zoom))
 
 
-def add_graticule(script: Script, ax: Term, frame: Frame, ink: str, zoom: float) -> None:
+def add_graticule(
+    script: Script, ax: Term, frame: Frame, ink: str, paper_color: str, zoom: float
+) -> None:
     area, labels = frame.area, dict[str, object]()
     wide, high = (area.east - area.west) / max(zoom, 1), (area.north - area.south) / max(zoom, 1)
     meridians = _multiples(area.west, area.east, wide / (12 if frame.is_polar else 6.5))
@@ -139,13 +118,15 @@ def add_graticule(script: Script, ax: Term, frame: Frame, ink: str, zoom: float)
     if frame.projection == "orthographic":
         meridians, parallels = _multiples(-180, 180, 30), _multiples(-60, 60, 30)
     elif frame.is_polar:
+        paper = {"facecolor": paper_color, "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
         labels = {"draw_labels": True, "x_inline": False, "y_inline": True, "rotate_labels": False}
+        labels["ylabel_style"] = {"size": "small", "bbox": paper}
     else:
-        sides = {"bottom": "x", "left": "y"}
+        sides = {"left": "y", "geo": "y"} | (
+            {} if frame.projection == "mollweide" else {"bottom": "x"}
+        )
         labels = {"draw_labels": sides, "rotate_labels": False}
-        labels |= {"x_inline": False, "y_inline": False} if frame.projection in _CONES else {}
-        if frame.projection == "mollweide":
-            labels["draw_labels"] = {"left": "y", "geo": "y"}
+        labels |= {} if frame.is_rectangle else {"x_inline": False, "y_inline": False}
     meridians = sorted({180 - (180 - one) % 360 for one in meridians})
     look = {"color": ink, "linewidth": 0.4, "alpha": 0.35}
     script.do(ax.gridlines(xlocs=meridians, ylocs=parallels, **labels, **look))

@@ -1,7 +1,6 @@
 """A flat scene set up in a Matplotlib figure, with the script that sets it up."""
 
 import textwrap
-from dataclasses import replace
 from io import BytesIO
 from itertools import groupby
 from typing import Any
@@ -28,17 +27,21 @@ from ocula.state.scene import Scene
 _LIBRARIES = ("cartopy.crs as ccrs", "matplotlib.pyplot as plt", "xarray as xr")
 _PLT = Term("plt", lambda: None)
 _LEAST_PRINTED_POINTS = 7
+_MOST_PIXELS = 2400
 
 
 class Sheet:
-    def __init__(self, scene: Scene, workspace: Workspace, is_exported: bool = False) -> None:
+    def __init__(
+        self, scene: Scene, workspace: Workspace, is_exported: bool = False, fineness: float = 1
+    ) -> None:
         self.scene, self.workspace = scene, workspace
         self.script = Script({}, _LIBRARIES)
         width, height = scene.page.pixels
-        self.fields = Fields(self.script, (width, height), is_exported)
+        self.fields = Fields(self.script, is_exported)
+        self._count = min(round(max(width, height) * fineness), _MOST_PIXELS)
         self.ink = "#1a1a1a" if lightness(scene.background) > 0.45 else "#f0f0f0"
         self.inches = width / scene.page.dpi, height / scene.page.dpi
-        self.notes: list[str] = self.fields.notes
+        self.notes: list[str] = []
         self.warnings: list[str] = []
         self.bars: list[tuple[Term, str, str | None]] = []
         """Each colour bar's colours, title and pointed ends."""
@@ -47,9 +50,7 @@ class Sheet:
         self.entries: list[tuple[str, str]] = []
         self.subjects: list[str] = []
         """What is drawn and has no colour bar to name it."""
-        self.on_map: dict[str, Term] = {}
         self.frame: projections.Frame | None = None
-        self._closed: dict[Term, Array] = {}
         self.plane = plane_of((scene.shown or scene.layers)[0], scene, workspace)
         assert self.plane.grid
         self.grid = self.plane.grid
@@ -81,22 +82,21 @@ class Sheet:
     def array(self, layer: Layer) -> Array:
         return self.fields.of(plane_of(layer, self.scene, self.workspace))
 
-    def closed(self, array: Array) -> Array:
-        """For contours, which would leave a gap at the seam of a global grid."""
-        grid = array.plane.grid
-        assert grid
-        if grid.places or not self.frame or not area_of(grid, array.plane.selection.box).is_round:
-            return array
-        if array.term not in self._closed:
-            term = self.script.shipped(maps.cyclic)(array.term, array.names[0])
-            self._closed[array.term] = replace(array, term=self.script.new("closed", term))
-        return self._closed[array.term]
+    def traced(
+        self, array: Array, term: Term | None = None, name: str = "smooth", is_stepped: bool = False
+    ) -> list[Term]:
+        """Across the page, up it, and the values there, to trace contours in."""
+        if not self.frame:
+            return [*map(array.along, self.along), term or array.term]
+        pixels = self.pixels if is_stepped else self.pixels.thin(2)
+        values = self.script.let(name, self.on_page(array, pixels, term, not is_stepped or None))
+        return [values.x, values.y, values]
 
-    def places(self, array: Array, is_traced: bool = False) -> list[Term]:
-        """Its coordinates across the page and up it."""
-        first, second = map(array.along, self.along)
-        is_curved = array.plane.grid and array.plane.grid.places
-        return [self.script.shipped(maps.unwrapped)(first) if is_curved else first, second]
+    def on_page(
+        self, array: Array, pixels: Term, term: Term | None = None, smooth: bool | None = None
+    ) -> Term:
+        reprojected = self.script.shipped(maps.reprojected)
+        return reprojected(term or array.term, *array.names[:2], pixels, smooth=smooth)
 
     def caption(self, plane: Plane) -> str:
         several = len({layer.data.source for layer in self.scene.shown}) > 1
@@ -132,25 +132,25 @@ class Sheet:
         self._annotate()
 
     def _open_map(self) -> None:
-        area = area_of(self.grid, self.plane.selection.box)
+        area = area_of(self.grid, box := self.plane.selection.box)
         self.frame = projections.frame_of(self.scene.map, area, bool(self.grid.places))
-        self.notes += [self.frame.note] * bool(self.frame.note)
+        whole, shown = area_of(self.plane.whole.grid or self.grid), self.frame.area
+        if shown.south > whole.south + 1 or shown.north < whole.north - 1:
+            ends = latitude(shown.south), latitude(shown.north)
+            self.notes += [f"This projection shows only {' to '.join(ends)}."] * (not box)
         projection = self.script.new("projection", projections.projection_of(self.frame))
         self.ax = self.script.new("ax", self.figure.add_subplot(projection=projection))
-        self.on_map = {"transform": self.script.new("lonlat", projections.CCRS.PlateCarree())}
         projections.add_frame(self.script, self.ax, self.frame, self.scene.camera.zoom)
+        pixels = self.script.shipped(maps.pixels_of)(self.ax, self._count)
+        self.pixels = self.script.new("pixels", pixels)
 
     def _finish_map(self, first: Array, frame: projections.Frame) -> None:
-        area, zoom = area_of(self.grid, self.plane.selection.box), self.scene.camera.zoom
-        is_covered = projections.is_global(area) or not (
-            frame.projection == "orthographic"
-            or (self.grid.places and not self.plane.selection.box)
-            or (frame.area.is_round and not area.is_round)
-        )
-        is_opaque = any(one.kind == "slice" and one.opacity == 1 for one in self.scene.shown)
-        add_coasts(self, first, frame, is_covered and is_opaque and zoom >= 1)
+        zoom = self.scene.camera.zoom
+        add_coasts(self, first, frame)
         if self.scene.annotations.grid is not False:
-            projections.add_graticule(self.script, self.ax, frame, self.ink, zoom)
+            projections.add_graticule(
+                self.script, self.ax, frame, self.ink, self.scene.background, zoom
+            )
 
     def _add_curve(self, layer: Layer, array: Array) -> None:
         if isinstance(layer, Isosurface):
@@ -227,11 +227,7 @@ class Sheet:
         if not (len(description.times) > 1 or description.time_labels if asked is None else asked):
             return ""
         own = (layer.data for layer in self.scene.shown if layer.data.source == source)
-        labels = (
-            getattr(self.workspace.load(self.scene, data), "time_label", "")
-            or description.time_label(data.time)
-            for data in own
-        )
+        labels = (self.workspace.load(self.scene, data).time_label for data in own)
         return " and ".join(dict.fromkeys(labels))
 
 

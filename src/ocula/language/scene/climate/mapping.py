@@ -183,7 +183,7 @@ def _read_filled(reading: Reading, clause: Clause) -> None:
         return
     given = _interval(reading, clause)
     given |= {"bands": bands["count"]} if (bands := clause.take("bands", "numbered")) else {}
-    if said and not any(layer.kind == "slice" for layer in reading.drawn.shown):
+    if said and not any(layer.kind == "slice" for layer in reading.scene.shown):
         reading.apply(actions.ShowData(**reading.data(clause)))
     reading.apply(climate.SetMap(filled=True, **given))
     clause.take_all("all")
