@@ -77,6 +77,7 @@ def _fields(scene: Scene, workspace: Workspace, data: Selection) -> list[Facts]:
     for field in workspace.describe(scene, data.source).fields:
         facts: Facts = {name: getattr(field, name) for name in ("name", "dtype", "units")}
         facts |= {"components": field.components}
+        facts |= {"location": field.location} if field.location == "cell" or not field.grid else {}
         facts |= {"labels": dict(field.labels)} if field.labels else {}
         block = workspace.load(
             scene, Selection(source=data.source, field=field.name, time=data.time)
@@ -97,6 +98,7 @@ def _field_line(field: Facts) -> str:
     parts = [field["dtype"] + f" × {field['components']}" * (field["components"] > 1)]
     low, high = field.get("range", (None, None))
     parts += [field["units"] if low is None else span(low, high, field["units"])]
+    parts += [f"{field['location']} data"] if "location" in field else []
     parts += [f"{field['missing']:,} missing"] if field.get("missing") else []
     parts += [f"labels {listing(field['labels'].values())}"] if "labels" in field else []
     return f"  {field['name']}: {', '.join(filter(None, parts))}"

@@ -45,7 +45,7 @@ def why_default(block: Block) -> str:
     if is_fraction(block):
         return f"{block.short_name} is a fraction, whose interface lies at one half"
     if vortices.vortex_level(block):
-        return vortices.WHY
+        return f"it is the mean {vortices.WHERE}"
     return "it best parts the histogram into a background and the rest (Otsu's method)"
 
 

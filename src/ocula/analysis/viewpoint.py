@@ -195,6 +195,8 @@ class Compass:
 
     def _normal(self, layer: Layer) -> Array | None:
         block = self._workspace.load(self._scene, layer.data)
+        if self._scene.warp and block.flat_axis is None:
+            return None
         if isinstance(layer, Slice):
             return slice_plane(layer, block)[1]
         if isinstance(layer, Volume) and layer.blend == "maximum":

@@ -66,15 +66,14 @@ class Overlay:
     def stamp(self) -> str:
         description = self.compass.block.source.describe()
         steps = {
-            layer.data.time: None
+            self.actors.datasets.block(layer.data).time_label: None
             for layer in self.scene.shown
             if layer.data.source == self.compass.block.selection.source
         }
-        parts = [description.time_label(step) for step in steps]
         is_wanted = (
             len(description.times) > 1 if self.asked.timestamp is None else self.asked.timestamp
         )
-        parts = [" and ".join(parts)] * is_wanted
+        parts = [" and ".join(steps)] * is_wanted
         if warp := self.scene.warp:
             parts.append(f"warped by {warp.field} × {number(warp.factor)}")
         if (stretch := self.compass.exaggeration) != 1:
@@ -202,6 +201,7 @@ class Overlay:
             return self.asked.outline and not self.tiles
         block, kinds = self.compass.block, {layer.kind for layer in self.scene.shown}
         is_floating = kinds <= {"streamlines", "glyphs", "volume"} and not block.is_scan
+        is_floating |= all(layer.name == "vortices" for layer in self.scene.shown)
         if block.flat_axis is not None:
             return bool(kinds) and not kinds & {"slice", "surface"}
         return bool(kinds) and is_floating and not self.view.is_face_on

@@ -8,7 +8,7 @@ from ocula.render import meshes, sections
 from ocula.render.datasets import Datasets, is_image
 from ocula.render.script import Term, rounded, value
 from ocula.render.shipped import pieces, shapes
-from ocula.render.shipped.meshes import cells_of, points_on
+from ocula.render.shipped.meshes import cells_of, cut, lattice_on, points_on
 from ocula.state.layers import (
     AXES,
     Glyphs,
@@ -168,6 +168,8 @@ def _streamlines(layer: Streamlines, block: Block, datasets: Datasets) -> Term:
     if layer.blocks:
         patches = datasets.scalars(layer.data.but(blocks=layer.blocks))
         seeds = script.shipped(points_on)(patches, layer.count)
+    elif plane := _plane_under(layer, data, datasets):
+        seeds = script.shipped(lattice_on)(plane, layer.count)
     elif layer.seed:
         seeds = script.shipped(shapes.ball_of_points)(layer.seed, spread, layer.count)
     else:
@@ -182,8 +184,19 @@ def _streamlines(layer: Streamlines, block: Block, datasets: Datasets) -> Term:
 def _glyphs(layer: Glyphs, block: Block, datasets: Datasets) -> Term:
     script, data, vectors = datasets.script, datasets.at_points(layer.data), block.field.name
     points = script.shipped(shapes.lively_points)(data, vectors, layer.count, bias=_bias(block))
+    if plane := _plane_under(layer, data, datasets):
+        points = script.shipped(lattice_on)(plane, layer.count)
     length = rounded([0.055 * block.diagonal * layer.scale], 2)[0]
     return script.shipped(shapes.arrows)(script.let("points", points), vectors, length)
+
+
+def _plane_under(layer: Streamlines | Glyphs, data: Term, datasets: Datasets) -> Term | None:
+    under = next((one for one in datasets.scene.layers if one.id == layer.on), None)
+    if not isinstance(under, Slice) or datasets.block(layer.data).flat_axis is not None:
+        return None
+    origin, normal = map(rounded, slice_plane(under, datasets.block(under.data)), (12, 12))
+    plane = datasets.script.let("plane", datasets.script.shipped(cut)(data, normal, origin))
+    return plane if value(plane).n_cells else None
 
 
 def _bias(block: Block) -> int:

@@ -187,12 +187,16 @@ class Streamlines(BaseLayer):
     """The point around which lines start; None spreads them through the flow."""
     blocks: tuple[str, ...] = ()
     """The patches on which they start instead."""
+    on: int | None = None
+    """The slice on which they start instead, for as long as there is one."""
 
 
 class Glyphs(BaseLayer):
     kind: Literal["glyphs"] = "glyphs"
     count: int
     scale: float = 1.0
+    on: int | None = None
+    """The slice on which they stand, for as long as there is one."""
 
 
 class Module(BaseLayer):

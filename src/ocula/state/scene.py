@@ -164,7 +164,11 @@ class Scene(State):
 
         clips = (c.but(layers=kept(c.layers)) if c.layers else c for c in self.clips)
         return self.but(
-            layers=tuple(layer for layer in self.layers if layer.id not in ids),
+            layers=tuple(
+                layer.but(on=None) if getattr(layer, "on", None) in ids else layer
+                for layer in self.layers
+                if layer.id not in ids
+            ),
             focus=kept(self.focus),
             stand_ins=kept(self.stand_ins),
             clips=tuple(clip for clip in clips if clip.layers != ()),

@@ -31,6 +31,11 @@ class Place(Placing, OnData):
     def _is_plane(self) -> bool:
         return bool(self.axis or self.normal or self.is_placed)
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether it is anything but the blocks or patches themselves."""
+        return self._is_plane or self.boundary or self.layer is not None
+
     def data(self, scene: Scene, workspace: Workspace) -> Selection:
         if sum((self._is_plane, self.layer is not None, self.boundary)) > 1:
             raise Refusal("Give one place to integrate over: a plane, a layer or the boundary.")

@@ -9,7 +9,7 @@ from ocula.actions.scene.base import OnData, description_of
 from ocula.actions.scene.style import Styling
 from ocula.actions.scene.surfaces import AddIsosurface
 from ocula.analysis.derived.flows import velocity_of
-from ocula.analysis.flow.vortices import vortex_level
+from ocula.analysis.flow.vortices import rotation_sign, vortex_level
 from ocula.analysis.needs import Need
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -26,7 +26,7 @@ class AddVortices(Styling, OnData):
     examples = ("show the vortices",)
 
     value: float | None = None
-    """Of Q. Without one, its root mean square where it is positive."""
+    """Of Q. Without one, its mean where it is positive."""
 
     @classmethod
     def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
@@ -38,18 +38,20 @@ class AddVortices(Styling, OnData):
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data = self.select(scene, workspace)
-        is_vector = workspace.field(scene, data).components in (2, 3)
-        if self.field and not is_vector:
-            raise Refusal(f"Vortices are those of a velocity, which {data.field} is not.")
-        flow = data.field
-        if not self.field:
+        field = workspace.field(scene, data)
+        flow = name = data.field
+        is_criterion = bool(self.field and rotation_sign(field))
+        if is_criterion or not self.field:
             scene, flow = with_velocity(scene, workspace, data.source, "Finding vortices")
-        scene, name = defined(scene, workspace, data.source, call("q_criterion", flow))
+        elif field.components not in (2, 3):
+            raise Refusal(f"Vortices are those of a velocity, which {data.field} is not.")
+        if not is_criterion:
+            scene, name = defined(scene, workspace, data.source, call("q_criterion", flow))
         given = self.parameters | {"field": name, "name": self.name or NAME}
         block = workspace.load(scene, data.but(field=name, component=None))
         if block.flat_axis is None:
             require_depth(block, "vortices")
-        if not block.summary.max > 0 or (self.value is None and not vortex_level(block)):
+        if not vortex_level(block):
             raise Refusal(f"{flow} has no vortices here: nowhere does rotation outweigh strain.")
         if not (self.color or self.color_by):
             given["color_by"] = flow

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ocula.actions.scene.adding import AddLayer
-from ocula.actions.scene.base import has_vectors, require_values, with_field
+from ocula.actions.scene.base import OnLayers, has_vectors, require_values, titles, with_field
 from ocula.analysis.block import Block
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -13,7 +13,19 @@ from ocula.state.scene import Scene
 from ocula.wording import listing, point
 
 
+class _OnSlices(OnLayers):
+    kinds = ("slice",)
+
+
 class AddFlow(AddLayer):
+    layer: int | None = None
+    """The id of a slice on which they start, and with which they then move."""
+
+    def place(self, scene: Scene) -> str:
+        if self.layer is None:
+            return ""
+        return titles(_OnSlices(layers=(self.layer,)).targets(scene))
+
     def choose(self, scene: Scene, workspace: Workspace) -> Selection:
         """The chosen field if it is a vector, and otherwise the first that is."""
         data = self.select(scene, workspace)
@@ -62,7 +74,8 @@ class AddStreamlines(AddFlow):
         )
         start = f" from around {point(self.seed)}" if self.seed else ""
         start += f" from {listing(names)}" * bool(names)
-        return [layer], f"streamlines of {block.field.name}{start}"
+        start += f" from {self.place(scene)}" * (self.layer is not None)
+        return [layer.but(on=self.layer)], f"streamlines of {block.field.name}{start}"
 
 
 class AddGlyphs(AddFlow):
@@ -77,4 +90,8 @@ class AddGlyphs(AddFlow):
 
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         layer = Glyphs(id=0, data=block.selection, count=800, colormap="viridis")
-        return [layer], f"arrows of {block.field.name}"
+        if self.layer is None:
+            return [layer], f"arrows of {block.field.name}"
+        # In the slice's own colours they would not be seen.
+        layer = layer.but(on=self.layer, count=400, colormap=None, color="#f5f5f5")
+        return [layer], f"arrows of {block.field.name} on {self.place(scene)}"

@@ -9,6 +9,7 @@ from ocula.actions.base import Outcome
 from ocula.actions.scene.adding import AddLayer, beside
 from ocula.actions.scene.aligning import frame_of, plane_to_read
 from ocula.actions.scene.base import OnData, OnLayers, SceneAction, titles, with_field
+from ocula.actions.scene.flow import AddStreamlines
 from ocula.actions.scene.slices import AddSlice
 from ocula.actions.scene.style import Styling
 from ocula.actions.scene.surfaces import AddLabels, AddSurface
@@ -80,6 +81,8 @@ class ShowData(Styling, OnData):
             kind = AddLabels
         elif block.grid is None or self.style not in (None, "surface"):
             kind = AddSurface
+        elif block.field.components == 3 and block.selection.component is None and not given:
+            kind = kind if self.stand_in or not block.summary.max else AddStreamlines
         is_styled = self.color or self.color_by or self.style
         if kind is AddSurface and not is_styled and _hides_its_field(block):
             return [AddSurface(**given | {"opacity": 0.12}), AddSlice(**given, axis="y")]
@@ -133,9 +136,8 @@ class ShowLayer(OnLayers):
         others = [layer for layer in scene.shown if layer not in targets] * self.only
         scene = scene.with_layers(layer.but(visible=False) for layer in others)
         scene = scene.with_layers(layer.but(visible=True) for layer in targets)
-        return Outcome(
-            scene, f"Showed {titles(targets)}{f' and hid {titles(others)}' * bool(others)}."
-        )
+        hid = f" and hid {titles(others, scene)}" * bool(others)
+        return Outcome(scene, f"Showed {titles(targets, scene)}{hid}.")
 
 
 class HideLayer(OnLayers):
@@ -146,7 +148,7 @@ class HideLayer(OnLayers):
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         targets = self.targets(scene)
         hidden = scene.with_layers(layer.but(visible=False) for layer in targets)
-        return Outcome(hidden, f"Hid {titles(targets)}.")
+        return Outcome(hidden, f"Hid {titles(targets, scene)}.")
 
 
 class RemoveLayer(OnLayers):
@@ -159,7 +161,8 @@ class RemoveLayer(OnLayers):
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         targets = self.targets(scene)
-        return Outcome(scene.without({one.id for one in targets}), f"Removed {titles(targets)}.")
+        says = f"Removed {titles(targets, scene)}."
+        return Outcome(scene.without({one.id for one in targets}), says)
 
 
 class Reset(SceneAction):

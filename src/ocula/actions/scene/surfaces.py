@@ -16,7 +16,7 @@ from ocula.actions.scene.base import (
 )
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import LINE_COLORS, SURFACE_COLORS, default_colormap, label_color
-from ocula.analysis.flow.vortices import vortex_level
+from ocula.analysis.flow.vortices import WHERE, vortex_level
 from ocula.analysis.levels import default_isovalue, is_fraction, why_default
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -57,7 +57,7 @@ class AddIsosurface(AddLayer):
         what = "an isosurface" if block.flat_axis is None else "a contour line"
         how = "the interface" if is_fraction(block) else "chosen from the histogram"
         if self.value is None and vortex_level(block):
-            how = "its root mean square where rotation outweighs strain"
+            how = f"its mean {WHERE}"
         chosen = f" ({how})" * (self.value is None)
         return [
             layer

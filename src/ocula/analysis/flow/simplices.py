@@ -96,6 +96,12 @@ class Simplices:
             float(self.sizes[~known].sum()),
         )
 
+    def force(self, normals: Array) -> tuple[float, ...]:
+        """Of the values as a pressure that pushes along the normals."""
+        pushes = np.nan_to_num(self.at_corners(VALUES).mean(axis=1)) * self.sizes
+        force = pushes @ normals
+        return tuple(np.where(np.abs(force) > 1e-12 * np.abs(pushes).sum(), force, 0).tolist())
+
     def fluxes(self, normals: Array, is_carrying: bool) -> Array:
         """Through each: of the vectors, or of the values that they carry. NaN where unknown."""
         through = np.einsum("ncx,nx->nc", self.at_corners(VECTORS), normals)

@@ -15,6 +15,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.scene import materials, places
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.flow.marks import slice_beneath
 from ocula.language.scene.looks import look
 from ocula.language.scene.medical import slabs
 from ocula.language.scene.reading import Parameters, Reading, ids
@@ -385,6 +386,7 @@ def _flow(action: Callable[..., Action], reading: Reading, clause: Clause, block
     shape: Parameters = {}
     if numbered := clause.take("numbered"):
         shape["count"] = numbered["count"]
+    shape |= slice_beneath(reading, clause)
     if action is actions.AddStreamlines:
         if patches := clause.take("seeds"):
             return action, [shape | {"blocks": patches["blocks"]}]

@@ -11,8 +11,8 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import commands, features, vocabulary
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.derived.defining import named, read_derived, undefined
-from ocula.language.scene.flow.blocks import read_blocks
-from ocula.language.scene.flow.phrases import with_one_warp
+from ocula.language.scene.flow.routing import read_flow
+from ocula.language.scene.flow.warps import with_one_warp
 from ocula.language.scene.gathering import clauses
 from ocula.language.scene.measuring.answering import answer
 from ocula.language.scene.measuring.showing import read_measured
@@ -42,7 +42,8 @@ def interpret(request: str, draft: Draft) -> None:
     reading, start = Reading(request, draft), draft.state
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
     phrases = medical.gathered(phrases, draft.state, draft.workspace)
-    for clause in _in_order(clauses(_combined(read_in_context(request, with_one_warp(phrases))))):
+    phrases = with_one_warp(phrases, draft.state)
+    for clause in _in_order(clauses(_combined(read_in_context(request, phrases)))):
         _carry_out(reading, clause)
     if _is_idle(draft, start, phrases):
         draft.steps.clear()
@@ -167,7 +168,7 @@ def _carry_out(reading: Reading, clause: Clause) -> None:
     with draft.clause(words):
         read_derived(reading, clause)
         read_measured(reading, clause)
-        read_blocks(reading, clause)
+        read_flow(reading, clause)
         features.read_pieces(reading, clause)
         route(reading, clause)
         features.remember_name(reading, clause)

@@ -17,7 +17,7 @@ from ocula.language.scene.climate.names import add_names
 from ocula.language.scene.datasets import dataset_names, may_name_one
 from ocula.language.scene.derived.names import with_derived_names
 from ocula.language.scene.derived.spotting import with_derived
-from ocula.language.scene.flow.names import add_blocks, add_warp
+from ocula.language.scene.flow.names import add_flow_names, add_warp
 from ocula.language.scene.measuring.spotting import questions
 from ocula.language.scene.microscopy import phrases as microscopy
 from ocula.language.scene.phrases import scene_grammar
@@ -169,7 +169,7 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
             field_names = _field_names(fields, request, scene)
             field_names = with_derived_names(field_names, every, scene, source)
             _add_fields(lexicon, fields, field_names)
-            microscopy.add_words(lexicon, fields)
+            microscopy.add_words(lexicon, fields, field_names)
             add_names(lexicon, workspace.describe(scene, source))
             for quantity, words in _COMPARATIVES.items():
                 said = field_names.get(quantity)
@@ -177,7 +177,7 @@ def _names(request: str, scene: Scene, workspace: Workspace, sources: Sequence[s
                     lexicon.update("comparative", dict.fromkeys(words, said.name))
             for field in fields:
                 _add_labels(lexicon, source, field)
-            add_blocks(lexicon, workspace.describe(scene, source))
+            add_flow_names(lexicon, workspace.describe(scene, source))
             told = names_of(scene, workspace, source).values()
             lexicon.add_names("material", {one.name: one.name for one in told})
     add_warp(lexicon, request, scene)
@@ -215,6 +215,10 @@ def _field_names(fields: Sequence[Field], request: str, scene: Scene) -> dict[st
             for said in (f"{halves[1]} {halves[0]}", " of ".join(halves), " of the ".join(halves)):
                 names.setdefault(said, field)
     names = _distinctive(names) | _quantities(known) | _channels(fields, request) | names
+    # In a file of several images, "DAPI" is that of the one that is open.
+    if series := next((f.series for f in fields if scene.data and f.name == scene.data.field), ""):
+        own = [field for field in fields if field.series == series]
+        names |= _channels(own, request) | {f.name.removeprefix(f"{series} "): f for f in own}
     others = [field for field in fields if scene.data and field.name != scene.data.field]
     if len(fields) == 2 and len(others) == 1:
         names |= {f"other {word}": others[0] for word in ("channel", "field", "variable")}
@@ -240,7 +244,7 @@ def _core(name: str) -> str:
 
 def _channels(fields: Sequence[Field], request: str) -> dict[str, Field]:
     """Channels count from 0, unless the request shows that its writer counts from 1."""
-    channels = [field for field in fields if field.role == "channel"]
+    channels = [f for f in fields if f.role == "channel" and f.series == fields[0].series]
     names: dict[str, Field] = {}
     first = 1 if re.search(rf"\b(ch|channel) ?{len(channels)}\b", request, re.IGNORECASE) else 0
     for number, field in enumerate(channels, start=first):

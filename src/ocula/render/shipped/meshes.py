@@ -46,6 +46,27 @@ def cells_of(mesh: Any, field: str, labels: list[int]) -> Any:
     return mesh.extract_cells(np.flatnonzero(np.isin(mesh.cell_data[field], labels)))
 
 
+def cut(data: Any, normal: Any, origin: Any) -> Any:
+    """A plane on the data's very edge would cut nothing, so it is moved in by a hair."""
+    return data.slice(normal, origin=origin + 1e-6 * np.subtract(data.center, origin))
+
+
+def lattice_on(plane: Any, count: int) -> Any:
+    """About so many points in even rows, with the values that a flat surface has there."""
+    points, step = np.asarray(plane.points, float), (plane.area / count) ** 0.5
+    normal = np.linalg.eigh(np.cov(points.T))[1][:, 0]
+    first = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
+    axes = np.array([first, np.cross(normal, first)]) / np.linalg.norm(first)
+    flat = (points - points[0]) @ axes.T
+    rows = [
+        np.arange(min(low + step / 2, (low + high) / 2), high, step)
+        for low, high in zip(flat.min(0), flat.max(0), strict=True)
+    ]
+    lattice = pv.PolyData(points[0] + np.stack(np.meshgrid(*rows), -1).reshape(-1, 2) @ axes)
+    found = lattice.sample(plane, tolerance=1e-3 * step)
+    return found.extract_points(found["vtkValidPointMask"] > 0).cast_to_poly_points()
+
+
 def points_on(surface: Any, count: int) -> Any:
     """Spread by area, and the same on every run."""
     faces = surface.extract_surface(algorithm="dataset_surface").triangulate()

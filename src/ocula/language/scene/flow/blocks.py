@@ -6,6 +6,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.looks import look
 from ocula.language.scene.reading import Reading, ids
+from ocula.sources.base import BLOCK
 from ocula.sources.subsets import blocks_named
 from ocula.state.layers import Surface
 
@@ -14,6 +15,10 @@ _OF_ITS_OWN = ("surface", "outside", "same", "layer")
 
 def read_blocks(reading: Reading, clause: Clause) -> None:
     """What is left of the clause is about other layers."""
+    by = clause.peek("color_by")
+    if by and by.get("field") == BLOCK and reading.description.blocks and len(clause.left) == 1:
+        names = (one.name for one in reading.description.blocks if not one.is_patch)
+        clause.recast(by, "blocks", blocks=tuple(names))
     spared = clause.exception.take_all("blocks") if clause.exception else []
     if spared and (clause.has("all") or not clause.left):
         _all_but(reading, clause, spared)

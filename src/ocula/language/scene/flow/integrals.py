@@ -3,6 +3,8 @@
 import re
 
 from ocula.actions.flow import Integrate
+from ocula.actions.flow.places import Place
+from ocula.actions.scene.base import OnData
 from ocula.analysis.block import Block
 from ocula.engine.draft import Unclear
 from ocula.language.scene import places
@@ -12,11 +14,14 @@ from ocula.state.layers import Layer, Slice
 
 _MEASURES = {
     "integral": "integral", "mean": "mean", "flux": "flux", "min": "min", "max": "max",
-    "std": "std", "area": "size", "extent": "size", "size": "size", "volume": "size",
+    "std": "std", "force": "force",
+    "area": "size", "extent": "size", "size": "size", "volume": "size",
 }  # fmt: skip
 _ON_A_PLANE = ("plane", "place", "normal")
 _NO_AMOUNT = re.compile(r"pres|temp|^[ptuv]\d?$|vel|speed|disp|enthalp|stress", re.IGNORECASE)
 """Their "total" is another quantity, as the total pressure is, and no sum."""
+_PRESSURE = re.compile(r"p\d?|pres(s|sure)?", re.IGNORECASE)
+_OF_THE_PLACE = Place.model_fields.keys() - OnData.model_fields.keys()
 _DENSITY = re.compile(r"rho|dens(ity)?", re.IGNORECASE)
 _IN_EACH_CELL = re.compile(r"mass\b(?! fraction)", re.IGNORECASE)
 
@@ -26,7 +31,7 @@ def integral(reading: Reading, clause: Clause, data: Parameters) -> Integrate | 
     block, said = reading.block(data), clause.all("measure")
     names = [name for phrase in said for group in phrase["measures"] for name in group]
     if any(phrase.get("is_total") for phrase in said):
-        _read_total(clause, block)
+        _read_total(reading, clause, block)
         names = [n for phrase in clause.all("measure") for g in phrase["measures"] for n in g]
     if not _is_asked(reading, clause, names, block):
         return None
@@ -34,7 +39,16 @@ def integral(reading: Reading, clause: Clause, data: Parameters) -> Integrate | 
         raise Unclear("There I can give the integral, mean, flux, area and extremes.")
     if any(phrase.get("is_of_mass") for phrase in said) and not _is_carried(block, data):
         data = data | {"field": _density(reading)}
-    wants_sheet = "flux" in names or any(p.get("is_of_area") or p.get("is_cut") for p in said)
+    if "force" in names and "field" not in data:
+        data = data | {"field": _pressure(reading)}
+    if any(phrase.get("is_drop") for phrase in said):
+        _read_ends(reading, clause)
+    if is_of_all := any(phrase.get("is_of_all") for phrase in said):
+        data = data | {"every_field": True}
+        clause.put(said[0], "it")
+    wants_sheet = bool({"flux", "force"} & {*names}) or any(
+        p.get("is_of_area") or p.get("is_cut") for p in said
+    )
     wants_sheet |= any(re.match("surface|area", phrase.text.lower()) for phrase in said)
     where = _where(reading, clause, block, wants_sheet)
     if {"volume"} & {*names} and where.keys() - {"blocks"}:
@@ -51,12 +65,49 @@ def integral(reading: Reading, clause: Clause, data: Parameters) -> Integrate | 
     in_time = {"over_time": True} if clause.take_all("series") else {}
     clause.take_all(*["change", "each"] * bool(in_time))
     measures = [*dict.fromkeys(_MEASURES[name] for name in names)]
-    measures += ["mean"] * (measures == ["integral"] and not in_time)
+    measures += ["mean"] * (measures == ["integral"] and not (in_time or is_of_all))
     return Integrate.model_validate(data | where | in_time | {"measures": measures})
 
 
-def _read_total(clause: Clause, block: Block) -> None:
+def read_again(reading: Reading, clause: Clause) -> None:
+    """After an integral, "and at x = 4?" asks for the same one there."""
+    last = next(reversed(reading.draft.last_actions), {})
+    is_elsewhere = clause.kinds in (["place"], ["blocks"], ["time"]) and not clause.verb
+    is_asked = re.match(r"\s*(and|(what|how) about|same|now)\b|.*\?", reading.request.lower())
+    if not (last.get("action") == Integrate.action and is_elsewhere and is_asked):
+        return
+    given, again = dict(last["parameters"]), reading.data(clause)
+    if "layer" in given and not again:
+        layers = (one for one in reading.scene.layers if one.id == given["layer"])
+        given = {"field": one.coloring.field for one in layers} | given
+    if not again:
+        given = {name: own for name, own in given.items() if name not in _OF_THE_PLACE}
+        again = _where(reading, clause, reading.block(given), wants_sheet=True)
+    reading.apply(Integrate(**given | again))
+
+
+def _read_ends(reading: Reading, clause: Clause) -> None:
+    """A drop with no more said is from the inlet to the outlet."""
+    names = [name for phrase in clause.all("blocks") for name in phrase["blocks"]]
+    patches = [one.name for one in reading.description.blocks if one.is_patch]
+    if not names:
+        names = [name for end in ("inlet", "outlet") for name in patches if end in name.lower()]
+        clause.put(clause.phrases[0], "blocks", blocks=tuple(names))
+    if len(names) != 2 or clause.has(*_ON_A_PLANE, "series"):
+        raise Unclear('A drop is between two patches; for planes, ask for "the mean" on each.')
+
+
+def _pressure(reading: Reading) -> str:
+    for field in reading.description.fields:
+        if _PRESSURE.fullmatch(field.name):
+            return field.name
+    raise Unclear('Say which field is the pressure: "the force of p1 on the plane x = 1".')
+
+
+def _read_total(reading: Reading, clause: Clause, block: Block) -> None:
     total = next(phrase for phrase in clause.all("measure") if phrase.get("is_total"))
+    if not clause.said("field"):
+        reading.draft.note(f'Took "{total.text}" to mean the integral of {block.short_name}.')
     if _NO_AMOUNT.search(block.field.name):
         raise Unclear(
             f'{block.field.name} is no amount, so it has no total; say "the integral of '
@@ -68,7 +119,8 @@ def _read_total(clause: Clause, block: Block) -> None:
 
 
 def _is_asked(reading: Reading, clause: Clause, names: list[str], block: Block) -> bool:
-    if "flux" in names or clause.has("blocks", "boundary", "normal"):
+    is_own = any(p.get("is_drop") or p.get("is_of_all") for p in clause.all("measure"))
+    if is_own or {"flux", "force"} & {*names} or clause.has("blocks", "boundary", "normal"):
         return bool(names)
     is_map = block.grid is not None and block.grid.frame == "geographic"
     is_of_part = clause.has("range", "equal", "labels", "material", "objects", "sphere", "unit")

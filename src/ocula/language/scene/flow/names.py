@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 
+from ocula.analysis.derived.fields import is_unnamed, stored
+from ocula.analysis.derived.flows import velocity_of
 from ocula.language.lexicon import Lexicon, spoken_forms
 from ocula.language.tokens import words_of
 from ocula.sources import Description
@@ -15,10 +17,16 @@ _SORTS = {
 }
 _KINDS_OF_PATCH = ("wall", "inlet", "outlet", "symmetry")
 _SAME = {"inflow": "inlet", "outflow": "outlet", "exit": "outlet", "interior": "internalmesh"}
-_OF_WARPS = re.compile(r"warp|deform|displaced|deflect|displacements? (scal|magnif|exagg)", re.I)
+_MOVES = ("displacement", "deformation", "deflection")
+_OF_WARPS = re.compile(r"warp|deform|displaced?\b|deflect|displacements? (scal|magnif|exagg)", re.I)
 
 
-def add_blocks(lexicon: Lexicon, description: Description) -> None:
+def add_flow_names(lexicon: Lexicon, description: Description) -> None:
+    _add_blocks(lexicon, description)
+    _add_quantities(lexicon, description)
+
+
+def _add_blocks(lexicon: Lexicon, description: Description) -> None:
     if len(description.blocks) < 2:
         return
     groups = defaultdict(list)
@@ -53,6 +61,21 @@ def add_blocks(lexicon: Lexicon, description: Description) -> None:
             lexicon.add("block_sorts", word if is_plural else f"{word}s", facts)
 
 
+def _add_quantities(lexicon: Lexicon, description: Description) -> None:
+    vectors = [field.name for field in description.fields if field.components in (2, 3)]
+    for name in [name for name in vectors if re.search("disp|deform|deflect", name.lower())][:1]:
+        said = [f"{lead}{word}" for word in _MOVES for lead in ("", "total ", "resultant ")]
+        for category in ("field_name", "vector_name"):
+            lexicon.update(category, dict.fromkeys([*said, *(f"{w}s" for w in said), "usum"], name))
+        for component, axis in enumerate("xyz"):
+            lexicon.add("field", f"u{axis}", {"field": name, "component": component})
+    if isinstance(flow := velocity_of(description.fields), str):
+        lexicon.add("how_fast", "how fast", flow)
+    first, *others = stored(description.fields)
+    if not others and (is_unnamed(first.name) or re.match("conc|dens|sal", first.name.lower())):
+        lexicon.update("substance", dict.fromkeys(["salt", "solute", "tracer", "dye"], True))
+
+
 def add_warp(lexicon: Lexicon, request: str, scene: Scene) -> None:
     """Then "scaled 1000 times" is said of the warp."""
     if scene.warp or _OF_WARPS.search(request):
@@ -61,4 +84,7 @@ def add_warp(lexicon: Lexicon, request: str, scene: Scene) -> None:
         lexicon.update("warp_scale", dict.fromkeys(verbs.split(), True))
         lexicon.update("warp_times", dict.fromkeys(["x", "times", "fold", "*"], True))
         lexicon.update("warp_before", dict.fromkeys(["original", "initial", "unloaded"], True))
+        lexicon.update("warp_word", dict.fromkeys(words_of(request), True))
+        for glued in re.findall(r"\bx(\d+(?:\.\d+)?(?:e\d+)?)\b", request.lower()):
+            lexicon.add("warp_glued", f"x{glued}", float(glued))
         lexicon.update("warp_true", dict.fromkeys(["true", "real", "actual"], True))

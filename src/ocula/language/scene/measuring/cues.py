@@ -63,10 +63,14 @@ def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
     if is_alone and kinds == {"rank", "objects"}:
         # "The largest piece" is kept, and "the largest label" named.
         return all(phrase.get("sort") != "pieces" for phrase in words.phrases)
-    if words.has("is_integral") or (names and "blocks" in kinds and "draw" not in kinds):
+    is_of_area = "plane" in kinds and words.says(r"\barea of\b|\bsectional area\b")
+    is_of_mesh = is_of_area or kinds & {"blocks", "boundary"} or words.has("is_drop")
+    if words.has("is_integral") or (names and is_of_mesh and "draw" not in kinds):
         return True
     if "series" in kinds and (words.has("is_of_map") or words.has("is_coordinate")):
         return True
+    if "saturated" in kinds:
+        return "draw" not in kinds
     if "radial" in kinds or ("layered" in kinds and (names == {"mean"} or words.has("is_mean"))):
         return True
     if words.has("is_profile") or ("axes" in kinds and not kinds & {"plane", "place", "part"}):

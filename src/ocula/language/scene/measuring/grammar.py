@@ -6,8 +6,9 @@ from typing import Any
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.climate.questions import add_questions
-from ocula.language.scene.flow.phrases import add_measures
+from ocula.language.scene.flow.measures import add_measures
 from ocula.language.scene.measuring import quantities
+from ocula.language.scene.microscopy import questions as microscopy
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.scene.phrases.features import ranked_labels
 from ocula.language.scene.phrases.numbers import several
@@ -16,7 +17,7 @@ SHARED = frozenset({
     "field", "dataset", "time", "range", "labels", "extent", "part", "material", "named", "line",
     "axes", "whole", "subject", "measure", "reckoning", "place", "several", "stop",
     "treatment",
-    "blocks", "list_blocks", "normal",
+    "blocks", "list_blocks", "normal", "find_vortices", "warp",
 })  # fmt: skip
 _IDLE = """the a an please pls kindly thanks thx now ok okay so actually hey hi well just also me us
     my our here there for of to as be is are was were been in inside within on at with by which
@@ -26,7 +27,7 @@ _IDLE = """the a an please pls kindly thanks thx now ok okay so actually hey hi 
     lies lying located fall falls get gets got reach reaches reached occur occurs happen happens
     made comprise comprises belonging belong enclose encloses enclosed taken see look looks like
     measured measures voxels pixels material stuff quickly everything anything among across again
-    pixel voxel hmm say remaining remains : '(' ')' -"""
+    pixel voxel hmm say remaining remains bits : '(' ')' -"""
 
 
 @cache
@@ -36,13 +37,13 @@ def question_grammar() -> Grammar:
     grammar.rules.update({category: [*rules] for category, rules in scene.rules.items()})
     quantities.add_phrases(grammar)
     add_measures(grammar)
-    for add in (_add_asking, _add_places, _add_times, add_questions):
+    for add in (_add_asking, _add_places, _add_times, add_questions, microscopy.add_questions):
         add(grammar)
     # Sizes and ranks are told apart here by what they are of.
     grammar.phrases += [
         (kind, rule)
         for kind, rule in scene.phrases
-        if kind in SHARED and rule.build is not ranked_labels
+        if (kind in SHARED or rule.constants.get("is_of_mesh")) and rule.build is not ranked_labels
         if rule.constants.get("measures") != (("volume", "count"),)
     ]
     return grammar

@@ -1,0 +1,89 @@
+"""The words for integrals, in the grammar of measurements."""
+
+from typing import Any
+
+from ocula.language.grammar import Grammar
+
+
+def add_measures(grammar: Grammar) -> None:
+    _add_fluxes(grammar)
+    _add_integrals(grammar)
+    _add_places(grammar)
+
+
+def _measure(grammar: Grammar, name: str, words: str, cost: float = 0.8, **slots: Any) -> None:
+    grammar.phrase("measure", words, measures=((name,),), cost=cost, **slots)
+
+
+def _add_fluxes(grammar: Grammar) -> None:
+    rule = grammar.rule
+    rule("net", "net|total|overall|resulting|integrated")
+    rule("fluid", "air|fluid|flow|gas|water|blood|liquid")
+    rule("flow_rate", "flow [rate~] | flux|fluxes|flowrate")
+    rule("crossing", "through|across|thru|at|over|on|in|into|out|leaving|entering|crossing|passing")
+    _measure(
+        grammar,
+        "flux",
+        "[<net>] (volume|volumetric) <flow_rate> | [<net>] [<fluid>] (flow rate~ | flowrate)"
+        " | [<net>] !<field> (flux|fluxes|discharge|throughflow)"
+        " | <net> [<fluid>] flow|airflow|outflow &<crossing>"
+        " | how much [<fluid>] [is] (flow~|pass~|go|goes|going|move~|cross~|leave~|enter~)"
+        " &(<crossing>|the|<xyz>)",
+        is_integral=True,
+    )
+    words = "[<net>] mass <flow_rate> | massflow|mdot"
+    _measure(grammar, "flux", words, is_integral=True, is_of_mass=True)
+    _measure(
+        grammar, "force", "[<net>] [pressure] !<field> force &(on|over|acting)", is_integral=True
+    )
+    _measure(
+        grammar, "mean", "drop|loss &(between|from|across|over|along|<end>)", 0.95, is_drop=True
+    )
+
+
+def _add_integrals(grammar: Grammar) -> None:
+    _measure(
+        grammar,
+        "integral",
+        "(surface|area) integral | integrated &(over|across|on|<field>) | integrate~ &<field>",
+        is_integral=True,
+    )
+    words = "integrate (variables | everything | (all [the] | every|each) variable~|field~)"
+    _measure(grammar, "integral", words, is_integral=True, is_of_all=True)
+    _measure(
+        grammar,
+        "integral",
+        "(total [amount of] | how much) [the] &(<field> !(<bounds>|<measure>)) | total amount of"
+        " | (total [amount of] | how much) [the] <substance>",
+        0.95,
+        is_total=True,
+    )
+    _measure(
+        grammar,
+        "mean",
+        "(area|surface|section|plane) (averaged|average|mean | weighted mean|average)",
+        0.95,
+        is_of_area=True,
+    )
+    _measure(grammar, "extent", "cross section|sectional area", is_cut=True)
+    _measure(grammar, "area", "wetted [surface] area", is_clear=True)
+    grammar.phrase("filler", "[,] weighted by [the] [cell] area|volume | da|dv|ds", cost=0.9)
+    grammar.phrase("filler", "acting|monitor | domain &(center|middle)", cost=0.99)
+
+
+def _add_places(grammar: Grammar) -> None:
+    phrase = grammar.phrase
+    phrase(
+        "boundary",
+        "(outer|external|exterior|whole|entire|domain) boundary|boundaries|surface !area"
+        " | boundary !area | out of the (domain|box|mesh|volume|room)",
+        cost=0.97,
+    )
+    phrase("plane", "section|cut|station | cut|cutting plane", cost=1.01)
+    phrase(
+        "filler", "through|thru|crossing|passing | flowing|going|passing through|across", cost=1.01
+    )
+    phrase(
+        "filler", "across|through|along &(<xyz> =) | between|from &([the] <some_blocks>)", cost=0.5
+    )
+    phrase("filler", "(out of | into|leaving|entering) &([the] <some_blocks>)", cost=0.9)
