@@ -17,6 +17,11 @@ USUAL_SATURATION = 0.35
 """Per cent, as in ImageJ's Enhance Contrast."""
 _GREEN, _MAGENTA, _CYAN, _YELLOW = CHANNEL_COLORS
 _PALETTE = (*CHANNEL_COLORS, "#ff4030", "#ff9020", "#9070ff", "#ffffff")
+HUES = {
+    _GREEN: "green", "#00ff00": "green", _MAGENTA: "magenta", _CYAN: "cyan", _YELLOW: "yellow",
+    "#4070ff": "blue", "#ff4030": "red", "#ff9020": "orange", "#9070ff": "violet",
+}  # fmt: skip
+"""What a microscopist calls each."""
 _DYES = {
     "#4070ff": "dapi|hoechst|bfp|405",
     _CYAN: "cfp|cerulean|turquoise",

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from pydantic import Field
 
 from ocula.actions.base import Outcome
+from ocula.actions.measurements.intensities import INTENSITIES, intensities
 from ocula.actions.measurements.rows import (
     MOST_AREAS,
     Trait,
@@ -18,18 +20,22 @@ from ocula.actions.measurements.rows import (
     summed,
     told,
 )
+from ocula.actions.scene.base import with_field
 from ocula.actions.scene.data import Ends
 from ocula.actions.scene.parts import OnPart, when
 from ocula.actions.scene.quantities import Numbers, Unit, Units, at_level, require_even
 from ocula.actions.scene.solids import PORES
 from ocula.actions.scene.subjects import ALL_LABELS
+from ocula.analysis.block import Block
 from ocula.analysis.measuring.components import Sizes, at_the_edge, objects, sizes_of
 from ocula.analysis.measuring.distances import distances, is_globe
 from ocula.analysis.measuring.parts import Part
 from ocula.analysis.measuring.tables import flattened, write_table
+from ocula.analysis.needs import Need
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.render.charts import write_histogram
+from ocula.state.layers import Selection
 from ocula.state.scene import Scene
 from ocula.wording import listing, plural, quantity
 
@@ -61,6 +67,16 @@ class MeasureObjects(OnPart):
     corners: bool = False
     """Join voxels through edges and corners too."""
     unit: Unit | None = None
+    channels: tuple[str, ...] = Field(default=(), max_length=64)
+    """Fields on the same grid whose values in each object are tabulated, as `mean_DAPI`."""
+
+    def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
+        others = (Need(data) for data in self._channels(scene, workspace))
+        return list(dict.fromkeys([*super().needs(scene, workspace), *others]))
+
+    def _channels(self, scene: Scene, workspace: Workspace) -> list[Selection]:
+        data = self.selections(scene, workspace)[0]
+        return [with_field(data, name, scene, workspace) for name in self.channels]
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         part = self.all_of(scene, workspace)
@@ -75,7 +91,8 @@ class MeasureObjects(OnPart):
             how = " Of a specimen that lies in air, only closed pores are counted." + how
         if not count:
             return Outcome(scene, says + how, values=values | level)
-        rows = self._rows(part, sizes, units)
+        channels = [workspace.load(scene, data) for data in self._channels(scene, workspace)]
+        rows = self._rows(part, sizes, units, channels)
         if self.pieces:
             total = sum(row[units.size_name] for row in rows)
             values |= {"count": len(rows), "total_count": count, units.size_name: total}
@@ -99,7 +116,10 @@ class MeasureObjects(OnPart):
         if "distance" in self.measures:
             values["distance"] = _distance(rows, part, units)
             says += f" Their centroids are {quantity(values['distance'], units.length)} apart."
-        files["table"] = partial(write_table, "objects", list(map(flattened, rows)))
+        # Beside a column for each channel, one with no channel's name would be a riddle.
+        plain = INTENSITIES if channels else ()
+        table = [{key: own for key, own in row.items() if key not in plain} for row in rows]
+        files["table"] = partial(write_table, "objects", list(map(flattened, table)))
         says += self._notes(rows, sizes, part) + how
         return Outcome(scene, says, values=values | level, files=files)
 
@@ -115,7 +135,7 @@ class MeasureObjects(OnPart):
             kept &= np.isin(sizes.labels, at_the_edge(part.objects)) == self.at_edge
         return len(own), Sizes(sizes.labels[kept], sizes.voxels[kept], sizes.volumes[kept])
 
-    def _rows(self, part: Part, sizes: Sizes, units: Units) -> list[Numbers]:
+    def _rows(self, part: Part, sizes: Sizes, units: Units, channels: list[Block]) -> list[Numbers]:
         ranks = np.arange(min(len(sizes.labels), _MOST_ROWS))
         if self.pieces and not self.by_measure:
             ranks = np.arange(len(sizes.labels))[part.places(self.pieces, len(sizes.labels))]
@@ -123,7 +143,7 @@ class MeasureObjects(OnPart):
         if set(self.measures) & {"area", "sphericity", "length", "extents", "diameter", "shape"}:
             require_even(part.block)
         is_valued = part.judge is not part.block or part.solid.labels is None
-        if not is_valued and {"mean", "min", "max"} & set(self.measures):
+        if not is_valued and set(INTENSITIES) & set(self.measures):
             raise Refusal(
                 'Labels have sizes, not values; try "the mean of scan.tif in each label".'
             )
@@ -141,6 +161,15 @@ class MeasureObjects(OnPart):
             | row_of(by_label[int(name)], part, units, has_area and at < MOST_AREAS)
             for at, (rank, name) in enumerate(zip(ranks, names, strict=True))
         ]
+        usual = INTENSITIES[:3]
+        asked = [trait for trait in INTENSITIES[3:] if trait in self.measures]
+        columns = [(part.block, asked, "")] * bool(asked)
+        columns += [(one, [*usual, *asked], f"_{one.short_name}") for one in channels]
+        for block, traits, ending in columns:
+            if block.grid != part.grid:
+                raise Refusal(f"{block.short_name} lies on another grid; measure it by itself.")
+            for row, own in zip(rows, intensities(kept, names, block, traits), strict=True):
+                row |= {trait + ending: value for trait, value in own.items()}
         if self.pieces and self.by_measure and self.measures:
             column = column_of(self.measures[0], units, rows)
             rows.sort(key=lambda row: -row.get(column, -np.inf))

@@ -13,7 +13,7 @@ from ocula.wording import dimensions, listing, number, plural, point, quantity
 
 Trait = Literal[
     "volume", "voxels", "area", "center", "diameter", "length", "extents", "shape", "sphericity",
-    "mean", "min", "max", "distance",
+    "mean", "min", "max", "sum", "median", "std", "distance",
 ]  # fmt: skip
 MOST_AREAS = 1000
 
@@ -52,7 +52,7 @@ def caption(trait: Trait, part: Part, units: Units) -> str:
             )
         case "diameter" | "length":
             return f"{trait} ({units.length})"
-        case "mean" | "min" | "max":
+        case "mean" | "min" | "max" | "sum" | "median" | "std":
             return f"{trait} {part.block.caption}"
     return trait
 
@@ -121,6 +121,9 @@ def _trait(row: Numbers, trait: Trait, part: Part, units: Units) -> str:
                 if trait in row
                 else "cut open, so with no sphericity"
             )
-        case "mean" | "min" | "max" if trait in row:
+        case _ if each := [key for key in row if key.startswith(f"{trait}_")]:
+            own = (f"{number(row[key])} in {key.partition('_')[2]}" for key in each)
+            return f"a {trait} of {listing(own)}"
+        case "mean" | "min" | "max" | "sum" | "median" | "std" if trait in row:
             return f"a {trait} of {number(row[trait])} {part.block.field.units}".rstrip()
     return ""

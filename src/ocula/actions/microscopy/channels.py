@@ -5,7 +5,7 @@ from pydantic import Field
 from ocula.actions.base import Outcome
 from ocula.actions.microscopy.planes import flattened, free_id, middle_slice, placed
 from ocula.actions.scene.base import OnData, description_of, titles, with_field
-from ocula.analysis.channels import MOST_CHANNELS, channel_color, channels_of
+from ocula.analysis.channels import HUES, MOST_CHANNELS, channel_color, channels_of
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.stacks import laid_over, stacks_with
 from ocula.analysis.workspace import Workspace
@@ -45,9 +45,7 @@ class ShowChannels(OnData):
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         after, first = self._drawn(scene, workspace)
         layers = [layer for layer in after.layers if layer.id in after.focus]
-        colors = {
-            one.data.field: color_name(one.color) if one.color else one.colormap for one in layers
-        }
+        colors = {one.data.field: _hue(one.color) if one.color else one.colormap for one in layers}
         each = listing(f"{name} in {color}" for name, color in colors.items())
         where = placed(layers[0], after, workspace) if isinstance(layers[0], Slice) else ""
         where = f"on {where}" if where else f"in {titles(layers[:1])}"
@@ -127,6 +125,10 @@ class ShowChannels(OnData):
             raise Refusal(f"Only slices can be laid side by side; hide {titles(solids)} first.")
         camera = Camera(vertical=scene.camera.vertical, front=scene.camera.front)
         return scene.but(tiles=Tiles(each="layer"), camera=camera)
+
+
+def _hue(color: str) -> str:
+    return HUES.get(color) or color_name(color)
 
 
 def _joining(data: Selection, group: list[Layer], scene: Scene, workspace: Workspace) -> Layer:

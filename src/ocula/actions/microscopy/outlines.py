@@ -55,7 +55,11 @@ class OutlineLabels(OnData):
         after, first = self._drawn(scene, workspace)
         made = [one for one in after.layers if isinstance(one, Slice) and one.id in after.focus]
         base = stacks_with(made[:1], after, workspace)[0][0]
-        how = resampling(workspace.load(after, base.data), block) if base != made[0] else ""
+        how = (
+            resampling(*(workspace.load(after, one.data) for one in (base, made[0])))
+            if base != made[0]
+            else ""
+        )
         if after.corrections != scene.corrections:
             how += " They have the image's shape and no spacing, so they take the image's."
         which = (

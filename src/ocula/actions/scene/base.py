@@ -125,8 +125,9 @@ def titles(layers: Sequence[Layer], among: Scene | None = None) -> str:
         kinds = {layer.kind for layer in layers}
         return plural(len(layers), kinds.pop() if len(kinds) == 1 else "layer")
     numbered = ("" if layer.kind == "label" and not layer.name else "the " for layer in layers)
+    others = among.layers if among else layers
     return listing(
-        the + layer.title + f" of {layer.data.field}" * _has_namesake(layer, among.layers if among else layers)
+        the + layer.title + f" of {layer.data.field}" * _has_namesake(layer, others)
         for the, layer in zip(numbered, layers, strict=True)
     )
 

@@ -19,7 +19,7 @@ from ocula.analysis.slabs import fitted
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.sources import Description
-from ocula.state.layers import AXES, Layer, Selection, Slice
+from ocula.state.layers import AXES, BaseLayer, Layer, Selection, Slice
 from ocula.state.scene import Correction, Scene
 from ocula.wording import dimensions, listing, span
 
@@ -83,6 +83,11 @@ def _followers(scene: Scene, data: Selection) -> list[Layer]:
 
 def _moved(layer: Layer, old: Block, new: Block) -> Layer:
     before, after = old.outline.grid, new.outline.grid
+    is_flattened = after and not new.selection.region and after.shape.count(1) == 1 and new.flat_axis != old.flat_axis
+    if is_flattened and layer.kind in ("slice", "volume", "surface"):
+        # A mean along an axis is one plane, which a cut across or a ray along it would miss.
+        look = {name: getattr(layer, name) for name in BaseLayer.model_fields if name != "kind"}
+        return Slice(**look | {"data": new.selection}, axis=AXES[new.flat_axis or 0], index=0)
     if layer.kind == "slice" and before and after and before.shape != after.shape:
         layer = layer.but(index=after.shape[AXES.index(layer.axis)] // 2 if layer.axis else None)
         if layer.axis == "z" and is_mapped(new.field.grid):
@@ -290,9 +295,11 @@ class SetSpacing(SceneAction):
             raise Refusal(f"The other axes are in {grid.units[0]}; give all three in {self.units}.")
         spacing = tuple(new or old for new, old in zip(given, grid.spacing, strict=True))
         units = self.units or grid.units[0]
-        scene = _corrected(
-            scene, spacing=spacing, **({"length_units": units} if self.units else {})
-        )
+        told = {"spacing": spacing} | ({"length_units": units} if self.units else {})
+        # Labels and channels in files of their own stay on the image.
+        alike = [one.data for one in scene.layers if workspace.field(scene, one.data).grid == grid]
+        for data in (*alike, scene.chosen):
+            scene = _corrected(scene.but(data=data), **told)
         return Outcome(scene, f"The spacing is now {dimensions(spacing)} {units}".rstrip() + ".")
 
 

@@ -14,7 +14,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.base import Color, Opacity
 from ocula.state.colors import color_name
-from ocula.state.layers import Layer
+from ocula.state.layers import Layer, Slice
 from ocula.state.scene import Scene
 from ocula.wording import listing, number, plural, span
 

@@ -66,6 +66,12 @@ def _lend(clause: Clause, phrases: list[Phrase]) -> None:
 
 def share_ending(first: Clause, second: Clause) -> None:
     """In "make the slice and the surface red", the colour is said once for both."""
+    is_tinted = first.said("field") and first.said("color") and not first.said(*HEADS, "place")
+    if is_tinted and second.said("field") and second.said("color") and second.borrows_verb:
+        # "DAPI in blue and GFP in green on slice 12."
+        is_last = all(p.start > second.all("color")[0].start for p in second.all("thing", "place"))
+        if second.said("thing", "place") and (is_last or second.borrowed):
+            _lend(first, second.all("thing", "place", "axes", "values"))
     bare = HEADS | OPENERS | {"verb", "axes", "field", "ask"}
     is_bare = first.said(*HEADS, "field") and all(p.kind in bare for p in first.phrases)
     if not (is_bare and second.joint in ("and", "comma") and second.borrows_verb):

@@ -16,7 +16,10 @@ _OPACITY_STEP = 0.3
 _FAINTEST = 0.02
 _GRAY = "#808080"
 _IMAGES = ("slice", "volume")
-_AS_SAID = ("colormap", "style", "log_scale", "count", "name", "reverse", "saturate", "gamma", "window", "sampling")
+_AS_SAID = (
+    "colormap", "style", "log_scale", "count", "name", "reverse", "saturate", "gamma", "window",
+    "sampling",
+)  # fmt: skip
 """The phrases whose slots are parameters."""
 _MARKS = ("streamlines", "glyphs")
 

@@ -17,6 +17,7 @@ from ocula.language.scene.climate.asking import read_question
 from ocula.language.scene.flow.integrals import integral
 from ocula.language.scene.measuring import counting, regions, subjects
 from ocula.language.scene.measuring.subjects import SOLIDS
+from ocula.language.scene.microscopy import questions as microscopy
 from ocula.language.scene.reading import Parameters, Reading
 
 _SIZES = {"volume", "size", "extent", "count", "fraction"}
@@ -32,6 +33,11 @@ _OF_THE_RUN = re.compile(r"(in|of) \w+ (series|run|simulation)", re.IGNORECASE)
 def answer(reading: Reading, clause: Clause) -> None:
     if not (clause.has("dataset") and reading.scene.data is None):
         reading.require_data()
+    for each in microscopy.for_each_channel(reading, clause):
+        _answer(reading, each)
+
+
+def _answer(reading: Reading, clause: Clause) -> None:
     is_guess = any(phrase.get("is_guess") for phrase in clause.all("material"))
     action = _action(reading, clause)
     clause.take_all("ask", "draw", "total", "all", "only")
@@ -65,7 +71,10 @@ def _action(reading: Reading, clause: Clause) -> Action:
             clause.taken += [phrase] * (phrase.text.lower().removesuffix(" is it") == words)
     names = [n for said in clause.all("measure") for group in said["measures"] for n in group]
     is_of_values = clause.has("percentile") or bool(OF_VALUES.keys() & set(names))
-    data = subjects.data_of(reading, clause, is_of_values)
+    microscopy.read_labelled(reading, clause)
+    data = subjects.data_of(reading, clause, is_of_values or clause.has("saturated"))
+    if clause.has("saturated"):
+        return microscopy.saturation(reading, clause, data)
     if len(reading.block(data).source.describe().times) == 1:
         clause.taken += [p for p in clause.all("series") if _OF_THE_RUN.fullmatch(p.text)]
     if integrated := integral(reading, clause, data):

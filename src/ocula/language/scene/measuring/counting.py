@@ -10,6 +10,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.measuring.subjects import SOLIDS, judge_of
+from ocula.language.scene.microscopy.questions import channels_for
 from ocula.language.scene.reading import Parameters, Reading
 from ocula.language.scene.references import label_values
 
@@ -20,6 +21,8 @@ _TRAITS = {
     "shape": ("sphericity", "shape"), "distance": ("distance",),
     "mean": ("mean",), "min": ("min",), "max": ("max",), "number": (),
 }  # fmt: skip
+_OF_EACH = {"sum": ("sum",), "median": ("median",), "std": ("std",)}
+"""Without "each", these are of all the objects as one."""
 _STATISTICS = ("mean", "median", "std", "min", "max", "sum")
 _ALL = ["volume", "area", "center", "shape"]
 
@@ -78,7 +81,8 @@ def objects(
     statistics = [name for name in names if name in _STATISTICS]
     shapes = [name for name in names if name not in (*_STATISTICS, "number")]
     is_summed = _is_summed(clause) and set(shapes) <= _TRAITS.keys()
-    is_as_one = clause.has("percentile", "exact") or not set(names) <= _TRAITS.keys()
+    known = _TRAITS | (_OF_EACH if each else {})
+    is_as_one = clause.has("percentile", "exact") or not set(names) <= known.keys()
     is_as_one |= clause.has("total") and shapes == ["area"]
     # An object's row has its extents along its own axes, and none along the world's.
     is_as_one |= any(re.search(r"(?i)tall|height", p.text) for p in clause.all("measure"))
@@ -88,7 +92,7 @@ def objects(
         return None
     if not (names or given.get("pieces") or clause.has("sizes", "edge")):
         names = _ALL
-    traits = [one for name in (shapes if is_summed else names) for one in _TRAITS[name]]
+    traits = [one for name in (shapes if is_summed else names) for one in known[name]]
     if clause.take("spread"):
         given["statistic"] = "histogram"
     elif is_summed or (statistics and not (shapes or each or is_listed or given.get("pieces"))):
@@ -100,6 +104,7 @@ def objects(
         given |= phrase.slots
     given |= {"by_measure": True} if ranking else {}
     given |= {"measures": tuple(dict.fromkeys([*ranking, *traits]))} if ranking or traits else {}
+    given |= channels_for(reading, clause, given)
     return MeasureObjects(**given | _limits(clause, given))
 
 
@@ -156,7 +161,7 @@ def _as_one(clause: Clause, given: Parameters, is_labels: bool, is_each: bool) -
     if is_each or clause.has("sizes"):
         raise Unclear(
             "Of each object I can give the volume, area, centre, length, diameter and shape, and "
-            "the mean, minimum and maximum."
+            "the mean, median, deviation, sum, minimum and maximum."
         )
     if not given.keys() & {*SOLIDS, "pieces", "found"}:
         if not is_labels:

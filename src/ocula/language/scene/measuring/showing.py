@@ -3,6 +3,7 @@
 from ocula.actions.scene import AddIsosurface, KeepPieces
 from ocula.actions.scene.solids import PORES
 from ocula.engine.draft import Unclear
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.measuring.subjects import last_measured
 from ocula.language.scene.reading import Reading
@@ -36,3 +37,11 @@ def read_measured(reading: Reading, clause: Clause) -> None:
         clause.recast(it, "material", name=part.feature)
     elif part.layer:
         reading.focus_on([part.layer])
+    elif ends := {
+        end: Amount(at) for end in ("low", "high") if (at := getattr(part, end)) is not None
+    }:
+        clause.recast(it, "thing", kind="isovolume")
+        clause.put(it, "range", **ends, strict=part.strict)
+        clause.put(it, "a")
+        if part.field:
+            clause.put(it, "field", field=part.field)

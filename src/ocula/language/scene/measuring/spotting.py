@@ -13,12 +13,13 @@ from ocula.language.tokens import Token
 
 _CUES = {
     "measure", "percentile", "value", "peaks", "radial", "track", "change", "when", "series",
-    "table", "ask", "layered",
+    "table", "ask", "layered", "saturated",
 }  # fmt: skip
 _WHAT = THINGS | WHERE | {"field", "dataset", "range", "equal", "time", "whole", "it"}
 _WHAT |= {"blocks", "boundary", "normal"}
 _HOW = {"unit", "exact", "table", "joins", "edge", "sizes", "series", "between", "each", "total"}
 _KNOWN = _CUES | _WHAT | _HOW | {"draw", "rank", "spread", "line", "subject", "filler", "treatment"}
+_KNOWN |= {"channels"}
 _LISTED = ("labels", "material", "field", "time", "point", "range", "plane", "solid", "part")
 _LISTED += ("blocks",)
 """What a question may go on to ask again of: "at step 0 and at step 2"."""

@@ -48,7 +48,7 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
     _draw_the_image(reading, clause, route)
     if labels := clause.take("labels"):
         given["labels"] = label_values(labels)
-    elif drawn and clause.does == "change" and not is_filled and clause.left:
+    elif drawn and not is_filled and clause.does in ("change", "show", "") and _is_plain(clause):
         edit(reading, clause, [*drawn])
         return True
     if (color := clause.peek("color")) and not color["colors"][1:]:
@@ -57,6 +57,11 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
     if clause.left:
         edit(reading, clause, [o for o in reading.scene.layers if o.id in reading.scene.focus])
     return True
+
+
+def _is_plain(clause: Clause) -> bool:
+    """Whether it is about the outlines that are there, and names nothing else."""
+    return not clause.said("dataset", "thing", "field", "material", "all", "place")
 
 
 def _is_overlay(reading: Reading, clause: Clause) -> bool:

@@ -1,6 +1,6 @@
 """The phrases. Words that mean other things elsewhere count only for a microscope's image."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ocula.analysis.channels import USUAL_SATURATION
@@ -17,18 +17,21 @@ _APART = (
 )  # fmt: skip
 
 
-def add_words(lexicon: Lexicon, fields: Sequence[Field]) -> None:
+def add_words(lexicon: Lexicon, fields: Sequence[Field], names: Mapping[str, Field]) -> None:
     """Those that the open data gives a meaning."""
     if not (fields[0].grid and fields[0].grid.frame == "image"):
         return
     lexicon.update("imaged", dict.fromkeys(_IMAGED, True))
     lexicon.update("automatic", dict.fromkeys(("auto", "automatic", "enhance", "stretch"), True))
     if sum(field.role == "channel" for field in fields) > 1:
+        channels = {field.name: field.name for field in fields if field.role == "channel"}
+        said = {name: field.name for name, field in names.items() if field.name in channels}
+        lexicon.add_names("channel_name", said)
         lexicon.update("many_channels", {"channels": True})
         lexicon.update("apart_channels", dict.fromkeys(_APART, True))
-    if len(names := list(dict.fromkeys(field.series for field in fields))) > 1:
+    if len(series := list(dict.fromkeys(field.series for field in fields))) > 1:
         lexicon.update("image_word", dict.fromkeys(("scene", "series", "position"), True))
-        lexicon.add_names("series_name", {name: at + 1 for at, name in enumerate(names) if name})
+        lexicon.add_names("series_name", {name: at + 1 for at, name in enumerate(series) if name})
 
 
 def add_phrases(grammar: Grammar) -> None:
@@ -88,7 +91,7 @@ def _add_contrast(grammar: Grammar) -> None:
     )
     rule(
         "stretching",
-        "<automatic> [adjust|set] [the] (contrast|levels|b and c | b / c | brightness [and|/] contrast"
+        "<automatic> [adjust|set] [the] (contrast|levels | b and c | b / c | brightness [and|/] contrast"
         " | histogram &<end>) | <automatic> [the] brightness &<end>",
     )
     phrase("saturate", "[(<stretching>|autocontrast) [,|'(']] <saturating> [')']", cost=0.9)

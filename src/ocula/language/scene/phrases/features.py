@@ -94,6 +94,13 @@ def _add_pieces(grammar: Grammar) -> None:
         " [the|its] <only:ranks> [only|alone]",
         cost=0.8,
     )
+    phrase(
+        "pieces",
+        "[show|display [me]] (only|just|keep|isolate) [only|just] the"
+        " (<n:count> <sized_end> | <sized_end> [<n:count>]) &<end>",
+        lambda sign, n=1: {"only": _first(n, sign)} if n else None,
+        cost=0.8,
+    )
     phrase("pieces", "all [of] [the|its] pieces|components|fragments [again|back]", cost=0.8)
     phrase("pieces", "(bring|put) [back] the <specks> [back] | with the <specks> again", cost=0.8)
 

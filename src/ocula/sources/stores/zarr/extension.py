@@ -19,7 +19,7 @@ KEY = "ocula"
 _OF_FIELD = ("name", "components", "units", "long_name", "role", "labels")
 
 
-class _Extension(BaseModel):
+class _Extension(BaseModel, arbitrary_types_allowed=True):
     grid: Grid
     fields: tuple[Field, ...]
     times: tuple[float, ...]
