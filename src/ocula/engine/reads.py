@@ -118,7 +118,8 @@ class Supply:
             raise
         given = read.model_dump(exclude={"data", "part"}, exclude_defaults=True)
         return ReadData(
-            **read.data.model_dump(exclude_none=True), **given, estimate=cost, moved=meter.moved,
+            **read.data.model_dump(exclude={"blocks"}, exclude_none=True), **given,
+            estimate=cost, moved=meter.moved,
             seconds=round(time.monotonic() - started, 3),
             latency=pace.latency and round(pace.latency, 4), reason=decision.reason,
         )  # fmt: skip
