@@ -86,7 +86,9 @@ def _ran(script: Script, work: Sequence[Code], settings: Settings) -> Iterator[P
             (folder / file).write_bytes(png)
         (folder / "plotting.R").write_text(script.plotting, encoding="utf-8")
         job = folder / "job.R"
-        job.write_text("\n".join([_HARNESS.read_text("utf-8"), *work]), encoding="utf-8")
+        # Apart from the script's own variables, which generated code may name as it likes.
+        lines = ["local({", _HARNESS.read_text("utf-8"), *work, "})"]
+        job.write_text("\n".join(lines), encoding="utf-8")
         cells = sum(data.frame.size for data in script.inputs.values())
         seconds = _SECONDS + cells / _CELLS_A_SECOND
         result = run_apart(job, seconds, settings) if script.is_generated else run_r(job, seconds)
