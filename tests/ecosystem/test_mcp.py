@@ -66,8 +66,9 @@ def test_every_action_has_a_schema_that_stands_alone():
 
 def test_a_result_is_of_a_size_that_a_model_can_take_in():
     document = Result({"values": {"sizes": [np.nan, *range(500)]}}).document
-    assert document["values"]["sizes"] == [None, *range(MOST_ITEMS - 1)]
+    assert document["values"]["sizes"] == [None, *range(MOST_ITEMS[0] - 1)]
     assert document["shortened"] == {"/values/sizes": 501}
+    assert len(Result({"rows": ["x" * 500] * 80}).document["rows"]) == MOST_ITEMS[1]
     noise = np.random.default_rng(0).integers(100, 140, (1000, 1400, 3), "u1")
     Image.fromarray(noise).save(png := BytesIO(), "PNG", compress_level=0)
     picture = Picture.of(png.getvalue())
@@ -155,7 +156,9 @@ async def test_files_are_read_and_written_only_within_the_folders(data, tmp_path
 
 @pytest.mark.slow
 async def test_the_catalog_an_exploration_a_measurement_and_a_figure(data):
-    pd.DataFrame({"dose": [1, 2, 3, 4], "mass": [2, 4, 5, 9]}).to_csv(data / "t.csv", index=False)
+    people = ["Ann Oak", "Bo Elm", "Cy Ash", "Di Fir"]
+    rows = {"patient_name": people, "dose": [1, 2, 3, 4], "mass": [2, 4, 5, 9]}
+    pd.DataFrame(rows).to_csv(data / "t.csv", index=False)
     adding = [sys.executable, "-m", "ocula", "catalog", "add", data / "head.vti"]
     subprocess.run(adding, check=True, capture_output=True)
     async with assistant("--folder", data) as client:
@@ -173,6 +176,9 @@ async def test_the_catalog_an_exploration_a_measurement_and_a_figure(data):
         study = await opened(client, "t.csv")
         _, (picture,) = await call(client, "ask", study=study, request="plot mass against dose")
         assert max(pixels(picture).shape) <= LONGEST_SIDE and pixels(picture).std() > 5
+        facts, _ = await call(client, "ask", study=study, request="count rows by patient_name")
+        told = str([facts, await call(client, "show", study=study)])
+        assert "[withheld]" in told and not any(person in told for person in people)
         facts, _ = await call(client, "save", study=study, path="fig/one.R")
         assert sorted(facts["files"]) == sorted(map(str, (data / "fig").iterdir()))
         assert len(facts["files"]) == 2

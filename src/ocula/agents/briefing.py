@@ -107,6 +107,15 @@ def withholding(state: Any, workspace: Workspace) -> Callable[[str], str]:
     return withhold
 
 
+def withheld(document: Any, withhold: Callable[[str], str]) -> Any:
+    """JSON, with `withhold` applied to all its text."""
+    if isinstance(document, dict):
+        return {withhold(str(key)): withheld(part, withhold) for key, part in document.items()}
+    if isinstance(document, list | tuple):
+        return [withheld(part, withhold) for part in document]
+    return withhold(document) if isinstance(document, str) else document
+
+
 def _of_scene(scene: Scene, workspace: Workspace) -> tuple[str, dict[str, str]]:
     if scene.data is None and workspace.from_catalog:
         return "No dataset is open. The catalog has them; search it before you name one.", {}

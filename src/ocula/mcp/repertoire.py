@@ -21,7 +21,7 @@ _TOKENS = 1200
 
 def find(words: str, names: Sequence[str], study: str, desk: Desk) -> Result:
     if names:
-        return Result({"actions": [_in_full(_definition(name)) for name in names]})
+        return Result({"actions": [_in_full(_definition(name)) for name in names]}, is_whole=True)
     conversation = desk.conversation(study)
     menu = menu_for(conversation.state, conversation.workspace, stems(words), (), _TOKENS)
     others = " ".join(sorted(one.action for one in menu.named))

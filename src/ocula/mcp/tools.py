@@ -130,7 +130,7 @@ class Tools:
         return await self._turn(partial(work.explore, objective, steps), study, context)
 
     async def show(self, study: StudyId) -> Result:
-        """A study as it stands: its picture, its turns so far, and its whole scene or figure as
+        """A study as it stands: its picture, its turns (the latest first), and its whole scene or figure as
         JSON, with the ids of layers and the camera."""
         return await self._answer(work.show, study)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ocula.agents.briefing import withheld, withholding
 from ocula.errors import OculaError
 from ocula.mcp import repertoire
 from ocula.mcp.results import Picture, Result
@@ -23,7 +24,9 @@ from ocula.study.study import Study
 from ocula.wording import listing
 
 _OF_A_TURN = ("status", "reply", "unused", "warnings", "values", "actions", "suggestions")
+_OURS = ("study", "status", "source")
 _OF_A_DATASET = {"name", "source", "summary", "description", "reason", "bytes"}
+_OF_AN_ENTRY = ("name", "path", "bytes")
 _MOST_PICTURES = 2
 
 
@@ -36,6 +39,11 @@ def search_catalog(text: str, limit: int, desk: Desk) -> Result:
 def opened(study: str, desk: Desk) -> Result:
     conversation = desk.conversation(study)
     facts, says = media.about(conversation.state, conversation.workspace)
+    if "datasets" in facts:
+        facts["datasets"] = [
+            {key: own for key, own in one.items() if own and key in _OF_AN_ENTRY}
+            for one in facts["datasets"]
+        ]
     standing = Standing.read(desk.places.turn(study, 0)) or Standing()
     ideas = examples_for(conversation.record.source) or standing.suggestions
     return Result({"study": study, "reply": says, "data": facts, "suggestions": ideas})
@@ -60,10 +68,11 @@ def explore(objective: str, steps: int, study: str, desk: Desk) -> Result:
 def show(study: str, desk: Desk) -> Result:
     conversation = desk.conversation(study)
     said = [{key: one.turn[key] for key in ("request", "status")} for one in conversation.turns]
+    said.reverse()
     facts = {"study": study, "source": conversation.record.source, "turns": said}
     facts[conversation.kind] = conversation.document()
     drawing = conversation.picture()
-    return Result(facts, [Picture.of(drawing.png)] if drawing else [])
+    return Result(_discreet(facts, conversation), [Picture.of(drawing.png)] if drawing else [])
 
 
 def save(path: Path, overwrite: bool, within: Fence, study: str, desk: Desk) -> Result:
@@ -119,7 +128,16 @@ def _taken(take: Callable[[], int], study: str, desk: Desk) -> Result:
     facts["reply"] = f"\n{turn['reply']}".split(f"\n{HINT}")[0].strip()
     facts["made"] = {role: path.suffix for role, path in made.items()}
     pictures = [*map(Picture.of, pngs[:_MOST_PICTURES])]
-    return Result(facts, pictures, is_error=turn["status"] in ("failed", "unclear"))
+    is_error = turn["status"] in ("failed", "unclear")
+    return Result(_discreet(facts, conversation), pictures, is_error)
+
+
+def _discreet(facts: dict[str, Any], conversation: Conversation) -> dict[str, Any]:
+    """An assistant is a model like any other, and is told no cell that identifies a person."""
+    if conversation.kind == "scene":
+        return facts
+    withhold = withholding(conversation.state, conversation.workspace)
+    return {key: own if key in _OURS else withheld(own, withhold) for key, own in facts.items()}
 
 
 def _exhibits(study: str, number: int, desk: Desk) -> dict[str, Path]:
