@@ -10,7 +10,6 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import color_range, label_color, range_notes
 from ocula.analysis.levels import STEPS_ACROSS, Transfer, default_transfer
-from ocula.analysis.stacks import stacks_with
 from ocula.analysis.viewpoint import Array, slice_plane
 from ocula.render import extents, meshes
 from ocula.render.composites import composite_of, outlines
@@ -143,10 +142,11 @@ class Actors:
         added = self.plotter.add_mesh(shape, **paint, opacity=opacity, **finish)
         # A patch lies in the outer surface, and is to be seen in its place.
         beneath = beneath or int(isinstance(layer, Surface) and layer.is_part)
-        if raised := beneath - self._clearest(layer):
+        if beneath:
             mapper = script.new("overlay", added).mapper
+            script.set(mapper, "resolve", "polygon_offset")
             offset = mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters
-            script.do(offset(0, -200 * raised))
+            script.do(offset(0, -200 * beneath))
         elif is_flat and not isinstance(layer, Slice):
             # Lines in the plane of a map would sink into it.
             lift = self.toward * 1e-3 * block.diagonal * abs(self.scale[0])
@@ -177,16 +177,6 @@ class Actors:
         """Faces can be put in order within one layer, but not across several."""
         veils = [one for one in self.datasets.scene.shown if one.opacity < 1]
         return veils == [layer] and layer.style == "surface"
-
-    def _clearest(self, layer: Layer) -> int:
-        """The place, among the slices in this one's plane, of the last that is translucent and
-        resampled. VTK cannot raise what is translucent, so those beneath it are lowered."""
-        scene, workspace = self.datasets.scene, self.datasets.workspace
-        stacks = stacks_with([layer], scene, workspace) if isinstance(layer, Slice) else []
-        shown = [one for stack in stacks for one in stack if one.visible and not one.outline]
-        is_clear = (one.opacity < 1 or not one.colormap for one in shown)
-        is_apart = any(one.index is None or one.slab or one.threshold is not None for one in shown)
-        return max((at for at, clear in enumerate(is_clear) if clear and is_apart), default=0)
 
     def _slices_beneath(self, layer: Layer) -> int:
         """How many earlier slices lie in the same plane as this one."""

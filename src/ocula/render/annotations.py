@@ -151,9 +151,9 @@ class Overlay:
             left, right, bottom = left + 5 * across, right - across, bottom + 3 * self.line
             right -= 0 if is_flat else 4 * across
         if self.has_sides:
-            across = 1.8 * self.size / self.width
+            across = 2 * self.size / self.width
             left, right = left + across, right - across
-            bottom, top = bottom + 1.4 * self.line, top - 1.2 * self.line
+            bottom, top = bottom + 1.6 * self.line, top - 1.4 * self.line
         return Room(left, right, bottom, max(top, bottom + 0.25))
 
     @cached_property

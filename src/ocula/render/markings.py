@@ -74,7 +74,7 @@ class Markings:
             shown = (
                 way @ [sheet.right, sheet.up] @ np.transpose([overlay.view.right, overlay.view.up])
             )
-            offset = shown * (0.45 + 0.35 * len(text), 0.85) * overlay.size
+            offset = shown * (0.6 + 0.35 * len(text), 1) * overlay.size
             self._write(text, anchor, offset, overlay.ink, overlay.scene.background, 1.1)
 
     def add_captions(self) -> None:

@@ -127,3 +127,5 @@ def staged(
         workspace.geometry = script.computed
     finally:
         value(plotter).close()
+        # VTK keeps this for the whole process, and the next picture's script would not have it.
+        pv.DataSetMapper.SetResolveCoincidentTopologyToOff()

@@ -28,7 +28,10 @@ def projected(data: Any, field: str, axis: int, planes: Any, how: str, gain: flo
         flat = {"maximum": np.nanmax, "minimum": np.nanmin}.get(how, np.nanmean)(values, 0)
     if how == "sum":
         flat = flat * np.isfinite(values).sum(0) * gain
-    extent = list(data.extent)
+    starts = data.offset if isinstance(data, pv.ImageData) else (0, 0, 0)
+    extent = [
+        end for low, n in zip(starts, data.dimensions, strict=True) for end in (low, low + n - 1)
+    ]
     extent[2 * axis] = extent[2 * axis + 1] = extent[2 * axis] + at
     plane = data.extract_subset(extent)
     plane.clear_data()
