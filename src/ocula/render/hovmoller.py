@@ -27,6 +27,17 @@ class Hovmoller:
     where: str
 
 
+def add_cells(axes: Any, x: Any, y: Any, values: Any, caption: str) -> None:
+    """In colours that diverge from zero, where the values do."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    reach, look = max(-low, high), dict[str, Any]()
+    if min(-low, high) > 0.1 * reach:
+        look = {"cmap": "coolwarm", "vmin": -reach, "vmax": reach}
+    bar = axes.figure.colorbar(axes.pcolormesh(x, y, values, **look), pad=0.02, aspect=30)
+    bar.set_label(caption, parse_math=False)
+    axes.set_facecolor("#d6d6d6")
+
+
 def write_hovmoller(chart: Hovmoller, folder: Path) -> Path:
     """As is the custom, time runs down the page against longitude, and across it otherwise."""
     from ocula.render.maps import axes as rulers
@@ -34,25 +45,19 @@ def write_hovmoller(chart: Hovmoller, folder: Path) -> Path:
     axes = new_axes("", "", (6.4, 6.4) if chart.axis == 0 else (7.2, 4.2))
     times = [chart.description.times[step] for step in chart.steps]
     labels = [chart.description.time_label(step) for step in chart.steps]
-    low, high = np.nanmin(chart.means), np.nanmax(chart.means)
-    reach, look = max(-low, high), dict[str, Any]()
-    if min(-low, high) > 0.1 * reach:
-        look = {"cmap": "coolwarm", "vmin": -reach, "vmax": reach}
     script, ax = Script({}), Term("ax", lambda: axes)
     if chart.axis == 0:
-        cells = axes.pcolormesh(chart.line, times, chart.means, **look)
+        add_cells(axes, chart.line, times, chart.means, chart.caption)
         rulers.add_degrees(script, ax.xaxis, 0)
         axes.invert_yaxis()
     else:
-        cells = axes.pcolormesh(times, chart.line, chart.means.T, **look)
+        add_cells(axes, times, chart.line, chart.means.T, chart.caption)
         if chart.axis == 1:
             rulers.add_degrees(script, ax.yaxis, 1)
         else:
             rulers.add_vertical(script, ax, chart.grid)
     mark_times(axes.xaxis if chart.axis else axes.yaxis, times, labels)
-    axes.set_facecolor("#d6d6d6")
     axes.set_title(f"Mean{chart.where}" * bool(chart.where), loc="left", fontsize="medium")
-    axes.figure.colorbar(cells, pad=0.02, aspect=30).set_label(chart.caption, parse_math=False)
     name = ("longitude", "latitude", "level")[chart.axis]
     rows = [
         {"time": label, name: float(place), "mean": None if np.isnan(mean) else float(mean)}

@@ -17,6 +17,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.render.hovmoller import Hovmoller, write_hovmoller
 from ocula.state.scene import Scene
+from ocula.state.selection import Selection
 from ocula.wording import plural, span
 
 _AXES = ("longitude", "latitude", "level")
@@ -32,6 +33,14 @@ class GetHovmoller(OverSteps):
     @classmethod
     def is_offered(cls, scene: Scene, workspace: Workspace, /) -> bool:
         return has_times(scene, workspace) and is_on_map(scene, workspace)
+
+    def select(self, scene: Scene, workspace: Workspace) -> Selection:
+        """With all of the axis, where a map or a section has left one sample of it."""
+        data, axis = super().select(scene, workspace), _AXES.index(self.axis)
+        whole = mapped_grid(data, scene, workspace).whole
+        region = list(data.region or whole)
+        region[axis] = whole[axis] if region[axis][1] - region[axis][0] == 1 else region[axis]
+        return data.but(region=region)
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         data, axis = self.selections(scene, workspace)[0], _AXES.index(self.axis)

@@ -158,6 +158,24 @@ class SetLevel(MapAction):
         return Outcome(_square_on(after), f"Chose {levels.level_name(grid, at)}{nearest}.")
 
 
+def moved_plane(scene: Scene, workspace: Workspace, layer: Slice, index: int) -> Outcome:
+    """The slice of a level or a section takes the crop along."""
+    grid, axis = mapped_grid(layer.data, scene, workspace), AXES.index(layer.axis or "z")
+    if not 0 <= index < grid.shape[axis]:
+        raise Refusal(f"The {AXES[axis]} slices run from 0 to {grid.shape[axis] - 1}.")
+    at = float(line_of(grid, axis)[index])
+    x, y, z = ((at, at) if own == axis else None for own in range(3))
+    after = recropped(scene, workspace, x, y, z)
+    return Outcome(after, f"The slice is now{whereabouts(after.chosen, grid)}.")
+
+
+def is_cropped_to(layer: Slice, grid: Grid | None) -> bool:
+    if not (layer.axis and layer.data.region and is_mapped(grid)):
+        return False
+    start, stop = layer.data.region[axis := AXES.index(layer.axis)]
+    return stop - start == 1 < grid.shape[axis]
+
+
 def _has_levels(scene: Scene, workspace: Workspace) -> bool:
     return mapped_grid(scene.chosen, scene, workspace).shape[2] > 1
 
@@ -198,7 +216,7 @@ class SetSection(MapAction):
                 f"{data.field} has no levels of depth, height or pressure to cut through."
             )
         if grid.places:
-            raise Refusal("The rows of a curvilinear grid follow no meridian or parallel.")
+            raise Refusal('On a curvilinear grid, give two ends: "from 30S 30W to 30N 30W".')
         if lon is None and lat is None:
             raise Refusal('Say where the section lies: "along 30W", "along the equator".')
         if lon is not None and lat is not None:

@@ -116,12 +116,34 @@ def nearest_cell(
     return column, row, float(away[row, column])
 
 
+def cells_near(grid: Grid, points: Array) -> tuple[Array, Array, Array]:
+    """The nearest column and row to each longitude and latitude, and whether it lies there."""
+    from scipy.spatial import KDTree
+
+    def unit(lon: Array, lat: Array) -> Array:
+        lon, lat = np.broadcast_arrays(np.radians(lon), np.radians(lat))
+        return np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], -1)
+
+    samples = unit(*lonlat(grid))
+    away, nearest = KDTree(samples.reshape(-1, 3)).query(unit(*points.T))
+    rows, columns = np.unravel_index(nearest, samples.shape[:2])
+    steps = [
+        np.gradient(samples, axis=axis)[rows, columns]
+        for axis in (0, 1)
+        if grid.shape[1 - axis] > 1
+    ]
+    return columns, rows, away**2 <= 0.3 * sum((step**2).sum(axis=1) for step in steps)
+
+
 def whereabouts(data: Selection, grid: Grid) -> str:
     """The region and the levels that a selection keeps; empty for all of a map."""
     region = data.region or grid.whole
     parts = []
     if region[:2] != grid.whole[:2] or data.box:
-        parts.append(f"in {area_of(grid.cropped(region), data.box)}")
+        area = area_of(grid.cropped(region), data.box)
+        parts.append(
+            f"{'at' if area.south == area.north or area.west == area.east else 'in'} {area}"
+        )
     if region[2] != grid.whole[2]:
         ends = line_of(grid, 2)[[region[2][0], region[2][1] - 1]]
         names = dict.fromkeys(levels.level_name(grid, end) for end in ends)

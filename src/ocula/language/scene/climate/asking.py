@@ -5,6 +5,8 @@ from ocula.actions.base import Action
 from ocula.actions.climate.places import shown_level
 from ocula.analysis.climate import areas, levels
 from ocula.analysis.climate.crops import nearest_cell
+from ocula.analysis.climate.planes import across
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.climate import extents
 from ocula.language.scene.measuring import regions
@@ -21,10 +23,14 @@ def read_question(reading: Reading, clause: Clause) -> Action | None:
         at, axis = places[0]["amounts"][0], places[0]["axis"]
         clause.recast(places[0], "extent", axis=axis, low=at, high=at, is_coordinate=True)
     extents.spell_out(reading, clause, grid)
-    _read_point(reading, clause, grid)
     series = clause.all("series")
     if any("hovmoller" in one.slots for one in series):
-        return _hovmoller(reading, clause)
+        return _hovmoller(reading, clause, grid)
+    _read_level(reading, clause, grid)
+    _read_point(reading, clause, grid)
+    clause.taken += clause.all("track") * bool(series and clause.has("point"))
+    layered = clause.all("layered")
+    clause.taken += [one for one in layered[1:] if one["axis"] == layered[0]["axis"]]
     is_bare = not clause.has("measure", "point", "objects", "change", "range", "material")
     if series and is_bare:
         clause.put(series[0], "measure", measures=(("mean",),))
@@ -33,6 +39,16 @@ def read_question(reading: Reading, clause: Clause) -> Action | None:
     if any(one.get("is_index") for one in series):
         reading.draft.note("That is the mean in the box, with no climatology taken from it.")
     return None
+
+
+def _read_level(reading: Reading, clause: Clause, grid: Grid) -> None:
+    """The series or the region of a map is of the level that it shows."""
+    axes = {one["axis"] for one in clause.all("extent", "layered")}
+    is_own = reading.block().field.grid == grid and across(reading.scene, reading.workspace) == 2
+    if is_own and grid.shape[2] > 1 and "z" not in axes and (axes or clause.has("series")):
+        at = Amount(float(areas.line_of(grid, 2)[shown_level(reading.scene, grid)]))
+        if not clause.has("layered", "point"):
+            clause.put(clause.phrases[0], "extent", axis="z", low=at, high=at, is_coordinate=True)
 
 
 def _read_point(reading: Reading, clause: Clause, grid: Grid) -> None:
@@ -55,7 +71,11 @@ def _read_point(reading: Reading, clause: Clause, grid: Grid) -> None:
     clause.recast(point, "point", at=(x, y, z), is_coordinate=True)
 
 
-def _hovmoller(reading: Reading, clause: Clause) -> Action:
+def _hovmoller(reading: Reading, clause: Clause, grid: Grid) -> Action:
+    point = clause.peek("point")
+    for axis, at in zip("xy", map(Amount, point.get("at", ()) if point else ()), strict=False):
+        clause.take("point")
+        clause.put(clause.phrases[0], "extent", axis=axis, low=at, high=at, is_coordinate=True)
     axes = [one["hovmoller"] for one in clause.take_all("series") if one.get("hovmoller")]
     axes += [
         {"x": "longitude", "y": "latitude", "z": "level"}[one["axis"]]
@@ -63,6 +83,11 @@ def _hovmoller(reading: Reading, clause: Clause) -> Action:
     ]
     clause.taken += [one for one in clause.all("measure") if one["measures"] == (("mean",),)]
     clause.take_all("table")
+    axes += ["level"] * bool(point)
+    if axes[:1] != ["level"]:
+        clause.put(clause.phrases[0], "series")
+        _read_level(reading, clause, grid)
+        clause.take_all("series")
     data = reading.data(clause)
     given = data | regions.steps_of(reading, clause, data, is_span=True)
     given |= regions.region_of(reading, clause, data)

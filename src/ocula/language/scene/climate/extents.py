@@ -27,6 +27,8 @@ def level_parameters(level: Parameters, grid: Grid) -> Parameters:
     """Those of `SetLevel`."""
     if end := level.get("end"):
         return {"index": -1 if (end == "bottom") == grid.z_down else 0}
+    if "stored" in level:
+        return {"index": levels.nearest_level(grid, level["stored"])}
     return level
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ocula.analysis.climate import levels
-from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.areas import is_mapped, line_of
 from ocula.analysis.climate.dates import is_dated
 from ocula.analysis.climate.regions import SPELLINGS
 from ocula.language.lexicon import Lexicon
@@ -23,6 +23,7 @@ _QUANTITIES = {
     "zg hgt gh": "geopotential height|geopotential",
     "pr tp prate": "precipitation|precip|rainfall|rain",
     "zos ssh": "sea surface height|ssh",
+    "so vosaline": "salinity|salt",
     "sos sss": "sea surface salinity|sss",
     "siconc sic": "sea ice|sea ice concentration",
     "ua uwnd": "zonal wind",
@@ -30,6 +31,10 @@ _QUANTITIES = {
     "hus shum": "specific humidity|humidity",
 }
 """What CMIP, the reanalyses and NEMO write, and what people say."""
+_LETTERS = {
+    "z": "zg hgt gh", "t": "ta air", "u": "ua uwnd", "v": "va vwnd", "q": "hus shum",
+    "rh": "hur rhum r", "w": "wap omega",
+}  # fmt: skip
 
 
 def add_names(lexicon: Lexicon, description: Description) -> None:
@@ -44,6 +49,21 @@ def add_names(lexicon: Lexicon, description: Description) -> None:
         for field in (one for one in fields if one.name.lower() in written.split()):
             lexicon.add_names("field_name", dict.fromkeys(said.split("|"), field.name))
     _add_level_units(lexicon, fields)
+    for field in fields:
+        _add_pressures(lexicon, field)
+
+
+def _add_pressures(lexicon: Lexicon, field: Field) -> None:
+    """ "At 850" and "Z500" are in hPa."""
+    grid, own = field.grid, field.name.lower()
+    if not (grid and levels.is_pressure(grid) and grid.shape[2] > 1):
+        return
+    letters = [letter for letter, names in _LETTERS.items() if own in names.split()]
+    for level in line_of(grid, 2) * levels.PASCALS[grid.units[2].lower()] / 100:
+        at = {"value": float(level), "units": "hPa"}
+        lexicon.add("pressure_level", f"{level:g}", at)
+        for name in (own, *letters):
+            lexicon.add("field_at_level", f"{name}{level:g}", {"field": field.name, "level": at})
 
 
 def _add_level_units(lexicon: Lexicon, fields: Sequence[Field]) -> None:

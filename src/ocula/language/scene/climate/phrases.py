@@ -14,7 +14,7 @@ _PROJECTIONS = {
     "plate_carree": (
         "plate carree|carrée | platecarree|equirectangular|unprojected | cylindrical equidistant"
         " | equidistant cylindrical | [plain|simple|regular] (lat [/] lon | lon [/] lat"
-        " | latitude [/] longitude) &(projection|map)"
+        " | latitude [/] longitude) &(projection|map|<end>) | flat &projection"
     ),
     "mercator": "mercator",
     "orthographic": "orthographic | (on|as) a globe|sphere | globe view",
@@ -28,7 +28,15 @@ GLOBE = {"axis": "y", "region": "globe", "is_coordinate": True}
 
 
 def add_phrases(grammar: Grammar) -> None:
-    for add in (_add_regions, _add_boxes, _add_levels, _add_projections, _add_marks, _add_cuts):
+    for add in (
+        _add_regions,
+        _add_boxes,
+        _add_levels,
+        _add_projections,
+        _add_marks,
+        _add_cuts,
+        _add_operators,
+    ):
         add(grammar)
 
 
@@ -106,7 +114,10 @@ def _add_levels(grammar: Grammar) -> None:
         "a_level", "<has_levels> [model] level [index|number] <index:count> !(<unit>|<level_unit>)"
     )
     rule("steps_of_level", "<by:count> | a|another", by=1)
-    for way, sign in (("up|higher|shallower", 1), ("down|deeper|lower", -1)):
+    for way, sign in (
+        ("(up|higher|shallower | higher up)", 1),
+        ("(down|deeper|lower | lower down)", -1),
+    ):
         rule(
             "a_level",
             f"<has_levels> (<steps_of_level> level~ {way} | {way} <steps_of_level> level~"
@@ -116,6 +127,20 @@ def _add_levels(grammar: Grammar) -> None:
     level = {"axis": "z", "is_coordinate": True}
     lead = "[at|on|for|to|of] [the|a]"
     phrase("extent", f"{lead} <level:a_level>", cost=0.9, **level)
+    phrase(
+        "extent",
+        "at <level:pressure_level> !(<unit>|and|to|,|-|n|s|e|w|%)",
+        is_bare=True,
+        **level,
+        cost=0.9,
+    )
+    phrase("extent", "both|all at <level:pressure_level> [<level_unit>]", **level, cost=0.8)
+    phrase("several", "<field_at_level>", _field_at, cost=0.9)
+    phrase(
+        "filler", "[go] deeper|shallower|higher|lower|down|up [,] &([to|at] <number> <level_unit>)"
+    )
+    phrase("extent", "<has_levels> [go] deeper", _level, by=-1, cost=0.9)
+    phrase("extent", "<has_levels> [go] (shallower | higher up)", _level, by=1, cost=0.9)
     phrase("extent", "at <value:number> <units:other_level_unit>", _level, cost=0.95)
     phrase("extent", "<has_levels> (at|to|for | back to) the [sea|ocean] surface", _level, cost=0.9)
     phrase("extent", "<has_levels> [near] surface &(<field>|<measure>)", _level, cost=0.9)
@@ -128,6 +153,10 @@ def _add_levels(grammar: Grammar) -> None:
 
 def _level(**level: Any) -> dict[str, Any]:
     return {"axis": "z", "is_coordinate": True, "level": level}
+
+
+def _field_at(field: str, level: dict[str, Any]) -> dict[str, Any]:
+    return several(field={"field": field}, extent=_level(**level))
 
 
 def _layer(high: float, units: str, low: float | None = None) -> dict[str, Any]:
@@ -175,7 +204,9 @@ def _centered(x: Amount | None = None, y: Amount | None = None, n: float = 0) ->
 
 def _add_marks(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    coasts = "coastline~|coast~|shoreline~ | coast lines | continent|continental|land outlines"
+    coasts = (
+        "coastline~|coast~|shoreline~ | coast lines | continent~|continental|land ['''] outline~"
+    )
     rule("annotation", f"<on_map> ({coasts})", name="coastlines", cost=-0.2)
     borders = "[country|national|political|international] borders | countries"
     rule(
@@ -209,6 +240,17 @@ def _add_marks(grammar: Grammar) -> None:
         "<on_map> [in] <count:count> [discrete|color|contour|filled] (levels|bands)",
         cost=0.9,
     )
+    phrase(
+        "color_range",
+        "<on_map> [<limits>] (± | + / - | + - | plus [or] minus | + /) <reach:amount>",
+        _either_side,
+        cost=0.8,
+    )
+    phrase(
+        "filler",
+        "<on_map> (what (did|does|is|was) &(it|<when>|<field>|the) !(the <measure>) | what's it like | look~ like $)",
+        cost=2,
+    )
     phrase("map", "<on_map> (pcolormesh|pcolor | cell by cell)", filled=False)
     phrase("filler", "<on_map> (labeled &(contour~|isolines|isotherms|isobars) | with labels)")
     phrase(
@@ -218,6 +260,30 @@ def _add_marks(grammar: Grammar) -> None:
         is_export=True,
         cost=0.7,
     )
+
+
+def _either_side(reach: Amount) -> dict[str, Any]:
+    return {
+        "low": Amount(-abs(reach.number), reach.unit),
+        "high": Amount(abs(reach.number), reach.unit),
+    }
+
+
+def _add_operators(grammar: Grammar) -> None:
+    """CDO's, for selecting."""
+    phrase, cdo = grammar.phrase, "<on_map> [cdo] [-]"
+    box = "<w:number> , <e:number> , <s:number> , <n:number>"
+    phrase("several", f"{cdo} sellonlatbox [,] {box}", _box, cost=0.5)
+    phrase("time", f"{cdo} seldate [,] <when>", cost=0.5)
+    phrase("time", f"{cdo} seltimestep [,] <n:count>", lambda n: {"step": n - 1}, cost=0.5)
+    phrase("field", f"{cdo} selname|selvar [,] <field>", cost=0.5)
+    phrase("extent", f"{cdo} sellevel [,] <stored:number> [on|of]", _level, cost=0.5)
+
+
+def _box(w: float, e: float, s: float, n: float) -> dict[str, Any]:
+    sides = ("x", w, e if e > w else e + 360), ("y", s, n)
+    ends = ({"axis": a, "low": Amount(low), "high": Amount(high)} for a, low, high in sides)
+    return {"phrases": tuple(("extent", own | {"is_coordinate": True}) for own in ends)}
 
 
 def _add_cuts(grammar: Grammar) -> None:
@@ -231,7 +297,23 @@ def _add_cuts(grammar: Grammar) -> None:
         both = f"{names} [<versus>] <upright> | <upright> [<versus>] {names}"
         rule("cut_kind", word, across=axis)
         rule("cut_plane", both, across=axis)
-    rule("cut_kind", "vertical | <upright> | <cut_plane>")
+    rule("cut_kind", "vertical | <upright> | <cut_plane>", is_upright=True)
+    rule(
+        "a_place",
+        "['('] (<y:northing> [,] <x:easting> | <x:easting> [,] <y:northing>) [')']",
+        lambda x, y: (x.number, y.number),
+    )
+    phrase("route", "<on_map> [from|between] <start:a_place> to|and <end:a_place>", cost=0.8)
+    for axis, amount in (("y", "northing"), ("x", "easting")):
+        told = {"axis": axis, "is_coordinate": True}
+        phrase(
+            "place", f"<on_map> (over|above|down|across|on|for|near) <+amounts:{amount}>", **told
+        )
+    phrase(
+        "profile",
+        "<has_levels> ([like] [a] ctd [cast|profile] [:] | (vs|versus|against|with) [.] <upright>)",
+        cost=0.9,
+    )
     cut = {"kind": "slice", "word": "section", "is_section": True}
     phrase("thing", "<on_map> {<cut_kind>} [cross] section|transect [plot]", cost=0.9, **cut)
     phrase("thing", "<has_levels> [as] <cut_plane> [plot|slice]", cost=0.9, **cut)

@@ -19,7 +19,19 @@ def add_questions(grammar: Grammar) -> None:
         cost=0.5,
     )
     mean = {"measures": (("mean",),)}
-    phrase("measure", "<on_map> ([area|spatially] averaged | fldmean)", **mean, cost=0.9)
+    phrase(
+        "measure",
+        "<on_map> (area|spatially averaged | averaged &([over|across|in] <extent>))",
+        **mean,
+        cost=0.9,
+    )
+    phrase(
+        "series",
+        "<on_map> ([cdo] fldmean | curve &of | against|vs|versus [.] time)",
+        is_of_map=True,
+        cost=0.85,
+    )
+    phrase("filler", "<on_map> (basin wide | water~)", cost=0.9)
     phrase("several", "<on_map> global &(mean|average) <+measures:measure>", _global, cost=0.8)
     phrase("several", f"<on_map> global ({weighted}) <+measures:measure>", _global, cost=0.8)
     series = "<on_map> [monthly|daily] (time series | timeseries) [plot|chart]"
