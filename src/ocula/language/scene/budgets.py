@@ -7,6 +7,7 @@ from typing import Any
 from ocula.actions.scene import ReadData, SetResolution, ShowData
 from ocula.engine.draft import Draft
 from ocula.engine.reads import pruned
+from ocula.language.scene.climate.claims import has_map
 
 _UNITS = {"": 0, "k": 1, "kilo": 1, "m": 2, "mega": 2, "g": 3, "giga": 3, "t": 4, "tera": 4}
 _SIZE = (
@@ -105,6 +106,8 @@ def interpret(request: str, draft: Draft, rest_of: Callable[[str, Draft], None])
     """Carry out the words about reading, and leave the others to `rest_of`."""
     with draft.together(request):
         words = _Words(request, bool(draft.state.reads), draft.state.data is None)
+        if has_map(draft) and not re.search(_BUDGET, request):
+            words.leave(r"(?<=[\d ])mb\b")
         action, asked = words.resolution(), words.take(_LOADED)
         if not (action or asked):
             return rest_of(request, draft)
@@ -148,6 +151,9 @@ class _Words:
             before, after = rest[:start].rstrip(), rest[end:]
             rest = (before.removesuffix(",") if after.lstrip()[:1] in ",." else before) + after
         return _JOINTS.sub("", rest)
+
+    def leave(self, pattern: str) -> None:
+        self._open = re.sub(pattern, lambda found: "\0" * len(found[0]), self._open)
 
     def take(self, pattern: str, unless: re.Pattern[str] = _NEGATED) -> re.Match[str] | None:
         for found in re.finditer(rf"(?<![\w-])(?:{pattern})(?![\w-])", self._open, re.IGNORECASE):
