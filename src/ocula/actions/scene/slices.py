@@ -13,6 +13,8 @@ from ocula.actions.scene.aligning import aligned, require_overlap, resampling
 from ocula.actions.scene.base import OnLayers, SceneAction, require_values, titles, with_field
 from ocula.actions.scene.projecting import Projecting, slab_words
 from ocula.analysis.block import Block
+from ocula.analysis.climate.areas import is_mapped, line_of
+from ocula.analysis.climate.levels import level_name
 from ocula.analysis.coloring import default_colormap
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.slabs import fitted
@@ -214,7 +216,8 @@ class AddSlice(Placing, Projecting, AddLayer):
                 raise Refusal(
                     f"{block.short_name} is 2-D; a line profile gives a section through it."
                 )
-            return [self.placed(layer, flat, block)], f"a flat picture of {block.short_name}"
+            what = "map" if flat == "z" and is_mapped(block.grid) else "flat picture"
+            return [self.placed(layer, flat, block)], f"a {what} of {block.short_name}"
         if self.axis == "orthogonal":
             planes = [self.placed(layer, axis, block) for axis in AXES]
             return planes, f"three orthogonal slices of {block.short_name}"
@@ -224,6 +227,9 @@ class AddSlice(Placing, Projecting, AddLayer):
             at = listing((str(one.index) for one in planes), most=MOST_LAYERS)
             return planes, f"{plural(len(planes), f'{plane} slice')} of {block.short_name} at {at}"
         layer = self.placed(layer, None if self.normal else self.axis or "axial", block)
+        if layer.axis == "z" and layer.index is not None and is_mapped(grid := block.field.grid):
+            level = level_name(grid, line_of(grid, 2)[layer.index])
+            return [layer], f"a map of {block.short_name} at {level} (z slice {layer.index})"
         kind = self.axis if self.axis in ANATOMICAL_PLANES else layer.axis or "oblique"
         article = "an" if kind[0] in "aox" else "a"
         return [layer], f"{article} {kind} slice of {block.short_name} {whereabouts(layer, block)}"
@@ -247,7 +253,18 @@ class MoveSlice(Placing, OnLayers):
         return []
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        from ocula.actions.climate.places import is_cropped_to, moved_plane
+
         targets, moved, says = self.targets(scene), [], []
+        if (
+            isinstance(one := targets[0], Slice)
+            and self.axis in (None, one.axis)
+            and not self.normal
+        ):
+            whole = workspace.load(scene, one.data.but(region=None)).outline
+            if is_cropped_to(one, whole.grid):
+                index = self._placing(one, whole).placed(one, one.axis, whole).index
+                return moved_plane(scene, workspace, one, index or 0)
         for stack in stacks_with(targets, scene, workspace):
             layer, block = stack[0], workspace.load(scene, stack[0].data).outline
             plane = None if self.normal else self.axis or layer.axis
