@@ -8,7 +8,7 @@ from pydantic import PositiveFloat
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.base import OnData
-from ocula.actions.scene.parts import around, when
+from ocula.actions.scene.parts import around, scope_of, when
 from ocula.actions.scene.quantities import at_level, require_even
 from ocula.analysis.block import Block
 from ocula.analysis.measuring.distances import distances, is_globe, radial_profile
@@ -104,15 +104,16 @@ class GetProfile(OnData):
         along = places[:, np.ptp(places, axis=0).argmax()]
         low, high, units = np.nanargmin(means), np.nanargmax(means), block.field.units
         level, how = at_level(block)
+        name = ("longitude", "latitude", "z")[at] if is_globe(grid) else axis
         says = (
-            f"Drew the mean of {block.short_name}{when(block)} in each slice along {axis}. It is "
-            f"highest ({quantity(means[high], units)}) at {axis} = {number(along[high])}, and "
-            f"lowest ({quantity(means[low], units)}) at {axis} = {number(along[low])}.{how}"
+            f"Drew the mean of {block.short_name}{scope_of(block)} in each slice along {name}. It "
+            f"is highest ({quantity(means[high], units)}) at {name} = {number(along[high])}, and "
+            f"lowest ({quantity(means[low], units)}) at {name} = {number(along[low])}.{how}"
         )
         answer = {"min": float(means[low]), "max": float(means[high])} | level
         answer["positions"] = along.tolist()
         answer["means"] = [None if np.isnan(mean) else float(mean) for mean in means]
-        name = axis + f" ({grid.units[at]})" * bool(grid.units[at])
+        name += f" ({grid.units[at]})" * bool(grid.units[at])
         write = partial(charts.write_profile, along, means, name, f"mean {block.caption}")
         return Outcome(scene, says, values=answer, files={"profile": write})
 
