@@ -15,6 +15,7 @@ from ocula.actions.scene.base import (
     with_field,
 )
 from ocula.analysis.block import Block
+from ocula.analysis.climate.areas import is_mapped
 from ocula.analysis.coloring import LINE_COLORS, SURFACE_COLORS, default_colormap, label_color
 from ocula.analysis.flow.vortices import WHERE, vortex_level
 from ocula.analysis.levels import default_isovalue, is_fraction, why_default
@@ -52,6 +53,7 @@ class AddIsosurface(AddLayer):
         else:
             value = checked_isovalue(self.value, block)
         color = unused_color(scene, SURFACE_COLORS if block.flat_axis is None else LINE_COLORS)
+        color = LINE_COLORS[0] if block.flat_axis is not None and is_mapped(block.grid) else color
         reason = why_default(block) * (self.value is None)
         layer = Isosurface(id=0, data=block.selection, value=value, color=color, reason=reason)
         what = "an isosurface" if block.flat_axis is None else "a contour line"
