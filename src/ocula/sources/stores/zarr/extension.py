@@ -24,6 +24,7 @@ class _Extension(BaseModel, arbitrary_types_allowed=True):
     fields: tuple[Field, ...]
     times: tuple[float, ...]
     time_labels: tuple[str, ...]
+    calendar: str = "standard"
 
     @model_validator(mode="after")
     def _agrees(self) -> Self:
@@ -40,7 +41,8 @@ class _Extension(BaseModel, arbitrary_types_allowed=True):
 def written(grid: Grid, fields: Sequence[Field], description: Description) -> dict[str, Any]:
     bare = tuple(replace(field, grid=None, range=None) for field in fields)
     times = {"times": description.times, "time_labels": description.time_labels}
-    return {KEY: _Extension(grid=grid, fields=bare, **times).model_dump(mode="json")}
+    said = _Extension(grid=grid, fields=bare, calendar=description.calendar, **times)
+    return {KEY: said.model_dump(mode="json", exclude={"grid": {"places"}})}
 
 
 def _parsed(said: Any) -> _Extension | None:
@@ -53,7 +55,7 @@ def _parsed(said: Any) -> _Extension | None:
 def clock(said: Any, steps: int) -> dict[str, Any]:
     if not (known := _parsed(said)) or len(known.times) != steps:
         return {}
-    return {"times": known.times, "time_labels": known.time_labels}
+    return {"times": known.times, "time_labels": known.time_labels, "calendar": known.calendar}
 
 
 def fields(said: Any, plain: Field, channels: int) -> list[Field]:
