@@ -134,13 +134,13 @@ def _add_dates(grammar: Grammar) -> None:
     rule("when", "!(may i|we|be) <month:month>")
     rule(
         "when",
-        "[[the] same month] (<some> year~ later|on | forward|ahead <some> year~"
+        "[[the] same month [,]] (<some> year~ later|on | forward|ahead <some> year~"
         " | [the] next|following year)",
         lambda n=1: {"years": n},
     )
     rule(
         "when",
-        "[[the] same month] (<some> year~ earlier|before|ago | back <some> year~"
+        "[[the] same month [,]] (<some> year~ earlier|before|ago | back <some> year~"
         " | [the] previous year)",
         lambda n=1: {"years": -n},
     )
