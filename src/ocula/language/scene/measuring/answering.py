@@ -43,7 +43,7 @@ def _answer(reading: Reading, clause: Clause) -> None:
     clause.take_all("ask", "draw", "total", "all", "only")
     if clause.left:
         raise Unclear(f'I cannot take "{clause.left[0].text}" into that measurement.')
-    if _is_of_the_profile(reading, action):
+    if _is_of_the_profile(reading, action) or (clause.said("it") and _is_told(reading, action)):
         return
     try:
         reading.apply(action)
@@ -51,6 +51,13 @@ def _answer(reading: Reading, clause: Clause) -> None:
         # A word that is no known thing may ask for something that a model can work out.
         error.is_final = not is_guess
         raise
+
+
+def _is_told(reading: Reading, action: Action) -> bool:
+    """In "where is the maximum in July, and how high is it?", the first answer has said it."""
+    done = [step.action for step in reading.draft.steps if step.outcome]
+    is_bare = action.parameters in ({"measures": ["min"]}, {"measures": ["max"]})
+    return is_bare and bool(done) and action.parameters.items() <= done[-1].parameters.items()
 
 
 def _is_of_the_profile(reading: Reading, action: Action) -> bool:
