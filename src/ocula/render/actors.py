@@ -21,7 +21,7 @@ from ocula.render.script import Term, literal, rounded, value
 from ocula.render.shipped import shapes, volumes
 from ocula.render.shipped.channels import composite, with_gamma
 from ocula.state.colors import lightness, mix
-from ocula.state.layers import Layer, Module, Slice, Surface, Volume
+from ocula.state.layers import Isosurface, Layer, Module, Slice, Surface, Volume
 from ocula.wording import dimensions, plural
 
 _PALETTE = 60
@@ -111,7 +111,7 @@ class Actors:
             self.warnings.append("This slice meets none of the labels that are to be outlined.")
             return
         self.extents[layer.id] = extents.of_shape(value(lines))
-        paint["line_width"] = max(1.5, round(min(value(self.plotter).window_size) / 400, 1))
+        paint["line_width"] = round(layer.scale * max(1.5, min(value(self.plotter).window_size) / 400), 1)
         paint["opacity"] = layer.opacity if layer.opacity < 1 else None
         self.datasets.script.do(self.plotter.add_mesh(lines, **paint, lighting=False))
 
@@ -124,6 +124,7 @@ class Actors:
             return
         self.extents[layer.id] = extents.of_shape(value(shape))
         is_flat = isinstance(layer, Slice) or block.flat_axis is not None
+        is_flat |= isinstance(layer, Isosurface) and layer.on is not None
         beneath, finish = self._slices_beneath(layer), _finish(layer, is_flat)
         if layer.color_by and layer.colormap:
             data = self.datasets.scalars(layer.color_by)

@@ -73,13 +73,15 @@ class Isosurface(Solid):
     value: float
     reason: str = ""
     """Why it has this value, where the user did not give it."""
+    on: int | None = None
+    """The slice on which alone it is drawn, as a line, for as long as there is one."""
 
     def span(self, least: float, most: float) -> Range:
         return (least, self.value) if self.pieces and self.pieces.is_below else (self.value, most)
 
     @property
     def noun(self) -> str:
-        return f"isosurface at {number(self.value)}"
+        return f"{'isosurface' if self.on is None else 'contour line'} at {number(self.value)}"
 
 
 class Isovolume(Solid):
@@ -120,6 +122,8 @@ class Slice(BaseLayer):
     """Of labels: only their borders are drawn."""
     labels: tuple[int, ...] = ()
     """Those that are outlined; all of them when empty."""
+    scale: float = 1.0
+    """Of the outlines' width."""
     slab: Slab | None = None
     threshold: float | None = None
     """Lower values are transparent."""

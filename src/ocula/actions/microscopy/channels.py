@@ -49,7 +49,8 @@ class ShowChannels(OnData):
         each = listing(f"{name} in {color}" for name, color in colors.items())
         where = placed(layers[0], after, workspace) if isinstance(layers[0], Slice) else ""
         where = f"on {where}" if where else f"in {titles(layers[:1])}"
-        says = f"{first} Showed {each}, {where}.".strip()
+        is_known = self.channels and scene.without(scene.stand_ins).shown and not first
+        says = f"{first} Showed {each}{f', {where}' * (not is_known)}.".strip()
         if self.split:
             says += " Each has a panel, and the last is their merge."
         elif isinstance(layers[0], Slice) and len(colors) > 1:

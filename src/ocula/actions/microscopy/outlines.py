@@ -7,6 +7,7 @@ from ocula.actions.microscopy.planes import flattened, free_id, middle_slice, pl
 from ocula.actions.scene.aligning import aligned, require_overlap, resampling
 from ocula.actions.scene.base import OnData, description_of
 from ocula.actions.scene.surfaces import find_labels
+from ocula.analysis.block import Block
 from ocula.analysis.coloring import default_colormap
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.stacks import laid_over, stacks_with
@@ -16,9 +17,9 @@ from ocula.state.base import Color
 from ocula.state.colors import color_name
 from ocula.state.layers import Label, Labels, Selection, Slice
 from ocula.state.scene import Correction, Scene
-from ocula.wording import listing
+from ocula.wording import dimensions, listing
 
-_FILL = 0.4
+_FILL = 0.5
 
 
 class OutlineLabels(OnData):
@@ -49,6 +50,7 @@ class OutlineLabels(OnData):
                 f"{block.short_name} holds no labels. Name the file that has them, as in "
                 '"outline labels.tif".'
             )
+        _require_match(block, workspace.load(scene, scene.chosen))
         if self.filled and (self.labels or self.color):
             raise Refusal("Filled labels are all drawn, each in a colour of its own.")
         chosen = tuple(find_labels(self.labels, block)) if self.labels else ()
@@ -69,7 +71,7 @@ class OutlineLabels(OnData):
             base.data.source != block.selection.source
         )
         which += f" in {color_name(self.color)}" if self.color else ""
-        where = "each slice" if made[1:] else placed(base, after, workspace)
+        where = "each slice" if made[1:] else placed(base.but(outline=False), after, workspace)
         says = f"{first} {'Filled' if self.filled else 'Outlined'} {which}, on {where}. {how}"
         return Outcome(after.with_layers(one.but(labels=chosen) for one in made), says.strip())
 
@@ -112,6 +114,19 @@ def _calibrated(scene: Scene, data: Selection, workspace: Workspace) -> Scene:
     told = {"spacing": image.spacing, "length_units": image.units[0] or None}
     correction = scene.corrections.get(data.source, Correction()).but(**told)
     return scene.but(corrections=scene.corrections | {data.source: correction})
+
+
+def _require_match(labels: Block, image: Block) -> None:
+    """Without a spacing in both files, only their shapes say that they belong together."""
+    own, other = labels.field.grid, image.field.grid
+    is_placed = labels.selection.source == image.selection.source or (
+        labels.length_units and image.length_units
+    )
+    if own and other and other.frame == "image" and own.shape != other.shape and not is_placed:
+        raise Refusal(
+            f"{labels.source.describe().name} has {dimensions(own.shape)} samples and the image "
+            f"{dimensions(other.shape)}, and no spacing says how the one lies on the other."
+        )
 
 
 def _is_same(one: Selection, other: Selection) -> bool:

@@ -44,7 +44,7 @@ def flattened(scene: Scene, workspace: Workspace) -> tuple[Scene, str]:
                 slab=Slab(projection="maximum") if is_projected else None,
             )
         )
-    said = f"In place of {titles(volumes[:1])} there is a flat picture, {placed(flat[0], scene, workspace)}."
+    said = f"A flat picture takes the place of {titles(volumes[:1])}."
     camera = Camera(vertical=scene.camera.vertical, front=scene.camera.front)
     return scene.with_layers(flat).but(camera=camera), said
 

@@ -34,7 +34,12 @@ class CountSaturated(OnPart):
         channels = channels_of(workspace.describe(scene, data.source), workspace.field(scene, data))
         if self.field or len(channels) < 2:
             return [self]
-        judge = {} if self.mask_source or self.mask_field else {"mask_field": data.field}
+        is_solid = self._wants_solid or self.found or (self.low, self.high) != (None, None)
+        judge = (
+            {}
+            if self.mask_source or self.mask_field or not is_solid
+            else {"mask_field": data.field}
+        )
         names = (with_field(data, one.name, scene, workspace).field for one in channels)
         return [self.but(field=name, **judge) for name in names]
 

@@ -59,7 +59,7 @@ class Styling(SceneAction):
     count: int | None = Field(default=None, gt=0, le=MOST_MARKS)
     """Of streamlines or arrows."""
     scale: float | None = Field(default=None, gt=0, le=100)
-    """The thickness of streamlines or the length of arrows; 1 is the usual."""
+    """The thickness of streamlines or outlines, or the length of arrows; 1 is the usual."""
 
     def styled(self, layer: Layer, scene: Scene, workspace: Workspace) -> tuple[Layer, list[str]]:
         """The layer with this look, and each change in words."""
@@ -82,7 +82,8 @@ class Styling(SceneAction):
                 raise Refusal(f"A {layer.noun} cannot be drawn {_STYLE_WORDS[self.style]}.")
             changes["style"] = self.style
             says.append(_STYLE_WORDS[self.style])
-        if (self.count or self.scale) and layer.kind not in ("streamlines", "glyphs"):
+        is_sized = isinstance(layer, Slice) and layer.outline and not self.count
+        if (self.count or self.scale) and layer.kind not in ("streamlines", "glyphs") and not is_sized:
             raise Refusal("Only streamlines and arrows have a number and a size.")
         if self.count:
             changes["count"] = self.count
@@ -136,7 +137,7 @@ class Styling(SceneAction):
         if self.saturate is not None:
             pixels = workspace.load(scene, layer.voxels) if isinstance(layer, Slice) else block
             layer = layer.but(color_range=stretched(layer, pixels, self.saturate))
-            says.append(f"with {number(self.saturate)}% of {block.short_name} saturated")
+            says.append(f"with {number(self.saturate)}% of its pixels saturated")
         low, high = color_range(layer, block)
         if ranged:
             low = low if self.color_min is None else self.color_min

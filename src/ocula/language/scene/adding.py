@@ -15,7 +15,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.scene import materials, places
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
-from ocula.language.scene.flow.marks import slice_beneath
+from ocula.language.scene.flow.marks import contour_lines, slice_beneath
 from ocula.language.scene.looks import look
 from ocula.language.scene.medical import slabs
 from ocula.language.scene.reading import Parameters, Reading, ids
@@ -220,7 +220,9 @@ def _band_of(reading: Reading, clause: Clause) -> Clause | None:
 
 def _isosurfaces(reading: Reading, clause: Clause, block: Block) -> Plan:
     clause.attribute("isovalue")
-    return actions.AddIsosurface, [{"value": value} for value in _levels(clause, block)] or [{}]
+    levels = _levels(clause, block)
+    lines = contour_lines(reading, clause, block, levels)
+    return actions.AddIsosurface, lines or [{"value": value} for value in levels] or [{}]
 
 
 def _levels(clause: Clause, block: Block) -> list[float]:
@@ -322,7 +324,9 @@ def _volume(reading: Reading, clause: Clause, block: Block) -> Plan:
         # One field is not drawn as a cloud and as a projection at once, unless that is asked.
         reading.focus_on(one.id for one in volumes if one.data == block.selection)
         clause.put(clause.thing, "instead")
-    tinted = [layer for layer in volumes if layer.color]
+    images = (one for one in reading.drawn.shown if one.kind == "slice" and one.color)
+    channels = {one.data: one for one in images if reading.block_of(one).field.role == "channel"}
+    tinted = [layer for layer in volumes if layer.color] or [*channels.values()]
     if len(tinted) > 1 and not clause.said("field", "dataset", "channels", "color", "colormap"):
         # Channels that are drawn together are drawn in the new way together.
         clause.put(clause.thing, "instead")

@@ -7,14 +7,9 @@ from ocula.actions import scene as actions
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
-from ocula.language.scene.measuring.subjects import labels_beside
+from ocula.language.scene.label_sizes import ALONE, RESTYLES, read_label_sizes
 from ocula.language.scene.reading import Reading, ids
-from ocula.state.layers import Isosurface, Labels, Slice, Solid
-from ocula.wording import listing, plural
-
-_ALONE = re.compile(r"\b(only|just|alone|keep\w*|isolate|extract|but|except)\b", re.IGNORECASE)
-_OF_PIECES = re.compile("connected|piece|component|fragment|island", re.IGNORECASE)
-_RESTYLES = ("color", "colormap", "opacity", "style", "fade", "name")
+from ocula.state.layers import Isosurface, Solid
 
 
 def _contents(reading: Reading, command: Phrase) -> None:
@@ -64,12 +59,9 @@ COMMANDS: dict[str, Callable[[Reading, Phrase], None]] = {
 def read_pieces(reading: Reading, clause: Clause) -> None:
     """In "colour the largest piece red" the others stay; and "the largest piece" is not to be
     drawn alone where it is only asked about, or zoomed in on."""
-    _read_ranked_labels(reading, clause)
-    for own in filter(None, (clause, clause.exception)):
-        for ranked in (phrase for phrase in own.all("labels") if "ranks" in phrase.slots):
-            own.recast(ranked, "labels", numbers=[_labels_by_size(reading, clause, ranked)])
+    read_label_sizes(reading, clause)
     for command in (one for one in clause.commands if one.kind == "pieces" and one.get("only")):
-        if _ALONE.search(command.text):
+        if ALONE.search(command.text):
             continue
         is_other = len(clause.commands) > 1 and clause.commands[0].kind == "zoom"
         if is_other or clause.takes_away or clause.has("measure", "histogram", "place", "crop"):
@@ -77,56 +69,11 @@ def read_pieces(reading: Reading, clause: Clause) -> None:
             clause.phrases, clause.commands = [], []
             words = reading.request[said[0].start : said[-1].end]
             reading.draft.skip(words, 'First take it by itself: "keep only the largest piece".')
-        elif clause.has(*_RESTYLES) and clause.does != "show" and reading.drawn.layers:
+        elif clause.has(*RESTYLES) and clause.does != "show" and reading.drawn.layers:
             clause.commands.remove(command)
             if named := clause.take("named"):
                 reading.focus_on(named["ids"])
             reading.apply(actions.KeepPieces(**command.slots, apart=True))
-
-
-def _read_ranked_labels(reading: Reading, clause: Clause) -> None:
-    """Among labels, "the biggest one" is a label, unless one label alone is drawn."""
-    ranked = (
-        one
-        for one in clause.commands
-        if one.kind == "pieces" and one.slots.keys() & {"only", "without"}
-    )
-    if (command := next(ranked, None)) is None or _OF_PIECES.search(command.text):
-        return
-    solids = [one for one in reading.drawn.shown if isinstance(one, Solid | Labels)]
-    outlines = [one for one in reading.drawn.shown if isinstance(one, Slice) and one.outline]
-    is_of_labels = all(one.kind in ("label", "labels") for one in solids) and (
-        bool(outlines or solids) or (reading.scene.data is not None and reading.block().is_labels)
-    )
-    # After "only the biggest", the others are hidden and are still there to be ranked.
-    if not is_of_labels or [one.kind for one in reading.drawn.layers] == ["label"]:
-        return
-    clause.commands.remove(command)
-    clause.put(command, "labels", ranks=command.get("only") or command["without"])
-    if "without" in command.slots:
-        clause.do("hide")
-    elif outlines and not solids:
-        clause.put(command, "outlines")
-    elif not (clause.has(*_RESTYLES) or clause.takes_away) or _ALONE.search(command.text):
-        clause.put(command, "only")
-        clause.do("show")
-
-
-def _labels_by_size(reading: Reading, clause: Clause, said: Phrase) -> tuple[int, ...]:
-    named = labels_beside(reading, Clause()) if clause.has("outlines") else {}
-    drawn = (one.data for one in reading.scene.layers if reading.block_of(one).is_labels)
-    beside = reading.block({key.removeprefix("mask_"): own for key, own in named.items()})
-    block = reading.draft.read(next(drawn, beside.selection))
-    if not block.is_labels:
-        raise Unclear('This data has no labels; try "keep only the largest piece".')
-    order = sorted(block.labels, key=lambda label: -block.labels[label])
-    if max(map(abs, said["ranks"])) > len(order):
-        raise Unclear(f"There are only {plural(len(order), 'label')}.")
-    found = tuple(order[rank - (rank > 0)] for rank in said["ranks"])
-    reading.draft.note(
-        f'Took "{said.text}" to mean label{"s" * bool(found[1:])} {listing(map(str, found))}.'
-    )
-    return found
 
 
 def remember_name(reading: Reading, clause: Clause) -> None:

@@ -40,7 +40,7 @@ _WISH = re.compile(
     r"|(can|could|will) (you|i|we)|(is|be|'s|looks) better|instead|rather|prefer)\b"
 )
 _COMPLAINT = re.compile(r"(?<!not )\btoo (?!please)\w|\bnot \w+ enough\b")
-_NAMES = {"thing", "labels", "named", "colored", "rank", "depth", "axes", "values"}
+_NAMES = {"field", "thing", "labels", "named", "colored", "rank", "depth", "axes", "values"}
 
 
 def remarks(request: str, tokens: list[Token], phrases: list[Phrase]) -> list[Phrase]:

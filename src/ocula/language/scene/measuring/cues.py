@@ -64,10 +64,13 @@ def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
         # "The largest piece" is kept, and "the largest label" named.
         return all(phrase.get("sort") != "pieces" for phrase in words.phrases)
     is_of_area = "plane" in kinds and words.says(r"\barea of\b|\bsectional area\b")
-    is_of_mesh = is_of_area or kinds & {"blocks", "boundary"} or words.has("is_drop")
+    is_of_mesh = is_of_area or kinds & {"blocks", "boundary"} or words.has("is_total")
+    is_of_mesh = is_of_mesh or "drop" in names
     if words.has("is_integral") or (names and is_of_mesh and "draw" not in kinds):
         return True
     if "series" in kinds and (words.has("is_of_map") or words.has("is_coordinate")):
+        return True
+    if words.says("regionprops") or kinds == {"ask", "it", "table"}:
         return True
     if "saturated" in kinds:
         return "draw" not in kinds

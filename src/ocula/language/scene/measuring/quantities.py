@@ -67,7 +67,7 @@ _OBJECTS = {
 _LAYERS = {
     "x": "x [axis] | longitude",
     "y": "y [axis] | latitude",
-    "z": "z [axis|slice|plane] | depth|altitude|slice",
+    "z": "z [axis|slice|plane] | depth|altitude|slice|plane",
 }
 _CAPACITIES = {
     "ml": "ml|milliliter~|millilitre~|cc|mls",

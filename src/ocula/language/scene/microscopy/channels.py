@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable
 
+from ocula.actions.medical import SetSlab
 from ocula.actions.microscopy import ShowChannels
-from ocula.actions.scene import HideLayer
-from ocula.analysis.channels import is_micrograph
+from ocula.actions.scene import AddSlice, HideLayer, SetStyle
+from ocula.analysis.channels import channels_of, is_micrograph
 from ocula.engine.draft import Unclear
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
 from ocula.language.scene.looks import channel_tint
 from ocula.language.scene.reading import Parameters, Reading, ids
-from ocula.state.layers import Layer
+from ocula.state.layers import Layer, Slice
+from ocula.wording import listing
 
 Route = Callable[[Reading, Clause], None]
 _CONTRAST = {"saturate", "gamma", "auto_range", "contrast"}
@@ -22,24 +24,31 @@ _MERGES = re.compile(r"merg|combin|blend|fus", re.IGNORECASE)
 
 def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
     """Whether the clause was one of these."""
+    _require_channel(reading, clause)
     if clause.takes_away or clause.has("off", "not") or clause.exception:
         return False
     if clause.has("split", "scene"):
         _laid_out(reading, clause, route)
         return True
+    if clause.take("swap_colors"):
+        _swap(reading)
+        return True
     is_merging = bool(clause.verb and _MERGES.match(clause.verb.text))
     if is_merging and not clause.left and reading.block().field.role == "channel":
         clause.put(clause.phrases[0], "channels")
+    if any(getattr(p.get("low"), "of", "") == "rank" for p in clause.all("color_range")):
+        # "Clip the display to the 1st and 99th percentiles" cuts nothing away.
+        clause.take_all("clip")
     kinds = set(clause.kinds) - {"only", "all", "time"}
     if "channels" in kinds and kinds <= _LOOKS | {"channels"}:
         _all_channels(reading, clause)
-    elif "field" in kinds and kinds <= _LOOKS | {"field"}:
+        return True
+    if "field" in kinds and kinds <= _LOOKS | {"field"}:
         return _one_channel(reading, clause, is_merging)
-    elif kinds and kinds <= _CONTRAST | _RANGES and (images := _images(reading)):
-        return _contrast(reading, clause, images)
-    else:
-        return False
-    return True
+    kinds -= {"thing"} if clause.thing.get("kind") == "same" else set()
+    if kinds and kinds <= _CONTRAST | _RANGES:
+        return _contrast(reading, clause)
+    return _on_the_slices(reading, clause, route)
 
 
 def _images(reading: Reading) -> list[Layer]:
@@ -51,6 +60,15 @@ def _in_focus(reading: Reading) -> list[Layer]:
     return [layer for layer in reading.scene.layers if layer.id in reading.scene.focus]
 
 
+def _require_channel(reading: Reading, clause: Clause) -> None:
+    guesses = [said for said in clause.all("material") if said.get("is_guess")]
+    said = next(iter(clause.all("no_channel") or guesses), None)
+    channels = channels_of(reading.description, reading.block().field) if said else []
+    if said and len(channels) > 1 and not clause.has("values", "range"):
+        names = listing(channel.name for channel in channels)
+        raise Unclear(f'No channel fits "{said.text}"; there are {names}.')
+
+
 def _laid_out(reading: Reading, clause: Clause, route: Route) -> None:
     given: Parameters = dict(scene.slots) if (scene := clause.take("scene")) else {}
     is_split = bool(clause.take_all("split"))
@@ -59,7 +77,7 @@ def _laid_out(reading: Reading, clause: Clause, route: Route) -> None:
         reading.apply(ShowChannels(**given))
     if is_split and clause.kinds == ["field"]:
         reading.apply(ShowChannels(channels=(clause.take_all("field")[0]["field"],)))
-    elif not set(clause.kinds) <= _LOOKS:
+    elif clause.has("field") or not set(clause.kinds) <= _LOOKS:
         route(reading, clause)
     if is_split:
         shown = tuple(dict.fromkeys(one.data.field for one in _images(reading)))
@@ -67,6 +85,16 @@ def _laid_out(reading: Reading, clause: Clause, route: Route) -> None:
         reading.apply(ShowChannels(split=True, **{"channels": shown} if is_chosen else {}))
     if clause.left:
         edit(reading, clause, _in_focus(reading))
+
+
+def _swap(reading: Reading) -> None:
+    layers = [layer for layer in reading.scene.shown if layer.color]
+    colors = list(dict.fromkeys(layer.color for layer in layers))
+    if len(colors) != 2:
+        raise Unclear('There are not just two colours to swap; say "DAPI in green".')
+    for old, new in zip(colors, colors[::-1], strict=True):
+        own = ids(layer for layer in layers if layer.color == old)
+        reading.draft.apply(SetStyle(layers=own, color=new))
 
 
 def _all_channels(reading: Reading, clause: Clause) -> None:
@@ -90,7 +118,9 @@ def _one_channel(reading: Reading, clause: Clause, is_merging: bool) -> bool:
     images = [one for one in layers if one.kind in ("slice", "volume")]
     is_joining = is_merging or clause.has("color") or clause.does == "add" or clause.said("also")
     is_joining |= clause.said("over") and bool(_images(reading))
-    is_ranged = clause.has(*_CONTRAST, "color_range") or (clause.has("range") and bool(images))
+    is_ranged = clause.has(*_CONTRAST, "color_range", "tint")
+    is_ranged |= clause.has("range") and bool(images or clause.attributes)
+    is_ranged |= clause.has("colormap") and not reading.drawn.layers
     if not (is_joining or is_ranged) or (layers and not images):
         return False
     if not images and clause.said("instead") and _images(reading):
@@ -104,9 +134,9 @@ def _one_channel(reading: Reading, clause: Clause, is_merging: bool) -> bool:
         clause.taken += [color] if color and tint else []
         reading.apply(ShowChannels(channels=(block.field.name,), **{"color": tint} if tint else {}))
         images = _in_focus(reading)
-    if clause.take_all("only") and (
-        others := [o for o in _images(reading) if o not in images and not reading.is_new(o)]
-    ):
+    others = [one for one in _images(reading) if one not in images and not reading.is_new(one)]
+    # "Brighten only DAPI" hides nothing.
+    if clause.take_all("only") and others and not clause.has(*_CONTRAST, "tint"):
         reading.apply(HideLayer(layers=ids(others)))
     _read_range(clause)
     if clause.left or not reading.draft.steps:
@@ -129,21 +159,47 @@ def _read_range(clause: Clause) -> None:
         clause.recast(ends, "color_range", **ends.slots)
 
 
-def _contrast(reading: Reading, clause: Clause, images: list[Layer]) -> bool:
+def _contrast(reading: Reading, clause: Clause) -> bool:
     """With no channel named, contrast is that of the whole picture; a range or a colormap is that
     of the image, and never of the labels over it."""
-    if clause.has(*_CONTRAST) and not clause.has(*_RANGES):
-        is_named = clause.said("it") or any(
-            "field" in s.action.parameters or "channels" in s.action.parameters
-            for s in reading.draft.steps[-1:]
-        )
-        chosen = [layer for layer in images if layer in _in_focus(reading)] if is_named else []
-        clause.take_all("all")
+    is_first = not reading.scene.layers and clause.has("saturate", "gamma", "reverse")
+    if is_first and is_micrograph(block := reading.block()):
+        is_merged = len(channels_of(reading.description, block.field)) > 1
+        reading.apply(ShowChannels() if is_merged else AddSlice())
+    if not (images := _images(reading)):
+        return False
+    focus = _in_focus(reading)
+    if clause.has(*_CONTRAST, "tint") and not clause.has(*_RANGES - {"tint"}):
+        is_named = clause.said("it", "thing") or (bool(reading.draft.steps) and not is_first)
+        chosen = [layer for layer in images if layer in focus] if is_named else []
+        clause.take_all("all", "only", "thing")
         edit(reading, clause, chosen or images)
         return True
-    focus = _in_focus(reading)
     if focus and all(reading.block_of(layer).is_labels for layer in focus):
         if len({layer.data for layer in images}) > 1:
             raise Unclear(f'Say which channel, as in "{images[0].data.field} from 100 to 2000".')
         reading.focus_on(ids(images))
     return False
+
+
+def _on_the_slices(reading: Reading, clause: Clause, route: Route) -> bool:
+    """Channels join the slice that is there, and a composite is projected as a whole."""
+    slices = [layer for layer in _images(reading) if isinstance(layer, Slice)]
+    is_projected = clause.thing.get("blend") == "maximum"
+    is_solid = clause.has("in_depth") or clause.thing.get("kind", "slice") != "slice"
+    if not slices or (is_solid and not is_projected) or clause.has("field", "axes", "extent"):
+        return False
+    if clause.take("channels"):
+        if not is_projected:
+            route(reading, clause)
+        reading.apply(ShowChannels())
+        if not is_projected:
+            return True
+    is_layered = len(reading.scene.shown) > 1 and len({one.axis for one in slices}) == 1
+    if not (is_projected and is_layered and clause.kinds.count("thing") == 1):
+        return False
+    clause.take("thing")
+    reading.apply(SetSlab(layers=ids(slices[:1]), projection="maximum", thickness="whole"))
+    if clause.left:
+        edit(reading, clause, _images(reading))
+    return True

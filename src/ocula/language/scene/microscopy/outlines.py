@@ -1,9 +1,10 @@
 """Clauses that lay labels over an image."""
 
+import re
 from contextlib import suppress
 
 from ocula.actions.microscopy import OutlineLabels
-from ocula.actions.scene import HideLayer, RemoveLayer
+from ocula.actions.scene import HideLayer, RemoveLayer, SetStyle
 from ocula.analysis.channels import is_micrograph
 from ocula.engine.draft import Unclear
 from ocula.language.scene.clauses import Clause
@@ -15,11 +16,16 @@ from ocula.language.scene.references import label_values
 from ocula.state.layers import Slice
 
 _OF_THE_LABELS = ("labels", "color", "opacity", "fade", "attribute", "unknown")
+_LAYS = re.compile("overla|superimpos", re.IGNORECASE)
+_THICKER = 1.6
 _SOLIDS = ("surface", "isosurface", "isovolume", "outside")
 
 
 def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
     """Whether the clause was one of these."""
+    drawn = [one for one in reading.scene.layers if isinstance(one, Slice) and one.outline]
+    if drawn and _redraws(reading, clause, drawn):
+        return True
     said = clause.all("outlines")
     if not (said or _is_overlay(reading, clause)):
         return False
@@ -28,9 +34,9 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
         clause.taken += said
         return False
     is_filled = not said or any(phrase.get("filled") for phrase in said)
-    drawn = [one for one in reading.scene.layers if isinstance(one, Slice) and one.outline]
     if clause.takes_away or clause.has("off"):
-        if not drawn:
+        laid = (one for one in reading.scene.shown if one.kind == "slice")
+        if not (drawn := drawn or [one for one in laid if reading.block_of(one).is_labels]):
             raise Unclear("There are no outlines.")
         _take_nouns(reading, clause)
         clause.take_all("off")
@@ -59,20 +65,49 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
     return True
 
 
+def _redraws(reading: Reading, clause: Clause, drawn: list[Slice]) -> bool:
+    """As "thicker lines" and "fill them in" do."""
+    fill = next((p for p in clause.all("fade") if p.text.lower().startswith("fill")), None)
+    if fill:
+        clause.recast(fill, "outlines", filled=True)
+    change = clause.peek("resize")
+    if not (change and re.search("thi[cn]", change.text.lower())) or clause.has(
+        "slab", "thickness"
+    ):
+        return False
+    if not (
+        clause.has("outlines") or "line" in change.text or set(ids(drawn)) & {*reading.scene.focus}
+    ):
+        return False
+    clause.take_all("resize", "outlines")
+    factor = change.get("factor", _THICKER ** change.get("degree", 1)) ** change["sign"]
+    reading.apply(SetStyle(layers=ids(drawn), scale=round(drawn[0].scale * factor, 3)))
+    return True
+
+
 def _is_plain(clause: Clause) -> bool:
     """Whether it is about the outlines that are there, and names nothing else."""
     return not clause.said("dataset", "thing", "field", "material", "all", "place")
 
 
 def _is_overlay(reading: Reading, clause: Clause) -> bool:
-    """As "the labels on top" is of a micrograph's slice, where a file holds both."""
-    if clause.takes_away or clause.thing.get("kind") != "labels" or clause.has("dataset", "labels"):
+    """Labels that are added to a micrograph lie on it, unless it is seen in depth."""
+    kind, shown = clause.thing.get("kind"), reading.drawn.shown
+    if clause.takes_away or clause.has("labels", "values", "range") or clause.does == "change":
         return False
-    slices = [one for one in reading.drawn.shown if isinstance(one, Slice)]
-    if not (slices and is_micrograph(reading.block_of(slices[0]))) or clause.does == "change":
+    if kind not in (None, "labels") or not (kind or clause.has("dataset")):
         return False
+    image = reading.block_of(shown[0]) if shown else reading.block()
+    is_flat = bool(shown) and all(one.kind == "slice" and not one.outline for one in shown)
+    is_laid = clause.said("over") or bool(_LAYS.search(clause.verb.text if clause.verb else ""))
+    is_laid &= all(one.kind == "slice" or getattr(one, "blend", "") == "maximum" for one in shown)
+    if not ((is_laid or (is_flat and clause.does in ("add", "show"))) and is_micrograph(image)):
+        return False
+    named = [reading.block({"source": only_source(said)}) for said in clause.all("dataset")]
     with suppress(Unclear):
-        return bool(labels_beside(reading, clause)) and not any(one.outline for one in slices)
+        return (
+            any(one.is_labels for one in named) if named else bool(labels_beside(reading, clause))
+        )
     return False
 
 
@@ -95,7 +130,7 @@ def _take_nouns(reading: Reading, clause: Clause) -> None:
     """The words for what is outlined. "The nuclei" may be a channel's name too."""
     clause.take_all("outlines", "all", "only")
     nouns = clause.all("material", "field", "dataset" if clause.takes_away else "")
-    is_noun = ("nucle", "cell", "label", "segm", "mask")
+    is_noun = ("nucle", "cell", "label", "segm", "mask", "region")
     clause.taken += [one for one in nouns if one.text.lower().startswith(is_noun)]
     clause.taken += [one for one in clause.all("thing") if one["kind"] == "labels"]
 

@@ -1,11 +1,11 @@
 """The phrases. Words that mean other things elsewhere count only for a microscope's image."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from ocula.analysis.channels import USUAL_SATURATION
 from ocula.language.grammar import Grammar
 from ocula.language.lexicon import Lexicon
+from ocula.language.scene.amounts import METRES, Amount
 from ocula.language.scene.phrases.numbers import several
 from ocula.sources import Field
 
@@ -19,14 +19,19 @@ _APART = (
 
 def add_words(lexicon: Lexicon, fields: Sequence[Field], names: Mapping[str, Field]) -> None:
     """Those that the open data gives a meaning."""
+    if any(field.role == "labels" for field in fields):
+        lexicon.update("imaged", dict.fromkeys(("regions", "organs", "structures"), True))
     if not (fields[0].grid and fields[0].grid.frame == "image"):
         return
     lexicon.update("imaged", dict.fromkeys(_IMAGED, True))
+    lexicon.update("auto_word", dict.fromkeys(("autocontrast", "autoscale"), True))
+    lexicon.update("micrograph_word", dict.fromkeys(("display", "contrast", "stretch"), True))
     lexicon.update("automatic", dict.fromkeys(("auto", "automatic", "enhance", "stretch"), True))
     if sum(field.role == "channel" for field in fields) > 1:
         channels = {field.name: field.name for field in fields if field.role == "channel"}
         said = {name: field.name for name, field in names.items() if field.name in channels}
         lexicon.add_names("channel_name", said)
+        lexicon.update("channel_word", {"channel": True})
         lexicon.update("many_channels", {"channels": True})
         lexicon.update("apart_channels", dict.fromkeys(_APART, True))
     if len(series := list(dict.fromkeys(field.series for field in fields))) > 1:
@@ -42,65 +47,91 @@ def add_phrases(grammar: Grammar) -> None:
 
 def _add_channels(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    rule("the_channels", "[all|both] [of] [the|its|my] [two|three|four|<count>] <many_channels>")
+    rule("the_channels", "[all|both] [of] [the|its|my] [<count>] <many_channels>")
+    rule("each_channel", "<the_channels> | each|every channel")
     phrase(
-        "channels", "<the_channels> | [color|multichannel] (composite|merge) image|view", cost=1.001
+        "channels",
+        "<the_channels> | [color|multichannel] composite|merge image|view"
+        " | merge !(the|them|it|both|all|channels|<field>|<dataset>)",
+        cost=1.002,
     )
     phrase(
         "several",
         "show|display|give [me] <the_channels> !(in this|the file | available)",
-        _shown,
+        lambda **_: several(verb={"does": "show"}, channels={}),
         cost=0.9,
     )
     phrase(
-        "channels", "&(merge !(the|them|it|both|all|channels|<field>|<dataset>)) merge", cost=1.002
-    )
-    phrase(
         "split",
-        "(split|separate|unmerge) [up|out] [it] [into|by] [its|individual|separate] (<the_channels>|channel)"
-        " | <apart_channels> | (montage|panel~|gallery) (of|for) (<the_channels> | each|every channel)"
-        " | (one|a) panel (per | for each) channel",
+        "split|separate|unmerge [up|out] [it] [into|by] [its|individual|separate]"
+        " (<the_channels>|channel) | <apart_channels> | (one|a) panel (per | for each) channel"
+        " | montage|panel~|gallery of|for <each_channel>",
         cost=0.8,
     )
-    phrase(
-        "filler",
-        "(plus|and|with) [the|a|their] merge|merged|composite [panel|image] &<end>",
-        cost=1.5,
-    )
+    phrase("filler", "plus|and|with [the|a|their] merge|merged [panel|image] &<end>", cost=1.5)
     phrase("filler", "additive|additively [blending|blended|blend] | blending [mode] [to] additive")
+    phrase(
+        "swap_colors", "swap|switch|exchange [the|their] [two] colors|luts [around|round] &<end>"
+    )
+    phrase("no_channel", "<channel_word> [number] <count> | <word> <channel_word>", cost=3)
     phrase(
         "scene",
         "<image_word> [number|#] <series:count> | <series:ordinal> <image_word>"
         " | [<image_word>] <series:series_name>",
         cost=0.9,
     )
-
-
-def _shown(**_: Any) -> dict[str, Any]:
-    return several(verb={"does": "show"}, channels={})
+    phrase(
+        "annotation",
+        "legend|key (naming|of|for|with|listing) (<each_channel> | [the] channel names)"
+        " | legend|key (saying|showing) which color|channel is which"
+        " | channel legend|key|labels | (label|name) <each_channel> &<end>",
+        name="legend",
+        cost=0.9,
+    )
+    phrase(
+        "annotation",
+        "<length:amount> bar !(chart|plot)",
+        lambda length: {"name": "scalebar", "length": length} if length.unit in METRES else None,
+    )
 
 
 def _add_contrast(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    rule("saturated_share", "<saturate:number> [%|percent]")
     rule("pixels", "[of] [the] pixels|voxels")
     rule(
         "saturating",
-        "[with] (saturat~|saturate~|saturation) [<pixels>] [<is>] <saturated_share> [<pixels>]"
-        " | [with|at|to] <saturate:number> %|percent [<pixels>] (saturated|saturation) [pixels]",
+        "[with] saturate~|saturation [<pixels>] [<is>] <saturate:number> [%|percent] [<pixels>]"
+        " | [with|at|to] <saturate:number> %|percent [<pixels>] saturated|saturation [pixels]",
     )
+    rule("contrast_word", "contrast|levels | b and|/ c | brightness [and|/] contrast")
     rule(
         "stretching",
-        "<automatic> [adjust|set] [the] (contrast|levels | b and c | b / c | brightness [and|/] contrast"
-        " | histogram &<end>) | <automatic> [the] brightness &<end>",
+        "<automatic> [adjust|set] [the] (<contrast_word> | histogram|brightness &<end>)",
     )
     phrase("saturate", "[(<stretching>|autocontrast) [,|'(']] <saturating> [')']", cost=0.9)
-    phrase("saturate", "<stretching>", saturate=USUAL_SATURATION, cost=0.95)
+    phrase("saturate", "<stretching>|<auto_word>", saturate=USUAL_SATURATION, cost=0.95)
+    phrase("gamma", "[with] [a|the] gamma [correction|value] [<is>] <gamma:number>")
+    phrase("gamma", "<gamma:number> gamma", cost=1.1)
+    phrase("gamma", "reset|remove|no [the] gamma [correction] | gamma off", gamma=1.0, cost=0.9)
     phrase(
-        "gamma",
-        "[with] [a|the] gamma [correction|value] [<is>] <gamma:number> | <gamma:number> gamma",
+        "several",
+        "reset [the] <field:channel_name> (<contrast_word>|<limits>)"
+        " [[back] to [the|its] full|whole range]",
+        lambda field, **_: several(field={"field": field}, auto_range={}),
+        cost=0.9,
     )
-    phrase("gamma", "(reset|remove|no) [the] gamma [correction] | gamma off", gamma=1.0, cost=0.9)
+    rule("share_rank", "<n:ordinal> | <n:number> [th|st|nd|rd|%]", _percentile)
+    phrase(
+        "color_range",
+        "<micrograph_word> [<limits>] [from|to|at|between] [the] <low:share_rank>"
+        " [-|to|and] [the] <high:share_rank> percentile~",
+        cost=0.9,
+    )
+    phrase("color_range", "setminandmax '(' <low:amount> , <high:amount> ')'")
+
+
+def _percentile(n: float) -> Amount | None:
+    return Amount(n / 100, of="rank") if 0 <= n <= 100 else None
 
 
 def _add_outlines(grammar: Grammar) -> None:
@@ -112,22 +143,32 @@ def _add_outlines(grammar: Grammar) -> None:
     rule("size_end", "largest|biggest|smallest")
     phrase(
         "several",
-        "(outline | draw|trace around) &(<outlined> | <each_of> [<count>] (<size_end>|<label>))"
+        "(outline | draw|trace around) [only|just]"
+        " &(<outlined> | <each_of> [<count>] (<size_end>|<label>))"
         " | (delineate|trace|contour) &(<each_of> <segmented>)",
         lambda **_: several(verb={"does": "add"}, outlines={}),
         cost=0.85,
     )
     phrase(
         "outlines",
-        "outlines|outlined | <segmented> (<rim> | overlay as <rim>) [overlay]"
-        " | <imaged> (outlines|boundaries|borders) | [as] outline only"
-        " | <rim> (of|around|for|from) &(<each_of> (<segmented>|<imaged>)) | outlines of|around|from"
-        " | as [an] outline",
+        "outlines|outlined [of|around|from] | rois | <segmented> [overlay as] <rim> [overlay]"
+        " | <imaged> outlines|boundaries|borders | [as] outline only | as [an] outline"
+        " | <rim> of|around|for|from &(<each_of> (<segmented>|<imaged>))"
+        " | [only|just] <rim> [only] [,] (not | instead of | rather than) filled|solid",
         cost=0.85,
     )
-    phrase("outlines", "(fill [in] | filled [in]) &(<each_of> <segmented>|outlines)", filled=True)
-    phrase("several", "fill them|it in", _filled)
-
-
-def _filled() -> dict[str, Any]:
-    return several(it={"is_plural": True}, outlines={"filled": True})
+    phrase("outlines", "fill|filled [in] &(<each_of> <segmented>|outlines)", filled=True)
+    phrase(
+        "several",
+        "<source:dataset> as [the|a|my] <segmented> [layer|image]",
+        lambda source: several(dataset={"source": source}, over={}, thing={"kind": "labels"}),
+    )
+    phrase("filler", "a different color (for|per) [each|every] <imaged>", cost=0.9)
+    for end, side in (("low", "<above>|bigger|larger"), ("high", "<below>|smaller")):
+        phrase(
+            "labels",
+            f"(anything|everything|those|labels|<imaged>) [that is|are] ({side}) [than]"
+            " <n:number> voxels|pixels|px",
+            lambda n, end, **_: {"voxels": {end: n}},
+            end=end,
+        )

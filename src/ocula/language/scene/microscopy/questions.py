@@ -1,5 +1,6 @@
 """What a microscopist measures: each channel, each label, and what is saturated."""
 
+import re
 from pathlib import Path
 
 from ocula.actions.measurements import MeasureObjects
@@ -10,6 +11,8 @@ from ocula.language.scene.clauses import Clause
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.measuring import regions, subjects
 from ocula.language.scene.reading import Parameters, Reading
+
+_OF_LIGHT = re.compile("intensit|signal|fluor|bright|dimm|gr[ae]y|density", re.IGNORECASE)
 
 
 def add_questions(grammar: Grammar) -> None:
@@ -33,33 +36,46 @@ def add_questions(grammar: Grammar) -> None:
         measures=(("sum",),),
         cost=0.9,
     )
+    for name in ("mean", "min", "max"):
+        phrase("measure", f"{name}_intensity|intensity_{name}", measures=((name,),))
+    phrase("objects", "one's", sort="pieces", word="one")
 
 
 def read_labelled(reading: Reading, clause: Clause) -> None:
-    """Where their labels are drawn, or are in the same file, "the nuclei" are those labels. Values
-    in labels are those of the image that the labels belong to."""
-    nouns = clause.all("objects")
-    if reading.scene.data is None or not nouns or clause.has("dataset", "range", "solid"):
+    """Where labels are at hand, "the nuclei" and "each of them" are those labels; and values in
+    labels are those of the image that the labels belong to."""
+    if reading.scene.data is None or clause.has("range", "solid"):
         return
-    drawn = [reading.block_of(layer) for layer in reading.scene.layers]
+    own, drawn = reading.block(), [reading.block_of(layer) for layer in reading.scene.layers]
+    if not (own.grid and own.grid.frame == "image"):
+        return
+    named = [reading.block({"source": said["source"][0]}) for said in clause.all("dataset")]
     in_file = any(field.role == "labels" for field in reading.description.fields)
-    for noun in (one for one in nouns if one["sort"] == "things"):
-        if is_micrograph(reading.block()) and (in_file or any(one.is_labels for one in drawn)):
-            clause.recast(
-                noun, "objects", sort="labels", word=noun["word"], is_plural=noun.get("is_plural")
-            )
-    is_of_values = any(
-        p.text.lower().startswith(("intensit", "signal", "fluor", "bright"))
-        for p in clause.all("subject", "field")
-    )
-    if not (is_of_values and reading.block().is_labels):
-        return
-    images = [one.selection.source for one in drawn if is_micrograph(one)] or _imaged(reading)
-    if images and images[0] != reading.scene.chosen.source:
-        clause.taken += [p for p in clause.all("field") if p["field"] == reading.block().field.name]
-        clause.put(nouns[0], "dataset", source=(images[0],))
-        clause.put(nouns[0], "dataset", source=(reading.scene.chosen.source,))
-        reading.draft.note(f"The intensities are those of {Path(images[0]).name}.")
+    is_props = any(said.text.lower() == "regionprops" for said in clause.all("table"))
+    if is_props or in_file or any(one.is_labels for one in (own, *drawn, *named)):
+        is_of_each = is_props or (clause.has("each") and clause.said("it"))
+        if is_of_each and not clause.has("objects", "labels"):
+            clause.put(clause.phrases[0], "objects", sort="labels", word="label", is_plural=True)
+        for noun in clause.all("objects") if not own.is_labels or named else ():
+            if noun["sort"] == "things" or noun["word"] in ("object", "region", "one"):
+                slots = {"word": noun["word"], "is_plural": noun.get("is_plural")}
+                clause.recast(noun, "objects", sort="labels", **slots)
+    for said in clause.all("measure") if clause.has("objects") else ():
+        if said.text.lower().startswith("how bright"):
+            clause.recast(said, "measure", measures=(("mean",),))
+    is_of_values = any(_OF_LIGHT.search(phrase.text) for phrase in clause.phrases)
+    if is_of_values and own.is_labels and not named and clause.has("objects", "labels"):
+        _read_image(reading, clause, [one.selection.source for one in drawn if is_micrograph(one)])
+
+
+def _read_image(reading: Reading, clause: Clause, drawn: list[str]) -> None:
+    labels = reading.scene.chosen
+    image = next(iter(drawn or _imaged(reading)), labels.source)
+    if image != labels.source:
+        clause.taken += [said for said in clause.all("field") if said["field"] == labels.field]
+        for source in (image, labels.source):
+            clause.put(clause.phrases[0], "dataset", source=(source,))
+        reading.draft.note(f"The intensities are those of {Path(image).name}.")
 
 
 def _imaged(reading: Reading) -> list[str]:

@@ -177,6 +177,12 @@ def _add_plots(grammar: Grammar) -> None:
         "[along|on a|the line|axis|segment|diagonal] (from|between|joining|connecting) <terminus>"
         " <start:point> (to|and) <terminus> <end:point>",
     )
+    grammar.rule("lettered", "x [=] <x:number> [,] y [=] <y:number>", lambda x, y: (x, y))
+    grammar.phrase(
+        "line",
+        "from <start:lettered> to <end:lettered> [,] on|at|in [slice|plane] z [=] <z:number>",
+        lambda start, end, z: {"start": (*start, z), "end": (*end, z)},
+    )
     grammar.rule(
         "terminus", "[the|one|a] [other|opposite|far] [point|voxel|corner|end|side] [at|,]"
     )
