@@ -130,8 +130,8 @@ class Tools:
         return await self._turn(partial(work.explore, objective, steps), study, context)
 
     async def show(self, study: StudyId) -> Result:
-        """A study as it stands: its picture, its turns (the latest first), and its whole scene or figure as
-        JSON, with the ids of layers and the camera."""
+        """A study as it stands: its picture, its turns (the latest first), and its whole scene or
+        figure as JSON, with the ids of layers and the camera."""
         return await self._answer(work.show, study)
 
     async def save(
@@ -140,10 +140,11 @@ class Tools:
         path: Annotated[Text, Field(description="A relative path starts in the first folder.")],
         overwrite: Annotated[bool, Field(description="Replace a file of that name.")] = False,
     ) -> Result:
-        """Write a file at full size, by its suffix: the picture (.png, .jpg, .tif, .pdf; .svg for
-        a figure), a script that draws it alone (.py for a scene, .R for a figure), a report
-        (.html), the whole study as an RO-Crate (.zip), a scene's surfaces (.stl, .ply, .gltf) or data (.vti), or the latest of what a
-        turn lists in `made` (.csv, .gif). Gives the paths written."""
+        """Write a file at full size, by its suffix: the picture (.png, .jpg, .tif, .pdf; .svg for a
+        figure), a script that draws it alone (.py for a scene, .R for a figure), a report (.html),
+        the whole study as an RO-Crate (.zip), a scene's surfaces (.stl, .ply, .gltf) or data
+        (.vti), or the latest of what a turn lists in `made` (.csv, .gif). Gives the paths
+        written."""
         saving = partial(work.save, self._path(path), overwrite, self._bench.served)
         return await self._answer(saving, study)
 

@@ -69,7 +69,7 @@ def show(study: str, desk: Desk) -> Result:
     conversation = desk.conversation(study)
     said = [{key: one.turn[key] for key in ("request", "status")} for one in conversation.turns]
     said.reverse()
-    facts = {"study": study, "source": conversation.record.source, "turns": said}
+    facts: dict[str, Any] = {"study": study, "source": conversation.record.source, "turns": said}
     facts[conversation.kind] = conversation.document()
     drawing = conversation.picture()
     return Result(_discreet(facts, conversation), [Picture.of(drawing.png)] if drawing else [])

@@ -92,7 +92,7 @@ def _array(array: Any, folder: Path) -> Path:
         file.flush()
         return path
     if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
-        array = array.astype(floats).filled(np.nan)
+        array = np.ma.filled(array.astype(floats), np.nan)
     np.save(path, np.ascontiguousarray(array))
     return path
 

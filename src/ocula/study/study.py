@@ -107,7 +107,7 @@ class Study:
 
         own, title = self._conversation, repr(self)[1:-1]
         drawing = own.picture()
-        parts = [inline.heading(title), inline.image(drawing and drawing.png, title)]
+        parts = [inline.heading(title), inline.image(drawing.png if drawing else None, title)]
         parts += [inline.line(turn.status, turn.request) for turn in self.turns]
         if not drawing:
             parts.append(inline.paragraph(media.about(own.state, own.workspace)[1]))
