@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.analysis.block import Block
+from ocula.analysis.measuring.adjacency import mesh_sizes
 from ocula.analysis.measuring.sizes import Array, cells_of
 from ocula.analysis.measuring.tally import Rows, Samples, Tally
 from ocula.analysis.summary import chunks, finite
@@ -43,23 +44,10 @@ def samples_of(block: Block, chosen: Chooser | None = None) -> Samples:
 def sample_sizes(block: Block) -> tuple[Rows, bool]:
     """The space that the samples in a range of the first axis stand for, and whether it varies."""
     if block.grid is None:
-        sizes = _mesh_sizes(block)
+        sizes = mesh_sizes(block.mesh, block.field.location == "cell")
         return lambda rows: sizes[rows], bool(np.ptp(sizes) > 1e-6 * sizes.max())
     cells = cells_of(block.grid)
     return cells.of, cells.varies
-
-
-def _mesh_sizes(block: Block) -> Array:
-    """A point takes an equal share of each of its cells."""
-    mesh = block.mesh.cast_to_unstructured_grid()
-    measured = mesh.compute_cell_sizes().cell_data
-    kinds = (np.abs(measured[kind]) for kind in ("Volume", "Area", "Length"))
-    cells = np.asarray(next((sizes for sizes in kinds if sizes.any()), np.ones(mesh.n_cells)))
-    if block.field.location == "cell":
-        return cells
-    corners = np.diff(mesh.cell_offsets)
-    shares = np.repeat(cells / np.maximum(corners, 1), corners)
-    return np.bincount(mesh.cell_connectivity, shares, mesh.n_points)
 
 
 def position_of(block: Block, place: int) -> Array:

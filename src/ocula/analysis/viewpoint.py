@@ -195,6 +195,8 @@ class Compass:
 
     def _normal(self, layer: Layer) -> Array | None:
         block = self._workspace.load(self._scene, layer.data)
+        on = None if layer.kind == "streamlines" else getattr(layer, "on", None)
+        layer = next((one for one in self._scene.layers if one.id == on), layer)
         if self._scene.warp and block.flat_axis is None:
             return None
         if isinstance(layer, Slice):

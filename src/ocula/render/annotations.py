@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator
+from PIL.ImageColor import getrgb
 
 from ocula.analysis.coloring import label_color
 from ocula.analysis.sides import is_square_on
@@ -109,7 +110,7 @@ class Overlay:
             # Its colour bar has its name, where it has one.
             is_listed = self.asked.legend or len(self.keys) < len(self.actors.keys)
             return [(block.short_name, layer.color)] if is_listed and not self.tiles else []
-        if not layer.color or layer.kind in ("slice", "volume"):
+        if not layer.color or layer.kind in ("slice", "volume") or getattr(layer, "on", None):
             return []
         name = layer.title
         if isinstance(layer, Isosurface) and not layer.name:
@@ -209,6 +210,7 @@ class Overlay:
     def add_marks(self, shot: Shot) -> None:
         script, plotter, size, ink = self.script, self.actors.plotter, self.size, self.ink
         top = 0.975
+        self._clear_margins()
         for lines, scale, x, align in (
             (self.title, 1.45, 0.5, "center"),
             (self.stamp.splitlines(), 1, 0.025, "left"),
@@ -244,6 +246,18 @@ class Overlay:
             )
             labels = {f"{axis}label": name for axis, name in names}
             script.do(plotter.add_axes(**labels, color=ink, viewport=corner))
+
+    def _clear_margins(self) -> None:
+        """A scan that is zoomed in on would run under the writing, dark under dark."""
+        if not (self.view.is_face_on and self.compass.block.is_scan and self.scene.camera.zoom > 1):
+            return
+        spare = 1.4 * self.line * self.has_sides
+        bands = [(0, self.room.bottom - spare)] * bool(self.keys or self.asked.scalebar)
+        bands += [(self.room.top + spare, 1)] * bool(self.title or self.stamp)
+        for low, high in bands:
+            place = 0, 1, round((low + high) / 2, 3), round((high - low) * self.height) + 2
+            bar = self.script.shipped(overlays.add_bar)
+            self.script.do(bar(self.actors.plotter, *place, [getrgb(self.scene.background)]))
 
     def _add_color_bars(self) -> None:
         if len(self.actors.keys) > len(self.keys) > 0:

@@ -56,7 +56,7 @@ def hidden_within(scene: Scene) -> list[str]:
 
 
 def _encloses(outer: Layer, inner: Layer) -> bool:
-    if outer.opacity < 1 or outer.style not in ("surface", "edges"):
+    if outer.opacity < 1 or outer.style not in ("surface", "edges") or getattr(outer, "on", None):
         return False
     if isinstance(outer, Isosurface) and isinstance(inner, Isosurface):
         return outer.data == inner.data and 0 < outer.value < inner.value

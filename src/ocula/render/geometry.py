@@ -3,6 +3,7 @@
 import numpy as np
 
 from ocula.analysis.block import Block
+from ocula.analysis.measuring.adjacency import ranked_in_mesh
 from ocula.analysis.viewpoint import slice_plane
 from ocula.render import meshes, sections
 from ocula.render.datasets import Datasets, is_image
@@ -60,7 +61,9 @@ def shape_of(layer: Layer, datasets: Datasets) -> Term:
         case _:
             data = datasets.scalars(layer.data)
             data = meshes.own_cells(data, block, datasets) or data
-            return script.let(layer.kind, _outside(data, datasets, clips))
+            # The edges of a curved element are its own, and not those of its facets.
+            is_meshed = block.grid is None and layer.style in ("edges", "wireframe")
+            return script.let(layer.kind, _outside(data, datasets, clips, is_meshed))
     shape = script.let(layer.name or ("section" if layer.kind == "slice" else layer.kind), shape)
     return clipped(shape, datasets, clips)
 
@@ -72,9 +75,10 @@ def clipped(shape: Term, datasets: Datasets, clips: Clips) -> Term:
     return shape
 
 
-def _outside(data: Term, datasets: Datasets, clips: Clips) -> Term:
+def _outside(data: Term, datasets: Datasets, clips: Clips, by_corners: bool = False) -> Term:
     """Clipped while it is still solid, so that the cut shows what is inside."""
-    return clipped(data, datasets, clips).extract_surface(**_SURFACE)
+    solid = clipped(data, datasets, clips)
+    return solid.extract_surface(**_SURFACE, nonlinear_subdivision=0 if by_corners else None)
 
 
 def _included(layer: Labels, block: Block) -> list[int]:
@@ -91,11 +95,16 @@ def _in_pieces(data: Term, layer: Layer, datasets: Datasets, fill: float | None 
     low, high = layer.span(least, most)
     fill = (least if low > least else most) if fill is None else fill
     choice = layer.pieces.model_dump(exclude_defaults=True, exclude={"is_below"})
+    if block.grid is None:
+        keep, rank = map(script.shipped, (pieces.keep_mesh_pieces, ranked_in_mesh))
+        return script.let("kept", keep(rank, data, block.name, low, high, fill, **choice))
     kept = script.shipped(pieces.keep_pieces)(data, block.name, low, high, fill, **choice)
     return script.let("kept", kept)
 
 
 def _isosurface(layer: Isosurface, block: Block, datasets: Datasets) -> Term:
+    if layer.on and (plane := _plane_under(layer, datasets.at_points(layer.data), datasets)):
+        return plane.contour([layer.value], scalars=block.name)
     is_solid_image = is_image(block) and block.flat_axis is None
     # Normals from the gradient are smoother, but VTK finds them in single precision.
     is_moderate = 1e-9 < block.summary.max - block.summary.min < 1e12
@@ -162,9 +171,8 @@ def _slice(layer: Slice, block: Block, datasets: Datasets) -> Term:
 
 def _streamlines(layer: Streamlines, block: Block, datasets: Datasets) -> Term:
     script, data, vectors = datasets.script, datasets.at_points(layer.data), block.field.name
-    length, radius, spread = (
-        rounded([block.diagonal * s], 2)[0] for s in (5 if layer.blocks else 1.5, 0.0018 * layer.scale, 0.06)
-    )
+    shares = 5 if layer.blocks else 1.5, 0.0018 * layer.scale, 0.06
+    length, radius, spread = (rounded([block.diagonal * share], 2)[0] for share in shares)
     if layer.blocks:
         patches = datasets.scalars(layer.data.but(blocks=layer.blocks))
         seeds = script.shipped(points_on)(patches, layer.count)
@@ -190,7 +198,9 @@ def _glyphs(layer: Glyphs, block: Block, datasets: Datasets) -> Term:
     return script.shipped(shapes.arrows)(script.let("points", points), vectors, length)
 
 
-def _plane_under(layer: Streamlines | Glyphs, data: Term, datasets: Datasets) -> Term | None:
+def _plane_under(
+    layer: Isosurface | Streamlines | Glyphs, data: Term, datasets: Datasets
+) -> Term | None:
     under = next((one for one in datasets.scene.layers if one.id == layer.on), None)
     if not isinstance(under, Slice) or datasets.block(layer.data).flat_axis is not None:
         return None

@@ -3,13 +3,17 @@
 import re
 from typing import Literal
 
+import numpy as np
+
 from ocula.actions.scene.quantities import OF_VALUES, Numbers, at_level, percent
 from ocula.analysis.block import Block
 from ocula.analysis.flow.domains import Sheet, is_of_cells
 from ocula.analysis.flow.simplices import Totals
 from ocula.sources.subsets import Subset
 
-Total = Literal["integral", "mean", "flux", "force", "size", "min", "max", "std"]
+Total = Literal[
+    "integral", "mean", "flux", "flow_mean", "drop", "force", "size", "min", "max", "std"
+]
 _SIZES = {1: "length", 2: "area", 3: "volume"}
 _POWERS = {"": 1, "²": 2, "³": 3}
 _ONE_WAY = 1e-3
@@ -35,6 +39,9 @@ class Found:
             forward, backward = float(each[each > 0].sum()), float(-each[each < 0].sum()) + 0.0
             self.numbers |= {"flux": forward - backward, "flux_units": self.units("flux")}
             self.numbers |= {"forward": forward, "backward": backward}
+            flows = sheet.simplices.fluxes(sheet.normals, False) if self._is_carried else each
+            if self._is_carried and (rate := np.nansum(np.abs(flows))):
+                self.numbers["flow_mean"] = float(np.nansum(each * np.sign(flows)) / rate)
 
     def column(self, measure: Total) -> str:
         return self._size if measure == "size" else measure
@@ -44,7 +51,8 @@ class Found:
         if measure == "flux" and self.vectors:
             flow = self.vectors.field.name
             return f"flux of {own} carried by {flow}" if self._is_carried else f"flux of {flow}"
-        names = {"mean": f"{self._size}-weighted mean", "force": "force"}
+        names = {"mean": f"{self._size}-weighted mean", "flow_mean": "flow-weighted mean"}
+        names |= {"force": "force"}
         return self._size if measure == "size" else f"{(OF_VALUES | names)[measure]} of {own}"
 
     def caption(self, measure: Total) -> str:
@@ -73,6 +81,8 @@ class Found:
         ]
 
     def convention(self, measures: tuple[Total, ...]) -> str:
+        if not {"flux", "force"} & set(measures):
+            return ""
         if self.sheet and "force" in measures:
             return f" It pushes {self.sheet.positive}; viscous stress is not included."
         return (
@@ -82,7 +92,7 @@ class Found:
     def notes(self, measures: tuple[Total, ...]) -> str:
         notes, block, totals = self.convention(measures), self.block, self._totals
         forward, backward = (self.numbers.get(way, 0) for way in ("forward", "backward"))
-        if min(forward, backward) > _ONE_WAY * max(forward, backward):
+        if "flux" in measures and min(forward, backward) > _ONE_WAY * max(forward, backward):
             notes += f" {amount(forward)} goes that way, and {amount(backward)} the other."
         if totals.missing:
             share = percent(totals.missing / (totals.size + totals.missing))

@@ -34,18 +34,20 @@ class Integrate(Place):
 
     measures: tuple[Total, ...] = Field(("integral", "mean"), min_length=1)
     """A "flux" is of a vector, or of a scalar that the velocity carries; a "force", of a
-    pressure."""
+    pressure; a "drop", of the mean from the first of two patches to the second."""
     over_time: bool = False
     every_field: bool = False
 
     def needs(self, scene: Scene, workspace: Workspace) -> list[Need]:
-        if self.over_time or self.every_field:
+        if self.over_time or self.every_field or self.blocks:
             return []
         own, data, flow = self._fields(scene, workspace)
         chosen = data, flow, self.contoured(scene, data)
         return [Need(one.stored) for one in chosen if one] if own == scene else []
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
+        if "drop" in self.measures:
+            return self._drop(scene, workspace)
         if self.every_field:
             return self._of_every_field(scene, workspace)
         if self.over_time:
@@ -59,10 +61,6 @@ class Integrate(Place):
             says += (
                 f" By itself, {listing(f'{n} has {p.amount(first)}' for n, p in parts.items())}."
             )
-            if len(parts) == 2 and first == "mean":
-                values["drop"] = values["each"][names[0]] - values["each"][names[1]]
-                drop = amount(values["drop"], found.units(first))
-                says += f" The drop from {names[0]} to {names[1]} is {drop}."
         return Outcome(scene, says + found.notes(self.measures), values=values)
 
     def _fields(
@@ -70,7 +68,7 @@ class Integrate(Place):
     ) -> tuple[Scene, Selection, Selection | None]:
         """What is integrated and what flows, in a scene that has both."""
         data = self.data(scene, workspace)
-        if "flux" not in self.measures:
+        if not {"flux", "flow_mean"} & set(self.measures):
             return scene, data, None
         if workspace.field(scene, data).components in (2, 3) and data.component is None:
             return scene, data, data
@@ -98,10 +96,27 @@ class Integrate(Place):
         totals = sheet.simplices.totals() if sheet else domain.whole()
         if not totals.size:
             raise Refusal(f"Every value of {block.short_name} is missing on {where}.")
-        return Found(block, vectors, sheet, totals, where)
+        found = Found(block, vectors, sheet, totals, where)
+        if "flow_mean" in self.measures and "flow_mean" not in found.numbers:
+            raise Refusal("A flow-weighted mean needs a scalar field, and a flow that carries it.")
+        return found
+
+    def _drop(self, scene: Scene, workspace: Workspace) -> Outcome:
+        if len(self.blocks) != 2 or self.is_cut or self.over_time or self.measures[1:]:
+            raise Refusal("A drop is asked for by itself, between two patches, at one time step.")
+        ends = (self.but(blocks=(name,), measures=("mean",)) for name in self.blocks)
+        first, last = (end._measured(scene, workspace) for end in ends)
+        drop = first.numbers["mean"] - last.numbers["mean"]
+        says = (
+            f"The {first.name('mean')}{_when(first.block)} is {first.amount('mean')} on "
+            f"{first.where} and {last.amount('mean')} on {last.where}: a drop of "
+            f"{amount(drop, first.units('mean'))}.{first.notes(('mean',))}"
+        )
+        each = {one.where: one.numbers["mean"] for one in (first, last)}
+        return Outcome(scene, says, values={"value": drop, "drop": drop, "each": each})
 
     def _of_every_field(self, scene: Scene, workspace: Workspace) -> Outcome:
-        if self.over_time or {"flux", "force"} & set(self.measures):
+        if self.over_time or not set(self.measures) <= {"integral", "mean", "size"}:
             raise Refusal("Every field at once has its integral and mean, at one time step.")
         rows, lines = [], []
         for field in stored(workspace.describe(scene, self.data(scene, workspace).source).fields):

@@ -47,7 +47,7 @@ class AddVortices(Styling, OnData):
             raise Refusal(f"Vortices are those of a velocity, which {data.field} is not.")
         if not is_criterion:
             scene, name = defined(scene, workspace, data.source, call("q_criterion", flow))
-        given = self.parameters | {"field": name, "name": self.name or NAME}
+        given = self.parameters | {"field": name}
         block = workspace.load(scene, data.but(field=name, component=None))
         if block.flat_axis is None:
             require_depth(block, "vortices")
@@ -56,7 +56,11 @@ class AddVortices(Styling, OnData):
         if not (self.color or self.color_by):
             given["color_by"] = flow
         outcome = AddIsosurface(**given).apply(scene, workspace)
-        return replace(outcome, says=outcome.says.replace(" an ", " the vortices: an ", 1))
+        after = outcome.state
+        assert isinstance(after, Scene)
+        named = (one.but(name=one.name or NAME) for one in after.layers if one.id in after.focus)
+        says = outcome.says.replace(" an ", f" the {NAME}: an ", 1)
+        return replace(outcome, state=after.with_layers(named), says=says)
 
 
 def with_velocity(scene: Scene, workspace: Workspace, source: str, use: str) -> tuple[Scene, str]:

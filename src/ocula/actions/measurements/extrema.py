@@ -38,15 +38,16 @@ class FindExtrema(OnPart):
         if block.is_labels:
             raise Refusal('Labels have no peaks; try "which is the largest label?".')
         heights = block.values if sign > 0 else -block.values.astype(float)
-        grid, dip = part.grid, least_dip(heights)
-        found = peaks(heights, self.count or _MOST, dip, part.mask)
+        dip, most = least_dip(heights), self.count or _MOST
+        if mesh := part.mesh:
+            tops = mesh.peaks(heights, dip, part.mask)[:most]
+            found = [(float(heights[top]), mesh.points[top]) for top in tops]
+        else:
+            own = peaks(heights, most, dip, part.mask)
+            found = [(one.value, part.grid.to_world(one.index)) for one in own]
         rows = [
-            {
-                "rank": rank,
-                "value": sign * one.value + 0.0,
-                "position": vector(grid.to_world(one.index)),
-            }
-            for rank, one in enumerate(found, 1)
+            {"rank": rank, "value": sign * height + 0.0, "position": vector(place)}
+            for rank, (height, place) in enumerate(found, 1)
         ]
         says = f"For {self.subject(part, scene)}{when(block)}, {self._told(rows, block)}"
         says += f" Two count as separate where a {'dip' if sign > 0 else 'rise'} of "

@@ -27,7 +27,7 @@ from ocula.actions.scene.quantities import Numbers, Unit, Units, at_level, requi
 from ocula.actions.scene.solids import PORES
 from ocula.actions.scene.subjects import ALL_LABELS
 from ocula.analysis.block import Block
-from ocula.analysis.measuring.components import Sizes, at_the_edge, objects, sizes_of
+from ocula.analysis.measuring.components import Sizes
 from ocula.analysis.measuring.distances import distances, is_globe
 from ocula.analysis.measuring.parts import Part
 from ocula.analysis.measuring.tables import flattened, write_table
@@ -128,11 +128,11 @@ class MeasureObjects(OnPart):
 
     def counted(self, part: Part, units: Units) -> tuple[int, Sizes]:
         """How many there are, and those of the sizes that are asked for."""
-        sizes, (low, high) = sizes_of(part.objects, part.grid), self.sizes
+        sizes, (low, high) = part.sizes(part.objects), self.sizes
         own = sizes.voxels * part.voxels_each if self.in_voxels else sizes.volumes * units.to_size
         kept = (own >= (low or 0)) & (own <= (np.inf if high is None else high))
         if self.at_edge is not None:
-            kept &= np.isin(sizes.labels, at_the_edge(part.objects)) == self.at_edge
+            kept &= np.isin(sizes.labels, part.cut) == self.at_edge
         return len(own), Sizes(sizes.labels[kept], sizes.voxels[kept], sizes.volumes[kept])
 
     def _rows(self, part: Part, sizes: Sizes, units: Units, channels: list[Block]) -> list[Numbers]:
@@ -148,7 +148,7 @@ class MeasureObjects(OnPart):
                 'Labels have sizes, not values; try "the mean of scan.tif in each label".'
             )
         kept = np.where(np.isin(part.objects, names), part.objects, 0)
-        found = objects(kept, part.grid, part.block.values if is_valued else None)
+        found = part.components(kept, part.block.values if is_valued else None)
         by_label = {one.label: one for one in found}
         has_area = bool({"area", "sphericity"} & set(self.measures))
         if has_area and len(names) > MOST_AREAS and (self.statistic or self.by_measure):
@@ -210,11 +210,11 @@ class MeasureObjects(OnPart):
         notes, count = "", len(sizes.labels)
         specks, cut = int((sizes.voxels < _SPECK).sum()), sum(row["touches_edge"] for row in rows)
         if specks and not self.pieces:
-            notes += f" Under {_SPECK} voxels in size: {specks:,}."
+            notes += f" Under {_SPECK} {'samples' if part.mesh else 'voxels'} in size: {specks:,}."
         if cut and not self.at_edge:
             which = "It is" if len(rows) == 1 else f"{cut:,} {'is' if cut == 1 else 'are'}"
             notes += f" {which} cut by the edge of the data."
-        if not (part.is_of_labels or self.pieces or part.solid.labels):
+        if not (part.is_of_labels or self.pieces or part.solid.labels or part.mesh):
             through = "faces, edges and corners" if self.corners else "faces"
             notes += (
                 f" Voxels are joined through their {through}, so things that touch count as one."
@@ -230,6 +230,6 @@ def _distance(rows: list[Numbers], part: Part, units: Units) -> float:
     require_even(part.block)
     if len(rows) != 2:
         raise Refusal('A distance is between two things: "the distance between labels 3 and 4".')
-    on_globe = is_globe(part.grid)
+    on_globe = is_globe(part.block.grid)
     first, second = (row["position"] for row in rows)
     return float(distances(first, second, on_globe)) * units.to_distance(on_globe)

@@ -32,6 +32,7 @@ def row_of(one: Component, part: Part, units: Units, has_area: bool) -> Numbers:
         row |= {"mean": one.mean, "min": one.min, "max": one.max}
     if has_area:
         window = tuple(slice(max(start - 1, 0), stop + 1) for start, stop in one.region[::-1])
+        window = () if part.mesh else window
         area = part.area(part.objects[window] == one.label, window)
         row[units.boundary_name] = units.boundary(area)
         # The surface of what is cut open is too small for its volume.

@@ -17,14 +17,13 @@ class _OnSlices(OnLayers):
     kinds = ("slice",)
 
 
+def slice_title(layer: int, scene: Scene) -> str:
+    return titles(_OnSlices(layers=(layer,)).targets(scene))
+
+
 class AddFlow(AddLayer):
     layer: int | None = None
     """The id of a slice on which they start, and with which they then move."""
-
-    def place(self, scene: Scene) -> str:
-        if self.layer is None:
-            return ""
-        return titles(_OnSlices(layers=(self.layer,)).targets(scene))
 
     def choose(self, scene: Scene, workspace: Workspace) -> Selection:
         """The chosen field if it is a vector, and otherwise the first that is."""
@@ -74,7 +73,7 @@ class AddStreamlines(AddFlow):
         )
         start = f" from around {point(self.seed)}" if self.seed else ""
         start += f" from {listing(names)}" * bool(names)
-        start += f" from {self.place(scene)}" * (self.layer is not None)
+        start += "" if self.layer is None else f" from {slice_title(self.layer, scene)}"
         return [layer.but(on=self.layer)], f"streamlines of {block.field.name}{start}"
 
 
@@ -94,4 +93,4 @@ class AddGlyphs(AddFlow):
             return [layer], f"arrows of {block.field.name}"
         # In the slice's own colours they would not be seen.
         layer = layer.but(on=self.layer, count=400, colormap=None, color="#f5f5f5")
-        return [layer], f"arrows of {block.field.name} on {self.place(scene)}"
+        return [layer], f"arrows of {block.field.name} on {slice_title(self.layer, scene)}"

@@ -15,9 +15,9 @@ from ocula.actions.scene.style import Styling
 from ocula.actions.scene.surfaces import AddLabels, AddSurface
 from ocula.actions.scene.volumes import AddVolume
 from ocula.analysis.block import Block
+from ocula.analysis.channels import channel_color, channels_of
 from ocula.analysis.climate.areas import is_mapped
 from ocula.analysis.climate.levels import surface_of
-from ocula.analysis.channels import channel_color, channels_of
 from ocula.analysis.coloring import CHANNEL_COLORS
 from ocula.analysis.needs import Need
 from ocula.analysis.stacks import stacks_with

@@ -9,6 +9,7 @@ from ocula.actions.scene.adding import unused_color
 from ocula.actions.scene.base import OnLayers, titles
 from ocula.actions.scene.solids import Rank
 from ocula.analysis.block import Block
+from ocula.analysis.measuring.adjacency import ranked_in_mesh
 from ocula.analysis.voxels import voxels_of
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal, Unsupported
@@ -128,15 +129,19 @@ def _drawn(layer: Solid, block: Block) -> tuple[list[int], int]:
     from ocula.render.shipped.pieces import chosen_pieces, ranked_pieces
 
     low, high = layer.span(block.summary.min, block.summary.max)
-    ranks, sizes = ranked_pieces((block.values >= low) & (block.values <= high))
+    inside, on_cells = (
+        (block.values >= low) & (block.values <= high),
+        block.field.location == "cell",
+    )
+    ranks, sizes = (
+        ranked_pieces(inside) if block.grid else ranked_in_mesh(block.mesh, inside, on_cells)
+    )
     choice = (layer.pieces or Pieces()).model_dump(exclude={"is_below"})
     ranked = chosen_pieces(ranks, sizes, outside=choice["outside"]).cumsum()
     return ranked[chosen_pieces(ranks, sizes, **choice)].tolist(), len(sizes)
 
 
 def _require_pieces(layer: Solid, block: Block) -> None:
-    if block.grid is None:
-        raise Unsupported("Pieces can be told apart on a grid, and this is a mesh.")
     is_band = isinstance(layer, Isovolume) and not block.is_labels
     low, high = layer.span(block.summary.min, block.summary.max)
     if is_band and block.summary.min < low and high < block.summary.max:

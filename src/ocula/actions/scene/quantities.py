@@ -1,6 +1,6 @@
 """The numbers that can be asked of a part, in physical units and in words."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ocula.analysis.block import Block
 from ocula.analysis.measuring import pores
-from ocula.analysis.measuring.components import Component, objects
+from ocula.analysis.measuring.components import Component
 from ocula.analysis.measuring.distances import KM_PER_DEGREE, is_globe, plane_of
 from ocula.analysis.measuring.parts import Part
 from ocula.analysis.measuring.sizes import cells_of
@@ -50,6 +50,7 @@ class Units:
     @classmethod
     def of(cls, block: Block, unit: Unit | None) -> "Units":
         is_flat = block.flat_axis is not None
+        is_flat = is_flat or (block.grid is None and block.mesh.max_cell_dimensionality == 2)
         own, scale, power = block.length_units, 1.0, 2 if is_flat else 3
         if is_globe(block.grid) and own == "°":
             own, scale = "km", KM_PER_DEGREE
@@ -114,12 +115,13 @@ def of_shape(part: Part, measures: Collection[str], units: Units) -> Numbers:
         require_even(part.block)
         numbers[units.boundary_name] = units.boundary(part.area(part.filled))
     if {"center", "extents", "shape"} & set(measures) or ("area" in measures and part.block.grid):
-        (body,) = objects(part.filled.view(np.uint8), part.grid)
+        (body,) = part.components(part.filled.view(np.uint8))
         numbers |= {"center": body.center, "position": body.center, "bounds": body.bounds}
         numbers |= {"touches_edge": body.touches_edge}
         if {"extents", "shape"} & set(measures):
             require_even(part.block)
-            spans = np.ptp(body.bounds, axis=0) + np.abs(part.grid.axes).T @ part.grid.spacing
+            spans = np.ptp(body.bounds, axis=0)
+            spans += 0 if part.mesh else np.abs(part.grid.axes).T @ part.grid.spacing
             count = 2 if units.is_flat else 3
             numbers |= {
                 "extents": [length * units.to_length for length in body.extents[:count]],
@@ -162,18 +164,27 @@ def porosity(part: Part) -> Numbers:
     return numbers | {"lies_in_air": is_specimen}
 
 
-def _center_of_mass(part: Part) -> Any:
-    grid, sums = part.grid, np.zeros(4)
-    sizes = cells_of(grid)
+def _rows_of(part: Part) -> Iterator[tuple[Any, Any, Any, Any]]:
+    """Values, whether they count, their sizes and their places: on a grid, plane by plane."""
+    if part.mesh:
+        yield part.block.values, part.filled, part.mesh.weights, part.mesh.points
+        return
+    sizes = cells_of(part.grid)
     for z, (values, inside) in enumerate(zip(part.block.values, part.filled, strict=True)):
+        yield values, inside, sizes.depths[z] * sizes.plane, plane_of(part.grid, z)
+
+
+def _center_of_mass(part: Part) -> Any:
+    sums = np.zeros(4)
+    for values, inside, sizes, places in _rows_of(part):
         keep = inside & np.isfinite(values)
-        masses = (values * sizes.depths[z] * sizes.plane)[keep]
+        masses = (values * sizes)[keep]
         if (masses < 0).any():
             raise Refusal(
                 f"{part.block.short_name} is negative in places, so it is no mass; give a range, "
                 'as in "the centre of mass above 0".'
             )
-        sums += [*(masses @ plane_of(grid, z)[keep]), masses.sum()]
+        sums += [*(masses @ places[keep]), masses.sum()]
     if not sums[3]:
         raise Refusal(f"{part.block.short_name} is 0 there, so it has no centre of mass.")
     return vector(sums[:3] / sums[3])

@@ -14,6 +14,7 @@ from ocula.actions.scene.base import (
     titles,
     with_field,
 )
+from ocula.actions.scene.flow import slice_title
 from ocula.analysis.block import Block
 from ocula.analysis.climate.areas import is_mapped
 from ocula.analysis.coloring import LINE_COLORS, SURFACE_COLORS, default_colormap, label_color
@@ -40,6 +41,8 @@ class AddIsosurface(AddLayer):
 
     value: float | None = None
     """Without one, a value that parts the data from its background."""
+    layer: int | None = None
+    """The id of a slice, for a contour line on it."""
 
     def build(self, scene: Scene, block: Block) -> tuple[list[Layer], str]:
         require_values(block)
@@ -57,6 +60,9 @@ class AddIsosurface(AddLayer):
         reason = why_default(block) * (self.value is None)
         layer = Isosurface(id=0, data=block.selection, value=value, color=color, reason=reason)
         what = "an isosurface" if block.flat_axis is None else "a contour line"
+        if self.layer is not None:
+            layer = layer.but(on=self.layer, color=LINE_COLORS[0])
+            what = f"to {slice_title(self.layer, scene)} a contour line"
         how = "the interface" if is_fraction(block) else "chosen from the histogram"
         if self.value is None and vortex_level(block):
             how = f"its mean {WHERE}"

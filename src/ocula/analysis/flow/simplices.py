@@ -61,13 +61,13 @@ class Simplices:
         return np.asarray(along if across is None else np.cross(along, across))
 
     def normals(self, across: Array) -> Array:
-        """As the corners are ordered. Those of lines lie in the plane that `across` is normal to."""
+        """As the corners are ordered. A line's lies in the plane that `across` is normal to."""
         crossed = self._crossed(across)
         lengths = np.linalg.norm(crossed, axis=1, keepdims=True)
         return np.asarray(crossed / np.where(lengths > 0, lengths, 1))
 
     def downhill(self, normals: Array, height: Callable[[Array], Array]) -> Array:
-        """For each, 1 where the height falls along its normal, -1 where it rises, and otherwise 0."""
+        """For each: 1 if the height falls along its normal, -1 if it rises, and otherwise 0."""
         step = normals * _OFF_A_FACE * self.sizes[:, None] ** (1 / self.dimensions)
         return np.asarray(np.sign(height(self.centres - step) - height(self.centres + step)))
 

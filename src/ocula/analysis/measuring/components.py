@@ -1,6 +1,6 @@
 """Connected components and labelled objects: how large each is, where it lies, and its shape."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from typing import Literal
@@ -12,6 +12,8 @@ from ocula.analysis.summary import CHUNK
 from ocula.sources.grid import Grid, Region, Vector
 
 ShapeWord = Literal["speck", "ball", "blob", "rod", "plate", "shell", "irregular"]
+UNIT_BALLS = (2.0, np.pi, 4 * np.pi / 3)
+"""The size of the ball of radius 1, in one, two and three dimensions."""
 _SPECK = 8
 """Fewer voxels have no shape to speak of."""
 _KEPT = 2**21
@@ -183,9 +185,9 @@ class _Sums:
         ends = zip(self._indices.low[place], self._indices.high[place], strict=True)
         x, y, z = ((int(low), int(high) + 1) for low, high in ends)
         order = np.argsort(-self._extents[place], kind="stable")
-        a, b, c = (_pointed(self._axes[place][:, axis]) for axis in order)
+        a, b, c = (pointed(self._axes[place][:, axis]) for axis in order)
         volume, extents = float(self.volumes[place]), _vector(self._extents[place][order])
-        unit_ball = (2.0, np.pi, 4 * np.pi / 3)[self._dimensions - 1]
+        unit_ball = UNIT_BALLS[self._dimensions - 1]
         known: dict[str, float] = {}
         if np.isfinite(self._means[place]):
             low, high = self._values.low[place, 0], self._values.high[place, 0]
@@ -197,24 +199,41 @@ class _Sums:
             bounds=(_vector(self._box.low[place]), _vector(self._box.high[place])),
             region=(x, y, z), extents=extents, axes=(a, b, c),
             diameter=2 * (volume / unit_ball) ** (1 / self._dimensions),
-            shape="speck" if voxels < _SPECK else self._shape(place, (x, y, z), unit_ball),
+            shape=self._shape(place, voxels, (x, y, z)),
             touches_edge=any(n > 1 and (low == 0 or high == n) for (low, high), n in sides),
             **known,
         )  # fmt: skip
 
-    def _shape(self, place: int, region: Region, unit_ball: float) -> ShapeWord:
-        radii = np.sqrt((self._dimensions + 2) * self._variances[place][::-1][: self._dimensions])
-        long, middle, short = radii[0], radii[min(1, len(radii) - 1)], radii[-1]
-        is_compact = self.volumes[place] > _COMPACT * unit_ball * radii.prod()
-        if not is_compact:
-            window = tuple(slice(*ends) for ends in region[::-1])
-            if _is_hollow(np.squeeze(self._labels[window] == self._names[place])):
-                return "shell"
-        if long > 3 * middle and long / middle >= middle / short:
-            return "rod"
-        if middle > 3 * short:
-            return "plate"
-        return "irregular" if not is_compact else "ball" if long < 1.3 * short else "blob"
+    def _shape(self, place: int, voxels: int, region: Region) -> ShapeWord:
+        window = tuple(slice(*ends) for ends in region[::-1])
+
+        def is_hollow() -> bool:
+            return _is_hollow(np.squeeze(self._labels[window] == self._names[place]))
+
+        variances = self._variances[place]
+        return shape_word(voxels, self.volumes[place], variances, self._dimensions, is_hollow)
+
+
+def shape_word(
+    samples: int,
+    volume: float,
+    variances: Array,
+    dimensions: int,
+    is_hollow: Callable[[], bool] = lambda: False,
+) -> ShapeWord:
+    """`variances` are along its principal axes, the least first."""
+    if samples < _SPECK:
+        return "speck"
+    radii = np.sqrt((dimensions + 2) * variances[::-1][:dimensions])
+    long, middle, short = radii[0], radii[min(1, len(radii) - 1)], radii[-1]
+    is_compact = volume > _COMPACT * UNIT_BALLS[dimensions - 1] * radii.prod()
+    if not is_compact and is_hollow():
+        return "shell"
+    if long > 3 * middle and long / middle >= middle / short:
+        return "rod"
+    if middle > 3 * short:
+        return "plate"
+    return "irregular" if not is_compact else "ball" if long < 1.3 * short else "blob"
 
 
 @dataclass(frozen=True)
@@ -257,6 +276,6 @@ def _vector(numbers: Array) -> Vector:
     return x, y, z
 
 
-def _pointed(direction: Array) -> Vector:
+def pointed(direction: Array) -> Vector:
     """Of a line's two directions, the one whose largest part is positive."""
     return _vector(direction * np.sign(direction[np.abs(direction).argmax()]) + 0.0)

@@ -8,8 +8,16 @@ import numpy as np
 
 from ocula.analysis.block import Block
 from ocula.analysis.measuring import pores
-from ocula.analysis.measuring.components import connected, sizes_of
+from ocula.analysis.measuring.components import (
+    Component,
+    Sizes,
+    at_the_edge,
+    connected,
+    objects,
+    sizes_of,
+)
 from ocula.analysis.measuring.distances import ball, distances, resampled
+from ocula.analysis.measuring.meshes import MeshSamples
 from ocula.analysis.measuring.sizes import Array
 from ocula.analysis.measuring.surfaces import surface_area
 from ocula.analysis.measuring.tally import Rows, Samples, Tally
@@ -68,8 +76,25 @@ class Part:
     @property
     def grid(self) -> Grid:
         if self.block.grid is None:
-            raise Unsupported("Shapes and pieces are measured on a grid, and this is a mesh.")
+            raise Unsupported("That is measured on a grid, and this is a mesh.")
         return self.block.grid
+
+    @cached_property
+    def mesh(self) -> MeshSamples | None:
+        return None if self.block.grid else MeshSamples(self.block)
+
+    def sizes(self, labels: Array) -> Sizes:
+        return self.mesh.sizes(labels) if self.mesh else sizes_of(labels, self.grid)
+
+    def components(self, labels: Array, values: Array | None = None) -> list[Component]:
+        if self.mesh:
+            return self.mesh.components(labels, values)
+        return objects(labels, self.grid, values)
+
+    @property
+    def cut(self) -> Array:
+        """Those of its objects that reach the edge of the data."""
+        return self.mesh.at_the_edge(self.objects) if self.mesh else at_the_edge(self.objects)
 
     @property
     def is_of_labels(self) -> bool:
@@ -117,15 +142,15 @@ class Part:
     @cached_property
     def objects(self) -> Array:
         """Each sample's object, or 0."""
-        grid, mask = self.grid, self._unranked
+        mask = self._unranked
         mask = np.isfinite(self.block.values) if mask is None else mask
         if self.is_of_labels:
             found = np.where(mask, self._aligned(self.judge.values), 0)
         else:
-            found = connected(mask, self.corners)
+            found = self.mesh.connected(mask) if self.mesh else connected(mask, self.corners)
         if not self.ranks:
             return found
-        names = sizes_of(found, grid).labels
+        names = self.sizes(found).labels
         if max(map(abs, self.ranks)) > len(names) and not self.must_exist:
             return np.zeros_like(found)
         return np.where(np.isin(found, names[self.places(self.ranks, len(names))]), found, 0)
@@ -140,8 +165,9 @@ class Part:
     def area(self, inside: Array, window: tuple[slice, ...] = ()) -> float:
         """Of some of it, which may be given within a window. Where it ends at a value, its surface
         is the isosurface."""
-        if self.block.grid is None and not (self.sphere or self.only or self.block.selection.box):
-            return sum(mesh_area(self.judge, end) for end in (self.solid.low, self.solid.high))
+        if self.mesh and not (self.sphere or self.only or self.block.selection.box):
+            levels = [end for end in (self.solid.low, self.solid.high) if end is not None]
+            return self.mesh.area(inside, levels, self.judge.scalars)
         grid = self.grid
         if window:
             z, y, x = (
@@ -188,15 +214,6 @@ class Part:
         if own.grid and onto.grid:
             return resampled(values, own.grid, onto.grid)
         raise Refusal(f"{own.short_name} and {onto.short_name} do not lie on the same samples.")
-
-
-def mesh_area(block: Block, level: float | None) -> float:
-    if level is None:
-        return 0.0
-    mesh = block.mesh.copy(deep=False)
-    mesh.clear_data()
-    (mesh.point_data if block.field.location == "point" else mesh.cell_data)["v"] = block.scalars
-    return float(mesh.cell_data_to_point_data().contour([level], "v").area)
 
 
 def voids(void: Array) -> Array:

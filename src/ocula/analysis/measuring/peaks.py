@@ -23,8 +23,10 @@ class Peak:
 
 def least_dip(values: Array) -> float:
     """How far the way from a peak to any higher one must go down."""
-    summary, (left, right) = summarize(values), Voxels(values, (1, 1, 1)).neighbours
-    noise = 1.05 * np.median(np.abs(left - right)) if left.size else 0
+    summary, noise = summarize(values), 0.0
+    if values.ndim == 3:
+        left, right = Voxels(values, (1, 1, 1)).neighbours
+        noise = 1.05 * float(np.median(np.abs(left - right))) if left.size else 0
     height = summary.max - np.median(summary.sample) or summary.max - summary.min
     return float(max(_DIP * height, min(_SIGMAS * noise, height / 2)))
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from ocula.actions import scene as actions
 from ocula.actions.base import Action
-from ocula.actions.scene.aligning import frame_of
 from ocula.actions.flow import AddVortices
+from ocula.actions.scene.aligning import frame_of
 from ocula.analysis.block import Block
 from ocula.analysis.channels import MOST_CHANNELS, channel_color, channels_of
 from ocula.analysis.coloring import CHANNEL_COLORS

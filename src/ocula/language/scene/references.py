@@ -1,5 +1,6 @@
 """Which layers a clause means: "it", "the second slice", "the red one", "the heart"."""
 
+from itertools import compress
 from math import isclose
 
 from PIL.ImageColor import getrgb
@@ -42,6 +43,11 @@ def of_kind(reading: Reading, thing: Phrase | None) -> list[Layer]:
     if word in _LOOSE and not any(layer.kind in kinds for layer in layers):
         kinds = _LOOSE[word]
     found = [layer for layer in layers if layer.kind in kinds]
+    if word in ("contour line", "isoline") and any(one.kind == "slice" for one in layers):
+        is_line = (
+            getattr(one, "on", 0) or reading.block_of(one).flat_axis is not None for one in found
+        )
+        return list(compress(found, is_line))
     if thing.get("blend") == "maximum":
         return [layer for layer in found if getattr(layer, "blend", None) == "maximum"]
     if word == "outer surface" and kinds != ("surface",):

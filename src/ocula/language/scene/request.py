@@ -241,7 +241,7 @@ def _see_through_outer_surfaces(reading: Reading) -> None:
     nested = defaultdict(list)
     for layer in filter(reading.is_new, reading.scene.shown):
         block = reading.block_of(layer)
-        if isinstance(layer, Isosurface) and block.flat_axis is None:
+        if isinstance(layer, Isosurface) and block.flat_axis is None and not layer.on:
             # Signed data has a peak on each side of zero; a CT has air below it.
             is_ct = block.is_scan and block.summary.min < -900
             nested[layer.data, layer.value < 0 and not is_ct].append(layer)

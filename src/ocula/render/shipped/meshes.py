@@ -23,7 +23,8 @@ def warped_shape(shape: Any, grid: Any, vectors: str, factor: float) -> Any:
 
 def outline_of(data: Any) -> Any:
     """The edges at which the outside bends sharply or ends."""
-    skin = data.extract_surface(algorithm="dataset_surface")
+    skin = data.extract_surface(algorithm="dataset_surface", nonlinear_subdivision=0)
+    skin = skin.compute_normals() if skin.n_faces else skin  # which turns all faces one way
     edges = skin.extract_feature_edges(30, manifold_edges=False, clear_data=True)
     return edges if edges.n_cells else skin.extract_all_edges(clear_data=True)
 

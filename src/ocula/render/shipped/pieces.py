@@ -32,7 +32,7 @@ def chosen_pieces(
 ) -> Any:
     """Whether each piece is kept, largest first. A speck is under a hundredth of the piece that a
     typical sample lies in, or under ten samples beside much larger ones."""
-    corners = () if outside else ranks[np.ix_([0, -1], [0, -1], [0, -1])]
+    corners = () if outside or ranks.ndim < 3 else ranks[np.ix_([0, -1], [0, -1], [0, -1])]
     kept = ~np.isin(np.arange(1, len(sizes) + 1), corners)
     order = kept.cumsum()
     kept &= np.isin(order, only or order) & ~np.isin(order, without)
@@ -46,6 +46,19 @@ def keep_pieces(grid: Any, field: str, low: float, high: float, fill: float, **c
     """The grid with only some of the pieces in which the field lies from low to high."""
     values = np.asarray(grid[field]).reshape(grid.dimensions[::-1])
     ranks, sizes = ranked_pieces((values >= low) & (values <= high))
+    return filled_in(grid, field, ranks, sizes, fill, **choice)
+
+
+def keep_mesh_pieces(
+    rank: Any, mesh: Any, field: str, low: float, high: float, fill: float, **choice: Any
+) -> Any:
+    """Likewise, with a function that ranks a mesh's pieces."""
+    inside = np.asarray((mesh[field] >= low) & (mesh[field] <= high))
+    return filled_in(mesh, field, *rank(mesh, inside, field in mesh.cell_data), fill, **choice)
+
+
+def filled_in(grid: Any, field: str, ranks: Any, sizes: Any, fill: float, **choice: Any) -> Any:
+    values = np.asarray(grid[field]).reshape(ranks.shape)
     is_dropped = np.append(False, ~chosen_pieces(ranks, sizes, **choice))[ranks]
     grid = grid.copy(deep=False)
     grid[field] = np.where(is_dropped, values.dtype.type(fill), values).ravel()

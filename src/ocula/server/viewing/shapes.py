@@ -120,7 +120,9 @@ def _rgba(colors: NDArray[Any]) -> NDArray[np.uint8]:
 def is_local(layer: Layer, datasets: Datasets) -> bool:
     """Whether the browser makes the very shape that the picture has."""
     block = datasets.block(layer.data)
-    if datasets.scene.warp or not (is_image(block) and is_image(datasets.block(layer.coloring))):
+    if _is_the_servers(layer, datasets):
+        return False
+    if not (is_image(block) and is_image(datasets.block(layer.coloring))):
         return False
     if isinstance(layer, Slice):
         is_plain = not (_is_reworked(layer, datasets) or is_computed(layer, datasets))
@@ -130,6 +132,11 @@ def is_local(layer: Layer, datasets: Datasets) -> bool:
         return False
     has_gaps = isinstance(layer, Isovolume) and block.summary.missing
     return block.flat_axis is None and not (block.is_labels or has_gaps)
+
+
+def _is_the_servers(layer: Layer, datasets: Datasets) -> bool:
+    """The browser neither warps a shape nor keeps one to a slice."""
+    return bool(datasets.scene.warp or getattr(layer, "on", None))
 
 
 def _is_reworked(layer: Slice, datasets: Datasets) -> bool:
@@ -144,7 +151,7 @@ def recipe_of(layer: Layer, datasets: Datasets, copies: Copies) -> Recipe | None
     block = datasets.block(layer.data)
     if not (isinstance(layer, Slice | Isosurface | Isovolume) and has_copy(block)):
         return None
-    if datasets.scene.warp:
+    if _is_the_servers(layer, datasets):
         return None
     if isinstance(layer, Slice):
         return None if _is_reworked(layer, datasets) else _section(layer, datasets, copies)

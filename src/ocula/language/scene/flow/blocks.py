@@ -1,5 +1,7 @@
 """Clauses that name a mesh's blocks or patches."""
 
+import re
+
 from ocula.actions import flow
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
@@ -11,6 +13,8 @@ from ocula.sources.subsets import blocks_named
 from ocula.state.layers import Surface
 
 _OF_ITS_OWN = ("surface", "outside", "same", "layer")
+_RELATIVE = re.compile(r"\b(from|to|towards?|near|around|behind|along|past|into) $", re.IGNORECASE)
+"""After these, it is named as a place, and is not what is to be drawn."""
 
 
 def read_blocks(reading: Reading, clause: Clause) -> None:
@@ -72,6 +76,8 @@ def _show(reading: Reading, clause: Clause, said: list[Phrase], names: tuple[str
         # A change that starts from how it looks now.
         clause.recast(said[0], "named", ids=ids(own))
         return
+    if clause.does in ("move", "replace") or _RELATIVE.search(reading.request, 0, said[0].start):
+        raise Unclear("A block or a patch can be shown, hidden, coloured and measured.")
     clause.take_all("blocks", "thing", "all")
     if field := clause.peek("field"):
         clause.recast(field, "color_by", **field.slots)

@@ -8,15 +8,18 @@ from ocula.actions.scene.base import OnData
 from ocula.analysis.block import Block
 from ocula.engine.draft import Unclear
 from ocula.language.scene import places
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Parameters, Reading
 from ocula.state.layers import Layer, Slice
 
 _MEASURES = {
     "integral": "integral", "mean": "mean", "flux": "flux", "min": "min", "max": "max",
-    "std": "std", "force": "force",
+    "std": "std", "force": "force", "drop": "drop",
+    "flow_mean": "flow_mean",
     "area": "size", "extent": "size", "size": "size", "volume": "size",
 }  # fmt: skip
+_OF_SHEETS = {"flux", "flow_mean", "force"}
 _ON_A_PLANE = ("plane", "place", "normal")
 _NO_AMOUNT = re.compile(r"pres|temp|^[ptuv]\d?$|vel|speed|disp|enthalp|stress", re.IGNORECASE)
 """Their "total" is another quantity, as the total pressure is, and no sum."""
@@ -39,14 +42,18 @@ def integral(reading: Reading, clause: Clause, data: Parameters) -> Integrate | 
         raise Unclear("There I can give the integral, mean, flux, area and extremes.")
     if any(phrase.get("is_of_mass") for phrase in said) and not _is_carried(block, data):
         data = data | {"field": _density(reading)}
+    if any(phrase.get("is_by_mass") for phrase in said):
+        if any(_DENSITY.fullmatch(field.name) for field in reading.description.fields):
+            raise Unclear('I weight by the flow of volume, not of mass: "the flow-weighted mean".')
+        reading.draft.note("There is no density field, so the density is taken to be constant.")
     if "force" in names and "field" not in data:
         data = data | {"field": _pressure(reading)}
-    if any(phrase.get("is_drop") for phrase in said):
+    if "drop" in names:
         _read_ends(reading, clause)
     if is_of_all := any(phrase.get("is_of_all") for phrase in said):
         data = data | {"every_field": True}
         clause.put(said[0], "it")
-    wants_sheet = bool({"flux", "force"} & {*names}) or any(
+    wants_sheet = bool(_OF_SHEETS & {*names}) or any(
         p.get("is_of_area") or p.get("is_cut") for p in said
     )
     wants_sheet |= any(re.match("surface|area", phrase.text.lower()) for phrase in said)
@@ -78,8 +85,8 @@ def read_again(reading: Reading, clause: Clause) -> None:
         return
     given, again = dict(last["parameters"]), reading.data(clause)
     if "layer" in given and not again:
-        layers = (one for one in reading.scene.layers if one.id == given["layer"])
-        given = {"field": one.coloring.field for one in layers} | given
+        for layer in (one for one in reading.scene.layers if one.id == given["layer"]):
+            given.setdefault("field", layer.coloring.field)
     if not again:
         given = {name: own for name, own in given.items() if name not in _OF_THE_PLACE}
         again = _where(reading, clause, reading.block(given), wants_sheet=True)
@@ -119,8 +126,8 @@ def _read_total(reading: Reading, clause: Clause, block: Block) -> None:
 
 
 def _is_asked(reading: Reading, clause: Clause, names: list[str], block: Block) -> bool:
-    is_own = any(p.get("is_drop") or p.get("is_of_all") for p in clause.all("measure"))
-    if is_own or {"flux", "force"} & {*names} or clause.has("blocks", "boundary", "normal"):
+    is_own = "drop" in names or any(p.get("is_of_all") for p in clause.all("measure"))
+    if is_own or _OF_SHEETS & {*names} or clause.has("blocks", "boundary", "normal"):
         return bool(names)
     is_map = block.grid is not None and block.grid.frame == "geographic"
     is_of_part = clause.has("range", "equal", "labels", "material", "objects", "sphere", "unit")
@@ -150,6 +157,10 @@ def _where(reading: Reading, clause: Clause, block: Block, wants_sheet: bool) ->
     where: Parameters = {"blocks": tuple(names)} if names else {}
     if clause.take("boundary"):
         return where | {"boundary": True}
+    for middle in (point for point in clause.all("point") if "at" not in point.slots):
+        if middle["of"] != "middle":
+            raise Unclear('Say where the plane lies: "the plane x = 1".')
+        clause.recast(middle, "place", amounts=(Amount(0.5, of="whole"),))
     if (plane := clause.take("plane")) and "amounts" in plane.slots:
         clause.put(plane, "values", **plane.slots)
     shown = _slices(reading)

@@ -18,7 +18,11 @@ _SORTS = {
 _KINDS_OF_PATCH = ("wall", "inlet", "outlet", "symmetry")
 _SAME = {"inflow": "inlet", "outflow": "outlet", "exit": "outlet", "interior": "internalmesh"}
 _MOVES = ("displacement", "deformation", "deflection")
-_OF_WARPS = re.compile(r"warp|deform|displaced?\b|deflect|displacements? (scal|magnif|exagg)", re.I)
+_OF_WARPS = re.compile(
+    r"warp|deform|displaced?\b|deflect|displacements? (scal|magnif|exagg)"
+    r"|(scal|magnif|exagg|amplif)\w* (up )?the disp",
+    re.I,
+)
 
 
 def add_flow_names(lexicon: Lexicon, description: Description) -> None:
@@ -73,7 +77,9 @@ def _add_quantities(lexicon: Lexicon, description: Description) -> None:
         lexicon.add("how_fast", "how fast", flow)
     first, *others = stored(description.fields)
     if not others and (is_unnamed(first.name) or re.match("conc|dens|sal", first.name.lower())):
-        lexicon.update("substance", dict.fromkeys(["salt", "solute", "tracer", "dye"], True))
+        lexicon.update(
+            "substance", dict.fromkeys(["salt", "solute", "tracer", "dye", "concentration"], True)
+        )
 
 
 def add_warp(lexicon: Lexicon, request: str, scene: Scene) -> None:
@@ -84,7 +90,9 @@ def add_warp(lexicon: Lexicon, request: str, scene: Scene) -> None:
         lexicon.update("warp_scale", dict.fromkeys(verbs.split(), True))
         lexicon.update("warp_times", dict.fromkeys(["x", "times", "fold", "*"], True))
         lexicon.update("warp_before", dict.fromkeys(["original", "initial", "unloaded"], True))
-        lexicon.update("warp_word", dict.fromkeys(words_of(request), True))
+        # Beside other words, a bare factor is the warp's only if that is spoken of.
+        for category in ("warp_word", *["warp_said"] * bool(_OF_WARPS.search(request))):
+            lexicon.update(category, dict.fromkeys(words_of(request), True))
         for glued in re.findall(r"\bx(\d+(?:\.\d+)?(?:e\d+)?)\b", request.lower()):
             lexicon.add("warp_glued", f"x{glued}", float(glued))
         lexicon.update("warp_true", dict.fromkeys(["true", "real", "actual"], True))

@@ -11,6 +11,15 @@ _VORTICES = (
     "vortex|vortexes|vortex core|vortex tube|vortex surface|vortex structures|vortex ring|eddies"
     "|coherent structures|turbulent structures|swirling structures|swirling regions"
 )
+_BEYOND = {
+    'find drag or lift, which need the viscous stress; there is "the pressure force on" a patch': (
+        "(drag|lift) (force~|coefficient~ | &(on|and <word> on))", 0.95,
+    ),
+    'find a heat flux, which needs the material; there is "the flux of temperature"': (
+        "heat (flux|flow|transfer)", 1.5,
+    ),
+    "warp by a scalar": ("warp~ [it] by [a] scalar", 0.8),
+}  # fmt: skip
 
 
 def add_phrases(grammar: Grammar) -> None:
@@ -18,6 +27,8 @@ def add_phrases(grammar: Grammar) -> None:
     _add_vortices(grammar)
     _add_jargon(grammar)
     warps.add_phrases(grammar)
+    for what, (words, cost) in _BEYOND.items():
+        grammar.phrase("beyond", words, what=what, is_of_flow=True, cost=cost)
 
 
 def _add_vortices(grammar: Grammar) -> None:
@@ -34,7 +45,8 @@ def _add_vortices(grammar: Grammar) -> None:
     )
     grammar.phrase(
         "color_by",
-        "(<by>|by) <field:how_fast> [it | the flow|air|gas|fluid|water|blood] [moves|flows|goes|is]",
+        "(<by>|by) <field:how_fast> [it | the flow|air|gas|fluid|water|blood]"
+        " [moves|flows|goes|is]",
         cost=0.9,
     )
 
@@ -44,7 +56,8 @@ def _add_jargon(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     phrase(
         "style",
-        "[the] (computational grid|mesh | [grid|mesh] lines of the mesh | cell outlines|boundaries)",
+        "[the] (computational grid|mesh | [grid|mesh] lines of the mesh"
+        " | cell outlines|boundaries)",
         style="edges",
         cost=0.95,
     )
@@ -64,7 +77,7 @@ def _add_jargon(grammar: Grammar) -> None:
         "describe",
         "how many (elements|cells and nodes|points | nodes|points and elements|cells) <available>"
         " | is|are (it|this|that | the <subject>) <located> or <located>",
-        is_of_mesh=True,
+        is_of_flow=True,
         cost=0.9,
     )
 

@@ -26,7 +26,11 @@ def add_phrases(grammar: Grammar) -> None:
         " | <resetting> [the|a] <warp_factor> | '(' <warp_factor> ')'",
         cost=0.9,
     )
-    phrase("warp", "<warp_factor>", cost=0.99)
+    phrase(
+        "warp",
+        "&<warp_said> <warp_factor> | ^ [now|and|ok] <warp_factor> [instead] [.] $",
+        cost=0.99,
+    )
     phrase(
         "warp",
         "&<warp_word> [<warp_scale>] (so|enough|until | enough so) [that]"
@@ -84,17 +88,20 @@ def _add_outlines(grammar: Grammar) -> None:
     phrase(
         "warp",
         "[over|against|on | on top of | next to | [also] show|add|overlay|ghost|draw|keep]"
-        " <undeformed> [too] [for reference|comparison | overlaid|superimposed|behind|underneath [it]]",
+        " <undeformed> [too]"
+        " [for reference|comparison | overlaid|superimposed|behind|underneath [it]]",
         outline=True,
         cost=0.9,
     )
+    phrase("warp", "over|against the <warp_before> &<end>", outline=True, cost=0.9)
     phrase("warp", "(<drop>|hide|no|without) <undeformed>", outline=False, cost=0.9)
     phrase(
         "warp",
         "(<drop>|undo|stop|no|disable|reset | (turn|switch) off) [the] warp~|deformation"
         " | (turn|switch) the warp~|deformation off | unwarp [it] | un warp [it] | warp off"
         " | [go] back to [the] <as_before> [<body>]"
-        " | ^ [show [me]] [it] [only|just] [the] undeformed|unwarped [<body>] [again|only|instead] $",
+        " | ^ [show [me]] [it] [only|just] [the] undeformed|unwarped [<body>]"
+        " [again|only|instead] $",
         factor=0.0,
         cost=0.85,
     )

@@ -27,7 +27,7 @@ _IDLE = """the a an please pls kindly thanks thx now ok okay so actually hey hi 
     lies lying located fall falls get gets got reach reaches reached occur occurs happen happens
     made comprise comprises belonging belong enclose encloses enclosed taken see look looks like
     measured measures voxels pixels material stuff quickly everything anything among across again
-    pixel voxel hmm say remaining remains bits : '(' ')' -"""
+    pixel voxel hmm say remaining remains bits takes : '(' ')' -"""
 
 
 @cache
@@ -43,7 +43,7 @@ def question_grammar() -> Grammar:
     grammar.phrases += [
         (kind, rule)
         for kind, rule in scene.phrases
-        if (kind in SHARED or rule.constants.get("is_of_mesh")) and rule.build is not ranked_labels
+        if (kind in SHARED or rule.constants.get("is_of_flow")) and rule.build is not ranked_labels
         if rule.constants.get("measures") != (("volume", "count"),)
     ]
     return grammar
