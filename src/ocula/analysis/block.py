@@ -105,7 +105,10 @@ class Block:
         """For people: an array with no name of its own is called by what it is."""
         is_alone = len(stored(self.source.describe().fields)) == 1
         is_unnamed = is_alone and self.name.lower().strip("_") in UNNAMED
-        return ("intensity" if self.is_scan else "value") if is_unnamed else self.name
+        if is_unnamed:
+            return "intensity" if self.is_scan else "value"
+        units = f" in {self.field.units}"
+        return self.name.replace(units, "") + units * (units in self.name)
 
     @property
     def caption(self) -> str:
@@ -120,14 +123,15 @@ class Block:
         return mark_of(self.field)
 
     @property
+    def period(self) -> str:
+        """What a statistic over time stands for, at whichever step it is looked at."""
+        return self.field.period if isinstance(self.field, DerivedField) else ""
+
+    @property
     def time_label(self) -> str:
-        """Of its step, or of the period that a statistic over time stands for."""
-        label = self.source.describe().time_label(self.selection.time)
-        if not isinstance(self.field, DerivedField):
-            return label
-        return month_name[int(label.split("-")[1][:2])] if self.field.by_month else (
-            self.field.period or label
-        )  # fmt: skip
+        label = self.period or self.source.describe().time_label(self.selection.time)
+        is_monthly = isinstance(self.field, DerivedField) and self.field.by_month
+        return month_name[int(label.split("-")[1][:2])] if is_monthly and not self.period else label
 
     @property
     def is_scan(self) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import CHANNEL_COLORS
+from ocula.analysis.derived.fields import stored
 from ocula.analysis.slabs import count_of, projection_of, slices_of
 from ocula.errors import Refusal
 from ocula.sources.base import Description, Field
@@ -37,7 +38,8 @@ _DEPTHS = (8, 10, 11, 12, 14, 15, 16)
 
 def channels_of(description: Description, field: Field) -> list[Field]:
     """Those of the same image as this field."""
-    return [f for f in description.fields if f.role == "channel" and f.series == field.series]
+    own = stored(description.fields)
+    return [f for f in own if f.role == "channel" and f.series == field.series]
 
 
 def channel_color(description: Description, field: Field) -> str:

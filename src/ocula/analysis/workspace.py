@@ -102,7 +102,7 @@ class Workspace:
         opened, correction = self.opened(scene, source), scene.corrections.get(source)
         if not (correction and correction.derived):
             return opened
-        key = source, correction, scene.frame
+        key = source, scene.corrections, scene.frame
         found = next((known for own, known in self._deriving if own == key), None)
         if found is None:
             from ocula.analysis.derived.source import deriving
@@ -117,7 +117,8 @@ class Workspace:
         opened = self.opened(scene, source)
         own = _as_told(opened.describe(), scene, source)
         lengths = scene.corrections.get(source, Correction()).length_units or own.length_units
-        return Builder(opened, source, own.fields, lengths, self._kept)
+        own = replace(own, length_units=lengths)
+        return Builder(opened, source, own, self._kept, partial(self.builder, scene))
 
     def describe(self, scene: Scene, source: str) -> Description:
         """The file's own description, with the user's corrections and derived fields."""

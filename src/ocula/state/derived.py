@@ -21,8 +21,8 @@ Derivative = Literal[
     "gradient", "d/dx", "d/dy", "d/dz", "laplacian", "curl", "divergence", "q_criterion",
     "lambda2", "strain_rate",
 ]  # fmt: skip
-OfFlow = Literal["helicity", "enstrophy", "kinetic_energy"]
-Operator = Literal[Infix, Pair, Function, Derivative, OfFlow, "vector"]
+Shorthand = Literal["helicity", "enstrophy", "kinetic_energy", "zscore", "normalize"]
+Operator = Literal[Infix, Pair, Function, Derivative, Shorthand, "vector"]
 Statistic = Literal["mean", "min", "max", "sum", "std", "integral", "anomaly"]
 Units = Annotated[str, Field(max_length=40)]
 Month = Annotated[int, Field(ge=1, le=12)]
@@ -83,7 +83,8 @@ class Reduce(_Term):
 
     of: "Formula"
     statistic: Statistic
-    over: Literal["time", "x", "y", "z"] = "time"
+    over: Literal["time", "x", "y", "z", "space"] = "time"
+    """Over "space", it is one number for each time step."""
     first: int | str | None = None
     last: int | str | None = None
     """Both included: steps or indices, -1 being the last, or the starts of ISO dates."""
@@ -98,11 +99,20 @@ class Reduce(_Term):
         is_dated = isinstance(self.first, str) or isinstance(self.last, str)
         if self.over != "time" and (is_dated or self.months or self.by_month or self.running):
             raise ValueError("dates, months and running windows are of time, not of an axis")
-        if self.over == "time" and self.statistic == "integral":
+        if self.over in ("time", "space") and self.statistic == "integral":
             raise ValueError("an integral is taken along an axis; over time there is a sum")
+        if self.over == "space" and {self.first, self.last} != {None}:
+            raise ValueError("a statistic over space is of all of it")
         if self.running and (self.months or self.by_month or {self.first, self.last} != {None}):
             raise ValueError("a running window takes no period")
         return self
+
+
+class Other(_Term):
+    """A field of another local dataset, by default its first, resampled onto this one's grid."""
+
+    source: str
+    field: str | None = None
 
 
 def _kind(term: object) -> str:
@@ -110,7 +120,7 @@ def _kind(term: object) -> str:
     keys = term if isinstance(term, dict) else vars(term) if isinstance(term, Document) else None
     if keys is None:
         return "field" if isinstance(term, str) else "number"
-    return next((key for key in ("op", "method", "statistic") if key in keys), "units")
+    return next((key for key in ("op", "method", "statistic", "source") if key in keys), "units")
 
 
 Formula: TypeAlias = Annotated[
@@ -119,7 +129,8 @@ Formula: TypeAlias = Annotated[
     | Annotated[Call, Tag("op")]
     | Annotated[Convert, Tag("units")]
     | Annotated[Smooth, Tag("method")]
-    | Annotated[Reduce, Tag("statistic")],
+    | Annotated[Reduce, Tag("statistic")]
+    | Annotated[Other, Tag("source")],
     Discriminator(_kind),
 ]
 
@@ -153,7 +164,9 @@ def fields_in(formula: Formula) -> tuple[str, ...]:
 def with_operands(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
     if isinstance(formula, Call):
         return formula.but(args=tuple(map(change, formula.args)))
-    return formula if isinstance(formula, str | float | int) else formula.but(of=change(formula.of))
+    if isinstance(formula, Convert | Smooth | Reduce):
+        return formula.but(of=change(formula.of))
+    return formula
 
 
 def with_fields(formula: Formula, change: Callable[[str], Formula]) -> Formula:

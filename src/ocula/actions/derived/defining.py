@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from ocula.actions.scene.base import find_source
 from ocula.analysis.derived.fields import DerivedField
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -10,6 +11,7 @@ from ocula.state.derived import (
     Convert,
     Derived,
     Formula,
+    Other,
     Smooth,
     operands,
     terms_of,
@@ -43,6 +45,8 @@ def expanded(formula: Formula, scene: Scene, workspace: Workspace, source: str) 
 
     def simplified(term: Formula) -> Formula:
         term = with_operands(term, simplified)
+        if isinstance(term, Other):
+            return term.but(source=find_source(term.source, workspace))
         if not isinstance(term, Convert) or term.given == term.units:
             return term
         if isinstance(inner := term.of, Convert) and not term.given:
@@ -92,8 +96,10 @@ def remarks(scene: Scene, workspace: Workspace, data: Selection) -> tuple[str, .
 def _refuse_labels(formula: Formula, scene: Scene, workspace: Workspace, source: str) -> None:
     for term in terms_of(formula):
         is_mask = isinstance(term, Call) and term.op in _OF_LABELS_TOO
-        for name in () if is_mask else operands(term):
-            data = Selection(source=source, field=name) if isinstance(name, str) else None
+        for one in () if is_mask else operands(term):
+            home, name = (one.source, one.field) if isinstance(one, Other) else (source, one)
+            name = workspace.describe(scene, home).fields[0].name if name is None else name
+            data = Selection(source=home, field=name) if isinstance(name, str) else None
             if data and (block := workspace.load(scene, data)).is_labels:
                 done = "smoothed" if isinstance(term, Smooth) else "computed with"
                 raise Refusal(

@@ -18,7 +18,7 @@ from ocula.analysis.derived import units
 from ocula.analysis.derived.fields import is_difference
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.derived import Convert, Formula, Smooth, Units
+from ocula.state.derived import Convert, Formula, Other, Smooth, Units, terms_of
 from ocula.state.scene import Scene
 from ocula.state.selection import Selection
 
@@ -42,7 +42,11 @@ class DeriveField(SceneAction):
         spelt = workspace.builder(scene, source).name(self.formula, definitions(scene, source))
         says = f"Defined {name}" + f" as {spelt}" * (self.name not in (None, spelt))
         says += f" ({own})" * bool(own and not name.endswith(own))
-        return Outcome(after, " ".join([f"{says}.", *remarks(after, workspace, data)]))
+        terms = terms_of(definitions(after, source).get(name))
+        others = {term.source for term in terms if isinstance(term, Other)}
+        marks = {other: workspace.source(after, other).fingerprint() for other in others}
+        says = " ".join([f"{says}.", *remarks(after, workspace, data)])
+        return Outcome(after, says, fingerprints=marks)
 
 
 class OnField(SceneAction):

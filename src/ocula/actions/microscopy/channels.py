@@ -6,6 +6,7 @@ from ocula.actions.base import Outcome
 from ocula.actions.microscopy.planes import flattened, free_id, middle_slice, placed
 from ocula.actions.scene.base import OnData, description_of, titles, with_field
 from ocula.analysis.channels import HUES, MOST_CHANNELS, channel_color, channels_of
+from ocula.analysis.derived.fields import forms_of
 from ocula.analysis.needs import Need, needs_of
 from ocula.analysis.stacks import laid_over, stacks_with
 from ocula.analysis.workspace import Workspace
@@ -66,7 +67,9 @@ class ShowChannels(OnData):
             if self.series > len(order):
                 raise Refusal(f"{description.name} has {plural(len(order), 'image')}.")
             field = firsts[order[self.series - 1]]
-        names = self.channels or [one.name for one in channels_of(description, field)]
+        shown = forms_of(workspace.field(scene, layer.data) for layer in scene.shown)
+        every = channels_of(description, field)
+        names = self.channels or [shown.get(one.name, one.name) for one in every]
         if self.series and not names:
             names = [field.name]
         if not (self.channels or self.series) and len(names) < 2:

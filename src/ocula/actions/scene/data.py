@@ -83,8 +83,8 @@ def _followers(scene: Scene, data: Selection) -> list[Layer]:
 
 def _moved(layer: Layer, old: Block, new: Block) -> Layer:
     before, after = old.outline.grid, new.outline.grid
-    is_flattened = after and not new.selection.region and after.shape.count(1) == 1 and new.flat_axis != old.flat_axis
-    if is_flattened and layer.kind in ("slice", "volume", "surface"):
+    is_flat = after and after.shape.count(1) == 1 and not new.selection.region
+    if is_flat and new.flat_axis != old.flat_axis and layer.kind in ("slice", "volume", "surface"):
         # A mean along an axis is one plane, which a cut across or a ray along it would miss.
         look = {name: getattr(layer, name) for name in BaseLayer.model_fields if name != "kind"}
         return Slice(**look | {"data": new.selection}, axis=AXES[new.flat_axis or 0], index=0)

@@ -178,6 +178,8 @@ def around(center: Vector, radius: float, grid: Grid, region: Region | None) -> 
 
 
 def when(block: Block) -> str:
+    if block.period:
+        return f" ({block.period})"
     return f" at time step {block.selection.time}" * (len(block.source.describe().times) > 1)
 
 

@@ -1,6 +1,6 @@
 """From a formula to the steps that compute it. What does not fit the data is refused here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -20,21 +20,26 @@ from ocula.analysis.derived.flows import velocity_of
 from ocula.analysis.derived.kept import Kept
 from ocula.analysis.derived.naming import Namer
 from ocula.analysis.derived.nodes import Node, Stored
+from ocula.analysis.derived.overall import Overall
 from ocula.analysis.derived.reductions import AlongAxis, OverTime
+from ocula.analysis.derived.resampling import Resampled
 from ocula.analysis.derived.smoothing import Smoothed
 from ocula.analysis.measuring.distances import is_globe
 from ocula.errors import Refusal
-from ocula.sources.base import Field, Source
+from ocula.sources.base import Description, Field, Source
+from ocula.sources.reader import Reader
 from ocula.state.derived import (
     Call,
     Convert,
     Derived,
     Formula,
+    Other,
     Reduce,
     Smooth,
     call,
     fields_in,
     operands,
+    terms_of,
 )
 from ocula.wording import listing
 
@@ -44,10 +49,16 @@ _OF_VECTORS = ("curl", "divergence", "q_criterion", "lambda2", "strain_rate")
 
 class Builder:
     def __init__(
-        self, source: Source, address: str, fields: Sequence[Field], lengths: str, kept: Kept
+        self,
+        source: Source,
+        address: str,
+        told: Description,
+        kept: Kept,
+        other: Callable[[str], "Builder"],
     ) -> None:
-        """`fields` are the stored ones, and `lengths` a mesh's unit, as the user corrected them."""
-        self.source, self._address, self._lengths, self.kept = source, address, lengths, kept
+        """`told` is the source as the user corrected it, and `other` builds from another."""
+        self.source, self._address, self.kept, self._other = source, address, kept, other
+        fields, self._lengths = told.fields, told.length_units
         self._description = source.describe()
         self._fields = {field.name: field for field in fields}
         self._namer = partial(Namer, flow=velocity_of(fields), is_globe=is_globe(fields[0].grid))
@@ -77,10 +88,11 @@ class Builder:
     def _given(self, known: Mapping[str, Formula]) -> dict[Formula, str]:
         """The names that the user chose. A definition comes after those that it was made of."""
         given: dict[Formula, str] = {}
+        usual = self._namer(lambda term: given.get(term) or self._plain_name(term))
+        plain = self._namer(self._plain_name)
         for name, formula in known.items():
-            usual = self._namer(lambda term: given.get(term) or self._plain_name(term))(formula)
-            plain = self._namer(self._plain_name)(formula)
-            given |= {} if name.startswith((usual[:100], plain[:100])) else {formula: name}
+            if not name.startswith((usual(formula)[:100], plain(formula)[:100])):
+                given[formula] = name
         return given
 
     def _plain_name(self, formula: Formula) -> str | None:
@@ -95,6 +107,8 @@ class Builder:
         node = self._stored(formula) if isinstance(formula, str) else self._computed(formula)
         if isinstance(node, Node):
             used = [self._field(name) for name in fields_in(formula)]
+            others = [self._other(t.source) for t in terms_of(formula) if isinstance(t, Other)]
+            used += [field for other in others for field in other._fields.values()]
             state = (
                 self._address,
                 formula,
@@ -118,7 +132,9 @@ class Builder:
         own = next(one for one in self._description.fields if one.name == field.name)
         return Stored(self.source, own, field)
 
-    def _computed(self, formula: Call | Convert | Smooth | Reduce) -> Operand:
+    def _computed(self, formula: Call | Convert | Smooth | Reduce | Other) -> Operand:
+        if isinstance(formula, Other):
+            return self._brought(formula)
         if isinstance(formula, Call):
             return self._called(formula)
         if isinstance(formula, Reduce):
@@ -128,6 +144,16 @@ class Builder:
             return in_units(of, formula.units, formula.given)
         return Smoothed(of, formula)
 
+    def _brought(self, term: Other) -> Node:
+        other = self._other(term.source)
+        name, steps = other._description.name, len(other._description.times)
+        if not (isinstance(self.source, Reader) and isinstance(other.source, Reader)):
+            raise Refusal("Two datasets can be combined only where both are local files.")
+        if steps not in (1, len(self._description.times)):
+            raise Refusal(f"{name} has {steps} time steps, which are not those of this data.")
+        theirs, ours = (next(iter(one._fields)) for one in (other, self))
+        return Resampled(other.build(term.field or theirs), self.build(ours), name, steps > 1)
+
     def _called(self, formula: Call) -> Operand:
         op, first = formula.op, formula.args[0]
         if op == "helicity":
@@ -135,6 +161,13 @@ class Builder:
         if op in ("enstrophy", "kinetic_energy"):
             size = call("magnitude", call("curl", first) if op == "enstrophy" else first)
             return Scaled(self.build(call("^", size, 2.0)), 0.5)
+        if op in ("zscore", "normalize"):
+            own = call("magnitude", first) if self.build(first).field.components > 1 else first
+            low, high, mean, std = (
+                Reduce(of=own, statistic=one, over="space") for one in ("min", "max", "mean", "std")
+            )
+            zero, one = (mean, std) if op == "zscore" else (low, call("-", high, low))
+            return self.build(call("/", call("-", own, zero), one))
         if op in (*_OF_SCALARS, *_OF_VECTORS):
             of = self._scalar(first) if op in _OF_SCALARS else self.build(first)
             return Derivative(op, of, self.source.mesh, self._lengths)
@@ -152,6 +185,8 @@ class Builder:
             node = Arithmetic("-", [self.build(how.of), self.build(how.but(statistic="mean"))])
             node.field = replace(node.field, is_difference=True)
             return node
+        if how.over == "space":
+            return Overall(self._scalar(how.of), how, self.kept)
         is_linear = how.statistic in ("mean", "sum", "integral")
         of = self.build(how.of) if is_linear else self._scalar(how.of)
         if of.field.components > 1:

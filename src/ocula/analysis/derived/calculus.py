@@ -31,6 +31,8 @@ class Derivative(Stencil):
             raise Refusal(f"That needs a vector field, such as a velocity; {field.name} is none.")
         if op in _PARTIALS and grid and _is_flat_along(grid, _PARTIALS[op]):
             raise Refusal(f"{field.name} has no extent along {op[-1]}, so it has no {op}.")
+        if grid and grid.places and op != "d/dz":
+            raise Refusal(f"{field.name} is on a curvilinear grid, where I take no derivatives.")
         self._op, self._mesh = op, mesh
         is_level = is_globe(grid) or bool(grid and _is_flat_along(grid, 2))
         self._is_plane = is_level or (field.components == 2 and op != "gradient")

@@ -30,6 +30,11 @@ def stored(fields: Iterable[Field]) -> list[Field]:
     return [field for field in fields if not isinstance(field, DerivedField)]
 
 
+def forms_of(fields: Iterable[Field]) -> dict[str, str]:
+    """The names of those that are copies of stored fields, by the stored ones' names."""
+    return {f.like.name: f.name for f in fields if isinstance(f, DerivedField) and f.like}
+
+
 def mark_of(field: Field) -> str:
     return field.mark if isinstance(field, DerivedField) else ""
 

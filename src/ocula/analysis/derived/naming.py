@@ -1,10 +1,12 @@
 """What a formula is called until the user names it."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from ocula.analysis.derived.periods import season
 from ocula.analysis.derived.reductions import WORDS
-from ocula.state.derived import Call, Convert, Formula, Reduce, Smooth
+from ocula.sources.names import stem_of
+from ocula.state.derived import Call, Convert, Formula, Other, Reduce, Smooth
 from ocula.wording import number
 
 _STRENGTH = {"<": 1, "<=": 1, ">": 1, ">=": 1, "+": 2, "-": 2, "*": 3, "/": 3, "negate": 4, "^": 5}
@@ -41,6 +43,8 @@ class Namer:
             return f"{word} {self._term(formula.of)}" + f" ({size.strip()})" * (not is_usual)
         if isinstance(formula, Reduce):
             return self._of_reduction(formula)
+        if isinstance(formula, Other):
+            return stem_of(Path(formula.source)) + f" {formula.field}" * bool(formula.field)
         return formula if isinstance(formula, str) else f"{formula:.6g}"
 
     def _of_call(self, formula: Call) -> str:
@@ -58,6 +62,8 @@ class Namer:
             return f"{'curl' if op == 'curl' else _OF_FLOWS[op]} of {self._term(first)}"
         if op == "magnitude":
             return "speed" if first == self._flow else f"{self._term(first)} magnitude"
+        if op in ("zscore", "normalize"):
+            return f"{'z-score of' if op == 'zscore' else 'normalized'} {self._term(first)}"
         if op in _AFTER:
             return f"{self._term(first)} {_AFTER[op]}"
         if op.startswith("d/"):
@@ -68,6 +74,10 @@ class Namer:
 
     def _of_reduction(self, how: Reduce) -> str:
         of, word, when = self._term(how.of), WORDS[how.statistic], _when(how)
+        if how.over == "space":
+            return (
+                f"{of} less its mean" if word == "anomaly" else f"{how.statistic}({self(how.of)})"
+            )
         if how.over != "time":
             if not self._is_globe:
                 return f"{of} anomaly along {how.over}" if word == "anomaly" else (
@@ -86,6 +96,8 @@ class Namer:
             )
         if isinstance(how.first, int) and how.first == how.last:
             return f"{of} at {'the last step' if how.first == -1 else f'step {how.first}'}"
+        if how.first == how.last and len(str(how.first)) > 4:
+            return f"{of} in {when}"
         if "step" in when:
             return f"{word} of {of} over {when}"
         return f"{when or 'time'} {word} of {of}"
@@ -94,7 +106,11 @@ class Namer:
         """In brackets, where it binds more weakly than its place needs."""
         if isinstance(formula, Convert):
             return self._term(formula.of, least)
-        is_weak = isinstance(formula, Call) and _STRENGTH.get(formula.op, 9) < least
+        is_weak = (
+            isinstance(formula, Call)
+            and not self._called(formula)
+            and _STRENGTH.get(formula.op, 9) < least
+        )
         return f"({self(formula)})" if is_weak else self(formula)
 
 

@@ -85,7 +85,7 @@ class Stored(Node):
         return self._planner.placed(level, self._corrected.grid)
 
     def read(self, part: Part) -> Array:
-        source, name = self._source, self.field.name
+        source, name = self._source, self._corrected.name
         part.meter.check()
         if not part.window:
             values = source.read(name, part.time)
@@ -103,7 +103,8 @@ class Stored(Node):
         return level.chunk != level.grid.shape and size > source.memory // 8
 
     def cost(self, part: Part) -> Cost:
-        return self._source.cost(self.field.name, part.region if part.window else None, part.level)
+        region = part.region if part.window else None
+        return self._source.cost(self._corrected.name, region, part.level)
 
 
 def total(costs: list[Cost], times: int = 1) -> Cost:

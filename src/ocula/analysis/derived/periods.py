@@ -58,6 +58,8 @@ def _record(description: Description) -> str:
 def season(months: tuple[int, ...]) -> str:
     """Such as "July" or "DJF"."""
     is_run = all(after == before % 12 + 1 for before, after in pairwise(months))
+    if len(months) > 4 and is_run:
+        return f"{calendar.month_name[months[0]]} to {calendar.month_name[months[-1]]}"
     if len(months) > 2 and is_run:
         return "".join(calendar.month_name[month][0] for month in months)
     return listing(calendar.month_name[month] for month in months)

@@ -33,7 +33,7 @@ class OverTime(Node):
         self._months = periods.months_of(description) if how.by_month else []
         period, count = periods.period_of(how, self._steps, description), len(self._steps)
         is_moving = how.by_month or how.running
-        super().__init__(of, **_changes(of, how), by_month=how.by_month)
+        super().__init__(of, **changes_of(of, how), by_month=how.by_month)
         self.field = replace(self.field, period="" if is_moving else period)
         self.weight += 10 * of.field.components
         word = WORDS[how.statistic]
@@ -76,6 +76,10 @@ class AlongAxis(Node):
         if of.field.grid is None:
             raise Refusal(f"{of.field.name} is on a mesh, which has no rows along {how.over}.")
         full, count = of.grid(), of.field.grid.shape[axis]
+        if full.places and axis < 2:
+            raise Refusal(
+                f"The rows of {of.field.name} are curved, and follow no parallel or meridian."
+            )
         if count == 1:
             raise Refusal(f"{of.field.name} has only one sample along {how.over}.")
         first, last = int(how.first or 0), count - 1 if how.last is None else int(how.last)
@@ -84,7 +88,7 @@ class AlongAxis(Node):
         first, last = sorted((first % count, last % count))
         self._statistic, self._span, self._scale = how.statistic, (first, last), 1.0
         grid = _flattened(of.field.grid, axis, of.field.grid)
-        super().__init__(of, **_changes(of, how), grid=grid, samples=grid.samples)
+        super().__init__(of, **changes_of(of, how), grid=grid, samples=grid.samples)
         if how.statistic == "integral":
             self._scale, unit = units.product((of.field.units, 1), (full.units[axis], 1))
             self.field = replace(self.field, units=unit)
@@ -169,7 +173,7 @@ def reduced(arrays: Iterable[tuple[Array, float]], statistic: str) -> Array:
     return np.asarray(found / weights if statistic == "mean" else found + 0 * weights)
 
 
-def _changes(of: Node, how: Reduce) -> dict[str, Any]:
+def changes_of(of: Node, how: Reduce) -> dict[str, Any]:
     if how.statistic in ("mean", "min", "max"):
         return {"role": "value"}
     return as_new(is_difference=of.field.is_difference or how.statistic == "std")

@@ -11,7 +11,7 @@ import numpy as np
 
 from ocula.analysis.derived.building import Builder
 from ocula.analysis.derived.nodes import Array, Node, Part
-from ocula.errors import Refusal
+from ocula.errors import OculaError, Refusal
 from ocula.sources.base import Cost, Description, Level
 from ocula.sources.grid import Region, Shape
 from ocula.sources.meter import Meter
@@ -39,8 +39,8 @@ class Deriving:
                 continue
             try:
                 node = self.nodes[one.name] = builder.build(one.formula)
-            except Refusal as refusal:
-                self.faults[one.name] = str(refusal)
+            except OculaError as error:
+                self.faults[one.name] = str(error)
                 continue
             others = {other.name: other.formula for other in derived if other is not one}
             caption = builder.caption(one, others)

@@ -7,13 +7,13 @@ import numpy as np
 
 from ocula.actions.scene.quantities import METRES as METRES
 from ocula.analysis.block import Block
+from ocula.analysis.derived import units
+from ocula.analysis.derived.fields import is_difference
 from ocula.analysis.statistics import statistics
 from ocula.engine.draft import Unclear
 from ocula.language.tokens import words_of
 from ocula.state.layers import AXES, Axis
 
-_KELVINS = {"K": (1, 0.0), "°C": (1, 273.15), "°F": (5 / 9, 459.67 * 5 / 9)}
-_PASCALS = {"Pa": 1.0, "hPa": 1e2, "kPa": 1e3, "MPa": 1e6, "bar": 1e5}
 UNITS = {
     "km": "km kilometer kilometers", "m": "m meter meters", "cm": "cm centimeter centimeters",
     "mm": "mm millimeter millimeters", "nm": "nm nanometer nanometers",
@@ -44,7 +44,7 @@ class Amount:
         if self.unit == "K" and block.is_scan and not block.field.units:
             return self.number * 1000
         if not self.of:
-            return self.in_units(block.field.units, block.name)
+            return self.in_units(block.field.units, block.name, is_difference(block.field))
         if self.of == "whole":
             found = block.summary.min + self.number * (block.summary.max - block.summary.min)
         elif self.of == "rank":
@@ -56,17 +56,15 @@ class Amount:
             found = self.number * getattr(statistics(block), self.of, np.nan)
         return float(f"{found:.6g}")
 
-    def in_units(self, own: str, what: str) -> float:
+    def in_units(self, own: str, what: str, is_difference: bool = False) -> float:
         own = _BY_WORDS.get(words_of(own.replace("_", " ")), own)
-        is_temperature = own in _KELVINS and self.unit == "°"
+        is_temperature = own in ("K", "°C", "°F") and self.unit == "°"
         if self.unit in ("", own) or is_temperature or (not own and self.unit != "voxels"):
             return self.number
-        for scale in (METRES, _PASCALS):
-            if {own, self.unit} <= scale.keys():
-                return float(f"{self.number * scale[self.unit] / scale[own]:.12g}")
-        if {own, self.unit} <= _KELVINS.keys():
-            (slope, zero), (own_slope, own_zero) = _KELVINS[self.unit], _KELVINS[own]
-            return round((self.number * slope + zero - own_zero) / own_slope, 8)
+        if {own, self.unit} <= METRES.keys():
+            return float(f"{self.number * METRES[self.unit] / METRES[own]:.12g}")
+        if own and units.are_alike(self.unit, own):
+            return units.converted(self.number, self.unit, own, is_difference)
         raise Unclear(f"{what} is in {own or 'no known unit'}, not in {self.unit}.")
 
     def position(self, axis: Axis | None, block: Block) -> float:

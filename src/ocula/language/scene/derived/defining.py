@@ -1,7 +1,7 @@
 """Before a clause is carried out, the fields that it speaks of are defined."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from ocula.actions.derived import ConvertUnits, DeriveField, NameField, SmoothField
 from ocula.actions.derived.defining import defined, definitions, expanded
@@ -18,13 +18,16 @@ from ocula.state.derived import (
     Call,
     Convert,
     Formula,
+    Infix,
     Reduce,
     Smooth,
     call,
     fields_in,
+    operands,
     with_fields,
     with_operands,
 )
+from ocula.state.layers import AXES
 from ocula.state.scene import Correction, Scene
 from ocula.state.selection import Region
 
@@ -40,11 +43,14 @@ def read_derived(reading: Reading, clause: Clause, is_asked: bool = False) -> No
     _read_flow(reading, clause)
     for phrase in clause.all("treatment"):
         reading.require_data()
-        _treat(reading, clause, phrase, is_asked)
+        for each in _for_each_channel(reading, phrase, is_asked):
+            _treat(reading, clause, each, is_asked)
+        clause.taken.append(phrase)
     for owner in filter(None, (clause, clause.exception)):
         owner.phrases[:] = [named(reading, one, clause, is_asked) for one in owner.phrases]
     _read_in_context(reading, clause)
     _check_times(reading, clause)
+    _read_line(reading, clause)
 
 
 def named(
@@ -83,8 +89,17 @@ def _read_flow(reading: Reading, clause: Clause) -> None:
             _derive(reading, reading.scene.chosen.source, flow)
 
 
+def _for_each_channel(reading: Reading, phrase: Phrase, is_asked: bool) -> list[Phrase]:
+    """Of channels that are drawn together, "smooth it" means all."""
+    shown = [reading.block_of(layer) for layer in reading.scene.shown]
+    own = [one.field for one in shown if one.selection.source == reading.scene.chosen.source]
+    names = dict.fromkeys(field.name for field in own if field.role == "channel")
+    if is_asked or len(names) < 2 or phrase.get("of", IT) != IT or phrase.get("home"):
+        return [phrase]
+    return [replace(phrase, slots=phrase.slots | {"of": name}) for name in names]
+
+
 def _treat(reading: Reading, clause: Clause, phrase: Phrase, is_asked: bool) -> None:
-    clause.taken.append(phrase)
     how = {name: own for name, own in phrase.slots.items() if name not in ("does", "of", "home")}
     home: Phrase | None = phrase.get("home")
     of = phrase.get("of", IT)
@@ -114,10 +129,14 @@ def _treat(reading: Reading, clause: Clause, phrase: Phrase, is_asked: bool) -> 
         clause.phrases[clause.phrases.index(home)] = replace(
             home, slots=home.slots | {"field": name}
         )
-    elif is_asked or (of != IT and not reading.drawn.layers):
+    elif is_asked or (of != IT and name not in _drawn(reading)):
         clause.put(phrase, "field", field=name)
     if not clause.left and not reading.drawn.layers and clause.does == "show":
         clause.put(phrase, "field", field=name)
+
+
+def _drawn(reading: Reading) -> set[str]:
+    return {one.field for layer in reading.scene.layers for one in (layer.data, layer.coloring)}
 
 
 def _follow(reading: Reading, action: ConvertUnits | SmoothField, field: str) -> str:
@@ -147,6 +166,8 @@ def _strength(reading: Reading, field: str, how: dict[str, Any]) -> dict[str, An
 
 
 def _define(reading: Reading, clause: Clause, wanted: Wanted, is_asked: bool) -> dict[str, Any]:
+    for typed, read in wanted.typos:
+        reading.draft.note(f'Read "{typed}" as "{read}".')
     dataset = clause.peek("dataset")
     if dataset is None:
         reading.require_data()
@@ -160,10 +181,7 @@ def _define(reading: Reading, clause: Clause, wanted: Wanted, is_asked: bool) ->
         formula = formula.but(of=whole)
     if isinstance(formula, Convert | Smooth) and not (is_asked or dataset):
         how = {name: own for name, own in formula if name != "of" and own}
-        shown = {
-            one.field for layer in reading.scene.layers for one in (layer.data, layer.coloring)
-        }
-        is_drawn = isinstance(formula.of, str) and formula.of in shown
+        is_drawn = formula.of in _drawn(reading)
         if is_drawn and isinstance(formula, Convert):
             name = _follow(reading, ConvertUnits(field=str(formula.of), **how), str(formula.of))
         elif is_drawn and not clause.has("thing") and not clause.said("also", "over"):
@@ -195,6 +213,17 @@ def _read_in_context(reading: Reading, clause: Clause) -> None:
         own = formula.statistic if isinstance(formula, Reduce) else ""
         measures = (own,) if own in ("mean", "min", "max") else ("min", "max", "mean")
         clause.put(clause.left[0], "measure", measures=(measures,))
+
+
+def _read_line(reading: Reading, clause: Clause) -> None:
+    """The mean of a map along one of its axes is a curve."""
+    said = clause.peek("field")
+    if said is None or clause.kinds != ["field"] or clause.has("dataset") or not reading.scene.data:
+        return
+    field = next((f for f in reading.description.fields if f.name == said.get("field")), None)
+    if isinstance(field, DerivedField) and field.grid and field.grid.shape.count(1) == 2:
+        clause.put(said, "profile")
+        clause.put(said, "axes", axes=(AXES[field.grid.shape.index(field.samples)],))
 
 
 def _check_times(reading: Reading, clause: Clause) -> None:
@@ -237,13 +266,27 @@ def _resolved(reading: Reading, source: str, formula: Formula) -> Formula:
             return _flow(reading, source, it)
         return it if name == IT else name
 
+    formula = _unconverted(formula, definitions(scene, source))
     return with_fields(_cropped(formula, data.region if data else None), meaning)
+
+
+def _unconverted(formula: Formula, known: dict[str, Formula]) -> Formula:
+    """In "T - 273.15", T is as the file has it, in whichever units it is being shown."""
+
+    def own(term: Formula) -> Formula:
+        meant = known.get(term) if isinstance(term, str) else None
+        is_shown_so = isinstance(meant, Convert) and str(term).endswith(f" in {meant.units}")
+        return operands(meant)[0] if is_shown_so else term
+
+    formula = with_operands(formula, lambda term: _unconverted(term, known))
+    is_written = isinstance(formula, Call) and formula.op in get_args(Infix)
+    return with_operands(formula, own) if is_written else formula
 
 
 def _cropped(formula: Formula, region: Region | None) -> Formula:
     """A statistic along an axis is of as much of it as the crop has left."""
     formula = with_operands(formula, lambda term: _cropped(term, region))
-    if region and isinstance(formula, Reduce) and formula.over != "time" and formula.first is None:
+    if region and isinstance(formula, Reduce) and formula.over in AXES and formula.first is None:
         first, stop = region["xyz".index(formula.over)]
         return formula.but(first=first, last=stop - 1) if stop - first > 1 else formula
     return formula
@@ -274,7 +317,8 @@ def _origin(reading: Reading, source: str, it: Formula, whole: Formula) -> Formu
             own = reading.workspace.builder(reading.scene, source).build(of).field.units
             return term.but(of=of) if term.given or units.are_alike(own, term.units) else of
         if isinstance(term, Reduce) and isinstance(inner, Reduce):
-            return stripped(term.of) if (term.over == "time") == (inner.over == "time") else term
+            is_alike = (term.over == "time") == (inner.over == "time")
+            return stripped(term.of) if is_alike or term.statistic == "anomaly" else term
         if isinstance(term, Call) and term.op == "-" and isinstance(term.args[0], Reduce):
             return stripped(term.args[0]) if isinstance(inner, Reduce) else term
         if isinstance(term, Call) and isinstance(inner, Call) and inner.op in _OF_ANY_FIELD:

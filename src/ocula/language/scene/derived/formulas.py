@@ -5,11 +5,10 @@ then products, sums, and what is said of the whole (`lastly`).
 """
 
 from functools import partial
-from typing import Any
 
 from ocula.language.grammar import Grammar
-from ocula.language.scene.derived.terms import FLOW, IT, UNSAID, Change, changed, checked
-from ocula.state.derived import Formula, Operator, Smooth, call
+from ocula.language.scene.derived.terms import FLOW, IT, UNSAID, Change, changed, rule
+from ocula.state.derived import Formula, Operator, call
 
 _OF_FLOWS: dict[Operator, str] = {
     "curl": "[relative] vorticity|vorticities | curl",
@@ -28,9 +27,9 @@ _OF_SCALARS: dict[Operator, str] = {
     "laplacian": "laplacian|laplace | del squared | ∇ ²",
 }
 _FUNCTIONS: dict[Operator, str] = {
-    "sqrt": "sqrt|√ | square root",
-    "abs": "abs | absolute [value]",
-    "magnitude": "magnitude|mag|norm|modulus",
+    "sqrt": "sqrt|√|np.sqrt | square root",
+    "abs": "abs|np.abs | absolute [value]",
+    "magnitude": "magnitude|mag|norm|modulus | length &(of [the] <vector>)",
     "exp": "exp|exponential",
     "ln": "ln | natural log|logarithm | log &'('",
     "log10": "log10 | log|logarithm [base] 10 | base 10 log|logarithm | log|logarithm &of",
@@ -39,11 +38,15 @@ _FUNCTIONS: dict[Operator, str] = {
     "cos": "cos &'(' | cosine",
 }
 _SIGNS: dict[str, dict[Operator, str]] = {
-    "times": {"*": "*|·|times | multiplied by", "/": "/|÷ | divided by"},
+    "times": {
+        "*": "*|·|times | multiplied by",
+        "dot": "dot",
+        "cross": "cross",
+        "/": "/|÷ | divided by",
+    },
     "plus": {"+": "+|plus", "-": "-|minus"},
     "than": {"<": "<", "<=": "<=", ">": ">", ">=": ">="},
 }
-_BACKGROUND_SIGMA = 20
 
 
 def add_rules(grammar: Grammar) -> None:
@@ -53,12 +56,8 @@ def add_rules(grammar: Grammar) -> None:
     ):  # fmt: skip
         for op, words in operators.items():
             grammar.rule(category, words, lambda op: op, op=op)
-    for add in (_add_atoms, _add_derivatives, _add_sums, _add_worded, _add_orders):
+    for add in (_add_atoms, _add_derivatives, _add_sums, _add_worded):
         add(grammar)
-
-
-def rule(grammar: Grammar, category: str, pattern: str, build: Any, **slots: Any) -> None:
-    grammar.rule(category, pattern, checked(build), **slots)
 
 
 def _unary(op: Operator, of: Formula = UNSAID) -> Formula:
@@ -82,13 +81,15 @@ def _add_atoms(grammar: Grammar) -> None:
     add("atom", "<of:operand> [field|channel|values|signal|intensity]", lambda of: of)
     add("atom", "<pronoun>", lambda: IT, cost=0.01)
     grammar.rule("pronoun", "it | [this|that|the] [current] <subject> | this|that !<operand>")
-    add("atom", "<n:number>", lambda n: n)
+    add("atom", "<n:number> | <n:spelt>", lambda n: n)
+    grammar.lexicon.update("spelt", {"two": 2.0, "three": 3.0, "four": 4.0, "ten": 10.0})
     add("atom", "'(' <of:formula> ')'", lambda of: of)
     add("atom", "'(' <one:formula> <op:than> <other:formula> ')'", _binary)
     add("atom", "'|' <of:formula> '|'", _unary, op="magnitude")
     for op in ("min", "max", "dot", "cross"):
         add("atom", f"{op} '(' <one:formula> , <other:formula> ')'", _binary, op=op)
     add("atom", "(<op:function> | <op:of_scalar> | <op:of_flow>) '(' <of:formula> ')'", _unary)
+    add("atom", "its <op:function> | its <op:way> component", _unary, of=IT)
     add("after", "magnitude|mag", _change, op="magnitude")
     add("after", "squared|²", _with, op="^", other=2.0)
     add("after", "cubed|³", _with, op="^", other=3.0)
@@ -112,6 +113,8 @@ def _add_derivatives(grammar: Grammar) -> None:
     add("atom", "[its] <op:of_flow> [field|vector|vectors]", _unary, of=FLOW, cost=0.02)
     add("atom", "<op:of_scalar> [field|vector|vectors]", _unary, cost=0.02)
     add("atom", "its <op:of_scalar>", _unary, of=IT)
+    add("atom", "edge map|strength|image", lambda: call("magnitude", call("gradient", UNSAID)))
+    grammar.rule("parts", "<+parts:operand> [,|and] <+parts:operand> [[,] [and] <+parts:operand>]")
     add("after", "<op:of_scalar> | <op:of_flow>", _change)
     add("factor", "[the] <op:of_scalar> [of|in] !'(' <of:factor>", _unary)
     add("factor", "[the] <op:of_flow> (of|from | &<operand>) <of:factor>", _unary)
@@ -123,20 +126,17 @@ def _add_derivatives(grammar: Grammar) -> None:
     )
     add(
         "factor",
-        "[the] <op:of_flow> (of|from|using) <+parts:operand> [,|and] <+parts:operand>"
-        " [[,] [and] <+parts:operand>]",
+        "[the] <op:of_flow> (of|from|using) <parts>",
         lambda op, parts: call(op, call("vector", *parts)),
     )
     add(
         "factor",
-        "[the|a] (vector [field] | &<undivided> velocity|wind) (of|from) <+parts:operand> [,|and]"
-        " <+parts:operand> [[,] [and] <+parts:operand>]",
+        "[the|a] (vector [field] | &<undivided> velocity|wind) (of|from) <parts>",
         lambda parts: call("vector", *parts),
     )
     add(
         "factor",
-        "[the] (magnitude | [wind] speed) (of|from) <+parts:operand> [,|and] <+parts:operand>"
-        " [[,] [and] <+parts:operand>]",
+        "[the] (magnitude | [wind|horizontal] speed) (of|from) <parts>",
         lambda parts: call("magnitude", call("vector", *parts)),
     )
     add("after", "<op:way> component | [in] <op:axis> <unplaced> [direction]", _change)
@@ -155,7 +155,7 @@ def _add_derivatives(grammar: Grammar) -> None:
         "[the] <slope> [of <of:factor>] <per_axis>",
         "[the] <of:atom> <slope> <per_axis>",
         "d|∂ <of:atom> / <axis:d_axis>",
-        "<of:d_operand> / <axis:d_axis>",
+        "<of:d_operand> / <axis:d_axis> [of <of:factor>]",
     ):
         add("factor", pattern, lambda axis, of=UNSAID: _unary(f"d/d{axis}", of), cost=-0.05)  # type: ignore[arg-type]
     grammar.lexicon.update("d_axis", {d + axis: axis for axis in "xyz" for d in ("d", "∂")})
@@ -192,28 +192,3 @@ def _add_worded(grammar: Grammar) -> None:
 
 def _of_two(op: Operator, one: Formula, other: Formula) -> Formula | None:
     return None if isinstance(one, float) or isinstance(other, float) else call(op, one, other)
-
-
-def _add_orders(grammar: Grammar) -> None:
-    """What is told to be done, and then shown."""
-    add = partial(rule, grammar)
-    for op, pattern in (
-        ("/", "(divide|normalize) [<one:sum>] by <other:factor>"),
-        ("*", "multiply [<one:sum>] by|with|and <other:factor>"),
-        (
-            "-",
-            "subtract [a|the] [background|offset|baseline [of]] <other:product> [from <one:sum>]",
-        ),
-        ("+", "add <other:number> to <one:sum>"),
-    ):
-        add("order", pattern, _binary, op=op, one=IT)
-    add("order", "square <one:factor>", _binary, op="^", other=2.0)
-    add("order", "log transform [<of:factor>]", _unary, op="log10", of=IT)
-    add(
-        "order",
-        "(subtract [the] background | background subtract|subtraction) [from|of|on <of:factor>]"
-        " [[with|using] [a] sigma|radius [of|=] <size:number> [pixels|voxels|px]]",
-        lambda of, size: call("-", of, Smooth(of=of, method="gaussian", size=size)),
-        of=IT,
-        size=_BACKGROUND_SIGMA,
-    )

@@ -9,8 +9,7 @@ from functools import partial
 from typing import Any
 
 from ocula.language.grammar import Grammar
-from ocula.language.scene.derived.formulas import rule
-from ocula.language.scene.derived.terms import IT, UNSAID, Change
+from ocula.language.scene.derived.terms import IT, UNSAID, Change, rule
 from ocula.state.derived import Formula, Reduce, call
 
 Slots = dict[str, Any]
@@ -98,9 +97,8 @@ def _months(a: int, b: int) -> Slots:
 def _in_year(months: tuple[int, ...], year: int) -> Slots:
     """A winter is of the year in which it ends."""
     first = f"{year - (months[0] > months[-1])}-{months[0]:02}"
-    return {"first": first, "last": f"{year}-{months[-1]:02}"} | (
-        {"months": months} if months[1:] else {}
-    )
+    span = {"first": first, "last": f"{year}-{months[-1]:02}"}
+    return span if months == _months(months[0], months[-1])["months"] else span | {"months": months}
 
 
 def _add_times(grammar: Grammar) -> None:
@@ -126,8 +124,12 @@ def _add_times(grammar: Grammar) -> None:
     said = f"{lead} <statistic> [field|map] [[of] <of:factor>]"
     add("factor", f"&<pictured> {said} <during>", _reduced)
     add("factor", f"&<shown> {said} !((over|across|through|in|along) <always>) <during>", _reduced)
-    each = "at|for|in each|every [grid] point|pixel|voxel|cell|location|place"
-    add("factor", f"{said} (<during> {each} | {each} <during>)", _reduced)
+    tail = "<statistic> [[of] <of:factor>] !(over|in|through time) <during>"
+    each = (
+        "[seen|reached] [at|for|in] (each|every|per) [grid] point|pixel|voxel|cell|location|place"
+    )
+    ever = "(ever (reach~|see~|get~|has) | <during>)"
+    add("factor", f"{said} [value] (<during> {each} | {each} {ever})", _reduced)
     add(
         "factor",
         "[the|a] (running|moving|rolling) <statistic> [of <of:factor>] over|of <running:whole>"
@@ -136,8 +138,15 @@ def _add_times(grammar: Grammar) -> None:
     )
     add("lastly", "[,] averaged <during>", _reducing)
     add("lastly", "[,] summed|accumulated <during>", _reducing, statistic="sum")
-    add("order", "(average|mean) [<of:sum>] over|across <always>", _ordered)
-    add("order", "average [<of:sum>] <during> | time average <of:sum>", _ordered)
+    add("order", "average [&(it|the|this) <of:sum>] <during> | time average <of:sum>", _ordered)
+    add("factor", f"&<drawn> {lead} &(standard|std|stdev|stddev|sd|variability) {tail}", _reduced)
+    add(
+        "factor",
+        "[the] (range|amplitude|ptp | peak to peak [amplitude|range]) [of <of:factor>]"
+        " &<drawn> <during> ['(' max minus|- min ')']"
+        " | [the] seasonal|annual amplitude|range [of <of:factor>]",
+        _amplitude,
+    )
     add(
         "factor", "[the] <one:period> minus <other:period> [difference] [[in|of] <of:factor>]", _gap
     )
@@ -159,6 +168,11 @@ def _add_times(grammar: Grammar) -> None:
     )
 
 
+def _amplitude(**how: Any) -> Formula | None:
+    low, high = (_reduced(statistic=end, **how) for end in ("min", "max"))
+    return high and low and call("-", high, low)
+
+
 def _ordered(of: Formula = IT, **how: Any) -> Formula | None:
     return _reduced(of, **how)
 
@@ -177,7 +191,7 @@ def _gap(one: Slots, other: Slots, of: Formula = UNSAID) -> Formula:
 def _add_anomalies(grammar: Grammar) -> None:
     add, plain = partial(rule, grammar), grammar.rule
     plain("usual", "[the|its] [time|temporal|annual|overall | long term] mean|average [<during>]")
-    plain("usual", "[the] <period> [mean|average|baseline]")
+    plain("usual", "[the] <period> mean|average|baseline")
     plain(
         "usual",
         "[the|its] [<period>] ([monthly] climatology | [mean] seasonal|annual cycle"
@@ -187,7 +201,7 @@ def _add_anomalies(grammar: Grammar) -> None:
     )
     plain("usual", "[the|its] <axial> mean|average | [the|its] mean|average <along>")
     plain("against", "((relative|compared) to | with respect to | from|against|vs|wrt) [.] <usual>")
-    plain("against", "over|in time")
+    plain("against", "over|in time | ((relative|compared) to | with respect to) [the] <period>")
     plain("odd", "anomaly|anomalies")
     plain("odd", "monthly|deseasonalized|deseasonalised anomaly|anomalies", by_month=True)
     plain("odd", "<axial> anomaly|anomalies")
@@ -211,10 +225,20 @@ def _add_anomalies(grammar: Grammar) -> None:
     add("order", "subtract <usual> [from <of:sum>]", _ordered, **odd, cost=-0.05)
     add(
         "order",
-        "remove &([the|its] (time|temporal|annual|seasonal|monthly|zonal|mean|climatology)) <usual>"
-        " [from <of:sum>]",
+        "(remove | take out|away|off)"
+        " &([the|its] time|temporal|annual|seasonal|monthly|zonal|mean|climatology) <usual>"
+        " [from <of:sum>] [and show [me] (what's | what is) left]",
         _ordered,
         **odd,
+    )
+    add(
+        "order",
+        "!<timed> (subtract|remove) the|its mean|average [from <of:sum>]"
+        " | subtract the|its global|spatial mean|average [from <of:sum>]",
+        _ordered,
+        **odd,
+        over="space",
+        cost=-0.1,
     )
     add("order", "deseasonalize|deseasonalise [<of:sum>]", _ordered, **odd, by_month=True)
     add("order", "(as|to) [an] <odd> [<against>]", _ordered, **odd)
@@ -228,13 +252,18 @@ def _add_axes(grammar: Grammar) -> None:
         ("z", "vertical|vertically|depth|column", "depth~|height|altitude|level~|column|vertical"),
     ):
         plain("axial", words, over=over)
+        plain("dimension", f"[along|over] [the] ({over} | {nouns}) [axis|dimension]", over=over)
         plain(
             "along",
-            f"(along|over|across|through) [all] [the] ({over} [axis|direction] | {nouns})"
+            f"(along|over|across|through) [all] [the] ({over} | {nouns})"
+            " [axis|direction|dimension]"
             " [from (index|slice|plane) <first:whole> to <last:whole>]",
             over=over,
         )
+    plain("along", "[anywhere] in|over|through the [whole] [water|air] column", over="z")
     plain("summary", "<statistic>")
+    plain("summary", "averaging", statistic="mean")
+    plain("summary", "summing", statistic="sum")
     plain("summary", "integral|integrated", statistic="integral")
     add(
         "factor",
@@ -243,6 +272,12 @@ def _add_axes(grammar: Grammar) -> None:
     )
     add("factor", "&<shown> &<solid> [the|a|its] <summary> [[of] <of:factor>] <along>", _reduced)
     add("lastly", "&<solid> [,] &(averaged|summed|integrated) <summary> <along>", _reducing)
-    add("order", "&<solid> average [<of:sum>] <along>", _ordered)
-    add("order", "&<solid> sum [<of:sum>] <along>", _ordered, statistic="sum")
-    add("order", "&<solid> integrate [<of:sum>] <along>", _ordered, statistic="integral")
+    what = "[<of:sum> | [all] the slices|planes|levels]"
+    for statistic, verb in (("mean", "average"), ("sum", "sum"), ("integral", "integrate")):
+        add("order", f"&<solid> {verb} {what} <along>", _ordered, statistic=statistic)
+    add(
+        "order",
+        "(collapse|squash|flatten) [<of:sum>] <dimension> [,] [by] [taking|using|with] [the|a]"
+        " <summary>",
+        _ordered,
+    )

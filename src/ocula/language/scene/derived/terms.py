@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from ocula.language.grammar import Grammar
 from ocula.state.derived import Formula
 
 IT, UNSAID, FLOW = "\0it", "\0unsaid", "\0flow"
@@ -19,6 +20,7 @@ class Wanted(str):
 
     formula: Formula
     name: str | None
+    typos: tuple[tuple[str, str], ...] = ()
 
     def __new__(cls, formula: Formula, name: str | None = None) -> "Wanted":
         wanted = super().__new__(cls, name or repr(formula))
@@ -37,6 +39,10 @@ def checked(build: Callable[..., Any]) -> Callable[..., Any]:
             return None
 
     return built
+
+
+def rule(grammar: Grammar, category: str, pattern: str, build: Any, **slots: Any) -> None:
+    grammar.rule(category, pattern, checked(build), **slots)
 
 
 def changed(of: Formula = UNSAID, changes: tuple[Change, ...] = ()) -> Formula:

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any
 
 from ocula.language.grammar import Grammar
-from ocula.language.scene.derived.formulas import rule
-from ocula.language.scene.derived.terms import UNSAID, Change
+from ocula.language.scene.derived.terms import UNSAID, Change, rule
 from ocula.state.derived import Convert, Formula, Smooth
 
 _SYMBOLS = """°?[cfk] ℃ ℉ (deg|degrees?|°)[ _]?([cfk]|celsius|centigrade|fahrenheit|kelvins?)
@@ -23,7 +22,7 @@ _UNITS = re.compile(rf"(?:1 ?/ ?|per )?{_UNIT}(?:(?: ?[/·*] ?| | per | an? ){_U
 _LENGTHS = {
     "mm": "mm millimeter~", "cm": "cm centimeter~", "m": "m meter~", "km": "km kilometer~",
     "µm": "µm um micron~ micrometer~", "nm": "nm nanometer~", "Å": "å angstrom~",
-    "°": "° deg degree~", "": "voxel~ pixel~ px cell~ point~",
+    "°": "° deg degree~", "": "voxel~ pixel~ px cell~ point~ gridpoint~",
 }  # fmt: skip
 _FWHM = 2.354820045
 
@@ -45,9 +44,14 @@ def _add_units(grammar: Grammar) -> None:
     plain, add = grammar.rule, partial(rule, grammar)
     plain("units", "<said:text>", _units)
     plain("any_units", "<units:units> | <units:word> &($|.|,|and|please)")
-    plain("in_units", "[expressed|measured] in [units of] <units:units> [units]")
+    plain(
+        "in_units", "[[should|must] be] [expressed|given|shown] in [units of] <units:units> [units]"
+    )
+    plain("in_units", "from <given:units> to|into <units:units>")
     plain("in_units", "converted [from <given:units>] to|into <units:units>")
-    plain("in_units", "<in_plain> (instead of | rather than | [,] not) [in] <units>")
+    plain(
+        "in_units", "[should|must be] <in_plain> (instead of | rather than | [,] not) [in] <units>"
+    )
     plain("in_plain", "in <units:units>")
     add("lastly", "<in_units>", _converting)
     plain("whose", "[the] (units|unit|values|numbers|scale|colorbar | color bar) [of|for <of:sum>]")
@@ -58,9 +62,10 @@ def _add_units(grammar: Grammar) -> None:
         "convert <given:units> to|into <units:units>",
         "(change|switch|set|put|turn|go) [<whose>] [back] [from <given:units>] to|into"
         " <units:units>",
-        "(express|put|give|make) <whose> in <units:units>",
+        "(express|put|give|make) <whose> [to me] in <units:units>",
+        "(i'd | i would) (rather read|see|have | prefer) [<whose> in] <units:units>",
         "use <units:units> [units] [(instead of | rather than | [,] not) <units>]",
-        "^ [back] [to] <units:units> [please|instead] $",
+        "(^ [ok|okay|now] [back] [to] | [go] back to) <units:units> [instead] <done>",
     ):
         grammar.phrase("treatment", pattern, does="convert")
 
@@ -106,9 +111,11 @@ def _add_smoothing(grammar: Grammar) -> None:
     plain("method", "gaussian|gauss", method="gaussian")
     plain("method", "median", method="median")
     plain("method", "box|boxcar|mean|uniform|averaging", method="mean")
-    plain("filter", "[3d|3 d] <method> filter~|kernel|blur~|smooth~ | [3d|3 d] gaussian")
+    plain("filter", "[2|3 d] <method> filter~|kernel|blur~|smooth~ [2|3 d] | [2|3 d] gaussian")
     plain("filter", "smoothing|blur|blurring")
-    plain("how", "[,] ['('] [with|using|by|of|at] [a|an] <size> [<filter>] [')']")
+    plain(
+        "how", "[,] ['('] [with|using|by|of|at|over|across] [a|an] <size> [<filter>|kernel] [')']"
+    )
     plain(
         "how",
         "[,] (with|using|by) [a|an] (<filter> | <method>) [[,] ['('] [with|of] [a] <size> [')']]",
@@ -118,6 +125,15 @@ def _add_smoothing(grammar: Grammar) -> None:
     plain("much", "a lot | heavily|strongly", factor=3)
     plain("again", "[<much> | even|some] more | further|again", times=2)
     plain("again", "[<much>] less", times=0.5)
+    plain(
+        "noisy",
+        "[it's | it is|looks] ([a] bit|little | too|very|rather|quite)"
+        " noisy|grainy|rough|jagged|blocky|bumpy|speckled [,|;|:|.|-] [so]",
+    )
+    plain(
+        "purpose",
+        "to (kill|remove|reduce|suppress|cut | get rid of) [the|some] noise|speckle|speckles|grain",
+    )
     plain("smoothed", "[<method>] smoothed|blurred | <method> filtered")
     plain("smoothed", "denoised|despeckled", method="median")
     add("factor", "[the|a] <smoothed> [version of] <of:factor> [<how>]", _smoothed)
@@ -126,7 +142,7 @@ def _add_smoothing(grammar: Grammar) -> None:
         "[,] <smoothed> [<how>]",
         lambda **how: _smoothed(**how) and partial(_smoothed, **how),
     )
-    plain("target", "!<number> <of:sum> | them|everything")
+    plain("target", "!<number> <of:sum> | them|everything | (both|all|the) [the] channels")
     plain(
         "target",
         "the (surface~|isosurface~|contour~|slice~|volume [rendering]|rendering|map|picture|mesh)",
@@ -144,7 +160,8 @@ def _add_smoothing(grammar: Grammar) -> None:
         "more smoothing|blur",
     ):
         times = {"times": 2} if pattern.endswith(("smoother", "blur")) else {}
-        grammar.phrase("treatment", pattern, _smoothing, does="smooth", **times)
+        said = f"[<noisy>] ({pattern}) [<purpose>]"
+        grammar.phrase("treatment", said, _smoothing, does="smooth", **times)
     grammar.phrase("treatment", "less smoothing|blur|smooth", does="smooth", times=0.5)
     grammar.phrase(
         "treatment",

@@ -4,10 +4,10 @@ as something else, and lets the reply say so plainly."""
 from ocula.language.grammar import Grammar
 
 _BEYOND = {
-    "smooth or simplify a surface, or filter data": (
+    "simplify a surface, or sharpen data": "sharpen~|decimate~|deconvolve~|deconvolution",
+    'follow that; say it as in "smooth it with sigma 2" or "median filter 3"': (
         "smooth &(the|it|them|this|that|out|$)"
-        " | smoother|smoothing|smoothed|smoothen|blur~|gaussian|denoise~|sharpen~"
-        "|decimate~|deconvolve~|deconvolution | median filter"
+        " | smoother|smoothing|smoothed|smoothen|blur~|gaussian|denoise~ | median filter"
     ),
     "change lighting or materials": (
         "lighting|lights|shadow~|shading|shiny|glossy|matte|specular|metallic|reflection~|cinematic"
@@ -16,9 +16,9 @@ _BEYOND = {
     "segment or register data": (
         "watershed|register~|registration|align~|morph~|erode|dilate | skull strip~"
     ),
-    "compute new fields": (
-        "gradient~|curvature|curl|divergence|laplacian|anomaly|anomalies|subtract~|fft|normalize~"
-        " | q criterion | zonal|annual|seasonal mean~|average~"
+    "compute curvatures or spectra": "curvature|fft",
+    'follow that; say it as in "the gradient of pressure" or "the anomaly from the 2001 mean"': (
+        "gradient~|anomaly|anomalies|subtract~|normalize~ | zonal|annual|seasonal mean~|average~"
     ),
     "diagnose or report; Ocula is not for clinical use": "diagnose~|diagnosis|diagnostic|rads",
     "simulate a radiograph; a sum projection comes nearest": "drr",
