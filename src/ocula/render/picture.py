@@ -16,6 +16,7 @@ from ocula.render.annotations import AXES_SIZE
 from ocula.render.script import Term
 from ocula.render.stage import Pixels, Stage, staged
 from ocula.state.layers import Layer, Volume
+from ocula.state.maps import Map
 from ocula.state.scene import Scene
 from ocula.wording import number
 
@@ -57,6 +58,10 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
 
     is_solid = stage.compass.block.flat_axis is None
     notes = [*dict.fromkeys(stage.actors.notes), *checks.hidden_within(scene) * is_solid]
+    if scene.map != Map() or scene.annotations.coastlines or scene.annotations.borders:
+        warnings.append(
+            "This is a 3-D view, so it has no projection, coastlines or filled contours."
+        )
     if stage.compass.exaggeration is None:
         notes.append("The vertical is not to scale: its unit is not that of the other axes.")
     elif stage.compass.exaggeration != 1 and scene.exaggeration is None:

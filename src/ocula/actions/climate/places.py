@@ -230,7 +230,7 @@ class SetSection(MapAction):
         )
         after = _square_on(recropped(scene, workspace, x, y, z, facing=axis))
         if not any(layer.kind == "slice" for layer in after.shown):
-            drawn = AddSlice(axis=AXES[axis]).apply(after, workspace).state
+            drawn = AddSlice().apply(after, workspace).state
             assert isinstance(drawn, Scene)
             after = recropped(drawn, workspace, facing=axis)
         block = workspace.load(after, after.chosen)

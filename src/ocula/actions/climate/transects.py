@@ -9,7 +9,16 @@ from ocula.actions.base import Outcome
 from ocula.actions.climate.base import is_on_map, mapped_grid
 from ocula.actions.scene.base import OnData
 from ocula.actions.scene.quantities import at_level
-from ocula.analysis.climate.areas import Array, area_of, eastward, is_mapped, line_of, lonlat, place
+from ocula.analysis.climate.areas import (
+    Area,
+    Array,
+    area_of,
+    eastward,
+    is_mapped,
+    line_of,
+    lonlat,
+    place,
+)
 from ocula.analysis.climate.crops import cells_near
 from ocula.analysis.measuring.distances import distances
 from ocula.analysis.workspace import Workspace
@@ -46,15 +55,18 @@ class GetTransect(OnData):
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
         block = workspace.load(scene, self.select(scene, workspace))
-        grid, ends = block.grid, f"from {place(*self.start)} to {place(*self.end)}"
+        grid = block.grid
         assert is_mapped(grid)
         axis, points = self._path(max(2 * max(lonlat(grid)[0].shape), _LEAST_POINTS))
+        title = f"{place(*self.start)} to {place(*self.end)}"
+        if axis == 0:
+            title = str(Area(*points[[0, -1], 0], self.start[1], self.start[1]))
+        ends = f"{'at' if axis == 0 else 'from'} {title}"
         along = np.cumsum([0, *distances(points[1:], points[:-1], on_globe=True)])
         columns, rows, is_near = cells_near(grid, points)
         values = np.where(is_near, block.values[:, rows, columns], np.nan)
         if not along[-1] or np.isnan(values).all():
             raise Refusal(f"There are no values {ends}; the data covers {area_of(grid)}.")
-        title = f"{place(*self.start)} to {place(*self.end)}"
         stamp = block.time_label * bool(block.source.describe().time_labels)
         chart = Transect(values, points, along, axis, grid, block.caption, title, stamp)
         low, high = float(np.nanmin(values)), float(np.nanmax(values))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.sources.grid import Grid
+from ocula.state.maps import Map
 from ocula.state.selection import Range
 from ocula.wording import number
 
@@ -14,6 +15,7 @@ Array = NDArray[Any]
 _SLACK = 1e-4
 """Degrees by which a coordinate in single precision may miss the edge of a box."""
 _LONG_WAY = 270
+_NEAR = 2
 _POLAR_LIMIT = 45
 _MERCATOR_LIMIT = 80
 CONES = ("lambert_conformal", "albers")
@@ -107,7 +109,13 @@ def area_of(grid: Grid, box: tuple[Range, Range, Range] | None = None) -> Area:
     west = around[(gaps.argmax() + 1) % len(around)]
     is_round = gaps.max() <= min(2 * 360 / len(np.atleast_2d(lonlat(grid)[0])[0]), 30)
     ends = (-180, 180) if is_round else (west, west + 360 - gaps.max())
-    return Area(*map(float, (*ends, lat.min(), lat.max())))
+    sides = np.array([*ends, lat.min(), lat.max()])
+    if box:
+        # No row or column follows its sides, so the cells come near them but do not reach them.
+        asked = np.ravel(box[:2])
+        sides[:2] += 0 if is_round else np.round((asked[0] - sides[0]) / 360) * 360
+        sides = np.where(np.abs(sides - asked) < _NEAR, asked, sides)
+    return Area(*sides.tolist())
 
 
 def _edges(line: Array) -> Range:
@@ -132,3 +140,19 @@ def shown_area(projection: str, area: Area) -> Area:
         is_southern = south + north < -20
         south, north = (south, min(north, 25)) if is_southern else (max(south, -25), north)
     return replace(area, south=south, north=north)
+
+
+def is_global(area: Area) -> bool:
+    return area.is_round and area.south <= -70 and area.north >= 70
+
+
+def middle_of(asked: Map, area: Area) -> Range:
+    """The longitude and the latitude on which a map is centred."""
+    lon, lat = area.middle
+    if area.is_round:
+        # A file that counts longitudes from 0 to 360 has the Pacific in its middle.
+        lon = 180 if 90 < lon < 270 and "polar" not in (asked.projection or "") else 0
+        lat = 20 if is_global(area) else lat
+    lon = round(lon, 1) if asked.central_longitude is None else asked.central_longitude
+    lat = round(lat, 1) if asked.central_latitude is None else asked.central_latitude
+    return 180 - (180 - lon) % 360, lat

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from cartopy.io.shapereader import Reader
 
-from ocula.analysis.climate.areas import area_of
+from ocula.analysis.climate.areas import area_of, is_global
 from ocula.analysis.climate.coasts import has_own_coast
 from ocula.errors import OculaError
 from ocula.render.maps.fields import Array
-from ocula.render.maps.projections import CCRS, Frame, is_global
+from ocula.render.maps.projections import CCRS, Frame
 from ocula.render.script import value
 from ocula.runtime import natural_earth
 from ocula.state.colors import mix

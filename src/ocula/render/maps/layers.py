@@ -175,9 +175,7 @@ def _add_flow(sheet: "Sheet", layer: Glyphs | Streamlines, array: Array) -> None
             "density": round(1.8 * (layer.count / 80) ** 0.5, 2),
             "linewidth": 0.7 * layer.scale,
         }
-        drawn = script.new(
-            "flow", sheet.ax.streamplot(*given, **look, transform=sheet.ax.transData)
-        ).lines
+        drawn = script.new("flow", sheet.ax.streamplot(*given, **look)).lines
     else:
         usual = float(f"{np.quantile(plane.summary.sample, 0.9) or plane.summary.max:.1g}") or 1
         scale = float(f"{usual * len(value(places).x) / layer.scale:.3g}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cartopy.crs as ccrs
 import numpy as np
 
-from ocula.analysis.climate.areas import CONES, Area, shown_area
+from ocula.analysis.climate.areas import CONES, Area, is_global, middle_of, shown_area
 from ocula.errors import Refusal
 from ocula.render.script import Script, Term
 from ocula.render.shipped import maps
@@ -37,20 +37,9 @@ class Frame:
         return self.projection in ("plate_carree", "mercator")
 
 
-def is_global(area: Area) -> bool:
-    return area.is_round and area.south <= -70 and area.north >= 70
-
-
 def frame_of(asked: Map, area: Area, is_curvilinear: bool) -> Frame:
     projection = asked.projection or _usual(area, is_curvilinear)
-    lon, lat = area.middle
-    if area.is_round:
-        # A file that counts longitudes from 0 to 360 has the Pacific in its middle.
-        lon = 180 if 90 < lon < 270 and "polar" not in projection else 0
-        lat = 20 if is_global(area) else lat
-    lon = round(lon, 1) if asked.central_longitude is None else asked.central_longitude
-    lon = 180 - (180 - lon) % 360
-    lat = round(lat, 1) if asked.central_latitude is None else asked.central_latitude
+    lon, lat = middle_of(asked.but(projection=projection), area)
     shown = shown_area(projection, area)
     if shown.south >= shown.north:
         raise Refusal(f"That projection cannot show this data, which covers {area}.")

@@ -3,9 +3,12 @@
 from ocula.actions import climate
 from ocula.actions.base import Action
 from ocula.actions.climate.places import shown_level
+from ocula.actions.scene import Crop
 from ocula.analysis.climate import areas, levels
 from ocula.analysis.climate.crops import nearest_cell
 from ocula.analysis.climate.planes import across
+from ocula.engine.draft import Unclear
+from ocula.language.scene import cutting
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.climate import extents
@@ -31,6 +34,10 @@ def read_question(reading: Reading, clause: Clause) -> Action | None:
     clause.taken += clause.all("track") * bool(series and clause.has("point"))
     layered = clause.all("layered")
     clause.taken += [one for one in layered[1:] if one["axis"] == layered[0]["axis"]]
+    if layered and (ranges := clause.all("extent")):
+        if reading.scene.layers:
+            raise Unclear(f'That is of what is shown; say "show {ranges[0].text}" first.')
+        reading.apply(Crop(**cutting.box_of(reading, clause, reading.block())))
     is_bare = not clause.has("measure", "point", "objects", "change", "range", "material")
     if series and is_bare:
         clause.put(series[0], "measure", measures=(("mean",),))

@@ -50,11 +50,13 @@ def read_overlay(reading: Reading, clause: Clause, grid: Grid) -> None:
     thing = clause.peek("thing")
     if not thing or thing["kind"] not in _OVERLAYS or thing.get("word") in SURFACES:
         return
-    is_flat = across(reading.scene, reading.workspace) == 2
+    is_flat = across(reading.scene, reading.workspace) is not None
     if is_flat and reading.scene.stand_ins:
         reading.apply(actions.ShowLayer(layers=reading.scene.stand_ins))
     is_first = not reading.scene.layers and not clause.has("values", "range", "in_depth")
-    if (is_flat or is_first) and reading.block().flat_axis is None:
+    if (
+        across(reading.scene, reading.workspace) == 2 or is_first
+    ) and reading.block().flat_axis is None:
         reading.apply(climate.SetLevel(index=shown_level(reading.scene, grid)))
 
 
@@ -74,7 +76,7 @@ def read_contours(reading: Reading, clause: Clause) -> None:
     if not is_many or clause.has("values", "numbered", "range") or own.flat_axis is None:
         return
     is_over = clause.does == "add" or reading.request[: thing.start].rstrip().endswith("with")
-    if is_over and not reading.drawn.layers:
+    if is_over and not reading.scene.layers:
         reading.apply(actions.ShowData(**reading.data(Clause(clause.all("field")))))
     clause.take("thing")
     if time := clause.take("time"):

@@ -1,8 +1,10 @@
 """What a clause says of a map, before the rest of it is read as being about layers."""
 
+from dataclasses import replace
+
 from ocula.actions import climate
 from ocula.actions import scene as actions
-from ocula.analysis.climate.areas import area_of
+from ocula.analysis.climate.areas import area_of, middle_of
 from ocula.analysis.climate.planes import across
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
@@ -19,11 +21,17 @@ def read_map(reading: Reading, clause: Clause) -> None:
         return
     if clause.has("dataset") or not (grid := extents.grid_of(reading, clause)):
         return
+    _read_turns(reading, clause, grid)
+    for clip in (one for one in clause.all("clip") if one.get("is_kept") and clause.has("extent")):
+        clause.recast(clip, "crop")
     sections.read_profile(clause, grid)
     sections.read_transect(reading, clause, grid)
     is_of_layers = clause.has("filled") or clause.thing.get("is_section")
     is_cut = clause.has("clip") or ((clause.has("cut") or clause.takes_away) and not is_of_layers)
-    if is_cut or clause.has(*asking.QUESTIONS) or any(p.get("is_cut") for p in clause.all("crop")):
+    is_cut |= any(one.get("is_cut") for one in clause.all("crop"))
+    if is_cut and any("region" in one.slots for one in clause.all("extent")):
+        raise Unclear('A region can be kept, as in "show the Arctic", but not taken out.')
+    if is_cut or (clause.has(*asking.QUESTIONS) and reading.scene.layers):
         extents.spell_out(reading, clause, grid)
         return
     if clause.is_base and not clause.does:
@@ -36,6 +44,19 @@ def read_map(reading: Reading, clause: Clause) -> None:
     contours.read_filled(reading, clause)
     contours.read_overlay(reading, clause, grid)
     contours.read_contours(reading, clause)
+
+
+def _read_turns(reading: Reading, clause: Clause, grid: Grid) -> None:
+    """To turn a projection is to bring another meridian into its middle."""
+    asked = reading.scene.map
+    for at, command in enumerate(clause.commands):
+        if command.kind == "rotate" and asked.projection and _is_flat(reading):
+            lon, lat = middle_of(asked, area_of(grid))
+            given = {"central_longitude": (lon + command.get("azimuth", 0)) % 360}
+            if up := command.get("elevation"):
+                given["central_latitude"] = min(max(lat + up, -90), 90)
+            if command.get("azimuth") or up:
+                clause.commands[at] = replace(command, kind="map", slots=given)
 
 
 def _is_flat(reading: Reading) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 from ocula.analysis.climate.regions import REGIONS
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import Amount
-from ocula.language.scene.phrases.numbers import several
+from ocula.language.scene.phrases.numbers import several, shared_unit
 
 _PROJECTIONS = {
     "robinson": "robinson",
@@ -51,7 +51,9 @@ def _add_regions(grammar: Grammar) -> None:
     phrase("extent", "<on_map> (in|over|for|across|of|on|within|to) [the box|region] <extent>")
     phrase("extent", "<on_map> [the|a] box|region [from|of] <extent>", cost=0.99)
     phrase(
-        "crop", "<on_map> zoom [in|out] (over|on|to) &<extent> | <on_map> subset|select &<extent>"
+        "crop",
+        "<on_map> zoom [in|out] (over|on|to) &<extent> | <on_map> subset|select &<extent>",
+        cost=0.5,
     )
 
 
@@ -71,7 +73,22 @@ def _add_boxes(grammar: Grammar) -> None:
     told = {"axis": "x", "is_coordinate": True, "cost": -0.06}
     rule("extent", f"{start} <low:easting> [to|and|-] <high:easting>", _short_way, **told)
     rule("extent", "<on_map> (east of <low:easting> | west of <high:easting>)", **told)
+    grammar.phrase(
+        "several",
+        "<on_map> [in|over|for|across|of|within] [the|a] [box|region] ['('] <first:extent>"
+        " [,|and|/|by|x|;] <second:extent> [')'] [box|region]",
+        _both_sides,
+        cost=0.9,
+    )
     rule("extent", "<on_map> poleward|polewards of <edge:northing>", _poleward)
+
+
+def _both_sides(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any] | None:
+    """As one phrase, so that the middle of "5S-5N, 120E-80W" is not taken for a point."""
+    is_box = {first["axis"], second["axis"]} == {"x", "y"} and "region" not in first | second
+    if not (is_box and first.get("is_coordinate") and second.get("is_coordinate")):
+        return None
+    return {"phrases": (("extent", shared_unit(**first)), ("extent", shared_unit(**second)))}
 
 
 def _one_side(low: float, high: Amount, **rest: Any) -> dict[str, Any]:
@@ -144,6 +161,7 @@ def _add_levels(grammar: Grammar) -> None:
     phrase("extent", "at <value:number> <units:other_level_unit>", _level, cost=0.95)
     phrase("extent", "<has_levels> (at|to|for | back to) the [sea|ocean] surface", _level, cost=0.9)
     phrase("extent", "<has_levels> [near] surface &(<field>|<measure>)", _level, cost=0.9)
+    phrase("extent", "<has_levels> [go] back to the|a map", _level, cost=0.5)
     phrase("filler", "<on_map> at the [sea|ocean] surface", cost=0.95)
     upper = "[for|in|over|of|to] [the] (upper|top | down to) <high:number> <units:level_unit>"
     phrase("extent", upper, _layer, cost=0.9)
@@ -251,7 +269,9 @@ def _add_marks(grammar: Grammar) -> None:
         "<on_map> (what (did|does|is|was) &(it|<when>|<field>|the) !(the <measure>) | what's it like | look~ like $)",
         cost=2,
     )
+    phrase("filler", "<has_levels> [like] [a] ctd [cast] :", cost=0.5)
     phrase("map", "<on_map> (pcolormesh|pcolor | cell by cell)", filled=False)
+    phrase("annotation", "<has_dates> date in the title", name="timestamp")
     phrase("filler", "<on_map> (labeled &(contour~|isolines|isotherms|isobars) | with labels)")
     phrase(
         "map",
@@ -286,6 +306,11 @@ def _box(w: float, e: float, s: float, n: float) -> dict[str, Any]:
     return {"phrases": tuple(("extent", own | {"is_coordinate": True}) for own in ends)}
 
 
+def _two_places(at: tuple[float, float]) -> dict[str, Any]:
+    places = ({"axis": a, "amounts": (Amount(n, "°"),)} for a, n in zip("xy", at, strict=True))
+    return {"phrases": tuple(("place", own | {"is_coordinate": True}) for own in places)}
+
+
 def _add_cuts(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("versus", "vs [.] | versus|against|by|/|-")
@@ -304,10 +329,14 @@ def _add_cuts(grammar: Grammar) -> None:
         lambda x, y: (x.number, y.number),
     )
     phrase("route", "<on_map> [from|between] <start:a_place> to|and <end:a_place>", cost=0.8)
+    phrase("several", "<on_map> [at|over|above|for|near] <at:a_place>", _two_places, cost=0.95)
     for axis, amount in (("y", "northing"), ("x", "easting")):
         told = {"axis": axis, "is_coordinate": True}
         phrase(
-            "place", f"<on_map> (over|above|down|across|on|for|near) <+amounts:{amount}>", **told
+            "place",
+            f"<on_map> (over|above|down|across|on|for|near) <+amounts:{amount}>",
+            cost=0.8,
+            **told,
         )
     phrase(
         "profile",

@@ -18,6 +18,7 @@ def add_questions(grammar: Grammar) -> None:
         "<on_map> (area|box|basin|domain|field) &<measure> | <on_map> grid point|cell",
         cost=0.5,
     )
+    phrase("point", "<on_map> [at|over|above|for|near] <at:a_place>", is_coordinate=True, cost=0.8)
     mean = {"measures": (("mean",),)}
     phrase(
         "measure",
