@@ -143,6 +143,10 @@ def _is_for_the_table(request: str, draft: Draft) -> bool:
         return False
     if not (draft.workspace.result or any(outcome.files for outcome in draft.outcomes)):
         return False
+    from ocula.language.scene.climate.claims import is_of_a_place
+
+    if is_of_a_place(request, draft):
+        return False
     if _WHOLE.match(request) or _RELATES.search(request) or not draft.workspace.result:
         return True
     # "The histogram of the volume" is of the scene's data, and "of the volumes" of a column.

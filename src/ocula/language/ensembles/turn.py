@@ -16,6 +16,7 @@ from ocula.language.ensembles import acts, claims, plots
 from ocula.language.ensembles.clause import Clause, Interpreter, Step
 from ocula.language.ensembles.phrases import ensemble_grammar
 from ocula.language.ensembles.vocabulary import names_in
+from ocula.language.scene.climate.claims import is_of_a_place
 from ocula.language.scene.derived.claims import is_of_a_field
 from ocula.language.tokens import tokenize
 from ocula.state.scene import Scene
@@ -137,7 +138,11 @@ def _plan(
         return error if re.search(r"(?i)\b(?:which|all|each|every|the) runs\b", text) else None
     phrases = ensemble_grammar().parse(text, names_in(text, runs, scene))
     clause = Clause(text, phrases, runs, draft)
-    if not claims.may_be_about_runs(clause) or is_of_a_field(text, draft):
+    if (
+        not claims.may_be_about_runs(clause)
+        or is_of_a_field(text, draft)
+        or is_of_a_place(text, draft)
+    ):
         return None
     try:
         return clause, acts.plan(clause, rest_of)
