@@ -15,6 +15,7 @@ from ocula.actions.scene.data import Crop, Ends
 from ocula.actions.scene.solids import PORES, Rank, feature_of, sifted, values_of
 from ocula.actions.scene.surfaces import find_labels
 from ocula.analysis.block import Block
+from ocula.analysis.climate.dates import is_dated
 from ocula.analysis.measuring.distances import is_globe
 from ocula.analysis.measuring.parts import Part, Values, voids
 from ocula.analysis.needs import Need
@@ -178,6 +179,8 @@ def around(center: Vector, radius: float, grid: Grid, region: Region | None) -> 
 
 
 def when(block: Block) -> str:
+    if is_dated(block.source.describe()) and not block.period:
+        return f" at time step {block.selection.time} ({block.time_label})"
     if block.period:
         return f" ({block.period})"
     return f" at time step {block.selection.time}" * (len(block.source.describe().times) > 1)

@@ -13,6 +13,7 @@ from ocula.actions.scene.exact import stream_of
 from ocula.actions.scene.parts import OnPart, when
 from ocula.actions.scene.quantities import OF_SHAPES, Measure, Numbers, Unit, Units
 from ocula.actions.scene.solids import PORES
+from ocula.analysis.climate.points import spot
 from ocula.analysis.measuring.parts import Part
 from ocula.analysis.measuring.sizes import cells_of
 from ocula.analysis.measuring.tables import flattened, write_table
@@ -22,7 +23,7 @@ from ocula.analysis.views import View
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.state.scene import Scene
-from ocula.wording import byte_size, listing, plural, point, quantity, span
+from ocula.wording import byte_size, listing, plural, quantity, span
 
 _OF_NOTHING = {"count", "volume", "fraction", "porosity"}
 """These are 0 where nothing is there."""
@@ -159,8 +160,9 @@ class GetStatistics(OnPart):
                 said += f" ({quantities.percent(share)} of what is labelled)"
             return said
         said = quantities.worded(name, numbers, part.block, units)
+        grid = part.block.field.grid
         is_placed = name in ("min", "max") and len(self.measures) < 3
-        return f"{said} at {point(numbers[f'{name}_position'])}" if is_placed else said
+        return f"{said} at {spot(numbers[f'{name}_position'], grid)}" if is_placed else said
 
     def _notes(self, numbers: Numbers, part: Part, units: Units) -> str:
         block, notes = part.block.outline, ""
