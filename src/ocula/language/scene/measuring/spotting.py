@@ -119,6 +119,7 @@ def _goes_on(asked: list[Stretch], stretch: Stretch) -> bool:
         return False
     again = kinds & last.kinds & set(_LISTED)
     is_place = kinds <= {"extent", "place"} and kinds & last.kinds
+    is_place = is_place or (kinds <= {"extent", "point"} and stretch.has("is_coordinate"))
     if again and kinds <= again | {"subject"}:
         asked.append(replace(last, phrases=[*_but(last, *again), *stretch.phrases]))
     elif (
