@@ -6,6 +6,7 @@ import numpy as np
 
 from ocula.analysis.block import Block
 from ocula.analysis.stacks import overlap
+from ocula.analysis.summary import looks_like_labels
 from ocula.analysis.viewpoint import vector
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
@@ -19,6 +20,14 @@ PATIENT_FRAMES = ("RAS", "LPS")
 def frame_of(block: Block) -> str | None:
     """Where its file says which way the patient lies."""
     return block.grid.frame if block.grid and block.grid.frame in PATIENT_FRAMES else None
+
+
+def is_stored_mask(block: Block) -> bool:
+    """Whether it holds labels as floats, as the masks of FSL and SPM often do."""
+    if not frame_of(block) or np.dtype(block.field.dtype).kind != "f" or block.field.units:
+        return False
+    is_whole = not (block.summary.missing or (block.summary.sample % 1).any())
+    return is_whole and looks_like_labels(block.values.astype(np.int32))
 
 
 def plane_to_read(scene: Scene, block: Block) -> dict[str, Any]:
@@ -58,11 +67,11 @@ def require_overlap(beneath: Block, block: Block) -> None:
         )
 
 
-def resampling(beneath: Block, block: Block) -> str:
+def resampling(beneath: Block, block: Block, is_linear: bool = True) -> str:
     """How data that is laid over a slice comes onto its grid; empty where it has that grid."""
     if not (block.grid and beneath.grid) or block.field.grid == beneath.field.grid:
         return ""
-    how = "by the nearest voxel" if block.is_labels else "linearly"
+    how = "linearly" if is_linear and not block.is_labels else "by the nearest voxel"
     said = f"It has another grid, and is resampled in world space, {how}; nothing is registered."
     own = next(one for one in block.source.describe().fields if one.name == block.field.name).grid
     if own and own.frame != block.grid.frame:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ocula.actions.base import Outcome
 from ocula.actions.scene.adding import AddLayer, beside
-from ocula.actions.scene.aligning import frame_of, plane_to_read
+from ocula.actions.scene.aligning import frame_of, is_stored_mask, plane_to_read
 from ocula.actions.scene.base import OnData, OnLayers, SceneAction, titles, with_field
 from ocula.actions.scene.flow import AddStreamlines
 from ocula.actions.scene.slices import AddSlice
@@ -102,6 +102,8 @@ class ShowData(Styling, OnData):
             tinted = {"color": CHANNEL_COLORS[1], "opacity": None}
             fused = {"colormap": "hot"} if is_scan else tinted
             look |= fused if self.threshold is None else {"colormap": "autumn"}
+        if is_stored_mask(block):
+            look |= {"interpolate": False, "threshold": 0.5}
         return AddSlice(**(look | given), over=layer.id)
 
 

@@ -186,7 +186,8 @@ class AddSlice(Placing, Projecting, AddLayer):
         after: Any = outcome.state
         if self.over is not None:
             pair = _stack(self.over, after, workspace)[0].data, after.chosen
-            how = resampling(*(workspace.load(after, data) for data in pair))
+            beneath, block = (workspace.load(after, data) for data in pair)
+            how = resampling(beneath, block, self.interpolate is not False)
             return replace(outcome, says=f"{outcome.says} {how}".strip())
         if self.like is None:
             return outcome

@@ -16,6 +16,7 @@ from ocula.state.scene import Scene
 
 _LOOSE = ("unknown", "material", "whole", "subject")
 _SEGMENTATION = re.compile(r"label|mask|seg")
+_SCAN = re.compile(r"\.nii(\.gz)?$")
 
 
 def may_name_one(phrase: Phrase) -> bool:
@@ -122,4 +123,8 @@ def _segmentation(scene: Scene, collection: Collection) -> dict[str, tuple[str, 
 def is_segmentation(source: str, scene: Scene) -> bool:
     """Whether a file is named as the labels of the data that is open."""
     name, stem = Path(source).name, stem_of(Path(scene.chosen.source))
+    are_scans = all(map(_SCAN.search, (name, scene.chosen.source)))
+    if are_scans and not _SEGMENTATION.search(stem.lower()):
+        # A patient's folder holds one subject, whose files are named for what they are.
+        return bool(_SEGMENTATION.search(name.lower()))
     return name.startswith(stem) and bool(_SEGMENTATION.search(name.removeprefix(stem).lower()))

@@ -14,16 +14,20 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import layering
 from ocula.language.scene.adding import add, closed_range
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.looks import adjusted, relative
 from ocula.language.scene.reading import Reading, ids, only_source
 from ocula.state.layers import Slice
 from ocula.state.scene import Scene
 
-_LAYING = re.compile("overla|superimpos|fus", re.IGNORECASE)
+_LAYING = re.compile("overla|superimpos|fus|resampl", re.IGNORECASE)
 _LOOKS = ("color", "colormap", "opacity", "range", "color_range", "cutoff")
 
 
 def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[Phrase]:
     """In "overlay A on B in red", A is red; and scans that are set side by side are slices."""
+    if any(_LAYING.match(phrase.text) or "thresh" in phrase.text.lower() for phrase in phrases):
+        is_fused = len(scene.sources) > 1 or any(phrase.kind == "dataset" for phrase in phrases)
+        phrases = list(map(_as_statistic, phrases)) if is_fused else phrases
     named = [at for at, phrase in enumerate(phrases) if phrase.kind == "dataset"]
     kinds = [phrase.kind for phrase in phrases]
     if not named or scene.data is None:
@@ -47,9 +51,20 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
     return [*others[: named[0] + 1], *looks, *others[named[0] + 1 :]]
 
 
+def _as_statistic(phrase: Phrase) -> Phrase:
+    """Of an overlay, "z > 2.3" is a z score and no place."""
+    is_score = phrase.kind == "extent" and re.fullmatch(
+        r"z *(>=?|≥|above) *[\d.]+", phrase.text, re.I
+    )
+    return replace(phrase, kind="range", slots={"low": phrase["low"]}) if is_score else phrase
+
+
 def read(reading: Reading, clause: Clause) -> None:
     if reading.scene.data is None:
         return
+    if clause.has("swap") and clause.has("dataset", "field") and (old := _overlays(reading)):
+        clause.take("swap")
+        reading.apply(actions.RemoveLayer(layers=ids(old)))
     _lay_ground(reading, clause)
     shown = reading.drawn.shown
     if shown and all(layer.kind == "slice" for layer in shown):
@@ -174,7 +189,11 @@ def _read_threshold(reading: Reading, clause: Clause) -> None:
     block = reading.block(reading.data(clause.trial())) if is_new else reading.block_of(there[0])
     said = clause.peek("cutoff", "range")
     is_hiding = clause.takes_away or clause.has("opacity", "fade")
-    if said is None and words and (said := _level(clause)):
+    now = there[0].threshold if there and not is_new else None
+    if said is None and words and now is not None and _is_relative(clause):
+        step = float(f"{(block.summary.max - now) / 10:.1g}")
+        said, least = words[0], round(adjusted(clause, now, step, relative, "threshold"), 9)
+    elif said is None and words and (said := _level(clause)):
         least = said["amounts"][0].value(block)
     elif said is None and words and (clause.takes_away or clause.take("off")):
         said, least = words[0], "none"
@@ -196,6 +215,12 @@ def _read_threshold(reading: Reading, clause: Clause) -> None:
         clause.taken += clause.all("dataset") + others
         clause.do("change")
         reading.focus_on(ids(there))
+
+
+def _is_relative(clause: Clause) -> bool:
+    return clause.has("shift") or bool(
+        clause.verb and clause.verb.slots.keys() & {"sign", "factor"}
+    )
 
 
 def _level(clause: Clause) -> Phrase | None:

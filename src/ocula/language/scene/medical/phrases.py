@@ -175,6 +175,14 @@ def _add_overlays(grammar: Grammar) -> None:
         "(as | for) [the|an|a] underlay | as [the|a] (background|base) image|scan",
         _under,
     )
+    phrase(
+        "several",
+        "(swap|replace|change|switch) the overlay (for|with|to|by) &([the] <dataset>)",
+        _swapped,
+    )
+    phrase("verb", "resample|reslice &([the] <dataset>)", does="add", cost=0.9)
+    phrase("filler", "and overlay [it] $ | suv|t &(threshold|<above>) | at &(z|t|suv <above>)")
+    phrase("colormap", "[in] red [to] yellow &<pause>", colormap="autumn", cost=0.9)
     rule("blocky", "interpolation|interpolating|interpolate")
     phrase(
         "sampling",
@@ -190,6 +198,10 @@ def _add_overlays(grammar: Grammar) -> None:
     )
     phrase("several", "[with] [a] (cutoff | cut off) [<is>|at] <low:amount>", _cut_off)
     phrase("several", "threshold the overlay (at|to|above|from) <low:amount>", _cut_off)
+
+
+def _swapped() -> dict[str, Any]:
+    return several(verb={"does": "add"}, swap={})
 
 
 def _under() -> dict[str, Any]:
@@ -233,6 +245,12 @@ def _of_points(**ends: dict[str, Any]) -> dict[str, Any] | None:
     return ends if any("at" in end for end in ends.values()) else None
 
 
+def _crossing(at: tuple[float, ...]) -> dict[str, Any]:
+    """All the slices go through it."""
+    slices = {"kind": "slice", "is_plural": True}
+    return several(the={}, thing=slices, point={"at": at, "is_coordinate": True})
+
+
 def _so_many(count: int, axis: str) -> dict[str, Any]:
     return several(numbered={"count": count}, axes={"axes": (axis,)}, thing={"kind": "slice"})
 
@@ -240,6 +258,8 @@ def _so_many(count: int, axis: str) -> dict[str, Any]:
 def _add_layouts(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     phrase("convention", "left is left", convention="neurological")
+    phrase("point", "[to|at|through] mni [coordinate~] <at:point>", is_coordinate=True)
+    phrase("several", "[the] crosshair~|cursor [to|at|on] [mni] <at:point>", _crossing)
     rule("hanging", "convention|orientation|view|display|layout|order")
     for name, words, side in (
         ("radiological", "radiological|radiologic|radiology|radiologist's|pacs", "right"),

@@ -41,6 +41,8 @@ def carry_out(reading: Reading, clause: Clause) -> bool:
     if clause.has("lightbox", "three_planes", "columns", "beside"):
         _lay_out(reading, clause)
         return True
+    if reading.scene.is_tiled and _moves_tiles(reading, clause):
+        return True
     if _is_of_slab(reading, clause):
         _slab(reading, clause)
         return True
@@ -147,6 +149,10 @@ def _slab(reading: Reading, clause: Clause) -> None:
     for view in clause.all("plane_view"):
         clause.recast(view, "axes", axes=(view["axis"],))
     bases, said = _bases(reading), clause.all(*slabs.KINDS)[0]
+    if said.get("projection") == "none" and reading.scene.is_tiled and bases[1:]:
+        clause.take_all("projected")
+        _keep_one(reading)
+        return
     if bases and overlays.is_laid_over(reading, clause):
         given = slabs.parameters(clause, reading.block_of(bases[0]), bases[0])
         reading.apply(medical.SetSlab(layers=ids(bases), **given))
@@ -181,6 +187,17 @@ def _slab(reading: Reading, clause: Clause) -> None:
         reading.focus_on(ids(layers))
         windows.read(reading, clause)
         edit(reading, clause, [one for one in reading.scene.layers if one.id in ids(layers)])
+
+
+def _keep_one(reading: Reading) -> None:
+    """Of three planes the axial one, and of a lightbox the one in the middle."""
+    stacks = stacks_of(reading.scene, reading.workspace)
+    fitting = [s for s in stacks if overlays.plane_name(reading, s[0]) == "axial"] or stacks
+    kept = fitting[len(fitting) // 2]
+    reading.apply(medical.TileSlices(each="none"))
+    reading.apply(actions.RemoveLayer(layers=ids(one for s in stacks if s != kept for one in s)))
+    if kept[0].slab:
+        reading.apply(medical.SetSlab(layers=ids(kept[:1]), projection="none"))
 
 
 def _clear(reading: Reading, *kinds: str) -> None:
@@ -224,6 +241,47 @@ def _lay_out(reading: Reading, clause: Clause) -> None:
         edit(reading, clause, [*_bases(reading)])
 
 
+def _moves_tiles(reading: Reading, clause: Clause) -> bool:
+    """Among three planes, "axial slice 60" moves one. A lightbox gives way to one slice that is
+    placed, and turns as a whole."""
+    bases, is_placed = _bases(reading), clause.has("values", "place")
+    is_plain = set(clause.kinds) <= {
+        "thing",
+        "axes",
+        "values",
+        "place",
+        "only",
+        "window",
+        "numbered",
+    }
+    is_plain &= clause.thing.get("kind", "slice") == "slice" and clause.said("thing", "axes")
+    if not is_plain or clause.takes_away or clause.does == "add" or clause.said("another", "also"):
+        return False
+    if any(p.get("by") or p["amounts"][0].of for p in clause.all("values")) or not bases[1:]:
+        return False
+    named = [axis for axes in clause.all("axes") for axis in axes["axes"]]
+    planes = [overlays.plane_name(reading, base) for base in bases]
+    if len(set(planes)) == len(planes):
+        if not (is_placed and len(named) == 1 and named[0] in planes):
+            return False
+        clause.take_all("thing", "axes")
+        edit(reading, clause, [bases[planes.index(named[0])]])
+        return True
+    if clause.does == "move" or not (is_placed or named):
+        return False
+    said = clause.left[0]
+    clause.take_all("only")
+    if not is_placed and (clause.thing.get("is_plural") or not clause.said("thing")):
+        clause.put(said, "lightbox")
+        clause.taken.append(clause.phrases[-1])
+        if not clause.has("numbered"):
+            clause.put(said, "numbered", count=len(bases))
+    _draw_anew(reading, clause, said)
+    if len(_bases(reading)) == 1:
+        reading.apply(medical.TileSlices(each="none"))
+    return True
+
+
 def _set_beside(reading: Reading, clause: Clause, bases: list[Slice]) -> None:
     """Other data in the same planes, each on a tile of its own."""
     data = reading.data(clause)
@@ -249,6 +307,6 @@ def _draw_anew(reading: Reading, clause: Clause, said: Phrase) -> None:
     focus = reading.scene.focus
     stacks = [s for s in stacks_of(reading.scene, reading.workspace) if set(ids(s)) & set(focus)]
     kept = {layer.id for stack in stacks for layer in stack}
-    if gone := [layer for layer in old if layer.id not in kept]:
+    if gone := [one for one in reading.scene.layers if one.id in set(ids(old)) - kept]:
         reading.draft.apply(actions.RemoveLayer(layers=ids(gone)))
     reading.focus_on(focus)

@@ -46,6 +46,9 @@ def answer(reading: Reading, clause: Clause) -> None:
 
 def read(reading: Reading, clause: Clause) -> None:
     _read_short_forms(reading, clause)
+    if any("interpolate" in p.slots for p in clause.all("sampling")) and not clause.has(*_POINTING):
+        slices = [one for one in reading.scene.shown if one.kind == "slice"]
+        reading.focus_on(one.id for one in slices if not reading.block_of(one).is_labels)
     part = next(iter(clause.attributes & {"window_width", "window_level"}), None)
     if not (part or clause.has("window")):
         return
