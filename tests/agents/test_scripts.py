@@ -104,7 +104,8 @@ def test_it_can_be_one_panel_and_gives_way_to_a_typed_plot(table):
         study.apply(ocula.actions.PlotScript(code=HULL, values={"opacity": 0.2})).status == "done"
     )
     turn = study.ask("add a panel B with a histogram of weight")
-    assert turn.status == "done" and "Plot A: generated code" in turn.reply
+    assert turn.status == "done" and "Plot B: histogram" in turn.reply
+    assert study.state["layout"]["others"][0]["program"]["code"] == HULL
     assert study.ask("in panel A, box plot of weight by arm").status == "done"
     assert study.state["program"] is None
 

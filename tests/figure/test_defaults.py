@@ -118,6 +118,20 @@ def test_the_plan_has_the_data_steps_and_then_the_plot(sketch, birds):
     assert picture.startswith("Plot: bar chart with x = island, y = mean")
 
 
+def test_of_several_panels_only_those_whose_plan_changed_are_told_again(sketch, birds):
+    def told(*actions):
+        before = plot.figure
+        lines = ggplot.plan(plot.do(*actions).figure, since=before).splitlines()
+        return [line.partition(":")[0] for line in lines]
+
+    plot = sketch(birds, a.PlotBar(x="island", y="heft"))
+    assert told(a.SetTitle(text="Birds")) == ["Data", "Plot"]
+    assert told(a.AddPanel(), a.PlotHistogram(x="wing")) == ["Data B", "Plot B"]
+    assert told(a.SetTitle(text="Wings")) == []
+    assert told(a.FilterRows(values=["pale"])) == ["Data B", "Plot B"]
+    assert len(ggplot.plan(plot.figure).splitlines()) == 4
+
+
 def test_near_misses_are_matched_and_stated(sketch, birds):
     plot = sketch(birds, a.PlotBox(x="islnad", y="beak"), a.FilterRows(values=["tern", "skua"]))
     for match in ("“islnad” to mean island", "“beak” to mean beak mm", "“tern” to mean Tern Cay"):

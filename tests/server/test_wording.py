@@ -44,6 +44,12 @@ def test_a_plan_is_taken_out_of_a_reply_and_parted(bench):
     assert PATTERNS["PLAN"].search(reply)[0].strip() == plan
     assert [PATTERNS["PLAN_PART"].match(line)[1] for line in plan.splitlines()] == ["Data", "Plot"]
 
+    reply = bench.ask(study, "add a panel B with a histogram of dose")["reply"]
+    lines = bench.get(f"studies/{study}")["plan"].splitlines()
+    parts = [PATTERNS["PLAN_PART"].match(line)[1] for line in lines]
+    assert parts == ["Data A", "Plot A", "Data B", "Plot B"]
+    assert PATTERNS["PLAN"].search(reply)[0].strip().splitlines() == lines[2:]
+
 
 def test_a_table_in_a_reply_is_found(bench):
     reply = bench.ask(bench.open("sample:vortex"), "the maximum pressure at each time step")[

@@ -9,7 +9,7 @@ from ocula.ggplot.recipes import NAMES
 from ocula.state.figure import Figure, Panel
 from ocula.state.figure import steps as s
 from ocula.state.figure.expressions import Call, Column, in_words, level_text
-from ocula.wording import listing, number
+from ocula.wording import dimensions, listing
 
 _ROLES = {
     "x": "x",
@@ -24,21 +24,32 @@ _ROLES = {
 _COORDINATES = {"flip": "on its side", "polar": "polar coordinates"}
 
 
-def plan(figure: Figure) -> str:
-    panels = [panel for panel in figure.panels if panel.is_drawn]
-    width, height = (number(round(side, 1)) for side in figure.page.millimetres)
-    lines = []
-    for letter, panel in zip(ascii_uppercase, panels, strict=False):
-        which = f" {letter}" if len(panels) > 1 else ""
-        if scene := panel.picture:
-            layers = listing((layer.title for layer in scene.shown), most=5)
-            lines.append(f"Picture{which}: {layers}, of {Path(scene.chosen.source).name}.")
-            continue
-        *prepared, drawn = panel.program.plan or ("generated code",) if panel.program else ("",)
-        steps = "; ".join([*_steps(panel.steps), *prepared]) or "the table as it is"
-        lines += [f"Data{which}: {steps}.", f"Plot{which}: {drawn or '; '.join(_plot(panel))}."]
-    lines[-1] += f" {width} × {height} mm."
-    return "\n".join(lines)
+def plan(figure: Figure, since: Figure | None = None) -> str:
+    """Of several panels, only those whose plan is not as it was in `since`."""
+    panels = _panels(figure)
+    is_lettered = len(panels) > 1
+    earlier = _panels(since) if since and is_lettered else []
+    lines = [
+        f"{heading}{f' {ascii_uppercase[place]}' * is_lettered}: {words}."
+        for place, parts in enumerate(panels)
+        if [parts] != earlier[place : place + 1]
+        for heading, words in parts.items()
+    ]
+    size = dimensions(round(side, 1) for side in figure.page.millimetres)
+    return "\n".join(lines) + f" {size} mm." if lines else ""
+
+
+def _panels(figure: Figure) -> list[dict[str, str]]:
+    return [_parts(panel) for panel in figure.panels if panel.is_drawn]
+
+
+def _parts(panel: Panel) -> dict[str, str]:
+    if scene := panel.picture:
+        layers = listing((layer.title for layer in scene.shown), most=5)
+        return {"Picture": f"{layers}, of {Path(scene.chosen.source).name}"}
+    *prepared, drawn = panel.program.plan or ("generated code",) if panel.program else ("",)
+    steps = "; ".join([*_steps(panel.steps), *prepared]) or "the table as it is"
+    return {"Data": steps, "Plot": drawn or "; ".join(_plot(panel))}
 
 
 def _steps(steps: tuple[s.Step, ...]) -> Iterator[str]:

@@ -150,10 +150,12 @@ class Conversation:
         if not draft.state.looks_like(self._timeline.present):
             drawing = self._drawn(draft.state, preview)
             if drawing:
-                draft.state, png, plan = drawing.state, drawing.png, media.plan(drawing.state)
+                draft.state, png = drawing.state, drawing.png
+                plan = media.plan(drawing.state, since=self._timeline.present)
                 notes += drawing.notes
                 warnings += drawing.warnings
                 values = drawing.values | values
+        shows_figure = png is not None and media.kind_of(draft.state) == "figure"
         files = [*(outcome.files for outcome in outcomes), draft.exhibits]
         for role, write in (pair for some in files for pair in some.items()):
             made = write(self._scratch_folder())
@@ -161,7 +163,7 @@ class Conversation:
                 self.extras[f"earlier_{role}"] = earlier
             self.extras[role] = made
             self.workspace.result = kept_table(made, self.workspace) or self.workspace.result
-            is_last_picture = made.suffix == ".png" and not plan
+            is_last_picture = made.suffix == ".png" and not shows_figure
             png = made.read_bytes() if is_last_picture else png
         told = [earlier.turn["reply"] for earlier in self.turns]
         fresh = [note for note in dict.fromkeys(notes) if not any(note in one for one in told)]

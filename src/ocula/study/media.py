@@ -46,13 +46,13 @@ def draw(state: Any, workspace: Workspace, preview: bool = False) -> Drawing | N
     return ggplot.draw(state, workspace, preview)
 
 
-def plan(state: Any) -> str:
+def plan(state: Any, since: Any = None) -> str:
     """A figure's data steps and plot, in words. A scene's actions speak for themselves."""
     if isinstance(state, Scene) or not state.is_drawn:
         return ""
     from ocula import ggplot
 
-    return ggplot.plan(state)
+    return ggplot.plan(state, None if isinstance(since, Scene) else since)
 
 
 def document(state: State, workspace: Workspace, drawing: Drawing | None) -> dict[str, Any]:

@@ -5,8 +5,8 @@
 
 export const MATERIAL_COUNT = /Found (\d) material/;
 export const NUMBERED_FINDINGS = /(?:\n {2}\d+\. .*)+\n?/;
-export const PLAN = /\n(?:Panel [A-Z]\b[^\n]*\n)?(?:Data|Plot): [\s\S]*$/;
-export const PLAN_PART = /^(Data|Plot): (.*)/;
+export const PLAN = /\n(?:Data|Plot|Picture)(?: [A-Z])?: [\s\S]*$/;
+export const PLAN_PART = /^((?:Data|Plot|Picture)(?: [A-Z])?): (.*)/;
 export const ALIGNED_TABLE = /((?:^ {2}(?=.*\S {2}).*\n?){2,})/m;
 export const LISTED_CONTENTS = /(\nIt has \d+ fields?)?:(?:\n {2}.*)+/g;
 export const ASKS_FOR_LAYOUT = /--shape/;
