@@ -1,6 +1,8 @@
 """Finding data: the served folder, uploads, samples and earlier studies."""
 
+import os
 import socket
+import time
 from io import BytesIO
 from pathlib import Path
 
@@ -10,7 +12,9 @@ from PIL import Image
 
 import ocula
 from ocula.server.samples import EXAMPLES
-from ocula.server.uploads import UPLOAD_LIMIT
+from ocula.server.uploads import UPLOAD_LIMIT, sweep
+from ocula.store.journal import Journal, StudyRecord, TurnRecord
+from tests.server.serving import serve
 from tests.sources.writers import dicom
 
 
@@ -82,6 +86,35 @@ def test_a_wrong_upload_is_refused_and_leaves_nothing(bench):
     damaged = upload(bench, "scan.nrrd", b"not a scan").json()["source"]
     status, why = refusal(bench.client.post("studies", json={"source": damaged}))
     assert status == 422 and "scan.nrrd as NRRD" in why
+
+
+def batch_of(home, digit, hours):
+    (folder := home / "uploads" / (digit * 16)).mkdir(parents=True)
+    (folder / "a.csv").write_text("dose,response\n1,2\n")
+    os.utime(folder, (time.time() - hours * 3600,) * 2)
+    return folder / "a.csv"
+
+
+def test_only_old_uploads_that_no_study_names_are_deleted(tmp_path):
+    opened, joined, unused, foreign = (batch_of(tmp_path, digit, 25) for digit in "123x")
+    recent, journal = batch_of(tmp_path, "4", 23), Journal(tmp_path)
+    journal.begin(StudyRecord(str(opened), None, "figure", {}))
+    turn = TurnRecord({}, {"steps": [{"source": str(joined)}]}, 1, 2, {}, {})
+    journal.append(StudyRecord("sample:patients", None, "figure", {}), 1, turn)
+    sweep(tmp_path / "uploads", journal)
+    assert set(tmp_path.glob("uploads/*/*")) == {opened, joined, recent, foreign}
+    assert not unused.parent.exists()
+
+    journal.path.write_text("damaged" * 100)
+    sweep(tmp_path / "uploads", journal)
+    assert opened.exists()
+
+
+@pytest.mark.slow
+def test_a_server_deletes_old_uploads_but_not_the_one_that_it_opens(tmp_path, home):
+    opened, unused = (batch_of(home, digit, 25) for digit in "12")
+    with serve(tmp_path, home, opened):
+        assert opened.exists() and not unused.exists()
 
 
 def test_an_oversized_upload_is_refused_before_it_is_sent(bench):

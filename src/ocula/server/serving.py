@@ -14,6 +14,7 @@ import uvicorn
 from ocula import sources
 from ocula.errors import OculaError
 from ocula.models.endpoints import endpoint_for
+from ocula.server import uploads
 from ocula.server.access import Access, Gate
 from ocula.server.app import PAGE, create_app
 from ocula.server.schemas.start import Opening
@@ -62,6 +63,8 @@ def serve(
             async with workbench.running():
                 query = {"token": access.token}
                 query |= {"study": await workbench.open(source)} if source else {}
+                # Only now: the source may be an old upload, which its study has just named.
+                uploads.sweep(workbench.places.uploads, workbench.archive.journal)
                 address = f"http://{HOST}:{listener.getsockname()[1]}{quote(access.prefix)}/"
                 announce(f"{address}?{urlencode(query)}", workbench.served.folders)
                 await server.serve([listener])

@@ -1,10 +1,10 @@
-"""Files that a browser sends, and folders that it looks into."""
+"""Files that a browser sends, kept in batches for as long as a study names them."""
 
-import os
 import re
 import secrets
 import shutil
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,20 +12,13 @@ import anyio
 
 from ocula.errors import OculaError
 from ocula.server.errors import Missing, TooLarge, WrongKind
-from ocula.server.schemas.start import Folder, FolderEntry, Upload
-from ocula.sources.fence import Fence
+from ocula.server.schemas.start import Upload
 from ocula.sources.labels import LABEL_SUFFIXES
-from ocula.sources.names import (
-    DATA_SUFFIXES,
-    TABLE_SUFFIXES,
-    is_case,
-    is_dicom,
-    is_store,
-    suffix_of,
-    visible_entries,
-)
+from ocula.sources.names import DATA_SUFFIXES, TABLE_SUFFIXES, is_dicom, suffix_of
+from ocula.store.journal import Journal
 from ocula.wording import byte_size
 
+BATCH = r"^[0-9a-f]{16}$"
 UPLOAD_LIMIT = 2 * 2**30
 REFERENCE_LIMIT = 20 * 2**20
 SUFFIXES = sorted({*DATA_SUFFIXES, *TABLE_SUFFIXES})
@@ -33,7 +26,7 @@ _COMPANIONS = (*LABEL_SUFFIXES, ".zraw", ".gz", ".bin", ".dat", ".md")
 """What a header may name, or a reader look for beside its file."""
 _LONGEST_NAME = 200
 _SPARE_DISK = 2**28
-_MOST_ENTRIES = 2000
+_KEPT_SECONDS = 24 * 3600
 
 
 async def receive(body: AsyncIterator[bytes], length: int | None, path: Path, limit: int) -> int:
@@ -101,33 +94,22 @@ def _plain(name: str) -> str:
     return name
 
 
-def listed(typed: str | None, served: Fence) -> Folder:
-    """Only what could be opened, folders first."""
-    path = Path(os.path.realpath(served.admit(served.folders[0] / (typed or ""))))
-    try:
-        os.scandir(path).close()
-    except OSError as error:
-        raise Missing(f"Cannot open the folder {path}: {error.strerror}.") from error
-    paths = visible_entries(path)
-    entries = (_entry(one) for one in paths[: 10 * _MOST_ENTRIES] if served.allows(one))
-    found = sorted(filter(None, entries), key=lambda e: (e.kind != "folder", e.name.casefold()))
-    return Folder(
-        path=str(path),
-        parent=str(path.parent) if path.parent != path and served.allows(path.parent) else None,
-        entries=found[:_MOST_ENTRIES],
-        is_complete=len(found) <= _MOST_ENTRIES and len(paths) <= 10 * _MOST_ENTRIES,
-    )
+def sweep(root: Path, journal: Journal) -> None:
+    """Delete the batches that are a day old and that no study names."""
+    # With a journal that cannot be read, nothing is known to be unused.
+    with suppress(OSError, OculaError):
+        old = (one for one in root.iterdir() if time.time() - one.stat().st_mtime > _KEPT_SECONDS)
+        unused = {one.name for one in old if re.fullmatch(BATCH, one.name)}
+        records = _records(journal)
+        while unused and (record := next(records, None)):
+            unused = {batch for batch in unused if batch not in record}
+        for batch in unused:
+            shutil.rmtree(root / batch, ignore_errors=True)
 
 
-def _entry(path: Path) -> FolderEntry | None:
-    # A name that is not text can be neither sent as JSON nor kept in a journal.
-    with suppress(OSError, UnicodeError):
-        named = {"name": path.name, "path": str(path).encode().decode()}
-        if path.is_dir():
-            is_data = is_store(path) or is_case(path)
-            return FolderEntry(**named, kind="data" if is_data else "folder", bytes=None)
-        if suffix_of(path) in TABLE_SUFFIXES:
-            return FolderEntry(**named, kind="table", bytes=path.stat().st_size)
-        if suffix_of(path) in DATA_SUFFIXES or is_store(path) or is_dicom(path):
-            return FolderEntry(**named, kind="data", bytes=path.stat().st_size)
-    return None
+def _records(journal: Journal) -> Iterator[str]:
+    """The whole journal as text. The studies' sources come first, and settle most batches."""
+    studies = [*journal.untouched(), *journal.studies()]
+    yield from (study["source"] for study in studies)
+    for study in studies:
+        yield repr((journal.find(study["study"]), journal.turns(study["study"])))

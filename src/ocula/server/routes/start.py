@@ -13,7 +13,7 @@ import ocula
 from ocula.analysis.budgets import memory_of
 from ocula.catalog import overview
 from ocula.catalog.database import Catalog
-from ocula.server import choosing, samples, uploads, viewing
+from ocula.server import choosing, folders, samples, uploads, viewing
 from ocula.server.errors import Missing
 from ocula.server.routes.common import Bench, binary, sent, while_wanted
 from ocula.server.schemas.start import (
@@ -67,7 +67,7 @@ def get_sample_thumbnail(name: str) -> FileResponse:
 @router.get("/folder")
 def list_folder(bench: Bench, path: str | None = None) -> Folder:
     """Without a path, the first of the served folders."""
-    return uploads.listed(path, bench.served)
+    return folders.listed(path, bench.served)
 
 
 @receiver.post("/uploads", status_code=201, openapi_extra=_RAW_BODY)
@@ -75,7 +75,7 @@ async def upload_file(
     bench: Bench,
     request: Request,
     name: str,
-    batch: Annotated[str | None, Query(pattern=r"^[0-9a-f]{16}$")] = None,
+    batch: Annotated[str | None, Query(pattern=uploads.BATCH)] = None,
     length: Length = None,
 ) -> Upload:
     """The body is the file. Files that belong together share a batch."""
