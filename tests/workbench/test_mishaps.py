@@ -108,6 +108,18 @@ def test_the_study_is_whole_after_a_reload_and_a_restart(user):
     forgive(user, "net::ERR_")
 
 
+def test_a_study_that_does_not_exist_is_said_to_and_asked_for_once(user):
+    user.page.clock.install()
+    user.page.goto(f"{user.served.base}?study=0badc0de")
+    expect(user.find("heading", "No such study")).to_be_visible()
+    expect(user.find("alert")).to_have_text("There is no study 0badc0de.")
+    user.page.clock.run_for(10_000)
+    user.press("Back to the start", "link")
+    user.press("Studies", "tab")
+    assert sum(url.endswith("0badc0de/events") for url in user.requests) == 1
+    forgive(user, "404")
+
+
 def test_without_webgl_the_servers_picture_is_shown_and_follows_the_controls(user):
     user.context.add_init_script(NO_WEBGL)
     user.page.reload()

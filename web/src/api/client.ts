@@ -7,10 +7,13 @@ const UNREACHABLE = "Ocula's server does not answer. Is `ocula serve` still runn
 /** Whether the server has refused the page's token, as it does after a restart. */
 export const isLockedOut = signal(false);
 
+/** What was asked for does not exist, so asking again is of no use. */
+export class Missing extends Error {}
+
 export function failure(status: number, body: string): Error {
   if (status === 401) isLockedOut.value = true;
   try {
-    return new Error(JSON.parse(body).error ?? body);
+    return new (status === 404 ? Missing : Error)(JSON.parse(body).error ?? body);
   } catch {
     return new Error(status ? `The server answered with the status ${status}.` : UNREACHABLE);
   }

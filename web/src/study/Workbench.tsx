@@ -29,7 +29,7 @@ export function Workbench({ id }: { id: string }) {
     return () => controller.abort();
   }, [session, display]);
 
-  if (session.study.value) {
+  if (session.study.value && !session.isMissing.value) {
     return (
       <BenchContext.Provider value={bench}>
         <Panels />
@@ -41,7 +41,10 @@ export function Workbench({ id }: { id: string }) {
       <Bar />
       <main class="grow">
         {session.outage.value ? (
-          <Empty icon={FileQuestion} title="Could not open this study">
+          <Empty
+            icon={FileQuestion}
+            title={session.isMissing.value ? "No such study" : "Could not open this study"}
+          >
             <p role="alert">{session.outage.value}</p>
             <a class="link" {...linkTo(null)}>
               Back to the start

@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import { about, api, data } from "../api/client";
+import { about, api, data, Missing } from "../api/client";
 import type { Command, Job, Scene, Study, StudyEvent, Turn } from "../api/types";
 import { finishGestures } from "../ui/gesture";
 import { messageOf } from "../ui/loaded";
@@ -24,6 +24,8 @@ export class Session {
   readonly edits = signal<Edit[]>([]);
   /** Why the study is out of reach. */
   readonly outage = signal<string | null>(null);
+  /** Whether the server has no such study, and is no longer asked for it. */
+  readonly isMissing = signal(false);
   /** Why the last thing that was sent was not taken. */
   readonly refusal = signal<string | null>(null);
 
@@ -43,6 +45,8 @@ export class Session {
   constructor(readonly id: string) {}
 
   connect(signal: AbortSignal): void {
+    const gone = new AbortController();
+    signal.addEventListener("abort", () => gone.abort());
     follow(
       this.id,
       {
@@ -52,9 +56,11 @@ export class Session {
         onLost: () =>
           api.GET("/api/v1/studies/{study}", about(this.id)).catch((error) => {
             this.outage.value = messageOf(error);
+            this.isMissing.value = error instanceof Missing;
+            if (this.isMissing.value) gone.abort();
           }),
       },
-      signal,
+      gone.signal,
     );
   }
 
