@@ -164,4 +164,5 @@ def steps_of(reading: Reading, clause: Clause, data: Parameters, is_span: bool) 
     if first == last and not between["last"]:
         # At the first step, "since the first step" is up to the last.
         last = len(reading.block(data).source.describe().times) - 1
-    return {"steps": tuple(range(min(ends), max(ends) + 1)) if is_span else (first, last)}
+    every = range(min(first, last), max(first, last) + 1)
+    return {"steps": tuple(every) if is_span else (first, last)}
