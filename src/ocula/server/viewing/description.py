@@ -316,5 +316,3 @@ class View(Document):
     """How the view falls short of the exported picture."""
     refusal: str | None
     """Why a browser cannot draw it, and must show the server's picture."""
-    is_picture: bool = False
-    """Whether that is how it is meant to be seen, as a map is."""

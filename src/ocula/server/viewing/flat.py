@@ -25,7 +25,7 @@ def describe(scene: Scene, workspace: Workspace) -> View:
         scale=(1, 1, 1), length_units=("°", "°", ""), pose=_STILL, lamps=(), voxels=(), shapes=(),
         clouds=(), marks=(), triad=None, panes=(), shown=(), bytes=0, budget=0, notes=(),
         sliders=tuple(_sliders(layer, scene, workspace) for layer in scene.layers),
-        refusal="A map is drawn by Cartopy.", is_picture=True,
+        refusal="Maps are drawn by Cartopy.",
     )  # fmt: skip
 
 
