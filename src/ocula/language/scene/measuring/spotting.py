@@ -23,7 +23,7 @@ _KNOWN |= {"channels"}
 _LISTED = ("labels", "material", "field", "time", "point", "range", "plane", "solid", "part")
 _LISTED += ("blocks",)
 """What a question may go on to ask again of: "at step 0 and at step 2"."""
-_AS_TYPED = ("title", "name", "saturate", "ruler", "window_question", "projected")
+_AS_TYPED = ("title", "map", "name", "saturate", "ruler", "window_question", "projected")
 _LEADS = re.compile(r"(in|inside|within|for|on|at|over|between|of|using|with)\b", re.IGNORECASE)
 _GUESSED = re.compile(r"\b(?:of|in|inside|is|are|does|much|track|follow) (?:the )?$", re.IGNORECASE)
 
