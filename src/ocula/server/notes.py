@@ -5,9 +5,9 @@ from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
-from ocula.server.places import write_whole
 from ocula.server.schemas.data import Chart
 from ocula.server.schemas.studies import JobKind, Resolved, Step
+from ocula.sources.atomic import write_whole
 
 THUMBNAIL = "thumbnail.png"
 FILES = "files"

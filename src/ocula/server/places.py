@@ -9,7 +9,8 @@ import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import uuid4
+
+from ocula.sources.atomic import write_whole
 
 API = "api/v1"
 VIEW = "view"
@@ -83,11 +84,3 @@ class Places:
 
 def url_of(study: str, *parts: object) -> str:
     return "/".join(map(str, [API, "studies", study, *parts]))
-
-
-def write_whole(path: Path, content: bytes | memoryview) -> Path:
-    """Another process sees all of it or none."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid4().hex}")
-    draft.write_bytes(content)
-    return draft.replace(path)

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ocula.knowledge.tuning.files import writing
 from ocula.knowledge.tuning.measures import Change, Comparison
+from ocula.sources.atomic import writing
 from ocula.wording import plural
 
 SIGNIFICANT = 0.05

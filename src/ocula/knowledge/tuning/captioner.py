@@ -10,11 +10,11 @@ from PIL import Image
 from safetensors import SafetensorError
 from safetensors.torch import load, save
 
-from ocula.knowledge.tuning.files import replace
 from ocula.knowledge.tuning.pairs import Pair, open_picture
 from ocula.models import vision
 from ocula.progress import progress
 from ocula.settings import Settings
+from ocula.sources.atomic import write_whole
 
 MOST_TOKENS = 48
 _BATCH = 32
@@ -58,7 +58,7 @@ class Captioner:
             features = load(path.read_bytes())["features"]
         except (OSError, SafetensorError):
             features = self._loaded.features(open_picture(picture))
-            replace(path, save({"features": features}))
+            write_whole(path, save({"features": features}))
         return features
 
     @torch.no_grad()

@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from ocula.errors import OculaError
-from ocula.knowledge.tuning.files import replace
+from ocula.sources.atomic import write_whole
 
 VERSION = 1
 
@@ -23,7 +23,9 @@ class Checkpoint:
 
 
 def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
-    replace(path, save(checkpoint.arrays, {"version": str(VERSION), "step": str(checkpoint.step)}))
+    write_whole(
+        path, save(checkpoint.arrays, {"version": str(VERSION), "step": str(checkpoint.step)})
+    )
 
 
 def read_checkpoint(path: Path) -> Checkpoint:

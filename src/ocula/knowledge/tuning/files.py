@@ -1,4 +1,4 @@
-"""Files that an interruption or a second run never leaves half written."""
+"""One run at a time in a folder."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,22 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ocula.errors import OculaError
-
-
-def replace(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.part")
-    with writing(path.parent):
-        draft.write_bytes(content)
-        draft.replace(path)
-
-
-@contextmanager
-def writing(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        raise OculaError(f"Cannot write to {folder}: {error.strerror or error}.") from error
+from ocula.sources.atomic import writing
 
 
 @contextmanager

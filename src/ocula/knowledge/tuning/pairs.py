@@ -12,7 +12,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ocula.errors import OculaError
 from ocula.ggplot.csv_files import FORMULA
-from ocula.knowledge.tuning.files import replace
+from ocula.sources.atomic import write_whole
 from ocula.sources.tables import read_table
 from ocula.wording import listing, plural
 
@@ -73,9 +73,9 @@ def add_drafts(folder: Path, drafts: Sequence[Pair]) -> list[str]:
         cells = pd.concat([old, cells[~cells["picture"].isin(old["picture"])]]).fillna("")
         if given != _as_csv(old):
             names = (folder / f"{TABLE}.{number}.bak" for number in count(1))
-            replace(copy := next(name for name in names if not name.exists()), given)
+            write_whole(copy := next(name for name in names if not name.exists()), given)
             notes.append(f"The table as you saved it is kept as {copy.name}.")
-    replace(path, _as_csv(cells))
+    write_whole(path, _as_csv(cells))
     return notes
 
 

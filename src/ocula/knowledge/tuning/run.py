@@ -10,7 +10,7 @@ from random import Random
 
 from ocula.errors import OculaError
 from ocula.knowledge.tuning import adoption, others
-from ocula.knowledge.tuning.files import alone_in, replace
+from ocula.knowledge.tuning.files import alone_in
 from ocula.knowledge.tuning.judge import judge
 from ocula.knowledge.tuning.measures import Change, Comparison, compare, paired
 from ocula.knowledge.tuning.pairs import Pair, read_pairs
@@ -21,6 +21,7 @@ from ocula.models.team import Team
 from ocula.models.vision.scope import Scope
 from ocula.progress import progress
 from ocula.settings import Settings
+from ocula.sources.atomic import write_whole
 from ocula.sources.fingerprints import fingerprint
 from ocula.wording import plural
 
@@ -114,7 +115,7 @@ def tune(
             [Said(pair.picture, pair.caption, old, new) for pair, old, new in said],
         )  # fmt: skip
         text = json.dumps({"version": RECIPE, **asdict(report)}, indent=2, default=str)
-        replace(report.files["report"], text.encode())
+        write_whole(report.files["report"], text.encode())
     return report
 
 
@@ -163,7 +164,7 @@ def _captions(
         from ocula.knowledge.tuning.captioner import Captioner
 
         captions = Captioner(settings, adapter).captions(pairs)
-        replace(path, json.dumps(captions).encode())
+        write_whole(path, json.dumps(captions).encode())
         return captions
 
 

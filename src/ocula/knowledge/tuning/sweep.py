@@ -16,9 +16,10 @@ from ocula.analysis.viewpoint import Compass, vector
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
 from ocula.knowledge.tuning import pairs
-from ocula.knowledge.tuning.files import alone_in, replace
+from ocula.knowledge.tuning.files import alone_in
 from ocula.knowledge.tuning.pairs import Pair
 from ocula.progress import progress
+from ocula.sources.atomic import write_whole
 from ocula.state.base import Page
 from ocula.state.layers import Isosurface, Label, Labels, Layer, Volume
 from ocula.state.scene import Annotations, Camera, Scene
@@ -68,7 +69,7 @@ def sweep(
                 path = folder / f"{_slug(f'{stem} {subject.title} {view} {look}')}.png"
                 count += 1
                 if not path.exists():
-                    replace(path, render.draw(shot, workspace).png)
+                    write_whole(path, render.draw(shot, workspace).png)
                 if path.name not in known:
                     caption = caption or _draft(subject, path, describe)
                     drafts.append(Pair(path, caption, f"{stem}: {subject.title}", str(view)))

@@ -14,11 +14,12 @@ from ocula.errors import OculaError
 from ocula.models.embeddings import find_embedder
 from ocula.models.endpoints import without_models
 from ocula.server.errors import WrongKind
-from ocula.server.places import API, write_whole
+from ocula.server.places import API
 from ocula.server.schemas.start import Check, Checks, Dataset, Datasets
 from ocula.server.workers.desk import Desk
 from ocula.server.workers.turns import shrunk
 from ocula.settings import Settings
+from ocula.sources.atomic import write_whole
 from ocula.study import checkup, opening
 from ocula.study.conversation import Conversation
 from ocula.study.improvement import Improvement

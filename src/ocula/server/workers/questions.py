@@ -19,9 +19,9 @@ from ocula.errors import Refusal
 from ocula.server import viewing
 from ocula.server.errors import Missing
 from ocula.server.notes import FILES
-from ocula.server.places import write_whole
 from ocula.server.schemas.data import About, Cells, Chart, Estimate
 from ocula.server.workers.desk import Desk
+from ocula.sources.atomic import write_whole
 from ocula.state.scene import Scene
 from ocula.study import files, media
 from ocula.study.conversation import Conversation

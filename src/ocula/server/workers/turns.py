@@ -17,13 +17,14 @@ from ocula.errors import OculaError
 from ocula.progress import tell
 from ocula.server import viewing
 from ocula.server.notes import FILES, THUMBNAIL, Exhibits, Standing
-from ocula.server.places import API, write_whole
+from ocula.server.places import API
 from ocula.server.schemas.start import Opening
 from ocula.server.schemas.studies import JobKind, Resolved, Step
 from ocula.server.workers.charts import chart_of
 from ocula.server.workers.desk import Desk
 from ocula.server.workers.paths import admit_paths
 from ocula.sources.addresses import redacted
+from ocula.sources.atomic import write_whole
 from ocula.sources.fence import Outside
 from ocula.state.scene import Scene
 from ocula.store.journal import Journal
