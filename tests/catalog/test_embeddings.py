@@ -32,8 +32,9 @@ def test_a_partial_download_is_no_model_and_a_damaged_one_is_named():
     for extra in (-1, 0):
         assert embeddings.find_embedder(settings) is None
         assert "words alone" in embeddings.check().detail
-        for name, size in embeddings._SIZES.items():
-            (path := embeddings._folder(settings) / name).parent.mkdir(parents=True, exist_ok=True)
+        for name, size in embeddings.MINILM.sizes.items():
+            path = embeddings.MINILM.folder(settings) / name
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(bytes(size + extra))
     with pytest.raises(OculaError, match="damaged"):
         embeddings.find_embedder(settings)

@@ -1,7 +1,6 @@
 """Texts as vectors that lie close when they mean the same: MiniLM, on this machine's CPU."""
 
 import os
-import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -10,15 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ocula.errors import OculaError
+from ocula.models.hub import Download
 from ocula.runtime.doctor import Check
 from ocula.settings import Settings, load_settings
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 WIDTH = 384
 _BATCH = 16
 _TOKENIZER, _NETWORK = "tokenizer.json", "onnx/model_quantized.onnx"
-_SIZES = {_TOKENIZER: 711_661, _NETWORK: 22_972_370}
+MINILM = Download(
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    {_TOKENIZER: 711_661, _NETWORK: 22_972_370},
+    "the embedding model for catalog search",
+    called="the embedding model",
+)
 
 
 class Embedder:
@@ -61,38 +65,12 @@ class Embedder:
 
 def find_embedder(settings: Settings) -> Embedder | None:
     """None unless the model is installed. Nothing is downloaded."""
-    return None if _missing(settings) else _loaded(_folder(settings))
+    return None if MINILM.missing(settings) else _loaded(MINILM.folder(settings))
 
 
 def install(settings: Settings | None = None) -> None:
     """Download what is missing of the model."""
-    settings = settings or load_settings()
-    if not (missing := _missing(settings)):
-        return
-    if settings.offline:
-        raise OculaError(
-            "The embedding model is not installed, and Ocula is set to stay offline. Run "
-            "`ocula doctor --install` once with a network and without OCULA_OFFLINE."
-        )
-    folder, size = _folder(settings), sum(_SIZES[name] for name in missing)
-    print(
-        f"Downloading the embedding model for catalog search, once: {size / 1e6:.0f} MB of "
-        f"{MODEL} from Hugging Face into {folder}",
-        file=sys.stderr,
-    )
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
-
-    try:
-        for name in missing:
-            (folder / name).unlink(missing_ok=True)
-            hf_hub_download(MODEL, name, revision=REVISION, local_dir=folder, token=False)
-    except Exception as error:  # the hub's, its HTTP client's and the disk's share no base
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
-        raise OculaError(
-            f"Could not download the embedding model: {cause}. Check the network and the free "
-            "disk space, and run `ocula doctor --install`: finished files are kept."
-        ) from error
+    MINILM.fetch(settings or load_settings())
 
 
 def check() -> Check:
@@ -100,22 +78,11 @@ def check() -> Check:
     try:
         if embedder := find_embedder(settings):
             embedder.embed(["a trial"])
-            return Check(name, True, f"{MODEL}, at {_folder(settings)}")
+            return Check(name, True, f"{MINILM.name}, at {MINILM.folder(settings)}")
     except OculaError as error:
         return Check(name, False, "It cannot be loaded.", str(error))
     detail = "It is not installed, so the catalog is searched by words alone."
     return Check(name, False, detail, "Run `ocula doctor --install`, or let `catalog add` do so.")
-
-
-def _folder(settings: Settings) -> Path:
-    return settings.cache / "models" / f"{MODEL.partition('/')[2]}-{REVISION[:8]}"
-
-
-def _missing(settings: Settings) -> list[str]:
-    paths = {name: _folder(settings) / name for name in _SIZES}
-    return [
-        n for n, path in paths.items() if not path.is_file() or path.stat().st_size != _SIZES[n]
-    ]
 
 
 @cache
