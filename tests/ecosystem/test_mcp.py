@@ -56,6 +56,7 @@ async def test_an_assistant_gets_the_picture_and_the_numbers_and_leaves_a_study(
     assert [turn.status for turn in ocula.resume(study).turns] == ["done", "done"]
 
 
+@pytest.mark.slow
 def test_every_action_has_a_schema_that_stands_alone():
     names = [getattr(ocula.actions, name).action for name in ocula.actions.__all__]
     for one in repertoire.find("", names, "", None).facts["actions"]:

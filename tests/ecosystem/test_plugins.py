@@ -104,6 +104,7 @@ def python(code, environment):
     return json.loads(done.stdout.splitlines()[-1])
 
 
+@pytest.mark.slow
 def test_a_plugged_format_is_read_and_a_plugged_action_answers_to_its_words(example):
     request = "hot spot outline at 40% in red, then view from the top"
     found, errors = ocula("ask", "lesion.df3", request, *SMALL, **example)
@@ -139,8 +140,10 @@ WORDINGS = {
 
 
 @pytest.mark.slow
-def test_every_word_of_a_call_is_accounted_for(example):
+def test_plugins_load_when_called_for_and_every_word_is_accounted_for(example):
     code = f"""
+assert ocula.open("lesion.npy").ask("what is the maximum?").status == "done"
+assert not {{"ocula_example", "ocula.plugins", "mcp"}} & sys.modules.keys()
 turns = [ocula.open("lesion.df3", size=(200, 150)).ask(words) for words in {[*WORDINGS]}]
 found = [(turn.status, [step for step in turn.actions if step["ok"]]) for turn in turns]"""
     for (words, wanted), (status, steps) in zip(
@@ -201,14 +204,6 @@ def test_a_broken_plugin_is_named_and_breaks_nothing_else(faulty):
         "detail": "the reader .df3",
         "fix": "",
     } in checks
-
-
-@pytest.mark.slow
-def test_no_plugin_is_loaded_for_a_request_that_needs_none(example):
-    code = """
-assert ocula.open("lesion.npy").ask("what is the maximum?").status == "done"
-found = [name for name in ("ocula_example", "ocula.plugins", "mcp") if name in sys.modules]"""
-    assert python(code, example) == []
 
 
 @pytest.mark.slow

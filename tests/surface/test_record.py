@@ -3,7 +3,7 @@ import pytest
 from tests.surface.record import RENEW, breaks, recorded
 from tests.surface.survey import PARTS
 
-SLOW = {"keys": [pytest.mark.slow]}
+SLOW = dict.fromkeys(("routes", "keys"), pytest.mark.slow)
 
 
 @pytest.mark.parametrize("part", [pytest.param(one, marks=SLOW.get(one, ())) for one in PARTS])

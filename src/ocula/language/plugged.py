@@ -1,12 +1,13 @@
 """Clauses that call a plugin's action by its `words`, with its parameters by name or in order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ocula.actions import plugged
 from ocula.actions.base import Action
 from ocula.actions.reference import is_column
+from ocula.actions.scene.base import OnData
 from ocula.analysis.tables import columns_of
 from ocula.engine.draft import Draft, Unclear
 from ocula.language.common import base_grammar
@@ -21,9 +22,14 @@ _Value = tuple[str, Any]
 
 _DRESSINGS = ("set_style", "set_title", "set_background", "set_size", "set_view")
 """What can follow a call in the same breath. Anything else may have been meant to narrow it."""
-_MOST_CALLS = 8
-_OF_THE_DATA = ("source", "field", "component", "time")
+_MOST_CALLS = _MOST_VALUES = 8
 _KINDS = {"integer": "number", "number": "number", "string": "text", "boolean": "switch"}
+
+
+class _Slot(NamedTuple):
+    kind: str
+    """Of the unnamed values that it takes; its own name, where only its own will do."""
+    choices: list[str]
 
 
 def interpret(request: str, draft: Draft, built_in: Interpreter) -> bool:
@@ -39,9 +45,7 @@ def interpret(request: str, draft: Draft, built_in: Interpreter) -> bool:
             before, after = request[: call.start].strip(" ,;."), request[call.end :].strip(" ,;")
             if before:
                 built_in(before, draft)
-            with draft.clause(
-                request[call.start :].strip(" ,;.") if not call["ends"] else call.text
-            ):
+            with draft.clause((call.text if call["ends"] else request[call.start :]).strip(" ,;.")):
                 _carry_out(definition, call, "" if call["ends"] else after, draft, built_in)
             if after and call["ends"]:
                 built_in(after, draft)
@@ -79,8 +83,10 @@ def _grammar() -> Grammar:
     for kind, category in (("number", "number"), ("number", "percent"), ("color", "color")):
         rule("value", f"<own:{category}>", lambda own, kind=kind: (kind, own))
     rule("value", "<own:named>", lambda own: own)
-    rule("value", "<own:quoted> ", lambda own: ("text", own), cost=0.1)
-    rule("link", "{of|for|with|by|per|using|at|in|from|to|and|vs|versus|against|,|the|a|an}")
+    rule("value", "<own:quoted>", lambda own: ("text", own), cost=0.1)
+    rule("link", "[,] [and] [of|for|with|by|per|using|at|in|from|to|vs|versus|against] [<article>]")
+    rule("article", "the")
+    rule("article", "a|an", cost=0.2)  # Dearer than a value, since a column may be named so.
     rule("given", "[<link>] <name:parameter> [<is>] <own:value>", lambda name, own: (name, own))
     rule("given", "[<link>] <own:value> [as [the]] <name:parameter>", lambda name, own: (name, own))
     rule("given", "[<link>] <name:switch>", lambda name: (name, ("switch", True)))
@@ -95,7 +101,8 @@ def _grammar() -> Grammar:
         lambda own: (None, own) if own[0] != "color" else None,
         cost=0.1,
     )
-    call = "(^ | <joint>) [<lead>] <name:action> {<+given:given>}"
+    values = "[<+given:given> " * _MOST_VALUES + "]" * _MOST_VALUES
+    call = f"(^ | <joint>) [<lead>] <name:action> {values}"
     grammar.phrase(
         "call", f"{call} [of|on|for it|this] [please] ($ | <joint> !<narrowing>)", ends=True
     )
@@ -108,17 +115,16 @@ def _names(definition: type[Action], draft: Draft) -> Lexicon:
     # A dash between two names is a token, where a hyphen is none.
     dashed = (words.replace("-", "–") for words in definition.words)
     names.add_names("action", dict.fromkeys([*definition.words, *dashed, definition.action], True))
-    for name, schema in _schemas(definition).items():
-        names.add_names("switch" if _kind(schema) == "switch" else "parameter", {name: name})
-        choices = (own for one in _alternatives(schema) for own in one.get("enum", ()))
-        names.add_names("named", {own: (name, own) for own in choices if isinstance(own, str)})
+    for name, (kind, choices) in _slots(definition).items():
+        names.add_names("switch" if kind == "switch" else "parameter", {name: name})
+        names.add_names("named", {choice: (name, choice) for choice in choices})
     if not isinstance(state, Scene):
         columns = columns_of(state, draft.workspace)
         names.add_names("named", {name: ("column", name) for name in columns})
-    elif state.data:
+    elif state.data and definition.applies_to is Scene:
         fields = draft.workspace.describe(state, state.data.source).fields
         names.add_names("named", {one.name: ("field", one.name) for one in fields})
-        names.update("parameter", {"time step": "time", "timestep": "time", "step": "time"})
+        names.update("parameter", dict.fromkeys(("time step", "timestep", "step"), "time"))
     return names
 
 
@@ -126,19 +132,10 @@ def _parameters(
     definition: type[Action], given: Sequence[tuple[str | None, _Value]]
 ) -> dict[str, Any]:
     """A value with no name goes to the first free parameter of its kind."""
-    schemas, found = _schemas(definition), dict[str, Any]()
+    slots, found = _slots(definition), dict[str, Any]()
     for name, (kind, value) in sorted(given, key=lambda one: one[0] is None):
-        fitting = (
-            own
-            for own, schema in schemas.items()
-            if own not in found
-            and (
-                kind == own
-                if own in _OF_THE_DATA or "enum" in str(schema)
-                else kind == _kind(schema)
-            )
-        )
-        name = name or next(fitting, None)
+        free = (own for own in slots if own not in found and slots[own].kind == kind)
+        name = name or next(free, None)
         if name is None or name in found:
             raise Unclear(f"I cannot tell what {value} is for. {_usage(definition)}")
         found[name] = value
@@ -149,21 +146,19 @@ def _parameters(
 
 
 @cache
-def _schemas(definition: type[Action]) -> dict[str, dict[str, Any]]:
-    schemas: dict[str, dict[str, Any]] = definition.model_json_schema()["properties"]
-    return schemas
-
-
-def _alternatives(schema: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    yield from schema.get("anyOf", [schema])
-
-
-def _kind(schema: dict[str, Any]) -> str:
-    own = _KINDS.get(next(_alternatives(schema)).get("type", ""), "")
-    return "column" if is_column(schema) else own
+def _slots(definition: type[Action]) -> dict[str, _Slot]:
+    slots = {}
+    for name, schema in definition.model_json_schema()["properties"].items():
+        kind, schema = "column" * is_column(schema), schema.get("anyOf", [schema])[0]
+        choices = [own for own in schema.get("enum", ()) if isinstance(own, str)]
+        is_apart = choices or (definition.applies_to is Scene and name in OnData.model_fields)
+        kind = name if is_apart else kind or _KINDS.get(schema.get("type"), "")
+        slots[name] = _Slot(kind, choices)
+    return slots
 
 
 def _usage(definition: type[Action]) -> str:
-    own = listing(name for name in _schemas(definition) if name not in ("source", "component"))
+    hidden = ("source", "component") if definition.applies_to is Scene else ()
+    own = listing(name for name in _slots(definition) if name not in hidden)
     example = "".join(f', as in "{one}"' for one in definition.examples[:1])
     return f"The {definition.words[0]} takes {own or 'no parameters'}{example}."
