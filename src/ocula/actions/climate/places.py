@@ -229,10 +229,6 @@ class SetSection(MapAction):
             {one.id for one in scene.layers if not _is_cut(one, scene, workspace)}
         )
         after = _square_on(recropped(scene, workspace, x, y, z, facing=axis))
-        if not any(layer.kind == "slice" for layer in after.shown):
-            drawn = AddSlice().apply(after, workspace).state
-            assert isinstance(drawn, Scene)
-            after = recropped(drawn, workspace, facing=axis)
         block = workspace.load(after, after.chosen)
         west, south, _ = block.bounds[0]
         where = [areas.latitude(south)] * (lat is not None)
@@ -241,6 +237,10 @@ class SetSection(MapAction):
             raise Refusal(
                 f"{', '.join(where)} is on land, or masked: it has no value at any level."
             )
+        if not any(layer.kind == "slice" for layer in after.shown):
+            drawn = AddSlice().apply(after, workspace).state
+            assert isinstance(drawn, Scene)
+            after = recropped(drawn, workspace, facing=axis)
         what = "profile" if len(where) == 2 else "section"
         says = (
             f"Drew the {what} of {block.short_name} at {', '.join(where)}, the nearest cells, "

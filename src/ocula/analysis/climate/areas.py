@@ -46,7 +46,7 @@ def eastward(first: float, second: float) -> Range:
     if first <= second:
         return first, min(second, first + 360)
     width = (second - first) % 360 or 360
-    if width > (_LONG_WAY if second <= 0 < first else 180):
+    if width < 360 and (width >= _LONG_WAY or (width > 180 and not second <= 0 < first)):
         return second, first
     return first, first + width
 

@@ -84,7 +84,7 @@ def _add_cells(sheet: "Sheet", layer: Layer, array: Array) -> None:
         extend = None
     elif sheet.frame:
         drawn = sheet.ax.imshow(
-            script.new("cells", sheet.on_page(array, sheet.pixels, field)), origin="lower",
+            script.new("cells", sheet.on_page(array, sheet.pixels, field)), origin="lower", interpolation="none",
             extent=script.let("extent", item(sheet.pixels.attrs, "extent")), cmap=cmap, **scale,
             aspect=sheet.ax.get_aspect(), transform=sheet.ax.transData, **_look(layer),
         )  # fmt: skip

@@ -34,7 +34,6 @@ def draw(scene: Scene, workspace: Workspace, preview: bool) -> Drawing:
     # `write` outlives the turn, and must not keep the sheet and its data.
     script, companions = sheet.script.text(_DOCSTRING), sheet.fields.companions
     figure, style = value(sheet.figure), sheet.style
-    figure.set_layout_engine("none")
 
     def write(folder: Path) -> dict[str, Path]:
         for name in companions:

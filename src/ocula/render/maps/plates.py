@@ -17,7 +17,6 @@ def plate(scene: Scene, workspace: Workspace) -> Plate:
     sheet = Sheet(scene, workspace)
     figure, found = value(sheet.figure), list[Lettering]()
     sheet.saved("png")
-    figure.set_layout_engine("none")
 
     def note(text: Any, renderer: Any) -> None:
         if text.get_visible() and text.get_text().strip():

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.artist import setp
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -28,6 +31,7 @@ _LIBRARIES = ("cartopy.crs as ccrs", "matplotlib.pyplot as plt", "xarray as xr")
 _PLT = Term("plt", lambda: None)
 _LEAST_PRINTED_POINTS = 7
 _MOST_PIXELS = 2400
+_KINDS = {"slice": "The values", "isosurface": "Contour lines", "glyphs": "Arrows"}
 
 
 class Sheet:
@@ -77,7 +81,14 @@ class Sheet:
         return style
 
     def saved(self, kind: str, dpi: float | None = None) -> bytes:
-        return saved(value(self.figure), self.style, kind, dpi)
+        figure = value(self.figure)
+        if layout := figure.get_layout_engine():
+            # Left to `savefig`, laying it out would draw it all once more.
+            with rc_context(self.style), np.errstate(invalid="ignore"):
+                FigureCanvasAgg(figure)
+                layout.execute(figure)
+            figure.set_layout_engine(None)
+        return saved(figure, self.style, kind, dpi)
 
     def array(self, layer: Layer) -> Array:
         return self.fields.of(plane_of(layer, self.scene, self.workspace))
@@ -104,7 +115,7 @@ class Sheet:
 
     def _draw(self) -> None:
         script, scene = self.script, self.scene
-        script.comment("The data")
+        script.say_comment("The data")
         first = self.array((scene.shown or scene.layers)[0])
         groups = [list(layers) for _, layers in groupby(scene.shown, _group)]
         arrays = [self.array(layers[0]) for layers in groups]
@@ -118,7 +129,8 @@ class Sheet:
         else:
             self.ax = script.new("ax", self.figure.add_subplot())
         for layers, array in zip(groups, arrays, strict=True):
-            script.comment(" and ".join(one.title for one in layers[:2]).capitalize())
+            kind = _KINDS.get(layers[0].kind, layers[0].kind.capitalize())
+            script.comment(f"{kind} of {array.plane.short_name}")
             if len(self.along) > 1:
                 add_layers(self, layers, array)
             else:
@@ -182,7 +194,14 @@ class Sheet:
         script, ax, asked = self.script, self.ax, self.scene.annotations
         script.comment("Annotations, and the picture itself")
         for lines in self.labelled:
-            script.do(ax.clabel(lines, fmt="%g", fontsize="x-small"))
+            labels = script.new("labels", ax.clabel(lines, fmt="%g", fontsize="x-small"))
+            if (
+                self.bars
+                and value(labels)
+                and lightness(to_hex(value(labels)[0].get_color())) < 0.5
+            ):
+                paper = {"facecolor": "white", "edgecolor": "none", "alpha": 0.5, "pad": 0.5}
+                script.do(script.imported(setp)(labels, bbox=paper))
         if asked.outline is False:
             script.do(ax.set_frame_on(False))
         (left, right), (bottom, top) = value(ax).get_xlim(), value(ax).get_ylim()

@@ -51,6 +51,12 @@ def spell_out(reading: Reading, clause: Clause, grid: Grid) -> None:
             clause.recast(extent, "extent", **_between("z", at, at))
         elif "levels" in extent.slots:
             clause.recast(extent, "extent", **_between("z", *layer(extent, grid)))
+        elif grid.places and extent.get("is_coordinate"):
+            # Its x and y have no unit, but a box on it is in degrees.
+            ends = {
+                end: Amount(extent[end].number) for end in ("low", "high") if end in extent.slots
+            }
+            clause.recast(extent, "extent", **extent.slots | ends)
 
 
 def _between(axis: str, low: float, high: float) -> dict[str, Any]:
