@@ -193,6 +193,23 @@ def cgns(path):
         _node(floor, "PointRange", "IndexRange_t", np.array([[1, 1, 1], [7, 5, 1]], "i4"))
 
 
+def write_bar(path):
+    """A cantilever whose tip moves down by 0.0016."""
+    bar = duct()
+    bar["Displacement"] = np.outer(bar.points[:, 0] ** 2, (0, 0, -1e-4))
+    bar["stress"] = 4 - bar.points[:, 0]
+    bar.save(path)
+
+
+def write_swirl(path):
+    """A Gaussian vortex about the z axis, with Q > 0 within a radius of 1 / sqrt(2)."""
+    grid = pv.ImageData(dimensions=(33, 33, 5), spacing=(0.125,) * 3, origin=(-2, -2, 0))
+    x, y, _ = grid.points.T
+    grid["temperature"] = 300 + x
+    grid["velocity"] = np.c_[-y, x, 0 * x] * np.exp(-(x**2) - y**2)[:, None]
+    grid.save(path)
+
+
 CASES = {
     "a.vtm": vtm,
     "blocks.pvd": vtm_series,

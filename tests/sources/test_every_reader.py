@@ -55,7 +55,7 @@ def first_values(path, **options):
 def test_every_reader_of_volumes_is_covered(tmp_path):
     covered = {DATA_SUFFIXES.get(suffix_of(tmp_path / name), "dicom.Dicom") for name in WRITERS}
     covered |= {DATA_SUFFIXES[suffix_of(tmp_path / name)] for name in MICROSCOPES}
-    assert covered == set(READERS) - {"exodus.Exodus"}
+    assert covered == set(READERS) - {"exodus.Exodus", "openfoam.OpenFoam", "cgns.Cgns"}
 
 
 def test_values_and_places(path, capfd):

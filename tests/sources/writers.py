@@ -113,6 +113,23 @@ def dicom(folder, heights=(0, 2, 4, 6, 8), values=VOLUME, prefix="im", rle=False
     return folder
 
 
+def one_block(path):
+    vtk(member := path.with_name("block.vti"))
+    kind, entry = "vtkMultiBlockDataSet", f'<DataSet index="0" file="{member.name}"/>'
+    path.write_text(f'<VTKFile type="{kind}" version="1.0"><{kind}>{entry}</{kind}></VTKFile>')
+
+
+def in_pieces(path):
+    from vtkmodules.vtkIOParallelXML import vtkXMLPImageDataWriter
+
+    vtk(whole := path.with_name("whole.vti"))
+    reader = pv.get_reader(whole).reader
+    writer = vtkXMLPImageDataWriter(file_name=str(path), number_of_pieces=2, end_piece=1)
+    writer.SetInputConnection(reader.GetOutputPort())
+    writer.Write()
+    whole.unlink()
+
+
 def gzip_in_parts(path):
     plain = path.with_name("plain.nii")
     nifti(plain)
@@ -128,6 +145,8 @@ SPACED = {
     "a.vtk": vtk,
     "text.vtk": lambda path: vtk(path, binary=False),
     "a.pvd": pvd,
+    "a.vtm": one_block,
+    "a.pvti": in_pieces,
     "a.nii": nifti,
     "a.nii.gz": nifti,
     "parts.nii.gz": gzip_in_parts,

@@ -94,7 +94,9 @@ class Place(Placing, OnData):
         normal = self.direction((x, y, z) if along else None)
         if block.flat_axis is not None and abs(normal[block.flat_axis]) == 1:
             raise Refusal("The data lies in that plane; give one that cuts across it.")
-        return self.point(normal, block), normal
+        if self.position is None:
+            return self.point(normal, block), normal
+        return block.center + normal * (self.position - normal @ block.center), normal
 
 
 class _OnSheets(OnLayers):

@@ -11,7 +11,7 @@ from ocula.analysis.flow.simplices import LEVELS, VALUES, VECTORS, Simplices, To
 from ocula.analysis.measuring.sizes import Array, widths
 from ocula.errors import Refusal
 from ocula.sources.grid import Grid
-from ocula.wording import number, point
+from ocula.wording import number, point, span
 
 _INSIDE = 1e-6
 """Of the data's size: a plane on its very edge would cut nothing, and is moved in by this."""
@@ -56,6 +56,9 @@ class Domain:
     def plane(self, origin: Array, normal: Array) -> Sheet:
         reach = np.stack(np.meshgrid(*np.reshape(self._data.bounds, (3, 2))), -1) @ normal
         margin = _INSIDE * np.ptp(reach)
+        if not reach.min() - margin <= origin @ normal <= reach.max() + margin:
+            ends = span(reach.min(), reach.max(), self._block.length_units)
+            raise Refusal(f"That plane is outside the data, which across it runs from {ends}.")
         place = np.clip(origin @ normal, reach.min() + margin, reach.max() - margin)
         cut = self._data.slice(normal, origin=origin + normal * (place - origin @ normal))
         simplices, axis = self._simplices(cut), int(np.abs(normal).argmax())

@@ -78,6 +78,8 @@ class OpenFoam(Composite):
                 seen.add(path.resolve())
                 waiting += sorted(path.iterdir())
             elif path.is_file():
+                if _TIME.fullmatch(path.parent.name) and not path.stat().st_size:
+                    raise ValueError(f"{path.parent.name}/{path.name} is empty")
                 yield path
 
     def _admit_includes(self) -> None:

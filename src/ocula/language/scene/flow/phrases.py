@@ -13,7 +13,7 @@ _VORTICES = (
 )
 _BEYOND = {
     'find drag or lift, which need the viscous stress; there is "the pressure force on" a patch': (
-        "(drag|lift) (force~|coefficient~ | &(on|and <word> on))", 0.95,
+        "(drag|lift) (force~|coefficient~ | &(on | and drag|lift))", 0.95,
     ),
     'find a heat flux, which needs the material; there is "the flux of temperature"': (
         "heat (flux|flow|transfer)", 1.5,
