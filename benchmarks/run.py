@@ -28,6 +28,7 @@ BENCHMARKS = {
     "objectives": "exploration paper --data {data} --out {scratch}",
     "measurements": "measurements {data}/volumes --gib 0.5",
     "ensembles": "ensembles {scratch}",
+    "replay": "replay {scratch}",
     "workbench_load": "workbench_load",
     "catalog_search": "catalog_search {data}/catalog",
     "tuning": "tuning {scratch}",

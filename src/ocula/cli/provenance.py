@@ -1,8 +1,9 @@
 """The commands on a study that is there already: `history`, `replay` and `export`."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 from typer.core import TyperCommand
@@ -12,6 +13,7 @@ from ocula.cli import options, output
 from ocula.cli.options import Json, Memory, Out, Scheduler, Size, StudyId
 
 if TYPE_CHECKING:
+    from ocula.actions.exports import Format
     from ocula.settings import Settings
     from ocula.study.replay import Replay
 
@@ -105,7 +107,7 @@ def replay(
         raise typer.BadParameter("it goes with --on.", param_hint="--own-view")
     with output.reporting(as_json):
         pixels, settings = options.size_of(size), options.settings_with(memory, scheduler=scheduler)
-        again, is_crate = _opened(study, data or [], settings)
+        again, is_crate = _opened(study, data or [], settings, needs_data=not own_view)
         if on:
             _replay_on(again, on, out, own_view, pixels, as_json)
         turns = []
@@ -121,16 +123,21 @@ def replay(
         output.conclude(again.conversation, turns, out, as_json)
 
 
-def _opened(study: str, data: list[str], settings: "Settings") -> tuple["Replay", bool]:
+def _opened(
+    study: str, data: list[str], settings: "Settings", needs_data: bool
+) -> tuple["Replay", bool]:
     """And whether it is a crate."""
     from ocula.study.replay import Replay
 
     path = Path(study).expanduser()
-    is_folder = (path / "ro-crate-metadata.json").exists()
-    if is_folder or not study.isalnum():
+    # The folder of a study's outputs has the study's name.
+    is_a_name = (
+        re.fullmatch("[0-9a-fA-F]*|last", study) and not (path / "ro-crate-metadata.json").exists()
+    )
+    if path.suffix.lower() == ".zip" or (path.exists() and not is_a_name):
         from ocula.study.crate import open_crate
 
-        return open_crate(path, data, settings), True
+        return open_crate(path, data, settings, needs_data), True
     if data:
         raise typer.BadParameter("it is for a crate; --on takes other data.", param_hint="--data")
     return Replay(study, settings), False
@@ -156,7 +163,7 @@ def _replay_on(
     if as_json:
         repeated = {move.request for move in recipe.moves.values() if not move.is_undone}
         turns = [old.turn for old in again.recorded if old.turn["request"] in repeated]
-        document = {"study": again.record.id, "turns": turns}
+        document: dict[str, Any] = {"study": again.record.id, "turns": turns}
         document |= {"figure" if "source" in recipe.final else "scene": recipe.final}
         document |= {"files": {"image": batch.files["contact_sheet"]} | batch.files}
         document |= {"results": batch.listed(), "warnings": batch.warnings}
@@ -210,8 +217,8 @@ def export(
         else:
             from ocula.study.files import export as write_export
 
-            warnings = again.finish()
-            written, more["reply"] = write_export(again.conversation, kind.value, folder)
+            warnings, form = again.finish(), cast("Format", kind.value)
+            written, more["reply"] = write_export(again.conversation, form, folder)
             files = {kind.value: written}
         output.warn(warnings, err=True)
         if as_json:

@@ -83,7 +83,8 @@ class Conversation:
         job = self.job(request, team)
 
         def work(draft: Draft) -> None:
-            if like is None and (asked := read_again(request)):
+            asked = read_again(request, self.state, self.workspace.folder)
+            if asked and like is None:
                 from ocula.study.reuse.turn import in_words
 
                 draft.adopt(in_words(self, asked, job.draft()))

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from ocula.language.common import base_grammar
 from ocula.language.grammar import Grammar
 from ocula.sources.names import DATA_SUFFIXES, TABLE_SUFFIXES
 
@@ -10,6 +11,7 @@ STAND_IN = "ᛟ"
 """With a number, it takes the place of a path or a pattern, which would be many tokens."""
 
 _TIFF = ".tif", ".tiff", ".ome.tif", ".ome.tiff"
+_FORMATS: dict[str, tuple[str, ...]]
 _FORMATS = {suffix[1:]: (suffix,) for suffix in {*DATA_SUFFIXES, *TABLE_SUFFIXES} - {".map", ".e"}}
 _FORMATS |= dict.fromkeys(("nifti", "nii"), (".nii", ".nii.gz")) | {"tif": _TIFF, "tiff": _TIFF}
 _FORMATS |= {"netcdf": (".nc", ".nc4"), "excel": (".xlsx", ".xls", ".xlsm"), "dicom": ()}
@@ -17,7 +19,7 @@ _FORMATS |= {"netcdf": (".nc", ".nc4"), "excel": (".xlsx", ".xls", ".xlsm"), "di
 
 @cache
 def grammar() -> Grammar:
-    grammar = Grammar()
+    grammar = base_grammar()
     _add_repeating(grammar)
     _add_files(grammar)
     _add_manners(grammar)
@@ -45,12 +47,20 @@ def _add_repeating(grammar: Grammar) -> None:
     )
     grammar.rule(
         "redo",
-        "repeat | replay | [re] apply | reapply | redo | re do | rerun | re run | reuse | process"
-        " | reproduce | replicate | batch [process|apply|run|render]",
+        "repeat | replay | [re] apply | reapply | redo | re do | process"
+        " | batch [process|apply|run|render]",
     )
+    # Without an object, "rerun all the simulations" asks for something else.
+    grammar.phrase("repeat", "(rerun | re run | reuse | reproduce | replicate) (<it> | &<on>)")
     grammar.phrase(
         "repeat",
-        "<redo> [<it>] | [<verb>] <it> [again] | [do] likewise | ditto | again | now (do | &for)",
+        "[in] [just|exactly] the same way | likewise | [just] like this [one]",
+        is_manner=True,
+    )
+    grammar.phrase("filler", "<verb>")
+    grammar.phrase(
+        "repeat",
+        "<redo> [<it>] | [<verb>] <it> [again] | ditto | now do",
     )
 
 
@@ -62,10 +72,11 @@ def _add_files(grammar: Grammar) -> None:
         rule("format", f"[.] {word} | {word}s", suffixes=suffixes)
     rule(
         "data",
-        "file~ | scan~ | dataset~ | data set~ | volume~ | run~ | simulation~ | case~ | image~"
-        " | stack~ | table~ | spreadsheet~ | patient~ | subject~ | specimen~ | experiment~ | mesh~"
-        " | data file~ | tomogram~ | member~",
+        "scan~ | volume~ | run~ | simulation~ | case~ | image~ | stack~ | patient~ | subject~"
+        " | specimen~ | experiment~ | mesh~ | tomogram~ | member~ | sample~",
+        may_be="rows",
     )
+    rule("data", "[data] file~ | dataset~ | data set~ | table~ | spreadsheet~ | workbook~")
     rule("set", "[<format>] [ct|mri|mr|result~|output] <data> | <format> [series]")
     rule("dir", "folder | directory | dir")
     rule("in", "in | from | under | inside")
@@ -75,23 +86,37 @@ def _add_files(grammar: Grammar) -> None:
         " | (beside | alongside | next to) (it | this [one])"
         " | <in> [the] [<dir>] <folder:stem> [<dir>]"
         " | <in> [the] <dir> [named|called] <folder:word> | <in> the <folder:word> <dir>",
+        may_be="files",
     )
-    rule("all", "(all | each | every [one|single]) [of] [the|these|those|my] | the | these | my")
+    rule("all", "(all | each | every [one|single]) [of] [the|these|those|my]")
+    rule("the", "the | these | those | my")
+    rule(
+        "rest",
+        "others | rest [of them] | (other|remaining) (ones | <count:number>)",
+        may_be="parts",
+    )
     rule("names", "<+named:name> {[,] [and] <+named:name>}")
     rule("on", "for | on | to | with | across | over | of | using")
     phrase(
         "files",
-        "[<on>] [<all>] ((other|remaining) [<number>] (<set> | ones) | others"
-        " | rest [of (the|my) <set> | of them | of (the|this) <dir>]) [<where>]",
+        "[<on>] [<all>|<the>] ((other|remaining) [<count:number>] <set> | <rest>"
+        " | rest of ((the|my) <set> | (the|this) <dir>)) [<where>]",
         others=True,
     )
     phrase(
         "files",
-        "[<on>] <all> [<number>] <set> [<where>] | [<on>] everything <where>"
-        " | <on> (the|this) [whole|entire] <dir> | <on> [the] <dir> <folder:word>"
+        "[<on>] <all> [<count:number>] <set> [<where>] | [<on>] everything <where>"
+        " | [<on>] <the> <set> <where> | [<on>] (the|this) [whole|entire] <dir>"
+        " | <on> [the] <dir> <folder:word>"
         " | <on> the <folder:word> <dir>",
     )
-    phrase("files", "[<on>] [<all>] [<set>] [matching|named|called|like] <names> [<data>|<dir>]")
+    phrase(
+        "files",
+        named := "[<all>|<the>] [<set> [matching|named|like]] <names> [<data>|<dir>]",
+        is_bare=True,
+    )
+    phrase("files", f"<on> {named}")
+    phrase("files", "<on> all", may_be="parts")
     phrase(
         "except",
         "(except [for] | but not | other than | apart from | excluding | skipping | without)"
@@ -110,6 +135,7 @@ def _add_manners(grammar: Grammar) -> None:
         " | (let~|give|giving) <each> [have|use] its own <looks>"
         " | (without | don't | do not) (fix~|lock~|keep~) the <looks>"
         " | [with] (auto (scale~|range~) | autoscale~) [<each>]"
+        " | let~ the <looks> (adapt | adjust | vary) [(to|for) <each>]"
         " | (fit~|scale~|frame~) <each> [separately|individually]",
     )
     # These are what is done in any case.

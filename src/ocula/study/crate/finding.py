@@ -9,6 +9,7 @@ from ocula.errors import OculaError
 from ocula.sources import kind_of, locate
 from ocula.sources.collection import Collection
 from ocula.sources.names import is_dicom, suffix_of
+from ocula.sources.patterns import is_pattern, matching
 from ocula.study.crate.contents import DATA, Source
 from ocula.wording import listing
 
@@ -65,7 +66,7 @@ def _candidates(
 
 def _exists(path: Path) -> bool:
     with suppress(OSError, ValueError):
-        return path.exists()
+        return path.exists() or bool(is_pattern(path) and matching(path))
     return False
 
 

@@ -7,16 +7,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from ocula.agents.briefing import withholding
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError
 from ocula.sources import fingerprint
 from ocula.sources.addresses import is_url
-from ocula.sources.names import is_dicom, is_dicom_folder, kind_of, stem_of
+from ocula.sources.names import kind_of, stem_of
+from ocula.sources.patterns import is_pattern
 from ocula.sources.samples import sample_note
-from ocula.state.scene import Scene
 from ocula.store.journal import Json
-from ocula.study import files, media
+from ocula.study import files
 from ocula.study.conversation import Conversation
 from ocula.study.crate.contents import (
     DATA,
@@ -27,7 +26,7 @@ from ocula.study.crate.contents import (
     Source,
 )
 from ocula.study.crate.metadata import metadata
-from ocula.study.crate.privacy import Scrubber
+from ocula.study.crate.privacy import SERIES, Scrubber, is_series
 from ocula.study.references import addressed, sources_in, sources_of
 from ocula.study.replay import Replay
 from ocula.study.report import write_report
@@ -46,26 +45,11 @@ def write_crate(replay: Replay, path: Path) -> list[str]:
         raise OculaError(f"The study {record.id} has no turns to hand on yet.")
     turns = [_turn(at, replay) for at in range(len(replay.recorded))]
     sources = _sources(record.start, turns, workspace)
-    names = {address: source.name for address, source in sources.items()}
-    folders = [Path(one).parent for one in names if not is_url(one)]
-    folders += [workspace.settings.home, workspace.settings.cache, Path.home()]
-    names |= {record.folder: DATA, f"{record.folder}/": DATA} if record.folder else {}
-    hidden = {Path(a).name: Path(s.name).name for a, s in sources.items() if s.kind == "dicom"}
-    hidden = {
-        name: instead for name, instead in hidden.items() if len(name) > 3 and not name.isdigit()
-    }
-    start = media.state_from(record.start)
-    withhold = str if isinstance(start, Scene) else withholding(start, workspace)
-    scrub = Scrubber(names, folders, hidden, withhold)
-    begun = {"source": record.source, "start": record.start, "turns": turns}
-    contents = Contents(
-        id=record.id,
-        created=record.created,
-        kind=record.kind,
-        has_folder=bool(record.folder),  # type: ignore[arg-type]
-        sources=[*sources.values()],
-        **scrub(begun),
-    )
+    scrub = Scrubber(replay, {address: source.name for address, source in sources.items()})
+    begun = scrub({"source": record.source, "start": record.start, "turns": turns})
+    about: Json = {"id": record.id, "created": record.created, "kind": record.kind}
+    about |= {"has_folder": bool(record.folder), "sources": [*sources.values()]}
+    contents = Contents.model_validate(about | begun)
     carried = {s.name: Path(address) for address, s in sources.items() if s.kind == "carried"}
     if (size := sum(one.stat().st_size for one in carried.values())) > MOST_CARRIED_BYTES:
         raise OculaError(
@@ -85,12 +69,9 @@ def write_crate(replay: Replay, path: Path) -> list[str]:
             for name, (_, own) in parts.items():
                 archive.write(own, name)
         (root / "crate").replace(path)
-        drawn = " ".join(
-            _LETTERING.findall(
-                "".join(one.read_text("utf-8") for one in root.glob("outputs/*.svg"))
-            )
-        )
-    return [*warnings, *_disclosures(contents, drawn, withhold)]
+        vectors = "".join(one.read_text("utf-8") for one in root.glob("outputs/*.svg"))
+    drawn = " ".join(_LETTERING.findall(vectors))
+    return [*warnings, *_disclosures(contents, drawn, scrub.withhold)]
 
 
 def _disclosures(contents: Contents, drawn: str, withhold: Callable[[str], str]) -> Iterator[str]:
@@ -131,7 +112,7 @@ def _sources(start: Json, turns: list[Json], workspace: Workspace) -> dict[str, 
 
 
 def _local(path: Path, mark: str, taken: set[str], workspace: Workspace) -> Source:
-    if not path.exists():
+    if not (path.exists() or is_pattern(path)):
         raise OculaError(f"A crate is made from the study's data, and {path} is gone.")
     folder, about = workspace.folder, dict[str, object]()
     name = path.relative_to(folder).as_posix() if folder in path.parents and folder else path.name
@@ -139,9 +120,8 @@ def _local(path: Path, mark: str, taken: set[str], workspace: Workspace) -> Sour
         about, mark = {"kind": "carried"}, fingerprint([path])
     elif sample_note(path):
         about = {"kind": "sample", "sample": stem_of(path)}
-    elif is_dicom(path) or (path.is_dir() and is_dicom_folder(path)):
-        # Folders and files are often named after the patient.
-        about, name = {"kind": "dicom"}, "DICOM-series"
+    elif is_series(path):
+        about, name = {"kind": "dicom"}, SERIES
     else:
         about = {"kind": "table" if kind_of(path) == "table" else "file"}
         about["bytes"] = path.stat().st_size if path.is_file() else None

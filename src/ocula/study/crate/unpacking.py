@@ -41,8 +41,9 @@ from ocula.wording import byte_size
 Root = Path | ZipPath
 
 
-def open_crate(path: Path, data: Sequence[str], settings: Settings) -> Replay:
-    """`data` names files and folders in which to look, besides the crate's own and its parent."""
+def open_crate(path: Path, data: Sequence[str], settings: Settings, needs_data: bool) -> Replay:
+    """`data` names files and folders in which to look, besides the crate's own and its parent.
+    Only a study that is to be applied to other files, in views of their own, does without it."""
     path = path.absolute()
     path = path.parent if path.name in (METADATA, JOURNAL) else path
     with _opened(path) as root:
@@ -61,7 +62,7 @@ def open_crate(path: Path, data: Sequence[str], settings: Settings) -> Replay:
         scene = start if isinstance(start, Scene) else Scene()
         return Workspace(settings).source(scene, str(candidate)).fingerprint()
 
-    places |= find_data(outside, data, beside, mark)
+    places |= find_data(outside, data, beside, mark) if needs_data else {}
     folder = _folder(contents, places, data, path)
     whole = moved(contents.model_dump(), places | {DATA: folder or DATA})
     record = StudyRecord(
@@ -121,7 +122,7 @@ def _contents(root: Root, path: Path) -> Contents:
             raise OculaError(f"{path.name} was made by a newer Ocula; upgrade to open it.")
         contents = Contents.model_validate(document)
         for state in (contents.start, *(turn.state for turn in contents.turns)):
-            media.state_from(state)
+            state |= media.state_from(state).model_dump(mode="json")
     except ValidationError as error:
         first = error.errors()[0]
         problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
@@ -170,7 +171,7 @@ def _folder(
         return None
     for source in contents.sources:
         parts = PurePosixPath(source.name).parts[1:]
-        if source.kind not in ("url", "carried") and parts:
+        if source.kind != "carried" and source.name in places and parts:
             own = Path(places[source.name])
             return str(
                 own.parents[len(parts) - 1] if own.parts[-len(parts) :] == parts else own.parent

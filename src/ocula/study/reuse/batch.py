@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import xxhash
 from pydantic import ByteSize
 
+import ocula
 from ocula.actions.common import SetSize
 from ocula.analysis.workspace import Workspace
 from ocula.errors import OculaError, Refusal
@@ -21,7 +23,8 @@ from ocula.sources.addresses import name_of, remembered
 from ocula.state.scene import Scene
 from ocula.store.journal import Json
 from ocula.study import files, media
-from ocula.study.reuse.job import Job, Order, Result
+from ocula.study.reuse.job import Job, Order
+from ocula.study.reuse.outputs import Result
 from ocula.study.reuse.recipe import Recipe
 from ocula.study.reuse.summary import measurements, write_summary
 from ocula.study.reuse.targets import names_of
@@ -32,7 +35,8 @@ OWN_VIEW = "--own-view lets each file have its own"
 _MOST_PROCESSES = 8
 _FILES_A_PROCESS = 6
 """A process takes as long to start as several small pictures do to draw."""
-_HEADROOM = 4
+_HEADROOM, _LEAST_MEMORY = 4, 2**29
+"""Each process has room for so many times the study's own data, and for so many bytes."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Batch:
 
     def listed(self) -> list[Json]:
         """Each file, as JSON."""
-        keys = "source", "name", "status", "reason", "skipped", "warnings", "files"
+        keys = "source", "name", "status", "reason", "skipped", "reply", "warnings", "files"
         return [
             {key: getattr(result, key) for key in keys} | {"values": values} | result.state
             for result, values in zip(self.results, measurements(self.results), strict=True)
@@ -89,18 +93,23 @@ def run_batch(
         held = _held(state, workspace)
         warnings += _changed(state, workspace, fingerprints or {})
     settings, processes = _shared(workspace, len(sources))
+    moves = [(move.request, move.steps, move.is_undone) for move in recipe.moves.values()]
+    budgets = workspace.settings.memory, workspace.settings.transfer
+    shaping = ocula.__version__, recipe.start, moves, held, pixels, budgets
     order = Order(
-        recipe,
-        held,
-        _columns(recipe, workspace),
-        pixels,
-        out.absolute(),
-        settings,
-        fence.present(),
-        remembered(),
+        recipe=recipe,
+        held=held,
+        columns=_columns(recipe, workspace),
+        notes=_notes(recipe, workspace),
+        pixels=pixels,
+        out=out.absolute(),
+        settings=settings,
+        fence=fence.present(),
+        urls=remembered(),
+        mark=xxhash.xxh3_128_hexdigest(ascii(shaping).encode()),
     )
-    mark, results = order.mark, []
-    jobs = (Job(order, *own, mark) for own in zip(sources, names_of([*sources]), strict=True))
+    jobs = (Job(order, *own) for own in zip(sources, names_of([*sources]), strict=True))
+    results = []
     with files.writing(out):
         try:
             with (
@@ -143,6 +152,14 @@ def _changed(state: Any, workspace: Workspace, fingerprints: dict[str, str]) -> 
             yield f"{name_of(source)} has changed; the view is fitted to it as it is now."
 
 
+def _notes(recipe: Recipe, workspace: Workspace) -> tuple[str, ...]:
+    with suppress(OculaError):
+        if isinstance(start := media.state_from(recipe.start), Scene):
+            own = (workspace.describe(start, one) for one in (recipe.source, *recipe.companions))
+            return tuple(note for description in own for note in description.notes)
+    return ()
+
+
 def _columns(recipe: Recipe, workspace: Workspace) -> tuple[str, ...]:
     with suppress(OculaError):
         if "source" in recipe.start:
@@ -172,8 +189,7 @@ def _shared(workspace: Workspace, count: int) -> tuple[Settings, int]:
         # A model's keys do not travel.
         none = dict.fromkeys(("model", "model_url", "model_key"))
         return settings.model_copy(update=none | dict.fromkeys(ROLES, RoleSettings())), 1
-    room = workspace.memory // (_HEADROOM * workspace.held) if workspace.held else 1
-    room = _MOST_PROCESSES if not workspace.held and workspace.memory > 2**30 else room
+    room = workspace.memory // max(_HEADROOM * workspace.held, _LEAST_MEMORY)
     processes = max(min(os.cpu_count() or 1, _MOST_PROCESSES, count // _FILES_A_PROCESS, room), 1)
     return settings.model_copy(
         update={"memory": ByteSize(workspace.memory // processes)}

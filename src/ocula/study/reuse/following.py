@@ -44,10 +44,11 @@ class Following:
     places: Mapping[str, str]
     """The new address of each of the recipe's sources."""
     workspace: Workspace
+    is_fixed: bool
+    said: list[str] = field(default_factory=list)
     values: list[tuple[str, Json]] = field(default_factory=list)
     """Each outcome's, after the request that it answers."""
     files: list[tuple[str, Callable[[Path], Path]]] = field(default_factory=list)
-    fingerprints: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     unanswered: list[str] = field(default_factory=list)
     _fields: dict[str, str] = field(default_factory=dict)
@@ -160,6 +161,8 @@ class Following:
                 layers.require_own(scene, given.get("layer"))
             if move.is_question and after.data and not given.get("field"):
                 self.workspace.field(scene, after.data)
+        if self.is_fixed and name == "add_isosurface" and given.get("value") is None:
+            given = given | _level(after, layers)
         action = _afresh(actions._from_json({"action": name, "parameters": given}))
         try:
             draft.apply(action)
@@ -205,11 +208,13 @@ class Following:
         return timeline.advanced(scene), layers
 
     def _keep(self, move: Move, outcomes: list[Outcome], has_borrowed: bool) -> None:
+        asked = [name for step in move.steps for name in step["parameters"].get("measures") or ()]
         for outcome in outcomes:
             self.warnings += outcome.warnings
-            self.fingerprints |= outcome.fingerprints
+            self.said += [outcome.says] * bool(outcome.says)
             if not has_borrowed or move.is_question:
-                self.values += [(move.request, outcome.values)] * bool(outcome.values)
+                first = {name: outcome.values[name] for name in asked if name in outcome.values}
+                self.values += [(move.request, first | outcome.values)] * bool(outcome.values)
                 self.files += outcome.files.items()
 
     def _compare(self, theirs: Scene, ours: Scene) -> None:
@@ -224,6 +229,13 @@ class Following:
         if old != new:
             drawn = listing(f"{one.title} of {one.coloring.field}" for one in ours.shown)
             self.warnings.append(f"Its layers are not the study's: it has {drawn or 'none'}.")
+
+
+def _level(after: Scene, layers: Counterparts) -> Json:
+    """An isovalue that was chosen from the histogram names nothing, and so is held. Halfway is the
+    same in every mask."""
+    new = (one for one in after.layers if one.kind == "isosurface" and one.id not in layers.ids)
+    return next(({"value": one.value} if one.value != 0.5 else {} for one in new), {})
 
 
 def _afresh(action: Action) -> Action:

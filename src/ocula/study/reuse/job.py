@@ -1,19 +1,15 @@
-"""One file's share of the work: its picture and numbers, kept so that a rerun can skip it."""
+"""One file's share of the work: its picture and its numbers."""
 
-import json
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
-
-import xxhash
 
 import ocula
 from ocula.analysis.workspace import Workspace
-from ocula.engine.draft import Status
 from ocula.errors import OculaError, Refusal
 from ocula.models.team import Team
 from ocula.runtime.aside import aside
@@ -22,38 +18,17 @@ from ocula.sources import address_of, fence, fingerprint, kind_of
 from ocula.sources.addresses import is_url, name_of, remember
 from ocula.sources.names import TABLE_SUFFIXES, suffix_of
 from ocula.state.scene import Scene
-from ocula.store.journal import Json
-from ocula.study import files, media
+from ocula.study import media
 from ocula.study.references import moved
 from ocula.study.reuse.companions import companion_of
 from ocula.study.reuse.following import Following
+from ocula.study.reuse.outputs import Outputs, Result
 from ocula.study.reuse.recipe import Recipe
 from ocula.study.reuse.views import View
 from ocula.wording import listing
 
 if TYPE_CHECKING:
     from ocula.study.reuse.scales import Scales
-
-FOLDER_ENDING = "_files"
-_RECEIPT = ".replay.json"
-
-
-@dataclass(frozen=True)
-class Result:
-    source: str
-    name: str
-    """What its outputs are called."""
-    status: Status = "failed"
-    reason: str = ""
-    skipped: bool = False
-    """Whether it was finished before."""
-    warnings: list[str] = field(default_factory=list)
-    answers: list[tuple[str, Json]] = field(default_factory=list)
-    files: dict[str, str] = field(default_factory=dict)
-    tables: list[str] = field(default_factory=list)
-    """The roles of the files that hold measurements."""
-    state: Json = field(default_factory=dict)
-    """The scene or the figure, under that key."""
 
 
 @dataclass(frozen=True)
@@ -64,19 +39,16 @@ class Order:
     held: "View | Scales | None"
     columns: tuple[str, ...]
     """Those of the study's table that it asked for by name."""
+    notes: tuple[str, ...]
+    """What the reader said of the study's own data."""
     pixels: tuple[int, int] | None
     out: Path
     settings: Settings
     fence: fence.Fence | None
     urls: tuple[str, ...]
     """With their passwords."""
-
-    @property
-    def mark(self) -> str:
-        """Of all that shapes a result, besides the data."""
-        moves = [(move.request, move.steps, move.is_undone) for move in self.recipe.moves.values()]
-        shaping = ocula.__version__, self.recipe.start, moves, self.held, self.pixels
-        return xxhash.xxh3_128_hexdigest(ascii(shaping).encode())
+    mark: str
+    """Of all that shapes a result, besides the data."""
 
 
 @dataclass(frozen=True)
@@ -84,47 +56,33 @@ class Job:
     order: Order
     source: str
     name: str
-    mark: str
 
     def run(self) -> Result:
         try:
             return aside(self._result)
         except OculaError as error:
             with suppress(OculaError, OSError):
-                self._clear()
+                Outputs(self.order.out, self.name).clear()
             return Result(self.source, self.name, reason=str(error))
 
-    @property
-    def _folder(self) -> Path:
-        return self.order.out / f"{self.name}{FOLDER_ENDING}"
-
-    @property
-    def _image(self) -> Path:
-        return self.order.out / f"{self.name}.png"
-
     def _result(self) -> Result:
-        fence.put_up(self.order.fence)
-        for url in self.order.urls:
+        order, outputs = self.order, Outputs(self.order.out, self.name)
+        fence.put_up(order.fence)
+        for url in order.urls:
             remember(url)
-        folder = None if is_url(self.source) else Path(self.source).parent
-        workspace = Workspace(self.order.settings, folder)
-        workspace.team = Team(self.order.settings)
-        following = Following(self.order.recipe, self._places(), workspace)
-        start = following.start
-        marks = {one: _mark(one, start, workspace) for one in following.places.values()}
-        if earlier := self._finished(marks):
-            return earlier
-        with files.writing(self.order.out):
-            self._clear()
-            with TemporaryDirectory(dir=self.order.out, prefix=f".{self.name}.") as scratch:
-                (draft := Path(scratch, "files")).mkdir()
-                result = self._made(following, draft)
-                receipt = {"mark": self.mark, "data": marks, "result": asdict(result)}
-                (draft / _RECEIPT).write_text(json.dumps(receipt, default=str), encoding="utf-8")
-                draft.rename(self._folder)
-                if "image" in result.files:
-                    shutil.move(self._folder / result.files["image"], self._image)
-        return self._located(result)
+        places = self._places()
+        workspace = Workspace(
+            order.settings, None if is_url(self.source) else Path(self.source).parent
+        )
+        workspace.team = Team(order.settings)
+        following = Following(order.recipe, places, workspace, is_fixed=order.held is not None)
+        read = {one: _reading(one, following) for one in places.values()}
+        mark = {"order": order.mark, "data": {one: own[0] for one, own in read.items()}}
+        # A gap in a series, say, that the study's own data did not have.
+        following.warnings += [
+            n for _, notes in read.values() for n in notes if n not in order.notes
+        ]
+        return outputs.finished(mark) or outputs.write(mark, partial(self._made, following))
 
     def _places(self) -> dict[str, str]:
         recipe, source = self.order.recipe, address_of(self.source)
@@ -141,31 +99,6 @@ class Job:
         is_remote_table = is_url(address) and urls.is_table(address)
         return str(urls.kept_table(address, self.order.settings)) if is_remote_table else address
 
-    def _finished(self, marks: dict[str, str]) -> Result | None:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            receipt = json.loads((self._folder / _RECEIPT).read_text(encoding="utf-8"))
-            result = self._located(Result(**receipt["result"] | {"skipped": True}))
-            is_whole = all(Path(path).is_file() for path in result.files.values())
-            if is_whole and (receipt["mark"], receipt["data"]) == (self.mark, marks):
-                return result
-        return None
-
-    def _located(self, result: Result) -> Result:
-        paths = {role: self._folder / name for role, name in result.files.items()}
-        paths |= {"image": self._image} if "image" in paths else {}
-        return replace(result, files={role: str(path) for role, path in paths.items()})
-
-    def _clear(self) -> None:
-        """What an earlier run left must not pass for this one's."""
-        for scratch in self.order.out.iterdir():
-            if scratch.name.rpartition(".")[0] == f".{self.name}" and scratch.is_dir():
-                shutil.rmtree(scratch)
-        if (self._folder / _RECEIPT).exists():
-            self._image.unlink(missing_ok=True)
-            shutil.rmtree(self._folder)
-        elif self._folder.exists():
-            raise OculaError(f"{self._folder} is in the way; write to another folder.")
-
     def _made(self, following: Following, folder: Path) -> Result:
         workspace, held = following.workspace, self.order.held
         self._require_columns(following)
@@ -173,6 +106,9 @@ class Job:
         warnings = [*following.warnings, *self._unlike(state, following)]
         if held and state.is_drawn:
             state, unseen = held.impose(state, workspace)
+        elif isinstance(state, Scene):
+            # A camera that was placed by hand keeps its direction, and frames this data.
+            state = state.but(camera=state.camera.but(target=None, distance=None))
         drawing = media.draw(state, workspace)
         if drawing:
             unseen += held.unseen(drawing) if held and not isinstance(held, View) else ()
@@ -185,24 +121,18 @@ class Job:
             raise Refusal(" ".join(following.unanswered) or "It gave no picture and no number.")
         drawn = drawing.write(folder) if drawing else {}
         written = _with_extras(drawn, following, folder)
-        tables = [
-            r
-            for r, path in written.items()
-            if path.suffix == ".csv" and (r not in drawn or r == "tests")
-        ]
-        answers = [*following.values, ("the plot", drawing.values if drawing else {})]
-        document = {media.kind_of(state): media.document(state, workspace, drawing)}
+        results = (role for role in written if role not in drawn or role == "tests")
         return Result(
             self.source,
             self.name,
             "partial" if following.unanswered else "done",
             " ".join(following.unanswered),
-            False,
-            list(dict.fromkeys(warnings)),
-            answers,
-            {role: path.relative_to(folder).as_posix() for role, path in written.items()},
-            tables,
-            document,
+            reply=" ".join([*following.said, *(drawing.notes if drawing else ())]),
+            warnings=list(dict.fromkeys(warnings)),
+            answers=[*following.values, ("the plot", drawing.values if drawing else {})],
+            files={role: path.relative_to(folder).as_posix() for role, path in written.items()},
+            tables=[role for role in results if written[role].suffix == ".csv"],
+            state={media.kind_of(state): media.document(state, workspace, drawing)},
         )
 
     def _require_columns(self, following: Following) -> None:
@@ -229,7 +159,10 @@ class Job:
         for one in recipe.companions:
             if following.places[one] == one and self.source != recipe.source:
                 yield f"It was given the study's own {name_of(one)}."
-        if not isinstance(state, Scene):
+        if isinstance(state, Scene):
+            if any(read.is_coarse or read.part for read in state.reads):
+                yield "It is too large for the budget, so not all of its samples were read."
+        else:
             own: Any = media.state_from(moved(recipe.final, following.places))
             meant = [
                 [(p.intent.recipe, p.intent.mapping, p.intent.steps) for p in one.panels]
@@ -245,10 +178,11 @@ def _is_table(address: str) -> bool:
     return kind_of(Path(address)) == "table"
 
 
-def _mark(source: str, start: Any, workspace: Workspace) -> str:
+def _reading(source: str, following: Following) -> tuple[str, tuple[str, ...]]:
+    """Its fingerprint, and its reader's notes."""
     if _is_table(source):
-        return fingerprint([Path(source)])
-    return workspace.source(start, source).fingerprint()
+        return fingerprint([Path(source)]), ()
+    return media.reading(following.start, following.workspace, source)
 
 
 def _stated(state: Any) -> list[str]:

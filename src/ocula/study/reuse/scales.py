@@ -11,6 +11,7 @@ from ocula.ggplot.recipes.palettes import for_levels
 from ocula.state.figure import Figure, Panel
 from ocula.state.figure.grammar import Aesthetic, Scale
 from ocula.state.figure.intent import Role
+from ocula.state.figure.recipes import Histogram
 from ocula.state.layers import Range
 from ocula.study.reuse.views import View
 from ocula.wording import span
@@ -36,6 +37,7 @@ class Scales:
     levels: list[dict[str, str]]
     """The colour of each category."""
     views: list[View | None]
+    bin_widths: list[float | None]
 
     @classmethod
     def of(cls, drawing: Drawing, workspace: Workspace) -> "Scales":
@@ -45,12 +47,17 @@ class Scales:
             [dict(_held(panel, drawn)) for panel, drawn in _with_ranges(drawing)],
             [_levels(panel) for panel in panels],
             [View.of(panel.picture, workspace) if panel.picture else None for panel in panels],
+            [_bin_width(panel) for panel in panels],
         )
 
     def impose(self, figure: Figure, workspace: Workspace) -> tuple[Figure, list[str]]:
-        panels, warnings = [], []
-        each = zip(figure.panels, self.ranges, self.levels, self.views, strict=True)
-        for panel, ranges, levels, view in each:
+        panels, warnings = [], list[str]()
+        each = zip(
+            figure.panels, self.ranges, self.levels, self.views, self.bin_widths, strict=True
+        )
+        for panel, ranges, levels, view, width in each:
+            if width and isinstance(recipe := panel.intent.recipe, Histogram):
+                panel = panel.but(intent=panel.intent.but(recipe=recipe.but(bin_width=width)))
             if view and panel.picture:
                 picture, unseen = view.impose(panel.picture, workspace)
                 panel, warnings = panel.but(picture=picture), warnings + unseen
@@ -103,6 +110,13 @@ def _held(panel: Panel, drawn: dict[str, Any]) -> Iterator[tuple[Role, _Held]]:
         if low < high:
             reach = min(low, own[0]), max(high, own[1])
             yield role, _Held(aesthetic, (low, high), scale.transform or "linear", reach)
+
+
+def _bin_width(panel: Panel) -> float | None:
+    """Counts compare only in bins of one width."""
+    bins = (one.parameters for one in panel.layers if one.geom == "histogram")
+    widths = (own.get("binwidth") for own in bins if own.get("closed"))
+    return next((float(width) for width in widths if isinstance(width, int | float)), None)
 
 
 def _levels(panel: Panel) -> dict[str, str]:

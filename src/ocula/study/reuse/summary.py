@@ -9,7 +9,7 @@ from typing import Any
 from ocula.analysis.measuring.tables import as_text, write_table
 from ocula.render.sheets import Tile, write_tiles
 from ocula.store.journal import Json
-from ocula.study.reuse.job import Result
+from ocula.study.reuse.outputs import Result
 
 _ON_A_SHEET = 60
 _OWN_COLUMNS = ("file", "status", "notes")

@@ -10,11 +10,15 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ocula.errors import OculaError, Refusal
-from ocula.sources import address_of, fence, kind_of
+from ocula.settings import load_settings
+from ocula.sources import address_of, fence, kind_of, locate
 from ocula.sources.addresses import is_url, name_of, public
 from ocula.sources.collection import Collection
 from ocula.sources.names import stem_of, suffix_of
+from ocula.sources.patterns import is_pattern, series_in
+from ocula.sources.sequences import sequence_in
 from ocula.study.reuse.companions import guesses_at
+from ocula.study.reuse.outputs import RECEIPT
 from ocula.study.reuse.recipe import Recipe
 
 MOST_FILES = 10_000
@@ -62,47 +66,52 @@ def matching(pattern: Path) -> list[Path]:
 
 
 def _expanded(given: str, recipe: Recipe, out: Path) -> Iterator[str]:
-    try:
-        address = address_of(given)
-    except fence.Outside:
-        raise
-    except OculaError:
-        if is_url(given) or given.startswith("sample:"):
-            yield public(given)
-            return
-        matches = matching(pattern := Path(given).expanduser().absolute())
-        yield from (one for path in matches for one in _expanded(str(path), recipe, out))
-        yield from [str(pattern)] * (not matches)
+    if is_url(given) or given.startswith("sample:"):
+        with suppress(OculaError):
+            given = address_of(given)
+        yield public(given)
         return
-    if is_url(address) or kind_of(Path(address)) != "collection":
-        yield address
+    path = fence.admit(Path(given).expanduser().absolute())
+    with suppress(OculaError):
+        path = locate(str(path))
+    is_series = is_pattern(Path(recipe.source))
+    if os.path.isdir(path):  # noqa: PTH112  (it does not raise at a name that is too long)
+        if is_series and (series := series_in(path, load_settings().memory)):
+            yield str(series)
+        else:
+            found = _datasets(path, recipe, out) if kind_of(path) == "collection" else None
+            yield from found or map(str, _members(path, recipe))
+    elif not os.path.lexists(path) and not is_series and (matches := matching(path)):
+        yield from (one for match in matches for one in _expanded(str(match), recipe, out))
     else:
-        yield from _datasets(Path(address), recipe, out) or [address]
+        yield str(path)
 
 
 def _datasets(folder: Path, recipe: Recipe, out: Path) -> list[str]:
-    """Of the study's kind. The steps of a series count singly, unless the study is of a series."""
+    """Of the study's kind."""
     kind = "table" if "source" in recipe.start else "data"
-    collection = Collection(folder)
-    is_series = recipe.source.lower().endswith(".pvd")
-    paths = [entry.path for entry in collection.datasets if entry.kind == kind]
-    if not is_series:
-        paths = sorted(step for path in paths for step in _steps(path))
-    return [str(path) for path in paths if not _is_output(path, out)]
+    paths = (entry.path for entry in Collection(folder).datasets if entry.kind == kind)
+    paths = (member for path in paths for member in _members(path, recipe))
+    return [str(path) for path in sorted(paths) if not _is_output(path, out)]
 
 
-def _steps(path: Path) -> list[Path]:
+def _members(path: Path, recipe: Recipe) -> list[Path]:
+    """The files of a series count singly, where the study is of such a file."""
+    members: list[Path] = []
     with suppress(OSError, ValueError):
         if suffix_of(path) == ".pvd":
             from ocula.sources.formats.pvd import listed_steps
 
-            return [path.parent / name for _, name in listed_steps(path)]
-    return [path]
+            members = [path.parent / name for _, name in listed_steps(path)]
+        elif sequence := sequence_in(path) if path.is_dir() else None:
+            members = sorted(sequence.files.values())
+    is_alike = members and suffix_of(members[0]) == suffix_of(Path(recipe.source))
+    return members if is_alike else [path]
 
 
 def _is_output(path: Path, out: Path) -> bool:
     is_table = path.parent == out and path.name.startswith("measurements")
-    return is_table or any((up / ".replay.json").exists() for up in path.parents[:2])
+    return is_table or any((up / RECEIPT).exists() for up in path.parents[:3])
 
 
 def _identity(address: str) -> str:
@@ -136,6 +145,7 @@ def _ways_to_name(source: str) -> Iterator[str]:
         if is_url(source)
         else Path(source)
     )
+    path = path.parent if is_pattern(path) else path
     stem, folders = stem_of(path) or path.name, path.parent.parts[1:]
     above = ["_".join([*folders[-depth:], stem]) for depth in (1, 2, 3)]
     for name in (stem, *above, f"{stem}_{suffix_of(path).lstrip('.')}"):

@@ -36,7 +36,7 @@ _MOST_TOLD = 10
 def replay_on(
     conversation: "Conversation", on: Name | Iterable[Name], out: Name | None, own_view: bool
 ) -> "Turn":
-    typed = [*map(os.fspath, [on] if isinstance(on, str | os.PathLike) else on)]
+    typed = [os.fspath(one) for one in ([on] if isinstance(on, str | os.PathLike) else on)]
     folder = Path(out).expanduser().absolute() if out else _folder(conversation)
 
     def work(draft: Draft) -> None:
@@ -102,6 +102,9 @@ def _meant(asked: "Again", recipe: Recipe, conversation: "Conversation", out: Pa
         if not gone and name not in (name_of(recipe.source), stem_of(Path(recipe.source))):
             raise Unclear(f"None of those files is named {name}.")
         sources = [source for source in sources if source not in gone]
+    if asked.count not in (None, len(sources)):
+        names = listing(map(name_of, sources)) or "none"
+        raise Unclear(f"Those are {len(sources):,} files, not {asked.count:,}: {names}.")
     return sources
 
 
@@ -132,7 +135,8 @@ def _run(
         raise Refusal(" ".join([batch.apology, *reasons]))
     warnings = [f"{one.name}: {warning}" for one in batch.results for warning in one.warnings]
     brief = [
-        {k: v for k, v in one.items() if k not in ("scene", "figure")} for one in batch.listed()
+        {k: v for k, v in one.items() if k not in ("scene", "figure", "reply")}
+        for one in batch.listed()
     ]
     where = f" Their pictures are in {out}." * (not fence.is_up())
     draft.apply(

@@ -11,7 +11,7 @@ from ocula.analysis.block import Block
 from ocula.analysis.climate.planes import coloring_of, is_flat
 from ocula.analysis.coloring import color_range
 from ocula.analysis.levels import Transfer
-from ocula.analysis.viewpoint import vector
+from ocula.analysis.viewpoint import Compass, vector
 from ocula.analysis.workspace import Workspace
 from ocula.state.layers import Layer, Range, Slice, Volume
 from ocula.state.scene import Camera, Scene
@@ -24,6 +24,8 @@ _SPECK = 0.15
 
 @dataclass(frozen=True)
 class _Colors:
+    colormap: str | None
+    units: str
     ends: Range
     transfer: Transfer | None
     reach: Range
@@ -35,6 +37,7 @@ class _Colors:
 @dataclass(frozen=True)
 class _Framing:
     camera: Camera
+    frame: str | None
     exaggeration: float | None
     reach: tuple[float, ...]
     """Left, bottom, right and top of what is drawn, where the picture's edges are at 1."""
@@ -56,17 +59,19 @@ class View:
             transfer = _transfer(layer, block) if isinstance(layer, Volume) else None
             least, most = _values(layer, block)
             reach = min(least, ends[0]), max(most, ends[1])
-            colors[key] = _Colors(ends, transfer, reach, _lost(block, ends))
+            colors[key] = _Colors(
+                layer.colormap, block.field.units, ends, transfer, reach, _lost(block, ends)
+            )
         warp = scene.warp.factor if scene.warp else None
         return cls(_framing(scene, workspace), colors, _area(scene, workspace), warp)
 
     def impose(self, scene: Scene, workspace: Workspace) -> tuple[Scene, list[str]]:
         """With warnings of what then cannot be seen."""
-        layers, warnings = [], []
+        layers, warnings = [], list[str]()
         for key, layer, block in _colored(scene, workspace):
             if held := self.colors.get(key):
                 curve = {"transfer": held.transfer} if isinstance(layer, Volume) else {}
-                layers.append(layer.but(color_range=held.ends, **curve))
+                layers.append(layer.but(colormap=held.colormap, color_range=held.ends, **curve))
                 warnings += _unshown(layer, block, held) if layer.kind != "module" else []
         scene = scene.with_layers(layers).but(focus=scene.focus)
         if self.warp and scene.warp:
@@ -74,7 +79,10 @@ class View:
         if self.area and not np.allclose(self.area, _area(scene, workspace) or 0, atol=1):
             warnings.append("It covers another area than the study's map, and is drawn whole.")
         if self.framing:
-            scene = scene.but(camera=self.framing.camera, exaggeration=self.framing.exaggeration)
+            camera = self.framing.camera
+            if {self.framing.frame, Compass(scene, workspace).frame} == {"RAS", "LPS"}:
+                camera = _in_the_other_frame(camera)
+            scene = scene.but(camera=camera, exaggeration=self.framing.exaggeration)
             if own := _framing(scene, workspace):
                 warnings += _unseen(own.reach, self.framing.reach)
         return scene, warnings
@@ -130,6 +138,8 @@ def _unshown(layer: Layer, block: Block, held: _Colors) -> Iterator[str]:
     is_further = least < held.reach[0] - slack or most > held.reach[1] + slack
     is_beyond = least < low - slack or most > high + slack
     values = f"{block.short_name} runs from {span(least, most, units)}"
+    if units and held.units and units != held.units:
+        yield f"{block.short_name} is in {units}, and the fixed colour range in {held.units}."
     if is_further or (is_beyond and lost > held.lost + 5 * _SLACK):
         share = f"{lost:.0%}" if lost >= _SLACK else "under 1%"
         yield f"{values}: {share} of it is outside the fixed colour range, {span(low, high)}."
@@ -148,7 +158,7 @@ def _framing(scene: Scene, workspace: Workspace) -> _Framing | None:
         stage.aim()
         shot, view, extents = stage.shot, stage.view, [*stage.actors.extents.values()]
         target, points = stage.camera["target"], np.concatenate(extents or [stage.extent])
-        scale, exaggeration = stage.scale, stage.compass.exaggeration
+        scale, exaggeration, frame = stage.scale, stage.compass.exaggeration, stage.compass.frame
     camera = scene.camera.but(
         direction=vector(view.direction),
         up=vector(view.up),
@@ -164,7 +174,15 @@ def _framing(scene: Scene, workspace: Workspace) -> _Framing | None:
     half = shot.half_height if shot.is_parallel else depth * np.tan(np.radians(shot.view_angle / 2))
     x, y = x / half * height / width - shot.center[0], y / half - shot.center[1]
     reach = tuple(float(side) for side in (-x.min(), -y.min(), x.max(), y.max()))
-    return _Framing(camera, exaggeration or scene.exaggeration, reach)
+    return _Framing(camera, frame, exaggeration or scene.exaggeration, reach)
+
+
+def _in_the_other_frame(camera: Camera) -> Camera:
+    """It looks at the same side of the patient."""
+    ways = {
+        name: getattr(camera, name) for name in ("vertical", "front", "direction", "up", "target")
+    }
+    return camera.but(**{name: (-way[0], -way[1], way[2]) for name, way in ways.items() if way})
 
 
 def _unseen(own: tuple[float, ...], held: tuple[float, ...]) -> Iterator[str]:
