@@ -43,6 +43,7 @@ def expected(path, points, order):
 @pytest.mark.parametrize(
     ("scan", "plane"), [("t1.nii", "axial"), ("ct", "axial"), ("ct", "sagittal")]
 )
+@pytest.mark.slow
 def test_values_are_resampled_linearly_in_world_space(folder, scan, plane):
     study, turn = asked(folder / scan, f"{plane} slice", "overlay pet.nii")
     assert "resampled in world space, linearly" in turn.reply
@@ -69,6 +70,7 @@ def test_labels_take_the_nearest_voxel(folder):
     np.testing.assert_array_equal(values, np.nan_to_num(expected(folder / "atlas.nii", points, 0)))
 
 
+@pytest.mark.slow
 def test_below_its_threshold_an_overlay_is_transparent(folder, tmp_path):
     study, bare = asked(folder / "ct", "axial slice, no colour bar")
     turn = study.ask("overlay spot.nii above 4")
@@ -82,6 +84,7 @@ def test_below_its_threshold_an_overlay_is_transparent(folder, tmp_path):
     assert difference(redrawn(study.save(tmp_path / "view.py")), pixels(turn)) < 0.1
 
 
+@pytest.mark.slow
 def test_a_translucent_overlay_covers_its_scan_evenly(folder):
     nifti(folder / "dim.nii", np.random.default_rng(0).random(COARSE).astype("f4"), ABOVE)
     study, _ = asked(folder / "dim.nii", "axial slice, no colour bar")
@@ -100,9 +103,38 @@ def test_scans_that_do_not_overlap_are_refused(folder):
     assert len(study.state["layers"]) == 1
 
 
+@pytest.mark.slow
 def test_a_mask_in_the_other_frame_measures_the_same(folder):
     means = [
         asked(folder / scan, "mean intensity in label 2 of atlas.nii")[1].values["mean"]
         for scan in ("t1.nii", "ct")
     ]
     assert means[0] == pytest.approx(means[1])
+
+
+@pytest.mark.slow
+def test_a_lightbox_is_spread_through_the_scan_and_not_through_its_overlay(folder):
+    study, _ = asked(folder / "t1.nii", "sagittal slice", "overlay pet.nii", "lightbox of 4 slices")
+    assert [layer["index"] for layer in study.state["layers"]] == [5, 10, 15, 20, *[None] * 4]
+
+
+@pytest.mark.slow
+def test_a_mask_that_is_stored_as_floats_is_not_blurred(folder):
+    inside = np.linalg.norm(places(ABOVE, COARSE), axis=-1) < 17
+    nifti(folder / "roi.nii", inside.astype("f4"), ABOVE)
+    study, turn = asked(folder / "t1.nii", "axial slice", "overlay roi.nii")
+    assert "by the nearest voxel" in turn.reply
+    assert set(plane_of(study)[1]) == {1}
+
+
+@pytest.mark.slow
+def test_outlines_of_a_resampled_mask_lie_in_front_of_an_overlay(folder):
+    _, bare = asked(folder / "ct", "axial slice, no colour bar", "outline atlas.nii in blue")
+    lines = tinted(pixels(bare), 2).sum()
+    turn = asked(
+        folder / "ct",
+        "axial slice, no colour bar",
+        "overlay pet.nii above 1",
+        "outline atlas.nii in blue",
+    )[1]
+    assert tinted(pixels(turn), 2).sum() > 0.5 * lines > 20

@@ -36,8 +36,10 @@ def lettered_l(rgb):
     return "left" if left.sum() == less else "right"
 
 
-@pytest.mark.parametrize("turn", TURNS)
-@pytest.mark.parametrize("kind", ["nifti", pytest.param("dicom", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "turn", [pytest.param(one, marks=[pytest.mark.slow] * (one != "oblique")) for one in TURNS]
+)
+@pytest.mark.parametrize("kind", ["nifti", "dicom"])
 def test_a_marker_comes_out_on_the_labelled_side(tmp_path, kind, turn):
     study, _ = drawn(
         marked(tmp_path, kind, turn),
@@ -55,6 +57,7 @@ def test_a_marker_comes_out_on_the_labelled_side(tmp_path, kind, turn):
             assert f"patient's left is on the picture's {side}" in answer.reply
 
 
+@pytest.mark.slow
 def test_the_reply_states_the_convention_of_the_view_that_is_drawn(tmp_path):
     study, turn = asked(marked(tmp_path, "dicom", "plain"), "axial slice in red, no colour bar")
     assert "The convention is radiological" in turn.reply
@@ -65,6 +68,7 @@ def test_the_reply_states_the_convention_of_the_view_that_is_drawn(tmp_path):
     assert lettered_l(pixels(turn)) == "left"
 
 
+@pytest.mark.slow
 def test_each_tile_of_a_lightbox_keeps_its_sides(tmp_path):
     study, _ = drawn(
         marked(tmp_path, "nifti", "permuted"),

@@ -31,6 +31,7 @@ def scan(tmp_path):
         (["axial slice 9", "MinIP 6 mm", "back to a single slice"], VALUES[..., 9]),
     ],
 )
+@pytest.mark.slow
 def test_a_slab_is_numpy_s_projection(scan, requests, wanted):
     study, _ = asked(scan, *requests)
     np.testing.assert_allclose(plane_of(study)[1], wanted.T.ravel(), rtol=1e-9)
@@ -50,6 +51,7 @@ def test_missing_values_are_passed_over():
     np.testing.assert_allclose(plane_of(study)[1], np.nansum(values, axis=0).ravel(), rtol=1e-5)
 
 
+@pytest.mark.slow
 def test_an_oblique_slab_holds_what_lies_within_its_thickness():
     _, y, x = np.indices((30, 30, 30))
     place = {"normal": (1, 1, 0), "origin": (15, 15, 15)}
@@ -57,6 +59,7 @@ def test_an_oblique_slab_holds_what_lies_within_its_thickness():
     assert plane_of(study)[1].max() == pytest.approx(30.5 + 3 * 2**0.5, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_slab_of_data_beyond_the_budget_is_read_alone_and_in_full(tmp_path):
     values = np.random.default_rng(0).integers(0, 9000, (200, 64, 64)).astype("i2")
     np.save(tmp_path / "long.npy", values)
@@ -67,6 +70,7 @@ def test_a_slab_of_data_beyond_the_budget_is_read_alone_and_in_full(tmp_path):
     assert plane_of(study)[1].mean() == pytest.approx(values.sum(axis=0).mean(), rel=0.02)
 
 
+@pytest.mark.slow
 def test_the_script_draws_the_slab_and_its_ruler(scan, tmp_path):
     study, turn = asked(scan, "axial 8 mm MinIP", "ruler from (-3, 0, 0) to (3, 8, 0)")
     assert turn.values["distance"] == pytest.approx(10)
@@ -81,6 +85,7 @@ def test_the_script_draws_the_slab_and_its_ruler(scan, tmp_path):
         (["axial slice", "turn off the slab"], "There is no slab"),
     ],
 )
+@pytest.mark.slow
 def test_what_no_slab_can_be_is_refused(scan, requests, cause):
     study = ocula.open(scan, size=SIZE)
     turn = [study.ask(request) for request in requests][-1]

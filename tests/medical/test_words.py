@@ -117,3 +117,29 @@ def test_the_examples_of_an_action_lead_to_it(say):
         for example in action.examples:
             steps = say(HEAD, "axial slice").try_(example).steps
             assert any(isinstance(step.action, action) for step in steps), example
+
+
+@pytest.mark.parametrize(
+    ("start", "words", "index"),
+    [
+        ("axial slice 20", "scroll 5 slices superiorly", 15),
+        ("axial slice 20", "down 2 slices", 22),
+        ("axial slice 20", "next slice", 21),
+        ("coronal slice 20", "move it forward 6 mm", 17),
+    ],
+)
+def test_up_and_forward_are_the_patient_s(say, folder, start, words, index):  # noqa: F811
+    values = np.random.default_rng(0).random((30, 30, 30), "f4")
+    nibabel.save(nibabel.Nifti1Image(values, np.diag([2, -2, -2, 1])), folder / "head_first.nii")
+    assert say("head_first.nii", start, words).scene.layers[0].index == index
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["coronal 10 mm MIP in the lung window", "three-plane view", "overlay uptake.nii above 3"],
+)
+def test_an_unknown_word_is_never_done(say, words):
+    conversation, parts = say("bare.nii", "axial slice"), words.split()
+    for at in range(len(parts) + 1):
+        draft = conversation.try_(" ".join([*parts[:at], "feathered", *parts[at:]]))
+        assert (draft.status != "done", "feathered" in " ".join(draft.unused)) == (True, True)

@@ -48,6 +48,18 @@ CASES = {
     "tilted and mirrored scan": (
         "tilted.nii", ("add_volume", {"opacity": 0.4}), surface(450), ("add_slice", {"axis": "y"}),
     ),
+    "slab with a ruler": (
+        "tilted.nii", ("add_slice", {"thickness": 12, "projection": "mean"}),
+        ("set_convention", {"convention": "neurological"}),
+        ("add_ruler", {"start": (20, -4, 12), "end": (5, 8, 30)}),
+    ),
+    "three planes with a threshold": (
+        "tilted.nii", ("add_slice", {"axis": "orthogonal", "threshold": 100, "colormap": "hot"}),
+        ("tile_slices", {}),
+    ),
+    "resampled overlay": (
+        "lumps.vti", ("add_slice", {}), ("show_data", {"source": "tilted.nii", "colormap": "jet"}),
+    ),
     "missing values": ("holed.vti", VOLUME, surface(0.5), ("add_slice", {})),
     "tiny lengths and values": ("tiny.vti", VOLUME, surface(5e-31), ("add_slice", {})),
     "vast lengths and values": ("vast.vti", VOLUME, surface(1e9 + 0.5), ("add_slice", {})),
@@ -56,6 +68,8 @@ CASES = {
     "photograph": ("photo.tif", ("add_slice", {})),
     "mesh": ("mesh.vtu", VOLUME, surface(0.5), ("add_slice", {})),
     "channels cast": ("channels.ome.tif", *(("add_volume", {"field": c}) for c in CHANNELS)),
+    "channels split": ("channels.ome.tif", ("show_channels", {"split": True})),
+    "labels outlined": ("organs.vti", ("outline_labels", {}), ("set_style", {"scale": 2})),
     "channels sliced": (
         "channels.ome.tif",
         ("add_slice", {"field": "actin", "color": "lime"}),

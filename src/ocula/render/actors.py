@@ -8,6 +8,7 @@ import pyvista as pv
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 
 from ocula.analysis.block import Block
+from ocula.analysis.channels import light_of, outline_width
 from ocula.analysis.coloring import color_range, label_color, range_notes
 from ocula.analysis.levels import STEPS_ACROSS, Transfer, default_transfer
 from ocula.analysis.viewpoint import Array, slice_plane
@@ -18,6 +19,7 @@ from ocula.render.geometry import Clips, clips_of, shape_of
 from ocula.render.keys import Key
 from ocula.render.props import Casting, Channel, noting
 from ocula.render.script import Term, literal, rounded, value
+from ocula.render.sections import why_empty
 from ocula.render.shipped import shapes, volumes
 from ocula.render.shipped.channels import composite, with_gamma
 from ocula.state.colors import lightness, mix
@@ -111,16 +113,29 @@ class Actors:
             self.warnings.append("This slice meets none of the labels that are to be outlined.")
             return
         self.extents[layer.id] = extents.of_shape(value(lines))
-        paint["line_width"] = round(layer.scale * max(1.5, min(value(self.plotter).window_size) / 400), 1)
+        paint["line_width"] = round(layer.scale * outline_width(value(self.plotter).window_size), 1)
         paint["opacity"] = layer.opacity if layer.opacity < 1 else None
-        self.datasets.script.do(self.plotter.add_mesh(lines, **paint, lighting=False))
+        added = self.plotter.add_mesh(lines, **paint, lighting=False)
+        if (beneath := self._slices_beneath(layer)) > 1:
+            self._raise(added, beneath, "Line", "Polygon")
+        else:
+            self.datasets.script.do(added)
+
+    def _raise(self, added: Term, steps: int, *cells: str) -> None:
+        """In front of so many layers that lie in the same place."""
+        script = self.datasets.script
+        mapper = script.new("overlay", added).mapper
+        script.set(mapper, "resolve", "polygon_offset")
+        for kind in cells:
+            offset = getattr(mapper, f"SetRelativeCoincidentTopology{kind}OffsetParameters")
+            script.do(offset(0, -200 * steps))
 
     def _add_shape(self, layer: Layer, merged: list[Layer]) -> None:
         """`merged` are the channels of a composite, of which this layer is the first."""
         script, block = self.datasets.script, self.datasets.block(layer.coloring)
         shape = shape_of(layer, self.datasets)
         if not value(shape).n_cells:
-            self.warnings.append(f"The {layer.title} came out empty.")
+            self.warnings += why_empty(layer, self.datasets)
             return
         self.extents[layer.id] = extents.of_shape(value(shape))
         is_flat = isinstance(layer, Slice) or block.flat_axis is not None
@@ -144,10 +159,7 @@ class Actors:
         # A patch lies in the outer surface, and is to be seen in its place.
         beneath = beneath or int(isinstance(layer, Surface) and layer.is_part)
         if beneath:
-            mapper = script.new("overlay", added).mapper
-            script.set(mapper, "resolve", "polygon_offset")
-            offset = mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters
-            script.do(offset(0, -200 * beneath))
+            self._raise(added, beneath, "Polygon")
         elif is_flat and not isinstance(layer, Slice):
             # Lines in the plane of a map would sink into it.
             lift = self.toward * 1e-3 * block.diagonal * abs(self.scale[0])
@@ -194,10 +206,10 @@ class Actors:
     def _colors(self, layer: Layer, block: Block, fading: bool = False) -> Term:
         script, limits = self.datasets.script, color_range(layer, block)
         cmap: Any = layer.colormap
-        if layer.color:
+        if color := light_of(layer, block):
             is_solid = isinstance(layer, Volume) and layer.blend == "composite"
-            dark = mix(layer.color, "#000000", 0.35 if is_solid else 1)
-            cmap = script.imported(LinearSegmentedColormap).from_list("ramp", [dark, layer.color])
+            dark = mix(color, "#000000", 0.35 if is_solid else 1)
+            cmap = script.imported(LinearSegmentedColormap).from_list("ramp", [dark, color])
         ends = rounded(limits) if len(set(rounded(limits))) == 2 and not layer.log_scale else limits
         table = PV.LookupTable(cmap, scalar_range=ends, log_scale=layer.log_scale or None)
         table = script.shipped(with_gamma)(table, layer.gamma) if layer.gamma != 1 else table
@@ -233,7 +245,8 @@ class Actors:
 
     def _caption(self, block: Block) -> str:
         """With the dataset's name, where there are several."""
-        several = len({layer.data.source for layer in self.datasets.scene.shown}) > 1
+        shown = (one for one in self.datasets.scene.shown if not getattr(one, "outline", False))
+        several = len({layer.data.source for layer in shown}) > 1
         return f"{block.source.describe().name.partition('.')[0]}: " * several + block.caption
 
     def _add_volumes(self, layers: list[Volume]) -> None:

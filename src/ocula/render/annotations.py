@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator
 from PIL.ImageColor import getrgb
 
+from ocula.analysis.channels import light_of
 from ocula.analysis.coloring import label_color
 from ocula.analysis.sides import is_square_on
 from ocula.analysis.slabs import caption_of
@@ -106,10 +107,11 @@ class Overlay:
             return [
                 (names[v].replace("_", " "), label_color(v)) for v in block.labels if v in names
             ]
-        if block.field.role == "channel" and layer.color and layer.kind in ("slice", "volume"):
+        is_channel = block.field.role == "channel" and layer.kind in ("slice", "volume")
+        if is_channel and (light := light_of(layer, block)):
             # Its colour bar has its name, where it has one.
             is_listed = self.asked.legend or len(self.keys) < len(self.actors.keys)
-            return [(block.short_name, layer.color)] if is_listed and not self.tiles else []
+            return [(block.short_name, light)] if is_listed and not self.tiles else []
         if not layer.color or layer.kind in ("slice", "volume") or getattr(layer, "on", None):
             return []
         name = layer.title
@@ -252,8 +254,8 @@ class Overlay:
         if not (self.view.is_face_on and self.compass.block.is_scan and self.scene.camera.zoom > 1):
             return
         spare = 1.4 * self.line * self.has_sides
-        bands = [(0, self.room.bottom - spare)] * bool(self.keys or self.asked.scalebar)
-        bands += [(self.room.top + spare, 1)] * bool(self.title or self.stamp)
+        bands = [(0.0, self.room.bottom - spare)] * bool(self.keys or self.asked.scalebar)
+        bands += [(self.room.top + spare, 1.0)] * bool(self.title or self.stamp)
         for low, high in bands:
             place = 0, 1, round((low + high) / 2, 3), round((high - low) * self.height) + 2
             bar = self.script.shipped(overlays.add_bar)

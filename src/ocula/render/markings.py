@@ -21,7 +21,7 @@ from ocula.wording import quantity
 if TYPE_CHECKING:
     from ocula.render.annotations import Overlay
 
-RULER_COLOR = "#ffd400"
+RULER_COLOR = "#00e05a"
 _WAYS = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
 
 
@@ -89,7 +89,7 @@ class Markings:
     def add_rulers(self) -> list[Any]:
         """Their lines' actors."""
         overlay, script, lines = self.overlay, self.overlay.script, []
-        width = rounded([0.16 * self.shot.half_height * overlay.line / overlay.actors.scale[0]], 2)
+        width = rounded([0.24 * self.shot.half_height * overlay.line / overlay.actors.scale[0]], 2)
         for _, ends in self._rulers():
             add = script.shipped(overlays.add_measuring_line)
             start, end = (rounded(point / overlay.actors.scale, 7) for point in ends)

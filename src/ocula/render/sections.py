@@ -13,7 +13,7 @@ from ocula.render.datasets import PV, Datasets, is_image
 from ocula.render.script import Term, rounded, value
 from ocula.render.shipped import sections
 from ocula.sources import Grid
-from ocula.state.layers import AXES, Slice
+from ocula.state.layers import AXES, Layer, Slice
 
 _MOST_SAMPLES = 2**23
 _MOST_FACE = 2**20
@@ -81,6 +81,17 @@ def finished(shape: Term, layer: Slice, datasets: Datasets) -> Term:
     if layer.threshold is None or not value(shape := datasets.script.let("plane", shape)).n_cells:
         return shape
     return datasets.script.shipped(sections.known_part)(shape, name, layer.threshold)
+
+
+def why_empty(layer: Layer, datasets: Datasets) -> list[str]:
+    """Among many tiles, it is usual that an overlay has nothing on some."""
+    if not (
+        isinstance(layer, Slice) and (layer.threshold is not None or _beneath(layer, datasets))
+    ):
+        return [f"The {layer.title} came out empty."]
+    name = datasets.block(layer.data).source.describe().name
+    lacks = "does not reach" if layer.threshold is None else "has nothing above its threshold on"
+    return [] if datasets.scene.is_tiled else [f"{name} {lacks} this slice."]
 
 
 def _beneath(layer: Slice, datasets: Datasets) -> Slice | None:

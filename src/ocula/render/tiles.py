@@ -95,7 +95,12 @@ def _tile(layers: list[Slice], actors: Actors, compass: Compass) -> Tile:
     plane = list(ANATOMICAL_PLANES)[world] if compass.is_anatomical else base.axis or "oblique"
     caption = f"{plane} {base.index}"
     if scene.tiles and scene.tiles.each == "layer":
-        is_apart = len({layer.data.source for layer in scene.shown}) > 1
+        is_apart = (
+            len(
+                {layer.data.source for layer in scene.shown if not getattr(layer, "outline", False)}
+            )
+            > 1
+        )
         caption = block.source.describe().name.partition(".")[0] if is_apart else block.short_name
         caption = "merge" if base in actors.merges else caption
     elif base.index is None:

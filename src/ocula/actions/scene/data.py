@@ -88,7 +88,8 @@ def _moved(layer: Layer, old: Block, new: Block) -> Layer:
         # A mean along an axis is one plane, which a cut across or a ray along it would miss.
         look = {name: getattr(layer, name) for name in BaseLayer.model_fields if name != "kind"}
         return Slice(**look | {"data": new.selection}, axis=AXES[new.flat_axis or 0], index=0)
-    if layer.kind == "slice" and before and after and before.shape != after.shape:
+    is_resized = before and after and before.shape != after.shape
+    if layer.kind == "slice" and layer.normal is None and after and is_resized:
         layer = layer.but(index=after.shape[AXES.index(layer.axis)] // 2 if layer.axis else None)
         if layer.axis == "z" and is_mapped(new.field.grid):
             start, stop = (new.selection.region or new.field.grid.whole)[2]
@@ -112,12 +113,22 @@ def _following(layer: Layer, old: Block, new: Block) -> Layer:
 
 
 def reselected(
-    scene: Scene, change: Callable[[Selection], Selection], ids: tuple[int, ...] | None = None
+    scene: Scene,
+    change: Callable[[Selection], Selection],
+    ids: tuple[int, ...] | None = None,
+    workspace: Workspace | None = None,
 ) -> Scene:
-    """With a change to each use of the chosen dataset, or to those of some layers."""
+    """With a change to each use of the chosen dataset, or to those of some layers. Given a
+    workspace, an image's labels and channels in other files go along."""
 
     def changed(data: Selection | None) -> Selection | None:
-        return change(data) if data and data.source == scene.chosen.source else data
+        if data is None or data.source == scene.chosen.source:
+            return data and change(data)
+        grid = workspace and workspace.field(scene, data).grid
+        if not (workspace and grid and grid.frame == "image"):
+            return data
+        has_step = change(data).time < len(workspace.describe(scene, data.source).times)
+        return change(data) if has_step and grid == workspace.field(scene, scene.chosen).grid else data
 
     layers = (
         layer.but(data=changed(layer.data), color_by=changed(layer.color_by))
@@ -153,7 +164,8 @@ class SetTime(SceneAction):
         step = checked_step(step, scene, workspace, scene.chosen.source)
         last = len(description.times) - 1
         says = f"Went to time step {step} of 0–{last} ({description.time_label(step)})."
-        return Outcome(reselected(scene, lambda data: data.but(time=step), self.layers), says)
+        after = reselected(scene, lambda data: data.but(time=step), self.layers, workspace)
+        return Outcome(after, says)
 
     def _step(self, description: Description, now: int) -> int:
         times, labels = description.times, description.time_labels
@@ -193,7 +205,7 @@ class Crop(SceneAction):
         ranges = {axis: ends for axis, ends in enumerate((self.x, self.y, self.z)) if ends}
         whole = workspace.load(scene, scene.chosen.but(region=None, box=None)).outline
         if not ranges:
-            scene = reselected(scene, lambda data: data.but(region=None, box=None))
+            scene = reselected(scene, lambda d: d.but(region=None, box=None), workspace=workspace)
             scene = scene.but(budget=scene.budget.usual)
             return Outcome(scene, "The whole of the data is shown again.")
         if self.unit == "world" and is_mapped(whole.grid):
@@ -219,7 +231,7 @@ class Crop(SceneAction):
             own = workspace.field(scene, data).grid
             return data.but(region=region) if own and own.shape == grid.shape else data
 
-        after = reselected(scene, cropped)
+        after = reselected(scene, cropped, workspace=workspace)
         strays = [layer for layer in map(_back_inside, after.layers) if layer]
         sides = index_ranges(region)
         says = f"Cropped to the indices {sides}: {dimensions(b - a for a, b in region)} samples."

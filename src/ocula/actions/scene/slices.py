@@ -197,7 +197,8 @@ class AddSlice(Placing, Projecting, AddLayer):
         copies = [
             laid_over(o.but(id=next(ids)), b, after, workspace) for b in bases for o in overlays
         ]
-        return replace(outcome, state=after.with_layers(copies).but(focus=after.focus))
+        says = outcome.says + " The overlays come too." * bool(copies)
+        return replace(outcome, state=after.with_layers(copies).but(focus=after.focus), says=says)
 
     def _planes(self, layer: Slice, block: Block) -> tuple[list[Layer], str]:
         planes, what = self._thin(layer, block.outline)

@@ -261,7 +261,9 @@ def _isovolume(reading: Reading, clause: Clause, block: Block) -> Plan:
 
 def _slices(reading: Reading, clause: Clause, block: Block) -> Plan:
     clause.attribute("place")
-    common = slabs.parameters(clause, block) | _like(reading, clause, block)
+    if common := _like(reading, clause, block):
+        block = reading.block_of(next(s for s in reading.scene.layers if s.id == common["like"]))
+    common |= slabs.parameters(clause, block)
     rank = clause.take("rank")
     usual = _usual_axis(reading, clause)
     found = places.planes(clause, block, usual)

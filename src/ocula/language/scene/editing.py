@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ocula.actions import scene as actions
+from ocula.actions.scene.aligning import frame_of
 from ocula.analysis.block import Block
 from ocula.analysis.stacks import base_of, stacks_with
-from ocula.analysis.viewpoint import Compass, Side
+from ocula.analysis.viewpoint import Compass, Side, slice_plane
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import places
@@ -229,6 +230,8 @@ def _move(reading: Reading, clause: Clause, layer: Slice, block: Block) -> None:
     way = direction(clause)
     if "side" in shift.slots:
         way *= _toward(reading, shift["side"], layer, block)
+    elif side := _side_of_patient(shift, layer, block):
+        way *= _toward(reading, side, layer, block)
     is_bound_for = values and re.search(_BOUND_FOR, reading.request[: values.start].lower())
     if (values and is_target(values)) or is_bound_for or clause.has("place"):
         way = 0
@@ -263,6 +266,18 @@ def _move_once(reading: Reading, move: actions.MoveSlice) -> None:
         if is_carried and last.but(layers=None) == move.but(layers=None):
             return
     reading.apply(move)
+
+
+def _side_of_patient(shift: Phrase, layer: Slice, block: Block) -> Side | None:
+    """In a patient, up is toward the head and forward toward the face, however the file counts."""
+    if not (frame_of(block) and layer.index is not None):
+        return None
+    said, across = shift.text.lower(), abs(slice_plane(layer, block)[1]).argmax()
+    if re.search("superior|inferior|cranial|caudal", said):
+        return "top"
+    if across == 2 and re.search(r"\b(up|down|higher|lower)", said):
+        return "top"
+    return "front" if across == 1 and re.search("forward|backward", said) else None
 
 
 def _toward(reading: Reading, side: Side, layer: Slice, block: Block) -> int:

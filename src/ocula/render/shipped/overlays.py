@@ -134,7 +134,7 @@ def add_scale_bar(
 
 def add_measuring_line(plotter: Any, start: Any, end: Any, width: float, color: str) -> Any:
     """With a dot at each end, and in front of all else."""
-    dots = [pv.Sphere(radius=1.6 * width, center=point) for point in (start, end)]
+    dots = [pv.Sphere(radius=1.3 * width, center=point) for point in (start, end)]
     line = pv.merge([pv.Line(start, end).tube(radius=width / 2, n_sides=8).triangulate(), *dots])
     actor = plotter.add_mesh(line, color=color, lighting=False, reset_camera=False)
     actor.mapper.resolve = "polygon_offset"

@@ -85,9 +85,8 @@ def put_beneath(reading: Reading, clause: Clause) -> None:
     ]
     if stacks:
         reading.apply(actions.RemoveLayer(layers=ids(one for stack in stacks for one in stack)))
-    for axis, origin in planes or [("axial", None)]:
-        at = {} if origin is None else {"origin": vector(origin)}
-        reading.apply(actions.AddSlice.model_validate(data | at | {"axis": axis}))
+    for plane in [{"axis": axis, "origin": vector(at)} for axis, at in planes] or [{}]:
+        reading.apply(actions.AddSlice.model_validate(data | plane))
     for one in dict.fromkeys(one for one in above if one != beneath):
         reading.apply(actions.ShowData(source=one.source, field=one.field))
 
@@ -189,6 +188,7 @@ def _read_threshold(reading: Reading, clause: Clause) -> None:
     block = reading.block(reading.data(clause.trial())) if is_new else reading.block_of(there[0])
     said = clause.peek("cutoff", "range")
     is_hiding = clause.takes_away or clause.has("opacity", "fade")
+    least: float | str
     now = there[0].threshold if there and not is_new else None
     if said is None and words and now is not None and _is_relative(clause):
         step = float(f"{(block.summary.max - now) / 10:.1g}")

@@ -63,7 +63,7 @@ def _as_projection(phrase: Phrase) -> Phrase:
 
 
 def _as_thickness(phrase: Phrase) -> Phrase:
-    amounts = ()
+    amounts: tuple[Amount, ...] = ()
     if phrase.kind == "values" and not (phrase["by"] or re.match("at|@", phrase.text, re.I)):
         amounts = phrase["amounts"]
     elif phrase.kind == "range" and "high" not in phrase.slots and phrase.get("strict"):
@@ -139,7 +139,7 @@ def _between(clause: Clause, ends: Phrase, block: Block, layer: Slice | None) ->
     is_index = ends.get("is_index", "axis" not in ends.slots)
     named = {"axis": ends["axis"]} if re.search(r"\b[xyz]\b", ends.text, re.I) else {}
     plane = named.get("axis") or next(
-        (p["axes"][0] for p in clause.all("axes")), layer and layer.axis
+        (p["axes"][0] for p in clause.all("axes")), layer.axis if layer else None
     )
     told = Phrase("", "", named | {"is_index": is_index})
     first, last = (places.placing(end, plane, told, block) for end in (low, high))
