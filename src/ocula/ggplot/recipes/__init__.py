@@ -4,7 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from ocula.analysis.workspace import Workspace
-from ocula.ggplot.recipes import distributions, matrices, points, results, summaries
+from ocula.ggplot.recipes import (
+    bars,
+    differential,
+    distributions,
+    histograms,
+    lines,
+    manhattan,
+    matrices,
+    pies,
+    points,
+    terms,
+)
 from ocula.ggplot.recipes.colors import legends
 from ocula.ggplot.recipes.composer import Composer
 from ocula.ggplot.recipes.kinds import MAIN_PARTS, NAMES
@@ -28,18 +39,18 @@ _RECIPES: dict[type, Callable[[Composer, Any], None]] = {
     recipes.Scatter: points.scatter,
     recipes.Pca: points.pca,
     recipes.Quantiles: points.qq,
-    recipes.Line: summaries.line,
-    recipes.Bar: summaries.bar,
-    recipes.Pie: summaries.pie,
-    recipes.Histogram: distributions.histogram,
+    recipes.Line: lines.line,
+    recipes.Bar: bars.bar,
+    recipes.Pie: pies.pie,
+    recipes.Histogram: histograms.histogram,
     recipes.Distribution: distributions.distribution,
     recipes.Heatmap: matrices.heatmap,
     recipes.Correlation: matrices.correlation,
     recipes.Venn: matrices.venn,
-    recipes.Differential: results.differential,
-    recipes.Enrichment: results.enrichment,
-    recipes.Manhattan: results.manhattan,
-    recipes.Forest: results.forest,
+    recipes.Differential: differential.differential,
+    recipes.Enrichment: terms.enrichment,
+    recipes.Manhattan: manhattan.manhattan,
+    recipes.Forest: terms.forest,
     recipes.Survival: survival,
 }
 

@@ -36,6 +36,9 @@ from ocula.state.figure.steps import (
 )
 from ocula.wording import listing, plural
 
+Mapping = dict[Aesthetic, str | None]
+"""The column that each aesthetic shows, if any."""
+
 POINTS_PER_MM = 2.845
 _MOST_VECTORS = 30_000
 _RESULTS = {
@@ -190,7 +193,7 @@ class Composer:
         self,
         geom: Geom,
         part: Part,
-        mapping: dict[Aesthetic, str | None],
+        mapping: Mapping,
         *,
         position: Position | None = None,
         after: int | None = None,

@@ -7,10 +7,10 @@ from typing import Any
 from ocula.analysis.tables import Data
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import is_log
-from ocula.ggplot.recipes.composer import Composer, only
+from ocula.ggplot.recipes.composer import Composer, Mapping, only
 from ocula.state.figure import Expression, call, col
 from ocula.state.figure.expressions import all_of, columns_in, in_words
-from ocula.state.figure.grammar import Aesthetic, Position
+from ocula.state.figure.grammar import Position
 from ocula.state.figure.intent import Labelling
 from ocula.state.figure.steps import Derive, Filter, Sort, Step, Top
 from ocula.wording import listing, plural
@@ -45,6 +45,12 @@ def decimals(values: Any) -> int:
     return 1 if largest >= 100 else max(2, 1 - math.floor(math.log10(largest)))
 
 
+def written(c: Composer, value: str, percent: bool = False) -> Expression:
+    if percent:
+        return call("percent", col(value))
+    return call("format", col(value), decimals(c.data[value]))
+
+
 def pick(c: Composer) -> Picked:
     """Works out the user's conditions. Call this while codes such as grade are still numbers."""
     where = c.intent.labelling.where if c.intent.labelling and c.wants("labels") else None
@@ -60,9 +66,7 @@ def pick(c: Composer) -> Picked:
     return Picked(where, tuple(flags))
 
 
-def highlight(
-    c: Composer, picked: Picked, at: dict[Aesthetic, str | None], size: float, **options: Any
-) -> None:
+def highlight(c: Composer, picked: Picked, at: Mapping, size: float, **options: Any) -> None:
     for place, (flag, asked) in enumerate(zip(picked.highlights, c.intent.highlights, strict=True)):
         color = asked.color or _HIGHLIGHTS[place % len(_HIGHLIGHTS)]
         steps = [only(col(flag))]
@@ -74,7 +78,7 @@ def highlight(
 def label(
     c: Composer,
     picked: Picked,
-    at: dict[Aesthetic, str | None],
+    at: Mapping,
     ranking: Ranking,
     default: bool = False,
     column: str | None = None,
@@ -138,7 +142,7 @@ def label(
     )
 
 
-def _are_buried(c: Composer, rows: Data, at: dict[Aesthetic, str | None], letters: float) -> bool:
+def _are_buried(c: Composer, rows: Data, at: Mapping, letters: float) -> bool:
     """Whether a third of the labelled points have a crowd within a label's reach."""
     near = []
     for axis, reach in (("x", 0.03 + 0.02 * letters), ("y", 0.04)):
@@ -152,7 +156,7 @@ def _are_buried(c: Composer, rows: Data, at: dict[Aesthetic, str | None], letter
     return bool(len(rows) and crowds >= len(rows) / 3)
 
 
-def _in_view(c: Composer, at: dict[Aesthetic, str | None]) -> Filter | None:
+def _in_view(c: Composer, at: Mapping) -> Filter | None:
     """ggrepel would draw the label of a point that is out of view beside some other point."""
     limits = []
     for axis in ("x", "y"):

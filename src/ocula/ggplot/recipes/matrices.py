@@ -4,13 +4,13 @@ from typing import Any
 
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import discrete, group, is_discrete, order
-from ocula.ggplot.recipes.composer import Composer, only, present
+from ocula.ggplot.recipes.composer import Composer, Mapping, only, present
 from ocula.ggplot.recipes.labels import decimals
 from ocula.ggplot.recipes.palettes import for_levels, stops
 from ocula.ggplot.recipes.statistics import summarize
 from ocula.state.figure import Expression, call, col, recipes
 from ocula.state.figure.expressions import level_text
-from ocula.state.figure.grammar import Aesthetic, Coordinates
+from ocula.state.figure.grammar import Coordinates
 from ocula.state.figure.intent import Ordering
 from ocula.state.figure.steps import (
     Branches,
@@ -27,7 +27,6 @@ from ocula.wording import listing, plural
 MAX_SIDE = 5000
 _MOST_NAMED = 80
 _NAMESAKES = ("euclidean", "manhattan")
-Mapping = dict[Aesthetic, str | None]
 
 
 def _needs_log(values: Any) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import is_log
 from ocula.ggplot.recipes.colors import level_counts
-from ocula.ggplot.recipes.composer import Composer
+from ocula.ggplot.recipes.composer import Composer, Mapping
 from ocula.ggplot.recipes.kinds import MAIN_PARTS, NAMES
 from ocula.state.figure import call, col
 from ocula.state.figure.expressions import in_words
@@ -44,7 +44,7 @@ def overlay(c: Composer) -> None:
             size=c.text(0.9),
         )
     for layer in c.intent.layers:
-        axes: dict[Aesthetic, str | None] = {"x": shown(c, "x"), "y": shown(c, "y")}
+        axes: Mapping = {"x": shown(c, "x"), "y": shown(c, "y")}
         c.have(*layer.mapping.values())
         mapping = {**axes, **layer.mapping}
         if not (mapping["x"] and (mapping["y"] or "ymin" in mapping)):

@@ -5,13 +5,13 @@ from typing import Any
 from ocula.errors import Refusal
 from ocula.ggplot.recipes import statistics
 from ocula.ggplot.recipes.axes import discrete, group, is_discrete, measure, order, place_series
-from ocula.ggplot.recipes.composer import Composer, only, present
+from ocula.ggplot.recipes.composer import Composer, Mapping, present
 from ocula.ggplot.recipes.labels import Picked, Ranking, highlight, label, pick
 from ocula.ggplot.recipes.matrices import logged, most_variable
 from ocula.ggplot.recipes.palettes import BLUE
 from ocula.ggplot.recipes.significance import mark_capped, minus_log_p
 from ocula.state.figure import call, col, recipes
-from ocula.state.figure.grammar import Aesthetic, Position
+from ocula.state.figure.grammar import Position
 from ocula.state.figure.steps import Components, Derive, Sort, Step, Summarize
 from ocula.wording import listing, plural
 
@@ -26,7 +26,7 @@ def point_look(c: Composer) -> dict[str, Any]:
     return {"size": c.mark(size), "alpha": alpha, "shape": "circle small"}
 
 
-def encodings(c: Composer, color: str | None, *measured: str | None) -> dict[Aesthetic, str | None]:
+def encodings(c: Composer, color: str | None, *measured: str | None) -> Mapping:
     """Colour, size, shape and opacity of points, with their categories put in order."""
     size, shape, alpha = c.mapped("size"), c.mapped("shape"), c.mapped("alpha")
     c.have(color, size, shape, alpha)
@@ -54,7 +54,7 @@ def _cloud(c: Composer, x: str, y: str, picked: Picked, names: str | None = None
         order(c, axes[axis], call("mean", col(y)) if "y" not in categorical else None)
         discrete(c, axis, axes[axis])
     looks = encodings(c, color, *(name for axis, name in axes.items() if axis not in categorical))
-    at: dict[Aesthetic, str | None] = {"x": x, "y": y}
+    at: Mapping = {"x": x, "y": y}
     groups, look = groups_of(c, color), point_look(c)
     marked = c.wants("labels") or picked.highlights  # these must find each point in its place
     crowded = categorical == ["x"] and c.data.repeats([x]) and not marked
@@ -77,13 +77,8 @@ def _cloud(c: Composer, x: str, y: str, picked: Picked, names: str | None = None
     label(c, picked, at, Ranking((by,), y), column=names)
 
 
-def _ellipses(c: Composer, at: dict[Aesthetic, str | None], groups: str | None) -> None:
-    keys = present(groups, *c.by)
-    size = c.data.fresh("group_size")
-    steps: list[Step] = [
-        Derive(name=size, value=call("count"), by=keys),
-        only(call(">", col(size), 3)),
-    ]
+def _ellipses(c: Composer, at: Mapping, groups: str | None) -> None:
+    steps = statistics.groups_over(c, 3, present(groups, *c.by))
     if not (rows := len(c.after(*steps))):
         raise Refusal("An ellipse needs a group of four points or more.")
     if rows < len(c.data):
@@ -150,7 +145,7 @@ def qq(c: Composer, recipe: recipes.Quantiles) -> None:
     keys = present(color, *c.by)
     c.add(Sort(by=(col(y),), descending=uniform))
     share = call("/", call("-", call("rank"), 0.5), call("count"))
-    at: dict[Aesthetic, str | None]
+    at: Mapping
     if uniform:
         x = c.derive("expected", call("negate", call("log10", share)), "Expected −log₁₀ p", keys)
         c.scale("y", title=f"Observed {c.name(y)}")
@@ -210,7 +205,7 @@ def _null_band(c: Composer, x: str, keys: tuple[str, ...]) -> None:
     for name, share in ((lower, 0.975), (upper, 0.025)):
         end = call("qbeta", share, col(rank), col(rest))
         steps.append(Derive(name=name, value=call("negate", call("log10", end))))
-    mapping: dict[Aesthetic, str | None] = {
+    mapping: Mapping = {
         "x": x,
         "ymin": lower,
         "ymax": upper,

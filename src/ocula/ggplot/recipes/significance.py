@@ -1,12 +1,12 @@
 """P-values on an axis. A missing one is never read as 0 or 1, and a zero is never lost."""
 
 import math
+from typing import Any
 
 from ocula.analysis.tables.usual import key, usual_column
 from ocula.errors import Refusal
-from ocula.ggplot.recipes.composer import Composer, only
+from ocula.ggplot.recipes.composer import Composer, Mapping, only
 from ocula.state.figure import call, col
-from ocula.state.figure.grammar import Aesthetic
 from ocula.wording import plural, span
 
 
@@ -39,12 +39,17 @@ def minus_log_p(c: Composer, p: str) -> str:
     return c.derive("neg_log10_p", height, f"−log₁₀ {_p_name(c, p)}")
 
 
-def mark_capped(c: Composer, p: str, at: dict[Aesthetic, str | None]) -> None:
+def mark_capped(c: Composer, p: str, at: Mapping) -> None:
     zero = call("==", col(p), 0)
     if c.data.count(zero):
         c.captions = [f"Triangles: {one}" if "is capped" in one else one for one in c.captions]
         look = {"shape": "triangle open", "size": c.mark(2), "stroke": 0.3}
         c.draw("point", "outliers", at, steps=[only(zero)], legend=False, **look)  # type: ignore[arg-type]
+
+
+def threshold(c: Composer, axis: str, at: Any, line_type: str = "dashed") -> None:
+    look = {f"{axis}intercept": at, "linetype": line_type, "linewidth": 0.35, "color": "#666666"}
+    c.draw("vline" if axis == "x" else "hline", "thresholds", {}, **look)
 
 
 def _p_name(c: Composer, p: str) -> str:

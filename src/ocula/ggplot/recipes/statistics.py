@@ -7,10 +7,9 @@ from typing import Any
 from ocula.analysis.tables.usual import error_columns
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import is_log
-from ocula.ggplot.recipes.composer import Composer, present
+from ocula.ggplot.recipes.composer import Composer, Mapping, only, present
 from ocula.ggplot.recipes.titles import STATISTICS
 from ocula.state.figure import Expression, call, col
-from ocula.state.figure.grammar import Aesthetic
 from ocula.state.figure.recipes import ErrorKind, Statistic
 from ocula.state.figure.steps import (
     Corners,
@@ -61,6 +60,23 @@ class Summary:
     n: str
     top: Expression
     """The aggregate that reaches highest."""
+
+
+def statistic_for(c: Composer, asked: Any, y: str | None, keys: tuple[str, ...], usual: Any) -> Any:
+    """`None` where each group has one row, which is plotted as it is."""
+    if y is None:
+        return "count"
+    if asked == "count" or c.data.repeats(keys):
+        if not asked:
+            c.notes.append(f"Each {listing(keys)} has several rows, so their {usual} is plotted.")
+        return asked or usual
+    return None
+
+
+def groups_over(c: Composer, size: int, keys: tuple[str, ...]) -> list[Step]:
+    """The steps that keep only the groups with more rows than that."""
+    count = c.data.fresh("group_size")
+    return [Derive(name=count, value=call("count"), by=keys), only(call(">", col(count), size))]
 
 
 def summarize(
@@ -180,7 +196,7 @@ def correlation(c: Composer, x: str, y: str, color: str | None) -> None:
     lines = c.data.distinct(color) if color else 1
     c.scale("y", expand=(0.05, min(0.6, 0.06 + 0.07 * lines)))
     corner: dict[str, Any] = {"x": "end", "y": "start"} if c.flipped else {"x": "start", "y": "end"}
-    mapping: dict[Aesthetic, str | None] = {"label": "result", "vjust": "text_line", "color": color}
+    mapping: Mapping = {"label": "result", "vjust": "text_line", "color": color}
     c.draw(
         "text", "correlation", mapping, steps=[test], hjust=0, size=c.text(), legend=False, **corner
     )
@@ -245,7 +261,7 @@ def brackets(
     )  # fmt: skip
     c.covered |= {"brackets", "p_value"}
     c.scale("y", expand=((c.scales["y"].expand or (0.05,))[0], 0.09))
-    line: dict[Aesthetic, str | None] = {"x": "x", "y": "y", "group": "bracket"}
+    line: Mapping = {"x": "x", "y": "y", "group": "bracket"}
     c.draw("path", "brackets", line, after=after, steps=[step, Corners()], linewidth=c.mark(0.35))
     c.draw(
         "text",

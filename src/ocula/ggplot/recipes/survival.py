@@ -5,17 +5,15 @@ from typing import Any
 
 from ocula.errors import Refusal
 from ocula.ggplot.recipes.axes import group
-from ocula.ggplot.recipes.composer import Composer, only, present
+from ocula.ggplot.recipes.composer import Composer, Mapping, only, present
 from ocula.ggplot.recipes.palettes import BLUE
 from ocula.state.figure import call, col, recipes
 from ocula.state.figure.expressions import level_text
-from ocula.state.figure.grammar import Aesthetic
 from ocula.state.figure.steps import AtRisk, Derive, KaplanMeier, LogRank, Stairs, Step
 from ocula.wording import listing, plural
 
 MAX_CURVES = 12
 _MM_PER_POINT = 0.3528
-Mapping = dict[Aesthetic, str | None]
 
 
 def survival(c: Composer, recipe: recipes.Survival) -> None:

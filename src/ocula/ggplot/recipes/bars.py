@@ -1,41 +1,28 @@
-"""Plots of a number for each group: bars, means, lines and pies."""
+"""Bars, lollipops and means: a number for each category."""
 
 from typing import Any
 
-from ocula.analysis.tables.usual import usual_column
 from ocula.errors import Refusal
 from ocula.ggplot.recipes import statistics
 from ocula.ggplot.recipes.axes import discrete, group, is_discrete, measure, order, place_series
 from ocula.ggplot.recipes.colors import ink_on
-from ocula.ggplot.recipes.composer import Composer, only, present
-from ocula.ggplot.recipes.labels import Ranking, decimals, highlight, label, pick, stand_in
+from ocula.ggplot.recipes.composer import Composer, Mapping, only, present
+from ocula.ggplot.recipes.labels import pick, stand_in, written
 from ocula.ggplot.recipes.palettes import BLUE, GREY, RED
-from ocula.ggplot.recipes.statistics import DODGE, Summary, given_errors, note_lone_rows, summarize
+from ocula.ggplot.recipes.statistics import (
+    DODGE,
+    Summary,
+    given_errors,
+    note_lone_rows,
+    statistic_for,
+    summarize,
+)
 from ocula.state.figure import Expression, call, col, recipes
 from ocula.state.figure.grammar import Aesthetic, Coordinates, Position
 from ocula.state.figure.intent import Ordering
 from ocula.state.figure.steps import Derive, Sort, Step, Top
-from ocula.wording import listing
 
 MAX_BARS = 2000
-Mapping = dict[Aesthetic, str | None]
-
-
-def _statistic(c: Composer, asked: Any, y: str | None, keys: tuple[str, ...], usual: Any) -> Any:
-    """`None` where each group has one row, which is plotted as it is."""
-    if y is None:
-        return "count"
-    if asked == "count" or c.data.repeats(keys):
-        if not asked:
-            c.notes.append(f"Each {listing(keys)} has several rows, so their {usual} is plotted.")
-        return asked or usual
-    return None
-
-
-def _written(c: Composer, value: str, percent: bool) -> Expression:
-    if percent:
-        return call("percent", col(value))
-    return call("format", col(value), decimals(c.data[value]))
 
 
 def bar(c: Composer, recipe: recipes.Bar) -> None:
@@ -57,7 +44,7 @@ def bar(c: Composer, recipe: recipes.Bar) -> None:
     layout = recipe.layout or ("stacked" if y is None and is_bar else "grouped")
     stacked = bool(split) and layout != "grouped" and is_bar and not recipe.lollipop
     usual = "sum" if layout == "proportional" else "mean"
-    statistic = _statistic(c, recipe.statistic, y, keys, usual)
+    statistic = statistic_for(c, recipe.statistic, y, keys, usual)
     picked = pick(c)
     height = call(statistic or "sum", *([col(y)] if y else []))
     _stand(c, x, recipe.circular or c.intent.polar)
@@ -194,7 +181,7 @@ def _bar_text(
     if not (c.wants("values", c.wants("labels", few and not busy)) or counts):
         return
     c.covered |= {"labels", "counts", "values"}
-    words = _written(c, value, percent)
+    words = written(c, value, percent)
     if counts and summary:
         n = call("format", col(summary.n), 0)
         words = n if summary.n == value else call("paste", "n = ", n)
@@ -234,156 +221,3 @@ def _bar_text(
     c.scale("y", expand=(room if c.data.count(below) else (c.scales["y"].expand or (0,))[0], room))
     look[side] = gap
     c.draw("text", "values", mapping | {"y": top}, steps=steps, position=position, **look)
-
-
-def line(c: Composer, recipe: recipes.Line) -> None:
-    x, y, each, dashes = str(c.mapped("x")), c.mapped("y"), c.mapped("group"), c.mapped("linetype")
-    color, shape = place_series(c, c.mapped("color"), x, each, dashes), c.mapped("shape")
-    c.require(x, y and c.number(y))
-    picked = pick(c)
-    categorical = c.data.types[x] in ("text", "boolean")
-    if y:
-        measure(c, "y", y, log=False if recipe.area else None)
-    shaded = color and each and c.data.is_number(color) and not is_discrete(c, color)
-    group(c, x if categorical else None, None if shaded else color, dashes, shape, measured=(y,))
-    c.require(each)
-    series = present(each, color, dashes, shape)
-    keys = present(x, *series, *c.by)
-    statistic = _statistic(c, recipe.statistic, y, keys, "mean")
-    raw, summary, value = len(c.steps), None, str(y)
-    if statistic:
-        legible = not (recipe.area or each) and c.data.distinct(x) <= MAX_BARS
-        errors = c.wants("error_bars", legible) or c.wants("band")
-        summary = summarize(c, y, keys, statistic, errors)
-        c.add(*summary.steps)
-        value = summary.value
-        c.scale("y", kind="continuous", title=c.name(value))
-    elif c.wants("error_bars") or (c.wants("band") and not c.wants("fit")):
-        summary = given_errors(c, value)
-    steps = c.data.distinct(x)
-    if categorical:
-        discrete(c, "x", x)
-    else:
-        measure(c, "x", x, log=False)
-        if steps <= 8 and c.data.is_number(x) and c.asked("x").interval is None:
-            c.scale("x", breaks=tuple(c.data.levels(x).values()))
-    joined = series[0] if series else None
-    if len(series) > 1 and not all(c.data.is_constant(one, series[0]) for one in series[1:]):
-        joined = c.derive("line", call("paste", *(p for n in series for p in (col(n), " "))))
-    timed = usual_column("time", [x]) or c.data.types[x] == "date"
-    c.title = f"{c.name(y) if y else 'Count'} {'over time' if timed else f'by {c.phrase(x)}'}"
-    at: Mapping = {"x": x, "y": value, "color": color}
-    one = 1 if categorical else None
-    if recipe.area:
-        c.draw(
-            "area",
-            "lines",
-            {"x": x, "y": value, "fill": color, "group": joined},
-            fill=BLUE,
-            alpha=0.85,
-            group=one,
-        )
-        c.scale("y", expand=(0, 0.05))
-        return
-    thin = each is not None and c.data.distinct(each) > 8
-    look: dict[str, Any] = {
-        "linewidth": c.mark(0.35 if thin else 0.75),
-        "alpha": 0.55 if thin else None,
-    }
-    c.draw(
-        "line", "lines", at | {"group": joined, "linetype": dashes}, color=BLUE, group=one, **look
-    )
-    if summary and summary.lower:
-        ends: Mapping = {"x": x, "ymin": summary.lower, "ymax": summary.upper, "group": joined}
-        note_lone_rows(c, summary)
-        if c.wants("band", steps > 20 and "error_bars" not in c.intent.parts):
-            c.draw(
-                "ribbon",
-                "band",
-                ends | {"fill": color},
-                fill=BLUE,
-                alpha=0.2,
-                group=one,
-                legend=False,
-            )
-        else:
-            linear = c.data.is_number(x) and c.scales["x"].transform in (None, "linear")
-            width = (
-                float(f"{(c.data[x].max() - c.data[x].min()) / 45:.2g}")
-                if linear
-                else 0.1 * categorical
-            )
-            c.draw(
-                "errorbar",
-                "error_bars",
-                ends | {"color": color},
-                width=width,
-                color=BLUE,
-                linewidth=c.mark(0.4),
-                legend=False,
-            )
-    if c.wants("points", steps <= 20 and not thin):
-        c.draw("point", "points", at | {"shape": shape}, size=c.mark(1.9), color=BLUE)
-    if each and c.wants("mean"):
-        mean = summarize(c, value, present(x, color, *c.by), "mean", errors=False)
-        bold: Mapping = {"x": x, "y": mean.value, "color": color, "group": color}
-        c.draw("line", "mean", bold, steps=mean.steps, linewidth=c.mark(1.2), group=1)
-    if not categorical:
-        statistics.fit(c, x, y or value, color, raw if y and summary else None)
-    if statistic is None:
-        highlight(c, picked, {"x": x, "y": value}, c.mark(2.5))
-        label(c, picked, {"x": x, "y": value}, Ranking((col(value),), value), column=each)
-
-
-def pie(c: Composer, recipe: recipes.Pie) -> None:
-    category, y = c.mapped("color"), c.mapped("y")
-    if category is None:
-        raise Refusal("Say which column the slices stand for.")
-    c.require(category, y and c.number(y))
-    if y and c.data[y].min() < 0:
-        raise Refusal(f"{y} has negative values, which cannot be slices of a pie.")
-    if c.data.distinct(category) > 30:
-        raise Refusal(f"{category} has too many values for a pie. Keep the top 8, or use bars.")
-    group(c, category, value=call("sum", col(y)) if y else None)
-    summary = summarize(c, y, present(category, *c.by), "sum" if y else "count", errors=False)
-    c.add(*summary.steps)
-    total = col(summary.value)
-    share = c.derive("proportion", call("/", total, call("sum", total)), by=c.by)
-    stack = Position(kind="stack", reverse=True)
-    c.draw(
-        "col",
-        "bars",
-        {"y": share, "fill": category},
-        position=stack,
-        x=1,
-        width=1,
-        color=c.paper,
-        linewidth=0.5,
-    )
-    words: Expression = call("percent", col(share))
-    if c.wants("counts") and c.intent.counts_in is None:
-        words = call("paste", words, "\n(", _written(c, summary.value, False), ")")
-        c.covered.add("counts")
-    if c.wants("labels"):
-        words = call("paste", col(category), "\n", words)
-        c.covered.add("labels")
-    text, ink = c.data.fresh("text"), c.data.fresh("ink")
-    steps = [
-        Derive(name=text, value=call("if_else", call(">=", col(share), 0.03), words, "")),
-        Derive(name=ink, value=ink_on(c, category)),
-    ]
-    if c.data[share].min() < 0.03:
-        c.notes.append("Slices under 3% have no room for a label.")
-    mapping: Mapping = {"y": share, "label": text, "group": category, "ink": ink}
-    c.draw(
-        "text",
-        "values",
-        mapping,
-        steps=steps,
-        position=stack.but(middle=True),
-        x=1 if recipe.donut else 1.2,
-        size=c.text(0.9),
-    )
-    c.coordinates = Coordinates(kind="pie", hole=0.5 * recipe.donut, axis_lines=False)
-    c.theme = c.theme.but(name="void")
-    c.title = f"{c.name(y)} by {c.phrase(category)}" if y else c.name(category)
