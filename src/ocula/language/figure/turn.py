@@ -13,19 +13,16 @@ from ocula.language.figure.acts.questions import goes_on_asking, is_question
 from ocula.language.figure.audit import doubts
 from ocula.language.figure.cues import bind
 from ocula.language.figure.frames import Frame, gather
-from ocula.language.figure.items import Item, first_of, has, read, spoken_tokens, words_of
+from ocula.language.figure.glosses import without_glosses
+from ocula.language.figure.items import Item, first_of, has, words_of
 from ocula.language.figure.leftovers import own_up
 from ocula.language.figure.own_words import placeholder
-from ocula.language.figure.prose import (
-    has_question_mark,
-    is_inquiry,
-    set_aside,
-    take_verbatim,
-    without_glosses,
-)
+from ocula.language.figure.prose import has_question_mark, is_inquiry, set_aside
+from ocula.language.figure.reading import read, spoken_tokens
 from ocula.language.figure.stretches import every_panel, find_openers, find_units, stretches
 from ocula.language.figure.suggestions import suggest
 from ocula.language.figure.table import Table
+from ocula.language.figure.verbatim import take_verbatim
 from ocula.language.tokens import Token
 from ocula.wording import listing
 

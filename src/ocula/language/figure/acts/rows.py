@@ -8,7 +8,7 @@ from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
 from ocula.language.figure.frames import Frame
 from ocula.language.figure.items import ROWS, Item, has
-from ocula.language.figure.phrases.formulas import between, joined, within
+from ocula.language.figure.phrases.conditions import between, joined, within
 from ocula.language.figure.significance import rows_of_class
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, Expression, call, col

@@ -7,7 +7,7 @@ from ocula.actions.figure.edit import SERIES_WORDS
 from ocula.analysis.tables.usual import key
 from ocula.language.figure.items import BY, ROWS, Item, Spot, has, spots
 from ocula.language.figure.phrases.categories import Levels
-from ocula.language.figure.phrases.formulas import between, within
+from ocula.language.figure.phrases.conditions import between, within
 from ocula.language.figure.phrases.plots import NOUNS
 from ocula.language.figure.table import Table
 from ocula.state.figure import Column, col

@@ -8,7 +8,7 @@ from ocula.actions.base import Action
 from ocula.engine.draft import Unclear
 from ocula.language.figure.definitions.reach import IDLE, TESTS, Found, is_label, rest_of
 from ocula.language.figure.items import Item, has, words_of
-from ocula.language.figure.phrases.formulas import between, within
+from ocula.language.figure.phrases.conditions import between, within
 from ocula.language.figure.table import Table
 from ocula.state.figure import Expression, col
 from ocula.state.figure.expressions import columns_in

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, product
 
 from ocula.language.figure.phrases.base import Phrasebook
-from ocula.language.figure.phrases.formulas import within
+from ocula.language.figure.phrases.conditions import within
 from ocula.state.figure import Column
 from ocula.state.figure.expressions import Scalar
 

@@ -5,7 +5,7 @@ import re
 from ocula.language.figure.items import BY, Item, Spot, has
 from ocula.language.figure.kinds import BY_GROUP, THRESHOLDED
 from ocula.language.figure.phrases.categories import Levels
-from ocula.language.figure.phrases.formulas import between
+from ocula.language.figure.phrases.conditions import between
 from ocula.language.figure.senses.base import sense
 from ocula.language.figure.significance import own_classes
 from ocula.language.figure.table import Table
