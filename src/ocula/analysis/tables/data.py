@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from ocula.analysis.tables.order import natural_order
 from ocula.analysis.tables.usual import Meaning, key, usual_column
+from ocula.sources.tables import ColumnType
 from ocula.state.figure.expressions import Expression, Scalar, level_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
-
-ColumnType = Literal["number", "text", "boolean", "date"]
 
 _TYPES: dict[str, ColumnType] = {"f": "number", "i": "number", "u": "number", "b": "boolean"}
 _TYPES["M"] = "date"

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from ocula.analysis.tables.data import ColumnType, Data
+from ocula.analysis.tables.data import Data
 from ocula.analysis.workspace import Workspace
+from ocula.sources.tables import ColumnType
 from ocula.state.figure import Panel
 from ocula.state.figure.steps import ESTIMATES, Step
 
