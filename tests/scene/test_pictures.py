@@ -150,7 +150,7 @@ def test_depth_runs_down_with_a_true_stated_exaggeration_and_is_lit_from_outside
 
 def test_pressure_levels_are_said_not_to_be_to_scale():
     lines = {"level": np.linspace(1000, 80, 24), "lat": np.arange(28.0), "lon": np.arange(32.0)}
-    assert "not to scale" in drawn(ocean(blobs(), **lines), a.ShowData())[1].reply
+    assert "not to scale" in drawn(ocean(blobs(), **lines), a.AddVolume())[1].reply
 
 
 def test_missing_values_are_transparent_and_counted():

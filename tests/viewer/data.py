@@ -83,4 +83,4 @@ def write_all(folder):
     ocean = xarray.Dataset({"heat": (tuple(places), values)}, places)
     ocean.to_netcdf(folder / "ocean.nc")
     ocean["heat"].data = holed()
-    ocean.isel(depth=14, drop=True).to_netcdf(folder / "map.nc")
+    ocean.isel(depth=14, drop=True).drop_vars(["lon", "lat"]).to_netcdf(folder / "map.nc")
