@@ -58,6 +58,7 @@ def facts_of(scene, workspace):
     facts |= {"pixels": list(scene.page.pixels), "dpi": scene.page.dpi, "clips": len(scene.clips)}
     facts |= {"zoom": scene.camera.zoom, "projection": scene.camera.projection}
     facts["layers"] = [layer_facts(layer, scene, workspace) for layer in scene.shown]
+    facts |= {"map": scene.map.projection, "coastlines": scene.annotations.coastlines}
     facts["camera"] = scene.camera.direction, scene.camera.up
     if scene.data:
         block, compass = workspace.load(scene, scene.data), Compass(scene, workspace)
