@@ -8,6 +8,7 @@ from ocula.actions.base import REGISTRY
 from ocula.actions.generated import AddModule, Answer, SetParameters
 from ocula.actions.scene.catalog import CatalogAction
 from ocula.analysis.block import Block
+from ocula.analysis.climate.planes import across
 from ocula.analysis.levels import default_isovalue
 from ocula.engine.draft import Draft
 from ocula.errors import OculaError
@@ -36,6 +37,14 @@ def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
     is_solid = block.flat_axis is None
     if block.read and block.read.is_coarse:
         yield "full resolution here"
+    if across(scene, draft.workspace) == 2:
+        yield from ["add contour lines"] * (
+            "isosurface" not in kinds and not block.summary.constant
+        )
+        yield from ["time series", "animate over time"] * (len(description.times) > 1)
+        yield from ["filled contours"] * (not scene.map.filled)
+        yield "histogram"
+        return
     if block.is_labels and is_solid:
         value = next(iter(block.labels), None)
         name = block.field.labels.get(value or 0)
