@@ -4,6 +4,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+import pyvista as pv
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -43,6 +44,14 @@ def test_a_sample_is_asked_about_dragged_undone_and_exported(user, tmp_path):
     exported = pixels(user.download("Picture", tmp_path))
     assert exported.shape == (768, 1024, 3) and tinted(exported, 0).mean() > 0.05
     assert "300" in user.download("Script", tmp_path).read_text()
+
+
+def test_an_exported_surface_is_offered_in_the_reply(user):
+    user.open("blobs.vti")
+    user.ask("export the isosurface at 0.3 as STL")
+    with user.page.expect_download() as download:
+        user.press("blobs.stl", "link")
+    assert pv.get_reader(download.value.path(), force_ext=".stl").read().n_cells > 100
 
 
 def test_a_table_is_uploaded_plotted_refined_and_downloaded(user, tmp_path):

@@ -1,6 +1,7 @@
 """A microscope's channels: which belong together, their colours, and their contrast."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -58,6 +59,16 @@ def channel_color(description: Description, field: Field) -> str:
     for one in channels:
         colors.setdefault(one.name, min(_PALETTE, key=[*colors.values()].count))
     return colors[field.name]
+
+
+def light_of(layer: Layer, block: Block) -> str | None:
+    """A microscopist's green is at full brightness, and the colour of that name is at half."""
+    return "#00ff00" if layer.color == "#008000" and is_micrograph(block) else layer.color
+
+
+def outline_width(picture: Sequence[int]) -> float:
+    """The usual one, in pixels of a picture of this size."""
+    return max(1.5, min(picture) / 400)
 
 
 def is_micrograph(block: Block) -> bool:

@@ -22,9 +22,10 @@ _LIFT = 5e-4
 
 def composite_of(layer: Layer, datasets: Datasets) -> list[Layer]:
     """The slices whose colours are added to this one's, and itself; none if it is alone."""
-    if (key := _plane(layer, datasets)) is None:
+    level = [one for one in datasets.scene.shown if _place(one) == _place(layer)]
+    if len(level) < 2 or (key := _points(layer, datasets)) is None:
         return []
-    found = [one for one in datasets.scene.shown if _plane(one, datasets) == key]
+    found = [one for one in level if _points(one, datasets) == key]
     # A colormap that is laid over an image is a veil, unless it is a channel's.
     found[1:] = [one for one in found[1:] if one.color or _is_channel(one, datasets)]
     return found if layer in found and len({one.data for one in found}) > 1 else []
@@ -34,15 +35,20 @@ def _is_channel(layer: Layer, datasets: Datasets) -> bool:
     return datasets.block(layer.data).field.role == "channel"
 
 
-def _plane(layer: Layer, datasets: Datasets) -> Any:
-    """Equal for slices that have the same points."""
+def _place(layer: Layer) -> Any:
+    if not isinstance(layer, Slice):
+        return layer.id
+    return layer.axis, layer.index, layer.normal, layer.origin, layer.slab
+
+
+def _points(layer: Layer, datasets: Datasets) -> Any:
+    """Equal for slices in one place that have the same points."""
     if not isinstance(layer, Slice) or layer.style != "surface" or layer.threshold is not None:
         return None
     block = datasets.of(layer).block(layer.data)
     if layer.color_by or not is_micrograph(block) or block.summary.missing:
         return None
-    place = layer.axis, layer.index, layer.normal, layer.origin, layer.slab
-    return block.grid, place, clips_of(layer, datasets)
+    return block.grid, clips_of(layer, datasets)
 
 
 def outlines(plane: Term, layer: Slice, datasets: Datasets) -> tuple[Term, dict[str, Any]]:

@@ -52,7 +52,7 @@ def shape_of(layer: Layer, datasets: Datasets) -> Term:
             if block.grid is None and block.field.location == "cell":
                 cells = script.shipped(cells_of)(datasets.scalars(layer.data), block.name, shown)
                 return script.let(layer.kind, _outside(script.let("cells", cells), datasets, clips))
-            image = _in_pieces(datasets.image(layer.data), layer, datasets, fill=0)
+            image = in_pieces(datasets.image(layer.data), layer, datasets, fill=0)
             shape = script.shipped(shapes.label_surface)(image, block.name, shown)
         case Streamlines():
             shape = _streamlines(layer, block, datasets)
@@ -85,7 +85,7 @@ def _included(layer: Labels, block: Block) -> list[int]:
     return [label for label in block.labels if label not in layer.excluded] or [-1]
 
 
-def _in_pieces(data: Term, layer: Layer, datasets: Datasets, fill: float | None = None) -> Term:
+def in_pieces(data: Term, layer: Layer, datasets: Datasets, fill: float | None = None) -> Term:
     """The data with the layer's unwanted pieces filled in, by default with the far end of its
     values."""
     if not (isinstance(layer, Solid) and layer.pieces):
@@ -108,7 +108,7 @@ def _isosurface(layer: Isosurface, block: Block, datasets: Datasets) -> Term:
     is_solid_image = is_image(block) and block.flat_axis is None
     # Normals from the gradient are smoother, but VTK finds them in single precision.
     is_moderate = 1e-9 < block.summary.max - block.summary.min < 1e12
-    surface = _in_pieces(datasets.at_points(layer.data), layer, datasets).contour(
+    surface = in_pieces(datasets.at_points(layer.data), layer, datasets).contour(
         [layer.value],
         scalars=block.name,
         method="flying_edges" if is_solid_image else None,
@@ -122,10 +122,10 @@ def _isovolume(layer: Isovolume, block: Block, datasets: Datasets, clips: Clips)
     script, (low, high) = datasets.script, layer.range
     if block.is_labels and block.flat_axis is None and block.grid:
         labels = [label for label in block.labels if low <= label <= high] or [-1]
-        image = _in_pieces(datasets.image(layer.data), layer, datasets, fill=0)
+        image = in_pieces(datasets.image(layer.data), layer, datasets, fill=0)
         skin = script.shipped(shapes.label_surface)(image, block.name, labels)
         return clipped(skin, datasets, clips)
-    data = _in_pieces(datasets.scalars(layer.data), layer, datasets)
+    data = in_pieces(datasets.scalars(layer.data), layer, datasets)
     if block.summary.missing or (block.grid is None and block.field.location == "cell"):
         kept = data.threshold(layer.range, scalars=block.name, all_scalars=True)
         return _outside(script.let("kept", kept), datasets, clips)

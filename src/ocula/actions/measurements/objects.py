@@ -177,7 +177,8 @@ class MeasureObjects(OnPart):
         return rows
 
     def _counting(self, count: int, every: int, part: Part, units: Units, scene: Scene) -> str:
-        subject = self.subject(part, scene) + when(part.block)
+        named = replace(part, block=part.judge) if self.channels else part
+        subject = self.subject(named, scene) + when(part.block)
         noun = plural(count, "label" if part.is_of_labels else "connected piece")
         unit = "voxels" if self.in_voxels else units.size
         words = zip(("at least", "at most"), self.sizes, strict=True)

@@ -88,7 +88,7 @@ class AnimateTime(Animation):
             _steadied(layer, [step.layers[place] for step in steps], scene, moving, workspace)
             for place, layer in enumerate(scene.layers)
         )
-        frames = [reselected(steady, partial(_at, step)) for step in times]
+        frames = [reselected(steady, partial(_at, step), None, workspace) for step in times]
         fps = self.fps or min(max(len(times) / 5, 1), 12)
         write = partial(movies.write_series, frames, workspace, fps)
         of = f" of {count:,}, evenly spread to fit the budget" * (len(times) < count)

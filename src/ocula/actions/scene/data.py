@@ -128,7 +128,9 @@ def reselected(
         if not (workspace and grid and grid.frame == "image"):
             return data
         has_step = change(data).time < len(workspace.describe(scene, data.source).times)
-        return change(data) if has_step and grid == workspace.field(scene, scene.chosen).grid else data
+        return (
+            change(data) if has_step and grid == workspace.field(scene, scene.chosen).grid else data
+        )
 
     layers = (
         layer.but(data=changed(layer.data), color_by=changed(layer.color_by))

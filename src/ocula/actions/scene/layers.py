@@ -15,7 +15,7 @@ from ocula.actions.scene.style import Styling
 from ocula.actions.scene.surfaces import AddLabels, AddSurface
 from ocula.actions.scene.volumes import AddVolume
 from ocula.analysis.block import Block
-from ocula.analysis.channels import channel_color, channels_of
+from ocula.analysis.channels import channel_color, channels_of, is_micrograph
 from ocula.analysis.climate.areas import is_mapped
 from ocula.analysis.climate.levels import surface_of
 from ocula.analysis.coloring import CHANNEL_COLORS
@@ -102,6 +102,8 @@ class ShowData(Styling, OnData):
             tinted = {"color": CHANNEL_COLORS[1], "opacity": None}
             fused = {"colormap": "hot"} if is_scan else tinted
             look |= fused if self.threshold is None else {"colormap": "autumn"}
+        elif self.color and is_micrograph(block):
+            look = {}
         if is_stored_mask(block):
             look |= {"interpolate": False, "threshold": 0.5}
         return AddSlice(**(look | given), over=layer.id)

@@ -83,7 +83,11 @@ class Styling(SceneAction):
             changes["style"] = self.style
             says.append(_STYLE_WORDS[self.style])
         is_sized = isinstance(layer, Slice) and layer.outline and not self.count
-        if (self.count or self.scale) and layer.kind not in ("streamlines", "glyphs") and not is_sized:
+        if (
+            (self.count or self.scale)
+            and layer.kind not in ("streamlines", "glyphs")
+            and not is_sized
+        ):
             raise Refusal("Only streamlines and arrows have a number and a size.")
         if self.count:
             changes["count"] = self.count
@@ -187,7 +191,7 @@ class SetStyle(Styling, OnLayers):
             changed = changed.but(data=styled[-1][0].data.but(blocks=scene.chosen.blocks))
         hidden = [layer for layer in targets if not layer.visible]
         says = f"Drew {titles(targets, scene)} {listing(styled[0][1])}."
-        if self.saturate is not None:
+        if self.saturate is not None or self.auto_range:
             each = {titles([layer], scene): listing(said) for layer, said in styled}
             says = " ".join(f"Drew {title} {said}." for title, said in each.items())
         return Outcome(changed, says, [f"Still hidden: {titles(hidden)}."] * bool(hidden))

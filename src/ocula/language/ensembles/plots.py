@@ -19,7 +19,10 @@ from ocula.state.ensemble import Quantity
 Columns = dict[int, Quantity | str]
 """What phrases stand for, by their places: a quantity, or the column of the runs' names."""
 
-_KINDS = re.compile(r"(?i)\b(?:scatter\w*|bars?|lines?|box ?plots?|violins?|heat ?map|curve)\b")
+_KINDS = re.compile(
+    r"(?i)\b(?:scatter\w*|(?<!scale )(?<!color )(?<!colour )bars?|lines?|box ?plots?|violins?"
+    r"|heat ?map|curve)\b"
+)
 _AS_TYPED = re.compile(
     r"(?i)\b(?:titled?|subtitle|caption|call(?:ed)? it|label(?:l?ed)? the . axis)\b"
 )

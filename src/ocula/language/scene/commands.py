@@ -109,10 +109,10 @@ def _zoom(reading: Reading, command: Phrase) -> None:
     if "total" in command.slots:
         factor = command["total"] / reading.scene.camera.zoom
     layers = command.get("ids", command.get("layers"))
-    if command.slots.keys() & {"labels", "kind"}:
+    if command.slots.keys() & {"labels", "numbers", "kind"}:
         reading.require_layers()
         subject = Clause()
-        subject.put(command, "labels" if "labels" in command.slots else "thing", **command.slots)
+        subject.put(command, "thing" if "kind" in command.slots else "labels", **command.slots)
         layers = ids(find(reading, subject))
         if not layers:
             raise missing(reading, subject)

@@ -61,6 +61,8 @@ def _surfaces(reading: Reading, clause: Clause) -> Parameters:
     is_any = clause.thing.get("word") in _ANY_SURFACE and set(clause.kinds) <= {"thing", "all"}
     if is_any and has_surface:
         clause.take_all("thing", "all")
+    elif is_any and reading.block().grid:
+        clause.recast(clause.thing, "thing", kind="surface", word="surface")
     if not clause.has(*_DRAWN, "field"):
         clause.take_all("all")
         if clause.left:

@@ -300,7 +300,7 @@ def _is_means(clause: Clause, last: Clause) -> bool:
         return last.said("clip", "cut") or last.thing.get("kind") == "slice"
     if clause.said("numbered") and clause.thing.get("kind") == last.thing.get("kind"):
         return True
-    has_subject = last.said(*HEADS - {"it", "dataset"}, "color", "colormap", "opacity")
+    has_subject = last.said(*HEADS - {"it", "dataset", "outlines"}, "color", "colormap", "opacity")
     if last.said("material") and not last.said("thing", "values", "range") and clause.said("thing"):
         return clause.said("values", "range")
     is_bare = bool(last.phrases) and not has_subject and last.does != "replace"

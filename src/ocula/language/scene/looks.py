@@ -103,13 +103,7 @@ def _color(clause: Clause, layer: Layer | None, block: Block) -> Parameters:
     is_image = kind in _IMAGES or (not kind and block.flat_axis is not None)
     if is_image and colors["colors"][0] == _GRAY:
         return {"colormap": "gray"}
-    color, is_light = colors["colors"][0], block.field.role == "channel" and (is_image or not kind)
-    return {"color": channel_tint(color) if is_light else color}
-
-
-def channel_tint(color: str) -> str:
-    """A microscopist's green is at full brightness, and the colour of that name is at half."""
-    return {"#008000": "#00ff00", _GRAY: "#ffffff"}.get(color, color)
+    return {"color": colors["colors"][0]}
 
 
 def _opacity(clause: Clause, layer: Layer | None) -> Parameters:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ocula.analysis.workspace import Workspace
 from ocula.render.datasets import Datasets, is_image
-from ocula.render.geometry import _in_pieces, clips_of
+from ocula.render.geometry import clips_of, in_pieces
 from ocula.render.script import value
 from ocula.render.stage import staged
 from ocula.state.layers import Isosurface, Isovolume, Layer, Solid
@@ -83,7 +83,7 @@ def _capped(mesh: Any, layer: Layer, datasets: Datasets) -> Any:
 def _enclosed(layer: Solid, datasets: Datasets) -> Any:
     """The surface of the solid with nothing around the data."""
     block = datasets.block(layer.data)
-    image = value(_in_pieces(datasets.scalars(layer.data), layer, datasets))
+    image = value(in_pieces(datasets.scalars(layer.data), layer, datasets))
     values = np.asarray(image[block.name], np.float32).reshape(image.dimensions[::-1])
     low, high = layer.span(-np.inf, np.inf)
     low = -np.inf if low <= block.summary.min else low

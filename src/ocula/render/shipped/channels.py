@@ -13,8 +13,9 @@ def composite(channels: list[tuple[Any, str, Any, float]]) -> Any:
         values, ends = np.asarray(plane[field], float), colors.scalar_range
         if colors.log_scale:
             values, ends = np.log(values.clip(ends[0])), np.log(ends)
+        table = np.asarray(colors.values, float)[:, :3]
         places = np.interp(values, ends, (0, colors.n_values)).astype(int)
-        light = light + strength * np.asarray(colors.values)[:, :3].take(places, 0, mode="clip")
+        light = light + strength * table.take(places, axis=0, mode="clip")
     merged = plane.copy(deep=False)
     merged["colors"] = light.clip(0, 255).round().astype(np.uint8)
     return merged
@@ -35,13 +36,15 @@ def label_outlines(plane: Any, field: str, lift: Any, only: list[int] | None = N
     if not wanted.any():
         return pv.PolyData()
     cells = plane.extract_cells(wanted).extract_surface(algorithm="dataset_surface").triangulate()
-    ends = np.sort(cells.regular_faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), axis=1)
-    owners = np.repeat(cells.cell_data[field].astype(np.int64), 3)
+    starts, stops = cells.regular_faces.ravel(), np.roll(cells.regular_faces, 1, axis=1).ravel()
+    edges = np.minimum(starts, stops) * np.int64(cells.n_points) + np.maximum(starts, stops)
+    order = np.argsort(edges, kind="stable")
+    edges, owners = edges[order], cells.cell_data[field][order // 3]
     # An edge inside a label belongs to two of its triangles.
-    edges = np.column_stack([ends, owners])[np.lexsort((owners, ends[:, 1], ends[:, 0]))]
-    repeats = (edges[1:] == edges[:-1]).all(axis=1)
-    edges = edges[~(np.r_[repeats, False] | np.r_[False, repeats])]
-    points = np.asarray(cells.points, float)[edges[:, :2].ravel()]
+    repeats = (edges[1:] == edges[:-1]) & (owners[1:] == owners[:-1])
+    single = ~(np.r_[repeats, False] | np.r_[False, repeats])
+    ends = np.column_stack(np.divmod(edges[single], cells.n_points))
+    points = np.asarray(cells.points, float)[ends.ravel()]
     lines = pv.line_segments_from_points(np.vstack([points + lift, points - np.array(lift)]))
-    lines.cell_data[field] = np.tile(edges[:, 2], 2)
+    lines.cell_data[field] = np.tile(owners[single], 2)
     return lines

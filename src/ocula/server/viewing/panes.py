@@ -5,6 +5,7 @@ import pyvista as pv
 from matplotlib.colors import LinearSegmentedColormap
 
 from ocula.analysis.block import Block
+from ocula.analysis.channels import light_of
 from ocula.analysis.coloring import CHANNEL_COLORS, color_range, default_colormap
 from ocula.analysis.viewpoint import ANATOMICAL_PLANES, Array, Compass, unit
 from ocula.render.actors import palette_of
@@ -51,7 +52,7 @@ def _table(block: Block, layers: list[Layer], place: int) -> ColorTable | None:
     if block.field.role == "channel":
         is_projected = getattr(layers[0], "slab", None)
         layer = layer if is_projected else layer.but(color_range=layers[0].color_range)
-        color = layers[0].color or CHANNEL_COLORS[place]
+        color = light_of(layers[0], block) or CHANNEL_COLORS[place]
         colors = LinearSegmentedColormap.from_list("", [f"{color}00" if place else "#000", color])
     elif place:
         return None

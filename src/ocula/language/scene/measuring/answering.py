@@ -72,11 +72,13 @@ def _action(reading: Reading, clause: Clause) -> Action:
     if of_map := read_question(reading, clause):
         return of_map
     counting.read_comparison(clause)
-    if set(clause.kinds) == {"ask", "table"} and clause.said("it"):
+    is_again = set(clause.kinds) == {"ask", "table"} and clause.said("it")
+    if is_again and isinstance(
+        last := subjects.last_measured(reading), measurements.MeasureObjects
+    ):
         # "Export that as CSV."
-        if isinstance(last := subjects.last_measured(reading), measurements.MeasureObjects):
-            clause.take_all("table")
-            return last
+        clause.take_all("table")
+        return last
     for kind, words in (("change", "how much"), ("track", "how fast")):
         # These ask about the change or the path, and are no measures of their own.
         for phrase in clause.all("measure") if clause.has(kind) else ():
@@ -84,7 +86,9 @@ def _action(reading: Reading, clause: Clause) -> Action:
     microscopy.read_labelled(reading, clause)
     names = [n for said in clause.all("measure") for group in said["measures"] for n in group]
     is_of_values = clause.has("percentile") or bool(OF_VALUES.keys() & set(names))
-    data = subjects.data_of(reading, clause, is_of_values or clause.has("saturated", "table", "each"))
+    data = subjects.data_of(
+        reading, clause, is_of_values or clause.has("saturated", "table", "each")
+    )
     if clause.has("saturated"):
         return microscopy.saturation(reading, clause, data)
     if len(reading.block(data).source.describe().times) == 1:

@@ -49,6 +49,8 @@ def questions(
         is_joined = stretch.joint == "and"
         if is_open and is_joined and not waiting and _goes_on(found[-1], stretch):
             continue
+        if is_open and is_joined and not waiting and _is_of_each(found[-1][-1], stretch):
+            stretch = found.pop()[-1] + stretch
         if waiting and is_joined and _leads_to(waiting, stretch):
             if found and found[-1][0].phrases[0] == waiting.phrases[0]:
                 found.pop()
@@ -89,6 +91,12 @@ def _is_unfinished(stretch: Stretch) -> bool:
     if stretch.kinds & _CUES:
         return stretch.kinds <= {"ask", "draw", "measure", "percentile", "subject", *_HOW, "it"}
     return bool(_LEADS.match(stretch.phrases[0].text)) and "draw" not in stretch.kinds
+
+
+def _is_of_each(first: Stretch, second: Stretch) -> bool:
+    """In "the mean intensity and the size of each label", both are of each."""
+    is_bare = first.kinds <= {"ask", "draw", "measure", "subject", "field", "channels", "table"}
+    return is_bare and {"each", "objects"} <= second.kinds and not second.kinds & {"ask", "field"}
 
 
 def _leads_to(first: Stretch, second: Stretch) -> bool:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable
 
-from ocula.actions.medical import SetSlab
+from ocula.actions.medical import SetSlab, TileSlices
 from ocula.actions.microscopy import ShowChannels
 from ocula.actions.scene import AddSlice, HideLayer, SetStyle
 from ocula.analysis.channels import channels_of, is_micrograph
 from ocula.engine.draft import Unclear
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
-from ocula.language.scene.looks import channel_tint
 from ocula.language.scene.reading import Parameters, Reading, ids
 from ocula.state.layers import Layer, Slice
 from ocula.wording import listing
@@ -19,6 +18,7 @@ Route = Callable[[Reading, Clause], None]
 _CONTRAST = {"saturate", "gamma", "auto_range", "contrast"}
 _RANGES = {"color_range", "range", "colormap", "log_scale", "reverse", "tint"}
 _LOOKS = _CONTRAST | _RANGES | {"color", "opacity", "attribute"}
+_GRAY = "#808080"
 _MERGES = re.compile(r"merg|combin|blend|fus", re.IGNORECASE)
 
 
@@ -79,7 +79,9 @@ def _laid_out(reading: Reading, clause: Clause, route: Route) -> None:
         reading.apply(ShowChannels(channels=(clause.take_all("field")[0]["field"],)))
     elif clause.has("field") or not set(clause.kinds) <= _LOOKS:
         route(reading, clause)
-    if is_split:
+    if is_split and len({layer.data.source for layer in _images(reading)}) > 1:
+        reading.apply(TileSlices(each="layer"))
+    elif is_split:
         shown = tuple(dict.fromkeys(one.data.field for one in _images(reading)))
         is_chosen = clause.said("field") and len(shown) > 1
         reading.apply(ShowChannels(split=True, **{"channels": shown} if is_chosen else {}))
@@ -130,7 +132,9 @@ def _one_channel(reading: Reading, clause: Clause, is_merging: bool) -> bool:
     clause.take("field")
     if is_merging or not images or not all(one.visible for one in images):
         color = clause.peek("color")
-        tint = channel_tint(color["colors"][0]) if color and not color["colors"][1:] else None
+        # Grey is a colormap.
+        is_tint = color and not color["colors"][1:] and color["colors"][0] != _GRAY
+        tint = color["colors"][0] if color and is_tint else None
         clause.taken += [color] if color and tint else []
         reading.apply(ShowChannels(channels=(block.field.name,), **{"color": tint} if tint else {}))
         images = _in_focus(reading)
@@ -182,9 +186,24 @@ def _contrast(reading: Reading, clause: Clause) -> bool:
     return False
 
 
+def _projected_anew(reading: Reading, clause: Clause, route: Route) -> bool:
+    """A flat projection that takes the place of channels in depth has them all."""
+    if len(cast := _images(reading)) < 2:
+        return False
+    clause.put(clause.left[0], "field", field=cast[0].data.field)
+    route(reading, clause)
+    for layer in cast:
+        reading.draft.apply(ShowChannels(channels=(layer.data.field,), color=layer.color))
+    return True
+
+
 def _on_the_slices(reading: Reading, clause: Clause, route: Route) -> bool:
     """Channels join the slice that is there, and a composite is projected as a whole."""
     slices = [layer for layer in _images(reading) if isinstance(layer, Slice)]
+    if clause.has("projected") and not (slices or clause.has("field", "channels")):
+        return _projected_anew(reading, clause, route)
+    if slices and (clause.kinds == ["in_depth"] or clause.thing.get("word", "").startswith("3d")):
+        clause.recast(clause.peek("thing") or clause.left[0], "thing", kind="volume")
     is_projected = clause.thing.get("blend") == "maximum"
     is_solid = clause.has("in_depth") or clause.thing.get("kind", "slice") != "slice"
     if not slices or (is_solid and not is_projected) or clause.has("field", "axes", "extent"):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ocula.actions.microscopy import OutlineLabels
 from ocula.actions.scene import HideLayer, RemoveLayer, SetStyle
-from ocula.analysis.channels import is_micrograph
+from ocula.analysis.channels import is_micrograph, outline_width
 from ocula.engine.draft import Unclear
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
@@ -60,8 +60,9 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
     if (color := clause.peek("color")) and not color["colors"][1:]:
         given["color"] = clause.take_all("color")[0]["colors"][0]
     reading.apply(OutlineLabels(**given, **{"filled": True} if is_filled else {}))
-    if clause.left:
-        edit(reading, clause, [o for o in reading.scene.layers if o.id in reading.scene.focus])
+    made = [o for o in reading.scene.layers if isinstance(o, Slice) and o.id in reading.scene.focus]
+    if clause.left and not _redraws(reading, clause, made):
+        edit(reading, clause, [*made])
     return True
 
 
@@ -71,17 +72,19 @@ def _redraws(reading: Reading, clause: Clause, drawn: list[Slice]) -> bool:
     if fill:
         clause.recast(fill, "outlines", filled=True)
     change = clause.peek("resize")
-    if not (change and re.search("thi[cn]", change.text.lower())) or clause.has(
-        "slab", "thickness"
-    ):
+    if change is None or not re.search("thi[cn]|wid", change.text.lower()) or clause.has("slab"):
         return False
-    if not (
-        clause.has("outlines") or "line" in change.text or set(ids(drawn)) & {*reading.scene.focus}
-    ):
+    is_in_focus = bool(set(ids(drawn)) & set(reading.scene.focus))
+    if not (clause.has("outlines") or "line" in change.text or is_in_focus):
         return False
     clause.take_all("resize", "outlines")
     factor = change.get("factor", _THICKER ** change.get("degree", 1)) ** change["sign"]
-    reading.apply(SetStyle(layers=ids(drawn), scale=round(drawn[0].scale * factor, 3)))
+    scale = drawn[0].scale * factor
+    if "pixels" in change.slots:
+        scale = change["pixels"] / outline_width(reading.scene.page.pixels)
+    reading.apply(SetStyle(layers=ids(drawn), scale=round(scale, 3)))
+    if clause.left:
+        edit(reading, clause, [one for one in reading.scene.layers if one.id in ids(drawn)])
     return True
 
 

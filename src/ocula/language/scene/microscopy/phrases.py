@@ -1,5 +1,6 @@
 """The phrases. Words that mean other things elsewhere count only for a microscope's image."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from ocula.analysis.channels import USUAL_SATURATION
@@ -9,7 +10,10 @@ from ocula.language.scene.amounts import METRES, Amount
 from ocula.language.scene.phrases.numbers import several
 from ocula.sources import Field
 
+_WAVELENGTH = re.compile(r"(?<!\d)[3-7]\d\d(?!\d)")
 _IMAGED = ("nucleus", "nuclei", "nuclear", "cell", "cells", "object", "objects")
+_WIDEST = 10
+"""Of a line, in pixels; a larger width is the picture's."""
 _APART = (
     "side by side", "separately", "individually", "next to each other", "in separate panels",
     "as separate panels", "in its own panel", "in their own panels", "as panels", "split view",
@@ -24,6 +28,7 @@ def add_words(lexicon: Lexicon, fields: Sequence[Field], names: Mapping[str, Fie
     if not (fields[0].grid and fields[0].grid.frame == "image"):
         return
     lexicon.update("imaged", dict.fromkeys(_IMAGED, True))
+    lexicon.update("many_channels", {"channels": True})
     lexicon.update("auto_word", dict.fromkeys(("autocontrast", "autoscale"), True))
     lexicon.update("micrograph_word", dict.fromkeys(("display", "contrast", "stretch"), True))
     lexicon.update("automatic", dict.fromkeys(("auto", "automatic", "enhance", "stretch"), True))
@@ -32,7 +37,9 @@ def add_words(lexicon: Lexicon, fields: Sequence[Field], names: Mapping[str, Fie
         said = {name: field.name for name, field in names.items() if field.name in channels}
         lexicon.add_names("channel_name", said)
         lexicon.update("channel_word", {"channel": True})
-        lexicon.update("many_channels", {"channels": True})
+        lexicon.update("field_name", {f"c{at}": name for at, name in enumerate(channels, start=1)})
+        lines = [(line, name) for name in channels for line in _WAVELENGTH.findall(name)]
+        lexicon.update("wavelength", dict(lines[::-1]))
         lexicon.update("apart_channels", dict.fromkeys(_APART, True))
     if len(series := list(dict.fromkeys(field.series for field in fields))) > 1:
         lexicon.update("image_word", dict.fromkeys(("scene", "series", "position"), True))
@@ -73,6 +80,11 @@ def _add_channels(grammar: Grammar) -> None:
     phrase(
         "swap_colors", "swap|switch|exchange [the|their] [two] colors|luts [around|round] &<end>"
     )
+    phrase(
+        "field",
+        "<field:wavelength> ([nm] channel | nm | &([in] <color>)) | channel <field:wavelength>",
+        cost=0.98,
+    )
     phrase("no_channel", "<channel_word> [number] <count> | <word> <channel_word>", cost=3)
     phrase(
         "scene",
@@ -109,7 +121,12 @@ def _add_contrast(grammar: Grammar) -> None:
         "<automatic> [adjust|set] [the] (<contrast_word> | histogram|brightness &<end>)",
     )
     phrase("saturate", "[(<stretching>|autocontrast) [,|'(']] <saturating> [')']", cost=0.9)
-    phrase("saturate", "<stretching>|<auto_word>", saturate=USUAL_SATURATION, cost=0.95)
+    phrase(
+        "saturate",
+        "<stretching>|<auto_word> | <contrast_word> [:] &auto <automatic> &<end>",
+        saturate=USUAL_SATURATION,
+        cost=0.95,
+    )
     phrase("gamma", "[with] [a|the] gamma [correction|value] [<is>] <gamma:number>")
     phrase("gamma", "<gamma:number> gamma", cost=1.1)
     phrase("gamma", "reset|remove|no [the] gamma [correction] | gamma off", gamma=1.0, cost=0.9)
@@ -156,6 +173,12 @@ def _add_outlines(grammar: Grammar) -> None:
         " | <rim> of|around|for|from &(<each_of> (<segmented>|<imaged>))"
         " | [only|just] <rim> [only] [,] (not | instead of | rather than) filled|solid",
         cost=0.85,
+    )
+    phrase(
+        "resize",
+        "<n:number> px|pixel~ wide|thick &<end> | line width|thickness [<is>] <n:number> [px|pixel~]",
+        lambda n: {"sign": 1, "of": "width", "pixels": n} if 0 < n <= _WIDEST else None,
+        cost=0.9,
     )
     phrase("outlines", "fill|filled [in] &(<each_of> <segmented>|outlines)", filled=True)
     phrase(

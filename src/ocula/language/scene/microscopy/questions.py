@@ -11,6 +11,7 @@ from ocula.language.scene.clauses import Clause
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.measuring import regions, subjects
 from ocula.language.scene.reading import Parameters, Reading
+from ocula.sources.reader import INTENSITY
 
 _OF_LIGHT = re.compile("intensit|signal|fluor|bright|dimm|gr[ae]y|density", re.IGNORECASE)
 
@@ -20,6 +21,7 @@ def add_questions(grammar: Grammar) -> None:
     phrase(
         "saturated",
         "[over] saturated|oversaturated|overexposed | over exposed | (blown|maxed|burnt) out"
+        " | clipped or|/ saturated | saturated or|/ clipped"
         " | (for|any) saturation | clipped (pixels|voxels|values) | pixels|voxels [are] clipped",
         cost=0.9,
     )
@@ -50,10 +52,18 @@ def read_labelled(reading: Reading, clause: Clause) -> None:
     if not (own.grid and own.grid.frame == "image"):
         return
     named = [reading.block({"source": said["source"][0]}) for said in clause.all("dataset")]
+    names = [field.name for field in reading.description.fields]
+    for said in (one for one in clause.all("field") if one.get("field") == INTENSITY not in names):
+        # That is also what a file of labels calls its values.
+        clause.recast(said, "subject")
     in_file = any(field.role == "labels" for field in reading.description.fields)
     is_props = any(said.text.lower() == "regionprops" for said in clause.all("table"))
     if is_props or in_file or any(one.is_labels for one in (own, *drawn, *named)):
         is_of_each = is_props or (clause.has("each") and clause.said("it"))
+        last = subjects.last_measured(reading)
+        is_laid = any(one.is_labels for one in drawn) and not own.is_labels
+        is_of_them = any(said.get("is_plural") for said in clause.all("it"))
+        is_of_each |= is_laid and is_of_them and (last is None or bool(last.mask_source))
         if is_of_each and not clause.has("objects", "labels"):
             clause.put(clause.phrases[0], "objects", sort="labels", word="label", is_plural=True)
         for noun in clause.all("objects") if not own.is_labels or named else ():

@@ -331,7 +331,8 @@ def _add_zooms(grammar: Grammar) -> None:
     rule("zooming", "(to|level|factor) [<is>] (<total:number> [x] | <total:percent>)", cost=-0.01)
     rule(
         "zooming",
-        "(on|to|into|onto) [the] (<label_list> | <thing> | <subject> | <whole> | <middle> [of it]"
+        "(on|to|into|onto) [the] (<label_list> | <numbered> <+numbers:label_numbers>"
+        " | !(label <count>) <thing> | <subject> | <whole> | <middle> [of it]"
         " | <ids:layer_name>)",
     )
     phrase(
