@@ -54,6 +54,13 @@ def level_name(grid: Grid, position: float) -> str:
     return {"pressure": said, "level": f"level {said}"}.get(name, f"{said} {name}")
 
 
+def all_levels(grid: Grid) -> str:
+    factor, units = shown_scale(grid)
+    names = [f"{level:.5g}" for level in sorted(line_of(grid, 2) * factor)]
+    said = listing(names) if len(names) <= 20 else f"{len(names)} from {names[0]} to {names[-1]}"
+    return f"{said} {units}".rstrip()
+
+
 def position_of(grid: Grid, number: float, units: str = "") -> float:
     """In the file's own units. A bare number is in those that are shown."""
     own, (factor, shown) = grid.units[2], shown_scale(grid)
@@ -73,15 +80,12 @@ def nearest_level(grid: Grid, position: float) -> int:
     line = line_of(grid, 2)
     reach = np.diff(line)[[0, -1]] / 2 if len(line) > 1 else np.full(2, 1e-6 * abs(line[0]))
     low, high = line[0] - reach[0], line[-1] + reach[1]
+    if is_pressure(grid) and surface_of(grid) and line[0] > 0:
+        low = line[0] * np.sqrt(line[0] / line[1])
     if is_depth(grid):
         low, high = min(low, 0), max(high, 0)
     if not low <= position <= high:
-        factor, units = shown_scale(grid)
-        levels = sorted(line * factor)
-        there = listing(f"{level:.5g}" for level in levels)
-        if len(levels) > 12:
-            there = f"from {levels[0]:.5g} to {levels[-1]:.5g}"
         raise Refusal(
-            f"{level_name(grid, position)} is outside the data: its levels are {there} {units}."
+            f"{level_name(grid, position)} is outside the data: its levels are {all_levels(grid)}."
         )
     return int(np.abs(line - position).argmin())

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ocula.analysis.block import Block
 from ocula.analysis.climate.areas import area_of, is_mapped, line_of, shown_area
-from ocula.analysis.needs import need_of, needs_of, supplying
+from ocula.analysis.needs import Need, need_of, needs_of, supplying
 from ocula.analysis.workspace import Workspace
 from ocula.state.layers import AXES, Layer, Slice
 from ocula.state.scene import Scene
@@ -50,7 +50,8 @@ def _plane(layer: Layer, scene: Scene, workspace: Workspace) -> tuple[int, int |
     field = workspace.field(scene, layer.data)
     if not is_mapped(field.grid) or field.role != "value" or layer.kind not in _DRAWN_FLAT:
         return None
-    if layer.style != "surface" or layer.color_by:
+    is_painted = layer.color_by and workspace.field(scene, layer.color_by).grid != field.grid
+    if layer.style != "surface" or is_painted or (layer.color_by and layer.kind != "slice"):
         return None
     region = layer.data.region or field.grid.whole
     flat = [axis for axis in (2, 1, 0) if region[axis][1] - region[axis][0] == 1]
@@ -96,9 +97,10 @@ class Plane(Block):
 
 def plane_of(layer: Layer, scene: Scene, workspace: Workspace) -> Plane:
     """Of a layer of a flat scene, from the read that supplies it."""
-    if read := supplying(needs_of(scene.layers), scene.reads).get(need_of(layer)):
+    need = Need(layer.color_by.stored) if layer.color_by else need_of(layer)
+    if read := supplying(needs_of(scene.layers), scene.reads).get(need):
         scene = scene.but(reads=(read,))
-    block = workspace.load(scene, layer.data)
+    block = workspace.load(scene, layer.coloring)
     assert block.grid and block.field.grid
     axis, index = _plane(layer, scene, workspace) or (2, None)
     at = block.grid.to_index(block.field.grid.to_world(np.eye(3)[axis] * (index or 0)))[axis]

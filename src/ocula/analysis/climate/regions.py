@@ -41,7 +41,7 @@ _REGIONS = {
     "tropical Indian Ocean": Area(40, 110, -_TROPIC, _TROPIC),
     "Gulf Stream": Area(-82, -40, 25, 50),
     "Kuroshio": Area(120, 170, 20, 45),
-    "Mediterranean|Mediterranean Sea": Area(-6, 37, 30, 46),
+    "Mediterranean|Mediterranean Sea|Med": Area(-6, 37, 30, 46),
     "Gulf of Mexico": Area(-98, -80, 18, 31),
     "Caribbean|Caribbean Sea": Area(-89, -60, 8, 23),
     "Arabian Sea": Area(50, 78, 0, 26),

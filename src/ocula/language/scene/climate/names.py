@@ -20,7 +20,7 @@ _QUANTITIES = {
     "thetao votemper": "ocean temperature|potential temperature|water temperature",
     "sst tas t2m ta air thetao votemper": "temperature|temp",
     "psl msl slp prmsl": "sea level pressure|mean sea level pressure|slp|mslp|pressure",
-    "zg hgt gh": "geopotential height|geopotential",
+    "zg hgt gh": "geopotential height|geopotential|heights",
     "pr tp prate": "precipitation|precip|rainfall|rain",
     "zos ssh": "sea surface height|ssh",
     "so vosaline": "salinity|salt",
@@ -31,6 +31,7 @@ _QUANTITIES = {
     "hus shum": "specific humidity|humidity",
 }
 """What CMIP, the reanalyses and NEMO write, and what people say."""
+_AT_THE_SURFACE = {"thetao": "sst", "votemper": "sst", "so": "sss", "vosaline": "sss"}
 _LETTERS = {
     "z": "zg hgt gh", "t": "ta air", "u": "ua uwnd", "v": "va vwnd", "q": "hus shum",
     "rh": "hur rhum r", "w": "wap omega",
@@ -51,6 +52,8 @@ def add_names(lexicon: Lexicon, description: Description) -> None:
     _add_level_units(lexicon, fields)
     for field in fields:
         _add_pressures(lexicon, field)
+        if said := _AT_THE_SURFACE.get(field.name.lower()):
+            lexicon.add("field_at_level", said, {"field": field.name, "level": {}})
 
 
 def _add_pressures(lexicon: Lexicon, field: Field) -> None:

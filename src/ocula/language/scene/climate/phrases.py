@@ -49,6 +49,12 @@ def _add_regions(grammar: Grammar) -> None:
         "extent", "<on_map> (global|globally|worldwide | [the] [whole|entire] world|earth)", **GLOBE
     )
     phrase("extent", "<on_map> (in|over|for|across|of|on|within|to) [the box|region] <extent>")
+    phrase(
+        "extent",
+        "<on_map> (zoom [back] out | [go] back) to [the] [whole] globe|world|global",
+        cost=0.5,
+        **GLOBE,
+    )
     phrase("extent", "<on_map> [the|a] box|region [from|of] <extent>", cost=0.99)
     phrase(
         "crop",
@@ -125,8 +131,8 @@ def _add_levels(grammar: Grammar) -> None:
         "a_level",
         "<has_levels> ([sea|ocean] surface &(<field>|map|level) [level] | top of the ocean)",
     )
-    rule("a_level", "<has_levels> (bottom|deepest) level|layer", end="bottom")
-    rule("a_level", "<has_levels> (top|highest|uppermost) level|layer", end="top")
+    rule("a_level", "<has_levels> (bottom|deepest|lowest|ground) [model] level|layer", end="bottom")
+    rule("a_level", "<has_levels> (top|highest|uppermost) [model] level|layer", end="top")
     rule(
         "a_level", "<has_levels> [model] level [index|number] <index:count> !(<unit>|<level_unit>)"
     )
@@ -152,7 +158,13 @@ def _add_levels(grammar: Grammar) -> None:
         cost=0.9,
     )
     phrase("extent", "both|all at <level:pressure_level> [<level_unit>]", **level, cost=0.8)
-    phrase("several", "<field_at_level>", _field_at, cost=0.9)
+    phrase("extent", "go [up|down|back] to <level:pressure_level> &<end>", **level, cost=0.8)
+    phrase("extent", "<has_levels> near the ground|surface", _level, cost=0.8)
+    phrase(
+        "describe",
+        "<has_levels> (what|which|list [the] [pressure|depth] levels|depths [are there|available])",
+    )
+    phrase("several", "!<field_name> <field_at_level>", _field_at, cost=0.9)
     phrase(
         "filler", "[go] deeper|shallower|higher|lower|down|up [,] &([to|at] <number> <level_unit>)"
     )
@@ -270,6 +282,7 @@ def _add_marks(grammar: Grammar) -> None:
         cost=2,
     )
     phrase("filler", "<has_levels> [like] [a] ctd [cast] :", cost=0.5)
+    phrase("several", "<on_map> contour interval|spacing [of|=|to] <step:amount>", _lines, cost=0.8)
     phrase("map", "<on_map> (pcolormesh|pcolor | cell by cell)", filled=False)
     phrase("annotation", "<has_dates> date in the title", name="timestamp")
     phrase("filler", "<on_map> (labeled &(contour~|isolines|isotherms|isobars) | with labels)")
@@ -280,6 +293,10 @@ def _add_marks(grammar: Grammar) -> None:
         is_export=True,
         cost=0.7,
     )
+
+
+def _lines(step: Amount) -> dict[str, Any]:
+    return several(thing={"kind": "isosurface", "word": "contour"}, every={"step": step})
 
 
 def _either_side(reach: Amount) -> dict[str, Any]:

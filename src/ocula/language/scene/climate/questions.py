@@ -19,6 +19,11 @@ def add_questions(grammar: Grammar) -> None:
         cost=0.5,
     )
     phrase("point", "<on_map> [at|over|above|for|near] <at:a_place>", is_coordinate=True, cost=0.8)
+    nearest = "[at|for] [the] [grid] point|cell|box nearest|closest [to] | nearest|closest to"
+    phrase("point", f"<on_map> ({nearest}) <at:a_place>", is_coordinate=True, cost=0.8)
+    phrase("ask", "<on_map> extract &([a|the] (time series | timeseries))")
+    for end, words in (("max", "warmest|hottest"), ("min", "coldest|coolest")):
+        phrase("several", f"<on_map> {words} month|day", _when, end=end, cost=0.8)
     mean = {"measures": (("mean",),)}
     phrase(
         "measure",
@@ -65,6 +70,10 @@ def add_questions(grammar: Grammar) -> None:
     phrase(
         "between", "[from|between|for|over|in] <first:year> <till> <last:year>", _years, cost=0.8
     )
+
+
+def _when(end: str) -> dict[str, Any]:
+    return several(when={}, measure={"measures": (("mean",), (end,))})
 
 
 def _global(measures: tuple[Any, ...]) -> dict[str, Any]:

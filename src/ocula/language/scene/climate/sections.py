@@ -76,8 +76,15 @@ def read_layer(reading: Reading, clause: Clause, grid: Grid) -> None:
 
 
 def read_section(reading: Reading, clause: Clause, grid: Grid) -> None:
-    places, thing = _places(clause), clause.thing
-    is_moved = not clause.has("thing") and across(reading.scene, reading.workspace) in (0, 1)
+    thing, values = clause.thing, clause.peek("values")
+    if values and "across" in thing.slots and not _places(clause):
+        clause.recast(values, "place", **values.slots, axis=thing["across"], is_coordinate=True)
+    places = _places(clause)
+    is_along = any(one.text.lower().startswith("along") for one in places.values())
+    is_moved = across(reading.scene, reading.workspace) in (0, 1) or (
+        is_along and grid.shape[2] > 1
+    )
+    is_moved &= not clause.has("thing")
     if not (clause.has("thing") and thing.get("is_section")) and not (is_moved and places):
         return
     given = {_NAMES[axis]: place["amounts"][0].number for axis, place in places.items()}
