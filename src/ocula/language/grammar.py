@@ -55,6 +55,9 @@ class Grammar:
         self.rules: dict[str, list[_Rule]] = defaultdict(list)
         self.phrases: list[tuple[str, _Rule]] = []
         self.words: set[str] = set()
+        self.nested: set[str] = set()
+        """Categories that hold themselves. Of their readings of a stretch only the cheapest is
+        kept, or there would be exponentially many."""
 
     def rule(
         self,
@@ -159,6 +162,9 @@ class _Chart:
             for rule in self._grammar.rules.get(category, ()):
                 if rule.pattern.may_start(self, at):
                     found += self.apply(rule, at)
+            if category in self._grammar.nested:
+                ranked = sorted(found, key=lambda one: round(one.cost, 6))
+                found = list({one.end: one for one in reversed(ranked)}.values())
             self._known[category, at] = found
         return found
 

@@ -1,6 +1,7 @@
 """Fields that are computed from others, as a tree: never as text that would be run."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Annotated, Literal, Self, TypeAlias, get_args
 
 from pydantic import Discriminator, Field, Tag, model_validator
@@ -30,14 +31,38 @@ Month = Annotated[int, Field(ge=1, le=12)]
 _ARITY = dict.fromkeys((*get_args(Infix), *get_args(Pair)), (2,)) | {"vector": (2, 3)}
 
 
+_USES = {"helicity": 2, "anomaly": 2, "zscore": 3, "normalize": 4}
+"""How often each of these stands for its operand."""
+
+
 class _Term(Document):
+    # Pydantic compares unequal models twice at each level, which is exponential in the nesting.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Term) and self._text == other._text
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    @cached_property
+    def _text(self) -> str:
+        return repr(self)
+
+    @cached_property
+    def _extent(self) -> tuple[int, int, int]:
+        """How deep it is, how many terms it comes to, and how many reductions are nested."""
+        below = [one._extent if isinstance(one, _Term) else (0, 1, 0) for one in operands(self)]
+        depths, terms, reductions = zip((0, 0, 0), *below, strict=True)
+        uses = _USES.get(getattr(self, "op", getattr(self, "statistic", "")), 1)
+        return 1 + max(depths), 1 + uses * sum(terms), isinstance(self, Reduce) + max(reductions)
+
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
-        if _depth(self, _Term) > MAX_NESTING:
+        depth, terms, reductions = self._extent
+        if depth > MAX_NESTING:
             raise ValueError(f"a formula may be nested at most {MAX_NESTING} deep")
-        if sum(1 for _ in terms_of(self)) > MAX_TERMS:
+        if terms > MAX_TERMS:
             raise ValueError(f"a formula may have at most {MAX_TERMS} terms")
-        if _depth(self, Reduce) > MAX_REDUCTIONS:
+        if reductions > MAX_REDUCTIONS:
             raise ValueError(f"at most {MAX_REDUCTIONS} means or anomalies may be nested")
         return self
 
@@ -71,7 +96,7 @@ class Smooth(_Term):
 
     of: "Formula"
     method: Literal["gaussian", "median", "mean"]
-    size: float = Field(default=1, gt=0)
+    size: float = Field(default=1.0, gt=0)
     """A Gaussian's standard deviation, or the width of the others' box."""
     units: Units = ""
     """Of the size, which is in voxels without any."""
@@ -173,8 +198,3 @@ def with_fields(formula: Formula, change: Callable[[str], Formula]) -> Formula:
     if isinstance(formula, str):
         return change(formula)
     return with_operands(formula, lambda operand: with_fields(operand, change))
-
-
-def _depth(formula: object, kind: type) -> int:
-    below = max((_depth(operand, kind) for operand in operands(formula)), default=0)
-    return isinstance(formula, kind) + below

@@ -6,6 +6,7 @@ from ocula.actions.scene.base import find_source
 from ocula.analysis.derived.fields import DerivedField
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
+from ocula.sources.base import Field
 from ocula.state.derived import (
     Call,
     Convert,
@@ -68,7 +69,7 @@ def defined(
     if name in same or (name is None and (same or isinstance(formula, str))):
         return scene, name or str((same or [formula])[0])
     builder = workspace.builder(scene, source)
-    builder.build(formula)
+    made = builder.build(formula).field
     _refuse_labels(formula, scene, workspace, source)
     taken = {field.name.casefold() for field in workspace.describe(scene, source).fields}
     if name is None:
@@ -77,6 +78,8 @@ def defined(
         name = next(choice for choice in choices if choice.casefold() not in taken)
     elif name not in known and name.casefold() in taken:
         raise Refusal(f"There is a field called {name} already; choose another name.")
+    elif name in known:
+        _require_same_shape(made, Selection(source=source, field=name), scene, workspace)
     if len(known) >= MOST_DERIVED:
         raise Refusal(f"A dataset can have {MOST_DERIVED} derived fields.")
     return with_definitions(scene, source, known | {name: formula}), name
@@ -91,6 +94,13 @@ def with_definitions(scene: Scene, source: str, known: dict[str, Formula]) -> Sc
 def remarks(scene: Scene, workspace: Workspace, data: Selection) -> tuple[str, ...]:
     field = workspace.field(scene, data)
     return field.remarks if isinstance(field, DerivedField) else ()
+
+
+def _require_same_shape(new: Field, data: Selection, scene: Scene, workspace: Workspace) -> None:
+    """What has chosen a field by its name holds its crop, its component and a slice's index."""
+    old = workspace.field(scene, data)
+    if (old.samples, old.components) != (new.samples, new.components):
+        raise Refusal(f"{old.name} is a field of another shape; give this one another name.")
 
 
 def _refuse_labels(formula: Formula, scene: Scene, workspace: Workspace, source: str) -> None:

@@ -73,7 +73,8 @@ class Arithmetic(Node):
             is_difference=is_difference and (op != "-" or _are_alike_in_kind(nodes)),
         )
         self.remark(*(remark for node in nodes for remark in node.field.remarks))
-        self.weight = 2 * sum(node.weight for node in nodes) + self.field.components
+        held = sum(node.field.components for node in nodes) + 2 * self.field.components
+        self.weight = max(node.weight for node in nodes) + held
         for depth in range(1, len(widest.levels)):
             if any(_shape(node, depth, widest) != _shape(widest, depth, node) for node in nodes):
                 self.levels = widest.levels[:depth]

@@ -1,6 +1,7 @@
 """From a formula to the steps that compute it. What does not fit the data is refused here."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -61,6 +62,7 @@ class Builder:
         fields, self._lengths = told.fields, told.length_units
         self._description = source.describe()
         self._fields = {field.name: field for field in fields}
+        self._built: dict[Formula, Operand] = {}
         self._namer = partial(Namer, flow=velocity_of(fields), is_globe=is_globe(fields[0].grid))
 
     def build(self, formula: Formula) -> Node:
@@ -102,6 +104,12 @@ class Builder:
         return None
 
     def _operand(self, formula: Formula) -> Operand:
+        """A copy, since whoever uses it may rename it or add a remark."""
+        if formula not in self._built:
+            self._built[formula] = self._made(formula)
+        return copy(self._built[formula])
+
+    def _made(self, formula: Formula) -> Operand:
         if isinstance(formula, float | int):
             return float(formula)
         node = self._stored(formula) if isinstance(formula, str) else self._computed(formula)

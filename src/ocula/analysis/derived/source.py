@@ -23,6 +23,7 @@ from ocula.wording import byte_size
 
 _MOST_AT_WORK = 2**28
 """Bytes of intermediate results; a larger read is computed a tile at a time."""
+_LEAST_TILE = 2**12
 
 
 class Deriving:
@@ -103,7 +104,7 @@ class Deriving:
 
         is_file = isinstance(self._source, Reader)
         chunk = EVERY if is_file else node.levels[part.level].chunk
-        most = room // each * prod(part.stride) * field.sample_bytes
+        most = max(room // each, _LEAST_TILE) * prod(part.stride) * field.sample_bytes
         return gather(tile, field, part.region, part.stride, chunk, part.meter, most)
 
 

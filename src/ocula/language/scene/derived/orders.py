@@ -165,7 +165,7 @@ def _add_phrases(grammar: Grammar) -> None:
     grammar.phrase(
         "treatment",
         "(call|name|rename) the|this|that [new|derived] field|variable|quantity [to|as] <new_name>"
-        " | rename <of:factor> to|as <new_name>"
+        " | rename !it <of:factor> to|as <new_name> <done>"
         " | &<nameless> (call|name|rename) it|that|this [to] <name:word> <done>",
         does="name",
     )

@@ -3,20 +3,17 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 
 from ocula.analysis.derived.fields import mark_of
 from ocula.analysis.workspace import Workspace
-from ocula.errors import OculaError
-from ocula.language.grammar import Grammar, Phrase
+from ocula.errors import OculaError, Refusal
+from ocula.language.grammar import Phrase
 from ocula.language.lexicon import Lexicon
 from ocula.language.scene.clauses import COMMANDS, HEADS
-from ocula.language.scene.derived import formulas, orders, statistics, treatments
 from ocula.language.scene.derived.context import ASKS, lexicon_of
 from ocula.language.scene.derived.terms import FLOW, IT, Wanted
 from ocula.language.scene.measuring.spotting import questions
-from ocula.language.scene.phrases import scene_grammar
 from ocula.language.tokens import Token, words_of
 from ocula.sources.base import Field
 from ocula.state.derived import (
@@ -35,18 +32,24 @@ _WHOLE_IN_THEMSELVES = {
     "title", "name", "annotation", "annotate", "thing", "several",
 }  # fmt: skip
 """Words that the scene's grammar reads as one of these, and as no more, are left to it."""
-_LENGTH = re.compile(
-    r"[kcmµun]?m(\^?\d|[²³])?|.*met(er|re)s?.*|microns?|[mµ]?l|lit.*|percent|%", re.I
+_OF_OTHER_THINGS = re.compile(
+    r"(square |cubic )?([kcmµun]?m|[a-z]*met(er|re)s?|microns?|ft|f[eo]+t|inch(es)?|miles?)"
+    r"(\^?\d|[²³])?"
+    r"|[mµ]?l|lit(er|re)s?|percent|%|rad(ians?)?|m?s|sec(onds?)?|min(utes?)?|hr?|hours?|d|days?"
+    r"|months?|yr|years?|[nwjg]",
+    re.IGNORECASE,
 )
+"""Units of sizes, times and shares, which are seldom those of a field."""
 
 
-@cache
-def derived_grammar() -> Grammar:
-    grammar = Grammar()
-    for family in (formulas, statistics, treatments, orders):
-        family.add_rules(grammar)
-    grammar.words |= scene_grammar().words | scene_grammar().lexicon.words
-    return grammar
+_SIGNS = {"+", "-", "*", "/", "^", "plus", "minus", "times"}
+_MOST_SIGNS = 32
+"""Every stretch of a sum is a sum too, so the time to parse one grows quickly."""
+_PLAIN = {
+    "thing", "values", "color", "colormap", "opacity", "axes", "place", "view", "zoom", "rotate",
+    "background", "field", "subject", "it", "the", "a", "stop", "material", "labels", "title",
+}  # fmt: skip
+_PLAIN_WORDS = {"show", "draw", "add", "make", "me", "of", "at", "in", "and", ",", "please"}
 
 
 def with_derived(
@@ -59,6 +62,12 @@ def with_derived(
 ) -> list[Token] | None:
     """The tokens with a mark for each derived field, whose name joins `names`; None if there is
     none. `otherwise` is the request as the scene's grammar reads it."""
+    if all(one.kind in _PLAIN or one.text.lower() in _PLAIN_WORDS for one in otherwise):
+        return None
+    if sum(token.word in _SIGNS for token in tokens) > _MOST_SIGNS:
+        raise Refusal(f"A request can have {_MOST_SIGNS} operators; name a part, and go on.")
+    from ocula.language.scene.derived.grammar import derived_grammar
+
     fields: tuple[Field, ...] = ()
     with suppress(OculaError):
         fields = workspace.describe(scene, scene.data.source).fields if scene.data else ()
@@ -195,12 +204,14 @@ def _is_a_list(phrase: Phrase, fields: tuple[Field, ...]) -> bool:
 
 def _converts(phrase: Phrase, fields: tuple[Field, ...]) -> bool:
     """In "the volume in mm³" and "a scale bar in µm", the units are not those of the values."""
-    if re.search(r"(?i)\b(convert|express|read|from)", phrase.text) or not _LENGTH.fullmatch(
-        phrase["units"]
-    ):
+    if re.search(
+        r"(?i)\b(convert|express|read|from)", phrase.text
+    ) or not _OF_OTHER_THINGS.fullmatch(phrase["units"]):
         return True
     is_of_field = phrase.get("of", IT) != IT
-    return any(_LENGTH.fullmatch(f.units) for f in fields) and (is_of_field or phrase.start == 0)
+    return any(_OF_OTHER_THINGS.fullmatch(f.units) for f in fields) and (
+        is_of_field or (phrase.start == 0 and " " in phrase.text)
+    )
 
 
 def _is_a_statistic(phrase: Phrase) -> bool:
