@@ -22,6 +22,8 @@ from ocula.engine.draft import Draft
 from ocula.engine.timeline import Timeline
 from ocula.settings import Settings
 from ocula.state.colors import to_hex
+from ocula.state.derived import Reduce, terms_of
+from ocula.state.scene import Correction
 from ocula.study.opening import first_state
 
 BATCHES = Path(__file__).parent / "requests" / "scene"
@@ -42,8 +44,34 @@ def side(direction):
     return f"{'+' if direction[axis] > 0 else '-'}{'xyz'[axis]}"
 
 
+def operations(data, scene):
+    """All that a derived field is computed by."""
+    defined = scene.corrections.get(data.source, Correction()).derived
+    terms = (term for one in defined if one.name == data.field for term in terms_of(one.formula))
+    found = set()
+    for term in terms:
+        if isinstance(term, Reduce):
+            found.add(f"{term.statistic} over {term.over}")
+        elif not isinstance(term, str | float):
+            found.add(getattr(term, "op", None) or getattr(term, "method", None) or "convert")
+    return sorted(found)
+
+
+def numbers_in(thing):
+    if isinstance(thing, dict | list | tuple):
+        parts = thing.values() if isinstance(thing, dict) else thing
+        return [number for part in parts for number in numbers_in(part)]
+    return [thing] if isinstance(thing, int | float) else []
+
+
 def layer_facts(layer, scene, workspace):
     facts = layer.model_dump(mode="json")
+    facts |= {"derived": operations(layer.data, scene)}
+    facts |= {"color_derived": operations(layer.coloring, scene)}
+    facts["units"] = workspace.field(scene, layer.data).units
+    slab = facts.get("slab") or {}
+    facts |= {"slab": slab.get("projection"), "thickness": slab.get("thickness")}
+    facts["projection"] = facts["slab"] or {"maximum": "maximum"}.get(facts.get("blend"))
     facts |= {"source": Path(layer.data.source).name, "field": layer.data.field}
     facts |= {"time": layer.data.time, "color_by": None if layer.color else layer.coloring.field}
     facts["kind"] = "label" if layer.kind == "labels" else layer.kind
@@ -57,6 +85,9 @@ def facts_of(scene, workspace):
     facts |= {name: getattr(scene.annotations, name) for name in SWITCHES}
     facts |= {"pixels": list(scene.page.pixels), "dpi": scene.page.dpi, "clips": len(scene.clips)}
     facts |= {"zoom": scene.camera.zoom, "projection": scene.camera.projection}
+    facts |= {"convention": scene.convention or "radiological", "sides": scene.annotations.sides}
+    facts |= {"rulers": len(scene.annotations.rulers), "tiled": scene.is_tiled}
+    facts |= {"warp": scene.warp and scene.warp.factor, "filled": scene.map.filled}
     facts["layers"] = [layer_facts(layer, scene, workspace) for layer in scene.shown]
     facts |= {"map": scene.map.projection, "coastlines": scene.annotations.coastlines}
     facts["camera"] = scene.camera.direction, scene.camera.up
@@ -76,6 +107,8 @@ def holds(wanted, got, before=None, key=""):
         return isinstance(got, int | float) and wanted["between"][0] <= got <= wanted["between"][1]
     if isinstance(wanted, dict) and "any" in wanted:
         return any(holds(one, got, before, key) for one in wanted["any"])
+    if isinstance(wanted, dict) and "has" in wanted:
+        return set(wanted["has"]) <= set(got or ())
     if wanted == "given":
         return got not in (None, "", [])
     if wanted == "changed":
@@ -128,8 +161,13 @@ def faults(expect, before, after, draft):
             )
         elif key == "values":
             is_right = all(holds(value, values.get(name)) for name, value in wanted.items())
+        elif key == "answer":
+            said = numbers_in(values)
+            is_right = all(
+                any(math.isclose(one, got, rel_tol=2e-3) for got in said) for one in wanted
+            ) and bool(said)
         elif key == "files":
-            is_right = set(wanted) == files
+            is_right = bool(files) if wanted == "given" else set(wanted) == files
         else:
             is_right = holds(wanted, after.get(key), before.get(key), key)
         wrong += [key] * (not is_right)
@@ -147,7 +185,9 @@ def unnamed(expect, before):
         free |= {"source", "field", "component", "field_units", "shape", "spacing", "length_units"}
     if not before["layers"] or expect.keys() & {*FOLLOW_THE_DATA}:
         free |= {"layers"}
-    if expect.get("scalebar"):
+    if "layers" in expect:
+        free |= {"tiled", "filled"}
+    if expect.get("scalebar") or expect.get("rulers"):
         free |= {"projection"}
     if expect.keys() & {"pixels", "dpi"}:
         free |= {"pixels", "dpi"}
@@ -164,7 +204,8 @@ def take_turn(timeline, workspace, request, resolve=language.interpret):
 
 def judge(case, volumes, resolve=language.interpret):
     """The verdict ("right", "wrong yet done" or "missed"), and what happened."""
-    path = sources.locate(str(volumes / case["data"]))
+    name = case["data"]
+    path = sources.locate(name if name.startswith("sample:") else str(volumes / name))
     workspace = workspace_for(path)
     timeline = Timeline((first_state(path, workspace, None, None, 0),))
     for request in case.get("setup", ()):
