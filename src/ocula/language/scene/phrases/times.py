@@ -114,13 +114,14 @@ def _add_dates(grammar: Grammar) -> None:
     rule("day", "<n:count> [st|nd|rd|th] | <n:ordinal>", lambda n: n if 0 < n < 40 else None)
     rule(
         "when",
-        "[the] <day:day> [of] <month:month> [,] <year:count> | <month:month> <day:day> [,] <year:count>",
+        "[the] <day:day> [of] <month:month> [,] <year:count>"
+        " | <month:month> <day:day> [,] <year:count>",
         _date,
     )
     rule(
         "when",
-        "<has_dates> (<year:count> - <month:count> - <day:count> | <month:month> [of|in] year <year:count>"
-        " | year <year:count> [,] <month:month>)",
+        "<has_dates> (<year:count> - <month:count> - <day:count>"
+        " | <month:month> [of|in] year <year:count> | year <year:count> [,] <month:month>)",
         _date,
         first_year=0,
     )
