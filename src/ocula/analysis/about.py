@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ocula.analysis.block import Unreadable
+from ocula.analysis.climate.areas import area_of, is_mapped
+from ocula.analysis.climate.levels import all_levels
 from ocula.analysis.workspace import Workspace
 from ocula.sources import Description
 from ocula.state.layers import Selection
@@ -49,7 +51,11 @@ def dataset(scene: Scene, workspace: Workspace, data: Selection) -> tuple[Facts,
     if len(description.times) > 1:
         labels = description.time_labels or [number(time) for time in description.times]
         when = listing(labels) if len(labels) < 7 else f"{labels[0]} to {labels[-1]}"
+        when += f", in the {description.calendar} calendar" * (description.calendar != "standard")
         lines.append(f"It has {plural(len(labels), 'time step')}: {when}.")
+    if is_mapped(whole := block.field.grid):
+        vertical = f", at the levels {all_levels(whole)}" * (whole.shape[2] > 1)
+        lines.append(f"It covers {area_of(whole)}{vertical}.")
     lines += [f"It has {plural(len(fields), 'field')}:", *_capped([*map(_field_line, fields)])]
     names, said = blocks_in_words(description)
     facts, lines = facts | names, lines + [said] * bool(said)
