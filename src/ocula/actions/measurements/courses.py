@@ -74,6 +74,7 @@ class Course:
         says = f" The {self.name} goes from {self.at(first)} to {self.at(last)}, "
         says += f"{'up' if change > 0 else 'down'} by {self.amount(abs(change))}"
         is_ratio = self.column not in _SHARES and abs(change) < 9 * first[self.column]
+        is_ratio &= not self.unit.startswith(("°", "deg"))
         return says + (f" ({percent(abs(change) / first[self.column])})." if is_ratio else ".")
 
     def extremes(self, is_low: bool) -> str:
