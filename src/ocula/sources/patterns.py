@@ -1,6 +1,6 @@
 """Addresses such as tos_*.nc, which name a series of NetCDF files."""
 
-from glob import glob, has_magic
+from glob import has_magic
 from pathlib import Path
 
 from ocula.sources import fence
@@ -16,8 +16,8 @@ def is_pattern(path: Path) -> bool:
 def matching(pattern: Path) -> list[Path]:
     """A folder that exists is meant as it is written, though its name has brackets."""
     root = next(folder for folder in pattern.parents if folder.is_dir())
-    found = glob(str(pattern.relative_to(root)), root_dir=root, recursive=True)
-    return [path for name in sorted(found) if fence.allows(path := root / name) and path.is_file()]
+    found = sorted(root.glob(str(pattern.relative_to(root))))
+    return [path for path in found if path.name[0] != "." and fence.allows(path) and path.is_file()]
 
 
 def series_in(folder: Path, memory: int) -> Path | None:

@@ -101,7 +101,9 @@ class AddContours(AddLayer):
             raise Refusal('Contour lines lie in one plane; choose a level first: "at the surface".')
         require_values(block)
         low, high, units = block.summary.min, block.summary.max, block.field.units
-        marks = MaxNLocator(10, steps=[1, 2, 4, 5, 10]).tick_values(*block.summary.robust_range)
+        marks: Any = MaxNLocator(10, steps=[1, 2, 4, 5, 10]).tick_values(
+            *block.summary.robust_range
+        )
         step = self.interval or float(marks[1] - marks[0])
         if self.interval and (high - low) / step > MOST_CONTOURS:
             raise Refusal(

@@ -60,7 +60,7 @@ class GetTransect(OnData):
         axis, points = self._path(max(2 * max(lonlat(grid)[0].shape), _LEAST_POINTS))
         title = f"{place(*self.start)} to {place(*self.end)}"
         if axis == 0:
-            title = str(Area(*points[[0, -1], 0], self.start[1], self.start[1]))
+            title = str(Area(points[0, 0], points[-1, 0], self.start[1], self.start[1]))
         ends = f"{'at' if axis == 0 else 'from'} {title}"
         along = np.cumsum([0, *distances(points[1:], points[:-1], on_globe=True)])
         columns, rows, is_near = cells_near(grid, points)
@@ -82,7 +82,7 @@ class GetTransect(OnData):
         return Outcome(scene, says, values=numbers, files=files)
 
     def _path(self, count: int) -> tuple[int | None, Array]:
-        """The one coordinate that changes, if only one does, and points of longitude and latitude."""
+        """The coordinate that changes, if only one does, and the points' longitude and latitude."""
         from pyproj import Geod
 
         (lon, lat), (last_lon, last_lat) = self.start, self.end

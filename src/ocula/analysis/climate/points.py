@@ -43,4 +43,5 @@ def on_land(position: Vector, data: Selection, scene: Scene, workspace: Workspac
     # A field of the land has the sea for its mask.
     where = "on land" if known.mean() > 0.45 else "masked"
     where += " or below the sea floor" * (level != levels.surface_of(grid))
-    return f": the point is {where}, and the nearest value is {roughly(away, 'km')} away, at {place(lon, lat)}"
+    nearest = f"{roughly(away, 'km')} away, at {place(lon, lat)}"
+    return f": the point is {where}, and the nearest value is {nearest}"

@@ -35,7 +35,11 @@ def add_coasts(sheet: "Sheet", array: Array, frame: Frame) -> None:
             is_stepped = frame.is_rectangle and not scene.map.filled
             mask = sheet.traced(array, array.term.isnull(), "land", is_stepped)
             color = land or mix(scene.background, sheet.ink, 0.18)
-            if is_global(area_of(sheet.grid, array.plane.selection.box)):
+            is_covered = any(
+                one.kind == "slice" and one.opacity == 1 and one.threshold is None
+                for one in scene.shown
+            )
+            if is_covered and is_global(area_of(sheet.grid, array.plane.selection.box)):
                 # Ocean grids leave out the middle of a continent.
                 script.do(ax.set_facecolor(color))
             else:

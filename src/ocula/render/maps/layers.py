@@ -84,9 +84,10 @@ def _add_cells(sheet: "Sheet", layer: Layer, array: Array) -> None:
         extend = None
     elif sheet.frame:
         drawn = sheet.ax.imshow(
-            script.new("cells", sheet.on_page(array, sheet.pixels, field)), origin="lower", interpolation="none",
+            script.new("cells", sheet.on_page(array, sheet.pixels, field)), origin="lower",
             extent=script.let("extent", item(sheet.pixels.attrs, "extent")), cmap=cmap, **scale,
-            aspect=sheet.ax.get_aspect(), transform=sheet.ax.transData, **_look(layer),
+            aspect=sheet.ax.get_aspect(), transform=sheet.ax.transData, interpolation="none",
+            **_look(layer),
         )  # fmt: skip
     else:
         cells = sheet.traced(array, field)
@@ -114,7 +115,7 @@ def _bands(
     layer: Layer, low: float, high: float, count: int | None, interval: float | None
 ) -> list[float]:
     if layer.log_scale:
-        found = np.geomspace(low, high, (count or _USUAL_BANDS) + 1)
+        found: Any = np.geomspace(low, high, (count or _USUAL_BANDS) + 1)
     elif interval:
         if (high - low) / interval > 4 * MOST_CONTOURS:
             raise Refusal(f"Contours every {number(interval)} over {span(low, high)} are too many.")

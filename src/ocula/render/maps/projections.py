@@ -15,7 +15,8 @@ CCRS = Term("ccrs", lambda: ccrs)
 _CLASSES = {
     "robinson": "Robinson", "mollweide": "Mollweide", "equal_earth": "EqualEarth",
     "plate_carree": "PlateCarree", "mercator": "Mercator", "orthographic": "Orthographic",
-    "north_polar_stereographic": "NorthPolarStereo", "south_polar_stereographic": "SouthPolarStereo",
+    "north_polar_stereographic": "NorthPolarStereo",
+    "south_polar_stereographic": "SouthPolarStereo",
     "lambert_conformal": "LambertConformal", "albers": "AlbersEqualArea",
 }  # fmt: skip
 

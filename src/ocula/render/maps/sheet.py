@@ -220,9 +220,9 @@ class Sheet:
             script.do(ax.set_title(**self._text(where, "label"), loc="left"))
         if stamp := self._stamp():
             script.do(ax.set_title(**self._text(stamp, "label"), loc="right"))
-        if title := self.scene.title:
+        if heading := self.scene.title:
             letters = max(int(self.inches[0] * 72 / (0.85 * self.style["font.size"])), 8)
-            text = self._text(textwrap.fill(title, letters), "t")
+            text = self._text(textwrap.fill(heading, letters), "t")
             script.do(self.figure.suptitle(**text, fontsize="x-large"))
 
     def _text(self, text: str, name: str) -> dict[str, Any]:

@@ -19,7 +19,7 @@ def between_longitudes(field: Any, lon: str, west: float, east: float) -> Any:
 
 def pixels_of(ax: Any, count: int) -> Any:
     """The longitude and latitude of each pixel of a map, so many along its longer side."""
-    left, right, bottom, top = (*ax.get_xlim(), *ax.get_ylim())
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     step = max(right - left, top - bottom) / count
     x = np.linspace(left, right, 2 * round((right - left) / step) + 3)[1::2]
     y = np.linspace(bottom, top, 2 * round((top - bottom) / step) + 3)[1::2]

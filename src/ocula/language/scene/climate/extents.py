@@ -53,10 +53,10 @@ def spell_out(reading: Reading, clause: Clause, grid: Grid) -> None:
             clause.recast(extent, "extent", **_between("z", *layer(extent, grid)))
         elif grid.places and extent.get("is_coordinate"):
             # Its x and y have no unit, but a box on it is in degrees.
-            ends = {
+            bare = {
                 end: Amount(extent[end].number) for end in ("low", "high") if end in extent.slots
             }
-            clause.recast(extent, "extent", **extent.slots | ends)
+            clause.recast(extent, "extent", **extent.slots | bare)
 
 
 def _between(axis: str, low: float, high: float) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def position(reading: Reading, extent: Phrase, grid: Grid) -> float:
     if "value" in level:
         wanted = levels.position_of(grid, level["value"], level.get("units", ""))
         index, asked = levels.nearest_level(grid, wanted), levels.level_name(grid, wanted)
-    if asked not in ("", found := levels.level_name(grid, line[index])):
+    if asked not in ("", found := levels.level_name(grid, float(line[index]))):
         reading.draft.note(f"The level nearest to {asked} is {found}.")
     return float(line[index])
 

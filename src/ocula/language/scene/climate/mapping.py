@@ -34,8 +34,12 @@ def read_map(reading: Reading, clause: Clause) -> None:
     if is_cut or (clause.has(*asking.QUESTIONS) and reading.scene.layers):
         extents.spell_out(reading, clause, grid)
         return
-    if clause.is_base and not clause.does:
+    is_first = not reading.scene.layers and clause.kinds == ["field"]
+    if (clause.is_base or is_first) and not clause.does:
         clause.do("show")
+    if clause.kinds == ["time"] and not clause.commands:
+        # The first date is asked for as any other is, though nothing moves.
+        reading.require_layers()
     _read_depth(reading, clause, grid)
     _read_region(reading, clause)
     if _is_flat(reading):

@@ -52,8 +52,8 @@ def add_names(lexicon: Lexicon, description: Description) -> None:
     _add_level_units(lexicon, fields)
     for field in fields:
         _add_pressures(lexicon, field)
-        if said := _AT_THE_SURFACE.get(field.name.lower()):
-            lexicon.add("field_at_level", said, {"field": field.name, "level": {}})
+        if short := _AT_THE_SURFACE.get(field.name.lower()):
+            lexicon.add("field_at_level", short, {"field": field.name, "level": {}})
 
 
 def _add_pressures(lexicon: Lexicon, field: Field) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ocula.language.grammar import Grammar
-from ocula.language.scene.climate.phrases import GLOBE
+from ocula.language.scene.climate.whereabouts import GLOBE
 from ocula.language.scene.phrases.numbers import several
 
 

@@ -58,15 +58,14 @@ def _ends(reading: Reading, clause: Clause, grid: Grid, place: Phrase) -> dict[s
         place["amounts"][0],
     )
     ends = {"x": [area.west, area.east], "y": [area.south, area.north]}
-    for extent in (one for one in clause.all("extent") if one["axis"] in ends):
+    for extent in [one for one in clause.all("extent") if one["axis"] in ends]:
         clause.taken.append(extent)
         for side, end in enumerate(("low", "high")):
             if end in extent.slots:
                 ends[extent["axis"]][side] = extent[end].number
     clause.taken.append(place)
     ends[place["axis"]] = [at.number] * 2
-    start, end = zip(ends["x"], ends["y"], strict=True)
-    return {"start": start, "end": end}
+    return dict(zip(("start", "end"), zip(ends["x"], ends["y"], strict=True), strict=True))
 
 
 def read_layer(reading: Reading, clause: Clause, grid: Grid) -> None:
