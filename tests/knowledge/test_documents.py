@@ -17,6 +17,7 @@ from ocula.cli.commands import app
 from ocula.knowledge.documents import reading
 from ocula.knowledge.documents.shelf import MIGRATIONS
 from ocula.models import embeddings
+from ocula.models.hub import Download
 from ocula.models.team import tokens_in
 from ocula.settings import load_settings
 from tests.agents.conftest import blind, opened, server, table, volume  # noqa: F401
@@ -42,7 +43,7 @@ find_embedder = embeddings.find_embedder
 @pytest.fixture(autouse=True)
 def by_words(monkeypatch):
     monkeypatch.setenv("OCULA_OFFLINE", "1")
-    monkeypatch.setattr(embeddings, "_missing", lambda settings: ["tokenizer.json"])
+    monkeypatch.setattr(Download, "missing", lambda self, settings: ["tokenizer.json"])
 
 
 def write_pdf(path, pages):
