@@ -192,11 +192,15 @@ def test_words_that_lead_nowhere_outside_are_let_through(served, words):
         admit_paths(f"open ~/a.vti, {words}", served)
 
 
-def test_a_path_that_the_interpreter_does_not_know_draws_no_namesake(served):
+def test_a_path_opens_its_own_file_and_never_a_namesake(served, private):
     (served / "inner").mkdir()
-    np.save(served / "inner" / "own.npy", VALUES)
-    turn = ocula.open(served / "inner" / "own.npy").ask("open ../own.npy")
-    assert (turn.status, turn.unused) == ("unclear", ["open ../own.npy"])
+    for namesake in ("own.npy", "secret.npy"):
+        np.save(served / "inner" / namesake, VALUES)
+    study = ocula.open(served / "inner" / "own.npy")
+    assert study.ask("open ../own.npy").status == "done"
+    assert study.state["data"]["source"] == str(served / "own.npy")
+    assert study.ask(f"open {private / 'secret.npy'}").status != "done"
+    assert study.state["data"]["source"] == str(served / "own.npy")
 
 
 def test_what_lies_beside_the_data_is_left_alone_if_it_leads_out(served, private, tmp_path):
