@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from ocula.catalog.entry import Entry
 from ocula.catalog.migrations import MIGRATIONS
 from ocula.catalog.words import name_key
 from ocula.errors import OculaError
-from ocula.store.database import migrate
+from ocula.store.database import migrate, now
 
 EMPTY = "The catalog is empty; `ocula catalog add LISTING` fills it."
 _WAIT_SECONDS = 60
@@ -37,8 +36,7 @@ class Catalog:
         """Returns how many entries the listing had before."""
         with self.writing() as database:
             before = _delete(database, listing)
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            database.execute("INSERT INTO listings VALUES (?, ?, ?)", (listing, title, now))
+            database.execute("INSERT INTO listings VALUES (?, ?, ?)", (listing, title, now()))
             (last,) = database.execute("SELECT coalesce(max(number), 0) FROM entries").fetchone()
             numbered = list(enumerate(entries, start=last + 1))
             database.executemany(

@@ -1,15 +1,10 @@
 """Listings that are tables: CSV and its kin, or a workbook."""
 
-import csv
-import lzma
-import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from python_calamine import CalamineError
 
 from ocula.catalog.listings.records import NUMERIC_ROLES, Record, column_key, columns_of
 from ocula.sources.addresses import is_url
@@ -17,20 +12,11 @@ from ocula.sources.tables.asides import without_totals
 from ocula.sources.tables.delimited import read_delimited
 from ocula.sources.tables.layout import find_columns
 from ocula.sources.tables.numbers import as_numbers, convention_of
+from ocula.sources.tables.reading import DAMAGE
 from ocula.sources.tables.table import Unreadable
 from ocula.sources.tables.workbook import is_workbook, read_workbook
 from ocula.wording import listing
 
-_DAMAGE = (
-    EOFError,
-    NotImplementedError,
-    UnicodeError,
-    csv.Error,
-    zlib.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-    CalamineError,
-)
 _NUMBERS = {*columns_of(*NUMERIC_ROLES, "bytes", "first", "last")} - {"size"}
 _WHOLE = set(columns_of("x", "y", "z", "channels", "times"))
 
@@ -47,7 +33,7 @@ def records(path: Path, notes: list[str]) -> Iterator[Record]:
             if is_workbook(path)
             else read_delimited(path, notes)
         )
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise Unreadable(f"it is damaged, or not what its suffix says ({error})") from error
     filled = cells.filled.nonzero()[0].tolist()
     lines = [cells.row(row) for row in filled[:2]]

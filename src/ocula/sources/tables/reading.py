@@ -28,7 +28,7 @@ from ocula.sources.tables.table import Column, ColumnType, Table, Unreadable
 from ocula.sources.tables.workbook import is_workbook, read_workbook
 from ocula.wording import listing, plural
 
-_DAMAGE = (
+DAMAGE = (
     EOFError,
     NotImplementedError,
     UnicodeError,
@@ -40,6 +40,7 @@ _DAMAGE = (
     CalamineError,
     pa.ArrowException,
 )
+"""What the readers raise for a file that is damaged, or is not what its suffix says."""
 # Not "None" or "Na", which name a treatment and an element.
 _MISSING = pa.array(["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL"], pa.large_string())
 _TYPES: dict[str, ColumnType] = {**dict.fromkeys("iuf", "number"), "b": "boolean", "M": "date"}
@@ -68,7 +69,7 @@ def read(path: Path, sheet: str | None) -> Table:
         raise OculaError(f"Cannot read {path.name}: {error}.") from error
     except OSError as error:
         raise OculaError(f"Cannot read {path.name}: {error.strerror or error}.") from error
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise OculaError(
             f"Cannot read {path.name}: it is damaged, or not what its suffix says ({error})."
         ) from error
