@@ -10,6 +10,7 @@ from ocula.errors import Refusal
 from ocula.render.script import Script, Term
 from ocula.render.shipped import maps
 from ocula.state.maps import Map, Projection
+from ocula.state.scene import Scene
 
 CCRS = Term("ccrs", lambda: ccrs)
 _CLASSES = {
@@ -99,16 +100,20 @@ def add_frame(script: Script, ax: Term, frame: Frame, zoom: float) -> None:
 
 
 def add_graticule(
-    script: Script, ax: Term, frame: Frame, ink: str, paper_color: str, zoom: float
+    script: Script, ax: Term, frame: Frame, scene: Scene, ink: str, ems: float
 ) -> None:
+    """`ems` is the page's width in letters."""
+    zoom = scene.camera.zoom
     area, labels = frame.area, dict[str, object]()
     wide, high = (area.east - area.west) / max(zoom, 1), (area.north - area.south) / max(zoom, 1)
-    meridians = _multiples(area.west, area.east, wide / (12 if frame.is_polar else 6.5))
+    meridians = _multiples(
+        area.west, area.east, wide / (12 if frame.is_polar else min(6.5, ems / 8))
+    )
     parallels = _multiples(max(area.south, -89), min(area.north, 89), high / 6)
     if frame.projection == "orthographic":
         meridians, parallels = _multiples(-180, 180, 30), _multiples(-60, 60, 30)
     elif frame.is_polar:
-        paper = {"facecolor": paper_color, "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
+        paper = {"facecolor": scene.background, "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
         labels = {"draw_labels": True, "x_inline": False, "y_inline": True, "rotate_labels": False}
         labels["ylabel_style"] = {"size": "small", "bbox": paper}
     else:
@@ -123,7 +128,7 @@ def add_graticule(
 
 
 def _multiples(low: float, high: float, least: float) -> list[float]:
-    steps = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 20, 30, 60)
-    step = next((one for one in steps if one >= least), 60)
+    steps = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 20, 30, 60, 120)
+    step = next((one for one in steps if one >= least), 120)
     counts = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
     return [round(count * step, 2) for count in counts]

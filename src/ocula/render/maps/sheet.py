@@ -157,12 +157,10 @@ class Sheet:
         self.pixels = self.script.new("pixels", pixels)
 
     def _finish_map(self, first: Array, frame: projections.Frame) -> None:
-        zoom = self.scene.camera.zoom
         add_coasts(self, first, frame)
         if self.scene.annotations.grid is not False:
-            projections.add_graticule(
-                self.script, self.ax, frame, self.ink, self.scene.background, zoom
-            )
+            ems = self.inches[0] * 72 / self.style["font.size"]
+            projections.add_graticule(self.script, self.ax, frame, self.scene, self.ink, ems)
 
     def _add_curve(self, layer: Layer, array: Array) -> None:
         if isinstance(layer, Isosurface):

@@ -34,9 +34,10 @@ def read_map(reading: Reading, clause: Clause) -> None:
     if is_cut or (clause.has(*asking.QUESTIONS) and reading.scene.layers):
         extents.spell_out(reading, clause, grid)
         return
-    is_first = not reading.scene.layers and clause.kinds == ["field"]
-    if (clause.is_base or is_first) and not clause.does:
+    if clause.is_base and not clause.does:
         clause.do("show")
+    if clause.kinds == ["field"] and not (clause.does or clause.commands or reading.scene.layers):
+        reading.apply(actions.ShowData(**reading.data(clause), stand_in=True))
     if clause.kinds == ["time"] and not clause.commands:
         # The first date is asked for as any other is, though nothing moves.
         reading.require_layers()
