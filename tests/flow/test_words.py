@@ -56,6 +56,11 @@ def test_a_flow_rate_over_time(talk):
         ("slice at y = 1|hide upstream", [("slice", "downstream")]),
         ("slice at y = 1|show only block 1|show downstream", [("slice",)]),
         ("show the inlet|colour it by p|slice at y = 1", [("surface", "inlet"), ("slice",)]),
+        ("slice at y = 1|hide upstream|show everything", [("slice",)]),
+        (
+            "show it|hide the walls|show everything",
+            [("surface", "inlet", "outlet"), ("surface", "walls")],
+        ),
         ("colour by block", [("surface", "upstream"), ("surface", "downstream")]),
     ],
 )

@@ -62,8 +62,7 @@ def notes_on(layer: Layer, block: Block) -> list[str]:
         how = "interpolated between the cells' centres" if block.grid else "averaged to the points"
         name = block.field.name
         notes.append(f"{name} is stored by cell, and is {how} for {_AT_POINTS[layer.kind]}.")
-    is_patch = isinstance(source, Subset) and layer.colormap
-    if is_patch and source.borrows(data.field, data.time):  # type: ignore[attr-defined]
+    if isinstance(source, Subset) and layer.colormap and source.borrows(data.field, data.time):
         notes.append(f"On the {layer.title}, {data.field} is that of the cells next to it.")
     return notes
 

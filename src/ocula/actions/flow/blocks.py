@@ -14,7 +14,7 @@ from ocula.actions.scene.adding import MOST_LAYERS, unused_color
 from ocula.actions.scene.base import SceneAction, description_of, titles
 from ocula.actions.scene.style import Styling
 from ocula.analysis.about import blocks_in_words
-from ocula.analysis.coloring import SURFACE_COLORS, default_colormap, label_color
+from ocula.analysis.coloring import SURFACE_COLORS, color_range, default_colormap, label_color
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
 from ocula.sources.base import MeshBlock
@@ -68,7 +68,8 @@ class ShowBlocks(Styling, OnBlocks):
             after, says = self._with_parts(scene, workspace, drawn)
         if self.only:
             names = {block.name for block in named}
-            after = _without(after, {n for part in _parts(after) for n in part.data.blocks} - names)
+            apart = {name for part in _parts(after) for name in part.data.blocks}
+            after = _without(after, workspace, apart - names)
             after = after if inner else _hidden(after, _others(after))
         what = f"{'only ' * self.only}{listing(block.name for block in named)}"
         return Outcome(after, f"Showed {what}{', ' * bool(says)}{listing(says)}.")
@@ -79,15 +80,19 @@ class ShowBlocks(Styling, OnBlocks):
         """Those that a field colours share a layer, and so a colour bar."""
         is_mapped = bool(self.color_by or self.colormap or self.log_scale)
         groups = [(block.name,) for block in blocks]
-        if is_mapped or self.color or len(groups) > _MOST_COLORS:
+        is_one = any({*part.data.blocks} == {b.name for b in blocks} for part in _parts(scene))
+        if is_one or is_mapped or self.color or len(groups) > _MOST_COLORS:
             sorts = ([b.name for b in blocks if b.is_patch == sort] for sort in (False, True))
             groups = [tuple(names) for names in sorts if names]
         ids = count(max((layer.id for layer in scene.layers), default=0) + 1)
         scene, shown, says = scene.without(scene.stand_ins), list[int](), list[str]()
         for names in groups:
-            layer = next((one for one in _parts(scene) if one.data.blocks == names), None)
+            layer = next((one for one in _parts(scene) if {*one.data.blocks} == {*names}), None)
             if layer is None:
-                scene, data = _without(scene, names, for_good=True), scene.chosen.but(blocks=names)
+                scene, data = (
+                    _without(scene, workspace, names, for_good=True),
+                    scene.chosen.but(blocks=names),
+                )
                 layer = Surface(id=next(ids), data=data, name=_title(names), is_part=True)
                 colormap = default_colormap(workspace.load(scene, data), "slice")
                 color = unused_color(scene, _PALETTE)
@@ -115,17 +120,14 @@ class HideBlocks(OnBlocks):
         if any(block.is_patch for block in named) and outside:
             known = workspace.describe(scene, scene.chosen.source).blocks
             apart = {name for part in _parts(scene) for name in part.data.blocks}
-            rest = tuple(b.name for b in known if b.is_patch and b.name not in {*names, *apart})
-            parts = (
-                one.but(data=one.data.but(blocks=rest), name=_title(rest), is_part=True)
-                for one in outside
-            )
+            rest = tuple(one.name for one in known if one.is_patch and one.name not in apart)
+            parts = (_of(one, rest) for one in outside)
             after = after.with_layers(parts) if rest else _hidden(after, outside)
             says = f" The other patches take the place of {titles(outside)}."
         if {*names} & {*every}:
             kept = [name for name in scene.chosen.blocks or every if name not in names]
             after = _of_blocks(after, kept, every) if kept else _hidden(after, _others(after))
-        after = _without(after, names)
+        after = _without(after, workspace, names)
         if after.shown == scene.shown and after.data == scene.data:
             raise Refusal(f"{listing(names)} {'are' if names[1:] else 'is'} not shown.")
         return Outcome(after, f"Hid {listing(names)}.{says}")
@@ -177,12 +179,23 @@ def _of_blocks(scene: Scene, names: Collection[str], every: tuple[str, ...]) -> 
     return _changed(scene, layers).but(data=scene.chosen.but(blocks=kept))
 
 
-def _without(scene: Scene, names: Collection[str], for_good: bool = False) -> Scene:
-    """With these taken out of the layers of their own; one that is left with none is hidden."""
+def _without(
+    scene: Scene, workspace: Workspace, names: Collection[str], for_good: bool = False
+) -> Scene:
+    """With these taken out of the layers of their own, and kept in hidden ones of the same look."""
     for part in _parts(scene):
-        if kept := tuple(name for name in part.data.blocks if name not in names):
-            name = _title(kept) if part.name == _title(part.data.blocks) else part.name
-            scene = _changed(scene, [part.but(data=part.data.but(blocks=kept), name=name)])
-        else:
+        gone = tuple(name for name in part.data.blocks if name in names)
+        kept = tuple(name for name in part.data.blocks if name not in names)
+        if gone and kept:
+            if part.colormap and not for_good:
+                # So that the two share a colour bar when they are shown together again.
+                part = part.but(color_range=color_range(part, workspace.load(scene, part.data)))
+            free = max(layer.id for layer in scene.layers) + 1
+            scene = _changed(scene, [_of(part, kept), part := _of(part, gone).but(id=free)])
+        if gone:
             scene = scene.without([part.id]) if for_good else _hidden(scene, [part])
     return scene
+
+
+def _of(layer: Layer, names: tuple[str, ...]) -> Layer:
+    return layer.but(data=layer.data.but(blocks=names), name=_title(names), is_part=True)

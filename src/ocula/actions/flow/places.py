@@ -106,8 +106,9 @@ class _OnSheets(OnLayers):
 def _solid_of(block: Block) -> Any:
     """The mesh of which this is a patch."""
     source = block.source
-    is_patch = isinstance(source, Subset) and source.is_patch
-    return source.whole.mesh(block.selection.time) if is_patch else None  # type: ignore[attr-defined]
+    if isinstance(source, Subset) and source.is_patch:
+        return source.whole.mesh(block.selection.time)
+    return None
 
 
 def _plane_in_words(origin: Array, normal: Array, block: Block) -> str:

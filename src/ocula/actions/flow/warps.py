@@ -53,6 +53,9 @@ class WarpByVector(SceneAction):
         says += " (chosen so that it shows)" * (not (self.factor or is_kept))
         says += ", with the undeformed outline" * outline
         says += f". Its largest true value is {quantity(block.summary.max, block.field.units)}."
+        says += " It is stored by cell, and is averaged to the points." * (
+            block.field.location == "cell"
+        )
         warp = Warp(field=block.field.name, factor=factor, outline=outline)
         return Outcome(scene.but(warp=warp), says, values={"factor": factor})
 

@@ -175,7 +175,7 @@ class Reset(SceneAction):
     examples = ("start over",)
 
     def apply(self, scene: Scene, workspace: Workspace) -> Outcome:
-        data = scene.data and scene.data.but(region=None, box=None)
+        data = scene.data and scene.data.but(region=None, box=None, blocks=())
         fresh = Scene(
             data=data, corrections=scene.corrections, page=scene.page, budget=scene.budget.usual
         )

@@ -101,7 +101,7 @@ def candidates(
         + (f', which a vision model calls "{seen[one.value]}"' if one.value in seen else "")
         for place, (one, name) in enumerate(zip(materials, names, strict=True), 1)
     ]
-    has = f"{plural(len(lines), 'material')} in {block.short_name}{judged_by(block)}"
+    has = f"{plural(len(lines), 'material')} in {block.short_name}{_judged(block)}"
     camera = Camera(vertical=scene.camera.vertical, front=scene.camera.front)
     bare = scene.without([layer.id for layer in scene.layers]).but(camera=camera, clips=())
     scenes = [
@@ -145,4 +145,8 @@ def _required(block: Block) -> tuple[Material, ...]:
 
 def _none(block: Block) -> str:
     why = makeup_of(block).why_none
-    return f"No materials were found{judged_by(block)}: {block.short_name} {why}."
+    return f"No materials were found{_judged(block)}: {block.short_name} {why}."
+
+
+def _judged(block: Block) -> str:
+    return judged_by(block) if block.grid else ", judging by the mesh sampled on an even grid"

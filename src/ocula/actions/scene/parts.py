@@ -25,7 +25,7 @@ from ocula.sources.grid import Grid, Region
 from ocula.state.feature import Feature
 from ocula.state.layers import AXES, Labels, Layer, Pieces, Selection, Solid, Vector
 from ocula.state.scene import Scene
-from ocula.wording import point
+from ocula.wording import listing, point
 
 
 class OnPart(OnData):
@@ -108,6 +108,7 @@ class OnPart(OnData):
         other = part.block.selection.source != (scene.data.source if scene.data else None)
         what += f" of {part.block.source.describe().name}" * (other and not layer)
         what += ", clipped parts too" * bool(layer and scene.clips)
+        what += f" in {listing(blocks)}" if (blocks := part.block.selection.blocks) else ""
         return what + subjects.where(part, self.box)
 
     def evidence(self) -> str:

@@ -1,5 +1,6 @@
 """What an integral is taken over: the data's own cells, a plane through them, or a surface."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from ocula.analysis.block import Block
 from ocula.analysis.flow.simplices import LEVELS, VALUES, VECTORS, Simplices, Totals
+from ocula.analysis.measuring.adjacency import mesh_sizes
 from ocula.analysis.measuring.sizes import Array, widths
 from ocula.errors import Refusal
 from ocula.sources.grid import Grid
@@ -49,8 +51,15 @@ class Domain:
                 )
 
     def whole(self) -> Totals:
-        if self._block.grid:
-            return _over_grid(self._block, self._block.grid)
+        block = self._block
+        if block.grid:
+            x, y, z = (_weights(block.grid, axis, is_of_cells(block)) for axis in range(3))
+            plane = np.outer(y, x) * abs(np.linalg.det(block.grid.axes))
+            rows = zip((depth * plane for depth in z), block.values, strict=True)
+            return _summed(block, sum(count > 1 for count in block.grid.shape), rows)
+        if is_of_cells(block) and not block.selection.box:
+            cells = mesh_sizes(block.mesh, on_cells=True), block.values
+            return _summed(block, block.mesh.max_cell_dimensionality, [cells])
         return Simplices(self._data).totals()
 
     def plane(self, origin: Array, normal: Array) -> Sheet:
@@ -143,21 +152,19 @@ def _lattice(grid: Grid, in_cells: bool) -> Any:
     return lattice
 
 
-def _over_grid(block: Block, grid: Grid) -> Totals:
-    """Plane by plane. Values at points follow the trapezoidal rule."""
-    x, y, z = (_weights(grid, axis, is_of_cells(block)) for axis in range(3))
-    plane = np.outer(y, x) * abs(np.linalg.det(grid.axes))
-    sums = np.zeros(4)
-    for depth, values in zip(z, block.values, strict=True):
+def _summed(block: Block, dimensions: int, rows: Iterable[tuple[Array, Array]]) -> Totals:
+    """From the sizes and the values of some samples at a time."""
+    sums, summary = np.zeros(4), block.summary
+    for weights, values in rows:
         known = np.isfinite(values)
-        sizes, own = depth * plane[known], values[known].astype(float)
-        sums += sizes.sum(), sizes @ own, sizes @ own**2, depth * plane[~known].sum()
+        sizes, own = weights[known], values[known].astype(float)
+        sums += sizes.sum(), sizes @ own, sizes @ own**2, weights[~known].sum()
     size, integral, squares, missing = sums.tolist()
-    dimensions, summary = sum(count > 1 for count in grid.shape), block.summary
     return Totals(dimensions, size, integral, squares, summary.min, summary.max, missing)
 
 
 def _weights(grid: Grid, axis: int, in_cells: bool) -> Array:
+    """Values at points follow the trapezoidal rule."""
     if grid.shape[axis] == 1:
         return np.ones(1)
     if in_cells:

@@ -53,7 +53,8 @@ class Index:
         self._scene, self._data, self.settings = scene, data, workspace.settings
         self._block = block = workspace.load(scene, data)
         self.file = IndexFile(workspace.settings.home)
-        chosen = data.model_dump(exclude={"source"}, mode="json")
+        # Keys that were stored before there were blocks stay the same.
+        chosen = data.model_dump(exclude={"source", *["blocks"] * (not data.blocks)}, mode="json")
         identity = block.source.fingerprint(), chosen, block.grid and block.grid.spacing
         kind = block.field.dtype + block.mark
         self.key = xxhash.xxh3_128_hexdigest(ascii((*identity, kind)).encode())

@@ -16,6 +16,10 @@ OF_RUNS = re.compile(r"\b(?:runs?[\d_]*|sim(?:ulation)?s?|cases?|members?|ensemb
 _MOVES = re.compile(
     r"(?i)^\W*(?:where|(?:by )?how much)\b|\b(?:animat\w+|movie|gif|video|play\w*|loop|track\w*)\b"
 )
+_OF_A_PLACE = re.compile(
+    r"(?i)\b(?:flux (?:through|across)|flow ?rate|integral|monitor|(?:in|out)let)\b"
+)
+"""The scene measures these over time."""
 _NEW_PLOT = re.compile(
     r"(?i)(?:(?:ok|now|please|can you|could you|make|draw|show|give|me|an?|the)\b,? )*"
     r"(?:(?:plot|graph|chart) (?!it\b|them\b)"
@@ -33,6 +37,8 @@ _RIVALS = ("shortlist", "findings")
 
 def may_be_about_runs(clause: Clause) -> bool:
     if _MOVES.search(clause.text) and clause.runs.series:
+        return False
+    if _OF_A_PLACE.search(clause.text) and clause.runs.series and not OF_RUNS.search(clause.text):
         return False
     if clause.has("open_one") and not (clause.has("set", "in_time") or _names_several(clause)):
         return False

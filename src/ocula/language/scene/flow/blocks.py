@@ -19,10 +19,13 @@ _RELATIVE = re.compile(r"\b(from|to|towards?|near|around|behind|along|past|into)
 
 def read_blocks(reading: Reading, clause: Clause) -> None:
     """What is left of the clause is about other layers."""
+    every = tuple(one.name for one in reading.description.blocks if not one.is_patch)
     by = clause.peek("color_by")
-    if by and by.get("field") == BLOCK and reading.description.blocks and len(clause.left) == 1:
-        names = (one.name for one in reading.description.blocks if not one.is_patch)
-        clause.recast(by, "blocks", blocks=tuple(names))
+    if by and by.get("field") == BLOCK and every and len(clause.left) == 1:
+        clause.recast(by, "blocks", blocks=every)
+    is_all = clause.kinds == ["all"] and clause.does == "show" and not clause.exception
+    if is_all and reading.scene.chosen.blocks:
+        reading.apply(flow.ShowBlocks(blocks=every))
     spared = clause.exception.take_all("blocks") if clause.exception else []
     if spared and (clause.has("all") or not clause.left):
         _all_but(reading, clause, spared)

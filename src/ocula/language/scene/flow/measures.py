@@ -36,7 +36,8 @@ def _add_fluxes(grammar: Grammar) -> None:
     _measure(
         grammar, "force", "[<net>] [pressure] !<field> force &(on|over|acting)", is_integral=True
     )
-    _measure(grammar, "drop", "drop|loss &(between|from|across|over|along|<end>)", 0.95)
+    rule("between_ends", "between|from|across|over|along [the] (<some_blocks>|<whole>|domain)")
+    _measure(grammar, "drop", "<drop_word> &(<between_ends> | <end> | at)", 0.95)
     rule("weighted", "averaged|average | weighted [mean|average]")
     _measure(grammar, "flow_mean", "flow|flux <weighted> | bulk [mean] &<field>", is_integral=True)
     _measure(grammar, "flow_mean", "mass [flow] <weighted>", is_integral=True, is_by_mass=True)
@@ -70,7 +71,7 @@ def _add_integrals(grammar: Grammar) -> None:
     _measure(grammar, "integral", "da|ds", is_of_area=True)
     _measure(grammar, "area", "wetted [surface] area", is_clear=True)
     grammar.phrase("filler", "[,] weighted by [the] [cell] area|volume | dv", cost=0.9)
-    grammar.phrase("filler", "acting", cost=0.99)
+    grammar.phrase("filler", "acting|monitor | over &(this|that|it)", cost=0.99)
     grammar.phrase("point", "at [the] domain center|middle", of="middle", cost=0.9)
 
 

@@ -33,6 +33,7 @@ def add_flow_names(lexicon: Lexicon, description: Description) -> None:
 def _add_blocks(lexicon: Lexicon, description: Description) -> None:
     if len(description.blocks) < 2:
         return
+    lexicon.update("drop_word", dict.fromkeys(["drop", "loss"], True))
     groups = defaultdict(list)
     for block in description.blocks:
         steps = block.name.split("/")

@@ -59,7 +59,9 @@ def add_phrases(grammar: Grammar) -> None:
 
 def _add_rules(grammar: Grammar) -> None:
     rule = grammar.rule
-    rule("body", "shape|mesh|geometry|model|configuration|structure|state|body|plot | <whole>")
+    rule(
+        "body", "shape|mesh|geometry|model|configuration|structure|state|body|plot|shapes | <whole>"
+    )
     rule("moves", "deformation~|displacement~|deflection~|warp|warping")
     rule("resetting", "set|change|make|increase|reduce|raise|lower|use|try")
     rule("warp_with", "(by|with|using|along | according to) [the|its|a]")

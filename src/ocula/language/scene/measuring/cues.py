@@ -99,7 +99,7 @@ def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
     if all(p.get("is_vague") for p in words.phrases if p.kind == "measure"):
         return _is_of_size(words, is_asked)
     # "Min 0, max 100" and "slice at the max" ask nothing.
-    is_within = words.says(r"\b(in|on|of|inside|within|by)\b")
+    is_within = words.says(r"\b(in|on|of|inside|within|by|over|across)\b")
     is_of_layer = kinds & {"solid", "plane", "equal", "place"} and not is_within
     is_of_layer = is_of_layer or words.phrases[0].kind in ("solid", "plane")
     return is_asked or not (is_of_layer or kinds <= {"measure", "range"})
