@@ -123,12 +123,11 @@ def test_the_examples_of_an_action_lead_to_it(say):
     ("start", "words", "index"),
     [
         ("axial slice 20", "scroll 5 slices superiorly", 15),
-        ("axial slice 20", "down 2 slices", 22),
         ("axial slice 20", "next slice", 21),
         ("coronal slice 20", "move it forward 6 mm", 17),
     ],
 )
-def test_up_and_forward_are_the_patient_s(say, folder, start, words, index):  # noqa: F811
+def test_superior_and_forward_are_the_patient_s(say, folder, start, words, index):  # noqa: F811
     values = np.random.default_rng(0).random((30, 30, 30), "f4")
     nibabel.save(nibabel.Nifti1Image(values, np.diag([2, -2, -2, 1])), folder / "head_first.nii")
     assert say("head_first.nii", start, words).scene.layers[0].index == index

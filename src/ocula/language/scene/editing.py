@@ -269,13 +269,11 @@ def _move_once(reading: Reading, move: actions.MoveSlice) -> None:
 
 
 def _side_of_patient(shift: Phrase, layer: Slice, block: Block) -> Side | None:
-    """In a patient, up is toward the head and forward toward the face, however the file counts."""
+    """Superior is toward the head and forward toward the face, however the file counts."""
     if not (frame_of(block) and layer.index is not None):
         return None
     said, across = shift.text.lower(), abs(slice_plane(layer, block)[1]).argmax()
     if re.search("superior|inferior|cranial|caudal", said):
-        return "top"
-    if across == 2 and re.search(r"\b(up|down|higher|lower)", said):
         return "top"
     return "front" if across == 1 and re.search("forward|backward", said) else None
 
