@@ -2,11 +2,16 @@ import csv
 import shutil
 from pathlib import Path
 
+import nibabel
+import nrrd
 import numpy as np
 import pytest
+import pyvista as pv
 import tifffile
 
 import ocula
+from ocula.study.reuse.following import Following
+from ocula.study.reuse.recipe import recipe_of
 from tests.features.phantoms import ball as within
 from tests.features.phantoms import head, scanned
 from tests.pictures import boxes, difference, pixels, tinted
@@ -190,10 +195,51 @@ def test_a_study_of_a_folder_is_of_the_dataset_last_opened():
 
 @slow
 def test_derived_fields_and_exports_are_made_for_each_file():
-    import pyvista as pv
-
     requests = "smooth it", "isosurface at 50", "export the surface as STL"
     study = studied(save("runs/a.vti", ball(8)), *requests)
     (found,) = replayed(study, save("runs/b.vti", ball(5))).values()
     assert found["scene"]["layers"][0]["data"]["field"] == study.state["data"]["field"] != "heat"
     assert pv.read(found["files"]["stl"]).volume == pytest.approx(4 / 3 * np.pi * 125, rel=0.25)
+
+
+def test_export_writes_the_kind_that_is_asked_for():
+    study = studied(save("runs/a.vti", ball(5)), "isosurface at 50")
+    surface = pv.read(command("export", study.id, "--as", "ply")["files"]["ply"])
+    assert surface.volume == pytest.approx(4 / 3 * np.pi * 125, rel=0.05)
+
+
+def test_any_run_of_undo_and_redo_leads_to_the_studys_own_state():
+    A, rng = ocula.actions, np.random.default_rng(0)
+    source, other = (str(Path(save(f"runs/{name}.vti", ball())).absolute()) for name in "ab")
+    for _ in range(6):
+        study = studied(source, A.SetSpacing(x=2))
+        for turn in range(10):
+            changes = A.SetTitle(text=f"t{turn}"), A.SetBackground(color=f"#0000{turn:02}")
+            choices = *changes, A.SetSize(width=99 + turn), A.Undo(), A.Undo(steps=2), A.Redo()
+            study.apply(*(choices[at] for at in rng.integers(0, 6, rng.integers(1, 3))))
+        study.apply(A.SetExaggeration(factor=2))
+        own = study._conversation
+        recipe = recipe_of(own.record, own.turns, own.workspace)
+        state = Following(recipe, {source: other}, own.workspace, is_fixed=True).state()
+        looks = [(s.title, s.background, s.page, len(s.corrections)) for s in (state, own.state)]
+        assert looks[0] == looks[1]
+
+
+@slow
+def test_a_patient_is_seen_from_one_side_whichever_way_the_file_counts():
+    values = ball(3, center=(6, 5, 0)) + ball(5, center=(-4, -4, 0))
+    nibabel.Nifti1Image(values.T, np.eye(4)).to_filename("runs/ras.nii")
+    header = {"space": "left-posterior-superior", "space directions": np.diag([-1, -1, 1])}
+    nrrd.write("runs/lps.nrrd", values.T, header)
+    study = studied("runs/ras.nii", "red isosurface at 50")
+    found = replayed(study, "runs/ras.nii", "runs/lps.nrrd")
+    ras, lps = (tinted(pixels(one["files"]["image"]), 0) for one in found.values())
+    assert (ras & lps).sum() > 0.9 * (ras | lps).sum()
+
+
+@slow
+def test_what_an_exploration_found_is_not_passed_off_as_another_files():
+    study = studied(save("runs/a.vti", ball()))
+    assert study.explore("give me an overview", steps=2).status == "done"
+    (found,) = replayed(study, save("runs/b.vti", ball(4)), status=1).values()
+    assert "exploration" in found["reason"]

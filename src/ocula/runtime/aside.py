@@ -1,6 +1,7 @@
 """Work done on the main thread of another process, where VTK is at home and a crash costs nothing
 else. A Dask worker may not have children by `multiprocessing`, so these are plain subprocesses."""
 
+import gc
 import os
 import pickle
 import signal
@@ -101,6 +102,8 @@ def _serve() -> None:
                 inbox.put(order)
         os._exit(0) if busy.is_set() else inbox.put(b"")
 
+    # Importing makes a great many objects that last, so collecting waits until a piece is done.
+    gc.set_threshold(200_000, 20, 20)
     threading.Thread(target=listen, daemon=True).start()
     while order := inbox.get():
         try:
@@ -110,6 +113,7 @@ def _serve() -> None:
         busy.clear()
         pickle.dump(answer, answers)
         answers.flush()
+        gc.collect()
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ class Following:
         meant = [
             data.field
             for data in chosen
-            if data and data.source in self.places.keys() | {self._source}
+            if data and data.source in (self.recipe.source, self._source)
         ]
         old = meant[0] if meant else names[0]
         if old not in names and len(names) == 1 and {old.lower(), names[0].lower()} <= _NAMELESS:
