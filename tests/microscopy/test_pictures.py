@@ -18,7 +18,7 @@ TINTS = "DAPI in red 0-1000, GFP in green 0-1000"
 def image_in(turn):
     """The picture without the page around it."""
     rgb = pixels(turn)
-    rows, columns = (np.flatnonzero((rgb.max(axis=2) < 30).any(axis=a)) for a in (1, 0))
+    rows, columns = (np.flatnonzero((rgb.max(axis=2) < 30).sum(axis=a) > 15) for a in (1, 0))
     return rgb[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
 
 

@@ -41,6 +41,11 @@ def test_each_channel_has_its_own_look_and_all_move_together(stains):
     ]
 
 
+def test_another_slice_is_a_composite_too(stains):
+    done(stains, "DAPI in blue, GFP in red", "add an x slice")
+    assert shown(stains, "axis", "color")[2:] == [("DAPI", "x", "#0000ff"), ("GFP", "x", "#ff0000")]
+
+
 def test_contrast_saturates_that_share_of_the_slice(tmp_path):
     pixels = np.random.default_rng(0).gamma(2, 300, (3, 100, 200)).astype("u2") * [
         [[1]],

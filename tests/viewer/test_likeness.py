@@ -48,6 +48,14 @@ CASES = {
     "tilted and mirrored scan": (
         "tilted.nii", ("add_volume", {"opacity": 0.4}), surface(450), ("add_slice", {"axis": "y"}),
     ),
+    "warped slice with its outline": (
+        "flow.vti", ("add_slice", {"axis": "x", "field": "heat"}),
+        ("warp_by_vector", {"field": "wind", "outline": True}),
+    ),
+    "lines and arrows on a slice": (
+        "flow.vti", ("add_slice", {"field": "heat"}), ("add_isosurface", {"layer": 1}),
+        ("add_glyphs", {"layer": 1, "count": 60}),
+    ),
     "slab with a ruler": (
         "tilted.nii", ("add_slice", {"thickness": 12, "projection": "mean"}),
         ("set_convention", {"convention": "neurological"}),
@@ -69,7 +77,9 @@ CASES = {
     "mesh": ("mesh.vtu", VOLUME, surface(0.5), ("add_slice", {})),
     "channels cast": ("channels.ome.tif", *(("add_volume", {"field": c}) for c in CHANNELS)),
     "channels split": ("channels.ome.tif", ("show_channels", {"split": True})),
-    "labels outlined": ("organs.vti", ("outline_labels", {}), ("set_style", {"scale": 2})),
+    "labels outlined": (
+        "lumps.vti", ("outline_labels", {"source": "organs.vti"}), ("set_style", {"scale": 5}),
+    ),
     "channels sliced": (
         "channels.ome.tif",
         ("add_slice", {"field": "actin", "color": "lime"}),

@@ -101,7 +101,8 @@ class Overlay:
         block = self.actors.datasets.block(layer.data)
         if isinstance(layer, Slice) and layer.outline and not layer.color:
             shown = (v for v in layer.labels or block.labels if v in block.field.labels)
-            return [(block.field.labels[v].replace("_", " "), outline_color(v)) for v in shown]
+            names = block.field.labels
+            return [(names[v].replace("_", " "), outline_color(v, self.scene)) for v in shown]
         if block.is_labels and layer.kind in ("slice", "volume") and not layer.color:
             names = block.field.labels
             return [

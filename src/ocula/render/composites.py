@@ -13,7 +13,9 @@ from ocula.render.datasets import Datasets
 from ocula.render.geometry import clips_of
 from ocula.render.script import Term, literal, rounded, value
 from ocula.render.shipped import channels, shapes
+from ocula.state.colors import lightness
 from ocula.state.layers import Layer, Slice
+from ocula.state.scene import Scene
 
 _COLORS = 20
 _LIFT = 5e-4
@@ -61,14 +63,18 @@ def outlines(plane: Term, layer: Slice, datasets: Datasets) -> tuple[Term, dict[
     lines = script.let("outlines", traced(plane, block.name, lift, only=[*layer.labels] or None))
     if layer.color or not value(lines).n_cells:
         return lines, {"color": layer.color}
-    palette = script.let("palette", literal([*map(outline_color, range(1, _COLORS + 1))]))
+    colors = [outline_color(label, datasets.scene) for label in range(1, _COLORS + 1)]
+    palette = script.let("palette", literal(colors))
     painted = script.shipped(shapes.with_label_colors)(lines, block.name, palette, "black")
     return script.let("painted", painted), {"scalars": "colors", "rgb": True}
 
 
-def outline_color(label: int) -> str:
+def outline_color(label: int, scene: Scene) -> str:
     """The label's at its brightest, as a thin line over a dark image needs to be."""
     color = label_color((label - 1) % _COLORS + 1)
+    is_alone = all(isinstance(one, Slice) and one.outline for one in scene.shown)
+    if is_alone and lightness(scene.background) > 0.5:
+        return color
     hue, saturation, _ = rgb_to_hsv(*np.divide(getrgb(color), 255))
     return (
         "#" + bytes(round(255 * part) for part in hsv_to_rgb(hue, min(saturation, 0.75), 1)).hex()

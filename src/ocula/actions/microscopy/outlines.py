@@ -57,11 +57,8 @@ class OutlineLabels(OnData):
         after, first = self._drawn(scene, workspace)
         made = [one for one in after.layers if isinstance(one, Slice) and one.id in after.focus]
         base = stacks_with(made[:1], after, workspace)[0][0]
-        how = (
-            resampling(*(workspace.load(after, one.data) for one in (base, made[0])))
-            if base != made[0]
-            else ""
-        )
+        beneath, laid = workspace.load(after, base.data), workspace.load(after, made[0].data)
+        how = resampling(beneath, laid)
         if after.corrections != scene.corrections:
             how += " They have the image's shape and no spacing, so they take the image's."
         which = (

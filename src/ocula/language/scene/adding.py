@@ -300,6 +300,7 @@ def _like(reading: Reading, clause: Clause, block: Block) -> Parameters:
     if last is None or clause.said("dataset", "field", "channels", "time"):
         return {}
     is_scan = frame_of(reading.block_of(last[0])) or block.field.units == "HU"
+    is_scan = is_scan or block.field.role == "channel"
     is_styled = last[0].color_range or last[0].colormap != "gray"
     is_fused = len({layer.data.source for layer in last}) > 1
     return {"like": last[0].id} if is_fused or (is_scan and (is_styled or last[1:])) else {}

@@ -17,7 +17,7 @@ _STL_HEADER = 80
 
 def write_model(skins: Sequence[Skin], units: str, path: Path) -> None:
     """As the suffix says. None of these formats has a place for units, so they go in a comment."""
-    units = units.replace("µ", "u").replace("Å", "angstrom") or "unknown"
+    units = "_".join(units.replace("µ", "u").replace("Å", "angstrom").split()) or "unknown"
     comment = f"Ocula: world coordinates, units={units}".encode("ascii", "replace")
     if path.suffix == ".stl":
         data = comment.ljust(_STL_HEADER)[:_STL_HEADER] + stl.export_stl(_joined(skins))[80:]

@@ -12,7 +12,7 @@ from ocula.render.datasets import Datasets, is_image
 from ocula.render.geometry import clips_of, in_pieces
 from ocula.render.script import value
 from ocula.render.stage import staged
-from ocula.state.layers import Isosurface, Isovolume, Layer, Solid
+from ocula.state.layers import Isosurface, Isovolume, Layer
 from ocula.state.scene import Scene
 
 _FAR_OUTSIDE = 1000
@@ -69,8 +69,8 @@ def _is_closed(mesh: Any) -> bool:
 
 def _capped(mesh: Any, layer: Layer, datasets: Datasets) -> Any:
     block = datasets.block(layer.data)
-    is_level = isinstance(layer, Isosurface | Isovolume) and is_image(block) and not block.is_labels
-    if isinstance(layer, Solid) and is_level and not _is_closed(mesh):
+    is_level = is_image(block) and not block.is_labels
+    if isinstance(layer, Isosurface | Isovolume) and is_level and not _is_closed(mesh):
         mesh = _enclosed(layer, datasets)
     for normal, origin in clips_of(layer, datasets):
         if mesh.n_cells and mesh.n_open_edges == 0:
@@ -80,7 +80,7 @@ def _capped(mesh: Any, layer: Layer, datasets: Datasets) -> Any:
     return mesh.triangulate() if mesh.n_cells else mesh
 
 
-def _enclosed(layer: Solid, datasets: Datasets) -> Any:
+def _enclosed(layer: Isosurface | Isovolume, datasets: Datasets) -> Any:
     """The surface of the solid with nothing around the data."""
     block = datasets.block(layer.data)
     image = value(in_pieces(datasets.scalars(layer.data), layer, datasets))

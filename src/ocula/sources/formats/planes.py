@@ -69,8 +69,7 @@ class Planes(Reader):
                 continue
             grid, assumed = grid_of(image.shape, image.known)
             if image.places:
-                x, y, z = np.arange(grid.shape[0]), np.arange(grid.shape[1]), image.places
-                lines = [np.multiply(*pair) for pair in zip((x, y, z), grid.spacing, strict=True)]
+                lines = grid.offsets(0), grid.offsets(1), np.array(image.places) * grid.spacing[2]
                 grid = replace(rectilinear(lines), units=grid.units, frame=grid.frame)
             notes += assumed * (not fields)
             title = image.name if fields else ""

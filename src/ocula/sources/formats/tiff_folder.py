@@ -30,12 +30,12 @@ class TiffFolder(Planes):
             raise ValueError("its files are not the numbered slices of one image")
         self._slices = files = sequence.files
         channels = sorted({key[0] for key in files}, key=_natural)
-        steps, planes = (sorted({key[axis] for key in files}) for axis in (1, 2))
+        steps, planes = sorted({key[1] for key in files}), sorted({key[2] for key in files})
         self._keys = channels, steps, planes
         if len(files) < len(channels) * len(steps) * len(planes):
             key = next(key for key in product(channels, steps, planes) if key not in files)
-            parts = zip(("channel", "time", "slice"), key, self._keys, strict=True)
-            where = ", ".join(f"{axis} {own}" for axis, own, every in parts if every[1:])
+            parts = zip(("channel", "time", "slice"), key, map(len, self._keys), strict=True)
+            where = ", ".join(f"{axis} {own}" for axis, own, count in parts if count > 1)
             raise ValueError(f"it has no file for {where}")
         self._files = [files[key] for key in product(channels, steps, planes)]
         (height, width, *colours), dtype = self._layout()

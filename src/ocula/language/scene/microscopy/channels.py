@@ -117,7 +117,7 @@ def _one_channel(reading: Reading, clause: Clause, is_merging: bool) -> bool:
     if block.field.role != "channel" or _is_threshold(clause):
         return False
     layers = [one for one in reading.drawn.layers if one.data.field == block.field.name]
-    images = [one for one in layers if one.kind in ("slice", "volume")]
+    images: list[Layer] = [one for one in layers if one.kind in ("slice", "volume")]
     is_joining = is_merging or clause.has("color") or clause.does == "add" or clause.said("also")
     is_joining |= clause.said("over") and bool(_images(reading))
     is_ranged = clause.has(*_CONTRAST, "color_range", "tint")

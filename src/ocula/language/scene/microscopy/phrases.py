@@ -176,7 +176,8 @@ def _add_outlines(grammar: Grammar) -> None:
     )
     phrase(
         "resize",
-        "<n:number> px|pixel~ wide|thick &<end> | line width|thickness [<is>] <n:number> [px|pixel~]",
+        "<n:number> px|pixel~ wide|thick &<end>"
+        " | line width|thickness [<is>] <n:number> [px|pixel~]",
         lambda n: {"sign": 1, "of": "width", "pixels": n} if 0 < n <= _WIDEST else None,
         cost=0.9,
     )
