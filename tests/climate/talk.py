@@ -23,4 +23,7 @@ def talk(source, *requests, status="done"):
     values = {name: own for one in draft.outcomes for name, own in one.values.items()}
     files = {role: write for one in draft.outcomes for role, write in one.files.items()}
     block = workspace.load(scene, scene.chosen)
-    return SimpleNamespace(scene=scene, reply=reply, values=values, files=files, block=block)
+    actions = [type(step.action) for step in draft.steps]
+    return SimpleNamespace(
+        actions=actions, scene=scene, reply=reply, values=values, files=files, block=block
+    )

@@ -49,11 +49,11 @@ def color_of(sheet, number):
 
 SEEN = [
     ("", [(-30, 42), (178, -30), (-178, 10)]),
+]
+MORE = [
     ("in 40W-60E, 10S-60N", [(-30, 42), (50, -6)]),
     ("in 140E-60W, 40S-40N", [(178, -30), (-178, 10), (-70, 30)]),
     ("north polar stereographic", [(-30, 54), (178, 70)]),
-]
-MORE = [
     ("Pacific-centred Mollweide", [(-30, 42), (178, -30), (-14, -30)]),
     ("Mercator", [(-30, 42), (170, -62)]),
     ("on a globe centred on 0N 0E", [(-30, 42), (50, -30)]),
@@ -76,12 +76,14 @@ def test_each_value_is_at_its_place(files, words, places):
         assert tuple(color_at(sheet, rgb, 20, 20)) == LAND
 
 
+@pytest.mark.slow
 def test_the_land_is_not_painted_where_a_cell_ends_on_the_edge_of_the_map(tos):
     sheet, rgb = sheet_of(tos, "show it")
     assert (sheet.frame.projection, sheet.frame.longitude) == ("robinson", 180)
     assert tuple(color_at(sheet, rgb, 95, 45)) == tuple(color_at(sheet, rgb, 20, 10)) == LAND
 
 
+@pytest.mark.slow
 def test_a_curvilinear_grid_is_mapped_by_its_own_places(files):
     sheet, rgb = sheet_of(files["curved"], "show it")
     for lon, lat in ((-120, 45), (170, -20), (100, 65)):
@@ -90,6 +92,7 @@ def test_a_curvilinear_grid_is_mapped_by_its_own_places(files):
     assert tuple(color_at(sheet, rgb, 20, 20)) == LAND
 
 
+@pytest.mark.slow
 def test_a_contour_lies_at_its_value(files):
     sheet, _ = sheet_of(files["curved"], "plate carree", "add a contour at 14")
     (path,) = value(sheet.labelled[0]).get_paths()
@@ -97,6 +100,7 @@ def test_a_contour_lies_at_its_value(files):
     assert np.abs(drawn_at[:, 1]) == pytest.approx(45, abs=0.6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "top", "bottom"), [("air", 5000, 85000), ("sea", 200, 2000)])
 def test_a_section_is_the_right_way_up(files, name, top, bottom):
     sheet, rgb = sheet_of(files[name], "section along 150W")
@@ -109,6 +113,7 @@ def test_a_section_is_the_right_way_up(files, name, top, bottom):
         assert color_at(sheet, rgb, 10, level) == pytest.approx(expected, abs=4)
 
 
+@pytest.mark.slow
 def test_an_eastward_wind_goes_round_the_pole_anticlockwise(tmp_path):
     air = data.atmosphere(count=1, step=10)
     air.assign(ua=air.ua.copy(data=0 * air.ua + 5), va=air.va.copy(data=0 * air.va)).to_netcdf(

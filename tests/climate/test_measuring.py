@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import xarray as xr
 
+from ocula.actions import climate
 from ocula.analysis.climate.areas import Area, eastward
 from ocula.analysis.climate.crops import cropped
 from ocula.sources.grid import Grid
@@ -168,3 +169,11 @@ def test_a_curvilinear_grid_is_weighted_by_area_and_cropped_by_place(files):
         assert talk(files["curved"], words).values["mean"] == pytest.approx(expected, rel=0.01)
     value = talk(files["curved"], "value at 45S 100W").values["value"]
     assert value == pytest.approx(14, abs=1)
+
+
+@pytest.mark.parametrize("name", climate.__all__)
+def test_the_examples_of_an_action_lead_to_it(files, name):
+    action = getattr(climate, name)
+    for example in action.examples:
+        source = files["sea" if "m depth" in example else "air"]
+        assert action in talk(source, "show it", example).actions

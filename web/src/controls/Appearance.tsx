@@ -3,6 +3,7 @@ import { useBench } from "../study/bench";
 import { ColorField } from "../ui/ColorField";
 import { Checkbox, Select } from "../ui/fields";
 import { TextField } from "../ui/TextField";
+import { MapLook } from "./MapLook";
 
 const NOTES = [
   ["colorbar", "Colour bar"],
@@ -21,6 +22,7 @@ export function Appearance({ scene }: { scene: Scene }) {
   const { session, display } = useBench();
   const send = (action: Command) => session.apply([action]);
   const usual = display.view.value?.pose.is_parallel ? "parallel" : "perspective";
+  const isMap = !!display.view.value?.refusal && display.view.value.length_units[0] === "°";
   return (
     <>
       <TextField
@@ -33,12 +35,16 @@ export function Appearance({ scene }: { scene: Scene }) {
         value={scene.background}
         onCommit={(color) => send(command("set_background", { color }))}
       />
-      <Select
-        label="Projection"
-        value={scene.camera.projection ?? usual}
-        options={PROJECTIONS}
-        onChoose={(projection) => send(command("set_projection", { projection }))}
-      />
+      {isMap ? (
+        <MapLook scene={scene} />
+      ) : (
+        <Select
+          label="Projection"
+          value={scene.camera.projection ?? usual}
+          options={PROJECTIONS}
+          onChoose={(projection) => send(command("set_projection", { projection }))}
+        />
+      )}
       <div class="notes">
         {NOTES.map(([name, label]) => (
           <Checkbox
