@@ -52,9 +52,14 @@ def test_a_difference_takes_no_offset(bench, air):
 
 def test_statistics_over_time_are_xarrays(bench, air):
     own, ta = bench(air[0]), air[1].ta
-    months = ta.groupby("time.month")
+    months, years = ta.groupby("time.month"), np.arange(24) / 12
     for how, expected in (
         ({"statistic": "max"}, ta.max("time")),
+        ({"statistic": "median"}, ta.median("time")),
+        (
+            {"statistic": "trend"},
+            ta.assign_coords(time=years).polyfit("time", 1).polyfit_coefficients[0],
+        ),
         ({"statistic": "sum", "first": 2, "last": -3}, ta[2:-2].sum("time", min_count=1)),
         ({"first": "2002", "last": "2002"}, ta.sel(time="2002").mean("time")),
         ({"months": (12, 1, 2)}, ta.groupby("time.season").mean().sel(season="DJF")),
@@ -99,6 +104,7 @@ def test_smoothing_is_scipys(bench, tmp_path):
             {"method": "gaussian", "size": 0.15, "units": "cm"},
             ndimage.gaussian_filter(NOISE, (0.75, 1.5, 1.5)),
         ),
+        ({"method": "gaussian", "axes": "xy"}, ndimage.gaussian_filter(NOISE, (0, 1, 1))),
         ({"method": "median", "size": 3}, ndimage.median_filter(NOISE, 3)),
         ({"method": "mean", "size": 5}, ndimage.uniform_filter(NOISE, 5)),
     ):

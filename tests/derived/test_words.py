@@ -39,6 +39,8 @@ def over_time(statistic="mean", of="ta", **how):
 SPEED = call("magnitude", "velocity")
 OF_A_FLOW = {
     "slice of the vorticity": call("curl", "velocity"),
+    "∇×velocity": call("curl", "velocity"),
+    "add 1024 to every voxel": call("+", "temperature", 1024),
     "show div u": call("divergence", "velocity"),
     "vorticty magnitude": call("magnitude", call("curl", "velocity")),
     "show |grad T|": call("magnitude", call("gradient", "temperature")),
@@ -60,6 +62,10 @@ OF_THE_AIR = {
     'ta.std(dim="time")': over_time("std"),
     "ta anomaly relative to the 2001 mean": over_time("anomaly", first="2001", last="2001"),
     "remove the seasonal cycle from ta": over_time("anomaly", by_month=True),
+    "the ta anomaly in July 2002 relative to 2001": over_time("anomaly", first="2001", last="2001"),
+    "map of ua at 500 hPa, smoothed, in knots": Convert(
+        of=Smooth(of="ua", method="gaussian"), units="knots"
+    ),
     "zonal mean of ta": over_time(over="x"),
     "wind speed": call("magnitude", call("vector", "ua", "va")),
     "pr in mm/day": Convert(of="pr", units="mm/day"),

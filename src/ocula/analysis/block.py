@@ -108,7 +108,8 @@ class Block:
         if is_unnamed:
             return "intensity" if self.is_scan else "value"
         units = f" in {self.field.units}"
-        return self.name.replace(units, "") + units * (units in self.name)
+        is_converted = self.field.units and self.field.name.endswith(units)
+        return self.name.replace(units, "") + units if is_converted else self.name
 
     @property
     def caption(self) -> str:

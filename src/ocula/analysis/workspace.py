@@ -190,7 +190,8 @@ class Workspace:
     def held(self) -> int:
         """Bytes of decoded data in memory."""
         arrays = [block.stored for block in self._plain if block.is_held]
-        arrays += [values for one in (*self._readers, self._kept) for values in one.held]
+        arrays += [values for reader in self._readers for values in reader.held]
+        arrays += self._kept.held
         owners = {id(owner): owner.nbytes for owner in map(_owner, arrays)}
         return self.holdings.bytes + sum(owners.values())
 

@@ -24,8 +24,9 @@ Derivative = Literal[
 ]  # fmt: skip
 Shorthand = Literal["helicity", "enstrophy", "kinetic_energy", "zscore", "normalize"]
 Operator = Literal[Infix, Pair, Function, Derivative, Shorthand, "vector"]
-Statistic = Literal["mean", "min", "max", "sum", "std", "integral", "anomaly"]
+Statistic = Literal["mean", "min", "max", "sum", "std", "median", "trend", "integral", "anomaly"]
 Units = Annotated[str, Field(max_length=40)]
+Axes = Literal["xyz", "xy", "xz", "yz", "x", "y", "z"]
 Month = Annotated[int, Field(ge=1, le=12)]
 
 _ARITY = dict.fromkeys((*get_args(Infix), *get_args(Pair)), (2,)) | {"vector": (2, 3)}
@@ -100,6 +101,7 @@ class Smooth(_Term):
     """A Gaussian's standard deviation, or the width of the others' box."""
     units: Units = ""
     """Of the size, which is in voxels without any."""
+    axes: Axes = "xyz"
 
 
 class Reduce(_Term):
@@ -126,6 +128,8 @@ class Reduce(_Term):
             raise ValueError("dates, months and running windows are of time, not of an axis")
         if self.over in ("time", "space") and self.statistic == "integral":
             raise ValueError("an integral is taken along an axis; over time there is a sum")
+        if self.over != "time" and self.statistic in ("median", "trend"):
+            raise ValueError(f"a {self.statistic} is taken over time")
         if self.over == "space" and {self.first, self.last} != {None}:
             raise ValueError("a statistic over space is of all of it")
         if self.running and (self.months or self.by_month or {self.first, self.last} != {None}):

@@ -67,7 +67,7 @@ def defined(
     formula, known = expanded(formula, scene, workspace, source), definitions(scene, source)
     same = [own for own, other in known.items() if other == formula]
     if name in same or (name is None and (same or isinstance(formula, str))):
-        return scene, name or str((same or [formula])[0])
+        return scene, name or (same[0] if same else str(formula))
     builder = workspace.builder(scene, source)
     made = builder.build(formula).field
     _refuse_labels(formula, scene, workspace, source)
@@ -99,7 +99,9 @@ def remarks(scene: Scene, workspace: Workspace, data: Selection) -> tuple[str, .
 def _require_same_shape(new: Field, data: Selection, scene: Scene, workspace: Workspace) -> None:
     """What has chosen a field by its name holds its crop, its component and a slice's index."""
     old = workspace.field(scene, data)
-    if (old.samples, old.components) != (new.samples, new.components):
+    used = [scene.data, *(one for layer in scene.layers for one in (layer.data, layer.color_by))]
+    is_used = any(one and (one.source, one.field) == (data.source, data.field) for one in used)
+    if is_used and (old.samples, old.components) != (new.samples, new.components):
         raise Refusal(f"{old.name} is a field of another shape; give this one another name.")
 
 

@@ -18,7 +18,7 @@ from ocula.analysis.derived import units
 from ocula.analysis.derived.fields import is_difference
 from ocula.analysis.workspace import Workspace
 from ocula.errors import Refusal
-from ocula.state.derived import Convert, Formula, Other, Smooth, Units, terms_of
+from ocula.state.derived import Axes, Convert, Formula, Other, Smooth, Units, terms_of
 from ocula.state.scene import Scene
 from ocula.state.selection import Selection
 
@@ -109,6 +109,7 @@ class SmoothField(OnField):
     """A Gaussian's standard deviation, by default 1, or a box's width, by default 3."""
     units: Units = ""
     """Of the size, which is in voxels without any."""
+    axes: Axes = "xyz"
     layers: tuple[int, ...] | None = None
     """Without any, all that show the field."""
 
@@ -134,7 +135,7 @@ class SmoothField(OnField):
             formula.of if isinstance(formula, Smooth) and formula.method == self.method else formula
         )
         size = self.size or (1 if self.method == "gaussian" else 3)
-        return Smooth(of=of, method=self.method, size=size, units=self.units)
+        return Smooth(of=of, method=self.method, size=size, units=self.units, axes=self.axes)
 
 
 class NameField(OnField):

@@ -83,7 +83,7 @@ class Arithmetic(Node):
     def read(self, part: Part) -> Array:
         args = [self._with_components(one, part) for one in self._args]
         with np.errstate(all="ignore"):
-            values = np.asarray(_computed(self._op, args), self.field.dtype) * self._scale
+            values: Array = np.asarray(_computed(self._op, args), self.field.dtype) * self._scale
         values[np.isinf(values)] = np.nan
         return values if self.field.components > 1 else values[..., 0]
 

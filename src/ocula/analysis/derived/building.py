@@ -218,7 +218,7 @@ def _converted_to(formula: Formula) -> str:
     if isinstance(formula, Convert):
         return formula.units * (formula.given != formula.units)
     is_kept = isinstance(formula, Smooth) or (
-        isinstance(formula, Reduce) and formula.statistic != "integral"
+        isinstance(formula, Reduce) and formula.statistic not in ("integral", "trend")
     )
     is_kept |= isinstance(formula, Call) and formula.op in ("-", "magnitude", "x", "y", "z")
     return _converted_to(operands(formula)[0]) if is_kept else ""

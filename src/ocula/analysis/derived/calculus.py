@@ -151,7 +151,8 @@ class _Lattice:
         if count == 1:
             return np.zeros_like(values)
         if axis == 0 and self._wraps:
-            return (np.roll(values, -1, 2) - np.roll(values, 1, 2)) / (2 * grid.spacing[0])
+            across = np.roll(values, -1, 2) - np.roll(values, 1, 2)
+            return np.asarray(across / (2 * grid.spacing[0]))
         steps = grid.offsets(axis) if grid.coordinates else grid.spacing[axis]
         return np.asarray(
             np.gradient(values, steps, axis=2 - axis, edge_order=2 if count > 2 else 1)

@@ -39,8 +39,9 @@ class Namer:
             word = _FILTERED[formula.method]
             is_gaussian = formula.method == "gaussian"
             size = f"{'σ' if is_gaussian else 'width'} {number(formula.size)} {formula.units}"
-            is_usual = (formula.size, formula.units) == (1 if is_gaussian else 3, "")
-            return f"{word} {self._term(formula.of)}" + f" ({size.strip()})" * (not is_usual)
+            size = size.strip() + f" in {formula.axes}" * (formula.axes != "xyz")
+            is_usual = size in ("σ 1", "width 3")
+            return f"{word} {self._term(formula.of)}" + f" ({size})" * (not is_usual)
         if isinstance(formula, Reduce):
             return self._of_reduction(formula)
         if isinstance(formula, Other):
@@ -49,6 +50,8 @@ class Namer:
 
     def _of_call(self, formula: Call) -> str:
         op, first = formula.op, formula.args[0]
+        if isinstance(first, Reduce) and (first.statistic, op, formula.args[-1]) == ("std", "^", 2):
+            return self(first).replace(WORDS["std"], "variance", 1)
         if op in _STRENGTH:
             terms = [
                 self._term(arg, _STRENGTH[op] + (at > 0) if op != "^" else 6)
@@ -87,6 +90,8 @@ class Namer:
         if how.statistic == "anomaly":
             base = f" from {when}" * bool(when)
             return f"{of} {'monthly ' * how.by_month}anomaly{base}"
+        if how.statistic == "trend" and not (how.running or how.by_month):
+            return f"{when} trend of {of}".strip()
         if how.running:
             return f"{number(how.running)}-step running {word} of {of}"
         if how.by_month:

@@ -74,11 +74,10 @@ class Stored(Node):
         self._source, self._corrected = source, corrected
         self._planner = Planner(source, own) if own.grid else None
         self.levels, self.weight = source.levels(own.name), own.components + 1
-        self.field = DerivedField(
-            **{one.name: getattr(own, one.name) for one in fields(own)}
-            | {"dtype": np.result_type(own.dtype, np.float32).name, "units": corrected.units}
-            | {"range": None, "is_difference": is_difference(own), "like": own}
-        )
+        same: dict[str, Any] = {one.name: getattr(own, one.name) for one in fields(own)}
+        field = DerivedField(**same, is_difference=is_difference(own), like=own)
+        dtype = np.result_type(own.dtype, np.float32).name
+        self.field = replace(field, dtype=dtype, units=corrected.units, range=None)
 
     def grid(self, level: int = 0) -> Grid:
         assert self._planner and self._corrected.grid

@@ -22,6 +22,18 @@ def months_of(description: Description) -> list[int]:
     return [int(date[1]) for date in dates if date]
 
 
+def clock_of(description: Description) -> tuple[list[float], str]:
+    """Each step's time, in years where there are dates, and the unit of that."""
+    dates = [re.match(r"(\d{4,})-(\d\d)-?(\d\d)?", label) for label in description.time_labels]
+    days = [[int(part or 1) for part in date.groups()] for date in dates if date]
+    years = [year + (month - 1) / 12 + (day - 1) / 365.25 for year, month, day in days]
+    if len(set(years)) == len(description.times):
+        return years, "yr"
+    if days:
+        raise Refusal("A trend is per year, and these steps are less than a day apart.")
+    return list(description.times), description.time_label(0).partition(" ")[2] * bool(dates)
+
+
 def steps_of(how: Reduce, description: Description) -> list[int]:
     count = len(description.times)
     if count == 1:

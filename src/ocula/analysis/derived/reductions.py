@@ -1,6 +1,6 @@
 """A statistic over time, read a step at a time, or along an axis, read a slab at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from math import prod
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ocula.analysis.derived import periods, units
+from ocula.analysis.derived.gathering import known_median, reduced, slope
 from ocula.analysis.derived.kept import Kept
 from ocula.analysis.derived.nodes import Array, Node, Part, as_new, total
 from ocula.analysis.measuring.sizes import widths
@@ -20,8 +21,9 @@ from ocula.wording import plural
 
 WORDS = {
     "mean": "mean", "min": "minimum", "max": "maximum", "sum": "sum", "integral": "integral",
-    "std": "standard deviation", "anomaly": "anomaly",
+    "std": "standard deviation", "anomaly": "anomaly", "median": "median", "trend": "trend",
 }  # fmt: skip
+_PER = {"yr": "year", "": "unit of time"}
 _SLAB = 2**21
 
 
@@ -37,6 +39,13 @@ class OverTime(Node):
         self.field = replace(self.field, period="" if is_moving else period)
         self.weight += 10 * of.field.components
         word = WORDS[how.statistic]
+        if how.statistic == "median":
+            self.weight += 3 * count
+        if how.statistic == "trend":
+            self._clock, per = periods.clock_of(description)
+            unit = f"{of.field.units}/{per}" if of.field.units and per else ""
+            self.field = replace(self.field, units=unit, is_difference=True)
+            self.remark(f"It is a least-squares slope, per {_PER.get(per, per)}.")
         if how.running and how.running > count:
             raise Refusal(f"There are only {count} time steps, and not {how.running}.")
         if how.running:
@@ -62,8 +71,15 @@ class OverTime(Node):
         return self._kept.get(key, partial(self._reduced, part))
 
     def _reduced(self, part: Part) -> Array:
-        steps = ((self.of.read(replace(part, time=step)), 1.0) for step in self.steps(part.time))
-        return reduced(steps, self._how.statistic).astype(self.field.dtype)
+        steps, statistic = self.steps(part.time), self._how.statistic
+        arrays = (self.of.read(replace(part, time=step)) for step in steps)
+        if statistic == "median":
+            found = known_median(np.stack(list(arrays), axis=-1))
+        elif statistic == "trend":
+            found = slope(arrays, [self._clock[step] for step in steps])
+        else:
+            found = reduced(((values, 1.0) for values in arrays), statistic)
+        return found.astype(self.field.dtype)
 
     def cost(self, part: Part) -> Cost:
         most = max(self._months.count(month) for month in range(1, 13))
@@ -144,37 +160,8 @@ class AlongAxis(Node):
         return sizes
 
 
-def reduced(arrays: Iterable[tuple[Array, float]], statistic: str) -> Array:
-    """Of arrays with their weights, leaving missing values out; NaN where all are missing."""
-    found: Any = np.nan if statistic in ("min", "max") else 0.0
-    weights: Any = 0.0
-    squares: Any = 0.0
-    for values, weight in arrays:
-        known = np.isfinite(values)
-        if statistic in ("min", "max"):
-            found = (np.fmin if statistic == "min" else np.fmax)(
-                found, np.where(known, values, np.nan)
-            )
-            continue
-        own, values = known * weight, np.where(known, values, 0)
-        weights += own
-        if statistic == "std":
-            # West's update, which loses no digits to a large mean.
-            step = values - found
-            found += step * np.divide(own, weights, out=np.zeros(own.shape), where=weights > 0)
-            squares += own * step * (values - found)
-        else:
-            found += own * values
-    if statistic in ("min", "max"):
-        return np.asarray(found)
-    weights = np.where(weights > 0, weights, np.nan)
-    if statistic == "std":
-        return np.asarray(np.sqrt(np.maximum(squares, 0) / weights))
-    return np.asarray(found / weights if statistic == "mean" else found + 0 * weights)
-
-
 def changes_of(of: Node, how: Reduce) -> dict[str, Any]:
-    if how.statistic in ("mean", "min", "max"):
+    if how.statistic in ("mean", "min", "max", "median"):
         return {"role": "value"}
     return as_new(is_difference=of.field.is_difference or how.statistic == "std")
 

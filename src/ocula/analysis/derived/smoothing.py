@@ -5,12 +5,13 @@ from math import prod
 import numpy as np
 
 from ocula.analysis.derived import units
+from ocula.analysis.derived.gathering import known_median
 from ocula.analysis.derived.nodes import Array, Node
 from ocula.analysis.derived.stencils import Stencil
 from ocula.errors import Refusal
 from ocula.sources.grid import Grid
 from ocula.state.derived import Smooth
-from ocula.wording import dimensions, number, plural
+from ocula.wording import dimensions, listing, number, plural
 
 MOST_SIGMA = 64
 MOST_IN_A_MEDIAN = 343
@@ -44,7 +45,8 @@ class Smoothed(Stencil):
             self.remark(f"The Gaussian's σ is {size}, which is {said} voxels.")
         else:
             size = plural(1, "voxel") if how.size == 1 else f"{number(how.size)} voxels"
-            self.remark(f"The Gaussian's σ is {size}.")
+            along = f", along {listing(how.axes)} alone" * (how.axes != "xyz")
+            self.remark(f"The Gaussian's σ is {size}{along}.")
 
     def _sizes(self, grid: Grid) -> list[float]:
         """In the samples of a grid: a standard deviation, or an odd width."""
@@ -83,7 +85,7 @@ class Smoothed(Stencil):
 def _length(how: Smooth, grid: Grid, axis: int) -> float:
     own = grid.units[int(np.abs(grid.axes[axis]).argmax())]
     is_level = grid.frame == "geographic" and axis == 2
-    if grid.shape[axis] == 1 or is_level:
+    if grid.shape[axis] == 1 or is_level or "xyz"[axis] not in how.axes:
         return 0.0
     if not how.units:
         return how.size * grid.spacing[axis]
@@ -98,21 +100,14 @@ def _length(how: Smooth, grid: Grid, axis: int) -> float:
 
 
 def _median(values: Array, known: Array, sizes: list[int], wraps: bool) -> Array:
-    """Sorting puts missing values last, so the middle of those that are there can be picked."""
     z, y, x = ((size // 2,) * 2 for size in sizes)
     padded = np.pad(np.where(known, values, np.nan), (z, y, (0, 0)), "symmetric")
     margin = ((0, 0), (0, 0), x)
     padded = np.pad(padded, margin, "wrap") if wraps else np.pad(padded, margin, "symmetric")
     boxes, found = np.lib.stride_tricks.sliding_window_view(padded, sizes), np.empty_like(values)
-    rows, has_gaps = max(_BATCH // (prod(sizes) * values.shape[2]), 1), not known.all()
+    rows = max(_BATCH // (prod(sizes) * values.shape[2]), 1)
     for plane, target in zip(boxes, found, strict=True):
         for start in range(0, len(plane), rows):
             some = plane[start : start + rows]
-            ranked = np.sort(some.reshape(*some.shape[:2], -1))
-            if has_gaps:
-                count = np.isfinite(ranked).sum(axis=-1, keepdims=True)
-                middle = np.concatenate([(count - 1) // 2, count // 2], axis=-1)
-                target[start : start + rows] = np.take_along_axis(ranked, middle, -1).mean(axis=-1)
-            else:
-                target[start : start + rows] = ranked[..., prod(sizes) // 2]
+            target[start : start + rows] = known_median(some.reshape(*some.shape[:2], -1))
     return np.where(known, found, np.nan)

@@ -6,7 +6,7 @@ from ocula.language.scene.clauses import HEADS, Clause
 REPEATABLE = {
     "the", "a", "unknown", "beyond", "subject", "over", "only", "also", "again", "degree", "verb",
     "extent", "place", "frames", "throughout", "ask", "it", "all", "off", "attribute", "instead",
-    "slant", "export",
+    "slant", "treatment", "export",
 }  # fmt: skip
 OPENERS = {"the", "a", "another", "over", "rank", "depth", "numbered", "hidden"}
 NAMING = {"thing", "labels", "named", "colored", "rank", "depth", "axes", "field", "material"}

@@ -48,7 +48,7 @@ _WANT = (
 _DEGREE = r"(?:(?:a bit|a little|slightly|much|even|some|one level|one step) )?"
 _FULL = (
     rf"(?:full|native|original|highest|finest|maximum|max|best|complete)[ -](?:possible )?{_DETAIL}"
-    r"|finest level|every (?:single )?voxel|no (?:down|sub)sampling"
+    r"|finest level|(?<!to )(?<!from )every (?:single )?voxel|no (?:down|sub)sampling"
     r"|(?:do not|don't|dont|without) (?:down|sub)sampl(?:e|ing)(?: it)?"
 )
 _FINER = (

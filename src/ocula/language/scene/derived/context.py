@@ -18,9 +18,10 @@ from ocula.state.scene import Scene
 ASKS = re.compile(r"\b(what|what's|whats|how|when|where|which|tell|report|print)\b")
 _OF_A_PICTURE = re.compile(
     r"\b(maps?|swath|(per|each|every)[ -](grid )?(pixel|voxel|cell|point)|(mean|average) field)\b"
+    r"|\bas an? (slice|picture|image|volume|isosurface|field)\b"
     r"|\b(slices? (of|through|showing)|iso\w+ of|contours?( of)?|render\w*( of)?"
     r"|colou?r\w*( it)? by|(image|picture|section) of) (the |its |an? )?(\w+ )?"
-    r"(mean|av|max|min|peak|high|low|st|sd|sum|total|diff|change|ratio)"
+    r"(mean|av|max|min|peak|high|low|st|sd|sum|total|diff|change|ratio|med|var|rms|trend)"
 )
 _OF_SHOWING = re.compile(r"\b(show|display|draw|view|visuali[sz]e|see|compute|calculate|take)\b")
 _OF_A_CURVE = re.compile(r"\b(profile|curve|graph|chart|line|series|table|against|versus|vs)\b")

@@ -1,49 +1,47 @@
 """Before a clause is carried out, the fields that it speaks of are defined."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, get_args
+from functools import partial
+from typing import Any
 
 from ocula.actions.derived import ConvertUnits, DeriveField, NameField, SmoothField
 from ocula.actions.derived.defining import defined, definitions, expanded
-from ocula.analysis.derived import units
+from ocula.actions.scene import OpenDataset
 from ocula.analysis.derived.fields import DerivedField
 from ocula.analysis.derived.flows import velocity_of
 from ocula.engine.draft import Unclear
-from ocula.errors import Refusal
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
-from ocula.language.scene.derived.terms import FLOW, IT, UNSAID, Wanted
+from ocula.language.scene.derived.resolving import PARTS, resolved
+from ocula.language.scene.derived.terms import IT, Wanted
 from ocula.language.scene.reading import Reading, only_source
 from ocula.state.derived import (
     Call,
     Convert,
     Formula,
-    Infix,
     Reduce,
     Smooth,
-    call,
     fields_in,
-    operands,
-    with_fields,
-    with_operands,
 )
 from ocula.state.layers import AXES
 from ocula.state.scene import Correction, Scene
-from ocula.state.selection import Region
 
-_PARTS = {"magnitude": None, "x": 0, "y": 1, "z": 2}
-_OF_ANY_FIELD = ("gradient", "laplacian", "d/dx", "d/dy", "d/dz")
+_TERMS: dict[str, Callable[..., Formula]] = {
+    "average": partial(Reduce, statistic="mean"),
+    "convert": Convert,
+    "smooth": Smooth,
+}
 _IN_TIME = ("series", "animate", "throughout", "when", "change", "track")
 
 
 def read_derived(reading: Reading, clause: Clause, is_asked: bool = False) -> None:
     """Afterwards its phrases hold the fields' own names, and no treatment is left."""
     is_asked |= clause.has("ask", "measure", "histogram", "profile", "describe")
-    _join_treatments(clause)
     _read_flow(reading, clause)
     for phrase in clause.all("treatment"):
-        reading.require_data()
-        for each in _for_each_channel(reading, phrase, is_asked):
+        _open(reading, clause)
+        for each in [phrase] if is_asked else _for_each_channel(reading, clause, phrase):
             _treat(reading, clause, each, is_asked)
         clause.taken.append(phrase)
     for owner in filter(None, (clause, clause.exception)):
@@ -71,13 +69,22 @@ def undefined(scene: Scene) -> Scene:
     return scene.but(corrections={s: one for s, one in bare.items() if one != Correction()})
 
 
-def _join_treatments(clause: Clause) -> None:
+def _open(reading: Reading, clause: Clause) -> None:
+    """Units and smoothing are those of the data that is open."""
+    dataset = clause.peek("dataset")
+    if dataset and reading.scene.data is None:
+        reading.apply(OpenDataset(source=only_source(dataset)))
+    reading.require_data()
+    if dataset and only_source(dataset) != reading.scene.chosen.source:
+        raise Unclear(f'Open {dataset.text} first, and then say "smooth it" or "in Celsius".')
+
+
+def _home_of(treatment: Phrase, clause: Clause) -> Phrase | None:
     """In "a slice of the pressure at z = 3, in hPa", the units are the pressure's."""
     homes = [p for p in clause.all("field", "color_by") if "field" in p.slots]
-    for phrase in clause.all("treatment") if homes else ():
-        if "of" not in phrase.slots and phrase["does"] != "name":
-            home = next((p for p in reversed(homes) if p.start < phrase.start), homes[0])
-            clause.recast(phrase, "treatment", **phrase.slots, home=home)
+    if not homes or "of" in treatment.slots or treatment["does"] == "name":
+        return None
+    return next((p for p in reversed(homes) if p.start < treatment.start), homes[0])
 
 
 def _read_flow(reading: Reading, clause: Clause) -> None:
@@ -89,47 +96,40 @@ def _read_flow(reading: Reading, clause: Clause) -> None:
             _derive(reading, reading.scene.chosen.source, flow)
 
 
-def _for_each_channel(reading: Reading, phrase: Phrase, is_asked: bool) -> list[Phrase]:
+def _for_each_channel(reading: Reading, clause: Clause, phrase: Phrase) -> list[Phrase]:
     """Of channels that are drawn together, "smooth it" means all."""
     shown = [reading.block_of(layer) for layer in reading.scene.shown]
     own = [one.field for one in shown if one.selection.source == reading.scene.chosen.source]
     names = dict.fromkeys(field.name for field in own if field.role == "channel")
-    if is_asked or len(names) < 2 or phrase.get("of", IT) != IT or phrase.get("home"):
+    if len(names) < 2 or phrase.get("of", IT) != IT or _home_of(phrase, clause):
         return [phrase]
     return [replace(phrase, slots=phrase.slots | {"of": name}) for name in names]
 
 
 def _treat(reading: Reading, clause: Clause, phrase: Phrase, is_asked: bool) -> None:
-    how = {name: own for name, own in phrase.slots.items() if name not in ("does", "of", "home")}
-    home: Phrase | None = phrase.get("home")
+    how = {name: own for name, own in phrase.slots.items() if name not in ("does", "of")}
+    home = _home_of(phrase, clause)
     of = phrase.get("of", IT)
     if home:
         of = home["field"].formula if isinstance(home["field"], Wanted) else home["field"]
     source = reading.scene.chosen.source
-    field = _derive(reading, source, _whole(reading, _resolved(reading, source, of))[0])
+    field = _derive(reading, source, _whole(reading, resolved(reading, source, of))[0])
     if phrase["does"] == "name":
         reading.apply(NameField(field=field, name=str(how["name"])))
         return
     if phrase["does"] == "smooth":
         how = _strength(reading, field, how)
-    else:
-        how = {name: str(own) for name, own in how.items()}
-    if is_asked and how.get("method") != "none":
-        size = {"size": how.get("size") or (1 if how.get("method") == "gaussian" else 3)}
-        term = (
-            Convert(of=field, **how)
-            if phrase["does"] == "convert"
-            else Smooth(of=field, **how | size)
-        )
-        name = _derive(reading, source, term)
+    if phrase["does"] == "average" or (is_asked and how.get("method") != "none"):
+        name = _derive(reading, source, _TERMS[phrase["does"]](of=field, **how))
     else:
         kind = ConvertUnits if phrase["does"] == "convert" else SmoothField
         name = _follow(reading, kind(**how, **({} if of == IT else {"field": field})), field)
+    is_unseen = name not in _drawn(reading) and (of != IT or phrase["does"] == "average")
     if home:
         clause.phrases[clause.phrases.index(home)] = replace(
             home, slots=home.slots | {"field": name}
         )
-    elif is_asked or (of != IT and name not in _drawn(reading)):
+    elif is_asked or is_unseen:
         clause.put(phrase, "field", field=name)
     if not clause.left and not reading.drawn.layers and clause.does == "show":
         clause.put(phrase, "field", field=name)
@@ -159,7 +159,7 @@ def _strength(reading: Reading, field: str, how: dict[str, Any]) -> dict[str, An
         size = now.size * (times or 2)
         if now.method != "gaussian" and not now.units:
             size = now.size + (2 if size > now.size else -2)
-        return {"method": now.method, "size": size, "units": now.units}
+        return {"axes": now.axes} | how | {"method": now.method, "size": size, "units": now.units}
     if times and times < 1:
         raise Unclear(f"{field} is not smoothed.")
     return how | {"size": factor if how["method"] == "gaussian" else 3 + 2 * (factor > 1)}
@@ -172,7 +172,7 @@ def _define(reading: Reading, clause: Clause, wanted: Wanted, is_asked: bool) ->
     if dataset is None:
         reading.require_data()
     source = only_source(dataset) if dataset else reading.scene.chosen.source
-    formula = _resolved(reading, source, wanted.formula)
+    formula = resolved(reading, source, wanted.formula)
     if wanted.name:
         return {"field": _derive(reading, source, formula, wanted.name)}
     component = None
@@ -195,10 +195,10 @@ def _define(reading: Reading, clause: Clause, wanted: Wanted, is_asked: bool) ->
 
 def _whole(reading: Reading, formula: Formula) -> tuple[Formula, int | None]:
     """The speed is converted with its vector, so that the layers of that follow."""
-    if isinstance(formula, Call) and formula.op in _PARTS and isinstance(formula.args[0], str):
+    if isinstance(formula, Call) and formula.op in PARTS and isinstance(formula.args[0], str):
         vectors = [field.name for field in reading.description.fields if field.components > 1]
         if formula.args[0] in vectors:
-            return formula.args[0], _PARTS[formula.op]
+            return formula.args[0], PARTS[formula.op]
     return formula, None
 
 
@@ -250,81 +250,3 @@ def _derive(reading: Reading, source: str, formula: Formula, name: str | None = 
         )
         reading.apply(DeriveField(formula=formula, **given))
     return own
-
-
-def _resolved(reading: Reading, source: str, formula: Formula) -> Formula:
-    scene, fields = reading.scene, reading.workspace.describe(reading.scene, source).fields
-    data = scene.data if scene.data and scene.data.source == source else None
-    it: Formula = data.field if data else fields[0].name
-    if data and data.component is not None and data.component < 3:
-        it = call(("x", "y", "z")[data.component], it)
-
-    def meaning(name: str) -> Formula:
-        if name == UNSAID:
-            return _origin(reading, source, it, formula)
-        if name == FLOW:
-            return _flow(reading, source, it)
-        return it if name == IT else name
-
-    formula = _unconverted(formula, definitions(scene, source))
-    return with_fields(_cropped(formula, data.region if data else None), meaning)
-
-
-def _unconverted(formula: Formula, known: dict[str, Formula]) -> Formula:
-    """In "T - 273.15", T is as the file has it, in whichever units it is being shown."""
-
-    def own(term: Formula) -> Formula:
-        meant = known.get(term) if isinstance(term, str) else None
-        is_shown_so = isinstance(meant, Convert) and str(term).endswith(f" in {meant.units}")
-        return operands(meant)[0] if is_shown_so else term
-
-    formula = with_operands(formula, lambda term: _unconverted(term, known))
-    is_written = isinstance(formula, Call) and formula.op in get_args(Infix)
-    return with_operands(formula, own) if is_written else formula
-
-
-def _cropped(formula: Formula, region: Region | None) -> Formula:
-    """A statistic along an axis is of as much of it as the crop has left."""
-    formula = with_operands(formula, lambda term: _cropped(term, region))
-    if region and isinstance(formula, Reduce) and formula.over in AXES and formula.first is None:
-        first, stop = region["xyz".index(formula.over)]
-        return formula.but(first=first, last=stop - 1) if stop - first > 1 else formula
-    return formula
-
-
-def _flow(reading: Reading, source: str, it: Formula) -> Formula:
-    """The vector that is chosen, unless that is itself a derivative."""
-    description = reading.workspace.describe(reading.scene, source)
-    for field in (one for one in description.fields if one.name == it and one.components > 1):
-        if field.role != "rgb" and (not isinstance(field, DerivedField) or field.like):
-            return it
-    if (flow := velocity_of(description.fields)) is None:
-        raise Refusal(
-            f"That needs a velocity, as a vector or as u, v and w; {description.name} has none."
-        )
-    return flow
-
-
-def _origin(reading: Reading, source: str, it: Formula, whole: Formula) -> Formula:
-    """After "show the annual mean", "the anomaly" is not that of the mean, and after "the
-    gradient", "the Laplacian" is not that of the gradient."""
-    inner = whole
-    while isinstance(inner, Convert) or (isinstance(inner, Call) and inner.op in (*_PARTS, "-")):
-        inner = inner.of if isinstance(inner, Convert) else inner.args[0]
-
-    def stripped(term: Formula) -> Formula:
-        if isinstance(term, Convert) and (of := stripped(term.of)) != term.of:
-            own = reading.workspace.builder(reading.scene, source).build(of).field.units
-            return term.but(of=of) if term.given or units.are_alike(own, term.units) else of
-        if isinstance(term, Reduce) and isinstance(inner, Reduce):
-            is_alike = (term.over == "time") == (inner.over == "time")
-            return stripped(term.of) if is_alike or term.statistic == "anomaly" else term
-        if isinstance(term, Call) and term.op == "-" and isinstance(term.args[0], Reduce):
-            return stripped(term.args[0]) if isinstance(inner, Reduce) else term
-        if isinstance(term, Call) and isinstance(inner, Call) and inner.op in _OF_ANY_FIELD:
-            part = term.args[0] if term.op in _PARTS else term
-            return part.args[0] if isinstance(part, Call) and part.op in _OF_ANY_FIELD else term
-        return term.of if isinstance(term, Smooth) and isinstance(inner, Smooth) else term
-
-    known = expanded(it, reading.scene, reading.workspace, source)
-    return it if stripped(known) == known else stripped(known)

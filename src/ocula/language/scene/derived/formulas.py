@@ -11,8 +11,8 @@ from ocula.language.scene.derived.terms import FLOW, IT, UNSAID, Change, changed
 from ocula.state.derived import Formula, Operator, call
 
 _OF_FLOWS: dict[Operator, str] = {
-    "curl": "[relative] vorticity|vorticities | curl",
-    "divergence": "[horizontal] divergence | div &(of|'('|<operand>)",
+    "curl": "[relative] vorticity|vorticities | curl | ∇|nabla x|cross",
+    "divergence": "[horizontal] divergence | div &(of|'('|<operand>) | ∇|nabla ·|.|dot",
     "q_criterion": "q criterion|criteria|crit|invariant | q_criterion|qcriterion|qcrit"
     " | &<flowing> q [value] | second invariant [of the velocity gradient [tensor]]",
     "lambda2": "(lambda2|lambda_2|λ2|λ₂ | lambda|λ 2) [criterion]",
@@ -23,8 +23,9 @@ _OF_FLOWS: dict[Operator, str] = {
 }
 _OF_SCALARS: dict[Operator, str] = {
     "gradient": "[spatial|horizontal] gradient|gradients"
-    " !(background|opacity|colormap|color|colors|fill|from) | grad|∇",
-    "laplacian": "laplacian|laplace | del squared | ∇ ²",
+    " !(background|opacity|colormap|color|colors|fill|from) | grad"
+    " | ∇|nabla !(x|·|.|dot|cross|²|squared)",
+    "laplacian": "laplacian|laplace | del|nabla|∇ squared|² | ∇²",
 }
 _FUNCTIONS: dict[Operator, str] = {
     "sqrt": "sqrt|√|np.sqrt | square root",
@@ -113,7 +114,14 @@ def _add_derivatives(grammar: Grammar) -> None:
     add("atom", "[its] <op:of_flow> [field|vector|vectors]", _unary, of=FLOW, cost=0.02)
     add("atom", "<op:of_scalar> [field|vector|vectors]", _unary, cost=0.02)
     add("atom", "its <op:of_scalar>", _unary, of=IT)
-    add("atom", "edge map|strength|image", lambda: call("magnitude", call("gradient", UNSAID)))
+    add(
+        "atom",
+        "edge map|strength|image|detection",
+        lambda: call("magnitude", call("gradient", UNSAID)),
+    )
+    for axis in ("x", "y", "z"):
+        words = f"&<flowing> omega_{axis}|ω_{axis}|ω{axis}|vorticity_{axis}"
+        add("atom", words, _unary, op=axis, of=call("curl", FLOW), cost=0.02)
     grammar.rule("parts", "<+parts:operand> [,|and] <+parts:operand> [[,] [and] <+parts:operand>]")
     add("after", "<op:of_scalar> | <op:of_flow>", _change)
     add("factor", "[the] <op:of_scalar> [of|in] !'(' <of:factor>", _unary)
@@ -188,6 +196,12 @@ def _add_worded(grammar: Grammar) -> None:
         ("cross", "cross product of <one:factor> and|with <other:factor>"),
     ):
         rule(grammar, "factor", f"[the|a] {pattern}", _of_two, op=op, cost=-0.02)
+    rule(
+        grammar,
+        "factor",
+        "&<pictured> [the] mean|average of <one:operand> and <other:operand> <done>",
+        lambda one, other: call("/", call("+", one, other), 2),
+    )
 
 
 def _of_two(op: Operator, one: Formula, other: Formula) -> Formula | None:

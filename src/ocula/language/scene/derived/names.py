@@ -17,7 +17,8 @@ def with_derived_names(
     derived = {field.name: field for field in fields if isinstance(field, DerivedField)}
     used = [scene.data, *(one for layer in scene.layers for one in (layer.data, layer.coloring))]
     in_use = {one.field for one in used if one and one.source == source}
-    converted, own = {}, {}
+    converted: dict[object, Field] = {}
+    own: dict[str, Field] = {}
     for name, field in derived.items():
         formula = known[name]
         term = formula

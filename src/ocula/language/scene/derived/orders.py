@@ -36,8 +36,8 @@ def _unary(op: Operator, of: Formula = IT) -> Formula:
     return call(op, of)
 
 
-def _overall(statistic: str, of: Formula = IT) -> Formula:
-    return Reduce(of=of, statistic=statistic, over="space")  # type: ignore[arg-type]
+def _overall(statistic: Any, of: Formula = IT) -> Formula:
+    return Reduce(of=of, statistic=statistic, over="space")
 
 
 def _add_orders(grammar: Grammar) -> None:
@@ -69,6 +69,12 @@ def _add_orders(grammar: Grammar) -> None:
     )
     add("factor", "[the] ratio of <one:operand> to|and|over <other>", _binary, op="/", cost=0.1)
     add("order", "square <one:factor>", _binary, op="^", other=2.0)
+    add("order", "negate <of:factor>", _unary, op="negate")
+    add(
+        "order",
+        "clamp [<of:factor>] (between|from|to) [the range] <low:number> and|to|- <high:number>",
+        lambda low, high, of=IT: call("min", call("max", of, low), high) if low < high else None,
+    )
     add("order", "log transform [<of:factor>]", _unary, op="log10")
     add("order", "take [the] (<op:function> | <op:of_scalar>)", _unary)
     add("order", "take [the] log|logarithm", _unary, op="log10")
@@ -160,6 +166,7 @@ def _add_phrases(grammar: Grammar) -> None:
         " <of:formula>"
     )
     phrase("^ [the] <name:word> [<last:word>] is <of:formula> <done>", _stated)
+    phrase("^ !(<compute>|let|add|set|new|color) <name:word> <last:word> = <of:formula>", _stated)
     phrase("<first:formula> ([,] (i.e [.] | that is) <of:formula> | , <of:sum> <done>)", _explained)
     phrase("<first:formula> '(' <of:formula> ')'", _explained)
     grammar.phrase(

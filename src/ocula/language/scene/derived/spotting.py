@@ -47,7 +47,7 @@ _MOST_SIGNS = 32
 """Every stretch of a sum is a sum too, so the time to parse one grows quickly."""
 _PLAIN = {
     "thing", "values", "color", "colormap", "opacity", "axes", "place", "view", "zoom", "rotate",
-    "background", "field", "subject", "it", "the", "a", "stop", "material", "labels", "title",
+    "background", "field", "subject", "it", "the", "a", "stop", "material", "labels",
 }  # fmt: skip
 _PLAIN_WORDS = {"show", "draw", "add", "make", "me", "of", "at", "in", "and", ",", "please"}
 
@@ -62,7 +62,7 @@ def with_derived(
 ) -> list[Token] | None:
     """The tokens with a mark for each derived field, whose name joins `names`; None if there is
     none. `otherwise` is the request as the scene's grammar reads it."""
-    if all(one.kind in _PLAIN or one.text.lower() in _PLAIN_WORDS for one in otherwise):
+    if all(_is_usual(one, request) for one in otherwise):
         return None
     if sum(token.word in _SIGNS for token in tokens) > _MOST_SIGNS:
         raise Refusal(f"A request can have {_MOST_SIGNS} operators; name a part, and go on.")
@@ -77,6 +77,7 @@ def with_derived(
     if not any(layer.kind == "isosurface" for layer in scene.shown):
         # "Subtract 100" then has no isovalue to be said of.
         otherwise = [p for p in otherwise if not p.text.lower().startswith("subtract")]
+    said, tokens = _with_baselines(said, tokens)
     found = [one for one in said if _is_meant(one, otherwise, fields)]
     rest = "".join(request[: one.start] + request[one.end :] for one in found[:1])
     # "What is the mean over time?" is a question already, and "the max of the time mean" is not.
@@ -98,6 +99,26 @@ def with_derived(
             names.update("field_name", dict.fromkeys([mark, wanted.name or mark], wanted))
         tokens = _marked(request, tokens, phrase, mark)
     return tokens if found else None
+
+
+def _is_usual(phrase: Phrase, request: str) -> bool:
+    """Most requests are of such phrases alone, and need not be read again."""
+    is_plain = phrase.kind in _PLAIN or phrase.text.lower() in _PLAIN_WORDS
+    return is_plain and not (phrase.typos or request.startswith("-", phrase.end))
+
+
+def _with_baselines(said: list[Phrase], tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
+    """In "the anomaly in July, relative to 2001", the last words belong to the first."""
+    found: list[Phrase] = []
+    for phrase in (one for one in said if one.kind != "unknown"):
+        last = found[-1].get("formula") if found else None
+        if phrase.kind != "baseline":
+            found.append(phrase)
+        elif isinstance(last, Reduce) and last.statistic == "anomaly":
+            formula = last.but(**phrase.slots)
+            found[-1] = replace(found[-1], slots=found[-1].slots | {"formula": formula})
+            tokens = [one for one in tokens if not phrase.start <= one.start < phrase.end]
+    return found, tokens
 
 
 def _with_heading(request: str, phrase: Phrase, otherwise: list[Phrase]) -> Phrase:
@@ -154,10 +175,8 @@ def _with_hyphens(request: str, tokens: list[Token], own: Lexicon) -> list[Token
 
 
 def _is_meant(phrase: Phrase, otherwise: list[Phrase], fields: tuple[Field, ...]) -> bool:
-    if phrase.kind == "unknown":
-        return False
     start = phrase.start + 4 * phrase.text.lower().startswith("the ")
-    around = [p for p in otherwise if p.start <= start and phrase.end <= p.end]
+    around = [p for p in otherwise if p.start <= start and phrase.end <= p.end and not p.typos]
     if any(p.kind in _WHOLE_IN_THEMSELVES for p in around) and not phrase.get("name"):
         return False
     if not phrase.get("name") and any(
@@ -166,6 +185,11 @@ def _is_meant(phrase: Phrase, otherwise: list[Phrase], fields: tuple[Field, ...]
     ):
         return False
     if phrase.kind == "treatment":
+        if [p.text.lower() for p in otherwise if p.end < phrase.start][-1:] in (
+            ["no"],
+            ["without"],
+        ):
+            return False
         return phrase["does"] != "convert" or _converts(phrase, fields)
     formula = phrase["formula"]
     if isinstance(formula, Reduce) and formula.over == "space" and formula.statistic != "anomaly":
@@ -209,6 +233,8 @@ def _converts(phrase: Phrase, fields: tuple[Field, ...]) -> bool:
     ) or not _OF_OTHER_THINGS.fullmatch(phrase["units"]):
         return True
     is_of_field = phrase.get("of", IT) != IT
+    if "displacement" in str(phrase.get("of")).lower():
+        return True
     return any(_OF_OTHER_THINGS.fullmatch(f.units) for f in fields) and (
         is_of_field or (phrase.start == 0 and " " in phrase.text)
     )

@@ -4,101 +4,49 @@
 request that is `pictured`; with a period, it is enough that it is `shown`.
 """
 
-import calendar
 from functools import partial
 from typing import Any
 
 from ocula.language.grammar import Grammar
+from ocula.language.patterns import Slots
+from ocula.language.scene.derived import periods
 from ocula.language.scene.derived.terms import IT, UNSAID, Change, rule
 from ocula.state.derived import Formula, Reduce, call
-
-Slots = dict[str, Any]
 
 _STATISTICS = {
     "mean": "mean|average|avg|averaged",
     "min": "min|minimum|lowest|coldest",
     "max": "max|maximum|peak|highest|warmest|hottest",
     "sum": "sum|total|summed|accumulated",
+    "median": "median",
+    "variance": "variance",
+    "rms": "rms | root mean square",
     "std": "standard deviation|dev | std [dev] | stdev|stddev|sd|variability",
 }
-_SEASONS = {
-    "djf winter wintertime": (12, 1, 2), "mam spring": (3, 4, 5), "son autumn fall": (9, 10, 11),
-    "jja summer summertime": (6, 7, 8), "jjas": (6, 7, 8, 9), "djfm": (12, 1, 2, 3),
-    "jfm": (1, 2, 3), "amj": (4, 5, 6), "jas": (7, 8, 9), "ond": (10, 11, 12),
-}  # fmt: skip
 
 
 def add_rules(grammar: Grammar) -> None:
     for statistic, words in _STATISTICS.items():
         grammar.rule("statistic", words, statistic=statistic)
     grammar.rule("whole", "<n:number>", lambda n: int(n) if n % 1 == 0 and n >= 0 else None)
-    for add in (_add_periods, _add_times, _add_anomalies, _add_axes):
+    for add in (periods.add_rules, _add_times, _add_anomalies, _add_axes):
         add(grammar)
 
 
 def _reduced(of: Formula = UNSAID, statistic: str = "mean", **how: Any) -> Formula | None:
-    return None if isinstance(of, float) else Reduce(of=of, statistic=statistic, **how)  # type: ignore[arg-type]
+    return None if isinstance(of, float) else _taken(of, statistic, **how)
+
+
+def _taken(of: Formula, statistic: Any = "mean", **how: Any) -> Formula:
+    if statistic == "variance":
+        return call("^", _taken(of, "std", **how), 2)
+    if statistic == "rms":
+        return call("sqrt", _taken(call("^", of, 2), **how))
+    return Reduce(of=of, statistic=statistic, **how)
 
 
 def _reducing(**how: Any) -> Change:
-    return lambda of: Reduce(of=of, **{"statistic": "mean"} | how)
-
-
-def _add_periods(grammar: Grammar) -> None:
-    add = grammar.rule
-    for names in (calendar.month_name, calendar.month_abbr):
-        grammar.lexicon.update("month", {name: month for month, name in enumerate(names)})
-    grammar.lexicon.add("month", "sept", 9)
-    for words, months in _SEASONS.items():
-        grammar.lexicon.update("named_season", dict.fromkeys(words.split(), months))
-    add("steps", "[time] steps|step | timesteps|timestep|frames|frame|snapshots|timepoints")
-    add("till", "to|until|through|thru|-|and")
-    add("year", "<n:whole>", lambda n: n if 1000 <= n <= 9999 else None)
-    add("date", "[the] [year] <year:year>", lambda year: str(year))
-    add(
-        "date",
-        "<month:month> [of] <year:year> | <year:year> - <month:whole> [- <day:whole>]",
-        lambda year, month, day=0: f"{year}-{month:02}" + f"-{day:02}" * bool(day),
-    )
-    add("date", "<steps> <n:whole>", lambda n: n)
-    add("date", "[the] first|initial <steps>|month", lambda: 0)
-    add("date", "[the] last|final <steps>|month", lambda: -1)
-    add("season", "[the] [boreal|northern] <months:named_season> [months|season]")
-    add(
-        "season",
-        "[the] austral|southern <months:named_season>",
-        lambda months: {"months": tuple((month + 5) % 12 + 1 for month in months)},
-    )
-    add("season", "[all] [the] <month:month>", lambda month: {"months": (month,)})
-    add("season", "<a:month> to|through|thru|- <b:month> | <a:month> <b:month>", _months)
-    add("season", "{<+months:month> ,} <+months:month> [,] and <+months:month>", cost=0.01)
-    add("period", "<at:date>", lambda at: {"first": at, "last": at})
-    add("period", "[between|from] <first:date> <till> <last:date>")
-    add("period", "[between|from] <steps> <first:whole> <till> <last:whole>")
-    add("period", "[from] <season>")
-    add("period", "between <a:month> and <b:month>", _months)
-    add("period", "[from] <season> [of|in] <year:year>", _in_year, cost=0.01)
-    add("period", "[the] first <n:whole> <steps>|months", lambda n: {"last": n - 1} if n else None)
-    add("period", "[the] last <n:whole> <steps>|months", lambda n: {"first": -n} if n else None)
-    add(
-        "always",
-        "[the|all] [the] [whole|entire|full] (time [period|series|axis|dimension]"
-        " | record|period|run|simulation|series|year|years|months | <steps>)"
-        " | [all] [the] <whole> (<steps>|months|years) | both years | all times",
-    )
-    add("during", "(over|across|through|in|for|during|of|along) <always>")
-    add("during", "(over|across|in|for|during|of | &(from|between)) <period>")
-
-
-def _months(a: int, b: int) -> Slots:
-    return {"months": tuple((month - 1) % 12 + 1 for month in range(a, a + (b - a) % 12 + 1))}
-
-
-def _in_year(months: tuple[int, ...], year: int) -> Slots:
-    """A winter is of the year in which it ends."""
-    first = f"{year - (months[0] > months[-1])}-{months[0]:02}"
-    span = {"first": first, "last": f"{year}-{months[-1]:02}"}
-    return span if months == _months(months[0], months[-1])["months"] else span | {"months": months}
+    return partial(_taken, **how)
 
 
 def _add_times(grammar: Grammar) -> None:
@@ -113,12 +61,13 @@ def _add_times(grammar: Grammar) -> None:
     plain("timely", "climatology")
     plain("timely", "<period> (climatology | (time|seasonal|annual|climatological) <statistic>)")
     plain("timely", "seasonal <statistic> &([of <factor>] <during>)")
-    plain("timely", "&<shown> <period> <statistic>")
+    plain("timely", "&<shown> <period> <statistic> | &<drawn> <season> <statistic>")
     plain(
         "timely",
         "<running:whole> (<steps>|month|months|point) (running|moving|rolling) <statistic>",
     )
     add("factor", "[the|a|an|its] <timely> [field] [[of] <of:factor>] [<during>]", _reduced)
+    grammar.phrase("treatment", "[time] averaged <during>", does="average")
     add("after", "<timely> [<during>]", _reducing, cost=0.01)
     lead = "[the|a|an|its] [per pixel|voxel|point|cell | pixelwise|pointwise]"
     said = f"{lead} <statistic> [field|map] [[of] <of:factor>]"
@@ -128,7 +77,7 @@ def _add_times(grammar: Grammar) -> None:
     each = (
         "[seen|reached] [at|for|in] (each|every|per) [grid] point|pixel|voxel|cell|location|place"
     )
-    ever = "(ever (reach~|see~|get~|has) | <during>)"
+    ever = "(ever (reach~|see~|get~|has) | [reach~|get~] <during>)"
     add("factor", f"{said} [value] (<during> {each} | {each} {ever})", _reduced)
     add(
         "factor",
@@ -136,9 +85,17 @@ def _add_times(grammar: Grammar) -> None:
         " <steps>|months",
         _reduced,
     )
+    add(
+        "factor",
+        f"[the|a] [linear] [<of:atom>] trend~ [[of|in] <of:factor>] ({each} | &<pictured> map)"
+        " | &<pictured> [the|a] [linear] [<of:atom>] trend~ [[of|in] <of:factor>] [<during>]",
+        _reduced,
+        statistic="trend",
+    )
     add("lastly", "[,] averaged <during>", _reducing)
     add("lastly", "[,] summed|accumulated <during>", _reducing, statistic="sum")
     add("order", "average [&(it|the|this) <of:sum>] <during> | time average <of:sum>", _ordered)
+    add("order", "average &all <always>", _ordered)
     add("factor", f"&<drawn> {lead} &(standard|std|stdev|stddev|sd|variability) {tail}", _reduced)
     add(
         "factor",
@@ -179,12 +136,13 @@ def _ordered(of: Formula = IT, **how: Any) -> Formula | None:
 
 def _gap(one: Slots, other: Slots, of: Formula = UNSAID) -> Formula:
     """A month with no year is of the other's: "July minus January 2001"."""
-    for bare, dated in ((one, other), (other, one)):
-        year = str(dated.get("first", ""))
-        if bare.keys() == {"months"} and len(year) > 4:
-            one, other = (
-                _in_year(p["months"], int(year[:4])) if p is bare else p for p in (one, other)
-            )
+    year = max(str(when.get("first", "")) for when in (one, other))
+    one, other = (
+        periods.in_year(when["months"], int(year[:4]))
+        if when.keys() == {"months"} and len(year) > 4
+        else when
+        for when in (one, other)
+    )
     return call("-", *(Reduce(of=of, statistic="mean", **when) for when in (one, other)))
 
 
@@ -202,16 +160,18 @@ def _add_anomalies(grammar: Grammar) -> None:
     plain("usual", "[the|its] <axial> mean|average | [the|its] mean|average <along>")
     plain("against", "((relative|compared) to | with respect to | from|against|vs|wrt) [.] <usual>")
     plain("against", "over|in time | ((relative|compared) to | with respect to) [the] <period>")
-    plain("odd", "anomaly|anomalies")
+    plain("odd", "anomaly|anomalies | &<timed> fluctuation|fluctuations")
     plain("odd", "monthly|deseasonalized|deseasonalised anomaly|anomalies", by_month=True)
     plain("odd", "<axial> anomaly|anomalies")
     plain(
         "odd", "(deviation~|departure~|difference) &([of <factor>] from [the|its] [<axial>] <ish>)"
     )
     plain("ish", "[time|temporal|annual|monthly | long term] mean|average|climatology")
+    grammar.phrase("baseline", "&(relative|compared|with|against) <against>", cost=0.9)
     odd = {"statistic": "anomaly"}
     add("after", "<odd> [<against>]", _reducing, **odd)
     add("factor", "[the|an] <odd> (of|in) <of:factor> [<against>]", _reduced, **odd)
+    add("atom", "&<timed> ssta [<against>]", _reduced, **odd, cost=0.02)
     add("atom", "&<timed> [its] <odd> [field] [<against>]", _reduced, **odd, cost=0.02)
     add(
         "factor",
@@ -269,6 +229,12 @@ def _add_axes(grammar: Grammar) -> None:
         "factor",
         "&<solid> [the|a|its] <axial> <summary> !profile [[of] <of:factor>] [section]",
         _reduced,
+    )
+    add(
+        "factor",
+        "&<solid> [the|a] (<period> | time|annual [mean] [and]) <axial> mean|average"
+        " [[of] <of:factor>]",
+        lambda over, of=UNSAID, **when: _taken(_taken(of, over=over), **when),
     )
     add("factor", "&<shown> &<solid> [the|a|its] <summary> [[of] <of:factor>] <along>", _reduced)
     add("lastly", "&<solid> [,] &(averaged|summed|integrated) <summary> <along>", _reducing)

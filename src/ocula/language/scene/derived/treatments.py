@@ -43,7 +43,7 @@ def _converting(**how: str) -> Change:
 def _add_units(grammar: Grammar) -> None:
     plain, add = grammar.rule, partial(rule, grammar)
     plain("units", "<said:text>", _units)
-    plain("any_units", "<units:units> | <units:word> &($|.|,|and|please)")
+    plain("any_units", "<units:units> | <units:word> <done>", lambda units: {"units": str(units)})
     plain(
         "in_units", "[[should|must] be] [expressed|given|shown] in [units of] <units:units> [units]"
     )
@@ -59,7 +59,9 @@ def _add_units(grammar: Grammar) -> None:
     for pattern in (
         "[back] <in_units> [again]",
         "convert~ [<whose>] [back] [from <given:units>] to|into|in <any_units>",
-        "convert <given:units> to|into <units:units>",
+        "(convert|^) <given:units> to|into <units:units>",
+        ", <units:units> <done>",
+        "<units:units> ([,] not | instead of | rather than) <units>",
         "(change|switch|set|put|turn|go) [<whose>] [back] [from <given:units>] to|into"
         " <units:units>",
         "(express|put|give|make) <whose> [to me] in <units:units>",
@@ -111,7 +113,17 @@ def _add_smoothing(grammar: Grammar) -> None:
     plain("method", "gaussian|gauss", method="gaussian")
     plain("method", "median", method="median")
     plain("method", "box|boxcar|mean|uniform|averaging", method="mean")
-    plain("filter", "[2|3 d] <method> filter~|kernel|blur~|smooth~ [2|3 d] | [2|3 d] gaussian")
+    plain("filter", "[<flat>] <method> filter~|kernel|blur~|smooth~ [<flat>] | [<flat>] gaussian")
+    plain("filter", "boxcar", method="mean")
+    plain("flat", "3 d")
+    plain("flat", "2 d", axes="xy")
+    plain(
+        "only",
+        "[,] [only] (in|along [the] (xy | x and y) [plane] | in plane | laterally) [only]",
+        axes="xy",
+    )
+    plain("only", "[,] (slice by slice | (on|in) each slice)", axes="xy")
+    plain("only", "[,] (only in|along <axes:axis> | in|along <axes:axis> only)")
     plain("filter", "smoothing|blur|blurring")
     plain(
         "how", "[,] ['('] [with|using|by|of|at|over|across] [a|an] <size> [<filter>|kernel] [')']"
@@ -147,7 +159,7 @@ def _add_smoothing(grammar: Grammar) -> None:
         "target",
         "the (surface~|isosurface~|contour~|slice~|volume [rendering]|rendering|map|picture|mesh)",
     )
-    plain("smooth", "[<method>] smooth|smoothen|blur | <method> filter")
+    plain("smooth", "[<method>] smooth|smoothen|blur | <method> filter | low pass filter")
     plain("smooth", "denoise|despeckle | (reduce|remove) [the] noise [in|from]", method="median")
     for pattern in (
         "<smooth> [out] <target> [out|first] [<again>|<much>] [<how>]",
@@ -160,12 +172,13 @@ def _add_smoothing(grammar: Grammar) -> None:
         "more smoothing|blur",
     ):
         times = {"times": 2} if pattern.endswith(("smoother", "blur")) else {}
-        said = f"[<noisy>] ({pattern}) [<purpose>]"
+        said = f"[<noisy>] ({pattern}) [<only>] [<purpose>]"
         grammar.phrase("treatment", said, _smoothing, does="smooth", **times)
     grammar.phrase("treatment", "less smoothing|blur|smooth", does="smooth", times=0.5)
     grammar.phrase(
         "treatment",
-        "(remove|drop | turn|switch|take off | without|no | get rid of) [the|any] (<filter>)"
+        "(remove|drop | turn|switch|take off | &<smooth_now> without|no | get rid of) [the|any]"
+        " <filter>"
         " | unsmooth [it] | [show] [the] unsmoothed|unfiltered [<subject>|version|one]"
         " | &<smooth_now> ([go] back to | show) the raw|original [<subject>|version|one] [again]",
         lambda **_: {"does": "smooth", "method": "none"},

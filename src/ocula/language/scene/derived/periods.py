@@ -1,0 +1,69 @@
+"""Spans of time, as the parameters of a statistic over them."""
+
+import calendar
+
+from ocula.language.grammar import Grammar
+from ocula.language.patterns import Slots
+
+_SEASONS = {
+    "djf winter wintertime": (12, 1, 2), "mam spring": (3, 4, 5), "son autumn fall": (9, 10, 11),
+    "jja summer summertime": (6, 7, 8), "jjas": (6, 7, 8, 9), "djfm": (12, 1, 2, 3),
+    "jfm": (1, 2, 3), "amj": (4, 5, 6), "jas": (7, 8, 9), "ond": (10, 11, 12),
+}  # fmt: skip
+
+
+def add_rules(grammar: Grammar) -> None:
+    add = grammar.rule
+    for names in (calendar.month_name, calendar.month_abbr):
+        grammar.lexicon.update("month", {name: month for month, name in enumerate(names)})
+    grammar.lexicon.add("month", "sept", 9)
+    for words, months in _SEASONS.items():
+        grammar.lexicon.update("named_season", dict.fromkeys(words.split(), months))
+    add("steps", "[time] steps|step | timesteps|timestep|frames|frame|snapshots|timepoints")
+    add("till", "to|until|through|thru|-|and")
+    add("year", "<n:whole>", lambda n: n if 1000 <= n <= 9999 else None)
+    add("date", "[the] [year] <year:year>", lambda year: str(year))
+    add(
+        "date",
+        "<month:month> [of] <year:year> | <year:year> - <month:whole> [- <day:whole>]",
+        lambda year, month, day=0: f"{year}-{month:02}" + f"-{day:02}" * bool(day),
+    )
+    add("date", "<steps> <n:whole>", lambda n: n)
+    add("date", "[the] first|initial <steps>|month", lambda: 0)
+    add("date", "[the] last|final <steps>|month", lambda: -1)
+    add("season", "[the] [boreal|northern] <months:named_season> [months|season]")
+    add(
+        "season",
+        "[the] austral|southern <months:named_season>",
+        lambda months: {"months": tuple((month + 5) % 12 + 1 for month in months)},
+    )
+    add("season", "[all] [the] <month:month>", lambda month: {"months": (month,)})
+    add("season", "<a:month> to|through|thru|- <b:month> | <a:month> <b:month>", _months)
+    add("season", "{<+months:month> ,} <+months:month> [,] and <+months:month>", cost=0.01)
+    add("period", "<at:date>", lambda at: {"first": at, "last": at})
+    add("period", "[between|from] <first:date> <till> <last:date>")
+    add("period", "[between|from] <steps> <first:whole> <till> <last:whole>")
+    add("period", "[from] <season>")
+    add("period", "between <a:month> and <b:month>", _months)
+    add("period", "[from] <season> [of|in] <year:year>", in_year, cost=0.01)
+    add("period", "[the] first <n:whole> <steps>|months", lambda n: {"last": n - 1} if n else None)
+    add("period", "[the] last <n:whole> <steps>|months", lambda n: {"first": -n} if n else None)
+    add(
+        "always",
+        "[the|all] [the] [whole|entire|full] (time [period|series|axis|dimension]"
+        " | record|period|run|simulation|series|year|years|months | <steps>)"
+        " | [all] [the] <whole> (<steps>|months|years) | both years | the two years | all times",
+    )
+    add("during", "(over|across|through|in|for|during|of|along) <always>")
+    add("during", "(over|across|in|for|during|of | &(from|between)) <period> [only]")
+
+
+def _months(a: int, b: int) -> Slots:
+    return {"months": tuple((month - 1) % 12 + 1 for month in range(a, a + (b - a) % 12 + 1))}
+
+
+def in_year(months: tuple[int, ...], year: int) -> Slots:
+    """A winter is of the year in which it ends."""
+    first = f"{year - (months[0] > months[-1])}-{months[0]:02}"
+    span = {"first": first, "last": f"{year}-{months[-1]:02}"}
+    return span if months == _months(months[0], months[-1])["months"] else span | {"months": months}
