@@ -40,19 +40,19 @@ def nifti(path, values, matrix):
     return path
 
 
-def series(folder, values, matrix):
+def series(folder, values, matrix, **tags):
     """The same scan as DICOM, whose world is LPS."""
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     steps = (TO_LPS @ matrix)[:3].T
     sizes = np.linalg.norm(steps[:2], axis=1)
-    tags = {
+    tags |= {
         "ImageOrientationPatient": (steps[:2] / sizes[:, None]).round(8).ravel().tolist(),
         "PixelSpacing": sizes[::-1].round(8).tolist(),
     }
     for k in range(values.shape[2]):
         plane = np.ascontiguousarray(values[..., k].T)
         file = dicom_image(plane, steps[3] + k * steps[2], **tags)
-        file.save_as(folder / f"{k}.dcm", enforce_file_format=True)
+        file.save_as(folder / f"{file.SeriesInstanceUID}.{k}.dcm", enforce_file_format=True)
     return folder
 
 

@@ -4,6 +4,7 @@ import nibabel
 import numpy as np
 import pytest
 from nibabel.processing import resample_from_to
+from scipy.ndimage import map_coordinates
 
 from ocula import actions as a
 from tests.medical.scans import TO_LPS, affine, asked, nifti, places, plane_of, series
@@ -138,3 +139,19 @@ def test_outlines_of_a_resampled_mask_lie_in_front_of_an_overlay(folder):
         "outline atlas.nii in blue",
     )[1]
     assert tinted(pixels(turn), 2).sum() > 0.5 * lines > 20
+
+
+@pytest.mark.slow
+def test_one_series_of_a_study_lies_over_another(tmp_path):
+    rng = np.random.default_rng(0)
+    study = series(tmp_path / "study", rng.integers(0, 900, SHAPE).astype("i2"), BENEATH)
+    uptake = rng.integers(0, 250, (14, 15, 11)).astype("i2")
+    matrix = affine("oblique", uptake.shape, (3.3, 3.1, 3.4))
+    series(study, uptake, matrix, series="1.2.4", SeriesDescription="PET")
+    opened, turn = asked(study, "coronal slice", "overlay the PET above 20")
+    assert "resampled in world space" in turn.reply
+    points, values = plane_of(opened)
+    index = nibabel.affines.apply_affine(np.linalg.inv(TO_LPS @ matrix), points)
+    wanted = map_coordinates(uptake.astype(float), index.T, order=1, mode="nearest")
+    np.testing.assert_allclose(values[values > 20.1], wanted[values > 20.1], atol=0.1)
+    assert len(values) > 100

@@ -18,6 +18,7 @@ from ocula.actions.scene.catalog import (
     ResolveDataset,
     SearchCatalog,
 )
+from ocula.actions.scene.clips import Clip, Unclip
 from ocula.actions.scene.data import Crop, OpenDataset, SelectField, SetSpacing, SetTime, SetUnits
 from ocula.actions.scene.features import ExplainIsovalue, NameFeature, ShowFeature
 from ocula.actions.scene.flow import AddGlyphs, AddStreamlines
@@ -33,7 +34,7 @@ from ocula.actions.scene.questions import (
     ListLayers,
 )
 from ocula.actions.scene.reads import ReadData, SetResolution
-from ocula.actions.scene.slices import AddSlice, Clip, MoveSlice, Unclip
+from ocula.actions.scene.slices import AddSlice, MoveSlice
 from ocula.actions.scene.statistics import GetStatistics
 from ocula.actions.scene.style import SetStyle
 from ocula.actions.scene.surfaces import (

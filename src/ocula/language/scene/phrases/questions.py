@@ -246,7 +246,8 @@ def _add_facts(grammar: Grammar) -> None:
         "[physical|spatial|world] bounds"
         " | spacing|origin|units|dtype|characteristics|properties|format|period"
         " | [<xyz>] <spacing> | data|voxel|pixel type | bit depth"
-        " | slice thickness|spacing|count|gap | field of view | z step",
+        " | [real|true|actual] slice thickness|spacing|count|gap | matrix size"
+        " | field of view | z step",
     )
     rule("fact", "points and cells | cells and points | nodes and elements")
     phrase(
