@@ -329,7 +329,8 @@ def _volume(reading: Reading, clause: Clause, block: Block) -> Plan:
         clause.put(clause.thing, "instead")
     images = (one for one in reading.drawn.shown if one.kind == "slice" and one.color)
     channels = {one.data: one for one in images if reading.block_of(one).field.role == "channel"}
-    tinted = [layer for layer in volumes if layer.color] or [*channels.values()]
+    tinted: list[Layer] = [layer for layer in volumes if layer.color]
+    tinted = tinted or [*channels.values()]
     if len(tinted) > 1 and not clause.said("field", "dataset", "channels", "color", "colormap"):
         # Channels that are drawn together are drawn in the new way together.
         clause.put(clause.thing, "instead")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise, product
-from math import gcd
+from math import gcd, prod
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +32,9 @@ class TiffFolder(Planes):
         channels = sorted({key[0] for key in files}, key=_natural)
         steps, planes = sorted({key[1] for key in files}), sorted({key[2] for key in files})
         self._keys = channels, steps, planes
-        if len(files) < len(channels) * len(steps) * len(planes):
+        if len(files) < prod(counts := (len(channels), len(steps), len(planes))):
             key = next(key for key in product(channels, steps, planes) if key not in files)
-            parts = zip(("channel", "time", "slice"), key, map(len, self._keys), strict=True)
+            parts = zip(("channel", "time", "slice"), key, counts, strict=True)
             where = ", ".join(f"{axis} {own}" for axis, own, count in parts if count > 1)
             raise ValueError(f"it has no file for {where}")
         self._files = [files[key] for key in product(channels, steps, planes)]
