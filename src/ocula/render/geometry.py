@@ -96,7 +96,7 @@ def in_pieces(data: Term, layer: Layer, datasets: Datasets, fill: float | None =
     fill = (least if low > least else most) if fill is None else fill
     choice = layer.pieces.model_dump(exclude_defaults=True, exclude={"is_below"})
     if block.grid is None:
-        keep, rank = map(script.shipped, (pieces.keep_mesh_pieces, ranked_in_mesh))
+        keep, rank = script.shipped(pieces.keep_mesh_pieces), script.shipped(ranked_in_mesh)
         return script.let("kept", keep(rank, data, block.name, low, high, fill, **choice))
     kept = script.shipped(pieces.keep_pieces)(data, block.name, low, high, fill, **choice)
     return script.let("kept", kept)

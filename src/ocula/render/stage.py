@@ -69,8 +69,8 @@ class Stage:
         script.comment("The camera: where it is, what it looks at, and which way is up")
         overlay.add_boxes(shot)
         for outline in self._undeformed:
-            width = max(1.5, overlay.size / 12)
-            script.do(self.plotter.add_mesh(outline, color=overlay.ink, line_width=round(width, 1)))
+            width = max(1, overlay.size // 12)
+            script.do(self.plotter.add_mesh(outline, color=overlay.ink, line_width=width))
         script.set(self.plotter, "camera_position", [shot.position, shot.target, shot.up])
         if is_parallel:
             script.set(camera, "parallel_projection", True)

@@ -110,9 +110,9 @@ class Subset:
 
     def _of_blocks(self, time: int) -> _Step:
         whole = self.whole.mesh(time)
-        cells = np.arange(whole.n_cells)
+        cells: NDArray[Any] = np.arange(whole.n_cells)
         if sum(not block.is_patch for block in self.describe().blocks) > 1:
-            numbers = [block.number for block in self.blocks]
+            numbers = [block.number or 0 for block in self.blocks]
             cells = cells[np.isin(self.whole.read(BLOCK, time), numbers)]
         mesh = whole.extract_cells(cells)
         places = {"point": np.array(mesh["vtkOriginalPointIds"]), "cell": cells}

@@ -79,7 +79,7 @@ class ShowBlocks(Styling, OnBlocks):
     ) -> tuple[Scene, list[str]]:
         """Those that a field colours share a layer, and so a colour bar."""
         is_mapped = bool(self.color_by or self.colormap or self.log_scale)
-        groups = [(block.name,) for block in blocks]
+        groups: list[tuple[str, ...]] = [(block.name,) for block in blocks]
         is_one = any({*part.data.blocks} == {b.name for b in blocks} for part in _parts(scene))
         if is_one or is_mapped or self.color or len(groups) > _MOST_COLORS:
             sorts = ([b.name for b in blocks if b.is_patch == sort] for sort in (False, True))

@@ -37,7 +37,7 @@ def edges_of(grid: Grid, axis: int) -> Array:
     if grid.shape[axis] == 1:
         return np.zeros(1)
     sizes = widths(grid, axis)
-    return np.append(0, sizes.cumsum()) - sizes[0] / 2
+    return np.asarray(np.append(0, sizes.cumsum()) - sizes[0] / 2)
 
 
 class Domain:

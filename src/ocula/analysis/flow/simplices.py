@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import factorial
+from math import factorial, sqrt
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,7 @@ class Totals:
 
     @property
     def std(self) -> float:
-        return max(self.squares / self.size - self.mean**2, 0) ** 0.5
+        return sqrt(max(self.squares / self.size - self.mean**2, 0))
 
 
 class Simplices:
@@ -73,7 +73,7 @@ class Simplices:
 
     def at_corners(self, name: str) -> Array:
         if name in self._data.point_data:
-            return np.asarray(self._data.point_data[name], float)[self._corners]
+            return np.take(np.asarray(self._data.point_data[name], float), self._corners, axis=0)
         own = np.asarray(self._data.cell_data[name], float)[self._cells]
         return np.repeat(own[:, None], self.dimensions + 1, axis=1)
 

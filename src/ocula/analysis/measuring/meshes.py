@@ -88,7 +88,7 @@ class MeshSamples:
         floor = float(levels[ranks.min()]) if len(ranks) else np.inf
         falls = _falls(passes, levels, dict.fromkeys(np.unique(summits[ranks]).tolist(), floor))
         tops = (top for top, low in falls.items() if levels[top] - low >= dip)
-        return by_rank[sorted(tops, reverse=True)].tolist()
+        return [int(by_rank[top]) for top in sorted(tops, reverse=True)]
 
     @cached_property
     def _memberships(self) -> tuple[Array, Array]:

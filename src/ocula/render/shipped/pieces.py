@@ -54,7 +54,8 @@ def keep_mesh_pieces(
 ) -> Any:
     """Likewise, with a function that ranks a mesh's pieces."""
     inside = np.asarray((mesh[field] >= low) & (mesh[field] <= high))
-    return filled_in(mesh, field, *rank(mesh, inside, field in mesh.cell_data), fill, **choice)
+    ranks, sizes = rank(mesh, inside, field in mesh.cell_data)
+    return filled_in(mesh, field, ranks, sizes, fill, **choice)
 
 
 def filled_in(grid: Any, field: str, ranks: Any, sizes: Any, fill: float, **choice: Any) -> Any:

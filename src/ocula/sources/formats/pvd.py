@@ -95,7 +95,7 @@ class Pvd(Reader):
             return values
         # A block keeps its number at a step that lacks another.
         numbers = {name: number for number, name in field.labels.items()}
-        return np.array([numbers.get(own.get(n, ""), 0) for n in range(max(own) + 1)])[values]
+        return np.take([numbers.get(own.get(n, ""), 0) for n in range(max(own) + 1)], values)
 
     def patch(self, name: str, time: int) -> "pv.DataSet":
         self._check_time(time)

@@ -1,11 +1,13 @@
 """Questions that an integral answers."""
 
 import re
+from collections.abc import Sequence
 
 from ocula.actions.flow import Integrate
 from ocula.actions.flow.places import Place
 from ocula.actions.scene.base import OnData
 from ocula.analysis.block import Block
+from ocula.analysis.derived.flows import velocity_of
 from ocula.engine.draft import Unclear
 from ocula.language.scene import places
 from ocula.language.scene.amounts import Amount
@@ -78,7 +80,7 @@ def integral(reading: Reading, clause: Clause, data: Parameters) -> Integrate | 
 
 def read_again(reading: Reading, clause: Clause) -> None:
     """After an integral, "and at x = 4?" asks for the same one there."""
-    last = next(reversed(reading.draft.last_actions), {})
+    last: Parameters = next(reversed(reading.draft.last_actions), {})
     is_elsewhere = clause.kinds in (["place"], ["blocks"], ["time"]) and not clause.verb
     is_asked = re.match(r"\s*(and|(what|how) about|same|now)\b|.*\?", reading.request.lower())
     if not (last.get("action") == Integrate.action and is_elsewhere and is_asked):
@@ -142,6 +144,7 @@ def _is_asked(reading: Reading, clause: Clause, names: list[str], block: Block) 
     if clause.has(*_ON_A_PLANE):
         is_oblique = any(one.index is None for one in _slices(reading))
         is_off_grid = block.grid is None or (is_oblique and not clause.has("place"))
+        is_told |= names == ["mean"] and velocity_of(reading.description.fields) is not None
         return is_off_grid or (not block.is_scan and (is_told or "integral" in names))
     if clause.has("solid", "named"):
         # The mean "in" a surface is of what it encloses.
@@ -201,7 +204,7 @@ def _surface(reading: Reading, clause: Clause, block: Block, words: str) -> Para
     return _one(drawn, "Draw that one isosurface first, and then ask again.")
 
 
-def _one(layers: list[Layer] | list[Slice], otherwise: str) -> Parameters:
+def _one(layers: Sequence[Layer], otherwise: str) -> Parameters:
     if len(layers) != 1:
         raise Unclear(otherwise or "Say which one layer.")
     return {"layer": layers[0].id}

@@ -36,7 +36,7 @@ def _add_vortices(grammar: Grammar) -> None:
         grammar.lexicon.add("vortices", word, True)
     grammar.rule("as_surfaces", "[as [an|a]] (isosurface~|surface~ | iso surface~)")
     grammar.rule("by_means_of", "(using|with|via|from | based on) [the|a|an]")
-    vortices = {"kind": "vortices", "is_plural": True, "cost": 0.97}
+    vortices: dict[str, Any] = {"kind": "vortices", "is_plural": True, "cost": 0.97}
     grammar.phrase("thing", "<vortices> [<as_surfaces>] [<by_means_of> &<field>]", **vortices)
     grammar.phrase(
         "find_vortices",
