@@ -15,6 +15,7 @@ from ocula.runtime.r import rscript
 from ocula.study.files import write_all
 
 
+@pytest.mark.slow
 def test_the_script_alone_redraws_the_picture(birds, tmp_path):
     study = ocula.open(birds)
     turn = study.apply(
@@ -61,7 +62,8 @@ def test_a_figure_of_its_own_table_does_not_replace_it(tmp_path):
     assert pd.read_csv(files["table"])["count"].tolist() == [2, 1]
 
 
-@pytest.mark.parametrize("rows", [40_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("rows", [40_000, 1_000_000])
 def test_many_rows_make_small_vector_files(sketch, rows):
     u, v = np.random.default_rng(0).normal(size=(2, rows)).round(4)
     plot = sketch({"u": u, "v": v}, a.PlotScatter(x="u", y="v"), a.AddFit(method="loess"))
