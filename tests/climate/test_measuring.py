@@ -177,3 +177,17 @@ def test_the_examples_of_an_action_lead_to_it(files, name):
     for example in action.examples:
         source = files["sea" if "m depth" in example else "air"]
         assert action in talk(source, "show it", example).actions
+
+
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    [
+        ("850 hPa wind vectors on top of temperature", "glyphs"),
+        ("contours of zg at 850 hPa over temperature", "isosurface"),
+        ("shade ta and contour zg, both at 850", "isosurface"),
+    ],
+)
+def test_lines_and_arrows_lie_on_the_map_of_their_level(files, words, kind):
+    base, *over = talk(files["air"], words).scene.layers
+    assert (base.kind, base.data.field, {layer.kind for layer in over}) == ("slice", "ta", {kind})
+    assert {layer.data.region[2] for layer in (base, *over)} == {(6, 7)}

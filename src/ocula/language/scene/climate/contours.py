@@ -44,9 +44,6 @@ def read_filled(reading: Reading, clause: Clause) -> None:
 
 def read_overlay(reading: Reading, clause: Clause, grid: Grid) -> None:
     """Lines and arrows lie on the map that is there, at its level."""
-    field = clause.peek("field")
-    if field and not clause.has("thing") and field.text.lower().endswith("vectors"):
-        clause.put(field, "thing", kind="glyphs", word="vector", is_plural=True)
     thing = clause.peek("thing")
     if not thing or thing["kind"] not in _OVERLAYS or thing.get("word") in SURFACES:
         return

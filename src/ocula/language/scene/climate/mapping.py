@@ -34,7 +34,9 @@ def read_map(reading: Reading, clause: Clause) -> None:
     if is_cut or (clause.has(*asking.QUESTIONS) and reading.scene.layers):
         extents.spell_out(reading, clause, grid)
         return
-    if clause.is_base and not clause.does:
+    if clause.is_base and clause.does in ("", "show", "add") and clause.has("field"):
+        # What lines or arrows are drawn over is a map, and not more of them.
+        clause.phrases = [one for one in clause.phrases if one not in clause.borrowed]
         clause.do("show")
     if clause.kinds == ["field"] and not (clause.does or clause.commands or reading.scene.layers):
         reading.apply(actions.ShowData(**reading.data(clause), stand_in=True))
