@@ -43,7 +43,8 @@ def _answer(reading: Reading, clause: Clause) -> None:
     clause.take_all("ask", "draw", "total", "all", "only")
     if clause.left:
         raise Unclear(f'I cannot take "{clause.left[0].text}" into that measurement.')
-    if _is_of_the_profile(reading, action) or (clause.said("it") and _is_told(reading, action)):
+    is_of_it = any("it" in phrase.text.lower().split() for phrase in clause.phrases)
+    if _is_of_the_profile(reading, action) or (is_of_it and _is_told(reading, action)):
         return
     try:
         reading.apply(action)
