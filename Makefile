@@ -6,7 +6,7 @@ PAGE := src/ocula/server/static/index.html
 NPM := cd web && ../$(BIN)/python -m ocula.runtime.node
 OPENAPI := $(BIN)/python -m ocula.server.openapi
 
-.PHONY: demo test test-slow lint types bench
+.PHONY: demo test test-slow lint types generated bench
 
 demo: $(PAGE)
 	$(BIN)/ocula ask sample:frog "show the skeleton and the organs" "it is upside down" \
@@ -35,6 +35,11 @@ bench: $(PAGE)
 
 types: $(READY)
 	$(OPENAPI) | ($(NPM) run types)
+
+generated: types
+	$(BIN)/python docs/actions.py
+	$(BIN)/python docs/commands.py
+	$(BIN)/python -m tests.surface.record
 
 $(PAGE): $(shell find web/src -type f) web/index.html web/vite.config.ts | $(READY)
 	$(NPM) run build
