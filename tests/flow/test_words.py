@@ -103,10 +103,12 @@ def test_vortices_are_coloured_by_speed_at_a_stated_level(talk, request_):
     assert "where rotation outweighs strain" in draft.outcomes[-1].says
 
 
-def test_marks_stay_on_their_slice(talk):
-    conversation = talk("swirl.vti", "velocity vectors on the plane z = 0.25", "add contour lines")
+@pytest.mark.parametrize("plane", ["plane z = 0.25", "middle z plane"])
+def test_marks_stay_on_their_slice(talk, plane):
+    conversation = talk("swirl.vti", f"velocity vectors on the {plane}", "add contour lines")
     section, *marks = conversation.scene.shown
     assert len(marks) == 7 and {layer.on for layer in marks} == {section.id}
+    assert len(conversation.try_("remove the arrows on the slice").state.shown) == 7
     conversation.say("remove the slice")
     assert {layer.on for layer in conversation.scene.shown} == {None}
 

@@ -11,6 +11,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene import commands, features, vocabulary
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.derived.defining import named, read_derived, undefined
+from ocula.language.scene.flow.marks import with_slices_first
 from ocula.language.scene.flow.routing import read_flow
 from ocula.language.scene.flow.warps import with_one_warp
 from ocula.language.scene.gathering import clauses
@@ -43,7 +44,8 @@ def interpret(request: str, draft: Draft) -> None:
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
     phrases = medical.gathered(phrases, draft.state, draft.workspace)
     phrases = with_one_warp(phrases, draft.state)
-    for clause in _in_order(clauses(_combined(read_in_context(request, phrases)))):
+    found = clauses(_combined(read_in_context(request, phrases)))
+    for clause in _in_order(with_slices_first(reading, found)):
         _carry_out(reading, clause)
     if _is_idle(draft, start, phrases):
         draft.steps.clear()
