@@ -725,11 +725,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -750,6 +763,81 @@ export interface components {
              */
             action: "add_boundaries";
             parameters: components["schemas"]["AddBoundaries"];
+        };
+        /**
+         * AddContours
+         * @description Draw labelled contour lines at round values, on a map or a section.
+         */
+        AddContours: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /** Name */
+            name?: string | null;
+            /** Color */
+            color?: string | null;
+            /** Opacity */
+            opacity?: number | null;
+            /** Colormap */
+            colormap?: string | null;
+            /**
+             * Reverse
+             * @default false
+             */
+            reverse?: boolean;
+            /** Color By */
+            color_by?: string | null;
+            /** Color Component */
+            color_component?: number | null;
+            /** Color Min */
+            color_min?: number | null;
+            /** Color Max */
+            color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
+            /**
+             * Auto Range
+             * @default false
+             */
+            auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
+            /** Log Scale */
+            log_scale?: boolean | null;
+            /** Style */
+            style?: ("surface" | "wireframe" | "edges" | "points") | null;
+            /** Count */
+            count?: number | null;
+            /** Scale */
+            scale?: number | null;
+            /** Interval */
+            interval?: number | null;
+        };
+        /**
+         * AddContoursCommand
+         * @description Draw labelled contour lines at round values, on a map or a section.
+         */
+        AddContoursCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "add_contours";
+            parameters: components["schemas"]["AddContours"];
         };
         /**
          * AddCorrelation
@@ -875,11 +963,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -888,6 +989,8 @@ export interface components {
             count?: number | null;
             /** Scale */
             scale?: number | null;
+            /** Layer */
+            layer?: number | null;
         };
         /**
          * AddGlyphsCommand
@@ -935,11 +1038,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -950,6 +1066,8 @@ export interface components {
             scale?: number | null;
             /** Value */
             value?: number | null;
+            /** Layer */
+            layer?: number | null;
         };
         /**
          * AddIsosurfaceCommand
@@ -997,11 +1115,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -1061,11 +1192,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -1186,8 +1330,46 @@ export interface components {
             parameters: components["schemas"]["AddReferenceLine"];
         };
         /**
+         * AddRuler
+         * @description Draw a line between two points or two named things, and give its length.
+         */
+        AddRuler: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /** Start */
+            start: [
+                number,
+                number,
+                number
+            ] | number | string;
+            /** End */
+            end: [
+                number,
+                number,
+                number
+            ] | number | string;
+        };
+        /**
+         * AddRulerCommand
+         * @description Draw a line between two points or two named things, and give its length.
+         */
+        AddRulerCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "add_ruler";
+            parameters: components["schemas"]["AddRuler"];
+        };
+        /**
          * AddSlice
-         * @description Draw a plane through the data: along an axis, all three, or at any angle.
+         * @description Draw a plane or a slab through the data: along an axis, all three, or at any angle.
          */
         AddSlice: {
             /** Source */
@@ -1219,11 +1401,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -1232,6 +1427,12 @@ export interface components {
             count?: number | null;
             /** Scale */
             scale?: number | null;
+            /** Projection */
+            projection?: ("maximum" | "minimum" | "mean" | "sum") | "none" | null;
+            /** Thickness */
+            thickness?: number | ("whole" | "usual") | null;
+            /** Slices */
+            slices?: number | null;
             /** Index */
             index?: number | null;
             /** Position */
@@ -1252,10 +1453,19 @@ export interface components {
             ] | null;
             /** Axis */
             axis?: ("x" | "y" | "z" | "sagittal" | "coronal" | "axial") | "orthogonal" | null;
+            /**
+             * Indices
+             * @default []
+             */
+            indices?: number[];
+            /** Over */
+            over?: number | null;
+            /** Like */
+            like?: number | null;
         };
         /**
          * AddSliceCommand
-         * @description Draw a plane through the data: along an axis, all three, or at any angle.
+         * @description Draw a plane or a slab through the data: along an axis, all three, or at any angle.
          */
         AddSliceCommand: {
             /**
@@ -1299,11 +1509,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -1312,12 +1535,19 @@ export interface components {
             count?: number | null;
             /** Scale */
             scale?: number | null;
+            /** Layer */
+            layer?: number | null;
             /** Seed */
             seed?: [
                 number,
                 number,
                 number
             ] | null;
+            /**
+             * Blocks
+             * @default []
+             */
+            blocks?: string[];
         };
         /**
          * AddStreamlinesCommand
@@ -1365,11 +1595,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -1455,11 +1698,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -1488,6 +1744,81 @@ export interface components {
             parameters: components["schemas"]["AddVolume"];
         };
         /**
+         * AddVortices
+         * @description Draw a flow's vortices: an isosurface of the Q-criterion, coloured by speed.
+         */
+        AddVortices: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /** Name */
+            name?: string | null;
+            /** Color */
+            color?: string | null;
+            /** Opacity */
+            opacity?: number | null;
+            /** Colormap */
+            colormap?: string | null;
+            /**
+             * Reverse
+             * @default false
+             */
+            reverse?: boolean;
+            /** Color By */
+            color_by?: string | null;
+            /** Color Component */
+            color_component?: number | null;
+            /** Color Min */
+            color_min?: number | null;
+            /** Color Max */
+            color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
+            /**
+             * Auto Range
+             * @default false
+             */
+            auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
+            /** Log Scale */
+            log_scale?: boolean | null;
+            /** Style */
+            style?: ("surface" | "wireframe" | "edges" | "points") | null;
+            /** Count */
+            count?: number | null;
+            /** Scale */
+            scale?: number | null;
+            /** Value */
+            value?: number | null;
+        };
+        /**
+         * AddVorticesCommand
+         * @description Draw a flow's vortices: an isosurface of the Q-criterion, coloured by speed.
+         */
+        AddVorticesCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "add_vortices";
+            parameters: components["schemas"]["AddVortices"];
+        };
+        /**
          * AnimateTime
          * @description Make an animated GIF of the time steps, with colours that mean the same throughout.
          */
@@ -1509,7 +1840,7 @@ export interface components {
         };
         /**
          * Annotate
-         * @description Show or hide the colour bar, legend, scale bar, time stamp, axes, outline or grid.
+         * @description Show or hide the colour bar, legend, scale bar, time stamp, axes, outline, grid or sides.
          */
         Annotate: {
             /** Colorbar */
@@ -1530,10 +1861,16 @@ export interface components {
             outline?: boolean | null;
             /** Grid */
             grid?: boolean | null;
+            /** Sides */
+            sides?: boolean | null;
+            /** Coastlines */
+            coastlines?: boolean | null;
+            /** Borders */
+            borders?: boolean | null;
         };
         /**
          * AnnotateCommand
-         * @description Show or hide the colour bar, legend, scale bar, time stamp, axes, outline or grid.
+         * @description Show or hide the colour bar, legend, scale bar, time stamp, axes, outline, grid or sides.
          */
         AnnotateCommand: {
             /**
@@ -1572,6 +1909,20 @@ export interface components {
             outline: boolean | null;
             /** Grid */
             grid: boolean | null;
+            /** Coastlines */
+            coastlines: boolean | null;
+            /**
+             * Borders
+             * @default false
+             */
+            borders: boolean;
+            /** Sides */
+            sides: boolean | null;
+            /**
+             * Rulers
+             * @default []
+             */
+            rulers: components["schemas"]["Ruler"][];
         };
         /**
          * Answer
@@ -1854,50 +2205,6 @@ export interface components {
             waits: boolean;
         };
         /**
-         * Call
-         * @description An operator on its arguments.
-         *
-         *     `in` tests its first argument against the rest. An aggregate is taken over the whole table, or
-         *     over each group where the step has groups, and leaves missing values out; `ci95` is the half
-         *     width of the mean's 95% t interval. `quantile` takes a fraction, `format` a count of decimals.
-         *     `rank` of nothing is the row's number. `number` reads text such as "12/340" as a number.
-         *     `level` is a category's place in its order, from 1.
-         */
-        "Call-Input": {
-            /**
-             * Op
-             * @enum {string}
-             */
-            op: "+" | "-" | "*" | "/" | "^" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "and" | "or" | "not" | "in" | "is_missing" | "is_finite" | "contains" | "starts_with" | "ends_with" | "negate" | "abs" | "sqrt" | "exp" | "log" | "log2" | "log10" | "round" | "zscore" | "rank" | "qnorm" | "mean" | "median" | "sum" | "min" | "max" | "sd" | "var" | "se" | "ci95" | "quantile" | "count" | "first" | "row_mean" | "row_sum" | "row_min" | "row_max" | "coalesce" | "paste" | "if_else" | "qbeta" | "number" | "format" | "percent" | "level";
-            /**
-             * Args
-             * @default []
-             */
-            args?: (components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"])[];
-        };
-        /**
-         * Call
-         * @description An operator on its arguments.
-         *
-         *     `in` tests its first argument against the rest. An aggregate is taken over the whole table, or
-         *     over each group where the step has groups, and leaves missing values out; `ci95` is the half
-         *     width of the mean's 95% t interval. `quantile` takes a fraction, `format` a count of decimals.
-         *     `rank` of nothing is the row's number. `number` reads text such as "12/340" as a number.
-         *     `level` is a category's place in its order, from 1.
-         */
-        "Call-Output": {
-            /**
-             * Op
-             * @enum {string}
-             */
-            op: "+" | "-" | "*" | "/" | "^" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "and" | "or" | "not" | "in" | "is_missing" | "is_finite" | "contains" | "starts_with" | "ends_with" | "negate" | "abs" | "sqrt" | "exp" | "log" | "log2" | "log10" | "round" | "zscore" | "rank" | "qnorm" | "mean" | "median" | "sum" | "min" | "max" | "sd" | "var" | "se" | "ci95" | "quantile" | "count" | "first" | "row_mean" | "row_sum" | "row_min" | "row_max" | "coalesce" | "paste" | "if_else" | "qbeta" | "number" | "format" | "percent" | "level";
-            /**
-             * Args
-             * @default []
-             */
-            args: (components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"])[];
-        };
-        /**
          * Camera
          * @description Where the viewer stands. What is None follows from what is drawn.
          */
@@ -1950,14 +2257,14 @@ export interface components {
         /** Case */
         "Case-Input": {
             /** When */
-            when: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"];
+            when: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"];
             /** Label */
             label: string;
         };
         /** Case */
         "Case-Output": {
             /** When */
-            when: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+            when: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
             /** Label */
             label: string;
         };
@@ -2324,7 +2631,7 @@ export interface components {
             /** Column */
             column: string;
         };
-        Command: components["schemas"]["SetTitleCommand"] | components["schemas"]["SetBackgroundCommand"] | components["schemas"]["SetSizeCommand"] | components["schemas"]["SwitchToCommand"] | components["schemas"]["UndoCommand"] | components["schemas"]["RedoCommand"] | components["schemas"]["OpenDatasetCommand"] | components["schemas"]["SelectFieldCommand"] | components["schemas"]["SetTimeCommand"] | components["schemas"]["CropCommand"] | components["schemas"]["SetSpacingCommand"] | components["schemas"]["SetUnitsCommand"] | components["schemas"]["TurntableCommand"] | components["schemas"]["AnimateTimeCommand"] | components["schemas"]["AnnotateCommand"] | components["schemas"]["SetExaggerationCommand"] | components["schemas"]["SetViewCommand"] | components["schemas"]["RotateCommand"] | components["schemas"]["ZoomCommand"] | components["schemas"]["SetUpCommand"] | components["schemas"]["SetProjectionCommand"] | components["schemas"]["SetCameraCommand"] | components["schemas"]["ResetCameraCommand"] | components["schemas"]["GetCatalogStatisticsCommand"] | components["schemas"]["ListGroupsCommand"] | components["schemas"]["SearchCatalogCommand"] | components["schemas"]["RecommendDatasetsCommand"] | components["schemas"]["ResolveDatasetCommand"] | components["schemas"]["SetStyleCommand"] | components["schemas"]["ListMaterialsCommand"] | components["schemas"]["AddBoundariesCommand"] | components["schemas"]["GetSimilarityMapCommand"] | components["schemas"]["KeepPiecesCommand"] | components["schemas"]["ShowFeatureCommand"] | components["schemas"]["NameFeatureCommand"] | components["schemas"]["ExplainIsovalueCommand"] | components["schemas"]["AddStreamlinesCommand"] | components["schemas"]["AddGlyphsCommand"] | components["schemas"]["AddSliceCommand"] | components["schemas"]["MoveSliceCommand"] | components["schemas"]["ClipCommand"] | components["schemas"]["UnclipCommand"] | components["schemas"]["AddIsosurfaceCommand"] | components["schemas"]["AddIsovolumeCommand"] | components["schemas"]["AddSurfaceCommand"] | components["schemas"]["AddLabelsCommand"] | components["schemas"]["SetIsovalueCommand"] | components["schemas"]["SetValueRangeCommand"] | components["schemas"]["AddVolumeCommand"] | components["schemas"]["SetTransferFunctionCommand"] | components["schemas"]["ShowDataCommand"] | components["schemas"]["ShowLayerCommand"] | components["schemas"]["HideLayerCommand"] | components["schemas"]["RemoveLayerCommand"] | components["schemas"]["ResetCommand"] | components["schemas"]["GetProfileCommand"] | components["schemas"]["ListDatasetsCommand"] | components["schemas"]["DescribeCommand"] | components["schemas"]["ListLabelsCommand"] | components["schemas"]["ListLayersCommand"] | components["schemas"]["GetHistogramCommand"] | components["schemas"]["SetResolutionCommand"] | components["schemas"]["ReadDataCommand"] | components["schemas"]["GetStatisticsCommand"] | components["schemas"]["DescribePictureCommand"] | components["schemas"]["FindFeatureCommand"] | components["schemas"]["AddModuleCommand"] | components["schemas"]["SetParametersCommand"] | components["schemas"]["AnswerCommand"] | components["schemas"]["AskDocumentsCommand"] | components["schemas"]["KeepFindingsCommand"] | components["schemas"]["ShowFindingCommand"] | components["schemas"]["FindExtremaCommand"] | components["schemas"]["MeasureObjectsCommand"] | components["schemas"]["GetValueCommand"] | components["schemas"]["MeasureOverTimeCommand"] | components["schemas"]["TrackFeatureCommand"] | components["schemas"]["SelectRunsCommand"] | components["schemas"]["SummarizeRunsCommand"] | components["schemas"]["CheckRunsCommand"] | components["schemas"]["OverlayHistogramsCommand"] | components["schemas"]["OpenRunCommand"] | components["schemas"]["ShowSmallMultiplesCommand"] | components["schemas"]["ShowDifferenceCommand"] | components["schemas"]["PlotScatterCommand"] | components["schemas"]["PlotLineCommand"] | components["schemas"]["PlotBarCommand"] | components["schemas"]["PlotMeansCommand"] | components["schemas"]["PlotPieCommand"] | components["schemas"]["PlotHistogramCommand"] | components["schemas"]["PlotDensityCommand"] | components["schemas"]["PlotBoxCommand"] | components["schemas"]["PlotViolinCommand"] | components["schemas"]["PlotRaincloudCommand"] | components["schemas"]["PlotStripCommand"] | components["schemas"]["PlotRidgelineCommand"] | components["schemas"]["DeriveColumnCommand"] | components["schemas"]["TransformColumnCommand"] | components["schemas"]["CategorizeRowsCommand"] | components["schemas"]["BinColumnCommand"] | components["schemas"]["RecodeValuesCommand"] | components["schemas"]["RenameColumnCommand"] | components["schemas"]["ClusterRowsCommand"] | components["schemas"]["PlotScriptCommand"] | components["schemas"]["MapColumnCommand"] | components["schemas"]["SetFacetsCommand"] | components["schemas"]["SetColorsCommand"] | components["schemas"]["StylePartCommand"] | components["schemas"]["ShowPartCommand"] | components["schemas"]["SetErrorBarsCommand"] | components["schemas"]["OrderLevelsCommand"] | components["schemas"]["SetAxisCommand"] | components["schemas"]["SetLegendCommand"] | components["schemas"]["SetThemeCommand"] | components["schemas"]["SetSubtitleCommand"] | components["schemas"]["SetCaptionCommand"] | components["schemas"]["SetCoordinatesCommand"] | components["schemas"]["PlotHeatmapCommand"] | components["schemas"]["PlotCorrelationCommand"] | components["schemas"]["PlotPcaCommand"] | components["schemas"]["PlotVennCommand"] | components["schemas"]["LabelPointsCommand"] | components["schemas"]["HighlightPointsCommand"] | components["schemas"]["AddFitCommand"] | components["schemas"]["AddCorrelationCommand"] | components["schemas"]["CompareGroupsCommand"] | components["schemas"]["AddReferenceLineCommand"] | components["schemas"]["AddTextCommand"] | components["schemas"]["ShowCountsCommand"] | components["schemas"]["AddGeomCommand"] | components["schemas"]["ChooseSheetCommand"] | components["schemas"]["JoinTableCommand"] | components["schemas"]["PivotLongerCommand"] | components["schemas"]["PivotWiderCommand"] | components["schemas"]["SummarizeRowsCommand"] | components["schemas"]["AddPanelCommand"] | components["schemas"]["SelectPanelCommand"] | components["schemas"]["RemovePanelCommand"] | components["schemas"]["ArrangePanelsCommand"] | components["schemas"]["DescribeTableCommand"] | components["schemas"]["GetColumnStatisticsCommand"] | components["schemas"]["CountRowsCommand"] | components["schemas"]["GetCorrelationCommand"] | components["schemas"]["PlotVolcanoCommand"] | components["schemas"]["PlotMaCommand"] | components["schemas"]["SetThresholdsCommand"] | components["schemas"]["PlotEnrichmentCommand"] | components["schemas"]["PlotManhattanCommand"] | components["schemas"]["PlotQqCommand"] | components["schemas"]["PlotSurvivalCommand"] | components["schemas"]["PlotForestCommand"] | components["schemas"]["FilterRowsCommand"] | components["schemas"]["ClearStepsCommand"] | components["schemas"]["SortRowsCommand"] | components["schemas"]["KeepTopCommand"] | components["schemas"]["PlotTableCommand"];
+        Command: components["schemas"]["SetTitleCommand"] | components["schemas"]["SetBackgroundCommand"] | components["schemas"]["SetSizeCommand"] | components["schemas"]["SwitchToCommand"] | components["schemas"]["MakePanelCommand"] | components["schemas"]["UndoCommand"] | components["schemas"]["RedoCommand"] | components["schemas"]["OpenDatasetCommand"] | components["schemas"]["SelectFieldCommand"] | components["schemas"]["SetTimeCommand"] | components["schemas"]["CropCommand"] | components["schemas"]["SetSpacingCommand"] | components["schemas"]["SetUnitsCommand"] | components["schemas"]["TurntableCommand"] | components["schemas"]["AnimateTimeCommand"] | components["schemas"]["AnnotateCommand"] | components["schemas"]["SetExaggerationCommand"] | components["schemas"]["SetViewCommand"] | components["schemas"]["RotateCommand"] | components["schemas"]["ZoomCommand"] | components["schemas"]["SetUpCommand"] | components["schemas"]["SetProjectionCommand"] | components["schemas"]["SetCameraCommand"] | components["schemas"]["ResetCameraCommand"] | components["schemas"]["GetCatalogStatisticsCommand"] | components["schemas"]["ListGroupsCommand"] | components["schemas"]["SearchCatalogCommand"] | components["schemas"]["RecommendDatasetsCommand"] | components["schemas"]["ResolveDatasetCommand"] | components["schemas"]["SetStyleCommand"] | components["schemas"]["AddSliceCommand"] | components["schemas"]["MoveSliceCommand"] | components["schemas"]["ClipCommand"] | components["schemas"]["UnclipCommand"] | components["schemas"]["ListMaterialsCommand"] | components["schemas"]["AddBoundariesCommand"] | components["schemas"]["GetSimilarityMapCommand"] | components["schemas"]["KeepPiecesCommand"] | components["schemas"]["ShowFeatureCommand"] | components["schemas"]["NameFeatureCommand"] | components["schemas"]["ExplainIsovalueCommand"] | components["schemas"]["AddStreamlinesCommand"] | components["schemas"]["AddGlyphsCommand"] | components["schemas"]["AddIsosurfaceCommand"] | components["schemas"]["AddIsovolumeCommand"] | components["schemas"]["AddSurfaceCommand"] | components["schemas"]["AddLabelsCommand"] | components["schemas"]["SetIsovalueCommand"] | components["schemas"]["SetValueRangeCommand"] | components["schemas"]["AddVolumeCommand"] | components["schemas"]["SetTransferFunctionCommand"] | components["schemas"]["ShowDataCommand"] | components["schemas"]["ShowLayerCommand"] | components["schemas"]["HideLayerCommand"] | components["schemas"]["RemoveLayerCommand"] | components["schemas"]["ResetCommand"] | components["schemas"]["GetProfileCommand"] | components["schemas"]["ListDatasetsCommand"] | components["schemas"]["DescribeCommand"] | components["schemas"]["ListLabelsCommand"] | components["schemas"]["ListLayersCommand"] | components["schemas"]["GetHistogramCommand"] | components["schemas"]["SetResolutionCommand"] | components["schemas"]["ReadDataCommand"] | components["schemas"]["GetStatisticsCommand"] | components["schemas"]["DescribePictureCommand"] | components["schemas"]["FindFeatureCommand"] | components["schemas"]["AddModuleCommand"] | components["schemas"]["SetParametersCommand"] | components["schemas"]["AnswerCommand"] | components["schemas"]["AskDocumentsCommand"] | components["schemas"]["KeepFindingsCommand"] | components["schemas"]["ShowFindingCommand"] | components["schemas"]["ExportCommand"] | components["schemas"]["DeriveFieldCommand"] | components["schemas"]["ConvertUnitsCommand"] | components["schemas"]["SmoothFieldCommand"] | components["schemas"]["NameFieldCommand"] | components["schemas"]["ShowChannelsCommand"] | components["schemas"]["OutlineLabelsCommand"] | components["schemas"]["CountSaturatedCommand"] | components["schemas"]["SetConventionCommand"] | components["schemas"]["TileSlicesCommand"] | components["schemas"]["AddRulerCommand"] | components["schemas"]["RemoveRulersCommand"] | components["schemas"]["SetSlabCommand"] | components["schemas"]["GetWindowCommand"] | components["schemas"]["FindExtremaCommand"] | components["schemas"]["MeasureObjectsCommand"] | components["schemas"]["GetValueCommand"] | components["schemas"]["MeasureOverTimeCommand"] | components["schemas"]["TrackFeatureCommand"] | components["schemas"]["GetHovmollerCommand"] | components["schemas"]["SetMapCommand"] | components["schemas"]["AddContoursCommand"] | components["schemas"]["SelectRegionCommand"] | components["schemas"]["SetLevelCommand"] | components["schemas"]["SetSectionCommand"] | components["schemas"]["GetTransectCommand"] | components["schemas"]["ListBlocksCommand"] | components["schemas"]["ShowBlocksCommand"] | components["schemas"]["HideBlocksCommand"] | components["schemas"]["AddVorticesCommand"] | components["schemas"]["IntegrateCommand"] | components["schemas"]["WarpByVectorCommand"] | components["schemas"]["SelectRunsCommand"] | components["schemas"]["SummarizeRunsCommand"] | components["schemas"]["CheckRunsCommand"] | components["schemas"]["OverlayHistogramsCommand"] | components["schemas"]["OpenRunCommand"] | components["schemas"]["ShowSmallMultiplesCommand"] | components["schemas"]["ShowDifferenceCommand"] | components["schemas"]["TitleWithAnswerCommand"] | components["schemas"]["KeepReplayCommand"] | components["schemas"]["PlotScatterCommand"] | components["schemas"]["PlotLineCommand"] | components["schemas"]["PlotBarCommand"] | components["schemas"]["PlotMeansCommand"] | components["schemas"]["PlotPieCommand"] | components["schemas"]["PlotHistogramCommand"] | components["schemas"]["PlotDensityCommand"] | components["schemas"]["PlotBoxCommand"] | components["schemas"]["PlotViolinCommand"] | components["schemas"]["PlotRaincloudCommand"] | components["schemas"]["PlotStripCommand"] | components["schemas"]["PlotRidgelineCommand"] | components["schemas"]["DeriveColumnCommand"] | components["schemas"]["TransformColumnCommand"] | components["schemas"]["CategorizeRowsCommand"] | components["schemas"]["BinColumnCommand"] | components["schemas"]["RecodeValuesCommand"] | components["schemas"]["RenameColumnCommand"] | components["schemas"]["ClusterRowsCommand"] | components["schemas"]["PlotScriptCommand"] | components["schemas"]["MapColumnCommand"] | components["schemas"]["SetFacetsCommand"] | components["schemas"]["SetColorsCommand"] | components["schemas"]["StylePartCommand"] | components["schemas"]["ShowPartCommand"] | components["schemas"]["SetErrorBarsCommand"] | components["schemas"]["OrderLevelsCommand"] | components["schemas"]["SetAxisCommand"] | components["schemas"]["SetLegendCommand"] | components["schemas"]["SetThemeCommand"] | components["schemas"]["SetSubtitleCommand"] | components["schemas"]["SetCaptionCommand"] | components["schemas"]["SetCoordinatesCommand"] | components["schemas"]["PlotHeatmapCommand"] | components["schemas"]["PlotCorrelationCommand"] | components["schemas"]["PlotPcaCommand"] | components["schemas"]["PlotVennCommand"] | components["schemas"]["LabelPointsCommand"] | components["schemas"]["HighlightPointsCommand"] | components["schemas"]["AddFitCommand"] | components["schemas"]["AddCorrelationCommand"] | components["schemas"]["CompareGroupsCommand"] | components["schemas"]["AddReferenceLineCommand"] | components["schemas"]["AddTextCommand"] | components["schemas"]["ShowCountsCommand"] | components["schemas"]["AddGeomCommand"] | components["schemas"]["ChooseSheetCommand"] | components["schemas"]["JoinTableCommand"] | components["schemas"]["PivotLongerCommand"] | components["schemas"]["PivotWiderCommand"] | components["schemas"]["SummarizeRowsCommand"] | components["schemas"]["AddPanelCommand"] | components["schemas"]["SelectPanelCommand"] | components["schemas"]["RemovePanelCommand"] | components["schemas"]["ArrangePanelsCommand"] | components["schemas"]["DescribeTableCommand"] | components["schemas"]["GetColumnStatisticsCommand"] | components["schemas"]["CountRowsCommand"] | components["schemas"]["GetCorrelationCommand"] | components["schemas"]["PlotVolcanoCommand"] | components["schemas"]["PlotMaCommand"] | components["schemas"]["SetThresholdsCommand"] | components["schemas"]["PlotEnrichmentCommand"] | components["schemas"]["PlotManhattanCommand"] | components["schemas"]["PlotQqCommand"] | components["schemas"]["PlotSurvivalCommand"] | components["schemas"]["PlotForestCommand"] | components["schemas"]["FilterRowsCommand"] | components["schemas"]["ClearStepsCommand"] | components["schemas"]["SortRowsCommand"] | components["schemas"]["KeepTopCommand"] | components["schemas"]["PlotTableCommand"];
         /**
          * CompareGroups
          * @description Significance brackets between groups, with the test and its correction named beneath.
@@ -2461,6 +2768,63 @@ export interface components {
             /** Painted By */
             painted_by: number | null;
         };
+        /**
+         * Convert
+         * @description A field in other units.
+         */
+        "Convert-Input": {
+            /** Of */
+            of: string | number | components["schemas"]["ocula__state__derived__Call-Input"] | components["schemas"]["Convert-Input"] | components["schemas"]["Smooth-Input"] | components["schemas"]["Reduce-Input"] | components["schemas"]["Other-Input"];
+            /** Units */
+            units: string;
+            /**
+             * Given
+             * @default
+             */
+            given?: string;
+        };
+        /**
+         * Convert
+         * @description A field in other units.
+         */
+        "Convert-Output": {
+            /** Of */
+            of: string | number | components["schemas"]["ocula__state__derived__Call-Output"] | components["schemas"]["Convert-Output"] | components["schemas"]["Smooth-Output"] | components["schemas"]["Reduce-Output"] | components["schemas"]["Other-Output"];
+            /** Units */
+            units: string;
+            /**
+             * Given
+             * @default
+             */
+            given: string;
+        };
+        /**
+         * ConvertUnits
+         * @description Show a field in other units. Its layers follow, with their isovalues and colour ranges.
+         */
+        ConvertUnits: {
+            /** Field */
+            field?: string | null;
+            /** Units */
+            units: string;
+            /**
+             * Given
+             * @default
+             */
+            given?: string;
+        };
+        /**
+         * ConvertUnitsCommand
+         * @description Show a field in other units. Its layers follow, with their isovalues and colour ranges.
+         */
+        ConvertUnitsCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "convert_units";
+            parameters: components["schemas"]["ConvertUnits"];
+        };
         /** Coordinates */
         Coordinates: {
             /**
@@ -2524,6 +2888,11 @@ export interface components {
              * @default []
              */
             names: components["schemas"]["Name"][];
+            /**
+             * Derived
+             * @default []
+             */
+            derived: components["schemas"]["Derived"][];
         };
         /**
          * Correlate
@@ -2586,9 +2955,9 @@ export interface components {
              */
             step: "correlation_test";
             /** X */
-            x: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+            x: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
             /** Y */
-            y: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+            y: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
             /**
              * Method
              * @default pearson
@@ -2616,7 +2985,7 @@ export interface components {
          */
         CountRows: {
             /** Where */
-            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | null;
+            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | null;
             /**
              * By
              * @default []
@@ -2636,6 +3005,91 @@ export interface components {
              */
             action: "count_rows";
             parameters: components["schemas"]["CountRows"];
+        };
+        /**
+         * CountSaturated
+         * @description Count the voxels, or the objects, that reach the top of the detector's range.
+         */
+        CountSaturated: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /** Low */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /**
+             * Strict
+             * @default false
+             */
+            strict?: boolean;
+            /** Labels */
+            labels?: (number | string)[] | null;
+            /** Feature */
+            feature?: string | null;
+            /** Layer */
+            layer?: number | null;
+            /**
+             * Pieces
+             * @default []
+             */
+            pieces?: number[];
+            /** Box */
+            box?: [
+                [
+                    number | null,
+                    number | null
+                ],
+                [
+                    number | null,
+                    number | null
+                ],
+                [
+                    number | null,
+                    number | null
+                ]
+            ] | null;
+            /**
+             * Box Unit
+             * @default index
+             * @enum {string}
+             */
+            box_unit?: "index" | "world" | "fraction";
+            /** Center */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+            /** Radius */
+            radius?: number | null;
+            /** Mask Source */
+            mask_source?: string | null;
+            /** Mask Field */
+            mask_field?: string | null;
+            found?: components["schemas"]["Feature"] | null;
+            /**
+             * Objects
+             * @default false
+             */
+            objects?: boolean;
+        };
+        /**
+         * CountSaturatedCommand
+         * @description Count the voxels, or the objects, that reach the top of the detector's range.
+         */
+        CountSaturatedCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "count_saturated";
+            parameters: components["schemas"]["CountSaturated"];
         };
         /**
          * Crop
@@ -2809,7 +3263,7 @@ export interface components {
             /** Name */
             name: string;
             /** Value */
-            value: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+            value: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
             /**
              * By
              * @default []
@@ -2822,7 +3276,7 @@ export interface components {
          */
         DeriveColumn: {
             /** Value */
-            value: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"];
+            value: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"];
             /** Name */
             name?: string | null;
             /**
@@ -2842,6 +3296,39 @@ export interface components {
              */
             action: "derive_column";
             parameters: components["schemas"]["DeriveColumn"];
+        };
+        /**
+         * DeriveField
+         * @description Compute a field from others: arithmetic, vorticity, a gradient, a mean over time. It is
+         *     then used by its name, like any field; nothing is drawn.
+         */
+        DeriveField: {
+            /** Formula */
+            formula: string | number | components["schemas"]["ocula__state__derived__Call-Input"] | components["schemas"]["Convert-Input"] | components["schemas"]["Smooth-Input"] | components["schemas"]["Reduce-Input"] | components["schemas"]["Other-Input"];
+            /** Name */
+            name?: string | null;
+            /** Source */
+            source?: string | null;
+        };
+        /**
+         * DeriveFieldCommand
+         * @description Compute a field from others: arithmetic, vorticity, a gradient, a mean over time. It is
+         *     then used by its name, like any field; nothing is drawn.
+         */
+        DeriveFieldCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "derive_field";
+            parameters: components["schemas"]["DeriveField"];
+        };
+        /** Derived */
+        Derived: {
+            /** Name */
+            name: string;
+            /** Formula */
+            formula: string | number | components["schemas"]["ocula__state__derived__Call-Output"] | components["schemas"]["Convert-Output"] | components["schemas"]["Smooth-Output"] | components["schemas"]["Reduce-Output"] | components["schemas"]["Other-Output"];
         };
         /**
          * Describe
@@ -2897,7 +3384,7 @@ export interface components {
          */
         DescribeTable: {
             /** Where */
-            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | null;
+            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | null;
         };
         /**
          * DescribeTableCommand
@@ -3054,6 +3541,46 @@ export interface components {
              * @default 12
              */
             steps?: number;
+        };
+        /**
+         * Export
+         * @description Write the surfaces as STL, PLY or glTF, or the data as VTI for ParaView.
+         */
+        Export: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /**
+             * Format
+             * @enum {string}
+             */
+            format: "stl" | "ply" | "gltf" | "glb" | "vti";
+            /** Name */
+            name?: string | null;
+            /** Layers */
+            layers?: number[] | null;
+            /**
+             * Closed
+             * @default false
+             */
+            closed?: boolean;
+        };
+        /**
+         * ExportCommand
+         * @description Write the surfaces as STL, PLY or glTF, or the data as VTI for ParaView.
+         */
+        ExportCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "export";
+            parameters: components["schemas"]["Export"];
         };
         /**
          * Facets
@@ -3257,6 +3784,7 @@ export interface components {
              */
             repairs: components["schemas"]["Repairs"];
             program: components["schemas"]["Program-Output"] | null;
+            picture: components["schemas"]["Scene"] | null;
             /**
              * Revision
              * @default 0
@@ -3310,7 +3838,7 @@ export interface components {
              */
             step: "filter";
             /** Keep */
-            keep: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+            keep: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
         };
         /**
          * FilterRows
@@ -3318,7 +3846,7 @@ export interface components {
          */
         FilterRows: {
             /** Where */
-            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | null;
+            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | null;
             /**
              * Values
              * @default []
@@ -3724,7 +4252,7 @@ export interface components {
          */
         GetColumnStatistics: {
             /** Where */
-            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | null;
+            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | null;
             /** Column */
             column: string;
             /**
@@ -3751,7 +4279,7 @@ export interface components {
          */
         GetCorrelation: {
             /** Where */
-            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | null;
+            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | null;
             /** X */
             x: string;
             /** Y */
@@ -3808,6 +4336,94 @@ export interface components {
              */
             action: "get_histogram";
             parameters: components["schemas"]["GetHistogram"];
+        };
+        /**
+         * GetHovmoller
+         * @description Chart time against longitude, latitude or level, as means over the rest of a box.
+         */
+        GetHovmoller: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /** Low */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /**
+             * Strict
+             * @default false
+             */
+            strict?: boolean;
+            /** Labels */
+            labels?: (number | string)[] | null;
+            /** Feature */
+            feature?: string | null;
+            /** Layer */
+            layer?: number | null;
+            /**
+             * Pieces
+             * @default []
+             */
+            pieces?: number[];
+            /** Box */
+            box?: [
+                [
+                    number | null,
+                    number | null
+                ],
+                [
+                    number | null,
+                    number | null
+                ],
+                [
+                    number | null,
+                    number | null
+                ]
+            ] | null;
+            /**
+             * Box Unit
+             * @default index
+             * @enum {string}
+             */
+            box_unit?: "index" | "world" | "fraction";
+            /** Center */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+            /** Radius */
+            radius?: number | null;
+            /** Mask Source */
+            mask_source?: string | null;
+            /** Mask Field */
+            mask_field?: string | null;
+            found?: components["schemas"]["Feature"] | null;
+            /** Steps */
+            steps?: number[] | null;
+            /**
+             * Axis
+             * @default longitude
+             * @enum {string}
+             */
+            axis?: "longitude" | "latitude" | "level";
+        };
+        /**
+         * GetHovmollerCommand
+         * @description Chart time against longitude, latitude or level, as means over the rest of a box.
+         */
+        GetHovmollerCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "get_hovmoller";
+            parameters: components["schemas"]["GetHovmoller"];
         };
         /**
          * GetProfile
@@ -4010,6 +4626,44 @@ export interface components {
             parameters: components["schemas"]["GetStatistics"];
         };
         /**
+         * GetTransect
+         * @description Chart the values between two places, at every level: along a parallel or a meridian, or else
+         *     along the great circle.
+         */
+        GetTransect: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /** Start */
+            start: [
+                number,
+                number
+            ];
+            /** End */
+            end: [
+                number,
+                number
+            ];
+        };
+        /**
+         * GetTransectCommand
+         * @description Chart the values between two places, at every level: along a parallel or a meridian, or else
+         *     along the great circle.
+         */
+        GetTransectCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "get_transect";
+            parameters: components["schemas"]["GetTransect"];
+        };
+        /**
          * GetValue
          * @description Give the value at a point.
          */
@@ -4040,6 +4694,26 @@ export interface components {
              */
             action: "get_value";
             parameters: components["schemas"]["GetValue"];
+        };
+        /**
+         * GetWindow
+         * @description Give the width and the level of a slice's or a projection's colours.
+         */
+        GetWindow: {
+            /** Layers */
+            layers?: number[] | null;
+        };
+        /**
+         * GetWindowCommand
+         * @description Give the width and the level of a slice's or a projection's colours.
+         */
+        GetWindowCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "get_window";
+            parameters: components["schemas"]["GetWindow"];
         };
         /** Glyphs */
         "Glyphs-Input": {
@@ -4079,6 +4753,11 @@ export interface components {
              */
             log_scale?: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -4091,6 +4770,8 @@ export interface components {
              * @default 1
              */
             scale?: number;
+            /** On */
+            on?: number | null;
         };
         /** Glyphs */
         "Glyphs-Output": {
@@ -4130,6 +4811,11 @@ export interface components {
              */
             log_scale: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -4142,6 +4828,8 @@ export interface components {
              * @default 1
              */
             scale: number;
+            /** On */
+            on: number | null;
         };
         /** Group */
         Group: {
@@ -4208,7 +4896,7 @@ export interface components {
              */
             log: boolean;
             /** Top */
-            top: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"] | null;
+            top: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"] | null;
             /**
              * Free
              * @default false
@@ -4278,6 +4966,26 @@ export interface components {
             linkage: "complete" | "average" | "single" | "ward";
         };
         /**
+         * HideBlocks
+         * @description Hide blocks or boundary patches by name.
+         */
+        HideBlocks: {
+            /** Blocks */
+            blocks: string[];
+        };
+        /**
+         * HideBlocksCommand
+         * @description Hide blocks or boundary patches by name.
+         */
+        HideBlocksCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "hide_blocks";
+            parameters: components["schemas"]["HideBlocks"];
+        };
+        /**
          * HideLayer
          * @description Hide layers, and keep them for later.
          */
@@ -4300,7 +5008,7 @@ export interface components {
         /** Highlight */
         Highlight: {
             /** Where */
-            where: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+            where: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
             /** Color */
             color: string | null;
         };
@@ -4310,7 +5018,7 @@ export interface components {
          */
         HighlightPoints: {
             /** Where */
-            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | null;
+            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | null;
             /**
              * Names
              * @default []
@@ -4347,6 +5055,82 @@ export interface components {
              * @default false
              */
             stacked: boolean;
+        };
+        /**
+         * Integrate
+         * @description Integrate a field over a slice, a surface, a patch or the volume; or find a flow rate.
+         */
+        Integrate: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /** Index */
+            index?: number | null;
+            /** Position */
+            position?: number | null;
+            /** Fraction */
+            fraction?: number | null;
+            /** Normal */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /** Origin */
+            origin?: [
+                number,
+                number,
+                number
+            ] | null;
+            /** Axis */
+            axis?: ("x" | "y" | "z" | "sagittal" | "coronal" | "axial") | null;
+            /** Layer */
+            layer?: number | null;
+            /**
+             * Blocks
+             * @default []
+             */
+            blocks?: string[];
+            /**
+             * Boundary
+             * @default false
+             */
+            boundary?: boolean;
+            /**
+             * Measures
+             * @default [
+             *       "integral",
+             *       "mean"
+             *     ]
+             */
+            measures?: ("integral" | "mean" | "flux" | "flow_mean" | "drop" | "force" | "size" | "min" | "max" | "std")[];
+            /**
+             * Over Time
+             * @default false
+             */
+            over_time?: boolean;
+            /**
+             * Every Field
+             * @default false
+             */
+            every_field?: boolean;
+        };
+        /**
+         * IntegrateCommand
+         * @description Integrate a field over a slice, a surface, a patch or the volume; or find a flow rate.
+         */
+        IntegrateCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "integrate";
+            parameters: components["schemas"]["Integrate"];
         };
         /** Intent */
         Intent: {
@@ -4512,6 +5296,11 @@ export interface components {
              */
             log_scale?: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -4525,6 +5314,8 @@ export interface components {
              * @default
              */
             reason?: string;
+            /** On */
+            on?: number | null;
         };
         /** Isosurface */
         "Isosurface-Output": {
@@ -4564,6 +5355,11 @@ export interface components {
              */
             log_scale: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -4577,6 +5373,8 @@ export interface components {
              * @default
              */
             reason: string;
+            /** On */
+            on: number | null;
         };
         /** Isovolume */
         "Isovolume-Input": {
@@ -4615,6 +5413,11 @@ export interface components {
              * @default false
              */
             log_scale?: boolean;
+            /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
             /**
              * Style
              * @default surface
@@ -4665,6 +5468,11 @@ export interface components {
              * @default false
              */
             log_scale: boolean;
+            /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
             /**
              * Style
              * @default surface
@@ -4769,7 +5577,7 @@ export interface components {
             /** Time */
             time: string;
             /** Event */
-            event: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+            event: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
             /**
              * By
              * @default []
@@ -4853,6 +5661,39 @@ export interface components {
             parameters: components["schemas"]["KeepPieces"];
         };
         /**
+         * KeepReplay
+         * @description Keep what came of doing the same for other files. `Study.replay` applies this.
+         */
+        KeepReplay: {
+            /** Summary */
+            summary: string;
+            /** Results */
+            results: {
+                [key: string]: unknown;
+            }[];
+            /** Rows */
+            rows: {
+                [key: string]: unknown;
+            }[];
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings?: string[];
+        };
+        /**
+         * KeepReplayCommand
+         * @description Keep what came of doing the same for other files. `Study.replay` applies this.
+         */
+        KeepReplayCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "keep_replay";
+            parameters: components["schemas"]["KeepReplay"];
+        };
+        /**
          * KeepTop
          * @description Keeps the top rows by a column or formula, or with `of` the top categories by their mean.
          */
@@ -4860,7 +5701,7 @@ export interface components {
             /** Count */
             count: number;
             /** By */
-            by?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | string | null;
+            by?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | string | null;
             /** Largest */
             largest?: boolean | null;
             /**
@@ -4921,6 +5762,11 @@ export interface components {
              */
             log_scale?: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -4968,6 +5814,11 @@ export interface components {
              */
             log_scale: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -4987,13 +5838,13 @@ export interface components {
             /** Top */
             top?: number | null;
             /** By */
-            by?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | string | null;
+            by?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | string | null;
             /** Largest */
             largest?: boolean | null;
             /** Direction */
             direction?: ("each" | "up" | "down" | "overall") | null;
             /** Where */
-            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Input"] | null;
+            where?: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"] | null;
             /**
              * Names
              * @default []
@@ -5021,7 +5872,7 @@ export interface components {
             /** Top */
             top: number | null;
             /** By */
-            by: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"] | null;
+            by: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"] | null;
             /**
              * Largest
              * @default true
@@ -5030,9 +5881,9 @@ export interface components {
             /** Direction */
             direction: ("each" | "up" | "down" | "overall") | null;
             /** Where */
-            where: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"] | null;
+            where: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"] | null;
             /** Names */
-            names: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"] | null;
+            names: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"] | null;
             /** Boxed */
             boxed: boolean | null;
         };
@@ -5076,6 +5927,11 @@ export interface components {
              * @default false
              */
             log_scale?: boolean;
+            /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
             /**
              * Style
              * @default surface
@@ -5128,6 +5984,11 @@ export interface components {
              * @default false
              */
             log_scale: boolean;
+            /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
             /**
              * Style
              * @default surface
@@ -5298,6 +6159,23 @@ export interface components {
             area: boolean;
         };
         /**
+         * ListBlocks
+         * @description List a mesh's blocks and boundary patches.
+         */
+        ListBlocks: Record<string, never>;
+        /**
+         * ListBlocksCommand
+         * @description List a mesh's blocks and boundary patches.
+         */
+        ListBlocksCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "list_blocks";
+            parameters: components["schemas"]["ListBlocks"];
+        };
+        /**
          * ListDatasets
          * @description List and count the datasets in the folder.
          */
@@ -5456,7 +6334,7 @@ export interface components {
             /** Time */
             time: string;
             /** Event */
-            event: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+            event: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
             /** Group */
             group: string;
             /**
@@ -5464,6 +6342,42 @@ export interface components {
              * @default []
              */
             by: string[];
+        };
+        /**
+         * MakePanel
+         * @description Make the present picture or plot, or another study's, a lettered panel of the figure.
+         */
+        MakePanel: {
+            /** Letter */
+            letter?: string | null;
+            /**
+             * Replace
+             * @default false
+             */
+            replace?: boolean;
+            /**
+             * New Figure
+             * @default false
+             */
+            new_figure?: boolean;
+            /** Study */
+            study?: string | null;
+            /** Content */
+            content?: {
+                [key: string]: unknown;
+            } | null;
+        };
+        /**
+         * MakePanelCommand
+         * @description Make the present picture or plot, or another study's, a lettered panel of the figure.
+         */
+        MakePanelCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "make_panel";
+            parameters: components["schemas"]["MakePanel"];
         };
         /** Manhattan */
         Manhattan: {
@@ -5482,6 +6396,29 @@ export interface components {
             p_threshold: number | null;
             /** Suggestive */
             suggestive: number | null;
+        };
+        /**
+         * Map
+         * @description What is None follows from the data.
+         */
+        Map: {
+            /** Projection */
+            projection: ("robinson" | "mollweide" | "equal_earth" | "plate_carree" | "mercator" | "orthographic" | "north_polar_stereographic" | "south_polar_stereographic" | "lambert_conformal" | "albers") | null;
+            /** Central Longitude */
+            central_longitude: number | null;
+            /** Central Latitude */
+            central_latitude: number | null;
+            /** Land */
+            land: string | null;
+            /**
+             * Filled
+             * @default false
+             */
+            filled: boolean;
+            /** Bands */
+            bands: number | null;
+            /** Interval */
+            interval: number | null;
         };
         /**
          * MapColumn
@@ -5579,7 +6516,7 @@ export interface components {
              * Measures
              * @default []
              */
-            measures?: ("volume" | "voxels" | "area" | "center" | "diameter" | "length" | "extents" | "shape" | "sphericity" | "mean" | "min" | "max" | "distance")[];
+            measures?: ("volume" | "voxels" | "area" | "center" | "diameter" | "length" | "extents" | "shape" | "sphericity" | "mean" | "min" | "max" | "sum" | "median" | "std" | "distance")[];
             /**
              * By Measure
              * @default false
@@ -5612,6 +6549,11 @@ export interface components {
             corners?: boolean;
             /** Unit */
             unit?: ("km" | "m" | "cm" | "mm" | "µm" | "nm" | "Å" | "l" | "ml" | "µl") | null;
+            /**
+             * Channels
+             * @default []
+             */
+            channels?: string[];
         };
         /**
          * MeasureObjectsCommand
@@ -5802,6 +6744,11 @@ export interface components {
              */
             log_scale?: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -5855,6 +6802,11 @@ export interface components {
              */
             log_scale: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -5869,7 +6821,7 @@ export interface components {
         };
         /**
          * MoveSlice
-         * @description Move a slice, or turn it to another axis.
+         * @description Move a slice and all that lies over it, or turn it to another axis.
          */
         MoveSlice: {
             /** Layers */
@@ -5899,7 +6851,7 @@ export interface components {
         };
         /**
          * MoveSliceCommand
-         * @description Move a slice, or turn it to another axis.
+         * @description Move a slice and all that lies over it, or turn it to another axis.
          */
         MoveSliceCommand: {
             /**
@@ -5965,6 +6917,28 @@ export interface components {
              */
             action: "name_feature";
             parameters: components["schemas"]["NameFeature"];
+        };
+        /**
+         * NameField
+         * @description Give a derived field another name.
+         */
+        NameField: {
+            /** Field */
+            field?: string | null;
+            /** Name */
+            name: string;
+        };
+        /**
+         * NameFieldCommand
+         * @description Give a derived field another name.
+         */
+        NameFieldCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "name_field";
+            parameters: components["schemas"]["NameField"];
         };
         /**
          * OpenDataset
@@ -6056,7 +7030,7 @@ export interface components {
              */
             levels: (boolean | number | string)[];
             /** By */
-            by: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"] | null;
+            by: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"] | null;
             /**
              * Descending
              * @default false
@@ -6125,6 +7099,64 @@ export interface components {
              * @default false
              */
             descending: boolean;
+        };
+        /**
+         * Other
+         * @description A field of another local dataset, by default its first, resampled onto this one's grid.
+         */
+        "Other-Input": {
+            /** Source */
+            source: string;
+            /** Field */
+            field?: string | null;
+        };
+        /**
+         * Other
+         * @description A field of another local dataset, by default its first, resampled onto this one's grid.
+         */
+        "Other-Output": {
+            /** Source */
+            source: string;
+            /** Field */
+            field: string | null;
+        };
+        /**
+         * OutlineLabels
+         * @description Draw the outlines of labels on each slice or projection, which they then follow.
+         */
+        OutlineLabels: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /**
+             * Labels
+             * @default []
+             */
+            labels?: (number | string)[];
+            /** Color */
+            color?: string | null;
+            /**
+             * Filled
+             * @default false
+             */
+            filled?: boolean;
+        };
+        /**
+         * OutlineLabelsCommand
+         * @description Draw the outlines of labels on each slice or projection, which they then follow.
+         */
+        OutlineLabelsCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "outline_labels";
+            parameters: components["schemas"]["OutlineLabels"];
         };
         /**
          * Outlines
@@ -6359,6 +7391,7 @@ export interface components {
              */
             repairs: components["schemas"]["Repairs"];
             program: components["schemas"]["Program-Output"] | null;
+            picture: components["schemas"]["Scene"] | null;
         };
         /** Pca */
         Pca: {
@@ -7419,6 +8452,8 @@ export interface components {
              * @default []
              */
             plan?: string[];
+            /** Plugin */
+            plugin?: string | null;
         };
         /** Program */
         "Program-Output": {
@@ -7433,6 +8468,8 @@ export interface components {
              * @default []
              */
             plan: string[];
+            /** Plugin */
+            plugin: string | null;
         };
         /** ProgressEvent */
         ProgressEvent: {
@@ -7789,6 +8826,78 @@ export interface components {
             action: "redo";
             parameters: components["schemas"]["Redo"];
         };
+        /**
+         * Reduce
+         * @description A statistic at each place over time, or along an axis. An anomaly is the field less its
+         *     mean.
+         */
+        "Reduce-Input": {
+            /** Of */
+            of: string | number | components["schemas"]["ocula__state__derived__Call-Input"] | components["schemas"]["Convert-Input"] | components["schemas"]["Smooth-Input"] | components["schemas"]["Reduce-Input"] | components["schemas"]["Other-Input"];
+            /**
+             * Statistic
+             * @enum {string}
+             */
+            statistic: "mean" | "min" | "max" | "sum" | "std" | "median" | "trend" | "integral" | "anomaly";
+            /**
+             * Over
+             * @default time
+             * @enum {string}
+             */
+            over?: "time" | "x" | "y" | "z" | "space";
+            /** First */
+            first?: number | string | null;
+            /** Last */
+            last?: number | string | null;
+            /**
+             * Months
+             * @default []
+             */
+            months?: number[];
+            /**
+             * By Month
+             * @default false
+             */
+            by_month?: boolean;
+            /** Running */
+            running?: number | null;
+        };
+        /**
+         * Reduce
+         * @description A statistic at each place over time, or along an axis. An anomaly is the field less its
+         *     mean.
+         */
+        "Reduce-Output": {
+            /** Of */
+            of: string | number | components["schemas"]["ocula__state__derived__Call-Output"] | components["schemas"]["Convert-Output"] | components["schemas"]["Smooth-Output"] | components["schemas"]["Reduce-Output"] | components["schemas"]["Other-Output"];
+            /**
+             * Statistic
+             * @enum {string}
+             */
+            statistic: "mean" | "min" | "max" | "sum" | "std" | "median" | "trend" | "integral" | "anomaly";
+            /**
+             * Over
+             * @default time
+             * @enum {string}
+             */
+            over: "time" | "x" | "y" | "z" | "space";
+            /** First */
+            first: number | string | null;
+            /** Last */
+            last: number | string | null;
+            /**
+             * Months
+             * @default []
+             */
+            months: number[];
+            /**
+             * By Month
+             * @default false
+             */
+            by_month: boolean;
+            /** Running */
+            running: number | null;
+        };
         /** ReferenceImage */
         ReferenceImage: {
             /** Reference */
@@ -7850,6 +8959,23 @@ export interface components {
              */
             action: "remove_panel";
             parameters: components["schemas"]["RemovePanel"];
+        };
+        /**
+         * RemoveRulers
+         * @description Take away every ruler.
+         */
+        RemoveRulers: Record<string, never>;
+        /**
+         * RemoveRulersCommand
+         * @description Take away every ruler.
+         */
+        RemoveRulersCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "remove_rulers";
+            parameters: components["schemas"]["RemoveRulers"];
         };
         /** Rename */
         Rename: {
@@ -8090,6 +9216,24 @@ export interface components {
             action: "rotate";
             parameters: components["schemas"]["Rotate"];
         };
+        /**
+         * Ruler
+         * @description A line that is drawn with its length.
+         */
+        Ruler: {
+            /** Start */
+            start: [
+                number,
+                number,
+                number
+            ];
+            /** End */
+            end: [
+                number,
+                number,
+                number
+            ];
+        };
         /** Sample */
         Sample: {
             /** Name */
@@ -8220,8 +9364,15 @@ export interface components {
             clips: components["schemas"]["Plane"][];
             /** Exaggeration */
             exaggeration: number | null;
+            /** Frame */
+            frame: ("RAS" | "LPS") | null;
+            /** Convention */
+            convention: ("radiological" | "neurological") | null;
+            tiles: components["schemas"]["Tiles"] | null;
+            warp: components["schemas"]["Warp"] | null;
             camera: components["schemas"]["Camera"];
             annotations: components["schemas"]["Annotations"];
+            map: components["schemas"]["Map"];
             budget: components["schemas"]["Budget"];
             /**
              * Reads
@@ -8355,6 +9506,36 @@ export interface components {
             parameters: components["schemas"]["SelectPanel"];
         };
         /**
+         * SelectRegion
+         * @description Keep only a named region, or a box of longitude and latitude. With neither, the globe.
+         */
+        SelectRegion: {
+            /** Name */
+            name?: string | null;
+            /** Longitude */
+            longitude?: [
+                number | null,
+                number | null
+            ] | null;
+            /** Latitude */
+            latitude?: [
+                number | null,
+                number | null
+            ] | null;
+        };
+        /**
+         * SelectRegionCommand
+         * @description Keep only a named region, or a box of longitude and latitude. With neither, the globe.
+         */
+        SelectRegionCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "select_region";
+            parameters: components["schemas"]["SelectRegion"];
+        };
+        /**
          * SelectRuns
          * @description Filter or rank runs or time steps by statistics or parameters; later turns mean those.
          */
@@ -8456,6 +9637,11 @@ export interface components {
                     number
                 ]
             ] | null;
+            /**
+             * Blocks
+             * @default []
+             */
+            blocks?: string[];
         };
         /**
          * Selection
@@ -8503,6 +9689,11 @@ export interface components {
                     number
                 ]
             ] | null;
+            /**
+             * Blocks
+             * @default []
+             */
+            blocks: string[];
         };
         /**
          * Seriate
@@ -8718,6 +9909,29 @@ export interface components {
             parameters: components["schemas"]["SetColors"];
         };
         /**
+         * SetConvention
+         * @description Show a patient's left on the picture's right (radiological) or its left (neurological).
+         */
+        SetConvention: {
+            /**
+             * Convention
+             * @enum {string}
+             */
+            convention: "radiological" | "neurological";
+        };
+        /**
+         * SetConventionCommand
+         * @description Show a patient's left on the picture's right (radiological) or its left (neurological).
+         */
+        SetConventionCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "set_convention";
+            parameters: components["schemas"]["SetConvention"];
+        };
+        /**
          * SetCoordinates
          * @description Lays the plot on its side, or bends it into a circle. With neither, swaps the axes.
          */
@@ -8875,6 +10089,67 @@ export interface components {
             parameters: components["schemas"]["SetLegend"];
         };
         /**
+         * SetLevel
+         * @description Map and measure one depth, height or pressure level; without any, the surface.
+         */
+        SetLevel: {
+            /** Value */
+            value?: number | null;
+            /**
+             * Units
+             * @default
+             */
+            units?: string;
+            /** Index */
+            index?: number | null;
+            /** By */
+            by?: number | null;
+        };
+        /**
+         * SetLevelCommand
+         * @description Map and measure one depth, height or pressure level; without any, the surface.
+         */
+        SetLevelCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "set_level";
+            parameters: components["schemas"]["SetLevel"];
+        };
+        /**
+         * SetMap
+         * @description Choose a map's projection and centre, the colour of its land, or filled contours.
+         */
+        SetMap: {
+            /** Projection */
+            projection?: ("robinson" | "mollweide" | "equal_earth" | "plate_carree" | "mercator" | "orthographic" | "north_polar_stereographic" | "south_polar_stereographic" | "lambert_conformal" | "albers") | null;
+            /** Central Longitude */
+            central_longitude?: number | null;
+            /** Central Latitude */
+            central_latitude?: number | null;
+            /** Land */
+            land?: string | null;
+            /** Filled */
+            filled?: boolean | null;
+            /** Bands */
+            bands?: number | null;
+            /** Interval */
+            interval?: number | null;
+        };
+        /**
+         * SetMapCommand
+         * @description Choose a map's projection and centre, the colour of its land, or filled contours.
+         */
+        SetMapCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "set_map";
+            parameters: components["schemas"]["SetMap"];
+        };
+        /**
          * SetParameters
          * @description Change parameters of a generated layer or plot, and leave its code as it is.
          */
@@ -8952,6 +10227,28 @@ export interface components {
             parameters: components["schemas"]["SetResolution"];
         };
         /**
+         * SetSection
+         * @description Draw depth or pressure against latitude, or against longitude; with both, their profile.
+         */
+        SetSection: {
+            /** Longitude */
+            longitude?: number | null;
+            /** Latitude */
+            latitude?: number | null;
+        };
+        /**
+         * SetSectionCommand
+         * @description Draw depth or pressure against latitude, or against longitude; with both, their profile.
+         */
+        SetSectionCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "set_section";
+            parameters: components["schemas"]["SetSection"];
+        };
+        /**
          * SetSize
          * @description Set the saved picture's size and resolution. One side alone keeps the proportions.
          */
@@ -8976,6 +10273,32 @@ export interface components {
              */
             action: "set_size";
             parameters: components["schemas"]["SetSize"];
+        };
+        /**
+         * SetSlab
+         * @description Make a slice the maximum (MIP), minimum, mean or sum through a thickness, or thin again.
+         */
+        SetSlab: {
+            /** Layers */
+            layers?: number[] | null;
+            /** Projection */
+            projection?: ("maximum" | "minimum" | "mean" | "sum") | "none" | null;
+            /** Thickness */
+            thickness?: number | ("whole" | "usual") | null;
+            /** Slices */
+            slices?: number | null;
+        };
+        /**
+         * SetSlabCommand
+         * @description Make a slice the maximum (MIP), minimum, mean or sum through a thickness, or thin again.
+         */
+        SetSlabCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "set_slab";
+            parameters: components["schemas"]["SetSlab"];
         };
         /**
          * SetSpacing
@@ -9031,11 +10354,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -9347,6 +10683,115 @@ export interface components {
             cuts: components["schemas"]["Cut"][];
         };
         /**
+         * ShowBlocks
+         * @description Show blocks or boundary patches by name, each in its own colour or all by a field.
+         */
+        ShowBlocks: {
+            /** Name */
+            name?: string | null;
+            /** Color */
+            color?: string | null;
+            /** Opacity */
+            opacity?: number | null;
+            /** Colormap */
+            colormap?: string | null;
+            /**
+             * Reverse
+             * @default false
+             */
+            reverse?: boolean;
+            /** Color By */
+            color_by?: string | null;
+            /** Color Component */
+            color_component?: number | null;
+            /** Color Min */
+            color_min?: number | null;
+            /** Color Max */
+            color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
+            /**
+             * Auto Range
+             * @default false
+             */
+            auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
+            /** Log Scale */
+            log_scale?: boolean | null;
+            /** Style */
+            style?: ("surface" | "wireframe" | "edges" | "points") | null;
+            /** Count */
+            count?: number | null;
+            /** Scale */
+            scale?: number | null;
+            /** Blocks */
+            blocks: string[];
+            /**
+             * Only
+             * @default false
+             */
+            only?: boolean;
+        };
+        /**
+         * ShowBlocksCommand
+         * @description Show blocks or boundary patches by name, each in its own colour or all by a field.
+         */
+        ShowBlocksCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "show_blocks";
+            parameters: components["schemas"]["ShowBlocks"];
+        };
+        /**
+         * ShowChannels
+         * @description Draw a microscope's channels, each in its own colour: added up, or split side by side.
+         */
+        ShowChannels: {
+            /** Source */
+            source?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Component */
+            component?: number | null;
+            /** Time */
+            time?: number | null;
+            /** Channels */
+            channels?: string[] | null;
+            /** Color */
+            color?: string | null;
+            /**
+             * Split
+             * @default false
+             */
+            split?: boolean;
+            /** Series */
+            series?: number | null;
+        };
+        /**
+         * ShowChannelsCommand
+         * @description Draw a microscope's channels, each in its own colour: added up, or split side by side.
+         */
+        ShowChannelsCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "show_channels";
+            parameters: components["schemas"]["ShowChannels"];
+        };
+        /**
          * ShowCounts
          * @description How many rows each group has, such as the up and down genes; with no place, on the plot.
          */
@@ -9400,11 +10845,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -9497,11 +10955,24 @@ export interface components {
             color_min?: number | null;
             /** Color Max */
             color_max?: number | null;
+            /** Window */
+            window?: ("lung" | "bone" | "brain" | "soft tissue" | "mediastinum" | "abdomen" | "liver" | "stroke" | "subdural" | "temporal bone" | "angio") | [
+                number,
+                number
+            ] | null;
+            /** Threshold */
+            threshold?: number | "none" | null;
+            /** Interpolate */
+            interpolate?: boolean | null;
             /**
              * Auto Range
              * @default false
              */
             auto_range?: boolean;
+            /** Saturate */
+            saturate?: number | null;
+            /** Gamma */
+            gamma?: number | null;
             /** Log Scale */
             log_scale?: boolean | null;
             /** Style */
@@ -9664,6 +11135,62 @@ export interface components {
             layers: number[];
         };
         /**
+         * Slab
+         * @description The thickness about a slice that is projected onto it.
+         */
+        "Slab-Input": {
+            /**
+             * Projection
+             * @enum {string}
+             */
+            projection: "maximum" | "minimum" | "mean" | "sum";
+            /** Thickness */
+            thickness?: number | null;
+            /** Region */
+            region?: [
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ]
+            ] | null;
+        };
+        /**
+         * Slab
+         * @description The thickness about a slice that is projected onto it.
+         */
+        "Slab-Output": {
+            /**
+             * Projection
+             * @enum {string}
+             */
+            projection: "maximum" | "minimum" | "mean" | "sum";
+            /** Thickness */
+            thickness: number | null;
+            /** Region */
+            region: [
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ]
+            ] | null;
+        };
+        /**
          * Slice
          * @description A plane of the grid (`axis` and `index`), or any plane (`normal` and `origin`).
          *     A mesh has no indices, so there `axis` only names the normal.
@@ -9705,6 +11232,11 @@ export interface components {
              */
             log_scale?: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -9726,6 +11258,29 @@ export interface components {
                 number,
                 number
             ] | null;
+            /**
+             * Outline
+             * @default false
+             */
+            outline?: boolean;
+            /**
+             * Labels
+             * @default []
+             */
+            labels?: number[];
+            /**
+             * Scale
+             * @default 1
+             */
+            scale?: number;
+            slab?: components["schemas"]["Slab-Input"] | null;
+            /** Threshold */
+            threshold?: number | null;
+            /**
+             * Interpolate
+             * @default true
+             */
+            interpolate?: boolean;
         };
         /**
          * Slice
@@ -9769,6 +11324,11 @@ export interface components {
              */
             log_scale: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -9790,6 +11350,29 @@ export interface components {
                 number,
                 number
             ] | null;
+            /**
+             * Outline
+             * @default false
+             */
+            outline: boolean;
+            /**
+             * Labels
+             * @default []
+             */
+            labels: number[];
+            /**
+             * Scale
+             * @default 1
+             */
+            scale: number;
+            slab: components["schemas"]["Slab-Output"] | null;
+            /** Threshold */
+            threshold: number | null;
+            /**
+             * Interpolate
+             * @default true
+             */
+            interpolate: boolean;
         };
         /**
          * Sliders
@@ -9837,6 +11420,105 @@ export interface components {
                 number
             ] | null;
         };
+        /**
+         * Smooth
+         * @description Each value replaced by one from its neighbourhood. Missing values stay missing.
+         */
+        "Smooth-Input": {
+            /** Of */
+            of: string | number | components["schemas"]["ocula__state__derived__Call-Input"] | components["schemas"]["Convert-Input"] | components["schemas"]["Smooth-Input"] | components["schemas"]["Reduce-Input"] | components["schemas"]["Other-Input"];
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "gaussian" | "median" | "mean";
+            /**
+             * Size
+             * @default 1
+             */
+            size?: number;
+            /**
+             * Units
+             * @default
+             */
+            units?: string;
+            /**
+             * Axes
+             * @default xyz
+             * @enum {string}
+             */
+            axes?: "xyz" | "xy" | "xz" | "yz" | "x" | "y" | "z";
+        };
+        /**
+         * Smooth
+         * @description Each value replaced by one from its neighbourhood. Missing values stay missing.
+         */
+        "Smooth-Output": {
+            /** Of */
+            of: string | number | components["schemas"]["ocula__state__derived__Call-Output"] | components["schemas"]["Convert-Output"] | components["schemas"]["Smooth-Output"] | components["schemas"]["Reduce-Output"] | components["schemas"]["Other-Output"];
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "gaussian" | "median" | "mean";
+            /**
+             * Size
+             * @default 1
+             */
+            size: number;
+            /**
+             * Units
+             * @default
+             */
+            units: string;
+            /**
+             * Axes
+             * @default xyz
+             * @enum {string}
+             */
+            axes: "xyz" | "xy" | "xz" | "yz" | "x" | "y" | "z";
+        };
+        /**
+         * SmoothField
+         * @description Smooth a field, in place of any smoothing of that kind before. Its layers follow.
+         */
+        SmoothField: {
+            /** Field */
+            field?: string | null;
+            /**
+             * Method
+             * @default gaussian
+             * @enum {string}
+             */
+            method?: "gaussian" | "median" | "mean" | "none";
+            /** Size */
+            size?: number | null;
+            /**
+             * Units
+             * @default
+             */
+            units?: string;
+            /**
+             * Axes
+             * @default xyz
+             * @enum {string}
+             */
+            axes?: "xyz" | "xy" | "xz" | "yz" | "x" | "y" | "z";
+            /** Layers */
+            layers?: number[] | null;
+        };
+        /**
+         * SmoothFieldCommand
+         * @description Smooth a field, in place of any smoothing of that kind before. Its layers follow.
+         */
+        SmoothFieldCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "smooth_field";
+            parameters: components["schemas"]["SmoothField"];
+        };
         /** Sort */
         Sort: {
             /**
@@ -9845,7 +11527,7 @@ export interface components {
              */
             step: "sort";
             /** By */
-            by: (components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"])[];
+            by: (components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"])[];
             /**
              * Descending
              * @default false
@@ -9977,6 +11659,11 @@ export interface components {
              */
             log_scale?: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -9995,6 +11682,13 @@ export interface components {
                 number,
                 number
             ] | null;
+            /**
+             * Blocks
+             * @default []
+             */
+            blocks?: string[];
+            /** On */
+            on?: number | null;
         };
         /** Streamlines */
         "Streamlines-Output": {
@@ -10034,6 +11728,11 @@ export interface components {
              */
             log_scale: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -10052,6 +11751,13 @@ export interface components {
                 number,
                 number
             ] | null;
+            /**
+             * Blocks
+             * @default []
+             */
+            blocks: string[];
+            /** On */
+            on: number | null;
         };
         /** Stripe */
         Stripe: {
@@ -10261,7 +11967,7 @@ export interface components {
             by: string[];
             /** Values */
             values: {
-                [key: string]: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"];
+                [key: string]: components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"];
             };
         };
         /**
@@ -10375,11 +12081,21 @@ export interface components {
              */
             log_scale?: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
              */
             style?: "surface" | "wireframe" | "edges" | "points";
+            /**
+             * Is Part
+             * @default false
+             */
+            is_part?: boolean;
         };
         /**
          * Surface
@@ -10422,11 +12138,21 @@ export interface components {
              */
             log_scale: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
              */
             style: "surface" | "wireframe" | "edges" | "points";
+            /**
+             * Is Part
+             * @default false
+             */
+            is_part: boolean;
         };
         /** Survival */
         Survival: {
@@ -10542,6 +12268,68 @@ export interface components {
             legend: ("right" | "left" | "top" | "bottom" | "none" | "top left" | "top right" | "bottom left" | "bottom right") | null;
         };
         /**
+         * TileSlices
+         * @description Lay the slices flat beside one another, as a three-plane view or a lightbox.
+         */
+        TileSlices: {
+            /**
+             * Each
+             * @default plane
+             * @enum {string}
+             */
+            each?: "plane" | "layer" | "none";
+            /** Columns */
+            columns?: number | null;
+        };
+        /**
+         * TileSlicesCommand
+         * @description Lay the slices flat beside one another, as a three-plane view or a lightbox.
+         */
+        TileSlicesCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "tile_slices";
+            parameters: components["schemas"]["TileSlices"];
+        };
+        /**
+         * Tiles
+         * @description Slices laid flat beside one another, as in a lightbox.
+         */
+        Tiles: {
+            /**
+             * Each
+             * @default plane
+             * @enum {string}
+             */
+            each: "plane" | "layer";
+            /** Columns */
+            columns: number | null;
+        };
+        /**
+         * TitleWithAnswer
+         * @description Ask a question and make its answer the title, so that a replay measures it again.
+         */
+        TitleWithAnswer: {
+            /** Question */
+            question: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * TitleWithAnswerCommand
+         * @description Ask a question and make its answer the title, so that a replay measures it again.
+         */
+        TitleWithAnswerCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "title_with_answer";
+            parameters: components["schemas"]["TitleWithAnswer"];
+        };
+        /**
          * Top
          * @description The first `count` rows by `by`, or with `of` the levels of that column by an aggregate.
          *
@@ -10556,7 +12344,7 @@ export interface components {
             /** Count */
             count: number;
             /** By */
-            by: (components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["Call-Output"])[];
+            by: (components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"])[];
             /**
              * Largest
              * @default true
@@ -10968,6 +12756,11 @@ export interface components {
              */
             log_scale?: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma?: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -11023,6 +12816,11 @@ export interface components {
              */
             log_scale: boolean;
             /**
+             * Gamma
+             * @default 1
+             */
+            gamma: number;
+            /**
              * Style
              * @default surface
              * @enum {string}
@@ -11074,6 +12872,45 @@ export interface components {
             indices: number[] | null;
             /** Caveat */
             caveat: string;
+        };
+        /**
+         * Warp
+         * @description Each point is drawn at its place plus `factor` times a vector field's value there.
+         */
+        Warp: {
+            /** Field */
+            field: string;
+            /** Factor */
+            factor: number;
+            /**
+             * Outline
+             * @default false
+             */
+            outline: boolean;
+        };
+        /**
+         * WarpByVector
+         * @description Draw the deformed shape: each point is moved by a vector field, times a factor.
+         */
+        WarpByVector: {
+            /** Field */
+            field?: string | null;
+            /** Factor */
+            factor?: number | null;
+            /** Outline */
+            outline?: boolean | null;
+        };
+        /**
+         * WarpByVectorCommand
+         * @description Draw the deformed shape: each point is moved by a vector field, times a factor.
+         */
+        WarpByVectorCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            action: "warp_by_vector";
+            parameters: components["schemas"]["WarpByVector"];
         };
         /** Widen */
         Widen: {
@@ -11154,6 +12991,78 @@ export interface components {
              */
             action: "zoom";
             parameters: components["schemas"]["Zoom"];
+        };
+        /**
+         * Call
+         * @description An operator on fields, given by name, and numbers. A comparison is 1 where it holds and 0
+         *     where not; `x`, `y` and `z` pick a vector's component, and `vector` joins two or three.
+         */
+        "ocula__state__derived__Call-Input": {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "+" | "-" | "*" | "/" | "^" | "<" | "<=" | ">" | ">=" | "min" | "max" | "dot" | "cross" | "negate" | "abs" | "sqrt" | "exp" | "ln" | "log10" | "log2" | "sin" | "cos" | "magnitude" | "x" | "y" | "z" | "gradient" | "d/dx" | "d/dy" | "d/dz" | "laplacian" | "curl" | "divergence" | "q_criterion" | "lambda2" | "strain_rate" | "helicity" | "enstrophy" | "kinetic_energy" | "zscore" | "normalize" | "vector";
+            /** Args */
+            args: (string | number | components["schemas"]["ocula__state__derived__Call-Input"] | components["schemas"]["Convert-Input"] | components["schemas"]["Smooth-Input"] | components["schemas"]["Reduce-Input"] | components["schemas"]["Other-Input"])[];
+        };
+        /**
+         * Call
+         * @description An operator on fields, given by name, and numbers. A comparison is 1 where it holds and 0
+         *     where not; `x`, `y` and `z` pick a vector's component, and `vector` joins two or three.
+         */
+        "ocula__state__derived__Call-Output": {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "+" | "-" | "*" | "/" | "^" | "<" | "<=" | ">" | ">=" | "min" | "max" | "dot" | "cross" | "negate" | "abs" | "sqrt" | "exp" | "ln" | "log10" | "log2" | "sin" | "cos" | "magnitude" | "x" | "y" | "z" | "gradient" | "d/dx" | "d/dy" | "d/dz" | "laplacian" | "curl" | "divergence" | "q_criterion" | "lambda2" | "strain_rate" | "helicity" | "enstrophy" | "kinetic_energy" | "zscore" | "normalize" | "vector";
+            /** Args */
+            args: (string | number | components["schemas"]["ocula__state__derived__Call-Output"] | components["schemas"]["Convert-Output"] | components["schemas"]["Smooth-Output"] | components["schemas"]["Reduce-Output"] | components["schemas"]["Other-Output"])[];
+        };
+        /**
+         * Call
+         * @description An operator on its arguments.
+         *
+         *     `in` tests its first argument against the rest. An aggregate is taken over the whole table, or
+         *     over each group where the step has groups, and leaves missing values out; `ci95` is the half
+         *     width of the mean's 95% t interval. `quantile` takes a fraction, `format` a count of decimals.
+         *     `rank` of nothing is the row's number. `number` reads text such as "12/340" as a number.
+         *     `level` is a category's place in its order, from 1.
+         */
+        "ocula__state__figure__expressions__Call-Input": {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "+" | "-" | "*" | "/" | "^" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "and" | "or" | "not" | "in" | "is_missing" | "is_finite" | "contains" | "starts_with" | "ends_with" | "negate" | "abs" | "sqrt" | "exp" | "log" | "log2" | "log10" | "round" | "zscore" | "rank" | "qnorm" | "mean" | "median" | "sum" | "min" | "max" | "sd" | "var" | "se" | "ci95" | "quantile" | "count" | "first" | "row_mean" | "row_sum" | "row_min" | "row_max" | "coalesce" | "paste" | "if_else" | "qbeta" | "number" | "format" | "percent" | "level";
+            /**
+             * Args
+             * @default []
+             */
+            args?: (components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Input"])[];
+        };
+        /**
+         * Call
+         * @description An operator on its arguments.
+         *
+         *     `in` tests its first argument against the rest. An aggregate is taken over the whole table, or
+         *     over each group where the step has groups, and leaves missing values out; `ci95` is the half
+         *     width of the mean's 95% t interval. `quantile` takes a fraction, `format` a count of decimals.
+         *     `rank` of nothing is the row's number. `number` reads text such as "12/340" as a number.
+         *     `level` is a category's place in its order, from 1.
+         */
+        "ocula__state__figure__expressions__Call-Output": {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "+" | "-" | "*" | "/" | "^" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "and" | "or" | "not" | "in" | "is_missing" | "is_finite" | "contains" | "starts_with" | "ends_with" | "negate" | "abs" | "sqrt" | "exp" | "log" | "log2" | "log10" | "round" | "zscore" | "rank" | "qnorm" | "mean" | "median" | "sum" | "min" | "max" | "sd" | "var" | "se" | "ci95" | "quantile" | "count" | "first" | "row_mean" | "row_sum" | "row_min" | "row_max" | "coalesce" | "paste" | "if_else" | "qbeta" | "number" | "format" | "percent" | "level";
+            /**
+             * Args
+             * @default []
+             */
+            args: (components["schemas"]["Column"] | components["schemas"]["Value"] | components["schemas"]["ocula__state__figure__expressions__Call-Output"])[];
         };
     };
     responses: never;
