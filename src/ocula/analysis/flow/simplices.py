@@ -73,7 +73,7 @@ class Simplices:
 
     def at_corners(self, name: str) -> Array:
         if name in self._data.point_data:
-            return np.take(np.asarray(self._data.point_data[name], float), self._corners, axis=0)
+            return np.asarray(self._data.point_data[name][self._corners], float)
         own = np.asarray(self._data.cell_data[name], float)[self._cells]
         return np.repeat(own[:, None], self.dimensions + 1, axis=1)
 

@@ -92,7 +92,7 @@ def share_ending(first: Clause, second: Clause) -> None:
 def read_together(first: Clause, second: Clause) -> None:
     """Verbs whose meaning depends on what comes next."""
     is_turned_into = first.does in ("change", "switch") and len(first.left) == 1
-    is_turned_into &= second.said("thing") and not second.joint
+    is_turned_into &= second.said("thing") and not (second.joint or second.is_base)
     is_replaced = (first.does == "replace" or is_turned_into) and second.borrows_verb
     is_replaced |= first.said("annotation") and first.does == "switch" and second.borrows_verb
     if is_replaced and first.said("thing", "labels", "it", "named", "colored", "annotation"):
