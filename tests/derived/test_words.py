@@ -132,6 +132,12 @@ def test_a_picture_keeps_its_look_in_other_units(bench, flow):
     assert own.scene.layers[0].value == pytest.approx(300)
 
 
+def test_a_layer_that_is_named_is_smoothed_alone(bench, flow):
+    own = bench(flow)
+    own.say("isosurface at 300", "slice of the pressure", "smooth the surface")
+    assert [one.data.field for one in own.scene.layers] == ["smoothed temperature", "pressure"]
+
+
 def test_units_that_only_the_colours_can_take_are_theirs(bench, flow):
     own = bench(flow)
     own.say("velocity is in m/s", "isosurface of Q at 0.2 coloured by speed", "in knots")

@@ -170,6 +170,8 @@ def _plain(schema: Schema, definitions: Schema) -> Schema:
         is_formula = name in ("Call", "Column", "Value")
         formula = {"type": "object", "additionalProperties": True}
         return formula if is_formula else _plain(definitions[name], definitions)
+    if "oneOf" in schema and {"$ref": "#/$defs/Call"} in schema["oneOf"]:
+        return _plain({"$ref": "Call"}, definitions)
     if "anyOf" in schema:
         choices = [_plain(one, definitions) for one in schema["anyOf"] if one.get("type") != "null"]
         choices = list({json.dumps(one): one for one in choices}.values())

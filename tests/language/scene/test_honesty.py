@@ -8,7 +8,7 @@ SURFACE = "isosurface at 500"
 @pytest.mark.parametrize(
     "request_",
     [
-        "smooth the surface",
+        "decimate the surface",
         "make the title bigger",
         "what's its wall thickness",
         "minimum intensity projection",
@@ -88,7 +88,7 @@ def test_a_remark_asks_for_nothing_and_is_named(talk, request_, remark):
         "make it red, I want it glittery",
         "make it red, the spacing is 2 furlongs",
         "make it red, is the core hollow?",
-        "smoothed: make it red",
+        "sharpened: make it red",
     ],
 )
 def test_a_wish_a_number_or_a_question_is_no_remark(talk, request_):

@@ -30,6 +30,8 @@ class DeriveField(SceneAction):
     examples = ("show the vorticity", "compute the gradient of the pressure")
 
     formula: Formula
+    """A tree of field names, numbers, {"op": "/", "args": [a, b]} (+ - * / ^ sqrt log10 magnitude
+    gradient curl divergence q_criterion…) and {"statistic": "mean", "of": a, "over": "time"}."""
     name: str | None = Field(default=None, min_length=1, max_length=100)
     """Without one, it is named for its formula."""
     source: str | None = None

@@ -15,7 +15,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.derived.resolving import PARTS, resolved
 from ocula.language.scene.derived.terms import IT, Wanted
-from ocula.language.scene.reading import Reading, only_source
+from ocula.language.scene.reading import Reading, ids, only_source
 from ocula.state.derived import (
     Call,
     Convert,
@@ -107,10 +107,13 @@ def _for_each_channel(reading: Reading, clause: Clause, phrase: Phrase) -> list[
 
 
 def _treat(reading: Reading, clause: Clause, phrase: Phrase, is_asked: bool) -> None:
-    how = {name: own for name, own in phrase.slots.items() if name not in ("does", "of")}
+    how = {name: own for name, own in phrase.slots.items() if name not in ("does", "of", "kinds")}
     home = _home_of(phrase, clause)
     of = phrase.get("of", IT)
-    if home:
+    if layers := [one for one in reading.scene.shown if one.kind in phrase.get("kinds", ())]:
+        of = layers[-1].data.field
+        how |= {} if is_asked else {"layers": ids(layers)}
+    elif home:
         of = home["field"].formula if isinstance(home["field"], Wanted) else home["field"]
     source = reading.scene.chosen.source
     field = _derive(reading, source, _whole(reading, resolved(reading, source, of))[0])

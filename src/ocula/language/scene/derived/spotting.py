@@ -185,10 +185,8 @@ def _is_meant(phrase: Phrase, otherwise: list[Phrase], fields: tuple[Field, ...]
     ):
         return False
     if phrase.kind == "treatment":
-        if [p.text.lower() for p in otherwise if p.end < phrase.start][-1:] in (
-            ["no"],
-            ["without"],
-        ):
+        said = [p.text.lower() for p in otherwise if p.end < phrase.start]
+        if said and said[-1] in ("no", "without"):
             return False
         return phrase["does"] != "convert" or _converts(phrase, fields)
     formula = phrase["formula"]

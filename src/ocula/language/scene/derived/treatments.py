@@ -24,6 +24,11 @@ _LENGTHS = {
     "µm": "µm um micron~ micrometer~", "nm": "nm nanometer~", "Å": "å angstrom~",
     "°": "° deg degree~", "": "voxel~ pixel~ px cell~ point~ gridpoint~",
 }  # fmt: skip
+_LAYERS = {
+    ("isosurface", "isovolume", "surface"): "surface~|isosurface~|contour~",
+    ("slice",): "slice~",
+    ("volume",): "[volume] rendering",
+}
 _FWHM = 2.354820045
 
 
@@ -155,10 +160,9 @@ def _add_smoothing(grammar: Grammar) -> None:
         lambda **how: _smoothed(**how) and partial(_smoothed, **how),
     )
     plain("target", "!<number> <of:sum> | them|everything | (both|all|the) [the] channels")
-    plain(
-        "target",
-        "the (surface~|isosurface~|contour~|slice~|volume [rendering]|rendering|map|picture|mesh)",
-    )
+    plain("target", "the map|picture|mesh|volume")
+    for kinds, nouns in _LAYERS.items():
+        plain("target", f"the ({nouns})", kinds=kinds)
     plain("smooth", "[<method>] smooth|smoothen|blur | <method> filter | low pass filter")
     plain("smooth", "denoise|despeckle | (reduce|remove) [the] noise [in|from]", method="median")
     for pattern in (
