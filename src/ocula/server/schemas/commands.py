@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 
-from pydantic import Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from ocula import actions
 from ocula.actions.base import Action
@@ -13,11 +13,16 @@ from ocula.study.exploring import MOST_STEPS, STEPS
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 
 
+class _Generated(Given):
+    # To find docstrings, pydantic would search every module for each class's source, at each start.
+    model_config = ConfigDict(use_attribute_docstrings=False, defer_build=True)
+
+
 def _command(action: type[Action]) -> type[Given]:
     """As a journal has it."""
     fields: dict[str, Any] = {"action": Literal[action.action], "parameters": action}
     name = f"{action.__name__}Command"
-    return create_model(name, __base__=Given, __doc__=action.__doc__, **fields)
+    return create_model(name, __base__=_Generated, __doc__=action.__doc__, **fields)
 
 
 if TYPE_CHECKING:
