@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import LogLocator, MaxNLocator
 from PIL.ImageColor import getrgb
 
 from ocula.analysis.channels import light_of
@@ -19,7 +18,6 @@ from ocula.render.actors import Actors
 from ocula.render.composites import outline_color
 from ocula.render.datasets import PV
 from ocula.render.framing import Room, Shot
-from ocula.render.keys import Key
 from ocula.render.markings import Markings
 from ocula.render.props import noting
 from ocula.render.rulers import rulers
@@ -52,7 +50,9 @@ class Overlay:
         self.ink = "#1a1a1a" if lightness(self.scene.background) > 0.45 else "#f0f0f0"
         self.boxes: list[Any] = []
         """The outline's and the grid's actors, which lie among the data."""
-        self.keys = list(actors.keys.values())[:MOST_COLOR_BARS] if self.asked.colorbar else []
+        self.keys = (
+            list(actors.paints.keys.values())[:MOST_COLOR_BARS] if self.asked.colorbar else []
+        )
         self.color_bars: list[list[Any]] = [[] for _ in self.keys]
         self.scale_bar: list[Any] = []
         """The props of each."""
@@ -111,7 +111,7 @@ class Overlay:
         is_channel = block.field.role == "channel" and layer.kind in ("slice", "volume")
         if is_channel and (light := light_of(layer, block)):
             # Its colour bar has its name, where it has one.
-            is_listed = self.asked.legend or len(self.keys) < len(self.actors.keys)
+            is_listed = self.asked.legend or len(self.keys) < len(self.actors.paints.keys)
             return [(block.short_name, light)] if is_listed and not self.tiles else []
         if not layer.color or layer.kind in ("slice", "volume") or getattr(layer, "on", None):
             return []
@@ -263,7 +263,7 @@ class Overlay:
             self.script.do(bar(self.actors.plotter, *place, [getrgb(self.scene.background)]))
 
     def _add_color_bars(self) -> None:
-        if len(self.actors.keys) > len(self.keys) > 0:
+        if len(self.actors.paints.keys) > len(self.keys) > 0:
             self.actors.notes.append(f"There is room for {MOST_COLOR_BARS} of the colour bars.")
         left, right = 0.03 + 0.15 * self.has_axes, 0.97 - 0.2 * self.asked.scalebar
         share = min(0.5, (right - left) / max(len(self.keys), 1))
@@ -272,7 +272,7 @@ class Overlay:
             ends = (start + share * (place + part) for part in (0.1, 0.9))
             box = (*(round(float(end), 3) for end in ends), round(0.02 + 2 * self.line, 3))
             title = self.asked.colorbar_title if place == 0 else None
-            ticks = _ticks(key, 0.8 * share * self.width / self.size)
+            ticks = key.ticks(0.8 / _LETTER * share * self.width / self.size)
             bar = self.script.shipped(overlays.add_color_bar)
             plotter, title = self.actors.plotter, title or key.title
             with noting(plotter, self.color_bars[place]):
@@ -296,17 +296,3 @@ def _font_size(page: Page, height: int) -> int:
     side = min(high, 0.85 * wide)
     size = max(side / 44, min(_LEAST_PRINTED_MM, side / 24) if page.unit == "mm" else 0)
     return max(6, round(size / high * height))
-
-
-def _ticks(key: Key, ems: float) -> list[float]:
-    """Round values, as many as fit along a bar so many times the font's size."""
-    low, high = key.range
-    for most in (5, 4, 3, 2):
-        found = MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
-        if key.is_log and high / low > 30:
-            found = LogLocator(numticks=most + 2).tick_values(low, high)
-        slack = 1e-9 * (0 if key.is_log else high - low)
-        ticks = [float(f"{t:.7g}") + 0.0 for t in found if low - slack <= t <= high + slack]
-        if sum(len(f"{tick:.7g}") + 2 for tick in ticks) * _LETTER < ems:
-            break
-    return ticks if len(ticks) > 1 else [float(f"{end:.3g}") for end in key.range]

@@ -11,8 +11,8 @@ from ocula.analysis.workspace import Workspace
 from ocula.drawing import Drawing
 from ocula.errors import OculaError
 from ocula.render import PREVIEW_SIDE, checks, datasets
-from ocula.render.actors import transfer_of
 from ocula.render.annotations import AXES_SIZE
+from ocula.render.casting import transfer_of
 from ocula.render.script import Term
 from ocula.render.stage import Pixels, Stage, staged
 from ocula.state.layers import Layer, Volume

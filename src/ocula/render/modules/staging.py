@@ -7,6 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap
 
 from ocula.analysis.coloring import color_range
 from ocula.render import extents
+from ocula.render.casting import cast
 from ocula.render.datasets import PV
 from ocula.render.geometry import clipped, clips_of
 from ocula.render.keys import Key
@@ -99,7 +100,7 @@ class ModuleStaging:
         channel = Channel(self.layer, image, "values", self._table(part.colors), part.opacities)
         cuts = [*part.clips, *clips_of(self.layer, self.datasets)]
         size, depth = value(image).length * scale, part.depth * scale
-        self.actors.cast([channel], size, depth, cuts, part.is_maximum)
+        cast(self.actors, [channel], size, depth, cuts, part.is_maximum)
         return [extents.of_volume(value(image), "values", part.opacities)]
 
     def _table(self, own: Colors | None) -> Term:
@@ -110,7 +111,7 @@ class ModuleStaging:
         name = own.name if own and own.name != self.block.name else self.block.caption
         title = self.made.description.color_title or name or "value"
         key = title, layer.color, layer.colormap or (own and own.table), ends, is_log
-        if key not in self.actors.keys:
+        if key not in self.actors.paints.keys:
             ramp: Any = layer.colormap
             if layer.color or not ramp:
                 assert own
@@ -121,9 +122,11 @@ class ModuleStaging:
                 blend = self.script.imported(LinearSegmentedColormap).from_list
                 ramp = blend("ramp", self.script.new("stops", literal(stops)))
             table = PV.LookupTable(ramp, scalar_range=ends, log_scale=is_log or None)
-            self.actors.keys[key] = Key(title, self.script.new("colors", table), ends, is_log)
-        self.actors.keys[key].layers.append(layer.id)
-        return self.actors.keys[key].colors
+            self.actors.paints.keys[key] = Key(
+                title, self.script.new("colors", table), ends, is_log
+            )
+        self.actors.paints.keys[key].layers.append(layer.id)
+        return self.actors.paints.keys[key].colors
 
     def _add_text(self, text: Text) -> None:
         plotter, color = self.actors.plotter, self._legible(text.color)

@@ -52,6 +52,13 @@ def add_swatch(
     add_bar(plotter, left, right, y, height, colors)
 
 
+def numerals(ticks: list[float]) -> list[str]:
+    """With as many digits as it takes to tell them apart."""
+    digits = 7 if all(float(f"{tick:.7g}") == tick for tick in ticks) else 15
+    texts = (f"{tick:.{digits}g}".replace("e+0", "e").replace("e-0", "e-") for tick in ticks)
+    return [text.replace("e+", "e").replace("-", "−") for text in texts]
+
+
 def add_color_bar(
     plotter: Any, colors: Any, title: str, ticks: list[float], box: Any, size: int, ink: str
 ) -> None:
@@ -60,12 +67,11 @@ def add_color_bar(
     add_swatch(plotter, left, right, y, round(0.8 * size), colors.values, ink)
     add_text(plotter, title, (left + right) / 2, y + 1.3 * line, size, ink)
     scale: Any = np.log if colors.log_scale else np.asarray
-    for tick in ticks:
+    for tick, label in zip(ticks, numerals(ticks), strict=True):
         x = float(np.interp(scale(tick), scale(colors.scalar_range), (left, right)))
         across = max(1, size // 14) / plotter.window_size[0]
         add_bar(plotter, x, x + across, y - 0.5 * line, size // 4, [pv.Color(ink).int_rgb])
-        label = f"{tick:.7g}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
-        add_text(plotter, label.replace("-", "−"), x, y - 1.25 * line, round(0.88 * size), ink)
+        add_text(plotter, label, x, y - 1.25 * line, round(0.88 * size), ink)
 
 
 def add_legend(plotter: Any, entries: Any, x: float, y: float, size: int, ink: str) -> None:
@@ -88,7 +94,7 @@ def add_ruler(
     ink: str,
 ) -> list[Any]:
     """Numbers beside the edge that runs through `corner`; they follow it as the camera moves."""
-    texts = [f"{tick:.7g}".replace("-", "−") for tick in ticks]
+    texts = numerals(ticks)
     reach = np.array([0.32 * max(map(len, texts), default=0), 0.5]) * size
     marks = [(tick, text, reach + 0.6 * size) for tick, text in zip(ticks, texts, strict=True)]
     is_upright = abs(outward[1]) <= 0.2

@@ -31,7 +31,11 @@ def respaced(image: Any, spacing: tuple[float, float, float]) -> Any:
 def resampled(data: Any, field: str, samples: int = 600_000, labels: bool = False) -> Any:
     """The field on an even grid of about so many samples; NaN outside the data."""
     low, high = np.reshape(data.bounds, (3, 2)).T
-    counts = np.ceil((high - low) / (np.prod(high - low) / samples) ** (1 / 3)).astype(int) + 1
+    sides = high - low
+    if isinstance(data, pv.RectilinearGrid):
+        # In its own steps, since its axes may differ in unit, as degrees and pascals do.
+        sides = sides / [abs(np.median(np.diff(row))) for row in (data.x, data.y, data.z)]
+    counts = np.ceil(sides / (np.prod(sides) / samples) ** (1 / 3)).astype(int) + 1
     inset = (high - low) * 1e-6
     spacing = (high - low - 2 * inset) / (counts - 1)
     image = pv.ImageData(dimensions=counts, origin=low + inset, spacing=spacing)

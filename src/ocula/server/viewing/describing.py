@@ -101,7 +101,7 @@ class _Describer:
 
     def _shape(self, actor: Any, layer: Layer | None) -> Shape:
         veil, datasets = self.actors.veil, self.datasets
-        palette = layer and self.actors.palettes.get(layer.id)
+        palette = layer and self.actors.paints.palettes.get(layer.id)
         is_local = layer and shapes.is_local(layer, datasets)
         return Shape(
             layer=layer.id if layer else None,

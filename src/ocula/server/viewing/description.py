@@ -286,6 +286,8 @@ class Sliders(Document):
     color_range: Range
     colors: tuple[str, ...]
     """From one end of `color_range` to the other; empty for one plain colour."""
+    windows: dict[str, Range]
+    """The width and the level of each CT window, where the values may be Hounsfield units."""
     transfer: Curve | None
     indices: tuple[int, int] | None
     """The first and the last that a slice can have."""

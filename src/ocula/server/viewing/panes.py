@@ -8,8 +8,8 @@ from ocula.analysis.block import Block
 from ocula.analysis.channels import light_of
 from ocula.analysis.coloring import CHANNEL_COLORS, color_range, default_colormap
 from ocula.analysis.viewpoint import ANATOMICAL_PLANES, Array, Compass, unit
-from ocula.render.actors import palette_of
 from ocula.render.datasets import is_image
+from ocula.render.paints import palette_of
 from ocula.render.stage import Stage
 from ocula.server.viewing.copies import Copies, has_copy, widest
 from ocula.server.viewing.description import ColorTable, Pane, Shown

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from ocula.analysis.anatomy import AIR
 from ocula.analysis.block import Block
 from ocula.analysis.coloring import color_range
 from ocula.analysis.viewpoint import slice_plane
-from ocula.render.actors import transfer_of
+from ocula.analysis.windows import WINDOWS
+from ocula.render.casting import transfer_of
 from ocula.render.datasets import Datasets
 from ocula.server.viewing.description import ColorTable, Sliders
 from ocula.state.layers import AXES, Layer, Range, Slice, Volume
@@ -34,10 +36,17 @@ def sliders_for(layer: Layer, block: Block, coloring: Block, table: ColorTable |
         color_span=_span(coloring),
         color_range=table.range if table and colors else color_range(layer, coloring),
         colors=tuple(colors[place][:7] for place in places),
+        windows=dict(WINDOWS.items()) if _may_be_hounsfield(coloring) else {},
         transfer=transfer_of(layer, block) if isinstance(layer, Volume) and is_varied else None,
         indices=indices,
         positions=positions,
     )
+
+
+def _may_be_hounsfield(block: Block) -> bool:
+    """Choosing a window looks closer at values with no unit, and says what it finds."""
+    units, (low, high) = block.field.units, _span(block)
+    return units == "HU" or (not units and block.is_scan and low < 0.9 * AIR and high > 0)
 
 
 def _span(block: Block) -> Range:

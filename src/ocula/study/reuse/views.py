@@ -110,7 +110,7 @@ def _ends(layer: Layer, block: Block, scene: Scene, workspace: Workspace) -> Ran
 
 def _transfer(layer: Volume, block: Block) -> Transfer:
     render.load_opengl()
-    from ocula.render.actors import transfer_of
+    from ocula.render.casting import transfer_of
 
     return transfer_of(layer, block)
 
