@@ -162,3 +162,10 @@ def test_the_command_and_its_report(tmp_path, monkeypatch):
     again = json.loads(CliRunner().invoke(app, ["replay", done["study"], *options]).stdout)
     assert again["turns"][0]["values"]["findings"] == done["findings"]
     assert again["turns"][0]["reply"] == done["turns"][0]["reply"]
+
+
+def test_the_range_that_was_seen_is_that_of_every_time_step():
+    frames = [height * ball((20, 20, 20), 5) for height in (10.0, 70.0, 30.0)]
+    data = xr.DataArray(frames, dims=("time", "z", "y", "x"), name="density")
+    reply = study_of(data).explore("how does it change over time?").reply
+    assert "was seen to run from 0 to 70." in reply and "At time steps 0, 1 and 2," in reply

@@ -45,6 +45,8 @@ def change(notebook: Notebook) -> Found | None:
     )
     moments, units = [_moment(one) for one in looks], block.field.units
     labels = [one.label for one in moments]
+    steps = [label.removeprefix("time step ") for label in labels]
+    when = listing(labels) if steps == labels else f"time steps {listing(steps)}"
 
     def course(name: str) -> str:
         values = [getattr(one, name) for one in moments]
@@ -52,7 +54,7 @@ def change(notebook: Notebook) -> Found | None:
         return f"{listing(shown)} {units}".rstrip()
 
     text = (
-        f"{block.short_name} changes with time. At {listing(labels)}, its mean is "
+        f"{block.short_name} changes with time. At {when}, its mean is "
         f"{course('mean')}, and its maximum {course('most')}. Its largest change is at "
         f"{things.place(place, first)}, where by {late.when} it has "
         f"{'risen' if amount > 0 else 'fallen'} by {roughly(abs(amount), units)}."

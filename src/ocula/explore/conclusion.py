@@ -7,7 +7,6 @@ import numpy as np
 from ocula.actions.findings import numbered
 from ocula.analysis.block import index_ranges
 from ocula.explore import changes, tracks
-from ocula.explore.look import Look
 from ocula.explore.loop import Stop
 from ocula.explore.moves.surveys import MOST_THINGS
 from ocula.explore.notebook import Found, Notebook
@@ -72,7 +71,7 @@ def conclude(notebook: Notebook, stop: Stop) -> Conclusion:
     stop = "objective met" if stop == "nothing new" and found and not notebook.unmet else stop
     found.sort(key=lambda one: -one.notability)
     unexamined = _unexamined(notebook, len(found) - _MOST_FINDINGS)
-    found, about = found[:_MOST_FINDINGS], [_described(notebook.overview), *about]
+    found, about = found[:_MOST_FINDINGS], [_described(notebook), *about]
     return Conclusion(found, _headline(found, notebook, stop), about, _WHY[stop], unexamined, moved)
 
 
@@ -89,16 +88,18 @@ def _headline(found: list[Found], notebook: Notebook, stop: Stop) -> str:
     return " ".join([*says, *[f"{plural(len(found), 'finding')}{so_far}:"] * bool(found)])
 
 
-def _described(look: Look) -> str:
-    block, summary = look.block, look.block.summary
+def _described(notebook: Notebook) -> str:
+    block = notebook.overview.block
+    summaries = (look.block.summary for look in notebook.overviews.values())
+    ends = [end for one in summaries if not one.empty for end in (one.min, one.max)]
     description, full = block.source.describe(), block.field.grid
     size = f"{dimensions(full.shape)} samples" if full else f"{block.mesh.n_cells:,} cells"
     size += f" at {plural(len(description.times), 'time step')}" * bool(description.times[1:])
-    if summary.empty or summary.constant:
-        value = "missing" if summary.empty else quantity(summary.min, block.field.units)
+    if len(set(ends)) < 2:
+        value = quantity(ends[0], block.field.units) if ends else "missing"
         values = f"is {value} wherever it was seen"
     else:
-        values = f"was seen to run from {span(summary.min, summary.max, block.field.units)}"
+        values = f"was seen to run from {span(min(ends), max(ends), block.field.units)}"
     return f"{description.name} has {size}; {block.short_name} {values}."
 
 
