@@ -153,3 +153,8 @@ def test_text_cannot_drive_the_terminal():
     result = CliRunner().invoke(app, ["ask", "head.vti", "\x1b]0;zorblax\x07"], color=True)
     assert "zorblax" in result.output
     assert "\x1b]" not in result.output
+
+
+def test_the_same_suggestions_are_not_made_at_every_turn():
+    said = run("ask", "head.vti", "isosurface at 900", "make it red", "make it blue", *SMALL).output
+    assert said.count("[done]") == 3 and said.count("You could try") == 1

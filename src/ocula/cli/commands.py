@@ -155,7 +155,7 @@ def ask(
         for number, request in enumerate(requests, start=1):
             turns.append(take_turn(request, number < len(requests)))
             if not as_json:
-                output.show_turn(turns[-1])
+                output.show_turn(turns[-1], earlier=turns[:-1])
         output.conclude(opened, turns, out, as_json)
 
 
@@ -192,7 +192,7 @@ def chat(
                 if request:
                     turns.append(take_turn(request, False))
                     if not as_json:
-                        output.show_turn(turns[-1], echo=not is_typed)
+                        output.show_turn(turns[-1], not is_typed, turns[:-1])
                     if is_typed and turns[-1]._png:
                         output.say(f"Image: {output.write_files(opened, out)['image']}\n")
         output.conclude(opened, turns, out, as_json)

@@ -47,10 +47,15 @@ def show_json(document: dict[str, Any]) -> None:
     typer.echo(json.dumps(plain, indent=2))
 
 
-def show_turn(turn: "Turn", echo: bool = True) -> None:
+def show_turn(turn: "Turn", echo: bool = True, earlier: Sequence["Turn"] = ()) -> None:
+    """Suggestions that an earlier turn has made are not made again."""
+    from ocula.study.conversation import HINT
+
+    is_new = set(turn.suggestions) - {one for own in earlier for one in own.suggestions}
+    reply = turn.reply if is_new else turn.reply.split(f"\n{HINT}")[0]
     if echo:
         typer.secho(f"> {_printable(turn.request)}", bold=True)
-    show_status(turn.status, turn.reply, turn.warnings)
+    show_status(turn.status, reply, turn.warnings)
     typer.echo()
 
 
