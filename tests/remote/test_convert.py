@@ -255,3 +255,11 @@ def test_a_scheduler_does_the_work():
         convert("a.npy", "--scheduler", cluster.scheduler_address)
         assert cluster.scheduler.n_tasks >= 2
     np.testing.assert_array_equal(zarr.open_array("b.zarr/0")[:], VALUES)
+
+
+def test_a_curvilinear_grid_is_copied_with_word_of_what_is_lost():
+    from tests.climate.data import curvilinear
+
+    curvilinear().to_netcdf("sea.nc")
+    assert "curvilinear grid's longitudes and latitudes" in json.dumps(convert("sea.nc"))
+    np.testing.assert_array_equal(zarr.open_array("b.zarr/0")[0], curvilinear().tos)

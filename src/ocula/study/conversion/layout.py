@@ -91,6 +91,11 @@ def choose_images(
             "OME-Zarr 0.5 cannot state a flip, a rotation or uneven steps. Ocula keeps them; "
             "other programs will show an upright, even grid."
         )
+    if grid.places:
+        notes.append(
+            "OME-Zarr 0.5 cannot state a curvilinear grid's longitudes and latitudes. The copy has "
+            "only its rows and columns, so draw maps from the original."
+        )
     return images, notes
 
 
