@@ -212,6 +212,9 @@ class _PanelWriter:
             low = extent[0] if scale.low is None else scale.low
             high = extent[1] if scale.high is None else scale.high
             more = lined_up(table or self.plotted, layer.mapping["x"], low, high)
+        if "repel" in layer.geom and self.panel.theme.font:
+            # Unlike ggplot2's own text, ggrepel's does not take the theme's font.
+            more["family"] = literal(self.panel.theme.font)
         return layer_code(layer, table, dpi, repairs.label_scale, **more)
 
     def _own_table(self, layer: Layer) -> Code | None:
