@@ -57,7 +57,11 @@ class Archive:
         kind, noted = media.kind_of(state), Standing.read(self._places.turn(study, len(turns)))
         standing = noted or Standing()
         names = dict(_DOWNLOADS[kind]) if state.is_drawn else {}
-        names |= {"report": "report.html", "bundle": f"ocula-{study}.zip"} if turns else {}
+        if not isinstance(state, Scene) and all(panel.picture for panel in state.panels):
+            names.pop("table", None)
+        if turns:
+            names |= {"report": "report.html", "bundle": f"ocula-{study}.zip"}
+            names |= {"crate": f"ocula-{study}.crate.zip"}
         version = f"?turn={len(turns)}"
         first = examples_for(record.source) or standing.suggestions
         shown = {
@@ -124,7 +128,7 @@ class Archive:
         turn, own = record.turn, url_of(study, "turns", number)
         exhibits = Exhibits.read(self._places.turn(study, number))
         exhibits = exhibits or Exhibits(kind="apply" if _CALL.fullmatch(turn["request"]) else "ask")
-        is_drawn = record.state.get("layers") or record.state.get("program")
+        is_drawn = any(map(record.state.get, ("layers", "program", "picture")))
         shown = {
             "number": number,
             "kind": exhibits.kind,

@@ -37,4 +37,4 @@ def draw(figure: Figure, workspace: Workspace, preview: bool) -> Drawing:
 
     sources = (workspace.source(scene, one) for scene in scenes.values() for one in scene.sources)
     notes = [note for source in sources for note in source.describe().notes]
-    return replace(drawing, write=write, notes=[*notes, *drawing.notes])
+    return replace(drawing, write=write, notes=[*dict.fromkeys(notes), *drawing.notes])

@@ -13,6 +13,8 @@ _SPREADS = ("box", "violin", "raincloud", "strip")
 def suggest(draft: Draft) -> list[str]:
     if draft.state.program:
         return ["89 mm wide", "use the minimal theme", "undo"]
+    if draft.state.picture:
+        return ["back to the scene"] * bool(draft.state.origin) + ["undo"]
     table = Table(draft)
     return list(islice(_changes(table) if table.kind else _plots(table), 3))
 
@@ -58,7 +60,7 @@ def _changes(table: Table) -> Iterator[str]:
         yield f"facet by {spare[0]}"
     if kind in ("heatmap", "enrichment") and not figure.intent.colors.palette:
         yield "use the viridis palette"
-    if figure.page == figure.layout.page:
+    if figure.page == figure.layout.page and not figure.layout.others:
         yield "89 mm wide"
     if figure.theme.name != "minimal":
         yield "use the minimal theme"

@@ -1,6 +1,7 @@
 """A study's data, pictures and files. None of these takes a turn."""
 
 import hashlib
+import json
 from functools import partial
 from typing import Annotated
 
@@ -15,7 +16,7 @@ from ocula.server.routes.common import Bench, StudyId, attachment, binary, sent,
 from ocula.server.schemas.commands import Apply, Digest
 from ocula.server.schemas.data import About, Cells, Chart, Estimate
 from ocula.server.workbench import Workbench
-from ocula.server.workers import questions, turns
+from ocula.server.workers import downloads, questions, turns
 
 router = APIRouter(tags=["data"])
 Number = Annotated[int, Path(ge=1, le=10**9)]
@@ -82,8 +83,12 @@ async def get_picture(bench: Bench, request: Request, name: StudyId) -> FileResp
 async def download(
     bench: Bench, request: Request, name: StudyId, role: Annotated[str, Path(pattern=r"^\w+$")]
 ) -> FileResponse:
-    work = bench.run(partial(questions.download, role, name), name, is_slow=role == "report")
-    return attachment(await while_wanted(request, work))
+    work = bench.run(partial(downloads.download, role, name), name, role in downloads.REPLAYED)
+    path, warnings = await while_wanted(request, work)
+    response = attachment(path)
+    if warnings:
+        response.headers["ocula-warnings"] = json.dumps(warnings)
+    return response
 
 
 @router.get("/studies/{study}/turns/{number}/thumbnail", **binary("image/png"))

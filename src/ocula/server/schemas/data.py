@@ -15,6 +15,8 @@ class DataField(Reply):
     components: int
     range: tuple[float, float] | None = None
     labels: dict[int, str] | None = None
+    is_channel: bool = False
+    """Of a microscope's image."""
 
 
 class TableColumn(Reply):

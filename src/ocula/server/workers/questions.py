@@ -1,11 +1,9 @@
 """In a worker: what can be asked of a study with no turn. Each answer is a file, kept until the
 study has moved on."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from math import prod
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from pydantic import BaseModel
@@ -18,19 +16,16 @@ from ocula.analysis.views import View
 from ocula.errors import Refusal
 from ocula.server import viewing
 from ocula.server.errors import Missing
-from ocula.server.notes import FILES
 from ocula.server.schemas.data import About, Cells, Chart, Estimate
 from ocula.server.workers.desk import Desk
+from ocula.server.workers.downloads import NO_PICTURE, exported
 from ocula.sources.atomic import write_whole
 from ocula.state.scene import Scene
-from ocula.study import files, media
+from ocula.study import media
 from ocula.study.conversation import Conversation
-from ocula.study.replay import Replay
-from ocula.study.report import write_report
 from ocula.wording import byte_size, dimensions, number
 
 Question = Callable[[Conversation, Desk], BaseModel | bytes]
-NO_PICTURE = 'There is no picture yet; try "show it".'
 _MOST_COLUMNS = 200
 
 
@@ -51,6 +46,8 @@ def about(conversation: Conversation, desk: Desk) -> About:
             workspace.describe(state, state.data.source),
             workspace.field(state, state.data),
         )
+        channels = {field.name for field in told.fields if field.role == "channel"}
+        facts["fields"] = [f | {"is_channel": f["name"] in channels} for f in facts["fields"]]
         facts["time_labels"] = told.time_labels or [*map(number, told.times)]
         facts["levels"] = [
             {"shape": shape, "bytes": prod(shape) * each.sample_bytes}
@@ -126,8 +123,8 @@ def table(limit: int, conversation: Conversation, desk: Desk) -> Cells:
     if isinstance(state, Scene):
         raise Missing("This study shows a scene, which has no table.")
     if state.is_drawn:
-        plotted = _exported(conversation, desk) / "table"
-        frame = pd.read_csv(next(plotted.iterdir()), dtype=str, keep_default_na=False)
+        plotted = exported("table", conversation, desk)
+        frame = pd.read_csv(plotted, dtype=str, keep_default_na=False)
     else:
         frame = conversation.workspace.table(state.source, state.sheet).frame
     head = frame.iloc[:limit, :_MOST_COLUMNS]
@@ -135,62 +132,7 @@ def table(limit: int, conversation: Conversation, desk: Desk) -> Cells:
     return Cells(columns=[*map(str, head.columns)], rows=rows, count=len(frame))
 
 
-def download(role: str, study: str, desk: Desk) -> Path:
-    conversation = desk.conversation(study)
-    if role == "report":
-        return _report(conversation, desk)
-    folder = _exported(conversation, desk)
-    if role == "bundle":
-        return _bundle(conversation, folder, desk)
-    if not (folder / role).is_dir():
-        raise Missing(f"This study has no {role}." if conversation.state.is_drawn else NO_PICTURE)
-    return next((folder / role).iterdir())
-
-
 def _scene(conversation: Conversation) -> Scene:
     if not isinstance(conversation.state, Scene):
         raise Missing("This study shows a figure, not a scene.")
     return conversation.state
-
-
-def _answers(conversation: Conversation, desk: Desk) -> Path:
-    folder = desk.places.answers(conversation.record.id, len(conversation.turns))
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
-
-
-def _exported(conversation: Conversation, desk: Desk) -> Path:
-    """A folder for each role, with its one file."""
-    folder = _answers(conversation, desk) / "exported"
-    if not folder.exists():
-        with TemporaryDirectory(dir=folder.parent) as scratch:
-            (draft := Path(scratch, "draft")).mkdir()
-            for role, path in files.write_all(conversation, Path(scratch, "written")).items():
-                (draft / role).mkdir()
-                shutil.copy(path, draft / role)
-            if not folder.exists():
-                draft.rename(folder)
-    return folder
-
-
-def _report(conversation: Conversation, desk: Desk) -> Path:
-    path = _answers(conversation, desk) / "report.html"
-    if not path.exists():
-        with TemporaryDirectory(dir=path.parent) as scratch:
-            write_report(Replay(conversation.record.id, desk.settings), Path(scratch, path.name))
-            Path(scratch, path.name).replace(path)
-    return path
-
-
-def _bundle(conversation: Conversation, exported: Path, desk: Desk) -> Path:
-    """The script with all that it reads, and each turn's own files in a folder of their own."""
-    study = conversation.record.id
-    with TemporaryDirectory(dir=exported.parent) as scratch:
-        (root := Path(scratch, f"ocula-{study}")).mkdir()
-        for path in exported.glob("*/*"):
-            shutil.copy(path, root)
-        for turn in range(1, len(conversation.turns) + 1):
-            if (made := desk.places.turn(study, turn) / FILES).is_dir():
-                shutil.copytree(made, root / f"turn-{turn}")
-        packed = Path(shutil.make_archive(str(root), "zip", scratch, root.name))
-        return packed.replace(exported.parent / packed.name)
