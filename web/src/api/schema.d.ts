@@ -3167,6 +3167,12 @@ export interface components {
             labels: {
                 [key: string]: string;
             } | null;
+            /**
+             * Is Channel
+             * @description Of a microscope's image.
+             * @default false
+             */
+            is_channel: boolean;
         };
         /** Dataset */
         Dataset: {
@@ -11404,6 +11410,13 @@ export interface components {
             ];
             /** Colors */
             colors: string[];
+            /** Windows */
+            windows: {
+                [key: string]: [
+                    number,
+                    number
+                ];
+            };
             /** Transfer */
             transfer: [
                 number,

@@ -3,7 +3,6 @@ import { useBench } from "../study/bench";
 import { ColorField } from "../ui/ColorField";
 import { Checkbox, Select } from "../ui/fields";
 import { TextField } from "../ui/TextField";
-import { MapLook } from "./MapLook";
 
 const NOTES = [
   ["colorbar", "Colour bar"],
@@ -22,7 +21,7 @@ export function Appearance({ scene }: { scene: Scene }) {
   const { session, display } = useBench();
   const send = (action: Command) => session.apply([action]);
   const usual = display.view.value?.pose.is_parallel ? "parallel" : "perspective";
-  const isMap = !!display.view.value?.refusal && display.view.value.length_units[0] === "°";
+  const isMap = display.isMap.value;
   return (
     <>
       <TextField
@@ -35,9 +34,7 @@ export function Appearance({ scene }: { scene: Scene }) {
         value={scene.background}
         onCommit={(color) => send(command("set_background", { color }))}
       />
-      {isMap ? (
-        <MapLook scene={scene} />
-      ) : (
+      {!isMap && (
         <Select
           label="Projection"
           value={scene.camera.projection ?? usual}
@@ -56,13 +53,15 @@ export function Appearance({ scene }: { scene: Scene }) {
         ))}
       </div>
       <p class="muted small">One with a dash is shown where it means something.</p>
-      <button
-        type="button"
-        class="button compact"
-        onClick={() => send(command(scene.clips.length ? "unclip" : "clip", {}))}
-      >
-        {scene.clips.length ? "Remove the clip" : "Cut away the near half"}
-      </button>
+      {!isMap && (
+        <button
+          type="button"
+          class="button compact"
+          onClick={() => send(command(scene.clips.length ? "unclip" : "clip", {}))}
+        >
+          {scene.clips.length ? "Remove the clip" : "Cut away the near half"}
+        </button>
+      )}
     </>
   );
 }

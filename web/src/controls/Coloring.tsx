@@ -3,12 +3,12 @@ import { serverFacts } from "../api/client";
 import { command, type Layer, type Parameters, type Sliders } from "../api/types";
 import { useBench } from "../study/bench";
 import { ColorField } from "../ui/ColorField";
-import { Checkbox, Select } from "../ui/fields";
+import { Select } from "../ui/fields";
 import { IconButton } from "../ui/IconButton";
 import { useLoaded } from "../ui/loaded";
 import { Menu } from "../ui/Menu";
-import { RangeSlider } from "../ui/Slider";
-import { gradientOf } from "./naming";
+import { Limits } from "./Limits";
+import { gradientOf, isOutline } from "./naming";
 
 const PLAIN = "#d9b382";
 const USUAL = ["viridis", "gray", "bone", "magma", "inferno", "cividis", "turbo", "coolwarm"];
@@ -28,10 +28,12 @@ export function Coloring({ layer, sliders }: { layer: Layer; sliders?: Sliders }
   if (layer.kind === "labels" || shape?.table?.scale === "labels") return null;
 
   const isMapped = !layer.color && !!(layer.colormap || sliders?.colors.length);
+  // One colour on a slice or a volume, as a channel has, still rises with the values.
+  const isRamp = (layer.kind === "slice" || layer.kind === "volume") && !isOutline(layer);
   const paint = (color: string) => style({ color }, { color, colormap: null });
   return (
     <>
-      {layer.kind !== "label" && (
+      {layer.kind !== "label" && !isOutline(layer) && (
         <Select<string | null>
           label="Colour by"
           value={isMapped ? field : null}
@@ -49,6 +51,7 @@ export function Coloring({ layer, sliders }: { layer: Layer; sliders?: Sliders }
           onCommit={paint}
         />
       )}
+      {sliders && (isMapped || isRamp) && <Limits layer={layer} sliders={sliders} />}
     </>
   );
 }
@@ -61,7 +64,7 @@ function Colormap({ layer, sliders }: { layer: Layer; sliders: Sliders }) {
   const { display } = useBench();
   const style = useStyle(layer);
   const known = useLoaded(serverFacts, []).value?.colormaps ?? [];
-  const { colors, color_span: span, color_range: range } = sliders;
+  const { colors } = sliders;
   const rank = ({ name }: { name: string }) => USUAL.indexOf(name) + 1 || USUAL.length + 1;
   const items = known
     .toSorted((one, other) => rank(one) - rank(other))
@@ -80,36 +83,13 @@ function Colormap({ layer, sliders }: { layer: Layer; sliders: Sliders }) {
   }
 
   return (
-    <>
-      <div class="row colormap">
-        <Menu class="button" label={`Colormap: ${layer.colormap ?? "default"}`} items={items}>
-          <Ramp colors={known.find((one) => one.name === layer.colormap)?.colors ?? colors} />
-          <span class="clipped">{layer.colormap}</span>
-          <ChevronDown />
-        </Menu>
-        <IconButton compact icon={ArrowLeftRight} label="Reverse the colormap" onClick={reverse} />
-      </div>
-      <RangeSlider
-        label="Colours"
-        min={Math.min(span[0], range[0])}
-        max={Math.max(span[1], range[1])}
-        value={layer.color_range ?? range}
-        onMove={(colorRange) => display.preview(layer, { colorRange })}
-        onCommit={([color_min, color_max]) =>
-          style({ color_min, color_max }, { color_range: [color_min, color_max] })
-        }
-      />
-      <div class="row">
-        <Checkbox
-          label="Log scale"
-          checked={layer.log_scale}
-          onChange={(log_scale) => style({ log_scale })}
-        />
-        <span class="grow" />
-        <button type="button" class="link small" onClick={() => style({ auto_range: true })}>
-          Whole range
-        </button>
-      </div>
-    </>
+    <div class="row colormap">
+      <Menu class="button" label={`Colormap: ${layer.colormap ?? "default"}`} items={items}>
+        <Ramp colors={known.find((one) => one.name === layer.colormap)?.colors ?? colors} />
+        <span class="clipped">{layer.colormap}</span>
+        <ChevronDown />
+      </Menu>
+      <IconButton compact icon={ArrowLeftRight} label="Reverse the colormap" onClick={reverse} />
+    </div>
   );
 }

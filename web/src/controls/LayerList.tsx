@@ -35,7 +35,7 @@ export function LayerList({ layers, current, onPick }: Props) {
   return (
     <ul ref={list} class="layers" aria-label="Layers">
       {layers.map((layer) => {
-        const title = titleOf(layer);
+        const title = titleOf(layer, layers, display.isMap.value);
         const colors = display.slidersOf(layer)?.colors ?? [];
         return (
           <li key={layer.id} data-hidden={!layer.visible}>

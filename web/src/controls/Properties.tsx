@@ -6,6 +6,8 @@ import { RangeSlider, Slider } from "../ui/Slider";
 import { Coloring } from "./Coloring";
 import { Generated } from "./Generated";
 import { Histogram } from "./Histogram";
+import { isOutline } from "./naming";
+import { Slab } from "./Slab";
 import { TransferEditor } from "./TransferEditor";
 
 const STYLES = [
@@ -47,6 +49,16 @@ export function Properties({ layer }: { layer: Layer }) {
           />
         </>
       )}
+      {layer.kind === "slice" && layer.outline && (
+        <Slider
+          label="Line width"
+          min={0.5}
+          max={5}
+          step={0.1}
+          value={layer.scale}
+          onCommit={(scale) => style({ scale })}
+        />
+      )}
       <Slider
         label="Opacity"
         units="%"
@@ -57,8 +69,8 @@ export function Properties({ layer }: { layer: Layer }) {
         onMove={(percent) => display.preview(layer, { opacity: percent / 100 })}
         onCommit={(percent) => style({ opacity: clamp(percent / 100, 0, 1) })}
       />
-      <Coloring layer={layer} sliders={sliders} />
-      {STYLED.includes(layer.kind) && (
+      {(!isOutline(layer) || layer.color) && <Coloring layer={layer} sliders={sliders} />}
+      {STYLED.includes(layer.kind) && !display.isMap.value && (
         <Select
           label="Style"
           value={layer.style}
@@ -121,7 +133,7 @@ function Shape({ layer, sliders }: { layer: Layer; sliders: Sliders }) {
 }
 
 function Plane({ layer, sliders }: { layer: Extract<Layer, { kind: "slice" }>; sliders: Sliders }) {
-  const { display } = useBench();
+  const { display, about } = useBench();
   const { indices, positions } = sliders;
   const { normal, origin } = layer;
   const move = (to: Parameters<"move_slice">, change = {}) =>
@@ -173,6 +185,7 @@ function Plane({ layer, sliders }: { layer: Extract<Layer, { kind: "slice" }>; s
           onCommit={(to) => move({ origin: originAt(to) }, { origin: originAt(to) })}
         />
       )}
+      {about.value?.shape && !display.isMap.value && <Slab layer={layer} />}
     </>
   );
 }

@@ -7,12 +7,14 @@ import { Budget } from "./Budget";
 import { Data } from "./Data";
 import { Datasets } from "./Datasets";
 import { LayerList } from "./LayerList";
+import { MapLook } from "./MapLook";
 import { titleOf } from "./naming";
 import { Properties } from "./Properties";
+import { Warp } from "./Warp";
 import "./controls.css";
 
 export function SceneControls() {
-  const { session, about, study } = useBench();
+  const { session, about, study, display } = useBench();
   const scene = session.scene.value;
   const [picked, setPicked] = useState<number>();
   // The layer last spoken of is the one to adjust, until the user picks another.
@@ -22,6 +24,7 @@ export function SceneControls() {
   if (!scene.data) return <Datasets />;
 
   const layer = scene.layers.find((one) => one.id === picked) ?? scene.layers.at(-1);
+  const isMap = display.isMap.value;
   const known = about.value;
   const isLarge = scene.reads.length > 0 || (known?.levels.length ?? 0) > 1;
   return (
@@ -31,8 +34,18 @@ export function SceneControls() {
         <AddLayer />
       </Section>
       {layer && (
-        <Section title={titleOf(layer)}>
+        <Section title={titleOf(layer, scene.layers, isMap)}>
           <Properties key={layer.id} layer={layer} />
+        </Section>
+      )}
+      {isMap && (
+        <Section title="Map">
+          <MapLook scene={scene} />
+        </Section>
+      )}
+      {scene.warp && (
+        <Section title={`Warp by ${scene.warp.field}`}>
+          <Warp warp={scene.warp} />
         </Section>
       )}
       {known && (

@@ -12,6 +12,7 @@ export function FigureControls() {
   const { study, about, session } = useBench();
   const { figure, plan, picture } = study;
   if (!figure) return null;
+  const isLong = figure.layout.others.length > 1;
   return (
     <>
       {figure.origin && (
@@ -26,7 +27,7 @@ export function FigureControls() {
       )}
       {picture && (
         <>
-          <Section title="Plan">
+          <Section key={isLong} title="Plan" closed={isLong}>
             <Plan plan={plan} />
           </Section>
           <Section title="Checks">
@@ -42,20 +43,22 @@ export function FigureControls() {
           </Section>
         </>
       )}
-      <Section key={!picture} title="Columns" closed={!!picture}>
-        {!about.value && !study.problem && <Loading>Reading the table…</Loading>}
-        <ul class="columns">
-          {about.value?.columns.map(({ name, type, missing }) => (
-            <li key={name} class="row">
-              <span class="grow clipped" title={name}>
-                {name}
-              </span>
-              {missing > 0 && <span class="muted">{missing.toLocaleString("en")} missing</span>}
-              <span class="badge">{type}</span>
-            </li>
-          ))}
-        </ul>
-      </Section>
+      {!figure.picture && (
+        <Section key={!picture} title="Columns" closed={!!picture}>
+          {!about.value && !study.problem && <Loading>Reading the table…</Loading>}
+          <ul class="columns">
+            {about.value?.columns.map(({ name, type, missing }) => (
+              <li key={name} class="row">
+                <span class="grow clipped" title={name}>
+                  {name}
+                </span>
+                {missing > 0 && <span class="muted">{missing.toLocaleString("en")} missing</span>}
+                <span class="badge">{type}</span>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
     </>
   );
 }

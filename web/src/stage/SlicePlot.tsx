@@ -87,7 +87,7 @@ export function SlicePlot() {
             aria-pressed={one === layer}
             onClick={() => setPicked(one.id)}
           >
-            {titleOf(one)}
+            {titleOf(one, layers)}
           </button>
         ))}
       </div>

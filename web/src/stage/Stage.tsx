@@ -21,7 +21,9 @@ export function Stage() {
   const { scene, turns, picture } = study;
   const [wantsPanes, setPanes] = useState<boolean>();
   const panes = display.viewer.value ? (display.view.value?.panes.length ?? 0) : 0;
-  const hasPanes = panes > 0 && (wantsPanes ?? (panes === 3 && innerHeight >= ROOM_FOR_PANES));
+  // Slices that are laid flat show what the slice views would, and need the room.
+  const isUsual = panes === 3 && !scene?.tiles && innerHeight >= ROOM_FOR_PANES;
+  const hasPanes = panes > 0 && (wantsPanes ?? isUsual);
   const exploring = session.exploring.value;
   useNewest();
   useExplorer();
@@ -35,7 +37,7 @@ export function Stage() {
     slicesOf(bench).length > 0 && { key: "slice", label: "Slice" },
     turns.some(hasResults) && { key: "results", label: "Results" },
     !!(scene && picture) && { key: "picture", label: "Picture" },
-    !!(!scene && picture) && { key: "table", label: "Table" },
+    study.downloads.some(({ role }) => role === "table") && { key: "table", label: "Table" },
     !!picture && { key: "script", label: "Script" },
   ];
   const tabs = offered.filter((tab) => tab !== false);

@@ -24,9 +24,11 @@ export function ViewTools({ hasPanes, onPanes }: Props) {
   }));
   return (
     <div class="view-tools">
-      <Menu class="icon-button compact" label="View from a side" items={views}>
-        <Rotate3d />
-      </Menu>
+      {!display.isMap.value && (
+        <Menu class="icon-button compact" label="View from a side" items={views}>
+          <Rotate3d />
+        </Menu>
+      )}
       <IconButton compact icon={ZoomIn} label="Zoom in" onClick={() => zoom(ZOOM)} />
       <IconButton compact icon={ZoomOut} label="Zoom out" onClick={() => zoom(1 / ZOOM)} />
       <IconButton

@@ -1,4 +1,4 @@
-import { batch, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { about, api, data } from "../api/client";
 import { type Command, command, type Layer, type SceneView, type Sliders } from "../api/types";
 import type { Session } from "../study/session";
@@ -16,6 +16,9 @@ export class Display {
   /** Counts the changes to what the viewer shows. */
   readonly changes = signal(0);
   readonly isDragging = signal(false);
+  readonly isMap = computed(
+    () => !!this.view.value?.refusal && this.view.value.length_units[0] === "°",
+  );
 
   constructor(private readonly session: Session) {}
 

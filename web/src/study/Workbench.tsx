@@ -132,7 +132,8 @@ function Panels() {
 }
 
 function Facts() {
-  const known = useBench().about.value;
+  const { about, study } = useBench();
+  const known = study.figure?.picture ? null : about.value;
   const facts = known && [
     known.fields.length > 0 && known.datasets.length > 0 && known.name,
     known.shape && formatShape(known.shape),
