@@ -4,11 +4,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ocula.analysis.block import Unreadable
 from ocula.analysis.climate.areas import area_of, is_mapped
 from ocula.analysis.climate.levels import all_levels
+from ocula.analysis.sides import letters_toward
 from ocula.analysis.workspace import Workspace
-from ocula.sources import Description
+from ocula.sources import Description, Grid
 from ocula.state.layers import Selection
 from ocula.state.scene import Scene
 from ocula.wording import byte_size, dimensions, listing, number, plural, point, span
@@ -43,6 +46,8 @@ def dataset(scene: Scene, workspace: Workspace, data: Selection) -> tuple[Facts,
         f"{description.name} is a {description.kind} ({description.format}) of {size}, "
         f"from {point(block.bounds[0])} to {point(block.bounds[1])}."
     ]
+    if grid and grid.frame in ("RAS", "LPS", "image") and not grid.coordinates:
+        lines += _of_a_scan(grid, block.length_units)
     if len(levels := workspace.source(scene, data.source).levels(data.field)) > 1:
         facts["levels"] = [list(level.grid.shape) for level in levels]
         size = byte_size(block.field.samples * block.field.sample_bytes)
@@ -63,6 +68,20 @@ def dataset(scene: Scene, workspace: Workspace, data: Selection) -> tuple[Facts,
         facts["about"] = told
         lines.append(f"The README says: {told}")
     return facts, "\n".join([*lines, *description.notes])
+
+
+def _of_a_scan(grid: Grid, units: str) -> list[str]:
+    lines = []
+    if units and min(grid.shape) > 1:
+        field, voxel = np.multiply(grid.shape, grid.spacing), np.prod(grid.spacing)
+        lines.append(
+            f"Its field of view is {dimensions(field)} {units}, and a voxel holds "
+            f"{number(voxel)} {units}³."
+        )
+    if grid.frame and grid.frame != "image":
+        ways = listing(letters_toward(np.array(axis), grid.frame) for axis in grid.axes)
+        lines.append(f"Its indices grow toward {ways}, and its positions are in {grid.frame}.")
+    return lines
 
 
 def blocks_in_words(description: Description) -> tuple[Facts, str]:

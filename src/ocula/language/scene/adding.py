@@ -8,7 +8,7 @@ from ocula.actions.base import Action
 from ocula.actions.flow import AddVortices
 from ocula.actions.scene.aligning import frame_of
 from ocula.analysis.block import Block
-from ocula.analysis.channels import MOST_CHANNELS, channel_color, channels_of
+from ocula.analysis.channels import MOST_CHANNELS, channel_color, channels_of, is_micrograph
 from ocula.analysis.coloring import CHANNEL_COLORS
 from ocula.analysis.stacks import stacks_of
 from ocula.engine.draft import Unclear
@@ -116,6 +116,8 @@ def _meant(kind: str, clause: Clause, block: Block) -> str:
         if block.source.describe().format == "MRC":
             # Crystallographers' word for a wireframe.
             clause.put(clause.thing, "style", style="wireframe")
+        return "isosurface"
+    if word in ("mesh", "model") and clause.has("material") and not is_mesh:
         return "isosurface"
     if kind == "layer" or word in _ANY_PICTURE:
         is_shape = is_mesh and word in ("model", "geometry")
@@ -320,7 +322,12 @@ def _volume(reading: Reading, clause: Clause, block: Block) -> Plan:
     if blends[:1] == ["maximum"] and (axes := clause.take("axes")):
         axis = places.letters(axes)[0]
         side = _READING_SIDES[axis] if frame_of(block) and axes.get("is_plane") else f"+{axis}"
-        reading.apply(actions.SetView.model_validate({"sides": [side]}))
+        # A stack's projection is seen along z already.
+        is_stack = is_micrograph(block) and not (
+            reading.drawn.layers or reading.scene.camera.direction
+        )
+        if not (is_stack and axis == "z"):
+            reading.apply(actions.SetView.model_validate({"sides": [side]}))
     volumes = [layer for layer in reading.drawn.shown if isinstance(layer, Volume)]
     is_drawn = any(one.data == block.selection and not reading.is_new(one) for one in volumes)
     if is_drawn and not (clause.said("also") or clause.does == "add"):

@@ -9,6 +9,7 @@ from ocula.actions.scene.quantities import METRES as METRES
 from ocula.analysis.block import Block
 from ocula.analysis.derived import units
 from ocula.analysis.derived.fields import is_difference
+from ocula.analysis.measuring.pores import otsu
 from ocula.analysis.statistics import statistics
 from ocula.engine.draft import Unclear
 from ocula.language.tokens import words_of
@@ -36,7 +37,7 @@ _BY_WORDS = {words_of(said): unit for said, unit in UNIT_NAMES.items()}
 class Amount:
     number: float
     unit: str = ""
-    of: Literal["", "whole", "max", "min", "mean", "median", "rank", "sigma", "last"] = ""
+    of: Literal["", "whole", "max", "min", "mean", "median", "rank", "sigma", "last", "otsu"] = ""
     """What `number` is a share or a multiple of."""
 
     def value(self, block: Block) -> float:
@@ -49,6 +50,8 @@ class Amount:
             found = block.summary.min + self.number * (block.summary.max - block.summary.min)
         elif self.of == "rank":
             found = float(np.nanquantile(block.values, self.number))
+        elif self.of == "otsu":
+            found = otsu(block.summary.sample, block.summary.min, block.summary.max)
         elif self.of == "sigma":
             whole = statistics(block)
             found = whole.mean + self.number * whole.std if whole else np.nan

@@ -8,6 +8,7 @@ from ocula.language.scene import places
 from ocula.language.scene.adding import closed_range
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.measuring import answering
+from ocula.language.scene.medical.lines import located, plane_shown
 from ocula.language.scene.reading import Parameters, Reading
 from ocula.state.layers import AXES
 
@@ -76,10 +77,16 @@ def _line(reading: Reading, clause: Clause, data: Parameters) -> Parameters:
     block = reading.block(data)
     if line := clause.take("line"):
         clause.take_all("axes", "slant")
-        return {end: places.world_point(line[end], block) for end in ("start", "end")}
+        clause.taken += clause.all("thing") * (clause.thing.get("kind") == "slice")
+        return {end: located(reading, line[end], line, block) for end in ("start", "end")}
     if clause.take("slant"):
         return {"start": vector(block.bounds[0]), "end": vector(block.bounds[1])}
     through: list[float | None] = list(places.origin(clause, block) or (None,) * 3)
+    plane_of = plane_shown(reading)
+    if clause.thing.get("kind") == "slice" and (plane_of or clause.has("values")):
+        clause.take("thing")
+        if index := clause.take("values"):
+            plane_of = plane_of[0] if plane_of else 2, int(index["amounts"][0].number)
     fixed = [place for place in clause.all("place") if "axis" in place.slots]
     clause.taken += [*fixed, *filter(places.is_middle, clause.all("place"))]
     for place in fixed:
@@ -96,8 +103,12 @@ def _line(reading: Reading, clause: Clause, data: Parameters) -> Parameters:
     along: str = (free or AXES)[0]
     if axes := clause.take("axes"):
         # Of a line, "horizontal" and "vertical" say how it runs, not what it is normal to.
-        upright = "y" if block.flat_axis == 2 else "z"
+        upright = "y" if 2 in (block.flat_axis, plane_of and plane_of[0]) else "z"
         along = axes["axes"][0]
         if "horizontal" in axes.text.lower() or "vertical" in axes.text.lower():
             along = "x" if along == "axial" else upright
+    if plane_of and block.field.grid and through[plane_of[0]] is None:
+        middle = [count // 2 for count in block.field.grid.shape]
+        middle[plane_of[0]] = plane_of[1]
+        through[plane_of[0]] = block.field.grid.to_world(middle)[plane_of[0]]
     return {"axis": places.letter(along), "through": tuple(through)}

@@ -52,7 +52,7 @@ def edit(reading: Reading, clause: Clause, layers: list[Layer]) -> None:
         raise missing(reading, clause)
     if clause.has("part", "extent"):
         raise Unclear('A layer is changed as a whole; "clip" or "crop" takes a part away.')
-    if sum(isinstance(layer, Slice) for layer in layers) > 1 and clause.has("axes"):
+    if clause.has("axes") and len(stacks_with(layers, reading.scene, reading.workspace)) > 1:
         raise Unclear('Say which slice: "the first slice", "the axial one".')
     steps = len(reading.draft.steps)
     is_shown = clause.does in ("show", "add", "keep") or clause.said("again")

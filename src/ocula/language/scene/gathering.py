@@ -256,6 +256,11 @@ def _gives_level(clause: Clause, last: Clause) -> bool:
     is_bare = last.thing.get("kind") in ("surface", "isosurface") and not last.said(
         "values", "range"
     )
+    is_bare |= (
+        last.said("material")
+        and not last.said("values", "range")
+        and last.thing.get("word") in ("model", "mesh")
+    )
     is_level = (
         clause.thing.get("word") in ("threshold", "iso")
         and clause.said("values")

@@ -185,6 +185,11 @@ def _spread(clause: Clause, axes: list[str], usual: str | None, block: Block) ->
     axis, grid = letter(named or usual), block.field.grid
     if every and every["step"].unit not in ("", "voxels") and not ends.slots:
         step = every["step"].position(axis, block)
+        if grid and grid.frame in ("RAS", "LPS") and not grid.coordinates:
+            # A scan may be oblique, and then its box is longer than its stack.
+            along = int(np.abs(np.array(grid.axes)[:, AXES.index(axis)]).argmax())
+            indices = series(0, grid.shape[along] - 1, step=step / grid.spacing[along])
+            return [plane | {"index": index} for index in dict.fromkeys(map(round, indices))]
         low, high = block.bounds[:, AXES.index(axis)]
         return [plane | {"position": at} for at in series(low, high, step=step)]
     last = grid.shape[AXES.index(axis)] - 1 if grid else 0

@@ -8,10 +8,12 @@ from ocula.actions.base import REGISTRY
 from ocula.actions.generated import AddModule, Answer, SetParameters
 from ocula.actions.scene.catalog import CatalogAction
 from ocula.analysis.block import Block
+from ocula.analysis.channels import is_micrograph
 from ocula.analysis.climate.planes import across
 from ocula.analysis.levels import default_isovalue
 from ocula.engine.draft import Draft
 from ocula.errors import OculaError
+from ocula.state.layers import Slice
 from ocula.state.scene import Scene
 
 _NOT_AT_HAND = (CatalogAction, AddModule, Answer, SetParameters)
@@ -45,6 +47,8 @@ def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
         yield from ["filled contours"] * (not scene.map.filled)
         yield "histogram"
         return
+    if kinds == {"slice"} and is_solid and block.is_scan and not block.is_labels:
+        yield from _of_slices(scene, draft, block)
     if block.is_labels and is_solid:
         value = next(iter(block.labels), None)
         name = block.field.labels.get(value or 0)
@@ -64,6 +68,24 @@ def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
         yield "add three orthogonal slices"
     yield from ("view from the top", "make a turntable") if is_solid else ("line profile along x",)
     yield "histogram"
+
+
+def _of_slices(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
+    """What a radiologist or a microscopist does next."""
+    slices = [layer for layer in scene.shown if isinstance(layer, Slice)]
+    if any(layer.outline for layer in slices):
+        yield "size and mean intensity for each label"
+    if block.field.role == "channel" and not scene.is_tiled:
+        fields = draft.workspace.describe(scene, block.selection.source).fields
+        verb = "split" if len({layer.data.field for layer in slices}) > 1 else "merge"
+        yield from [f"{verb} the channels"] * (len(fields) > 1)
+    if block.field.units == "HU":
+        yield "soft tissue window" if slices[0].color_range else "bone window"
+    elif is_micrograph(block):
+        yield "auto contrast"
+    if not slices[0].slab:
+        yield "10 mm MIP" if block.length_units == "mm" else "MIP of 5 slices"
+    yield from ["add a scale bar"] * bool(block.length_units and not scene.annotations.scalebar)
 
 
 def nearest(words: str) -> list[str]:

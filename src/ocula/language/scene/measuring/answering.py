@@ -17,6 +17,7 @@ from ocula.language.scene.climate.asking import read_question
 from ocula.language.scene.flow.integrals import integral
 from ocula.language.scene.measuring import counting, regions, subjects
 from ocula.language.scene.measuring.subjects import SOLIDS
+from ocula.language.scene.medical.lines import located
 from ocula.language.scene.microscopy import questions as microscopy
 from ocula.language.scene.reading import Parameters, Reading
 
@@ -33,6 +34,11 @@ _OF_THE_RUN = re.compile(r"(in|of) \w+ (series|run|simulation)", re.IGNORECASE)
 def answer(reading: Reading, clause: Clause) -> None:
     if not (clause.has("dataset") and reading.scene.data is None):
         reading.require_data()
+    if clause.take("describe"):
+        described = actions.Describe(**reading.data(clause))
+        if all(step.action != described for step in reading.draft.steps):
+            reading.apply(described)
+        return
     for each in microscopy.for_each_channel(reading, clause):
         _answer(reading, each)
 
@@ -111,7 +117,7 @@ def _action(reading: Reading, clause: Clause) -> Action:
     if "distance" in names and (line := clause.take("line")):
         clause.take("measure")
         block = reading.block(data)
-        ends = {end: places.world_point(line[end], block) for end in ("start", "end")}
+        ends = {end: located(reading, line[end], line, block) for end in ("start", "end")}
         return actions.GetProfile(**data, **ends)
     if any(p.get("is_around") for p in clause.all("point")) and not clause.has("sphere"):
         raise Unclear('Say how far around: "within 10 of the centre of label 3".')

@@ -72,7 +72,7 @@ def objects(
     """None, with `given` completed, where the question is about them all as one."""
     said, each = clause.take_all("objects"), clause.take_all("each")
     is_listed = any(map(_lists_several, clause.taken))
-    if not (said or each or is_listed or "number" in names):
+    if not (said or each or is_listed or "number" in names or clause.has("spread")):
         return None
     judge = judge_of(reading, given)
     _own_up(reading, said, given, judge.is_labels)

@@ -70,7 +70,7 @@ def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
         return True
     if "series" in kinds and (words.has("is_of_map") or words.has("is_coordinate")):
         return True
-    if words.says("regionprops") or kinds == {"ask", "it", "table"}:
+    if words.says("regionprops") or words.has("is_of_each") or kinds == {"ask", "it", "table"}:
         return True
     if "saturated" in kinds:
         return "draw" not in kinds
@@ -87,7 +87,7 @@ def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
         is_of_time = is_asked or kinds & {"series", "between"}
         return bool(is_of_time and (names or not kinds & {"draw", "solid", "plane"}))
     if "spread" in kinds:
-        return "objects" in kinds and bool(names)
+        return bool(names) and ("objects" in kinds or words.says("^size distribution"))
     if "draw" in kinds and not (kinds & {"series", "table"} or words.says(r"\bshow me\b")):
         return bool(names & _NEVER_DRAWN) and not kinds & {"plane", "solid"}
     if "peaks" in kinds or ("when" in kinds and names) or words.has("is_clear"):
@@ -117,6 +117,7 @@ def _is_of_objects(words: Stretch) -> bool:
     is_listed = "table" in words.kinds or (
         words.is_told and words.kinds & {"rank", "sizes", "edge"}
     )
+    is_listed = is_listed or ("each" in words.kinds and words.says("intensit|fluorescence|signal"))
     return bool(is_measured and words.is_of_thing) or bool(is_listed and "objects" in words.kinds)
 
 
@@ -137,7 +138,8 @@ def _is_of_size(words: Stretch, is_asked: bool) -> bool:
         first.kind == "material" and second.kind == "measure"
         for first, second in pairwise(p for p in words.phrases if p.kind != "filler")
     )
-    is_bulk = names <= _BULK and (is_named or bool(kinds & {"labels", "unit", "series"}))
+    is_bulk = names <= _BULK and (is_named or bool(kinds & {"labels", "unit", "series", "table"}))
+    is_bulk |= names <= _BULK and words.says(r"\b(volumes|sizes)$") and "objects" in kinds
     if words.has("is_comparing"):
         is_two = sum(phrase.kind == "labels" for phrase in words.phrases) > 1
         return is_two and is_asked

@@ -26,7 +26,7 @@ _MEASURES = {
     "integral": "[volume] integral | integrate | total mass|amount",
 }
 _VAGUE = {
-    "volume": "volume~ | how much [volume|space|room]",
+    "volume": "volume~|vol | how much [volume|space|room]",
     "size": "size~ | how big|large|small",
     "extent": "area~ | how much area",
     "center": "center~ | middle &of",
@@ -225,7 +225,7 @@ def _add_units(grammar: Grammar) -> None:
         "size_unit",
         "cubic|square|sq <unit:length_unit> | <unit:length_unit> ('^' 2|3 | cubed|squared)",
     )
-    phrase("unit", "in (<size_unit> | <unit:length_unit>) | '(' <size_unit> ')'")
+    phrase("unit", "in (<size_unit> | <unit:length_unit>) | '(' <size_unit> ')' | <size_unit>")
     phrase("unit", "in (voxels|pixels) | in number of voxels", unit="voxels", cost=0.9)
     phrase("several", "how many <size_unit>", _how_many, cost=0.9)
     rule("bulk", "<n:number> (voxels|pixels|px)", unit="voxels")

@@ -8,6 +8,7 @@ from ocula.language.lexicon import Lexicon
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.gathering import unpacked
 from ocula.language.scene.measuring.cues import THINGS, WHERE, Stretch, is_question
+from ocula.language.scene.measuring.facts import facts
 from ocula.language.scene.measuring.grammar import question_grammar
 from ocula.language.tokens import Token
 
@@ -20,9 +21,11 @@ _WHAT |= {"blocks", "boundary", "normal"}
 _HOW = {"unit", "exact", "table", "joins", "edge", "sizes", "series", "between", "each", "total"}
 _KNOWN = _CUES | _WHAT | _HOW | {"draw", "rank", "spread", "line", "subject", "filler", "treatment"}
 _KNOWN |= {"channels"}
-_LISTED = ("labels", "material", "field", "time", "point", "range", "plane", "solid", "part")
-_LISTED += ("blocks",)
+_LISTED = (
+    "labels", "material", "field", "time", "point", "range", "plane", "solid", "part", "blocks",
+)  # fmt: skip
 """What a question may go on to ask again of: "at step 0 and at step 2"."""
+_AS_A_TABLE = {"table", "ask", "subject"}
 _AS_TYPED = ("title", "map", "name", "saturate", "ruler", "window_question", "projected")
 _LEADS = re.compile(r"(in|inside|within|for|on|at|over|between|of|using|with)\b", re.IGNORECASE)
 _GUESSED = re.compile(r"\b(?:of|in|inside|is|are|does|much|track|follow) (?:the )?$", re.IGNORECASE)
@@ -33,7 +36,8 @@ def questions(
 ) -> list[Phrase]:
     """One phrase for each, whose `clauses` are what it asks. `otherwise` is the request as the
     scene's grammar reads it."""
-    typed = [phrase for phrase in otherwise if phrase.kind in _AS_TYPED]
+    told = facts(request, tokens, otherwise)
+    typed = [*told, *(phrase for phrase in unpacked(otherwise) if phrase.kind in _AS_TYPED)]
     phrases = _with_guesses(
         request, list(unpacked(question_grammar().parse(request, names, tokens)))
     )
@@ -46,7 +50,7 @@ def questions(
         if not (is_free and stretch.kinds <= _KNOWN):
             waiting, is_open = None, False
             continue
-        is_joined = stretch.joint == "and"
+        is_joined = stretch.joint == "and" or (is_open and stretch.kinds <= _AS_A_TABLE)
         if is_open and is_joined and not waiting and _goes_on(found[-1], stretch):
             continue
         if is_open and is_joined and not waiting and _is_of_each(found[-1][-1], stretch):
@@ -58,7 +62,7 @@ def questions(
         is_open = is_question(stretch, is_open and is_joined, len(stretches) == 1)
         found += [[stretch]] * is_open
         waiting = stretch if _is_unfinished(stretch) else None
-    return [_as_phrase(request, asked) for asked in found]
+    return [*told, *(_as_phrase(request, asked) for asked in found)]
 
 
 def _stretches(phrases: list[Phrase]) -> list[Stretch]:

@@ -1,7 +1,10 @@
 """Slices beside one another: three planes, a lightbox, or two scans."""
 
+from dataclasses import replace
+
 from ocula.actions import medical
 from ocula.actions import scene as actions
+from ocula.actions.medical.layout import MOST_TILES
 from ocula.analysis.stacks import stacks_of
 from ocula.analysis.viewpoint import slice_plane, vector
 from ocula.engine.draft import Unclear
@@ -9,11 +12,45 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene.adding import add
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
+from ocula.language.scene.gathering import unpacked
 from ocula.language.scene.medical import overlays
 from ocula.language.scene.reading import Reading, ids
 from ocula.state.layers import Slice
+from ocula.state.scene import Scene
 
 _USUAL_TILES = 12
+_LONGEST_ROW = 12
+
+
+def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
+    """A montage's "4x5" is no size, a "sagittal MPR" has one plane, and a crosshair has three."""
+    kinds = [phrase.kind for phrase in unpacked(phrases)]
+    planes = [axis for p in unpacked(phrases) if p.kind == "axes" for axis in p["axes"]]
+    is_one = len(planes) == 1 and planes != ["orthogonal"] and "point" not in kinds
+    is_cut = any(layer.kind == "slice" for layer in scene.shown) or {"thing", "three_planes"} & {
+        phrase.kind for phrase in phrases
+    }
+    found = []
+    for phrase in phrases:
+        sides = [phrase.get(side, MOST_TILES) for side in ("height", "width")]
+        is_shape = (
+            phrase.kind == "size" and max(sides) <= _LONGEST_ROW and phrase.text[-1].isdigit()
+        )
+        if is_shape and "three_planes" in kinds:
+            phrase = replace(phrase, kind="columns", slots={"columns": int(sides[0])})
+        elif is_shape and "lightbox" in kinds:
+            shape = {"rows": int(sides[1]), "columns": int(sides[0])}
+            phrase = replace(phrase, kind="columns", slots=shape)
+        elif phrase.kind == "sheet_shape":
+            phrase = replace(phrase, kind="columns")
+        elif phrase.kind == "three_planes" and is_one and phrase.text.lower() == "mpr":
+            phrase = replace(phrase, kind="thing", slots={"kind": "slice"})
+        elif phrase.kind == "lightbox" and phrase.text.lower().endswith("a grid") and not is_cut:
+            phrase = replace(phrase, kind="annotation", slots={"name": "grid"})
+        elif phrase.get("is_crossing") and not is_cut:
+            found.append(replace(phrase, kind="three_planes", slots={}))
+        found.append(phrase)
+    return found
 
 
 def bases_shown(reading: Reading) -> list[Slice]:
@@ -112,7 +149,7 @@ def moves_tiles(reading: Reading, clause: Clause) -> bool:
 def _set_beside(reading: Reading, clause: Clause, bases: list[Slice]) -> None:
     """Other data in the same planes, each on a tile of its own."""
     data = reading.data(clause)
-    clause.taken += clause.borrowed
+    clause.taken += clause.borrowed + clause.all("thing") * (clause.thing.get("kind") == "slice")
     if data and reading.block(data).selection not in [one.data for one in reading.scene.shown]:
         for base in bases:
             reading.apply(actions.AddSlice(**data, over=base.id))

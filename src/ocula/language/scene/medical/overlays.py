@@ -20,6 +20,10 @@ from ocula.state.layers import Slice
 from ocula.state.scene import Scene
 
 _LAYING = re.compile("overla|superimpos|fus|resampl", re.IGNORECASE)
+_INTRODUCING = {
+    "dataset", "subject", "filler", "remark", "stop", "and", "the", "a", "another", "also", "rank",
+    "verb",
+}  # fmt: skip
 _LOOKS = ("color", "colormap", "opacity", "range", "color_range", "cutoff")
 
 
@@ -32,7 +36,14 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
     kinds = [phrase.kind for phrase in phrases]
     if not named or scene.data is None:
         return phrases
+    phrases = _named_earlier(_on_top(phrases), scene)
+    named = [at for at, phrase in enumerate(phrases) if phrase.kind == "dataset"]
     is_scan = frame_of(workspace.load(scene, scene.data))
+    if "beside" in kinds and is_scan:
+        # The scan that is open needs no naming, and "compare" says no more than "beside".
+        idle = [p for p in phrases if p.text.lower() in ("compare", "compared", "comparison")]
+        phrases = [phrase for phrase in phrases if phrase not in idle]
+        named = [at for at, phrase in enumerate(phrases) if phrase.kind == "dataset"]
     if "beside" in kinds and is_scan and not {"thing", "axes", "plane_view"} & {*kinds}:
         is_drawn = any(layer.kind == "slice" for layer in scene.shown)
         cut = replace(phrases[named[0]], kind="thing", slots={"kind": "slice"})
@@ -51,6 +62,31 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
     return [*others[: named[0] + 1], *looks, *others[named[0] + 1 :]]
 
 
+def _on_top(phrases: list[Phrase]) -> list[Phrase]:
+    """In "B on top, in red", nothing is named for it to lie on, and yet it is added."""
+    found = phrases[:1]
+    for before, phrase, after in zip(
+        phrases, phrases[1:], [*phrases[2:], phrases[-1]], strict=False
+    ):
+        is_top = (before.kind, phrase.kind) == ("dataset", "over") and after.kind in _LOOKS
+        found.append(replace(phrase, kind="also") if is_top else phrase)
+    return found
+
+
+def _named_earlier(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
+    """In "there is also B; overlay it on this", "it" is B, and this scan stays."""
+    others = [p for p in phrases if p.kind == "dataset" and p["source"][0] not in scene.sources]
+    if len(others) != 1:
+        return phrases
+    at = phrases.index(others[0])
+    for place, (verb, it) in enumerate(pairwise(phrases[at:]), start=at):
+        is_laid = _LAYING.match(verb.text) or any(p.kind == "over" for p in phrases[place:][2:3])
+        is_bare = all(p.kind in _INTRODUCING for p in phrases[:place])
+        if verb.kind == "verb" and it.kind == "it" and is_laid and is_bare:
+            return [verb, others[0], *phrases[place + 2 :]]
+    return phrases
+
+
 def _as_statistic(phrase: Phrase) -> Phrase:
     """Of an overlay, "z > 2.3" is a z score and no place."""
     is_score = phrase.kind == "extent" and re.fullmatch(
@@ -65,11 +101,27 @@ def read(reading: Reading, clause: Clause) -> None:
     if clause.has("swap") and clause.has("dataset", "field") and (old := _overlays(reading)):
         clause.take("swap")
         reading.apply(actions.RemoveLayer(layers=ids(old)))
+    if (style := clause.peek("style")) and _is_laying(clause) and is_laid_over(reading, clause):
+        is_flat = all(layer.kind == "slice" for layer in reading.drawn.shown)
+        if is_flat and style["style"] == "edges" and _is_scan(reading, clause):
+            raise Unclear("Labels have outlines; another scan can be laid over this one as it is.")
+    _read_share(reading, clause)
     _lay_ground(reading, clause)
     shown = reading.drawn.shown
     if shown and all(layer.kind == "slice" for layer in shown):
         _read_threshold(reading, clause)
         _find_ground(reading, clause)
+
+
+def _read_share(reading: Reading, clause: Clause) -> None:
+    """In "overlay B at 0.4", the number is B's opacity."""
+    said = clause.peek("values")
+    if said is None or clause.has("thing", "attribute", "axes", "opacity", "field"):
+        return
+    share, *others = said["amounts"]
+    is_share = not (others or share.unit or share.of) and 0 < share.number < 1
+    if is_share and _is_scan(reading, clause) and is_laid_over(reading, clause):
+        clause.recast(said, "opacity", opacity=share.number)
 
 
 def put_beneath(reading: Reading, clause: Clause) -> None:

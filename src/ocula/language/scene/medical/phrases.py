@@ -5,12 +5,13 @@ from typing import Any
 from ocula.analysis.windows import WindowName
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import METRES, Amount
+from ocula.language.scene.medical import ruler_phrases
 from ocula.language.scene.phrases.numbers import several
 
 _WINDOWS: dict[WindowName, str] = {
-    "lung": "lung|lungs|pulmonary | lung parenchyma",
+    "lung": "lung|lungs|pulmonary|parenchymal | lung parenchyma",
     "bone": "bone|bones|bony|osseous",
-    "brain": "brain|cerebral | brain parenchyma",
+    "brain": "brain|cerebral|head | brain parenchyma",
     "soft tissue": "soft tissue|tissues",
     "mediastinum": "mediastinum|mediastinal",
     "abdomen": "abdomen|abdominal|abdo",
@@ -31,7 +32,7 @@ def add_phrases(grammar: Grammar) -> None:
     _add_windows(grammar)
     _add_slabs(grammar)
     _add_overlays(grammar)
-    _add_rulers(grammar)
+    ruler_phrases.add_phrases(grammar)
     _add_layouts(grammar)
 
 
@@ -43,24 +44,14 @@ def _add_windows(grammar: Grammar) -> None:
     rule("windowing", "(window~|win | <w_l>) [preset|setting~] | preset")
     for name, words in _WINDOWS.items():
         rule("preset", words, window=name)
-    phrase("window", "[standard|usual|typical] [ct] <preset> [ct] (<windowing>|settings)", cost=0.9)
-    phrase("window", "<windowing> [it] (for|to|on|:|=) [the] <preset>", cost=0.9)
-    phrase("window", "<windowing> <preset> &<pause>", cost=0.9)
-    rule("center", "[a|the] (level|center|wl|wc|l|c|lev) [<is>] <level:number> [hu]")
-    rule("width", "[a|the] (window [width] | width|ww|w) [<is>] <width:number> [hu]")
-    rule("width", "<width:number> [hu] wide")
-    rule("center", "centered (at|on) <level:number> [hu]")
-    rule("window_to", "window|windowing [it] [to|at|with|of|:]")
     phrase(
         "window",
-        "[<window_to>] (<width> [,|/|;] [and] [window] <center> | <center> [,|/|;] [and] <width>)",
-        _window,
+        "[standard|usual|typical] [ct] <preset> [ct|viewing|display] (<windowing>|setting~)",
+        cost=0.9,
     )
-    phrase("window", "<w_l> [<is>|at] <width:number> [/|,|and] <level:number> [hu]", _window)
-    phrase("window", "<window_to> <width:number> / <level:number> [hu]", _window)
-    phrase(
-        "window", "(l / w | level / window|width) [<is>] <level:number> /|, <width:number>", _window
-    )
+    phrase("window", "<windowing> [it] [set] (for|to|on|:|=|of) [the] <preset>", cost=0.9)
+    phrase("window", "<windowing> <preset> &<pause>", cost=0.9)
+    _add_numbered_windows(grammar)
     phrase("attribute", "window (level|center) | wl|wc", name="window_level")
     phrase("attribute", "window width | ww", name="window_width")
     phrase("several", "window width [<is>] <amount:amount>", _so_wide, cost=0.9)
@@ -79,8 +70,41 @@ def _add_windows(grammar: Grammar) -> None:
             f" | window [width] [<degree>] ({more}) | window [is] [<degree>] too ({too})"
         )
         phrase("several", f"({words}) !([<is>|from] <span>)", _widened, sign=sign, cost=0.95)
-    phrase("resize", "[<degree>] narrower | narrow it", sign=-1, of="width", cost=1.02)
-    phrase("resize", "widen it", sign=1, of="width", cost=1.02)
+    phrase("resize", "[<degree>] narrower | narrow it !(to <span>)", sign=-1, of="width", cost=1.02)
+    phrase("resize", "widen it !(to <span>)", sign=1, of="width", cost=1.02)
+
+
+def _add_numbered_windows(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    rule("hu", "hu | hounsfield [units]")
+    rule("center", "[a|the] [window] (level|center|wl|wc|l|c|lev) [<is>] <level:number> [<hu>]")
+    rule("center", "(centered | center [the] window|it) (at|on|around) <level:number> [<hu>]")
+    rule("center", "<level:number> [<hu>] level|center")
+    rule("width", "[a|the] (window [width] | width|ww|w) [<is>] <width:number> [<hu>]")
+    rule("width", "[a] <width:number> [<hu>] (wide [window] | width|window)")
+    rule("window_to", "window|windowing [it] [to|at|with|of|:]")
+    rule("beside_it", "[,|/|;|-] [and|with|at]")
+    phrase(
+        "window",
+        "[<window_to>] (<width> <beside_it> <center> | <center> <beside_it> <width>)",
+        _window,
+    )
+    rule("l_w", "l / w | c / w | wl|wc [/] ww | level|center /|and window|width")
+    rule("width_first", "<width:number> [/|,|and] <level:number> [<hu>]")
+    rule("level_first", "<level:number> [/|,|and] <width:number> [<hu>]")
+    phrase("window", "(<w_l> | width /|and level|center) [<is>] <width_first>", _window)
+    phrase("window", "<l_w> [<is>] <level_first> | [<window_to>] <level_first> <l_w>", _window)
+    phrase("window", "[<window_to>] <width_first> (<w_l> | width / level)", _window, cost=1.01)
+    phrase(
+        "window",
+        "[narrow|wide] [<preset>] <window_to> ['('] <width:number> / <level:number> [<hu>] [')']",
+        _unlabelled,
+    )
+
+
+def _unlabelled(width: float, level: float, **_: str) -> dict[str, Any]:
+    """No width is negative, so "-600/1500" has its level first."""
+    return _window(width, level) if width > 0 else _window(level, width)
 
 
 def _window(width: float, level: float) -> dict[str, Any]:
@@ -102,10 +126,35 @@ def _add_slabs(grammar: Grammar) -> None:
         rule("reducing", words, projection=name)
     rule(
         "projected",
-        "<reducing> [intensity|value|slices] ([z] (projection~|project|proj|ip) | &slab~)"
+        "<reducing> [intensity|value|slices] ([z] (projection~|project~|proj|ip) | &slab~)"
         " | z (project|projection) ['('|,|with|using|by] <reducing> [intensity|slices] [')']"
-        " | project the <reducing>",
+        " | project the <reducing> | <reducing> [up] [all] [the] [z] slices|planes !<number>",
     )
+    rule("projected", "sum of [all] [the] [z] slices|planes !<number>", projection="sum")
+    rule("brightest", "max|maximum|maximally [intensity] [z] projected|projecting | sts mip")
+    rule("brightest", "z projection|project > max|maximum [intensity]")
+    rule("projected", "z projection|project >|: <reducing> [intensity|slices]")
+    phrase(
+        "several",
+        "project [the] max|maximum|brightest [intensity|value~] along|in|over|through <along>",
+        lambda axis, **_: several(
+            thing={"kind": "volume", "blend": "maximum"}, axes={"axes": (axis,)}
+        ),
+        cost=0.9,
+    )
+    phrase(
+        "several",
+        "project the <reducing> [intensity|value~] along|in|over|through <along>",
+        lambda axis, projection, **_: several(
+            projected={"projection": projection}, axes={"axes": (axis,)}
+        ),
+        cost=0.9,
+    )
+    phrase("flatten", "projection|projected|project|flatten~|collapse~", cost=6)
+    rule("any_projection", "<brightest>|<projected>|projection|slab")
+    phrase("axes", "(ap|pa|posteroanterior) &<any_projection>", axes=("coronal",), is_plane=True)
+    phrase("axes", "lateral &<any_projection>", axes=("sagittal",), is_plane=True)
+    phrase("verb", "convert [it|this] to|into &([a|an] [<amount>] <any_projection>)", does="change")
     rule("projected", "minip|minips", projection="minimum")
     rule("projected", "aip|avip|avgip", projection="mean")
     rule("projected", "raysum | ray sum", projection="sum")
@@ -113,7 +162,8 @@ def _add_slabs(grammar: Grammar) -> None:
     phrase("projected", "(max|maximum) [intensity] &slab~", projection="maximum")
     rule(
         "slab",
-        "[thick|thin|sliding] (slab|slabs) | thick slice | thick|thin &(<brightest>|<projected>)",
+        "[sliding] [thick|thin] (slab|slabs) | thick (slice|mpr|reformat)"
+        " | thick|thin &(<brightest>|<projected>)",
     )
     phrase("slab", "<slab>")
     phrase(
@@ -142,7 +192,8 @@ def _add_slabs(grammar: Grammar) -> None:
         cost=1.5,
     )
     phrase("projected", "averages", projection="mean", cost=6)
-    phrase("slab", "thicken~ &([the|it] [<axis>] slice~|to)", cost=0.85)
+    phrase("slab", "thicken~ &([the|it|this] [<axis>] slice~|to|into)", cost=0.85)
+    phrase("slab", "thicken it|this [up] to|into", cost=0.85)
     phrase("centered", "around|about | centered (on|at|around|about)", cost=6)
     phrase(
         "several",
@@ -165,9 +216,14 @@ def is_length(amount: Amount) -> bool:
 def _add_overlays(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     phrase("verb", "(fuse|fused | fusion) [it] [with|of]", does="add")
-    phrase(
-        "filler", "as (an|a|the) overlay | resampled [(to|onto) (it | its grid | the same grid)]"
-    )
+    phrase("filler", "resampled [(to|onto) (it | its grid | the same grid)]")
+    phrase("filler", "coregistered | co registered | registered|aligned &<dataset>", cost=0.8)
+    phrase("over", "as (an|a|the) [color] overlay", cost=0.9)
+    phrase("verb", "color wash | colorwash | co display | layer &<dataset>", does="add", cost=0.9)
+    phrase("several", "underlay &([the] <dataset>)", _under)
+    phrase("filler", "(50 /|: 50 | fifty fifty) &(blend|fusion|overlay)", cost=0.9)
+    phrase("over", "(over|above|on|onto | on top of) this one", cost=0.9)
+    phrase("thing", "the fusion &<pause>", kind="layer")
     phrase("sampling", "(<drop>|reset) the threshold~ (on|of|from) the overlay", threshold="none")
     phrase("sampling", "unthresholded | no threshold &<pause>", threshold="none", cost=1.5)
     phrase(
@@ -212,43 +268,15 @@ def _cut_off(low: Amount) -> dict[str, Any]:
     return several(cutoff={"low": low})
 
 
-def _add_rulers(grammar: Grammar) -> None:
-    rule, phrase = grammar.rule, grammar.phrase
-    rule("spot", "[the] [point|position] [at] <at:point> [mm]")
-    rule("spot", "[the] (voxel|index|indices) <at:point>", is_index=True)
-    rule("tip", "<spot>")
-    rule("center_of", "the | [the] (center|centroid|middle) of [the]")
-    rule("tip", "[<center_of>] <label:label>")
-    rule("tip", "[<center_of>] label <number:count>")
-    rule("tip", "[<center_of>] <name:material>", cost=0.01)
-    rule("ends", "[from|between] <start:tip> (to|and|→ | - > | up|down|across|over to) <end:tip>")
-    rule("ends", "between labels <a:count> and <b:count>", _two_labels)
-    rule("caliper", "ruler|caliper~|calliper~ | (measuring|measurement|distance) (line|tool)")
-    rule(
-        "how_far",
-        "[what is | what's] [the] (distance|length) | how far [is it | apart are] | measure",
-    )
-    phrase("ruler", "<caliper> [measuring|showing] [the distance] <ends>")
-    phrase("ruler", "(draw|mark|annotate|show|display) [a line and] the distance <ends>")
-    phrase("ruler", "[measure] <how_far> <ends>", _of_points)
-    phrase("ruler", "measure <ends>")
-    phrase("ruler", "(draw a|the line) <ends> [,] (and|with) (measure it | [show|give] its length)")
-    phrase("rulers", "rulers|caliper~|calliper~ | the measurement~ [line~] &<pause>", cost=1.05)
-
-
-def _two_labels(a: int, b: int) -> dict[str, Any]:
-    return {"start": {"number": a}, "end": {"number": b}}
-
-
-def _of_points(**ends: dict[str, Any]) -> dict[str, Any] | None:
-    """How far two labels lie apart is a question, which draws nothing."""
-    return ends if any("at" in end for end in ends.values()) else None
-
-
 def _crossing(at: tuple[float, ...]) -> dict[str, Any]:
     """All the slices go through it."""
     slices = {"kind": "slice", "is_plural": True}
-    return several(the={}, thing=slices, point={"at": at, "is_coordinate": True})
+    point = {"at": at, "is_coordinate": True}
+    return several(the={}, thing=slices, point=point) | {"is_crossing": True}
+
+
+def _reformat(plane: str) -> dict[str, Any]:
+    return several(axes={"axes": (plane,), "is_plane": True}, thing={"kind": "slice"})
 
 
 def _so_many(count: int, axis: str) -> dict[str, Any]:
@@ -257,25 +285,71 @@ def _so_many(count: int, axis: str) -> dict[str, Any]:
 
 def _add_layouts(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    phrase("convention", "left is left", convention="neurological")
+    phrase("convention", "left|l is|= left|l | spm <hanging>", convention="neurological")
+    phrase("convention", "left|l is|= right|r | fsl <hanging>", convention="radiological")
+    phrase(
+        "annotation",
+        "[is it|this|that] [in] radiological|neurological or radiological|neurological [<hanging>]"
+        " | (what|which) [display] convention [is it|this|that [shown|displayed] [in]]",
+        name="sides",
+        cost=0.9,
+    )
+    rule("letter", "a|p|s|i|l|r")
+    rule("letters", "<letter> / <letter> {[,|and|/] <letter> / <letter>} | l|r and|, l|r")
+    phrase(
+        "annotation",
+        "<letters> [side] (marker~|labels|letters|annotations|indicators|tags | &<pause>)"
+        " | laterality | anatomical directions|sides"
+        " | (left and right | side) indicators|annotations"
+        " | (mark|label|indicate) [the] [patient's] (left [and|/] right | right [and|/] left"
+        " | left|right [side] &<pause>)",
+        name="sides",
+        cost=1.01,
+    )
     phrase("point", "[to|at|through] mni [coordinate~] <at:point>", is_coordinate=True)
     phrase("several", "[the] crosshair~|cursor [to|at|on] [mni] <at:point>", _crossing)
     rule("hanging", "convention|orientation|view|display|layout|order")
     for name, words, side in (
-        ("radiological", "radiological|radiologic|radiology|radiologist's|pacs", "right"),
-        ("neurological", "neurological|neurologic|neurology|neurologist's|neuro", "left"),
+        (
+            "radiological",
+            "radiological|radiologic|radiology|radiologist's|radiologists|pacs",
+            "right",
+        ),
+        (
+            "neurological",
+            "neurological|neurologic|neurology|neurologist's|neurologists|neuro",
+            "left",
+        ),
     ):
         other = "left" if side == "right" else "right"
         rule("convention", f"({words}) [display] [<hanging>]", convention=name)
-        on = "[is] (on|at) [the] [image|screen|picture|viewer's]"
+        on = "[is|shown|displayed | to be] (on|at) [the] [image|screen|picture|viewer's]"
         rule(
             "convention",
-            f"[the] [patient's|patient] (left {on} {side} | right {on} {other})",
+            f"[the] [patient's|patient] (left|l [side] {on} {side} | right|r [side] {on} {other})"
+            " [[hand] side] [of the image|screen|picture|display]",
             convention=name,
         )
     phrase("convention", "[flip [it] to | in] <convention>", cost=0.95)
-    rule("sheet", "lightbox|montage|mosaic|filmstrip | light box | contact sheet")
+    rule(
+        "sheet",
+        "lightbox|montage|mosaic|filmstrip|gallery|thumbnails|tiled|tiles | light box"
+        " | contact|film|thumbnail sheet",
+    )
     rule("sheet_shape", "<rows:count> x|by <columns:count>")
+    rule("sheet_shape", "<rows:count> rows [,|x|by|and|of] <columns:count> [columns]")
+    rule("sheet_shape", "<columns:count> columns [,|x|by|and] <rows:count> rows")
+    rule("slices", "[all] [the] [<count>] [<axis>] slices|planes|sections | [<count>] <plane>")
+    phrase("lightbox", "tile &(<slices>|every|the) | contact sheet &(of <slices>)", cost=0.7)
+    phrase(
+        "lightbox", "(in|as|on) a [<sheet_shape>] grid &<pause> | grid &(of <slices>)", cost=0.95
+    )
+    phrase("sheet_shape", "[in|as|with] &(<count> rows|columns) <sheet_shape>")
+    phrase("several", "<plane:plane> recon~|reconstruction~", _reformat, cost=0.9)
+    phrase("several", "midcoronal", _reformat, plane="coronal")
+    phrase("several", "midaxial", _reformat, plane="axial")
+    phrase("axes", "reslice from [the] top|bottom", axes=("y",), is_plane=True, cost=0.9)
+    phrase("axes", "reslice from [the] left|right", axes=("x",), is_plane=True, cost=0.9)
     phrase(
         "lightbox",
         "[in|as] [a] [<sheet_shape>] <sheet> [view|layout] [[,|of|in] <sheet_shape>]"
@@ -295,5 +369,10 @@ def _add_layouts(grammar: Grammar) -> None:
     )
     phrase("three_planes", "<three> (view|layout|display) | (three|3) (plane|planar|up)", cost=0.98)
     phrase("three_planes", "mpr|triplanar|orthoview | tri planar", cost=0.98)
-    phrase("beside", "side by side | next to each other | in a row | laid out flat", cost=0.89)
+    phrase(
+        "beside",
+        "side by side | next to each other | in a row | laid out flat"
+        " | (next to | beside|alongside) (it | this [one])",
+        cost=0.89,
+    )
     phrase("tile", "untile [them] | (exit|leave|close|<drop>) the <sheet>", each="none")

@@ -11,12 +11,12 @@ from ocula.analysis.viewpoint import ANATOMICAL_PLANES, vector
 from ocula.analysis.workspace import Workspace
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
-from ocula.language.scene import places
 from ocula.language.scene.adding import add
 from ocula.language.scene.amounts import METRES
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
-from ocula.language.scene.medical import layouts, overlays, slabs, windows
+from ocula.language.scene.medical import layouts, lines, overlays, slabs, windows
+from ocula.language.scene.microscopy.rereading import reread
 from ocula.language.scene.reading import Reading, ids
 from ocula.state.scene import Scene
 
@@ -49,8 +49,10 @@ def carry_out(reading: Reading, clause: Clause) -> bool:
 
 def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[Phrase]:
     """A request's phrases, with those read anew whose meaning lies in other clauses."""
-    phrases = windows.gathered(slabs.gathered(phrases, scene), scene, workspace)
-    return overlays.gathered(phrases, scene, workspace)
+    if scene.data is not None:
+        phrases = reread(phrases, scene, workspace)
+    phrases = slabs.gathered(layouts.gathered(phrases, scene), scene)
+    return overlays.gathered(windows.gathered(phrases, scene, workspace), scene, workspace)
 
 
 def _read_offset(reading: Reading, clause: Clause) -> None:
@@ -96,20 +98,30 @@ def _ruler(reading: Reading, clause: Clause) -> None:
         raise Unclear('Rulers are taken away together: "remove the rulers".')
     data, told = reading.data(clause), clause.take("reckoning") or Phrase("", "")
     clause.take_all("ask")
+    if not reading.drawn.layers and clause.has("axes"):
+        add(reading, clause, "slice")
+    clause.taken += [p for p in clause.all("thing", "axes") if _is_shown(reading, p)]
     for said in clause.take_all("ruler"):
-        ends = {end: _end(reading, said[end], told, said.text) for end in ("start", "end")}
+        ends = {end: _end(reading, said[end], told, said) for end in ("start", "end")}
         names = [said[end]["label"] for end in ends if "label" in said[end]]
         data |= {"source": names[0].source, "field": names[0].field} if names else {}
         reading.apply(medical.AddRuler(**data, **ends))
 
 
-def _end(reading: Reading, end: dict[str, Any], told: Phrase, text: str) -> Any:
+def _is_shown(reading: Reading, said: Phrase) -> bool:
+    """Whether the words are for a slice that is there."""
+    planes = {overlays.plane_name(reading, base) for base in layouts.bases_shown(reading)}
+    return bool(planes) and (said.get("kind") == "slice" or {*said.get("axes", [""])} <= planes)
+
+
+def _end(reading: Reading, end: dict[str, Any], told: Phrase, said: Phrase) -> Any:
     if "at" in end:
-        is_index = end.get("is_index") or told.get("is_index") or "voxel" in text.lower()
+        is_index = any(one.get("is_index") for one in (told, said["start"], said["end"]))
         is_world = told.get("is_coordinate") or reading.block().length_units
-        if is_world and not is_index:
+        if is_world and not is_index and len(end["at"]) == 3:
             return end["at"]
-        return places.world_point(end["at"], reading.block(), bool(is_index))
+        said = replace(said, slots=said.slots | {"is_index": is_index})
+        return lines.located(reading, end["at"], said, reading.block())
     if "label" not in end:
         return end.get("name", end.get("number"))
     value, *others = (name := end["label"]).values

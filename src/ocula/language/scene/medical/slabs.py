@@ -18,9 +18,11 @@ from ocula.state.scene import Scene
 
 KINDS = ("projected", "slab", "thickness")
 _THICKER = 2
+_MIP = {"kind": "volume", "blend": "maximum"}
+_SEEN_FROM = {"front": "coronal", "back": "coronal", "left": "sagittal", "right": "sagittal"}
 _SHORT = {
     "max": "maximum", "maximum": "maximum", "min": "minimum", "minimum": "minimum", "mean": "mean",
-    "average": "mean", "sum": "sum",
+    "average": "mean", "avg": "mean", "sum": "sum",
 }  # fmt: skip
 
 
@@ -28,6 +30,7 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
     """A MIP is a volume rendering, unless it has a thickness or a slab is being looked at; and
     beside a projection, a length that is no place is its thickness."""
     has_slab = any(isinstance(layer, Slice) and layer.slab for layer in scene.shown)
+    phrases = _from_its_side(_with_short_names(phrases))
     is_moved = any(phrase.get("does") == "move" for phrase in phrases)
     if any(_is_mip(phrase) or phrase.kind in KINDS for phrase in phrases) and not is_moved:
         phrases = list(map(_as_thickness, phrases))
@@ -51,14 +54,50 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
     return found
 
 
+def _with_short_names(phrases: list[Phrase]) -> list[Phrase]:
+    """Beside a thickness or a bare "project", "mean" and "max" say which projection."""
+    kinds = {phrase.kind for phrase in unpacked(phrases)}
+    if kinds & {"slab", "thickness", "flatten"} and not (
+        "projected" in kinds or any(map(_is_mip, phrases))
+    ):
+        phrases = list(map(_as_projection, phrases))
+    is_named = any(phrase.kind == "projected" or _is_mip(phrase) for phrase in phrases)
+    is_thick = bool(kinds & {"slab", "thickness"})
+    found = []
+    for phrase in phrases:
+        if phrase.kind == "projected" and phrase["projection"] == "maximum" and not is_thick:
+            phrase = replace(phrase, kind="thing", slots=_MIP)
+        elif phrase.kind == "flatten":
+            phrase = replace(phrase, kind="filler" if is_named else "thing", slots=_MIP)
+        elif phrase.kind == "numbered" and is_named and "flatten" in kinds:
+            phrase = replace(
+                phrase, kind="thickness", slots={"amount": Amount(phrase["count"], "voxels")}
+            )
+        found.append(phrase)
+    return found
+
+
+def _from_its_side(phrases: list[Phrase]) -> list[Phrase]:
+    """A flat projection that is seen from the left runs from left to right."""
+    kinds = [phrase.kind for phrase in unpacked(phrases)]
+    if "projected" not in kinds or "axes" in kinds or kinds.count("view") != 1:
+        return phrases
+    view = next((p for p in phrases if p.kind == "view" and len(p.get("sides", ())) == 1), None)
+    if view is None or (plane := _SEEN_FROM.get(view["sides"][0])) is None:
+        return phrases
+    at = next(at for at, one in enumerate(phrases) if any(p.kind in KINDS for p in unpacked([one])))
+    return [*phrases[:at], replace(view, kind="axes", slots={"axes": (plane,)}), *phrases[at:]]
+
+
 def _is_mip(phrase: Phrase) -> bool:
     return phrase.kind == "thing" and phrase.get("blend") == "maximum"
 
 
 def _as_projection(phrase: Phrase) -> Phrase:
     """As in "switch to the mean"."""
-    said = re.fullmatch(r"(?:to )?(?:the )?(\w+)", phrase.text.lower())
-    how = _SHORT.get(said[1]) if said and phrase.kind in ("measure", "values") else None
+    said = re.fullmatch(r"(?:to )?(?:the )?(\w+)(?:[ -]intensity)?", phrase.text.lower())
+    is_bare = said and phrase.kind in ("measure", "values", "question")
+    how = _SHORT.get(said[1]) if said and is_bare else None
     return replace(phrase, kind="projected", slots={"projection": how}) if how else phrase
 
 

@@ -24,6 +24,10 @@ _POINTING = ("thing", "dataset", "field", "named", "colored", "rank", "all", "ch
 
 def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[Phrase]:
     """Of a CT's slices, a tissue's name alone is a window: "soft tissue, coronal"."""
+    said = [phrase for phrase in phrases if phrase.kind == "window"]
+    if [isinstance(phrase["window"], str) for phrase in said] == [True, False]:
+        # In "lung window (W1400 L-500)", the numbers say what the name means.
+        phrases = [phrase for phrase in phrases if phrase is not said[0]]
     kinds = [phrase.kind for phrase in phrases if phrase.kind not in ("filler", "and", "stop")]
     if scene.data is None or kinds.count("material") != 1 or {*kinds} - {"material", "axes"}:
         return phrases

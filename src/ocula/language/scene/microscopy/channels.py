@@ -7,6 +7,7 @@ from ocula.actions.medical import SetSlab, TileSlices
 from ocula.actions.microscopy import ShowChannels
 from ocula.actions.scene import AddSlice, HideLayer, SetStyle
 from ocula.analysis.channels import channels_of, is_micrograph
+from ocula.analysis.stacks import stacks_with
 from ocula.engine.draft import Unclear
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
@@ -197,6 +198,22 @@ def _projected_anew(reading: Reading, clause: Clause, route: Route) -> bool:
     return True
 
 
+def _places_the_composite(reading: Reading, clause: Clause, slices: list[Slice]) -> bool:
+    """In "DAPI blue, GFP green, on section 12", the slice that the channels came on is meant."""
+    is_made = any(isinstance(step.action, ShowChannels) for step in reading.draft.steps)
+    is_one = (
+        all(map(reading.is_new, slices))
+        and len(stacks_with(slices, reading.scene, reading.workspace)) == 1
+    )
+    is_plain = set(clause.kinds) <= {"thing", "axes", "place", "values", "channels"}
+    is_plain &= not (clause.said("another", "also") or clause.thing.get("is_plural"))
+    is_plain &= all(
+        len(axes["axes"]) == 1 and axes["axes"] != ("orthogonal",) for axes in clause.all("axes")
+    )
+    is_placed = clause.has("axes", "place") or (clause.has("thing") and clause.has("values"))
+    return is_made and is_one and is_plain and is_placed and "axis" not in clause.thing.slots
+
+
 def _on_the_slices(reading: Reading, clause: Clause, route: Route) -> bool:
     """Channels join the slice that is there, and a composite is projected as a whole."""
     slices = [layer for layer in _images(reading) if isinstance(layer, Slice)]
@@ -206,6 +223,11 @@ def _on_the_slices(reading: Reading, clause: Clause, route: Route) -> bool:
         clause.recast(clause.peek("thing") or clause.left[0], "thing", kind="volume")
     is_projected = clause.thing.get("blend") == "maximum"
     is_solid = clause.has("in_depth") or clause.thing.get("kind", "slice") != "slice"
+    if slices and not is_solid and _places_the_composite(reading, clause, slices):
+        clause.take_all("thing", "channels")
+        edit(reading, clause, [slices[0]])
+        reading.focus_on(ids(slices))
+        return True
     if not slices or (is_solid and not is_projected) or clause.has("field", "axes", "extent"):
         return False
     if clause.take("channels"):

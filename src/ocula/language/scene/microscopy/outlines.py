@@ -15,7 +15,7 @@ from ocula.language.scene.reading import Parameters, Reading, ids, only_source
 from ocula.language.scene.references import label_values
 from ocula.state.layers import Slice
 
-_OF_THE_LABELS = ("labels", "color", "opacity", "fade", "attribute", "unknown")
+_OF_THE_LABELS = ("labels", "color", "opacity", "fade", "attribute", "resize", "unknown")
 _LAYS = re.compile("overla|superimpos", re.IGNORECASE)
 _THICKER = 1.6
 _SOLIDS = ("surface", "isosurface", "isovolume", "outside")
@@ -26,6 +26,8 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
     drawn = [one for one in reading.scene.layers if isinstance(one, Slice) and one.outline]
     if drawn and _redraws(reading, clause, drawn):
         return True
+    if drawn and _chooses_among(reading, clause):
+        clause.put(clause.left[0], "outlines")
     said = clause.all("outlines")
     if not (said or _is_overlay(reading, clause)):
         return False
@@ -51,6 +53,10 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
         clause.taken += said
         return False
     _take_nouns(reading, clause)
+    for width in clause.all("values"):
+        if re.fullmatch(r"[1-9] ?(px|pixels?)", width.text, re.IGNORECASE):
+            pixels = width["amounts"][0].number
+            clause.recast(width, "resize", sign=1, pixels=pixels)
     _draw_the_image(reading, clause, route)
     if labels := clause.take("labels"):
         given["labels"] = label_values(labels)
@@ -66,13 +72,24 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
     return True
 
 
+def _chooses_among(reading: Reading, clause: Clause) -> bool:
+    """As "only label 5" does, where outlines are all that is drawn of the labels."""
+    is_flat = all(layer.kind == "slice" for layer in reading.scene.shown)
+    is_chosen = set(clause.kinds) - {"only", "color"} == {"labels"} and not clause.takes_away
+    return is_flat and is_chosen and (clause.has("only") or not clause.has("color"))
+
+
 def _redraws(reading: Reading, clause: Clause, drawn: list[Slice]) -> bool:
     """As "thicker lines" and "fill them in" do."""
     fill = next((p for p in clause.all("fade") if p.text.lower().startswith("fill")), None)
     if fill:
         clause.recast(fill, "outlines", filled=True)
     change = clause.peek("resize")
-    if change is None or not re.search("thi[cn]|wid", change.text.lower()) or clause.has("slab"):
+    if (
+        change is None
+        or not re.search("thi[cn]|wid|px|pix", change.text, re.I)
+        or clause.has("slab")
+    ):
         return False
     is_in_focus = bool(set(ids(drawn)) & set(reading.scene.focus))
     if not (clause.has("outlines") or "line" in change.text or is_in_focus):

@@ -7,6 +7,7 @@ from ocula.analysis.channels import USUAL_SATURATION
 from ocula.language.grammar import Grammar
 from ocula.language.lexicon import Lexicon
 from ocula.language.scene.amounts import METRES, Amount
+from ocula.language.scene.microscopy import fiji
 from ocula.language.scene.phrases.numbers import several
 from ocula.sources import Field
 
@@ -50,6 +51,7 @@ def add_phrases(grammar: Grammar) -> None:
     _add_channels(grammar)
     _add_contrast(grammar)
     _add_outlines(grammar)
+    fiji.add_phrases(grammar)
 
 
 def _add_channels(grammar: Grammar) -> None:
@@ -72,7 +74,8 @@ def _add_channels(grammar: Grammar) -> None:
         "split",
         "split|separate|unmerge [up|out] [it] [into|by] [its|individual|separate]"
         " (<the_channels>|channel) | <apart_channels> | (one|a) panel (per | for each) channel"
-        " | montage|panel~|gallery of|for <each_channel>",
+        " | montage|panel~|gallery of|for <each_channel>"
+        " | (single|individual|separate|split) <many_channels> | <many_channels> split|separated",
         cost=0.8,
     )
     phrase("filler", "plus|and|with [the|a|their] merge|merged [panel|image] &<end>", cost=1.5)
@@ -182,6 +185,8 @@ def _add_outlines(grammar: Grammar) -> None:
         cost=0.9,
     )
     phrase("outlines", "fill|filled [in] &(<each_of> <segmented>|outlines)", filled=True)
+    phrase("outlines", "fill them [in] &(instead|<end>)", filled=True, cost=1.1)
+    phrase("outlines", "no|without fill|filling | unfilled|hollow", cost=1.5)
     phrase(
         "several",
         "<source:dataset> as [the|a|my] <segmented> [layer|image]",

@@ -1,7 +1,9 @@
 """What a microscopist measures: each channel, each label, and what is saturated."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ocula.actions.measurements import MeasureObjects
 from ocula.actions.microscopy import CountSaturated
@@ -10,6 +12,7 @@ from ocula.language.grammar import Grammar
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.measuring import regions, subjects
+from ocula.language.scene.phrases.numbers import several
 from ocula.language.scene.reading import Parameters, Reading
 from ocula.sources.reader import INTENSITY
 
@@ -20,7 +23,8 @@ def add_questions(grammar: Grammar) -> None:
     phrase = grammar.phrase
     phrase(
         "saturated",
-        "[over] saturated|oversaturated|overexposed | over exposed | (blown|maxed|burnt) out"
+        "[over] saturated|saturating|oversaturated|overexposed | clipping &<end>"
+        " | over exposed | (blown|maxed|burnt) out"
         " | clipped or|/ saturated | saturated or|/ clipped"
         " | (for|any) saturation | clipped (pixels|voxels|values) | pixels|voxels [are] clipped",
         cost=0.9,
@@ -41,6 +45,51 @@ def add_questions(grammar: Grammar) -> None:
     for name in ("mean", "min", "max"):
         phrase("measure", f"{name}_intensity|intensity_{name}", measures=((name,),))
     phrase("objects", "one's", sort="pieces", word="one")
+    phrase("objects", "rois|masks", sort="labels", word="label", is_plural=True, cost=0.96)
+    phrase("several", "each|every|per roi|mask", _each_label, cost=0.9)
+    phrase(
+        "several",
+        "total|summed|integrated <field:channel_name> intensity|signal|fluorescence",
+        lambda field: several(measure={"measures": (("sum",),)}, field={"field": field}),
+        cost=0.9,
+    )
+    phrase(
+        "table",
+        "regionprops_table|morphometrics|morphometry|volumetry | region props|properties"
+        " | results table | (label|object|shape) (statistics|stats|descriptors|properties)",
+        is_of_each=True,
+        cost=0.9,
+    )
+    phrase(
+        "filler",
+        "(were|are|was | have|has been | did [it|you|we]) (segmented|detected|found|find|detect)"
+        " | as [the|a|my] (mask~|labels|rois | label image) | (from|using|'(') &([the] <dataset>)"
+        " | (with|using|from) the masks|labels|segmentation in|from &<dataset>"
+        " | in hounsfield units | ct number~ | hounsfield [unit~] | result~ &(as|in|to)",
+        cost=0.9,
+    )
+    phrase("and", "+")
+    phrase(
+        "several",
+        "z axis profile | which [z] slice|plane|section is [the] brightest|dimmest",
+        _slice_by_slice,
+        cost=0.8,
+    )
+    rule = "[a] <across:amount> [diameter|wide] [circular|spherical|round] roi"
+    phrase("sphere", rule, lambda across: {"radius": replace(across, number=across.number / 2)})
+    phrase(
+        "sphere",
+        "[a] <radius:amount> sphere | [circular|spherical] roi of|with radius <radius:amount>",
+    )
+
+
+def _each_label() -> dict[str, Any]:
+    return several(each={}, objects={"sort": "labels", "word": "label"})
+
+
+def _slice_by_slice() -> dict[str, Any]:
+    """Fiji's z-axis profile is the mean of each slice."""
+    return several(measure={"measures": (("mean",),)}, layered={"axis": "z"})
 
 
 def read_labelled(reading: Reading, clause: Clause) -> None:
@@ -48,6 +97,9 @@ def read_labelled(reading: Reading, clause: Clause) -> None:
     labels are those of the image that the labels belong to."""
     if reading.scene.data is None or clause.has("range", "solid"):
         return
+    for said in clause.all("table") if not clause.has("objects", "labels") else ():
+        if said.get("is_of_each"):
+            clause.put(said, "objects", sort="labels", word="label", is_plural=True)
     own, drawn = reading.block(), [reading.block_of(layer) for layer in reading.scene.layers]
     if not (own.grid and own.grid.frame == "image"):
         return
@@ -59,6 +111,12 @@ def read_labelled(reading: Reading, clause: Clause) -> None:
     in_file = any(field.role == "labels" for field in reading.description.fields)
     is_props = any(said.text.lower() == "regionprops" for said in clause.all("table"))
     if is_props or in_file or any(one.is_labels for one in (own, *drawn, *named)):
+        for said in clause.all("measure"):
+            if re.search(r"\bcells$", said.text, re.IGNORECASE) and not clause.has("labels"):
+                clause.recast(said, "measure", measures=(("number",),))
+                clause.put(
+                    replace(said, text=""), "objects", sort="things", word="cell", is_plural=True
+                )
         is_of_each = is_props or (clause.has("each") and clause.said("it"))
         last = subjects.last_measured(reading)
         is_laid = any(one.is_labels for one in drawn) and not own.is_labels
@@ -74,6 +132,8 @@ def read_labelled(reading: Reading, clause: Clause) -> None:
         if said.text.lower().startswith("how bright"):
             clause.recast(said, "measure", measures=(("mean",),))
     is_of_values = any(_OF_LIGHT.search(phrase.text) for phrase in clause.phrases)
+    if is_of_values and clause.has("each") and not clause.has("measure", "percentile", "saturated"):
+        clause.put(clause.phrases[0], "measure", measures=(("mean",),))
     if is_of_values and own.is_labels and not named and clause.has("objects", "labels"):
         _read_image(reading, clause, [one.selection.source for one in drawn if is_micrograph(one)])
 

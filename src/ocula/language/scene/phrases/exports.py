@@ -41,6 +41,15 @@ def add_phrases(grammar: Grammar) -> None:
         is_implied=True,
         cost=0.8,
     )
+    phrase(
+        "export",
+        "(send|export) [it|this] to <printing> | export [it | this | the mesh|model] for printing",
+        formats=("stl",),
+        closed=True,
+        is_implied=True,
+        cost=0.8,
+    )
+    phrase("export", "^ save|export [the|this] mesh $", formats=("stl",), is_implied=True, cost=0.8)
     for format, programs in _PROGRAMS.items():
         phrase(
             "export",

@@ -1,0 +1,125 @@
+"""Fiji's and napari's own names for things, and the calibration of a stack."""
+
+from typing import Any
+
+from ocula.language.grammar import Grammar
+from ocula.language.scene.amounts import Amount
+from ocula.language.scene.phrases.numbers import several
+
+_MENUS = "image|process|analyze|plugins|stacks|filters|adjust|color|noise|tools | lookup tables"
+_BEYOND = {
+    'equalize a histogram; "auto contrast" and "gamma 0.6" come nearest': (
+        "clahe | equalize~|equalization [the] [histogram] | histogram equalization"
+    ),
+    "project that; there are the maximum, minimum, mean and sum": (
+        "(depth|temporal) [color] code~ | attenuated | extended depth of focus|field"
+    ),
+    'colour labels by a measure; "size of each label" gives a table': (
+        "[color~ [coded|code]] (by | according to) [their] volume|size|area|sphericity &<pause>"
+    ),
+    'mark saturation in the picture; ask "is anything saturated?"': "hilo",
+    'roll a ball; "subtract the background" takes away a wide Gaussian': "rolling ball",
+    'measure colocalization; "merge the channels" shows it': (
+        "colocalize~|colocalization|coloc|manders|pearson|pearson's"
+    ),
+}
+
+
+def add_phrases(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    rule("menu", _MENUS)
+    rule("submenu", "> | → | - > | ▸ | ›")
+    phrase("filler", "<menu> <submenu> {<menu> <submenu>} !<number>", cost=0.9)
+    phrase(
+        "filler",
+        "[from|by] stardist|cellpose|ilastik|weka|labkit [result~|output|prediction~]"
+        " | (stack to | make) &montage | mpl &<colormap> | rgb &(merge|composite|overlay)"
+        " | calibrate|calibration [it | the <subject>] [:|with|as|to|at] &<calibration>",
+        cost=0.9,
+    )
+    phrase("filler", "glasbey [lut|colormap] | (one | a random) color (each | per <imaged>)")
+    phrase("colormap", "fire &<pause>", colormap="hot", cost=1.1)
+    phrase("annotation", "calibration bar | intensity scale|ramp|wedge bar", name="colorbar")
+    phrase("reverse", "invert~|reverse~ [the|both|all] luts", reverse=True)
+    phrase("thing", "3 d viewer | ndisplay [=] 3", kind="volume", word="3d view")
+    rule("label_words", "rois|masks")
+    phrase("profile", "intensity trace|scan|plot &(along|across|from|through)", cost=0.9)
+    phrase("filler", "at the level &(<xyz> =)")
+    phrase("shift", "next z", sign=1, steps=1)
+    phrase("shift", "previous|prev z", sign=-1, steps=1)
+    phrase("colored", "<+colors:color> channel &(<end>|only|off|on|alone|brighter|dimmer)")
+    rule("otsu", "otsu|otsu's [method]")
+    phrase("values", "at|with|using|by [the|an] <otsu> [threshold|level]", _otsu, cost=0.9)
+    phrase("several", "[auto] <otsu> threshold~ | auto threshold~ [,|:] <otsu>", _parted, cost=0.9)
+    _add_limits(grammar)
+    _add_calibration(grammar)
+    for what, words in _BEYOND.items():
+        phrase("beyond", words, what=what, cost=0.9)
+
+
+def _otsu() -> dict[str, Any]:
+    return {"amounts": (Amount(1, of="otsu"),), "by": False}
+
+
+def _parted() -> dict[str, Any]:
+    return several(thing={"kind": "isovolume", "word": "threshold"}, values=_otsu())
+
+
+def _add_limits(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    rule("black_point", "[the] black point|level [<is>] <low:amount>")
+    rule("white_point", "[the] white point|level [<is>] <high:amount>")
+    phrase("color_range", "<black_point> [[,] [and] <white_point>] | <white_point>")
+    rule("both_ends", "[the] [display] min|minimum [and|/] max|maximum [display] [values]")
+    rule("two_ends", "(to|=|:|at|as) <low:amount> [and|,|-|/|to] <high:amount>")
+    phrase("color_range", "<both_ends> <two_ends>")
+    phrase(
+        "several",
+        "<both_ends> of|for|on [the] <field> <two_ends>",
+        lambda low, high, **field: several(field=field, color_range={"low": low, "high": high}),
+    )
+    rule("ranks_apart", "<low:share_rank> [-|to|and|,] [the] <high:share_rank>")
+    rule("stretched", "contrast|stretch|normalize~|normalization|scaling|window~|range|limits")
+    phrase(
+        "color_range",
+        "<ranks_apart> percentile~ <stretched> [stretch]"
+        " | percentile <stretched> [from|to|at|:] <ranks_apart>"
+        " | (<stretched> | (clip|clamp|scale) [the] intensity|intensities) [it]"
+        " [from|to|at|between] [the] <ranks_apart> percentile~",
+        cost=0.9,
+    )
+    robust = {"low": Amount(0.02, of="rank"), "high": Amount(0.98, of="rank")}
+    phrase("color_range", "robust [intensity] range|window", **robust)
+    phrase("color_range", "display|displayed <span> &(on|in [a|an|the] <axis>|slice)", cost=0.9)
+
+
+def _add_calibration(grammar: Grammar) -> None:
+    rule, phrase = grammar.rule, grammar.phrase
+    rule("one_pixel", "(1|one|a|each) pixel|px")
+    rule(
+        "pixel_is",
+        "<one_pixel> (=|is|equals|measures | corresponds to) <n:number> <units:length_unit>",
+    )
+    rule("so_dense", "<n:number> pixels|pixel|px per|/ <units:length_unit>")
+    rule("calibration", "<pixel_is> | <so_dense> | <number> <length_unit> per|/ pixel|px")
+    phrase("spacing", "[scale [<is>]] <pixel_is>", lambda n, units: _square(n, units))
+    phrase(
+        "spacing",
+        "[scale [<is>]] <so_dense>",
+        lambda n, units: _square(float(f"{1 / n:.6g}"), units) if n > 0 else None,
+    )
+    phrase("spacing", "[the] scale <is> <axis_size> <more_sizes>", _in_plane)
+    phrase(
+        "spacing",
+        "[the] (<voxels>|scale) ['('] (zyx | z [,] y [,] x) [')'] [<is>] ['('|'[']"
+        " <z:number> <gap> <y:number> <gap> <x:number> [')'|']'] [<units:length_unit>]",
+    )
+
+
+def _square(side: float, units: str) -> dict[str, Any]:
+    return {"x": side, "y": side, "units": units}
+
+
+def _in_plane(**sizes: Any) -> dict[str, Any] | None:
+    """Of z alone, a scale is an exaggeration."""
+    return sizes if {"x", "units"} <= sizes.keys() else None
