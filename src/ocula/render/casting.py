@@ -25,9 +25,9 @@ def add_volumes(actors: "Actors", layers: list[Volume]) -> None:
     for layer in layers:
         block, image = actors.datasets.block(layer.data), actors.datasets.image(layer.data)
         if not is_image(block):
-            size = dimensions(value(image).dimensions)
+            shape = dimensions(value(image).dimensions)
             actors.notes.append(
-                f"{block.short_name} was resampled to an even grid of {size} for ray casting."
+                f"{block.short_name} was resampled to an even grid of {shape} for ray casting."
             )
         if block.grid and meshes.moves_of(layer.data, actors.datasets):
             actors.warnings.append(f"The {layer.title} of a grid is not warped.")

@@ -13,6 +13,7 @@ from ocula.server.samples import examples_for
 from ocula.server.schemas.studies import File, Study, StudySummary, Turn
 from ocula.sources.addresses import is_url, name_of
 from ocula.sources.fence import Fence, Outside
+from ocula.state.figure import Figure
 from ocula.state.scene import Scene
 from ocula.store.journal import Journal, Json, StudyRecord, TurnRecord
 from ocula.study import media
@@ -57,7 +58,7 @@ class Archive:
         kind, noted = media.kind_of(state), Standing.read(self._places.turn(study, len(turns)))
         standing = noted or Standing()
         names = dict(_DOWNLOADS[kind]) if state.is_drawn else {}
-        if not isinstance(state, Scene) and all(panel.picture for panel in state.panels):
+        if isinstance(state, Figure) and all(panel.picture for panel in state.panels):
             names.pop("table", None)
         if turns:
             names |= {"report": "report.html", "bundle": f"ocula-{study}.zip"}
