@@ -4,7 +4,7 @@ from functools import partial
 
 from ocula.engine.draft import Draft
 from ocula.engine.switching import scene_of
-from ocula.language import ensembles, panels, results
+from ocula.language import ensembles, panels, results, rewording
 from ocula.language.parameters import parameter_change
 from ocula.state.scene import Scene
 
@@ -25,7 +25,7 @@ def interpret(request: str, draft: Draft) -> None:
             if travel[1]:
                 interpret(travel[1], draft)
     else:
-        panels.interpret(request, draft, _without_panels)
+        rewording.interpret(request, draft, partial(panels.interpret, rest_of=_without_panels))
 
 
 def _without_panels(request: str, draft: Draft) -> None:

@@ -55,6 +55,8 @@ def interpret(request: str, draft: Draft, rest_of: Interpreter) -> None:
     parts = list(_parts(request)) if _CUE.search(request) else []
     marked = [part for part in parts if part.marker]
     is_mixed = scene_of(draft.state) or draft.state.pictures
+    if _is_a_purpose(marked, draft):
+        return rest_of(request, draft)
     if not marked or not (is_mixed or any(_is_foreign(part.words) for part in marked)):
         return rest_of(request, draft)
     is_new = len(marked) > 1 and marked[0].text.lower().startswith("(a)")
@@ -70,6 +72,13 @@ def interpret(request: str, draft: Draft, rest_of: Interpreter) -> None:
                 draft.skip(later.text or later.words)
             break
     return None
+
+
+def _is_a_purpose(marked: list[_Part], draft: Draft) -> bool:
+    """With no figure yet, "for panel B" only says what the picture is for."""
+    if len(marked) != 1 or not marked[0].marker or not isinstance(draft.state, Scene):
+        return False
+    return marked[0].marker.text.lower().startswith("for panel") and not draft.host
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ocula.language.abbreviations import ABBREVIATIONS
 from ocula.language.tokens import Token, spelling
 
 if TYPE_CHECKING:
@@ -24,6 +25,16 @@ def mend(tokens: list[Token], known: Collection[str]) -> list[Token]:
     ]
 
 
+def is_common(word: str) -> bool:
+    return bool(_english()[word] > _RARE)
+
+
+def is_one_slip(typed: str, word: str) -> bool:
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(typed, word, score_cutoff=1) == 1
+
+
 def _nearest(word: str, known: Collection[str]) -> str:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
@@ -34,6 +45,9 @@ def _nearest(word: str, known: Collection[str]) -> str:
     if len(word) == 3:
         near = [found for found in near if sorted(found[0]) == sorted(word)]
     near = [found for found in near if found[1] == 1 or found[0][0] == word[0]]
+    if word in ABBREVIATIONS:
+        # "Tseries" is no slip for "series".
+        near = [found for found in near if found[0] in ABBREVIATIONS[word]]
     # "Skin" is one slip from "spin", and must not be read as it.
     if not near or _english()[word] > (_RARE if len(word) > 6 and near[0][1] == 1 else 0):
         return word

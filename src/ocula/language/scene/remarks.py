@@ -37,7 +37,8 @@ _FINITE = re.compile(
 )
 _WISH = re.compile(
     r"\b(should|must|ought|needs?|wants?|wanna|please|would|\w+'d|let's|lets|ha(ve|s) to|if"
-    r"|(can|could|will) (you|i|we)|(is|be|'s|looks) better|instead|rather|prefer)\b"
+    r"|(can|could|will) (you|i|we)|(is|be|'s|looks) better|instead|rather|prefer"
+    r"|(is|are) (also )?(required|needed|wanted|desired|requested|necessary|mandatory|preferred))\b"
 )
 _COMPLAINT = re.compile(r"(?<!not )\btoo (?!please)\w|\bnot \w+ enough\b")
 _NAMES = {"field", "thing", "labels", "named", "colored", "rank", "depth", "axes", "values"}
@@ -64,6 +65,7 @@ def remarks(request: str, tokens: list[Token], phrases: list[Phrase]) -> list[Ph
             end = max(token.end for token in aside.tokens if token.end <= field.start)
         slots: dict[str, object] = {"about": _topic(aside), "part": page_part(aside)}
         slots["beheld"] = _beheld(aside, rest)
+        slots["fields"] = [one.get("field") for one in aside.phrases if one.kind == "field"]
         found.append(Phrase("remark", request[start:end], slots, start, end))
     return found
 
@@ -75,10 +77,21 @@ def _is_remark(stretch: Stretch) -> bool:
         return True
     if kinds & {"title", "name", "unchanged", "question"} or kinds <= NO_REQUEST:
         return False
+    if re.search(r"\b(is|are|have|in|called|named) \S+\.[a-z]\w+$", words):
+        # It brings in a file, which the rest then calls "it".
+        return False
+    is_painted = "color" in kinds and re.search(r"\b(is|are) (the )?\w+ in \w+$", words)
+    if is_painted and kinds & {"field", "labels"}:
+        return False
+    if re.match(r"(i|we) (need|have|want) to (choose|pick|decide on) an? ", words):
+        return bool(stretch.before or stretch.after) and not stretch.has_numbers
     if MEANS.match(stretch.after) and not stretch.has_numbers and not kinds & COMMANDS:
         # In "bring out the trunk by raising the isovalue", the means is the request.
         return bool(kinds & {"unknown", "material"})
     is_command = stretch.is_understood and bool(kinds & COMMANDS)
+    if re.fullmatch(r"since (the |an? )?\w+", words):
+        # "The mean since the eruption" is of a period.
+        return False
     if REASON.match(words):
         return not is_command
     if RESULT.match(words):

@@ -14,7 +14,7 @@ from ocula.language.scene.derived.defining import named, read_derived, undefined
 from ocula.language.scene.flow.marks import with_slices_first
 from ocula.language.scene.flow.routing import read_flow
 from ocula.language.scene.flow.warps import with_one_warp
-from ocula.language.scene.gathering import clauses
+from ocula.language.scene.gathering import clauses, unpacked
 from ocula.language.scene.measuring.answering import answer
 from ocula.language.scene.measuring.showing import read_measured
 from ocula.language.scene.medical import routing as medical
@@ -62,10 +62,20 @@ def interpret(request: str, draft: Draft) -> None:
         if draft.state.data and not (is_travel or had_layers or is_same):
             reading.require_layers()
     for phrase in phrases:
-        if phrase.kind == "remark":
+        if phrase.kind == "remark" and _names_the_field(phrase, phrases, reading):
+            draft.skip(phrase.text)
+        elif phrase.kind == "remark":
             draft.note(f'Took "{phrase.text}" as a remark.')
         for typed, read in phrase.typos:
             draft.note(f'Read "{typed}" as "{read}".')
+
+
+def _names_the_field(remark: Phrase, phrases: list[Phrase], reading: Reading) -> bool:
+    """In "the temperature looks odd, so slice it", a slice of another field will not do."""
+    new = [layer for layer in reading.scene.shown if reading.is_new(layer)]
+    drawn = {one.field for layer in new for one in (layer.data, layer.coloring)}
+    is_open = not any(one.kind in ("field", "color_by", "dataset") for one in unpacked(phrases))
+    return bool(new and remark["fields"]) and is_open and drawn.isdisjoint(remark["fields"])
 
 
 def _is_idle(draft: Draft, start: Scene, phrases: list[Phrase]) -> bool:

@@ -21,7 +21,8 @@ _OF_VOXELS = re.compile(
 )
 _OF_THE_TITLE = re.compile(
     r"(too|not|no longer|a (bit|little)|way|very|really|so|wrong|missing|fine|ugly|bad|looks|seems"
-    r"|isn't|doesn't|should|needs|can|has|must|could|covers|overlaps|hard to|cut off|stays)\b"
+    r"|isn't|doesn't|should|needs|can|has|must|could|covers|overlaps|hard to|cut off|stays"
+    r"|explains|describes|tells|already)\b"
 )
 _OF_A_PLACE = re.compile(r"\b(down|along|through|across|inside|around|behind) the $", re.I)
 _FULL_TURN = re.compile(r"(at |by )?360[ -]?(°|deg|degrees?)?")

@@ -104,6 +104,10 @@ def parse(request: str, scene: Scene, workspace: Workspace) -> list[Phrase]:
     ]
 
 
+def own_names(request: str, scene: Scene, workspace: Workspace) -> Lexicon:
+    return _names(request, scene, workspace, scene.sources)
+
+
 def _standing_for(asked: list[Phrase], tokens: list[Token]) -> list[Token]:
     marks = [Token("sign", QUESTION, QUESTION, one.start, one.end) for one in asked]
     rest = [t for t in tokens if not any(one.start <= t.start < one.end for one in asked)]

@@ -44,7 +44,8 @@ _BLAND = """about absolutely according accordingly across actual adequate advect
     underlying unfortunately uniform uniformly upon ur urgently useful usual usually vanilla version
     very visual visualization visualized visually voxel voxels vtk wanna want wanted wants was way
     we we'll welp were when whenever where whereas whether whole whoops whose will wise wish
-    wonderful wondering worth would wow yay yep yikes yo you your yup zone zones"""
+    wonderful wondering worth would wow yay yep yikes yo you your yup zone zones meh
+    omg lmao imo imho fyi dang innit"""
 _PURPOSES = """talk slide slides paper poster presentation publication print printing thesis journal
     report manuscript lecture students class context reference comparison orientation clarity
     colleague colleagues supervisor boss advisor cover website proposal grant now scale starters
@@ -168,7 +169,9 @@ def add_phrases(grammar: Grammar) -> None:
         "no|nope|nah|right &(,|.|'!'|-|i|wait|now|sorry|actually)",
         "sorry to bother|trouble you | (one (more|last) | another | last) thing &(,|:|-)"
         " | like before | just to be sure|safe",
-        "as a first|next|last step",
+        "as a first|next|last step | ^ k|kk &(so|now|,)",
+        "(the|my|our) first|next|last step (is &to | would|will be)",
+        "for|at this|that magnification",
         "[do] [the] same !(slice|plane|section|cut) [thing|view|picture|plot] [but|again]",
     ):
         grammar.phrase("filler", lead, cost=0.99)
