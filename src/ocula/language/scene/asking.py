@@ -101,6 +101,9 @@ def _line(reading: Reading, clause: Clause, data: Parameters) -> Parameters:
             through[axis] = plane["position"]
     free = [axis for axis in AXES if all(axis != place["axis"] for place in fixed)]
     along: str = (free or AXES)[0]
+    if (extent := clause.peek("extent")) and {"low", "high"} <= extent.slots.keys() and fixed:
+        clause.take("extent")
+        along = extent["axis"]
     if axes := clause.take("axes"):
         # Of a line, "horizontal" and "vertical" say how it runs, not what it is normal to.
         upright = "y" if 2 in (block.flat_axis, plane_of and plane_of[0]) else "z"
@@ -111,4 +114,12 @@ def _line(reading: Reading, clause: Clause, data: Parameters) -> Parameters:
         middle = [count // 2 for count in block.field.grid.shape]
         middle[plane_of[0]] = plane_of[1]
         through[plane_of[0]] = block.field.grid.to_world(middle)[plane_of[0]]
+    if extent and extent in clause.taken:
+        rest = [
+            own if own is not None else at for own, at in zip(through, block.center, strict=True)
+        ]
+        ends = {"start": [*rest], "end": [*rest]}
+        for point, end in zip(ends.values(), ("low", "high"), strict=True):
+            point[AXES.index(extent["axis"])] = extent[end].position(extent["axis"], block)
+        return {name: vector(point) for name, point in ends.items()}
     return {"axis": places.letter(along), "through": tuple(through)}

@@ -17,7 +17,7 @@ from ocula.language.scene.climate.asking import read_question
 from ocula.language.scene.flow.integrals import integral
 from ocula.language.scene.measuring import counting, regions, subjects
 from ocula.language.scene.measuring.subjects import SOLIDS
-from ocula.language.scene.medical.lines import located
+from ocula.language.scene.medical.lines import assume_millimetres, located
 from ocula.language.scene.microscopy import questions as microscopy
 from ocula.language.scene.reading import Parameters, Reading
 
@@ -39,6 +39,8 @@ def answer(reading: Reading, clause: Clause) -> None:
         if all(step.action != described for step in reading.draft.steps):
             reading.apply(described)
         return
+    if reading.scene.data and not clause.has("dataset"):
+        assume_millimetres(reading, clause)
     for each in microscopy.for_each_channel(reading, clause):
         _answer(reading, each)
 

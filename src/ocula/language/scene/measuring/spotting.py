@@ -26,7 +26,16 @@ _LISTED = (
 )  # fmt: skip
 """What a question may go on to ask again of: "at step 0 and at step 2"."""
 _AS_A_TABLE = {"table", "ask", "subject"}
-_AS_TYPED = ("title", "map", "name", "saturate", "ruler", "window_question", "projected")
+_AS_TYPED = (
+    "title",
+    "map",
+    "name",
+    "saturate",
+    "ruler",
+    "window_question",
+    "projected",
+    "filtering",
+)
 _LEADS = re.compile(r"(in|inside|within|for|on|at|over|between|of|using|with)\b", re.IGNORECASE)
 _GUESSED = re.compile(r"\b(?:of|in|inside|is|are|does|much|track|follow) (?:the )?$", re.IGNORECASE)
 
@@ -132,6 +141,8 @@ def _goes_on(asked: list[Stretch], stretch: Stretch) -> bool:
     again = kinds & last.kinds & set(_LISTED)
     is_place = kinds <= {"extent", "place"} and kinds & last.kinds
     is_place = is_place or (kinds <= {"extent", "point"} and stretch.has("is_coordinate"))
+    # "The mean in the box, December 2001" is of that month.
+    is_place = is_place or (kinds <= {"time", "treatment"} and not kinds & last.kinds)
     if again and kinds <= again | {"subject"}:
         asked.append(replace(last, phrases=[*_but(last, *again), *stretch.phrases]))
     elif (

@@ -10,6 +10,7 @@ from ocula.analysis.viewpoint import slice_plane, vector
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene.adding import add
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
 from ocula.language.scene.gathering import unpacked
@@ -41,6 +42,13 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
         elif is_shape and "lightbox" in kinds:
             shape = {"rows": int(sides[1]), "columns": int(sides[0])}
             phrase = replace(phrase, kind="columns", slots=shape)
+        elif (
+            phrase.kind == "time"
+            and "lightbox" in kinds
+            and "extent" in kinds
+            and phrase.get("step")
+        ):
+            phrase = replace(phrase, kind="every", slots={"step": Amount(phrase["step"])})
         elif phrase.kind == "sheet_shape":
             phrase = replace(phrase, kind="columns")
         elif phrase.kind == "three_planes" and is_one and phrase.text.lower() == "mpr":

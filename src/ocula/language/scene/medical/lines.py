@@ -1,11 +1,15 @@
-"""Where a ruler or a profile runs, in the slice that is being looked at."""
+"""Where a ruler or a profile runs in the slice that is being looked at, and in which unit."""
 
+from ocula.actions import scene as actions
+from ocula.actions.scene.aligning import frame_of
 from ocula.analysis.block import Block
 from ocula.analysis.stacks import stacks_of
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import places
+from ocula.language.scene.amounts import METRES
+from ocula.language.scene.clauses import Clause
 from ocula.language.scene.reading import Reading
 from ocula.state.layers import AXES, Vector
 
@@ -35,3 +39,13 @@ def located(reading: Reading, at: tuple[float, ...], said: Phrase, block: Block)
     if abs(grid.axes[axis][axis]) < 1:
         raise Unclear("This slice is oblique to the world's axes, so a point has three numbers.")
     return vector([*at[:axis], grid.to_world(indices)[axis], *at[axis:]])
+
+
+def assume_millimetres(reading: Reading, clause: Clause) -> None:
+    """Files of patients seldom name their unit, and every viewer takes it for this one."""
+    amounts = [phrase.get("amount") for phrase in clause.all("thickness")]
+    if clause.has("ruler", "unit") or any(one and one.unit in METRES for one in amounts):
+        block = reading.block()
+        if frame_of(block) and not block.length_units:
+            reading.draft.note("The file names no unit of length; that of scans is the millimetre.")
+            reading.apply(actions.SetUnits(length="mm"))

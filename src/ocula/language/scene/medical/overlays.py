@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from ocula.actions import scene as actions
 from ocula.actions.scene.aligning import frame_of
@@ -42,7 +42,7 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
     if "beside" in kinds and is_scan:
         # The scan that is open needs no naming, and "compare" says no more than "beside".
         idle = [p for p in phrases if p.text.lower() in ("compare", "compared", "comparison")]
-        phrases = [phrase for phrase in phrases if phrase not in idle]
+        phrases = _plane_first([phrase for phrase in phrases if phrase not in idle], scene)
         named = [at for at, phrase in enumerate(phrases) if phrase.kind == "dataset"]
     if "beside" in kinds and is_scan and not {"thing", "axes", "plane_view"} & {*kinds}:
         is_drawn = any(layer.kind == "slice" for layer in scene.shown)
@@ -60,6 +60,19 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
             looks.append(phrase)
     others = [phrase for phrase in phrases if phrase not in looks]
     return [*others[: named[0] + 1], *looks, *others[named[0] + 1 :]]
+
+
+def _plane_first(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
+    """In "A and B side by side, axial slice 70", A is cut there before B is set beside it."""
+    at = next(at for at, phrase in enumerate(phrases) if phrase.kind == "beside")
+    plane = list(dropwhile(lambda p: p.kind in ("and", "stop", "the"), phrases[at + 1 :]))
+    others = [
+        p for p in phrases[:at] if p.kind == "dataset" and p["source"][0] not in scene.sources
+    ]
+    kinds = {phrase.kind for phrase in plane} - {"filler", "the", "stop", "over"}
+    if len(others) != 1 or not kinds or kinds - {"axes", "thing", "values", "place", "plane_view"}:
+        return phrases
+    return [*plane, replace(phrases[at], kind="stop"), *others, phrases[at]]
 
 
 def _on_top(phrases: list[Phrase]) -> list[Phrase]:
@@ -101,10 +114,6 @@ def read(reading: Reading, clause: Clause) -> None:
     if clause.has("swap") and clause.has("dataset", "field") and (old := _overlays(reading)):
         clause.take("swap")
         reading.apply(actions.RemoveLayer(layers=ids(old)))
-    if (style := clause.peek("style")) and _is_laying(clause) and is_laid_over(reading, clause):
-        is_flat = all(layer.kind == "slice" for layer in reading.drawn.shown)
-        if is_flat and style["style"] == "edges" and _is_scan(reading, clause):
-            raise Unclear("Labels have outlines; another scan can be laid over this one as it is.")
     _read_share(reading, clause)
     _lay_ground(reading, clause)
     shown = reading.drawn.shown
@@ -127,7 +136,7 @@ def _read_share(reading: Reading, clause: Clause) -> None:
 def put_beneath(reading: Reading, clause: Clause) -> None:
     """The named scan takes the open one's planes, and that one is laid over it."""
     clause.take_all("underlay")
-    if not clause.has("dataset", "field"):
+    if not clause.said("dataset", "field"):
         raise Unclear('Say which scan goes beneath: "use T1.nii.gz as the underlay".')
     data, stacks = reading.data(clause), stacks_of(reading.drawn, reading.workspace)
     beneath = reading.block(data).selection

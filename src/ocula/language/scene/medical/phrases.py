@@ -1,11 +1,11 @@
-"""Windows, slabs, rulers, conventions and layouts, as they are said."""
+"""Windows, slabs and overlays, as they are said."""
 
 from typing import Any
 
 from ocula.analysis.windows import WindowName
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import METRES, Amount
-from ocula.language.scene.medical import ruler_phrases
+from ocula.language.scene.medical import layout_phrases, ruler_phrases
 from ocula.language.scene.phrases.numbers import several
 
 _WINDOWS: dict[WindowName, str] = {
@@ -33,7 +33,7 @@ def add_phrases(grammar: Grammar) -> None:
     _add_slabs(grammar)
     _add_overlays(grammar)
     ruler_phrases.add_phrases(grammar)
-    _add_layouts(grammar)
+    layout_phrases.add_phrases(grammar)
 
 
 def _add_windows(grammar: Grammar) -> None:
@@ -54,7 +54,7 @@ def _add_windows(grammar: Grammar) -> None:
     _add_numbered_windows(grammar)
     phrase("attribute", "window (level|center) | wl|wc", name="window_level")
     phrase("attribute", "window width | ww", name="window_width")
-    phrase("several", "window width [<is>] <amount:amount>", _so_wide, cost=0.9)
+    phrase("several", "window width [<is>] <amount:amount>", so_wide, cost=0.9)
     phrase(
         "window_question",
         "(what|which|what's) [is|are] [the|my|this] [current] <windowing> [and level]"
@@ -70,6 +70,9 @@ def _add_windows(grammar: Grammar) -> None:
             f" | window [width] [<degree>] ({more}) | window [is] [<degree>] too ({too})"
         )
         phrase("several", f"({words}) !([<is>|from] <span>)", _widened, sign=sign, cost=0.95)
+    phrase("subject", "ct number~ | ncct|cect|nect | hounsfield value~|number~")
+    phrase("filler", "[,] keeping|with the [same|current] window~ [settings] &<end>", cost=1.5)
+    phrase("all", "all three|3 [of them] &<pause>", is_these=True)
     phrase("resize", "[<degree>] narrower | narrow it !(to <span>)", sign=-1, of="width", cost=1.02)
     phrase("resize", "widen it !(to <span>)", sign=1, of="width", cost=1.02)
 
@@ -111,7 +114,7 @@ def _window(width: float, level: float) -> dict[str, Any]:
     return {"window": (width, level)}
 
 
-def _so_wide(amount: Amount) -> dict[str, Any]:
+def so_wide(amount: Amount) -> dict[str, Any]:
     values = {"amounts": (amount,), "by": False, "to": True}
     return several(attribute={"name": "window_width"}, values=values)
 
@@ -150,6 +153,10 @@ def _add_slabs(grammar: Grammar) -> None:
         ),
         cost=0.9,
     )
+    phrase("turntable", "rotating|spinning &<brightest>")
+    phrase("filler", "[3 d] render|rendering|view of &([the] <whole>|<material> surface)")
+    rule("onward", "cranial|cephalad|rostral", sign=1)
+    rule("onward", "caudal|caudad", sign=-1)
     phrase("flatten", "projection|projected|project|flatten~|collapse~", cost=6)
     rule("any_projection", "<brightest>|<projected>|projection|slab")
     phrase("axes", "(ap|pa|posteroanterior) &<any_projection>", axes=("coronal",), is_plane=True)
@@ -266,113 +273,3 @@ def _under() -> dict[str, Any]:
 
 def _cut_off(low: Amount) -> dict[str, Any]:
     return several(cutoff={"low": low})
-
-
-def _crossing(at: tuple[float, ...]) -> dict[str, Any]:
-    """All the slices go through it."""
-    slices = {"kind": "slice", "is_plural": True}
-    point = {"at": at, "is_coordinate": True}
-    return several(the={}, thing=slices, point=point) | {"is_crossing": True}
-
-
-def _reformat(plane: str) -> dict[str, Any]:
-    return several(axes={"axes": (plane,), "is_plane": True}, thing={"kind": "slice"})
-
-
-def _so_many(count: int, axis: str) -> dict[str, Any]:
-    return several(numbered={"count": count}, axes={"axes": (axis,)}, thing={"kind": "slice"})
-
-
-def _add_layouts(grammar: Grammar) -> None:
-    rule, phrase = grammar.rule, grammar.phrase
-    phrase("convention", "left|l is|= left|l | spm <hanging>", convention="neurological")
-    phrase("convention", "left|l is|= right|r | fsl <hanging>", convention="radiological")
-    phrase(
-        "annotation",
-        "[is it|this|that] [in] radiological|neurological or radiological|neurological [<hanging>]"
-        " | (what|which) [display] convention [is it|this|that [shown|displayed] [in]]",
-        name="sides",
-        cost=0.9,
-    )
-    rule("letter", "a|p|s|i|l|r")
-    rule("letters", "<letter> / <letter> {[,|and|/] <letter> / <letter>} | l|r and|, l|r")
-    phrase(
-        "annotation",
-        "<letters> [side] (marker~|labels|letters|annotations|indicators|tags | &<pause>)"
-        " | laterality | anatomical directions|sides"
-        " | (left and right | side) indicators|annotations"
-        " | (mark|label|indicate) [the] [patient's] (left [and|/] right | right [and|/] left"
-        " | left|right [side] &<pause>)",
-        name="sides",
-        cost=1.01,
-    )
-    phrase("point", "[to|at|through] mni [coordinate~] <at:point>", is_coordinate=True)
-    phrase("several", "[the] crosshair~|cursor [to|at|on] [mni] <at:point>", _crossing)
-    rule("hanging", "convention|orientation|view|display|layout|order")
-    for name, words, side in (
-        (
-            "radiological",
-            "radiological|radiologic|radiology|radiologist's|radiologists|pacs",
-            "right",
-        ),
-        (
-            "neurological",
-            "neurological|neurologic|neurology|neurologist's|neurologists|neuro",
-            "left",
-        ),
-    ):
-        other = "left" if side == "right" else "right"
-        rule("convention", f"({words}) [display] [<hanging>]", convention=name)
-        on = "[is|shown|displayed | to be] (on|at) [the] [image|screen|picture|viewer's]"
-        rule(
-            "convention",
-            f"[the] [patient's|patient] (left|l [side] {on} {side} | right|r [side] {on} {other})"
-            " [[hand] side] [of the image|screen|picture|display]",
-            convention=name,
-        )
-    phrase("convention", "[flip [it] to | in] <convention>", cost=0.95)
-    rule(
-        "sheet",
-        "lightbox|montage|mosaic|filmstrip|gallery|thumbnails|tiled|tiles | light box"
-        " | contact|film|thumbnail sheet",
-    )
-    rule("sheet_shape", "<rows:count> x|by <columns:count>")
-    rule("sheet_shape", "<rows:count> rows [,|x|by|and|of] <columns:count> [columns]")
-    rule("sheet_shape", "<columns:count> columns [,|x|by|and] <rows:count> rows")
-    rule("slices", "[all] [the] [<count>] [<axis>] slices|planes|sections | [<count>] <plane>")
-    phrase("lightbox", "tile &(<slices>|every|the) | contact sheet &(of <slices>)", cost=0.7)
-    phrase(
-        "lightbox", "(in|as|on) a [<sheet_shape>] grid &<pause> | grid &(of <slices>)", cost=0.95
-    )
-    phrase("sheet_shape", "[in|as|with] &(<count> rows|columns) <sheet_shape>")
-    phrase("several", "<plane:plane> recon~|reconstruction~", _reformat, cost=0.9)
-    phrase("several", "midcoronal", _reformat, plane="coronal")
-    phrase("several", "midaxial", _reformat, plane="axial")
-    phrase("axes", "reslice from [the] top|bottom", axes=("y",), is_plane=True, cost=0.9)
-    phrase("axes", "reslice from [the] left|right", axes=("x",), is_plane=True, cost=0.9)
-    phrase(
-        "lightbox",
-        "[in|as] [a] [<sheet_shape>] <sheet> [view|layout] [[,|of|in] <sheet_shape>]"
-        " [(in|with|,) <columns:count> columns]",
-    )
-    phrase("several", "<count:count> &(axials|coronals|sagittals) <axis:plane>", _so_many)
-    phrase(
-        "offset",
-        "[at] <amount:thick> [to the] [patient's] <side:side> (of|to|from) [the] <middle>"
-        " | [at] <amount:thick> &(above|below) <side:side> [the] <middle>",
-    )
-    phrase("columns", "[in|with] <columns:count> (columns | per row)", cost=1.1)
-    phrase("columns", "[in|as] [a] <sheet_shape> grid &(of [<count>] [<axis>] slices)")
-    rule(
-        "three",
-        "(three|3|tri) (plane|planar|panel|pane) | triplanar|mpr|ortho|orthogonal|multiplanar",
-    )
-    phrase("three_planes", "<three> (view|layout|display) | (three|3) (plane|planar|up)", cost=0.98)
-    phrase("three_planes", "mpr|triplanar|orthoview | tri planar", cost=0.98)
-    phrase(
-        "beside",
-        "side by side | next to each other | in a row | laid out flat"
-        " | (next to | beside|alongside) (it | this [one])",
-        cost=0.89,
-    )
-    phrase("tile", "untile [them] | (exit|leave|close|<drop>) the <sheet>", each="none")

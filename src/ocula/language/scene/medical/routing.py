@@ -5,14 +5,12 @@ from typing import Any
 
 from ocula.actions import medical
 from ocula.actions import scene as actions
-from ocula.actions.scene.aligning import frame_of
 from ocula.actions.scene.annotations import require_sides
 from ocula.analysis.viewpoint import ANATOMICAL_PLANES, vector
 from ocula.analysis.workspace import Workspace
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene.adding import add
-from ocula.language.scene.amounts import METRES
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit
 from ocula.language.scene.medical import layouts, lines, overlays, slabs, windows
@@ -25,7 +23,7 @@ def carry_out(reading: Reading, clause: Clause) -> bool:
     """Whether that was the whole of the clause. If not, its words may have been read anew."""
     if reading.scene.data is None:
         return False
-    _assume_millimetres(reading, clause)
+    lines.assume_millimetres(reading, clause)
     if clause.has("ruler") or _is_of_rulers(reading, clause):
         _ruler(reading, clause)
         return True
@@ -67,16 +65,6 @@ def _read_offset(reading: Reading, clause: Clause) -> None:
         clause.recast(said, "point", at=vector(at), is_coordinate=True)
         if not clause.has("axes"):
             clause.put(said, "axes", axes=(list(ANATOMICAL_PLANES)[int(abs(way).argmax())],))
-
-
-def _assume_millimetres(reading: Reading, clause: Clause) -> None:
-    """Files of patients seldom name their unit, and every viewer takes it for this one."""
-    amounts = [phrase.get("amount") for phrase in clause.all("thickness")]
-    if clause.has("ruler") or any(one and one.unit in METRES for one in amounts):
-        block = reading.block()
-        if frame_of(block) and not block.length_units:
-            reading.draft.note("The file names no unit of length; that of scans is the millimetre.")
-            reading.apply(actions.SetUnits(length="mm"))
 
 
 def _is_of_rulers(reading: Reading, clause: Clause) -> bool:

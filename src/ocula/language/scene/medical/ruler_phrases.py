@@ -10,7 +10,7 @@ _AROUND = """a an the me it its this that is are what what's how many apart plea
     of in on to as tool line straight linear euclidean 3d draw drop put place add mark annotate show
     showing display give get tell report leave keep lay set make take calculate compute do ap
     anteroposterior transverse craniocaudal horizontal vertical mm millimeters microns um µm image
-    picture screen there visible label labeled two points these : ,"""
+    picture screen there visible label labeled segment two points these : ,"""
 """With two places and a word of measuring, these say nothing more."""
 
 
@@ -63,8 +63,9 @@ def _add_ends(grammar: Grammar) -> None:
     )
     rule("on_slice", "[,] on|in|at [z] (slice|plane|section|z) [=] <index:count>")
     rule("ends", "[<outset>] <start:tip> <bound_for> <end:tip> [<on_slice>]")
+    rule("ends", "&'(' <start:spot> [,] &'(' <end:spot> !([,] [and] '(')")
     rule("ends", "between labels <a:count> and <b:count>", _two_labels)
-    grammar.phrase("line", "[along|on a|the line] !(<tip> [,] and) <ends>", _line, cost=1.01)
+    grammar.phrase("line", "[along|on a|the line] !(<tip> [,] and|'(') <ends>", _line, cost=1.01)
 
 
 def _pair(n: tuple[float, ...]) -> tuple[float, ...]:

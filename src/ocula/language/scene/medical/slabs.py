@@ -18,6 +18,7 @@ from ocula.state.scene import Scene
 
 KINDS = ("projected", "slab", "thickness")
 _THICKER = 2
+_GROWS = re.compile("increas|decreas|reduc", re.IGNORECASE)
 _MIP = {"kind": "volume", "blend": "maximum"}
 _SEEN_FROM = {"front": "coronal", "back": "coronal", "left": "sagittal", "right": "sagittal"}
 _SHORT = {
@@ -31,7 +32,8 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
     beside a projection, a length that is no place is its thickness."""
     has_slab = any(isinstance(layer, Slice) and layer.slab for layer in scene.shown)
     phrases = _from_its_side(_with_short_names(phrases))
-    is_moved = any(phrase.get("does") == "move" for phrase in phrases)
+    phrases = _of_the_slab(phrases) if has_slab else phrases
+    is_moved = any(p.get("does") == "move" and not _GROWS.match(p.text) for p in phrases)
     if any(_is_mip(phrase) or phrase.kind in KINDS for phrase in phrases) and not is_moved:
         phrases = list(map(_as_thickness, phrases))
     if has_slab and any(phrase.get("does") in ("switch", "change") for phrase in phrases):
@@ -52,6 +54,24 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
             phrase = replace(phrase, kind="projected", slots={"projection": "maximum"})
         found.append(replace(phrase, kind="filler") if phrase.kind == "centered" else phrase)
     return found
+
+
+def _of_the_slab(phrases: list[Phrase]) -> list[Phrase]:
+    """Where one is shown, "the thickness" is its own, and "mean instead of max" a projection."""
+    kinds = [phrase.kind for phrase in phrases]
+    said = " ".join(phrase.text.lower() for phrase in phrases)
+    if re.search(r"\b(use|instead|rather)\b", said) and "field" not in kinds:
+        old = [at for at, p in enumerate(phrases) if re.match("instead of|rather than", p.text)]
+        phrases = list(map(_as_projection, phrases))
+        if old and [p.kind for p in phrases[old[0] + 1 :][:1]] == ["projected"]:
+            del phrases[old[0] : old[0] + 2]
+    thickness = next((p for p in phrases if p.text.lower() == "thickness"), None)
+    if thickness and "slab" not in kinds:
+        return [*phrases, replace(thickness, kind="slab", slots={})]
+    verb = next((p for p in phrases if p.kind == "verb" and _GROWS.match(p.text)), None)
+    if verb and "slab" in kinds and not thickness and any(p.get("by") for p in phrases):
+        return [*phrases, replace(verb, kind="attribute", slots={"name": "scale"})]
+    return phrases
 
 
 def _with_short_names(phrases: list[Phrase]) -> list[Phrase]:

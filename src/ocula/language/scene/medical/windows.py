@@ -12,6 +12,7 @@ from ocula.language.grammar import Phrase
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.looks import adjusted, relative
+from ocula.language.scene.medical.phrases import so_wide
 from ocula.language.scene.reading import Reading, ids
 from ocula.language.scene.references import find, missing
 from ocula.state.layers import Layer
@@ -28,18 +29,27 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
     if [isinstance(phrase["window"], str) for phrase in said] == [True, False]:
         # In "lung window (W1400 L-500)", the numbers say what the name means.
         phrases = [phrase for phrase in phrases if phrase is not said[0]]
+    is_read = bool(scene.shown) and all(
+        one.kind == "slice" and one.color_range for one in scene.shown
+    )
+    if is_read and scene.data and workspace.field(scene, scene.data).units == "HU":
+        phrases = list(map(_as_width, phrases))
     kinds = [phrase.kind for phrase in phrases if phrase.kind not in ("filler", "and", "stop")]
     if scene.data is None or kinds.count("material") != 1 or {*kinds} - {"material", "axes"}:
         return phrases
     tissue = next(phrase for phrase in phrases if phrase.kind == "material")
     name = next((n for n in WINDOWS if tissue["name"] in (n, f"{n}s")), None)
-    is_read = bool(scene.shown) and all(
-        one.kind == "slice" and one.color_range for one in scene.shown
-    )
     if name and (is_read or "axes" in kinds) and workspace.field(scene, scene.data).units == "HU":
         window = replace(tissue, kind="window", slots={"window": name})
         return [window if phrase is tissue else phrase for phrase in phrases]
     return phrases
+
+
+def _as_width(phrase: Phrase) -> Phrase:
+    """With no unit, "width 100" is the window's and not the picture's."""
+    if phrase.kind != "size" or not re.fullmatch(r"(?i)width\D{0,5}\d+", phrase.text):
+        return phrase
+    return replace(phrase, kind="several", slots=so_wide(Amount(phrase["width"])))
 
 
 def answer(reading: Reading, clause: Clause) -> None:

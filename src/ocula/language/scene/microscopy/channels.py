@@ -136,7 +136,9 @@ def _one_channel(reading: Reading, clause: Clause, is_merging: bool) -> bool:
         # Grey is a colormap.
         is_tint = color and not color["colors"][1:] and color["colors"][0] != _GRAY
         tint = color["colors"][0] if color and is_tint else None
-        clause.taken += [color] if color and tint else []
+        if color and tint:
+            clause.taken.append(color)
+            clause.attribute("color", "colormap")
         reading.apply(ShowChannels(channels=(block.field.name,), **{"color": tint} if tint else {}))
         images = _in_focus(reading)
     others = [one for one in _images(reading) if one not in images and not reading.is_new(one)]

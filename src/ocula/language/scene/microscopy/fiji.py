@@ -1,5 +1,6 @@
 """Fiji's and napari's own names for things, and the calibration of a stack."""
 
+from functools import partial
 from typing import Any
 
 from ocula.language.grammar import Grammar
@@ -51,6 +52,13 @@ def add_phrases(grammar: Grammar) -> None:
     rule("otsu", "otsu|otsu's [method]")
     phrase("values", "at|with|using|by [the|an] <otsu> [threshold|level]", _otsu, cost=0.9)
     phrase("several", "[auto] <otsu> threshold~ | auto threshold~ [,|:] <otsu>", _parted, cost=0.9)
+    phrase("several", "<label_noun> meshes", lambda: several(thing={"kind": "labels"}))
+    rule("label_noun", "label|segmentation|nuclear|cell|object")
+    rule("label_words", "[unique|distinct] [label] ids | unique labels")
+    phrase("list_labels", "^ unique labels|ids|values")
+    phrase("channels", "both|all [the] stains|dyes|fluorophores|markers")
+    phrase("channels", "two|2|three|3|dual|multi channel|color overlay|merge|composite|image")
+    _add_filters(grammar)
     _add_limits(grammar)
     _add_calibration(grammar)
     for what, words in _BEYOND.items():
@@ -65,11 +73,45 @@ def _parted() -> dict[str, Any]:
     return several(thing={"kind": "isovolume", "word": "threshold"}, values=_otsu())
 
 
+def _add_filters(grammar: Grammar) -> None:
+    """Beside these words, "median" is no statistic."""
+    phrase = partial(grammar.phrase, "filtering", cost=0.9)
+    for words in (
+        "despeckle [it] ['('|,|with|using] [a] median [filter] [')']",
+        "(<drop> | clean up) [the] (hot pixels | salt and pepper [noise] | shot noise)",
+        "run|apply [a] median &<pause> | median_filter &<end>",
+    ):
+        phrase(words, does="smooth", method="median")
+    for words in (
+        "[a] <size:count> x|by <across:count> median [filter]",
+        "median ['('] <size:count> x|by <across:count> [')'] &<pause>",
+    ):
+        phrase(words, _in_a_square)
+    phrase("median [,] r|radius [=] <n:count> [px|pixel~] &<pause>", _so_far_around)
+    phrase(
+        "gaussian_filter|gaussian_blur ['('|,] [sigma [=]] <size:number> [')']",
+        does="smooth",
+        method="gaussian",
+    )
+
+
+def _in_a_square(size: int, across: int) -> dict[str, Any] | None:
+    median = {"does": "smooth", "method": "median", "size": size, "axes": "xy"}
+    return median if size == across else None
+
+
+def _so_far_around(n: int) -> dict[str, Any]:
+    return {"does": "smooth", "method": "median", "size": 2 * n + 1}
+
+
 def _add_limits(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("black_point", "[the] black point|level [<is>] <low:amount>")
     rule("white_point", "[the] white point|level [<is>] <high:amount>")
     phrase("color_range", "<black_point> [[,] [and] <white_point>] | <white_point>")
+    rule("limits", "contrast_limits | (display|contrast) settings")
+    for end, words in (("low", "lower|bottom"), ("high", "upper|top")):
+        phrase("color_range", f"[the] {words} display|contrast limit|bound [<is>] <{end}:amount>")
     rule("both_ends", "[the] [display] min|minimum [and|/] max|maximum [display] [values]")
     rule("two_ends", "(to|=|:|at|as) <low:amount> [and|,|-|/|to] <high:amount>")
     phrase("color_range", "<both_ends> <two_ends>")
@@ -95,6 +137,9 @@ def _add_limits(grammar: Grammar) -> None:
 
 def _add_calibration(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
+    rule("voxels", "pixdim~")
+    phrase("filler", "[was|were] acquired|imaged|recorded|scanned at|with &<calibration>", cost=0.9)
+    phrase("spacing", "in plane [<is>] <n:number> <units:length_unit> &<pause>", _square)
     rule("one_pixel", "(1|one|a|each) pixel|px")
     rule(
         "pixel_is",
@@ -102,7 +147,7 @@ def _add_calibration(grammar: Grammar) -> None:
     )
     rule("so_dense", "<n:number> pixels|pixel|px per|/ <units:length_unit>")
     rule("calibration", "<pixel_is> | <so_dense> | <number> <length_unit> per|/ pixel|px")
-    phrase("spacing", "[scale [<is>]] <pixel_is>", lambda n, units: _square(n, units))
+    phrase("spacing", "[scale [<is>]] <pixel_is>", _square)
     phrase(
         "spacing",
         "[scale [<is>]] <so_dense>",
@@ -116,8 +161,8 @@ def _add_calibration(grammar: Grammar) -> None:
     )
 
 
-def _square(side: float, units: str) -> dict[str, Any]:
-    return {"x": side, "y": side, "units": units}
+def _square(n: float, units: str) -> dict[str, Any]:
+    return {"x": n, "y": n, "units": units}
 
 
 def _in_plane(**sizes: Any) -> dict[str, Any] | None:

@@ -53,10 +53,6 @@ def carry_out(reading: Reading, clause: Clause, route: Route) -> bool:
         clause.taken += said
         return False
     _take_nouns(reading, clause)
-    for width in clause.all("values"):
-        if re.fullmatch(r"[1-9] ?(px|pixels?)", width.text, re.IGNORECASE):
-            pixels = width["amounts"][0].number
-            clause.recast(width, "resize", sign=1, pixels=pixels)
     _draw_the_image(reading, clause, route)
     if labels := clause.take("labels"):
         given["labels"] = label_values(labels)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from ocula.analysis.channels import USUAL_SATURATION
 from ocula.language.grammar import Grammar
@@ -13,6 +14,13 @@ from ocula.sources import Field
 
 _WAVELENGTH = re.compile(r"(?<!\d)[3-7]\d\d(?!\d)")
 _IMAGED = ("nucleus", "nuclei", "nuclear", "cell", "cells", "object", "objects")
+_STAINED = {
+    "nuclei": "nuclear channel|nuclear stain|nuclear signal|nuclear marker|nuclear staining",
+    "membrane": "membrane marker|cell membranes|plasma membrane",
+    "lamin": "lamina|nuclear lamina|nuclear envelope",
+    "phalloidin": "actin",
+}
+"""What a channel shows, by the start of its name."""
 _WIDEST = 10
 """Of a line, in pixels; a larger width is the picture's."""
 _APART = (
@@ -37,6 +45,9 @@ def add_words(lexicon: Lexicon, fields: Sequence[Field], names: Mapping[str, Fie
         channels = {field.name: field.name for field in fields if field.role == "channel"}
         said = {name: field.name for name, field in names.items() if field.name in channels}
         lexicon.add_names("channel_name", said)
+        for name, (dye, words) in product(channels, _STAINED.items()):
+            if name.lower().startswith(dye):
+                lexicon.update("field_name", dict.fromkeys(words.split("|"), name))
         lexicon.update("channel_word", {"channel": True})
         lexicon.update("field_name", {f"c{at}": name for at, name in enumerate(channels, start=1)})
         lines = [(line, name) for name in channels for line in _WAVELENGTH.findall(name)]
@@ -105,7 +116,7 @@ def _add_channels(grammar: Grammar) -> None:
     )
     phrase(
         "annotation",
-        "<length:amount> bar !(chart|plot)",
+        "<length:amount> (bar !(chart|plot) | scale &<pause>)",
         lambda length: {"name": "scalebar", "length": length} if length.unit in METRES else None,
     )
 

@@ -65,10 +65,19 @@ def add_questions(grammar: Grammar) -> None:
         "(were|are|was | have|has been | did [it|you|we]) (segmented|detected|found|find|detect)"
         " | as [the|a|my] (mask~|labels|rois | label image) | (from|using|'(') &([the] <dataset>)"
         " | (with|using|from) the masks|labels|segmentation in|from &<dataset>"
-        " | in hounsfield units | ct number~ | hounsfield [unit~] | result~ &(as|in|to)",
+        " | in hounsfield units | hounsfield [unit~] | result~ &(as|in|to)",
         cost=0.9,
     )
     phrase("and", "+")
+    phrase("dataset", "<source:dataset> as [the|a|my] mask~|labels|rois|segmentation", cost=0.8)
+    phrase(
+        "filler",
+        "[,|.|;] [the|my] labels|masks|rois|segmentation [are|is] in|from|:|= &<dataset>"
+        " | tissue &(lies|is|that|with|<bounds>)",
+        cost=0.9,
+    )
+    phrase("field", "&nuclei <field> intensity|signal|fluorescence|channel", cost=0.9)
+    phrase("several", "<numbered> <n:count> voxel|pixel count", _voxels_in, cost=0.8)
     phrase(
         "several",
         "z axis profile | which [z] slice|plane|section is [the] brightest|dimmest",
@@ -85,6 +94,10 @@ def add_questions(grammar: Grammar) -> None:
 
 def _each_label() -> dict[str, Any]:
     return several(each={}, objects={"sort": "labels", "word": "label"})
+
+
+def _voxels_in(n: int) -> dict[str, Any]:
+    return several(labels={"numbers": [(n,)]}, measure={"measures": (("count",),)})
 
 
 def _slice_by_slice() -> dict[str, Any]:
@@ -120,7 +133,7 @@ def read_labelled(reading: Reading, clause: Clause) -> None:
         is_of_each = is_props or (clause.has("each") and clause.said("it"))
         last = subjects.last_measured(reading)
         is_laid = any(one.is_labels for one in drawn) and not own.is_labels
-        is_of_them = any(said.get("is_plural") for said in clause.all("it"))
+        is_of_them = clause.has("each") or any(one.get("is_plural") for one in clause.all("it"))
         is_of_each |= is_laid and is_of_them and (last is None or bool(last.mask_source))
         if is_of_each and not clause.has("objects", "labels"):
             clause.put(clause.phrases[0], "objects", sort="labels", word="label", is_plural=True)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ocula.analysis.channels import channels_of, is_micrograph
 from ocula.analysis.workspace import Workspace
 from ocula.language.grammar import Phrase
+from ocula.language.scene.amounts import METRES, Amount
 from ocula.language.scene.datasets import is_segmentation
 from ocula.language.scene.gathering import unpacked
 from ocula.state.scene import Scene
@@ -16,8 +17,11 @@ _RIM = re.compile(
     r"(outlines?|contours?|borders?|boundar(y|ies)|edges|trace|find_boundaries)( of| around)?"
 )
 _OF_LABELS = re.compile(r"(?i)(the )?(objects?|cells?|nucle(i|us|ar)|labels?|masks?|regions?)")
+_STEP = re.compile(r"(?i)(z[- ]?)?(steps?|increments?)")
+_MOST_LISTED = 50
 _IDLE = ("filler", "the", "a", "remark")
 _IMAGES = ("thing", "projected", "place", "axes", "lightbox", "three_planes")
+_OF_OTHER_DATA = {"flatten": "unknown", "filtering": "treatment"}
 _SAFE = ("#ff00ff", "#00ff00")
 """Two colours that everyone can tell apart, and whose sum is white."""
 
@@ -25,15 +29,91 @@ _SAFE = ("#ff00ff", "#00ff00")
 def reread(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[Phrase]:
     block = workspace.load(scene, scene.chosen)
     if block.grid is None or block.grid.frame == "geographic" or not block.is_scan:
-        return [replace(p, kind="unknown") if p.kind == "flatten" else p for p in phrases]
-    phrases = _as_outlines(phrases, scene)
+        return [replace(p, kind=_OF_OTHER_DATA.get(p.kind, p.kind)) for p in phrases]
+    phrases = _calibrating(_as_outlines(phrases, scene))
+    phrases = [_in_company(phrase, phrases) for phrase in phrases]
+    phrases = _along_a_row(phrases)
     if block.grid.frame != "image" or not is_micrograph(block):
         return phrases
     description = workspace.describe(scene, scene.chosen.source)
     channels = {field.name for field in channels_of(description, block.field)}
+    phrases = [one for phrase in phrases for one in _of_channels(phrase, channels, scene)]
     named = [p for p in phrases if p.kind == "field" and p.get("field") in channels]
     phrases = _with_one_merge(_as_tints(phrases, len(channels)), named)
-    return _as_one_picture(phrases, named)
+    return _as_one_picture(_channels_first(phrases, named), named)
+
+
+def _in_company(phrase: Phrase, phrases: list[Phrase]) -> Phrase:
+    """Words that would otherwise restyle or move the image itself."""
+    others = [one for one in phrases if one is not phrase and one.kind not in (*_IDLE, "and")]
+    kinds = {one.kind for one in others}
+    if phrase.kind == "filtering":
+        return replace(phrase, kind="treatment")
+    if phrase.kind == "color" and [one.get("name") for one in others] == ["scalebar"]:
+        return replace(phrase, kind="beyond", slots={"what": "colour the scale bar"})
+    if phrase.get("style") == "edges" and {"dataset", "over"} <= kinds and "thing" not in kinds:
+        return replace(phrase, kind="beyond", slots={"what": "find the edges in a scan"})
+    width = re.fullmatch(r"([1-9]) ?(px|pixels?)", phrase.text, re.IGNORECASE)
+    if phrase.kind == "values" and width and "outlines" in kinds:
+        return replace(phrase, kind="resize", slots={"sign": 1, "pixels": int(width[1])})
+    return phrase
+
+
+def _calibrating(phrases: list[Phrase]) -> list[Phrase]:
+    """Beside one spacing, "z is 0.3 µm" and "0.3 µm steps" give another."""
+    kinds = {phrase.kind for phrase in phrases}
+    if "spacing" not in kinds or "thing" in kinds:
+        return phrases
+    found: list[Phrase] = []
+    for phrase, after in zip(phrases, [*phrases[1:], phrases[0]], strict=True):
+        amount, *others = phrase.get("amounts", [Amount(0)])
+        is_step = phrase.kind == "values" and _STEP.fullmatch(after.text)
+        is_size = amount.unit in METRES and not (others or re.match("(?i)at|to", phrase.text))
+        if is_size and (is_step or (phrase.kind == "place" and "axis" in phrase.slots)):
+            size = {phrase.get("axis", "z"): amount.number, "units": amount.unit}
+            phrase = replace(phrase, kind="spacing", slots=size)
+        if not (found and found[-1].kind == "spacing" and _STEP.fullmatch(phrase.text)):
+            found.append(phrase)
+    return found
+
+
+def _along_a_row(phrases: list[Phrase]) -> list[Phrase]:
+    """The values along a row are a line scan, and no slice."""
+    rows = [p for p in phrases if re.match("(?i)(along|across|down) (row|column)", p.text)]
+    if not rows or any(phrase.kind == "profile" for phrase in phrases):
+        return phrases
+    return [replace(rows[0], kind="profile", slots={}), *phrases]
+
+
+def _of_channels(phrase: Phrase, channels: set[str], scene: Scene) -> list[Phrase]:
+    """Where a channel is called nuclei, "nuclei 100-2500" is its range and no list of labels."""
+    name = next((one for one in channels if phrase.text.lower().startswith(one.lower())), None)
+    if phrase.kind == "labels" and name and len(phrase.get("numbers", [()])[0]) > _MOST_LISTED:
+        low, *_, high = map(Amount, phrase["numbers"][0])
+        ends = replace(phrase, kind="color_range", slots={"low": low, "high": high})
+        return [replace(phrase, kind="field", slots={"field": name}), ends]
+    if phrase.text.lower() == "both" and len(channels) == 2 and not scene.layers:
+        return [replace(phrase, kind="channels", slots={})]
+    return [phrase]
+
+
+def _channels_first(phrases: list[Phrase], named: list[Phrase]) -> list[Phrase]:
+    """In "MIP, DAPI blue, GFP green" and "DAPI blue, GFP green, XZ", the view is of both."""
+    if len({phrase["field"] for phrase in named}) < 2:
+        return phrases
+    runs = groupby(phrases, lambda phrase: phrase.kind in ("and", "stop"))
+    parts = [list(run) for is_joint, run in runs if not is_joint]
+    views = [part for part in parts if any(p.kind in _IMAGES for p in unpacked(part))]
+    tinted = [part for part in parts if any(phrase in named for phrase in part)]
+    is_plain = all(any(p.kind == "color" for p in part) and part not in views for part in tinted)
+    is_flat = all(p.get("kind", "slice") in ("slice", "volume") for p in phrases)
+    if not (views and is_plain and is_flat) or any(p.kind == "split" for p in phrases):
+        return phrases
+    stop, comma = (replace(phrases[0], kind=kind, text=",", slots={}) for kind in ("stop", "and"))
+    found = [p for part in tinted for p in (*part, stop)]
+    for part in (part for part in parts if part not in tinted):
+        found += [*(p for p in part if p.text != "merge"), comma]
+    return found
 
 
 def _as_outlines(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
@@ -79,7 +159,7 @@ def _with_one_merge(phrases: list[Phrase], named: list[Phrase]) -> list[Phrase]:
         said = [p for p in phrases if p.kind in ("channels", "verb") and "merg" in p.text.lower()]
         said += [p for p in phrases if p.kind == "channels" and "composite" in p.text.lower()]
         return _without_clauses(phrases, said)
-    if len({phrase["field"] for phrase in named}) < 2 or {*kinds} & {*_IMAGES, "question"}:
+    if len({phrase["field"] for phrase in named}) < 2 or "question" in kinds:
         return phrases
     if "channels" in kinds and kinds.count("color") > 1:
         phrases = [_merging(p) if p.kind == "channels" else p for p in phrases if p.kind != "a"]

@@ -51,8 +51,8 @@ _MATERIALS = """air aorta artery arteries blood bone bones brain bronchi calcium
     flesh foliage heart jaw kidney kidneys leaf leaves lesion liver lobe lobes lung lungs mandible
     membrane metal muscle nuclei nucleus orbital plume pot protein pulp ribs root roots scalp
     skeleton skin skull soil spine steel teeth trunk tumor tumour vein veins vessel vessels
-    vasculature ventricles calvarium calvaria vault water wood branches casing housing fillings airway airways eyewall
-    noise"""
+    vasculature ventricles water wood branches casing housing fillings airway airways eyewall
+    noise calvarium calvaria"""
 
 
 def add_phrases(grammar: Grammar) -> None:
