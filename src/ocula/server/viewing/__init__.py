@@ -16,7 +16,8 @@ _STOPS = 32
 
 def describe(scene: Scene, workspace: "Workspace", put: Callable[[memoryview], str]) -> View:
     """`put` keeps the bytes of an array, and gives the digest by which they are fetched."""
-    from ocula.render import is_flat, load_opengl
+    from ocula.analysis.climate.planes import is_flat
+    from ocula.render import load_opengl
 
     if is_flat(scene, workspace):
         from ocula.server.viewing import flat
