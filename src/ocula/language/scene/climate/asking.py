@@ -1,5 +1,7 @@
 """Measurements on latitude and longitude: their regions, levels and points, and time series."""
 
+import re
+
 from ocula.actions import climate
 from ocula.actions.base import Action
 from ocula.actions.climate.places import shown_level
@@ -16,15 +18,27 @@ from ocula.language.scene.measuring import regions
 from ocula.language.scene.reading import Reading
 from ocula.sources.grid import Grid
 
+_AS_A_WHOLE = re.compile(
+    r"(?i)\b((is|was|are|were) (it )?(the |at its )?(warm|hot|cold|cool)\w*est"
+    r"|(warm|hot|cold|cool)\w*est\W*$)"
+)
+"""A region "is warmest" when its mean is highest."""
+
 
 def read_question(reading: Reading, clause: Clause) -> Action | None:
     """Puts the clause in the terms of any measurement; a Hovmöller diagram is its own."""
     if len(clause.all("dataset")) > 1 or not (grid := extents.grid_of(reading, clause)):
         return None
     places = [one for one in clause.all("place") if one.get("is_coordinate") and one.get("axis")]
+    by_axis = {one["axis"]: one["amounts"][0].number for one in places if len(one["amounts"]) == 1}
+    if len(places) == 2 and by_axis.keys() == {"x", "y"} and clause.has("series"):
+        clause.taken.append(places[1])
+        clause.recast(places[0], "point", at=(by_axis["x"], by_axis["y"]), is_coordinate=True)
     if len(places) == 1 and len(places[0]["amounts"]) == 1 and not clause.has("plane"):
         at, axis = places[0]["amounts"][0], places[0]["axis"]
         clause.recast(places[0], "extent", axis=axis, low=at, high=at, is_coordinate=True)
+    if clause.has("time") and clause.has("between"):
+        raise Unclear('Name one date, or one span: "from March to May".')
     extents.spell_out(reading, clause, grid)
     series = clause.all("series")
     if any("hovmoller" in one.slots for one in series):
@@ -38,10 +52,15 @@ def read_question(reading: Reading, clause: Clause) -> Action | None:
         if reading.scene.layers:
             raise Unclear(f'That is of what is shown; say "show {ranges[0].text}" first.')
         reading.apply(Crop(**cutting.box_of(reading, clause, reading.block())))
+    said = clause.all("measure")
+    is_ranked = len(said) == 1 and said[0]["measures"] in ((("min",),), (("max",),))
+    is_ranked &= clause.has("when") and not clause.has("point")
+    if is_ranked and _AS_A_WHOLE.search(reading.request):
+        clause.recast(said[0], "measure", measures=(("mean",), *said[0]["measures"]))
     is_bare = not clause.has("measure", "point", "objects", "change", "range", "material")
     if series and is_bare:
         clause.put(series[0], "measure", measures=(("mean",),))
-    if any(one.get("is_of_map") for one in series):
+    if (series and is_bare) or any(one.get("is_of_map") for one in series):
         clause.put(series[0], "draw")
     if any(one.get("is_index") for one in series):
         reading.draft.note("That is the mean in the box, with no climatology taken from it.")

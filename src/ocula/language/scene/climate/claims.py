@@ -17,6 +17,6 @@ def is_of_a_place(request: str, draft: Draft) -> bool:
     phrases = vocabulary.parse(request, draft.state, draft.workspace)
     asked = [p for one in phrases for clause in one.get("clauses", ()) for p in clause.phrases]
     return any(
-        "hovmoller" in one.slots or one.get("is_coordinate") or one.get("is_section")
+        "hovmoller" in one.slots or any(map(one.get, ("is_coordinate", "is_section", "is_mean")))
         for one in (*phrases, *asked)
     )

@@ -22,6 +22,7 @@ def read_map(reading: Reading, clause: Clause) -> None:
     if clause.has("dataset") or not (grid := extents.grid_of(reading, clause)):
         return
     _read_turns(reading, clause, grid)
+    _read_mask(reading, clause)
     for clip in (one for one in clause.all("clip") if one.get("is_kept") and clause.has("extent")):
         clause.recast(clip, "crop")
     sections.read_profile(clause, grid)
@@ -64,6 +65,22 @@ def _read_turns(reading: Reading, clause: Clause, grid: Grid) -> None:
                 given["central_latitude"] = min(max(lat + up, -90), 90)
             if command.get("azimuth") or up:
                 clause.commands[at] = replace(command, kind="map", slots=given)
+
+
+def _read_mask(reading: Reading, clause: Clause) -> None:
+    """To mask the values below 300 is to map those above."""
+    ends = clause.peek("range")
+    if not (ends and clause.takes_away and _is_flat(reading)) or clause.has("thing"):
+        return
+    kept = {new: ends[old] for old, new in (("low", "high"), ("high", "low")) if old in ends.slots}
+    maps = [layer for layer in reading.scene.shown if layer.kind == "slice"]
+    if len(kept) == 1 and len(maps) == len(reading.scene.shown):
+        if maps:
+            reading.apply(actions.HideLayer(layers=ids(maps)))
+        clause.recast(ends, "range", **kept)
+        clause.take_all("off", "all")
+        clause.put(ends, "thing", kind="isovolume")
+        clause.do("show")
 
 
 def _is_flat(reading: Reading) -> bool:

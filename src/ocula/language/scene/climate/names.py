@@ -14,7 +14,9 @@ _LEVEL_UNITS = (
     {"m": "m meter meters", "km": "km"},
 )
 _QUANTITIES = {
-    "tos sst analysed_sst": "sst|sea surface temperature|ocean temperature",
+    "tos sst analysed_sst": (
+        "sst|sea surface temperature|ocean temperature|sea temperature|water temperature"
+    ),
     "tas t2m": "surface air temperature|2 m temperature|air temperature|surface temperature",
     "ta air t": "air temperature",
     "thetao votemper": "ocean temperature|potential temperature|water temperature",
@@ -41,6 +43,8 @@ _LETTERS = {
 def add_names(lexicon: Lexicon, description: Description) -> None:
     """Patterns ask for the facts: `<on_map>`, `<has_levels>` and `<has_dates>`."""
     lexicon.facts |= {"has_dates"} if is_dated(description) else set()
+    if is_dated(description) and len(years_of(description)) == 1:
+        lexicon.facts.add("one_year")
     fields = [field for field in description.fields if is_mapped(field.grid)]
     if not fields:
         return
@@ -52,8 +56,15 @@ def add_names(lexicon: Lexicon, description: Description) -> None:
     _add_level_units(lexicon, fields)
     for field in fields:
         _add_pressures(lexicon, field)
+        for method in ("sel", "isel"):
+            names = (f"{lead}{field.name}.{method}" for lead in ("", "ds."))
+            lexicon.update(method, dict.fromkeys(names, field.name))
         if short := _AT_THE_SURFACE.get(field.name.lower()):
             lexicon.add("field_at_level", short, {"field": field.name, "level": {}})
+
+
+def years_of(description: Description) -> list[str]:
+    return list(dict.fromkeys(label.partition("-")[0] for label in description.time_labels))
 
 
 def _add_pressures(lexicon: Lexicon, field: Field) -> None:

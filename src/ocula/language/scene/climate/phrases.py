@@ -18,7 +18,10 @@ _PROJECTIONS = {
         " | latitude [/] longitude) &(projection|map|<end>) | flat &projection"
     ),
     "mercator": "mercator",
-    "orthographic": "orthographic | (on|as) a globe|sphere | globe view",
+    "orthographic": (
+        "orthographic [globe] | (on|as) a globe|sphere | globe view"
+        " | [make it] [a] globe ['('|,] orthographic|ortho [')'] | make it a globe"
+    ),
     "polar": "[polar] stereographic | polar stereo | polar &(projection|map|view|plot)",
     "lambert_conformal": "lambert [conformal] [conic] !(azimuthal|cylindrical|equal)",
     "albers": "albers [equal area] [conic]",
@@ -29,7 +32,7 @@ _LAND = "#d0d0d0"
 
 def add_phrases(grammar: Grammar) -> None:
     whereabouts.add_phrases(grammar)
-    for add in (_add_projections, _add_marks, _add_cuts):
+    for add in (_add_projections, _add_marks, _add_cuts, _add_facts):
         add(grammar)
 
 
@@ -37,16 +40,37 @@ def _add_projections(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     for name, words in _PROJECTIONS.items():
         rule("map_projection", words, projection=name)
-    for pole, words in (("north", "north|northern"), ("south", "south|southern")):
+    for pole, words in (
+        ("north", "(north | northern [hemisphere] | nh|arctic)"),
+        ("south", "(south | southern [hemisphere] | sh|antarctic)"),
+    ):
         rule(
             "map_projection",
-            f"{words} (polar|pole) [stereographic|stereo] | {words} stereographic"
+            f"{words} (polar|pole) [stereographic|stereo] | {words} stereographic|stereo"
+            f" | {pole}polarstereo"
             f" | [polar stereographic [projection]] (over|from | centered on) the {pole} pole",
             projection=f"{pole}_polar_stereographic",
         )
     lead = "[[(reproject|regrid|project|plot|draw) [it]] in|on|to|onto|with|as]"
     phrase("map", f"<on_map> {lead} [a|an|the] <map_projection> [map] [projection|view]", cost=0.8)
     phrase("map", "<on_map> [the] [map] projection [<is>|to] <map_projection>", cost=0.8)
+    phrase(
+        "map",
+        "<on_map> [[reproject [it]] on|as|to] [a] (globe|sphere|orthographic"
+        " [globe|view|projection]) [,]"
+        " ((seen|viewed) from [above] | facing|over | looking [down] at|on) <map_middle>",
+        projection="orthographic",
+        cost=0.8,
+    )
+    phrase(
+        "beyond",
+        "<on_map> (winkel [tripel] | sinusoidal|aitoff|hammer|miller|gnomonic|eckert|spilhaus"
+        " | [interrupted] goode [homolosine] | [lambert] azimuthal [equal area | equidistant])"
+        " [projection]",
+        what="draw that projection; there are Robinson, Mollweide, Equal Earth, Mercator, plate "
+        "carrée, orthographic, polar stereographic, Lambert conformal and Albers",
+        cost=0.7,
+    )
     grammar.lexicon.update("ocean", _OCEANS)
     rule("map_middle", "[the] <central_longitude:ocean> [ocean]", cost=-0.01)
     rule("map_middle", "[the] <name:region>", _middle_of)
@@ -55,8 +79,11 @@ def _add_projections(grammar: Grammar) -> None:
     phrase(
         "map",
         "<on_map> ([re] (centered|center|recenter) [it | the map|globe|projection] (on|at|over)"
-        " <map_middle> | <map_middle> centered|centric | central longitude|meridian [<is>|of|at|to]"
-        " <map_middle> | [put] <map_middle> in the middle|center)",
+        " <map_middle> | <map_middle> centered|centric | (central longitude|meridian"
+        " | central_longitude|lon_0)"
+        " [<is>|of|at|to] <map_middle> | [put|with | [shift|roll|rotate|move] [it"
+        " | the map] so [that]]"
+        " <map_middle> [is|sits|lies] in|at the middle|center)",
         cost=0.8,
     )
 
@@ -91,7 +118,9 @@ def _add_marks(grammar: Grammar) -> None:
     rule("land", "<on_map> [the] (land|continents|landmass|landmasses) [mask|areas]")
     phrase(
         "map",
-        "[shade|fill|paint|mask|make|color] <land> [masked|shaded|filled] [in|with|as] <land:color>"
+        "[shade|fill|paint|mask|make|color] <land> [masked|shaded|filled"
+        " | should|must be] [in|with|as]"
+        " <land:color>"
         " | <land:color> <land>",
         cost=0.8,
     )
@@ -107,7 +136,7 @@ def _add_marks(grammar: Grammar) -> None:
     )
     phrase(
         "bands",
-        "<on_map> [in] <count:count> [discrete|color|contour|filled] (levels|bands)",
+        "<on_map> [in] <count:count> [discrete] [color|contour|filled] (levels|bands|classes)",
         cost=0.9,
     )
     phrase(
@@ -124,8 +153,28 @@ def _add_marks(grammar: Grammar) -> None:
     )
     phrase("filler", "<has_levels> [like] [a] ctd [cast] :", cost=0.5)
     phrase("several", "<on_map> contour interval|spacing [of|=|to] <step:amount>", _lines, cost=0.8)
+    spaced = "(at|with|in) [a] <step:amount> spacing|interval|intervals|steps|increments"
+    phrase("every", f"<on_map> {spaced}", cost=0.8)
+    phrase(
+        "beyond",
+        "<on_map> (detrend~|regrid~|remap~|coarsen~|eof~|pca|correlate~|correlation|regress~)",
+        what="detrend, regrid, correlate or find EOFs; there are trends, anomalies and smoothing",
+    )
     phrase("map", "<on_map> (pcolormesh|pcolor | cell by cell)", filled=False)
-    phrase("annotation", "<has_dates> date in the title", name="timestamp")
+    stamp = "(date (in the title | stamped|printed [on [it]]) | [a] title with|showing the date)"
+    phrase("annotation", f"<has_dates> {stamp}", name="timestamp", cost=0.5)
+    phrase(
+        "filler", "<on_map> ((not this|that | no|wrong|different|another) projection &(,|:|.|-))"
+    )
+    phrase("filler", "<on_map> (over | on top of) the shading", cost=0.5)
+    phrase(
+        "thing",
+        "<on_map> (outline|trace|mark) where [the] [water|it] &([<field>] is|equals [exactly]"
+        " <number>)",
+        kind="isosurface",
+        word="isoline",
+    )
+    phrase("verb", "<on_map> mapped", does="show")
     phrase("filler", "<on_map> (labeled &(contour~|isolines|isotherms|isobars) | with labels)")
     phrase(
         "map",
@@ -134,6 +183,37 @@ def _add_marks(grammar: Grammar) -> None:
         is_export=True,
         cost=0.7,
     )
+
+
+def _add_facts(grammar: Grammar) -> None:
+    """What the header says."""
+    rule, phrase = grammar.rule, grammar.phrase
+    rule(
+        "fact",
+        "<has_dates> (calendar [type] | (time|temporal|date) coverage|axis|extent|resolution|range"
+        " | [monthly|daily|time] records | monthly|daily fields|means|maps|values|steps"
+        " | start and end dates | first and last dates)",
+    )
+    rule(
+        "fact",
+        "<on_map> ((horizontal | lat [/] lon) resolution|grid | (spatial|geographic) coverage"
+        " | (longitude|latitude|lon|lat) range|convention|coverage)",
+    )
+    rule("this_file", "it|this | (the|this) <subject>|model|record")
+    phrase(
+        "describe",
+        "(what|which) &<has_dates> <fact> (does|is) <this_file> (use|using|on|in|follow|span)"
+        " | <has_dates> (how long is | when does) the record|<subject> [start|end|begin] [and end]"
+        " &<end> | <on_map> (is|are|do|does) [the] longitude~ [run|go|stored] [from|in|as]"
+        " <span> or [from] <span>"
+        " | is (<this_file> | [the] <field>) in <unit> or [in] <unit>",
+        lambda **_: {},
+        is_of_flow=True,
+        cost=0.9,
+    )
+    phrase("filler", "<has_dates> [the] monthly|daily maps|fields|means &(<end>|as|in)", cost=1.1)
+    phrase("filler", "<on_map> [,] [from] pole to pole")
+    phrase("filler", "<on_map> [to] [show|see|highlight|reveal] [the] fronts &(<end>|:)", cost=1.5)
 
 
 def _lines(step: Amount) -> dict[str, Any]:

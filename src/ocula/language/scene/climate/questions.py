@@ -19,11 +19,52 @@ def add_questions(grammar: Grammar) -> None:
         cost=0.5,
     )
     phrase("point", "<on_map> [at|over|above|for|near] <at:a_place>", is_coordinate=True, cost=0.8)
-    nearest = "[at|for] [the] [grid] point|cell|box nearest|closest [to] | nearest|closest to"
+    nearest = (
+        "[at|for] [the] ([grid] point|cell|box nearest|closest [to]"
+        " | nearest|closest [[grid] point|cell|box | gridpoint] to"
+        " | point|location|site|mooring|station|buoy [at])"
+    )
     phrase("point", f"<on_map> ({nearest}) <at:a_place>", is_coordinate=True, cost=0.8)
-    phrase("ask", "<on_map> extract &([a|the] (time series | timeseries))")
+    phrase("ask", "<on_map> extract &([a|the] (time series | timeseries | nearest|closest))")
     for end, words in (("max", "warmest|hottest"), ("min", "coldest|coolest")):
         phrase("several", f"<on_map> {words} month|day", _when, end=end, cost=0.8)
+    rule("warmer", "warmer|hotter|colder|cooler|higher|lower")
+    phrase(
+        "several",
+        "<on_map> [by] how much <warmer> (is|was) [it] [in] <last:when> than [in] <first:when>",
+        _compared,
+        cost=0.8,
+    )
+    phrase(
+        "change",
+        "<on_map> (warm~ and|or cool~ | develop~|fluctuate~ | go~ up and down)",
+        cost=0.9,
+    )
+    phrase(
+        "series",
+        "<has_dates> ((over|through|during) (the year | the <count> years | both years"
+        " | the record)"
+        " | from month to month"
+        " | [for|in] all [the] months &<end>)",
+        cost=0.91,
+    )
+    phrase(
+        "filler",
+        "<on_map> [,] (weighting|weighted) by [the] [grid] [cell] area | <on_map> how &the",
+    )
+    chart = "[line] plot|chart|graph|curve | line"
+    phrase("draw", f"<on_map> (as|in|on) [a] ({chart})", cost=0.9)
+    phrase(
+        "value",
+        "<on_map> how warm|cold|hot &(is|was {<field>|the|it|water|sea|ocean} <at_a_place>)",
+    )
+    rule("at_a_place", "at|near|off <at:a_place>")
+    for axis, kept, nouns in (("y", "latitude", "longitude~"), ("x", "longitude", "latitude~")):
+        words = (
+            f"<on_map> [(for|at) each|every {kept} [,] [the]] (mean|average|averaged)"
+            f" (over|across|along) [all] [the] {nouns} !<number> [[,] as a curve|line]"
+        )
+        phrase("layered", words, axis=axis, is_mean=True, cost=0.8)
     mean = {"measures": (("mean",),)}
     phrase(
         "measure",
@@ -33,7 +74,8 @@ def add_questions(grammar: Grammar) -> None:
     )
     phrase(
         "series",
-        "<on_map> ([cdo] fldmean | curve &of | against|vs|versus [.] time)",
+        "<on_map> ([cdo] fldmean | (seasonal|annual) cycle|march | curve &of"
+        " | against|vs|versus [.] time)",
         is_of_map=True,
         cost=0.85,
     )
@@ -68,12 +110,27 @@ def add_questions(grammar: Grammar) -> None:
         cost=0.8,
     )
     phrase(
-        "between", "[from|between|for|over|in] <first:year> <till> <last:year>", _years, cost=0.8
+        "between",
+        "[from|between|for|over|in] <first:year> !(vs|versus|with) <till> <last:year>",
+        _years,
+        cost=0.8,
     )
+    months = "(of|in|for|over) <+months:month> , {<+months:month> ,} <+months:month> [,] and"
+    phrase("between", f"{months} <+months:month>", _in_a_row, cost=0.5)
+
+
+def _in_a_row(months: tuple[int, ...]) -> dict[str, Any] | None:
+    is_one_span = months == tuple(range(months[0], months[-1] + 1))
+    return _years({"month": months[0]}, {"month": months[-1]}) if is_one_span else None
 
 
 def _when(end: str) -> dict[str, Any]:
     return several(when={}, measure={"measures": (("mean",), (end,))})
+
+
+def _compared(first: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
+    mean = {"measures": (("mean",),)}
+    return several(ask={}, change={}, measure=mean, between={"first": first, "last": last})
 
 
 def _global(measures: tuple[Any, ...]) -> dict[str, Any]:
@@ -84,5 +141,5 @@ def _index(region: str) -> dict[str, Any]:
     return several(extent=GLOBE | {"region": region}, series={"is_of_map": True, "is_index": True})
 
 
-def _years(first: dict[str, str], last: dict[str, str]) -> dict[str, Any]:
+def _years(first: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
     return {"first": first, "last": last}

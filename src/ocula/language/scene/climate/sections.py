@@ -24,9 +24,20 @@ def _places(clause: Clause) -> dict[str, Phrase]:
     }
 
 
+def _read_bare_place(clause: Clause) -> None:
+    """A "meridional section at 180" is at that longitude."""
+    thing, values = clause.thing, clause.peek("values")
+    if values and "across" in thing.slots and not _places(clause):
+        clause.recast(values, "place", **values.slots, axis=thing["across"], is_coordinate=True)
+
+
 def read_profile(clause: Clause, grid: Grid) -> None:
     """A profile at a point runs down, and one between places or along a parallel is a section."""
     profile, places = clause.peek("profile"), _places(clause)
+    along = [one for one in places.values() if one.text.lower().startswith("along")]
+    if along and not (profile or clause.has("thing")) and grid.shape[2] == 1:
+        clause.put(along[0], "profile")
+        profile = clause.peek("profile")
     is_upright = len(places) == 2 and grid.shape[2] > 1
     is_level = len(places) == 1 and grid.shape[2] == 1 and not clause.has("axes")
     if profile and (is_upright or is_level or clause.has("route")):
@@ -37,6 +48,7 @@ def read_profile(clause: Clause, grid: Grid) -> None:
 def read_transect(reading: Reading, clause: Clause, grid: Grid) -> None:
     """What is no plane of the grid is charted: a line between two places, a section of a grid that
     is curvilinear, and the curve that is the section of a map."""
+    _read_bare_place(clause)
     places, route = _places(clause), clause.take("route")
     is_charted = clause.thing.get("is_section") and (grid.places or grid.shape[2] == 1)
     if not (route or (is_charted and len(places) == 1)):
@@ -75,10 +87,7 @@ def read_layer(reading: Reading, clause: Clause, grid: Grid) -> None:
 
 
 def read_section(reading: Reading, clause: Clause, grid: Grid) -> None:
-    thing, values = clause.thing, clause.peek("values")
-    if values and "across" in thing.slots and not _places(clause):
-        clause.recast(values, "place", **values.slots, axis=thing["across"], is_coordinate=True)
-    places = _places(clause)
+    thing, places = clause.thing, _places(clause)
     is_along = any(one.text.lower().startswith("along") for one in places.values())
     is_moved = across(reading.scene, reading.workspace) in (0, 1) or (
         is_along and grid.shape[2] > 1

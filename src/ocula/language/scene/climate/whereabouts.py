@@ -1,5 +1,6 @@
 """The phrases of regions, boxes and levels. Each needs data on latitude and longitude."""
 
+from functools import partial
 from typing import Any
 
 from ocula.language.grammar import Grammar
@@ -7,6 +8,10 @@ from ocula.language.scene.amounts import Amount
 from ocula.language.scene.phrases.numbers import several, shared_unit
 
 GLOBE: dict[str, Any] = {"axis": "y", "region": "globe", "is_coordinate": True}
+_CIRCLES = {
+    66.56: "arctic circle", 23.44: "tropic of cancer",
+    -23.44: "tropic of capricorn", -66.56: "antarctic circle",
+}  # fmt: skip
 
 
 def add_phrases(grammar: Grammar) -> None:
@@ -23,6 +28,9 @@ def _add_regions(grammar: Grammar) -> None:
         "extent", "<on_map> (global|globally|worldwide | [the] [whole|entire] world|earth)", **GLOBE
     )
     phrase("extent", "<on_map> (in|over|for|across|of|on|within|to) [the box|region] <extent>")
+    phrase("extent", "(near|around | off [the coast of]) &([the] <region>) <extent>")
+    rule("belt", "midlatitudes|subtropics|extratropics | mid|high|low latitudes | latitude band")
+    phrase("extent", "<on_map> [in|over|for] [the] <belt> [,|:|'('] !<region> <extent> [')']")
     phrase(
         "extent",
         "<on_map> (zoom [back] out | [go] back) to [the] [whole] globe|world|global",
@@ -32,7 +40,8 @@ def _add_regions(grammar: Grammar) -> None:
     phrase("extent", "<on_map> [the|a] box|region [from|of] <extent>", cost=0.99)
     phrase(
         "crop",
-        "<on_map> zoom [in|out] (over|on|to) &<extent> | <on_map> subset|select &<extent>",
+        "<on_map> zoom [in|out] (over|on|to) &<extent> | <on_map> subset|select &<extent>"
+        " | <on_map> restricted|limited|confined|cropped|zoomed [in] &([to|on] <extent>)",
         cost=0.5,
     )
 
@@ -44,6 +53,8 @@ def _add_boxes(grammar: Grammar) -> None:
     )
     rule("easting", "<on_map> [the] (prime|greenwich meridian | greenwich)", lambda: Amount(0, "°"))
     rule("northing", "<on_map> equator|eq", lambda: Amount(0, "°"))
+    for latitude, words in _CIRCLES.items():
+        rule("northing", f"<on_map> [the] {words}", partial(Amount, latitude, "°"))
     told: dict[str, Any]
     rule("bare", "<n:number> [°|degrees|deg]", lambda n: n)
     for axis, amount in (("y", "northing"), ("x", "easting")):
@@ -60,6 +71,13 @@ def _add_boxes(grammar: Grammar) -> None:
         " [,|and|/|by|x|;] <second:extent> [')'] [box|region]",
         _both_sides,
         cost=0.9,
+    )
+    rule(
+        "extent",
+        "<on_map> [[the|a] band|belt|strip] (within <n:bare> [latitude] of the equator"
+        " | (± | + / - | + -) <n:bare> (latitude|lat | of|around|about the equator))",
+        lambda n: {"axis": "y", "is_coordinate": True, "low": Amount(-n), "high": Amount(n)},
+        cost=-0.2,
     )
     rule("extent", "<on_map> poleward|polewards of <edge:northing>", _poleward)
 
@@ -150,6 +168,7 @@ def _add_levels(grammar: Grammar) -> None:
     phrase("extent", "<has_levels> [near] surface &(<field>|<measure>)", _level, cost=0.9)
     phrase("extent", "<has_levels> [go] back to the|a map", _level, cost=0.5)
     phrase("filler", "<on_map> at the [sea|ocean] surface", cost=0.95)
+    phrase("field", "<on_map> !<has_levels> [sea|ocean] surface <field>")
     upper = "[for|in|over|of|to] [the] (upper|top | down to) <high:number> <units:level_unit>"
     phrase("extent", upper, _layer, cost=0.9)
     between = "[from|between] <low:number> [<level_unit>] to|and|- <high:number> <units:level_unit>"
@@ -169,14 +188,21 @@ def _layer(high: float, units: str, low: float | None = None) -> dict[str, Any]:
 
 
 def _add_operators(grammar: Grammar) -> None:
-    """CDO's, for selecting."""
+    """CDO's and xarray's, for selecting."""
     phrase, cdo = grammar.phrase, "<on_map> [cdo] [-]"
     box = "<w:number> , <e:number> , <s:number> , <n:number>"
     phrase("several", f"{cdo} sellonlatbox [,] {box}", _box, cost=0.5)
     phrase("time", f"{cdo} seldate [,] <when>", cost=0.5)
     phrase("time", f"{cdo} seltimestep [,] <n:count>", lambda n: {"step": n - 1}, cost=0.5)
+    plot = "[. plot '(' ')']"
+    phrase("several", f"<field:sel> '(' time = <date:quoted> ')' {plot}", _selected, cost=0.5)
+    phrase("several", f"<field:isel> '(' time = <step:number> ')' {plot}", _selected, cost=0.5)
     phrase("field", f"{cdo} selname|selvar [,] <field>", cost=0.5)
     phrase("extent", f"{cdo} sellevel [,] <stored:number> [on|of]", _level, cost=0.5)
+
+
+def _selected(field: str, date: str = "", step: float = 0) -> dict[str, Any]:
+    return several(field={"field": field}, time={"date": date} if date else {"step": int(step)})
 
 
 def _box(w: float, e: float, s: float, n: float) -> dict[str, Any]:

@@ -4,9 +4,12 @@ category, which matches any of its words, for each thing that is true of it or o
 import re
 
 from ocula.actions.derived.defining import definitions
+from ocula.analysis.climate.areas import is_mapped
+from ocula.analysis.climate.dates import is_dated
 from ocula.analysis.derived.flows import velocity_of
 from ocula.analysis.workspace import Workspace
 from ocula.language.lexicon import Lexicon
+from ocula.language.scene.climate.names import years_of
 from ocula.language.scene.derived.terms import FLOW, IT
 from ocula.language.scene.phrases import scene_grammar
 from ocula.language.tokens import Token
@@ -17,8 +20,10 @@ from ocula.state.scene import Scene
 
 ASKS = re.compile(r"\b(what|what's|whats|how|when|where|which|tell|report|print)\b")
 _OF_A_PICTURE = re.compile(
-    r"\b(maps?|swath|(per|each|every)[ -](grid )?(pixel|voxel|cell|point)|(mean|average) field)\b"
-    r"|\bas an? (slice|picture|image|volume|isosurface|field)\b"
+    r"\b(maps?|mapped|swath|(per|each|every)[ -](grid ?)?(box|pixel|voxel|cell|point)|(mean"
+    r"|average) field)\b"
+    r"|\bas (an? (slice|picture|image|volume|isosurface|field)|streamlines|arrows|vectors)\b"
+    r"|\b(mean|average) flow field\b"
     r"|\b(slices? (of|through|showing)|iso\w+ of|contours?( of)?|render\w*( of)?"
     r"|colou?r\w*( it)? by|(image|picture|section) of) (the |its |an? )?(\w+ )?"
     r"(mean|av|max|min|peak|high|low|st|sd|sum|total|diff|change|ratio|med|var|rms|trend)"
@@ -26,7 +31,15 @@ _OF_A_PICTURE = re.compile(
 _OF_SHOWING = re.compile(r"\b(show|display|draw|view|visuali[sz]e|see|compute|calculate|take)\b")
 _OF_A_CURVE = re.compile(r"\b(profile|curve|graph|chart|line|series|table|against|versus|vs)\b")
 _OF_TWO = re.compile(r"minus|subtract|divid|ratio|times|multipl|difference| [-/*] ", re.IGNORECASE)
-_DEFINES = re.compile(r"\b(compute|calculate|define|derive|let|call|name|named|called)\b|=")
+_DEFINES = re.compile(
+    r"\b(compute|calculate|define|derive|evaluate|let|call|name|named|called)\b|="
+)
+_OF_EACH_STEP = re.compile(
+    r"\b(max|min|peak|\w+est\b|std|standard dev|median|series|animat|movie|gif|hovm|when|evol"
+    r"|month by|monthly|each|every|cycle|vs|versus|chang|trend)"
+)
+"""With these, "in summer" does not stand for the summer's mean."""
+COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _FLOWS = ("velocity", "velocities", "flow", "wind", "winds", "currents", "velocity vector")
 _SPEEDS = ("speed", "wind speed", "flow speed", "current speed", "air speed", "windspeed")
 _SUBJECTS = """data dataset field variable quantity image scan volume stack ct mri values intensity
@@ -54,12 +67,24 @@ def lexicon_of(
         is_known = any(token.word in one.words for one in (known, known.lexicon, own))
         if token.kind == "word" and not is_known:
             own.add("stranger", token.word, token.text)
+    if fields and is_dated(record := workspace.describe(scene, scene.chosen.source)):
+        _add_years(own, years_of(record), len(record.times))
     facts = _of_words(request.lower()) | (_of_data(fields, scene, workspace) if fields else {})
     for category in (category for category, is_so in facts.items() if is_so):
         own.update(category, dict.fromkeys(words, True))
     # Only names are spared the mending of slips.
     own.words = {*names.words, *(word for said in (*_SPEEDS, *_FLOWS) for word in said.split())}
     return own
+
+
+def _add_years(own: Lexicon, years: list[str], steps: int) -> None:
+    if steps == 12 * len(years):
+        own.add("record_length", f"{steps} month", {})
+    for count in (len(years), *COUNTS[len(years) - 1 : len(years)]):
+        own.update("record_length", {f"{count} year": {}, f"{count} years": {}})
+    places = dict(zip(("first", "second", "third"), years, strict=False))
+    places["final"] = years[-1]
+    own.update("nth_year", {f"{place} year": year for place, year in places.items()})
 
 
 def _operands(names: Lexicon, words: list[str], fields: tuple[Field, ...]) -> Lexicon:
@@ -72,6 +97,8 @@ def _operands(names: Lexicon, words: list[str], fields: tuple[Field, ...]) -> Le
             own.update("vector", {said: True} if name in vectors else {})
         for _, part in names.matches("field", words, at):
             own.add("operand", word, call(_COMPONENTS[part["component"]], part["field"]))
+        for _, part in names.matches("field", [word[1:]], 0) if word[0] == "d" else ():
+            own.add("d_operand", word, call(_COMPONENTS[part["component"]], part["field"]))
         if any(names.matches("subject", words, at)):
             own.add("operand", word, IT)
         for category, said in (("operand", word), ("d_operand", word[1:] * (word[0] == "d"))):
@@ -94,7 +121,11 @@ def _of_words(text: str) -> dict[str, object]:
         "drawn": drawn,
         "pictured": _OF_A_PICTURE.search(drawn),
         "shown": _OF_A_PICTURE.search(drawn) or _OF_SHOWING.search(drawn),
+        "averaging": not _OF_EACH_STEP.search(text),
+        "told": not ASKS.search(text) and "?" not in text,
+        "spinning": re.search(r"vorticity|curl", text) and not re.search(r"rotat|spin|orbit", text),
         "defining": _DEFINES.search(text),
+        "sliced": re.search(r"\b(on|as) an? (\w+ )?(slice|plane|cut)\b", text),
         "unsliced": not re.search(r"slice|profile|line|section|cut|clip|plot", text),
     }
 
@@ -106,6 +137,8 @@ def _of_data(fields: tuple[Field, ...], scene: Scene, workspace: Workspace) -> d
         "flowing": velocity_of(fields),
         "undivided": all(field.components == 1 for field in fields),
         "solid": grid and min(grid.shape) > 1,
+        "mapped": is_mapped(grid),
+        "dated": is_dated(workspace.describe(scene, scene.chosen.source)),
         "timed": workspace.describe(scene, scene.chosen.source).times[1:],
         "smooth_now": any(isinstance(t, Smooth) for one in known.values() for t in terms_of(one)),
         # "Call it spin" is then of the new field, and not of a shape or of the picture.

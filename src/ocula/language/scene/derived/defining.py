@@ -1,5 +1,6 @@
 """Before a clause is carried out, the fields that it speaks of are defined."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -14,7 +15,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.derived.resolving import PARTS, resolved
-from ocula.language.scene.derived.terms import IT, Wanted
+from ocula.language.scene.derived.terms import IT, UNSAID, Wanted
 from ocula.language.scene.reading import Reading, ids, only_source
 from ocula.state.derived import (
     Call,
@@ -23,6 +24,7 @@ from ocula.state.derived import (
     Reduce,
     Smooth,
     fields_in,
+    operands,
 )
 from ocula.state.layers import AXES
 from ocula.state.scene import Correction, Scene
@@ -39,6 +41,8 @@ def read_derived(reading: Reading, clause: Clause, is_asked: bool = False) -> No
     """Afterwards its phrases hold the fields' own names, and no treatment is left."""
     is_asked |= clause.has("ask", "measure", "histogram", "profile", "describe")
     _read_flow(reading, clause)
+    _read_subject(clause)
+    _read_two_times(clause)
     for phrase in clause.all("treatment"):
         _open(reading, clause)
         for each in [phrase] if is_asked else _for_each_channel(reading, clause, phrase):
@@ -96,6 +100,21 @@ def _read_flow(reading: Reading, clause: Clause) -> None:
             _derive(reading, reading.scene.chosen.source, flow)
 
 
+def _read_subject(clause: Clause) -> None:
+    """In "how strong does the vorticity get?", the field is among the measure's words."""
+    for measure in clause.all("measure") if not clause.said("field") else ():
+        if own := {name: measure[name] for name in ("field", "component") if name in measure.slots}:
+            clause.put(measure, "field", **own)
+
+
+def _read_two_times(clause: Clause) -> None:
+    """ "The mean in January and July" is of each, and not of the months between."""
+    said = clause.peek("between")
+    is_pair = said and re.fullmatch(r"(?i)(?!between)[^,]* (and|vs\.?|versus) .*", said.text)
+    if said and is_pair and clause.has("measure") and not clause.has(*_IN_TIME):
+        clause.put(said, "change")
+
+
 def _for_each_channel(reading: Reading, clause: Clause, phrase: Phrase) -> list[Phrase]:
     """Of channels that are drawn together, "smooth it" means all."""
     shown = [reading.block_of(layer) for layer in reading.scene.shown]
@@ -116,6 +135,9 @@ def _treat(reading: Reading, clause: Clause, phrase: Phrase, is_asked: bool) -> 
     elif home:
         of = home["field"].formula if isinstance(home["field"], Wanted) else home["field"]
     source = reading.scene.chosen.source
+    if phrase["does"] == "average" and of == IT:
+        # After the summer's mean, the winter's is not of that.
+        of = operands(resolved(reading, source, _TERMS["average"](of=UNSAID, **how)))[0]
     field = _derive(reading, source, _whole(reading, resolved(reading, source, of))[0])
     if phrase["does"] == "name":
         reading.apply(NameField(field=field, name=str(how["name"])))
@@ -214,6 +236,11 @@ def _read_in_context(reading: Reading, clause: Clause) -> None:
     if formula and clause.has("ask") and set(clause.kinds) <= {"ask", "field", "extent", "time"}:
         formula = formula.of if isinstance(formula, Convert) else formula
         own = formula.statistic if isinstance(formula, Reduce) else ""
+        if own == "anomaly" and clause.all("ask")[0].text.lower().startswith("how d"):
+            # "How does June depart from the mean?" is answered by its picture.
+            clause.take_all("ask")
+            clause.do("show")
+            return
         measures = (own,) if own in ("mean", "min", "max") else ("min", "max", "mean")
         clause.put(clause.left[0], "measure", measures=(measures,))
 

@@ -11,11 +11,12 @@ from ocula.language.scene.derived.terms import FLOW, IT, UNSAID, Change, changed
 from ocula.state.derived import Formula, Operator, call
 
 _OF_FLOWS: dict[Operator, str] = {
-    "curl": "[relative] vorticity|vorticities | curl | ∇|nabla x|cross",
+    "curl": "[relative] vorticity|vorticities | curl | ∇|nabla x|cross"
+    " | rotation|rot &(of [the] <vector> | '(')",
     "divergence": "[horizontal] divergence | div &(of|'('|<operand>) | ∇|nabla ·|.|dot",
     "q_criterion": "q criterion|criteria|crit|invariant | q_criterion|qcriterion|qcrit"
     " | &<flowing> q [value] | second invariant [of the velocity gradient [tensor]]",
-    "lambda2": "(lambda2|lambda_2|λ2|λ₂ | lambda|λ 2) [criterion]",
+    "lambda2": "(lambda2|lambda_2|λ2|λ₂ | lambda|λ 2) [criterion|method]",
     "strain_rate": "(strain|shear rate | rate of strain) [magnitude]",
     "helicity": "helicity",
     "enstrophy": "enstrophy",
@@ -79,7 +80,7 @@ def _with(op: Operator, other: Formula) -> Change:
 
 def _add_atoms(grammar: Grammar) -> None:
     add = partial(rule, grammar)
-    add("atom", "<of:operand> [field|channel|values|signal|intensity]", lambda of: of)
+    add("atom", "[local] <of:operand> [field|channel|values|signal|intensity]", lambda of: of)
     add("atom", "<pronoun>", lambda: IT, cost=0.01)
     grammar.rule("pronoun", "it | [this|that|the] [current] <subject> | this|that !<operand>")
     add("atom", "<n:number> | <n:spelt>", lambda n: n)
@@ -102,6 +103,7 @@ def _add_atoms(grammar: Grammar) -> None:
     add("factor", "[the] <op:function> of &'(' <of:factor>", _unary, cost=0.01)
     add("factor", "[the] square of <one:factor>", _binary, op="^", other=2.0)
     add("factor", "[the] inverse|reciprocal of <other:factor>", _binary, op="/", one=1.0)
+    add("factor", "half [of] &(the <operand> squared) <other:factor>", _binary, op="*", one=0.5)
     add("factor", "[the] negative of <of:factor>", _unary, op="negate")
 
 
@@ -111,8 +113,8 @@ def _add_derivatives(grammar: Grammar) -> None:
     grammar.lexicon.update("way", {"vertical": "z", "zonal": "x", "meridional": "y"})
     grammar.lexicon.update("way", {axis: axis for axis in "xyz"})
     grammar.rule("unplaced", "!(=|<number>|slice~|plane~|axis|axes|index|from|between|<|>)")
-    add("atom", "[its] <op:of_flow> [field|vector|vectors]", _unary, of=FLOW, cost=0.02)
-    add("atom", "<op:of_scalar> [field|vector|vectors]", _unary, cost=0.02)
+    add("atom", "[its] <op:of_flow> [field|vector]", _unary, of=FLOW, cost=0.02)
+    add("atom", "<op:of_scalar> [field|vector]", _unary, cost=0.02)
     add("atom", "its <op:of_scalar>", _unary, of=IT)
     add(
         "atom",
@@ -124,7 +126,33 @@ def _add_derivatives(grammar: Grammar) -> None:
         add("atom", words, _unary, op=axis, of=call("curl", FLOW), cost=0.02)
     grammar.rule("parts", "<+parts:operand> [,|and] <+parts:operand> [[,] [and] <+parts:operand>]")
     add("after", "<op:of_scalar> | <op:of_flow>", _change)
+    add("after", "divergence free | incompressible|solenoidal &?", _change, op="divergence")
     add("factor", "[the] <op:of_scalar> [of|in] !'(' <of:factor>", _unary)
+    add(
+        "factor",
+        "[the] <op:of_scalar> [of] !<vector> <of:operand> magnitude|mag",
+        lambda op, of: call("magnitude", call(op, of)),
+        cost=-0.01,
+    )
+    add(
+        "atom",
+        "&<flowing> dynamic pressure [,] (with|for|using|taking|assuming|at|'(') [a] rho|density|ρ"
+        " [=|of|as] <density:number> [kg / m3|m³ | kg / m '^' 3] [')']",
+        lambda density: call("*", density / 2, call("^", call("magnitude", FLOW), 2)),
+    )
+    add(
+        "atom",
+        "&<flowing> horizontal [wind|flow|air] speed | &<flowing> horizontal velocity magnitude",
+        lambda: call("magnitude", call("vector", call("x", FLOW), call("y", FLOW))),
+    )
+    add(
+        "atom",
+        "&<undivided> &<flowing> (speed | velocity magnitude) (from|of) [the|its] [three|3]"
+        " [velocity] components",
+        _unary,
+        op="magnitude",
+        of=FLOW,
+    )
     add("factor", "[the] <op:of_flow> (of|from | &<operand>) <of:factor>", _unary)
     add("factor", "[the] (<op:of_scalar> | <op:of_flow>) of &'(' <of:factor>", _unary)
     add(
@@ -148,6 +176,7 @@ def _add_derivatives(grammar: Grammar) -> None:
         lambda parts: call("magnitude", call("vector", *parts)),
     )
     add("after", "<op:way> component | [in] <op:axis> <unplaced> [direction]", _change)
+    add("after", "&<spinning> (about|around) [the] <op:axis> [axis]", _change)
     add("factor", "[the] <op:way> component of <of:factor>", _unary)
     add("factor", "[the] <op:way> &(vorticity|<vector>) <of:tight>", _unary)
     grammar.rule("slope", "gradient | [partial] derivative")
@@ -191,6 +220,7 @@ def _add_worded(grammar: Grammar) -> None:
         ("-", "difference (between|of) <one:factor> and|minus <other:factor>"),
         ("*", "product of <one:factor> and <other:factor>"),
         ("+", "&<defining> sum of <one:factor> and <other:factor>"),
+        ("+", "&<told> &<drawn> sum of <one:operand> and <other:operand>"),
         ("+", "&<pictured> sum of <one:factor> and <other:factor>"),
         ("dot", "dot product of <one:factor> and|with <other:factor>"),
         ("cross", "cross product of <one:factor> and|with <other:factor>"),

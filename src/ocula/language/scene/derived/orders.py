@@ -20,6 +20,11 @@ _BACKGROUND_SIGMA = 20
 _NO_NAMES = """a an the it color colors colormap field array variable scalar scalars vectors x y z
     by title opacity isovalue value mean average max min maximum minimum this that what where
     which result there"""
+_WRITTEN_OUT = (
+    "dynamic|total|stagnation|gauge pressure | pressure coefficient | heat flux | mach [number]"
+    " | cp|momentum|buoyancy | dimensionless|nondimensional <word>"
+)
+"""Quantities that need more than the file has, so that people give the formula beside the name."""
 _OF_CDO = {"tim": "time", "t": "time", "vert": "z", "zon": "x", "mer": "y"}
 
 
@@ -58,6 +63,8 @@ def _add_orders(grammar: Grammar) -> None:
         ("-", "subtract <offset> [from <all_of>]"),
         ("-", "(take|knock) <offset> (off [of] | away from) <all_of>"),
         ("+", "add [an offset of] <other:number> to <all_of>"),
+        ("+", "add <other:factor> and|to <one:factor> [,] and [then] (plot|show|display|draw|view)"
+         " [me] the|their sum|total"),
         ("+", "(add <one:product> and|to <other:product> together"
          " | (sum | add up|together) <one:operand> and <other:operand>)"),
     ):  # fmt: skip
@@ -103,10 +110,18 @@ def _add_orders(grammar: Grammar) -> None:
         lambda parts: call("vector", *parts),
     )
     add(
+        "order",
+        "&<undivided> (combine|merge|join) [the] (x [,] y [,] [and] z [<vector>|<operand>]"
+        " | x [,] y [,] [and] <operand> | [three|3] <vector>) [components] into|as [a|one] vector",
+        lambda: FLOW,
+    )
+    add(
         "next",
         "[,] [and] [then] add <other:number> <done>",
         lambda other: partial(_binary, "+", other),
     )
+    for verb, op in (("halve", "/"), ("double", "*")):
+        add("next", f"[,] [and] [then] {verb} it|that", lambda op: partial(_binary, op, 2.0), op=op)
     add("next", "[,] [and] [then] <then:order>", _then)
     add(
         "next",
@@ -150,7 +165,11 @@ def _add_phrases(grammar: Grammar) -> None:
         "[,|and|.|;] [and] [then] (call|name|label) (it|that|this | the result|field) <new_name>"
         " | [,] (called|named | [and] save|store [it] as) <new_name> | as <new_name> $",
     )
-    plain("compute", "compute|calculate|derive|take|create|define|make | work out | calculator [:]")
+    plain(
+        "compute",
+        "compute|calculate|evaluate|form|derive|take|create|define|make | work out"
+        " | calculator [:]",
+    )
     plain("done", "&($|,|.|;|and|then|please)")
 
     def phrase(pattern: str, build: Any = _said, **slots: Any) -> None:
@@ -162,12 +181,20 @@ def _add_phrases(grammar: Grammar) -> None:
     phrase("(^|:) <of:formula> <christened>")
     phrase(
         "([<compute>|let|add] [<new>] <new_name> (= | : =) | define [<new>] <new_name> as"
-        " | let <new_name> be | (<compute>|add) <new> <new_name> (as|from|: | equal to))"
+        " | let <new_name> be | (<compute>|add) <new> [,] <new_name> [,] (as|from|:|= | equal to))"
         " <of:formula>"
     )
     phrase("^ [the] <name:word> [<last:word>] is <of:formula> <done>", _stated)
     phrase("^ !(<compute>|let|add|set|new|color) <name:word> <last:word> = <of:formula>", _stated)
     phrase("<first:formula> ([,] (i.e [.] | that is) <of:formula> | , <of:sum> <done>)", _explained)
+    plain("written_out", _WRITTEN_OUT)
+    phrase("[<compute>] [the] &(<written_out>) <name:text> [,|:|as] <of:formula> <done>", _named)
+    phrase(
+        "(nondimensionalize|nondimensionalise|normalize|rescale"
+        " | non dimensionalize|dimensionalise)"
+        " [the] <operand> (as|using|:) <of:formula>"
+    )
+    phrase("<first:formula> <of:sum> <done>", _explained, cost=1.2)
     phrase("<first:formula> '(' <of:formula> ')'", _explained)
     grammar.phrase(
         "treatment",
@@ -189,6 +216,12 @@ def _is_written_out(formula: Formula) -> bool:
 def _stated(of: Formula, name: str, last: str = "", **rest: Any) -> dict[str, Any] | None:
     is_named = name.lower() not in _NO_NAMES.split() and _is_written_out(of)
     return _said(of, name=f"{name} {last}".strip(), **rest) if is_named else None
+
+
+def _named(of: Formula, name: str, **rest: Any) -> dict[str, Any] | None:
+    is_name = name.replace(" ", "").isalpha() and len(name.split()) < 3
+    is_whole = _is_written_out(of) or (isinstance(of, Call) and of.op == "negate")
+    return _said(of, name=name, **rest) if is_name and is_whole else None
 
 
 def _explained(first: Formula, of: Formula, **rest: Any) -> dict[str, Any] | None:

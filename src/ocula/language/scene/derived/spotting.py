@@ -26,10 +26,14 @@ from ocula.state.scene import Scene
 
 _FIRST_MARK = 0xE001
 _MEASURE = re.compile(r"(?i)\b(max|min|mean|average|median|highest|lowest|std|range|peak)")
+_OF_SPACE = re.compile(
+    r"(?i)\b(global|area|zonal|meridional|basin|box|spatial|domain|regional|volume|weighted)"
+    r"(ly)?[ -]$"
+)
 _WHOLE_IN_THEMSELVES = {
     "colormap", "color", "background", "spacing", "units", "size", "values", "range", "color_range",
     "log_scale", "material", "labels", "named", "dataset", "time", "place", "extent", "field",
-    "title", "name", "annotation", "annotate", "thing", "several",
+    "title", "name", "annotation", "annotate", "thing", "several", "describe",
 }  # fmt: skip
 """Words that the scene's grammar reads as one of these, and as no more, are left to it."""
 _OF_OTHER_THINGS = re.compile(
@@ -79,6 +83,14 @@ def with_derived(
         otherwise = [p for p in otherwise if not p.text.lower().startswith("subtract")]
     said, tokens = _with_baselines(said, tokens)
     found = [one for one in said if _is_meant(one, otherwise, fields)]
+    # "The zonal average for April" is no average of April's steps.
+    found = [
+        one
+        for one in found
+        if not (
+            one.text.lower().startswith(("av", "mean")) and _OF_SPACE.search(request, 0, one.start)
+        )
+    ]
     rest = "".join(request[: one.start] + request[one.end :] for one in found[:1])
     # "What is the mean over time?" is a question already, and "the max of the time mean" is not.
     if (
@@ -104,6 +116,7 @@ def with_derived(
 def _is_usual(phrase: Phrase, request: str) -> bool:
     """Most requests are of such phrases alone, and need not be read again."""
     is_plain = phrase.kind in _PLAIN or phrase.text.lower() in _PLAIN_WORDS
+    is_plain &= not phrase.text.lower().startswith(("minus", "plus"))
     return is_plain and not (phrase.typos or request.startswith("-", phrase.end))
 
 

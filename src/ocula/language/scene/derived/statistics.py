@@ -10,6 +10,7 @@ from typing import Any
 from ocula.language.grammar import Grammar
 from ocula.language.patterns import Slots
 from ocula.language.scene.derived import periods
+from ocula.language.scene.derived.context import COUNTS
 from ocula.language.scene.derived.terms import IT, UNSAID, Change, rule
 from ocula.state.derived import Formula, Reduce, call
 
@@ -29,7 +30,8 @@ def add_rules(grammar: Grammar) -> None:
     for statistic, words in _STATISTICS.items():
         grammar.rule("statistic", words, statistic=statistic)
     grammar.rule("whole", "<n:number>", lambda n: int(n) if n % 1 == 0 and n >= 0 else None)
-    for add in (periods.add_rules, _add_times, _add_anomalies, _add_axes):
+    grammar.lexicon.update("whole", {word: n for n, word in enumerate(COUNTS, start=1)})
+    for add in (periods.add_rules, _add_times, _add_seasons, _add_anomalies, _add_axes):
         add(grammar)
 
 
@@ -58,8 +60,9 @@ def _add_times(grammar: Grammar) -> None:
     )
     plain("timely", "monthly climatology | (mean|average) (seasonal|annual) cycle", by_month=True)
     plain("timely", "climatological monthly <statistic>", by_month=True)
-    plain("timely", "climatology")
+    plain("timely", "climatology | <record_length> <statistic>")
     plain("timely", "<period> (climatology | (time|seasonal|annual|climatological) <statistic>)")
+    plain("timely", "<a_season> <statistic> <gloss>")
     plain("timely", "seasonal <statistic> &([of <factor>] <during>)")
     plain("timely", "&<shown> <period> <statistic> | &<drawn> <season> <statistic>")
     plain(
@@ -68,6 +71,8 @@ def _add_times(grammar: Grammar) -> None:
     )
     add("factor", "[the|a|an|its] <timely> [field] [[of] <of:factor>] [<during>]", _reduced)
     grammar.phrase("treatment", "[time] averaged <during>", does="average")
+    of_an_area = "[the] time averaged|mean &(global|area|basin|spatial|domain|volume)"
+    grammar.phrase("treatment", of_an_area, does="average", cost=0.8)
     add("after", "<timely> [<during>]", _reducing, cost=0.01)
     lead = "[the|a|an|its] [per pixel|voxel|point|cell | pixelwise|pointwise]"
     said = f"{lead} <statistic> [field|map] [[of] <of:factor>]"
@@ -75,10 +80,32 @@ def _add_times(grammar: Grammar) -> None:
     add("factor", f"&<shown> {said} !((over|across|through|in|along) <always>) <during>", _reduced)
     tail = "<statistic> [[of] <of:factor>] !(over|in|through time) <during>"
     each = (
-        "[seen|reached] [at|for|in] (each|every|per) [grid] point|pixel|voxel|cell|location|place"
+        "[seen|reached] [at|for|in] (each|every|per)"
+        " ([grid] point|pixel|voxel|cell|box|node|location|place | gridpoint|gridcell|gridbox)"
     )
+    plain("each", each)
     ever = "(ever (reach~|see~|get~|has) | [reach~|get~] <during>)"
-    add("factor", f"{said} [value] (<during> {each} | {each} {ever})", _reduced)
+    add("factor", f"{said} [value] ([reached|seen] <during> [,] {each} | {each} {ever})", _reduced)
+    first = f"{each} [,] [show|plot|map|give|find|take|compute] [me]"
+    add("factor", f"{first} {said} [value] ({ever} | seen <during>)", _reduced)
+    add("factor", f"&<timed> &<mapped> {said} [value] {each}", _reduced, cost=0.01)
+    plain("spread", "&(standard|std|stdev|stddev|sd|variability|variance) <statistic>")
+    add(
+        "factor",
+        "(&<mapped>|&<sliced>) &<drawn> &<told> [the] ([<of:atom>] <spread>"
+        " | <spread> [of|in] <of:factor>)"
+        " <during> | &<timed> [the] [strength of the] (seasonal|monthly|temporal)"
+        " &variability <statistic> [[of|in] <of:factor>] [[,] as [the] <spread> [<during>] [,]]",
+        _reduced,
+    )
+    add(
+        "factor",
+        "&<timed> [the] (rms | root mean square) [of] [the]"
+        " (<of:atom> fluctuation~ | fluctuation~ [of|in <of:factor>])",
+        _reduced,
+        statistic="std",
+        cost=-0.1,
+    )
     add(
         "factor",
         "[the|a] (running|moving|rolling) <statistic> [of <of:factor>] over|of <running:whole>"
@@ -92,16 +119,42 @@ def _add_times(grammar: Grammar) -> None:
         _reduced,
         statistic="trend",
     )
+    plain("highest_less_lowest", "max|maximum|warmest [month] minus|- min|minimum|coldest [month]")
     add("lastly", "[,] averaged <during>", _reducing)
     add("lastly", "[,] summed|accumulated <during>", _reducing, statistic="sum")
     add("order", "average [&(it|the|this) <of:sum>] <during> | time average <of:sum>", _ordered)
-    add("order", "average &all <always>", _ordered)
+    add("order", "average &(all | the <whole>) <always>", _ordered)
+    add(
+        "order",
+        "(collapse|squash|reduce) [over|along] [the] time [axis|dimension] [,] [by]"
+        " [taking|using|with|to] [the|a] <statistic>",
+        _ordered,
+    )
+    plain("one_time", "[the] <period> [field|map|values|mean]")
+    add("order", "subtract <other:one_time> from <one:one_time>", _gap)
+    add(
+        "order",
+        "&<pictured> [by] how much [the] <of:factor> change~|warm~|rise~"
+        " (between|from) <other:period> and|to <one:period>",
+        _gap,
+    )
+    add(
+        "factor",
+        "&<mapped> where (does [the] <of:factor> vary | [the] <of:factor> varies"
+        " | is [the] <of:factor> most variable) [the] [most] [<during>]",
+        _reduced,
+        statistic="std",
+    )
     add("factor", f"&<drawn> {lead} &(standard|std|stdev|stddev|sd|variability) {tail}", _reduced)
     add(
         "factor",
         "[the] (range|amplitude|ptp | peak to peak [amplitude|range]) [of <of:factor>]"
         " &<drawn> <during> ['(' max minus|- min ')']"
-        " | [the] seasonal|annual amplitude|range [of <of:factor>]",
+        " | [the] (seasonal|annual [cycle] [<of:atom>] amplitude|range"
+        " | (amplitude|range|strength|size) of the seasonal|annual cycle) [of|in <of:factor>]"
+        " [[,] ['('] <highest_less_lowest> [')']] | &<timed> <highest_less_lowest> (<during>"
+        " | <each>)"
+        " | [the] <of:atom> range <during> <each>",
         _amplitude,
     )
     add(
@@ -122,6 +175,20 @@ def _add_times(grammar: Grammar) -> None:
         " between <other:period> and <one:period>",
         _gap,
         cost=-0.01,
+    )
+
+
+def _add_seasons(grammar: Grammar) -> None:
+    """A season with no statistic stands for its mean."""
+    season = "&<dated> &<averaging> [in|during|for|over] <one_season> [only]"
+    grammar.phrase("treatment", season, does="average", cost=1.2)
+    grammar.phrase(
+        "treatment",
+        "&<dated> &<averaging> &<told> (in|during|for) &([the] [year] <year> !<till>"
+        " | [the] <nth_year>)"
+        " <period>",
+        does="average",
+        cost=1.2,
     )
 
 
@@ -148,8 +215,11 @@ def _gap(one: Slots, other: Slots, of: Formula = UNSAID) -> Formula:
 
 def _add_anomalies(grammar: Grammar) -> None:
     add, plain = partial(rule, grammar), grammar.rule
-    plain("usual", "[the|its] [time|temporal|annual|overall | long term] mean|average [<during>]")
-    plain("usual", "[the] <period> mean|average|baseline")
+    plain(
+        "usual",
+        "[the|its] [time|temporal|annual|yearly|overall | long term] mean|average [<during>]",
+    )
+    plain("usual", "[the] (<period>|<record_length>|record) mean|average|baseline")
     plain(
         "usual",
         "[the|its] [<period>] ([monthly] climatology | [mean] seasonal|annual cycle"
@@ -158,7 +228,10 @@ def _add_anomalies(grammar: Grammar) -> None:
         cost=-0.01,
     )
     plain("usual", "[the|its] <axial> mean|average | [the|its] mean|average <along>")
-    plain("against", "((relative|compared) to | with respect to | from|against|vs|wrt) [.] <usual>")
+    plain(
+        "against",
+        "((relative|compared) to | with respect to | from|about|against|vs|wrt) [.] <usual>",
+    )
     plain("against", "over|in time | ((relative|compared) to | with respect to) [the] <period>")
     plain("odd", "anomaly|anomalies | &<timed> fluctuation|fluctuations")
     plain("odd", "monthly|deseasonalized|deseasonalised anomaly|anomalies", by_month=True)
@@ -166,8 +239,20 @@ def _add_anomalies(grammar: Grammar) -> None:
     plain(
         "odd", "(deviation~|departure~|difference) &([of <factor>] from [the|its] [<axial>] <ish>)"
     )
-    plain("ish", "[time|temporal|annual|monthly | long term] mean|average|climatology")
-    grammar.phrase("baseline", "&(relative|compared|with|against) <against>", cost=0.9)
+    plain("odd", "(deviation~|departure~) &((of|in|for) <period> from)")
+    grammar.phrase("baseline", "&(from [the|its] <ish>) <against>", cost=0.9)
+    plain(
+        "ish",
+        "[time|temporal|annual|yearly|monthly | long term"
+        " | <record_length>] mean|average|climatology",
+    )
+    add(
+        "atom",
+        "&<timed> (depart~|deviate~|differ~) &(from [the|its] <ish>) <against>",
+        _reduced,
+        statistic="anomaly",
+    )
+    grammar.phrase("baseline", "&(relative|compared|with|against|wrt) <against>", cost=0.9)
     odd = {"statistic": "anomaly"}
     add("after", "<odd> [<against>]", _reducing, **odd)
     add("factor", "[the|an] <odd> (of|in) <of:factor> [<against>]", _reduced, **odd)
@@ -181,6 +266,13 @@ def _add_anomalies(grammar: Grammar) -> None:
         by_month=True,
     )
     add("factor", "[the] deseasonalized|deseasonalised <of:factor>", _reduced, **odd, by_month=True)
+    add("lastly", "&<timed> (relative|compared) to <usual>", _reducing, **odd)
+    add(
+        "factor",
+        "&<timed> [the] standardized|normalized [<of:atom>] anomaly|anomalies",
+        lambda of=UNSAID: call("/", _taken(of, "anomaly"), _taken(of, "std")),
+        cost=-0.1,
+    )
     add("lastly", "(minus|-|less) <usual>", _reducing, **odd, cost=-0.05)
     add("order", "subtract <usual> [from <of:sum>]", _ordered, **odd, cost=-0.05)
     add(
@@ -235,6 +327,11 @@ def _add_axes(grammar: Grammar) -> None:
         "&<solid> [the|a] (<period> | time|annual [mean] [and]) <axial> mean|average"
         " [[of] <of:factor>]",
         lambda over, of=UNSAID, **when: _taken(_taken(of, over=over), **when),
+    )
+    add(
+        "factor",
+        "&<solid> [the|a] spanwise|streamwise <summary> [[of] <of:factor>] <along>",
+        _reduced,
     )
     add("factor", "&<shown> &<solid> [the|a|its] <summary> [[of] <of:factor>] <along>", _reduced)
     add("lastly", "&<solid> [,] &(averaged|summed|integrated) <summary> <along>", _reducing)

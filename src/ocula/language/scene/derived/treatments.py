@@ -57,6 +57,11 @@ def _add_units(grammar: Grammar) -> None:
     plain(
         "in_units", "[should|must be] <in_plain> (instead of | rather than | [,] not) [in] <units>"
     )
+    plain(
+        "in_units",
+        "in <units:units> (,|;|'(') [but|though] (it's | it is | they are | the (file|model|data)"
+        " is|has | stored) [in] <given:units> [')']",
+    )
     plain("in_plain", "in <units:units>")
     add("lastly", "<in_units>", _converting)
     plain("whose", "[the] (units|unit|values|numbers|scale|colorbar | color bar) [of|for <of:sum>]")
@@ -120,6 +125,7 @@ def _add_smoothing(grammar: Grammar) -> None:
     plain("method", "box|boxcar|mean|uniform|averaging", method="mean")
     plain("filter", "[<flat>] <method> filter~|kernel|blur~|smooth~ [<flat>] | [<flat>] gaussian")
     plain("filter", "boxcar", method="mean")
+    plain("how", "(with|using) [a] <size> filter")
     plain("flat", "3 d")
     plain("flat", "2 d", axes="xy")
     plain(

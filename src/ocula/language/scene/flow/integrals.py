@@ -28,6 +28,7 @@ _NO_AMOUNT = re.compile(r"pres|temp|^[ptuv]\d?$|vel|speed|disp|enthalp|stress", 
 _PRESSURE = re.compile(r"p\d?|pres(s|sure)?", re.IGNORECASE)
 _OF_THE_PLACE = Place.model_fields.keys() - OnData.model_fields.keys()
 _DENSITY = re.compile(r"rho|dens(ity)?", re.IGNORECASE)
+_OF_THE_DOMAIN = re.compile(r"(?i)\b(domain|mesh|model|geometry)\b")
 _IN_EACH_CELL = re.compile(r"mass\b(?! fraction)", re.IGNORECASE)
 
 
@@ -59,6 +60,7 @@ def integral(reading: Reading, clause: Clause, data: Parameters) -> Integrate | 
         p.get("is_of_area") or p.get("is_cut") for p in said
     )
     wants_sheet |= any(re.match("surface|area", phrase.text.lower()) for phrase in said)
+    wants_sheet &= not _is_of_the_domain(reading, clause, names)
     where = _where(reading, clause, block, wants_sheet)
     if {"volume"} & {*names} and where.keys() - {"blocks"}:
         raise Unclear("A surface has an area, and no volume.")
@@ -146,6 +148,8 @@ def _is_asked(reading: Reading, clause: Clause, names: list[str], block: Block) 
         is_off_grid = block.grid is None or (is_oblique and not clause.has("place"))
         is_told |= names == ["mean"] and velocity_of(reading.description.fields) is not None
         return is_off_grid or (not block.is_scan and (is_told or "integral" in names))
+    if _is_of_the_domain(reading, clause, names) and not block.is_scan:
+        return True
     if clause.has("solid", "named"):
         # The mean "in" a surface is of what it encloses.
         lead = reading.request[: clause.all("solid", "named")[0].start]
@@ -153,6 +157,11 @@ def _is_asked(reading: Reading, clause: Clause, names: list[str], block: Block) 
         return bool(is_on_it) and bool({*names} & {"integral", "mean"}) and not block.is_scan
     is_plain = block.is_scan or (block.flat_axis is not None and "integral" not in names)
     return not is_plain and (is_told or "integral" in names)
+
+
+def _is_of_the_domain(reading: Reading, clause: Clause, names: list[str]) -> bool:
+    is_whole = _OF_THE_DOMAIN.search(reading.request) and not clause.has("solid", "named", "plane")
+    return bool(is_whole) and {*names} <= {"area", "volume"}
 
 
 def _where(reading: Reading, clause: Clause, block: Block, wants_sheet: bool) -> Parameters:

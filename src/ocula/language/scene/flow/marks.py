@@ -31,7 +31,7 @@ def with_slices_first(reading: Reading, clauses: list[Clause]) -> list[Clause]:
         if not (reading.scene.data and _is_solid(reading.block().outline)):
             continue
         said = _ON_A_SLICE.match(reading.request, marks.thing.end)
-        where = [p for p in marks.all("place", "axes") if p.start > marks.thing.start]
+        where = [p for p in marks.all("place", "axes", "cut") if p.start > marks.thing.start]
         if said and after and not after.joint and after.thing.get("kind") == "slice":
             section = after
             if marks.does not in _DRAWS:
@@ -41,12 +41,13 @@ def with_slices_first(reading: Reading, clauses: list[Clause]) -> list[Clause]:
                 marks.commands += after.commands
                 after.phrases, after.commands = [], []
                 continue
-        elif marks.thing["kind"] == "glyphs" and _is_one_plane(where) and marks.does in _DRAWS:
+        elif marks.thing["kind"] != "streamlines" and _is_one_plane(where) and marks.does in _DRAWS:
             found.append(section := Clause())
             section.put(where[0], "thing", kind="slice")
         else:
             continue
-        section.is_base, section.phrases = True, [*where, *section.phrases]
+        placed = [phrase for phrase in where if phrase.kind != "cut"]
+        section.is_base, section.phrases = True, [*placed, *section.phrases]
         marks.phrases = [phrase for phrase in marks.phrases if phrase not in where]
         marks.put(marks.thing, "on_slice")
         if is_lines and not section.said("field"):
@@ -62,8 +63,12 @@ def _is_solid(block: Block) -> bool:
 
 
 def _is_one_plane(where: list[Phrase]) -> bool:
-    own = where[0] if len(where) == 1 else Phrase("", "")
-    return own.text.lower().endswith("plane") or ("axis" in own.slots and len(own["amounts"]) == 1)
+    kinds = [phrase.kind for phrase in where]
+    return len({*kinds}) == len(kinds) and any(
+        own.text.lower().endswith(("plane", "cut"))
+        or ("axis" in own.slots and len(own["amounts"]) == 1)
+        for own in where
+    )
 
 
 def slice_beneath(reading: Reading, clause: Clause) -> Parameters:

@@ -3,12 +3,21 @@
 from typing import Any
 
 from ocula.language.grammar import Grammar
+from ocula.language.scene.amounts import Amount
+from ocula.language.scene.phrases.numbers import several
+
+_LEVEL_MEAN = (
+    "(horizontally|layer averaged | horizontal mean|average)"
+    " &([of] [the] [<field>|<subject>] vs|versus|against|with|by|as)"
+)
 
 
 def add_measures(grammar: Grammar) -> None:
     _add_fluxes(grammar)
     _add_integrals(grammar)
     _add_places(grammar)
+    _add_extremes(grammar)
+    _add_histories(grammar)
 
 
 def _measure(grammar: Grammar, name: str, words: str, cost: float = 0.8, **slots: Any) -> None:
@@ -25,6 +34,7 @@ def _add_fluxes(grammar: Grammar) -> None:
         grammar,
         "flux",
         "[<net>] (volume|volumetric) <flow_rate> | [<net>] [<fluid>] (flow rate~ | flowrate)"
+        " | how much is the [<net>] [volume|volumetric] <flow_rate>"
         " | [<net>] !<field> (flux|fluxes|discharge|throughflow)"
         " | <net> [<fluid>] flow|airflow|outflow &<crossing>"
         " | how much [<fluid>] [is] (flow~|pass~|go|goes|going|move~|cross~|leave~|enter~)"
@@ -38,6 +48,7 @@ def _add_fluxes(grammar: Grammar) -> None:
     )
     rule("between_ends", "between|from|across|over|along [the] (<some_blocks>|<whole>|domain)")
     _measure(grammar, "drop", "<drop_word> &(<between_ends> | <end> | at)", 0.95)
+    _measure(grammar, "drop", "drop|loss &(between|from <xyz> =)", is_integral=True)
     rule("weighted", "averaged|average | weighted [mean|average]")
     _measure(grammar, "flow_mean", "flow|flux <weighted> | bulk [mean] &<field>", is_integral=True)
     _measure(grammar, "flow_mean", "mass [flow] <weighted>", is_integral=True, is_by_mass=True)
@@ -67,12 +78,74 @@ def _add_integrals(grammar: Grammar) -> None:
         0.95,
         is_of_area=True,
     )
+    _measure(
+        grammar,
+        "mean",
+        "(volume|domain|spatially|room) (averaged|average) | (volume|domain) mean",
+        0.95,
+        is_clear=True,
+    )
+    _measure(
+        grammar,
+        "volume",
+        "(total|mesh|domain|fluid) volume &(<end> | of the mesh|domain|model|part)",
+        0.9,
+        is_clear=True,
+    )
+    _measure(grammar, "mean", _LEVEL_MEAN, 0.96)
     _measure(grammar, "extent", "cross section|sectional area", is_cut=True, is_integral=True)
     _measure(grammar, "integral", "da|ds", is_of_area=True)
     _measure(grammar, "area", "wetted [surface] area", is_clear=True)
-    grammar.phrase("filler", "[,] weighted by [the] [cell] area|volume | dv", cost=0.9)
+    grammar.phrase(
+        "filler",
+        "[,] weighted by [the] [cell] area|volume | dv | , area|volume weighted &<end>",
+        cost=0.9,
+    )
     grammar.phrase("filler", "acting|monitor | over &(this|that|it)", cost=0.99)
     grammar.phrase("point", "at [the] domain center|middle", of="middle", cost=0.9)
+
+
+def _add_extremes(grammar: Grammar) -> None:
+    for end, words in (("max", "fastest|quickest"), ("min", "slowest")):
+        grammar.phrase(
+            "several",
+            f"<field:how_fast> (is|does) the {words} <fluid> [move|go|flow]",
+            _extreme,
+            end=end,
+            cost=0.8,
+        )
+    grammar.phrase(
+        "several",
+        "((which|what) node|point|part | where does it) <field:moving> [the] most|furthest|farthest"
+        " | how far|much does (it | the <subject>|<whole>|part) <field:moving> [at most]",
+        _extreme,
+        end="max",
+        cost=0.8,
+    )
+    grammar.phrase("filler", "<is_mesh> node &(<end>|and)")
+
+
+def _extreme(field: str, end: str) -> dict[str, Any]:
+    return several(ask={}, measure={"measures": ((end,),)}, field={"field": field})
+
+
+def _add_histories(grammar: Grammar) -> None:
+    plotted = "[,] and [then] plot|graph|chart it|that (over|through|vs|versus|against) [.] time"
+    grammar.phrase("several", plotted, lambda: several(draw={}, series={}), cost=0.8)
+    grammar.phrase("series", "history|histories &(<end>|of|at) | time trace|signal", cost=0.95)
+    grammar.phrase(
+        "between",
+        "(over|during|across|for|in) (<moments> | time <moments>) <a:count> (to|through|-)"
+        " <b:count>",
+        lambda a, b: {"first": {"step": a}, "last": {"step": b}},
+        cost=0.8,
+    )
+    grammar.phrase(
+        "between",
+        "(over|during|for) (time~|t) [=] [from] <a:number> (to|through|-) [t =] <b:number> [s]",
+        lambda a, b: {"first": {"value": a}, "last": {"value": b}},
+        cost=0.8,
+    )
 
 
 def _add_places(grammar: Grammar) -> None:
@@ -83,6 +156,15 @@ def _add_places(grammar: Grammar) -> None:
         " | boundary !area | out of the (domain|box|mesh|volume|room)",
         cost=0.97,
     )
+    phrase(
+        "filler", "over|across &([this|that] (slice|plane|section|cut | cross section))", cost=0.9
+    )
+    phrase("filler", "(this|that) &(slice|plane|section|cut | cross section)", cost=0.9)
+    phrase("filler", "on|over|at|in|through|across the &(<xyz> =)", cost=0.5)
+    halfway = {"axis": "z", "amounts": (Amount(0.5, of="whole"),)}
+    phrase("place", "[at|through] [the] mid|half height", cost=0.9, **halfway)
+    phrase("unknown", "<has_vectors> (sample|probe) &([the] <field> along)", cost=0.5)
+    phrase("unknown", "<has_vectors> moving|flowing &<bounds>", cost=0.5)
     phrase("plane", "section|cut|station | cut|cutting plane", cost=1.01)
     phrase(
         "filler", "through|thru|crossing|passing | flowing|going|passing through|across", cost=1.01

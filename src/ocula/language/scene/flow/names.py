@@ -9,6 +9,7 @@ from ocula.language.lexicon import Lexicon, spoken_forms
 from ocula.language.tokens import words_of
 from ocula.sources import Description
 from ocula.state.scene import Scene
+from ocula.wording import listing
 
 _SORTS = {
     "block": "block|zone|region|element block|part",
@@ -18,9 +19,18 @@ _SORTS = {
 _KINDS_OF_PATCH = ("wall", "inlet", "outlet", "symmetry")
 _SAME = {"inflow": "inlet", "outflow": "outlet", "exit": "outlet", "interior": "internalmesh"}
 _MOVES = ("displacement", "deformation", "deflection")
+_SOLVED_FOR = {
+    "stress|mises|^s_?(eqv|[xyz1-3]+)?$|sigma": "stress|stresses|von mises|von mises stress"
+    "|mises stress|equivalent stress|principal stress|seqv|safety factor|factor of safety",
+    "strain|^e(p[a-z]+)?$": "strain|strains|principal strain|plastic strain|elastic strain",
+    "shear|wss|tau": "wall shear stress|wall shear|wss|skin friction",
+    "mach|^ma$": "mach|mach number",
+    "plus": "yplus|y plus",
+}
+"""What no formula gives without the material, and the names of the fields that would hold it."""
 _OF_WARPS = re.compile(
     r"warp|deform|displaced?\b|deflect|displacements? (scal|magnif|exagg)"
-    r"|(scal|magnif|exagg|amplif)\w* (up )?the disp",
+    r"|(scal|magnif|exagg|amplif)\w* (up )?the disp|apply the disp",
     re.I,
 )
 
@@ -28,6 +38,15 @@ _OF_WARPS = re.compile(
 def add_flow_names(lexicon: Lexicon, description: Description) -> None:
     _add_blocks(lexicon, description)
     _add_quantities(lexicon, description)
+    names = [field.name for field in stored(description.fields)]
+    lexicon.facts |= {"is_mesh"} if description.kind == "mesh" else set()
+    if velocity_of(description.fields) is not None:
+        lexicon.facts.add("has_vectors")
+        for written, said in _SOLVED_FOR.items():
+            if not any(re.search(written, name.lower()) for name in names):
+                for word in said.split("|"):
+                    what = f"work that out, and the file has only {listing(names, most=8)}"
+                    lexicon.add("unsolved", word, {"what": what})
 
 
 def _add_blocks(lexicon: Lexicon, description: Description) -> None:
@@ -72,10 +91,21 @@ def _add_quantities(lexicon: Lexicon, description: Description) -> None:
         said = [f"{lead}{word}" for word in _MOVES for lead in ("", "total ", "resultant ")]
         for category in ("field_name", "vector_name"):
             lexicon.update(category, dict.fromkeys([*said, *(f"{w}s" for w in said), "usum"], name))
+        lexicon.update("moving", dict.fromkeys(["move", "moves", "deflects", "deforms"], name))
         for component, axis in enumerate("xyz"):
-            lexicon.add("field", f"u{axis}", {"field": name, "component": component})
+            for short in (f"u{axis}", f"u{component + 1}"):
+                lexicon.add("field", short, {"field": name, "component": component})
     if isinstance(flow := velocity_of(description.fields), str):
         lexicon.add("how_fast", "how fast", flow)
+        lexicon.add("field", "axial velocity", {"field": flow, "component": 2})
+        taken = {field.name.lower() for field in description.fields}
+        for component, axis in enumerate("xyz"):
+            for name in {
+                f"{letter}{joint}{axis}" for letter in "uv" for joint in ("", "_")
+            } - taken:
+                lexicon.add("field", name, {"field": flow, "component": component})
+    for field in (one for one in description.fields if one.name.lower() in ("ke", "tke")):
+        lexicon.add("lone_k", "k", field.name)
     first, *others = stored(description.fields)
     if not others and (is_unnamed(first.name) or re.match("conc|dens|sal", first.name.lower())):
         lexicon.update(

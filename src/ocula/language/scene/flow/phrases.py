@@ -4,12 +4,15 @@ from typing import Any
 
 from ocula.actions.flow import AddVortices
 from ocula.language.grammar import Grammar
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.flow import warps
 from ocula.language.scene.phrases.numbers import several
 
 _VORTICES = (
     "vortex|vortexes|vortex core|vortex tube|vortex surface|vortex structures|vortex ring|eddies"
-    "|coherent structures|turbulent structures|swirling structures|swirling regions"
+    "|coherent structures|turbulent structures|swirling structures|swirling regions|worms|vortex"
+    " worms"
+    "|vortex filaments|rotating structures"
 )
 _BEYOND = {
     'find drag or lift, which need the viscous stress; there is "the pressure force on" a patch': (
@@ -17,6 +20,23 @@ _BEYOND = {
     ),
     'find a heat flux, which needs the material; there is "the flux of temperature"': (
         "heat (flux|flow|transfer)", 1.5,
+    ),
+    'tell which way that is; name the axis, as in "the x velocity"': (
+        "<has_vectors> (streamwise|spanwise|crossflow | wall normal)", 0.9,
+    ),
+    "work out components about an axis; there are x, y and z": (
+        "(radial|tangential|azimuthal|circumferential|swirl|hoop) [component of] [the]"
+        " &<vector_name>", 0.9,
+    ),
+    'follow particles through time; there are "streamlines" at one step': (
+        "pathline~|streakline~ | path|streak lines", 0.9,
+    ),
+    'draw that texture; there are "arrows on the slice"': (
+        "[surface] lic | line integral convolution", 0.9,
+    ),
+    "draw bands of colour, except on a map": ("<is_mesh> <count> [color|contour] bands", 0.9),
+    'integrate along a line; there are "the profile along x" and "the integral over the plane"': (
+        "line integral !convolution | <has_vectors> circulation &(on|around|of|<end>)", 0.9,
     ),
     "warp by a scalar": ("warp~ [it] by [a] scalar", 0.8),
 }  # fmt: skip
@@ -27,6 +47,7 @@ def add_phrases(grammar: Grammar) -> None:
     _add_vortices(grammar)
     _add_jargon(grammar)
     warps.add_phrases(grammar)
+    grammar.phrase("beyond", "<unsolved> !rate", is_of_flow=True, cost=0.95)
     for what, (words, cost) in _BEYOND.items():
         grammar.phrase("beyond", words, what=what, is_of_flow=True, cost=cost)
 
@@ -61,9 +82,49 @@ def _add_jargon(grammar: Grammar) -> None:
         style="edges",
         cost=0.95,
     )
+    phrase("style", "<is_mesh> with [the] mesh|elements [shown|on|visible] &<end>", style="edges")
+    phrase("color_by", "paint~|shade~|color~ [it|them] with [the] [local] <field>", cost=0.95)
+    phrase("field", "<field:lone_k> &(on|at|in|contours|slice)")
+    phrase("style", "<is_mesh> [the] nodes [as points|dots] &<end>", style="points")
     phrase("thing", "fringe plot|plots", kind="outside")
+    phrase("unknown", "<has_vectors> tip &<field>", cost=0.5)
+    phrase(
+        "filler",
+        "<has_vectors> (in plane &<vector_name> | local &<field> | symmetry &(plane <xyz> =)"
+        " | (mass|mole) fraction of &<field> | pattern~ &(in|on|at)"
+        " | is the air|fluid|gas|flow moving|flowing &<bounds>"
+        " | at <word> height [,] &(<xyz> =) | and show the cells|elements &<end>)",
+        lambda **_: {},
+        cost=0.9,
+    )
+    phrase("out_of_plane", "<has_vectors> (out of plane | plane normal) &<field>", cost=0.9)
+    phrase("clip", "<is_mesh> [a] half model|section|cutaway")
+    phrase(
+        "profile",
+        "<has_vectors> (distribution|variation) &([of [the] <field>] along)",
+        lambda **_: {},
+        cost=0.9,
+    )
+    phrase(
+        "field", "<field:vector_name> in|along the <component:component_name> direction", cost=0.9
+    )
+    phrase("describe", "(what|which) <fact> (were|was|got) (written|saved|exported|output) [out]")
     phrase("verb", "flood &([the] <field>)", does="show")
     phrase("verb", "blank [out] &([the|all] cells)", does="remove", cost=0.9)
+    phrase("thing", "[the] outer|external|domain boundary|walls", kind="outside", cost=0.99)
+    phrase("filler", "[at|on] [a|the] (height|elevation|station|level) [of] &(<xyz> =)", cost=0.9)
+    phrase("place", "along|on the centerline | along the [central] axis &<end>", _middle)
+    phrase("subject", "<has_vectors> cells|elements &(with <field>)", cost=0.9)
+    phrase("unknown", "[thermal|momentum|velocity] boundary|shear layer~", cost=0.9)
+    phrase(
+        "filler",
+        "(recirculation|recirculating|backflow|stagnant|stagnation|dead|reversed|reverse|separated"
+        " | hurricane|gale|storm force)"
+        " [flow|air|wind~] [zone~|region~|area~|bubble~] [,|:|'('] [i.e [.]] [where|with]"
+        " &([the] <field> [is] <bounds>) | [the] [material] interface [,|:] (i.e [.] [,] | that is)"
+        " &(<field> =)",
+        cost=0.9,
+    )
     phrase("view", "iso view", sides=(), cost=0.95)
     rule("things", "cuts", lambda: True)
     phrase("several", "trace [the] <field:vector_name> [, [with|as] lines]", _traced, cost=0.95)
@@ -72,14 +133,26 @@ def _add_jargon(grammar: Grammar) -> None:
         "<start:point> (- > | → | to) <end:point>",
         cost=1.1,
     )
-    rule("located", "point|cell|node|nodal|element [data|centered|based]")
+    rule("fact", "(element|cell) type~ | (kind~|type~|sort~) of element~|cell~|mesh")
+    rule("fact", "(element|node|cell) count~ | mesh size | bounding box size|dimensions|extents")
+    rule(
+        "located",
+        "[a|at|on] [the] point~|cell~|node~|nodal|element~|elemental"
+        " [field|variable|data|centered|based]",
+    )
     phrase(
         "describe",
         "how many (elements|cells and nodes|points | nodes|points and elements|cells) <available>"
-        " | is|are (it|this|that | the <subject>) <located> or <located>",
+        " | is|are (it|this|that | the <subject> | [the] <field>) [stored|defined]"
+        " <located> or <located>",
+        lambda **_: {},
         is_of_flow=True,
         cost=0.9,
     )
+
+
+def _middle() -> dict[str, Any]:
+    return {"amounts": (Amount(0.5, of="whole"),)}
 
 
 def _traced(field: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from ocula.engine.draft import Unclear
 from ocula.language.scene import layering
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.flow.blocks import read_blocks
+from ocula.language.scene.flow.idioms import read_idioms
 from ocula.language.scene.flow.integrals import read_again
 from ocula.language.scene.reading import Reading
 
@@ -18,6 +19,7 @@ def read_flow(reading: Reading, clause: Clause) -> None:
     is_of_moves = field and re.search("deform|displac|deflect", field.text.lower())
     if is_of_moves and clause.has("animate") and not (reading.is_series or clause.has("turntable")):
         raise Unclear('This has one time step; "show the deformed shape" draws it as a still.')
+    read_idioms(reading, clause)
     read_again(reading, clause)
     read_blocks(reading, clause)
     is_mesh = reading.description.kind == "mesh"

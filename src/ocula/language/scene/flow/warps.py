@@ -11,11 +11,13 @@ def add_phrases(grammar: Grammar) -> None:
     phrase = grammar.phrase
     phrase(
         "warp",
-        "[on|onto] [the|a|its] (warp~|deformed|displaced|deflected) [[the] <body>|it] [<warp_by>]"
+        "[on|onto|over] [the|a|its] (warp~|deformed|displaced|deflected) [[the] <body>|it|one]"
+        " [<warp_by>]"
         " | (deform|displace) ([the] <body> | it | &<warp_factor>) [<warp_by>]"
-        " | (deform|displace) <warp_by>"
+        " | (deform|displace) <warp_by> | &<warp_said> apply the <moves> [to the nodes|<body>]"
         " | [apply|use] [a|the] warp by vector [filter] [on|<warp_by>|<field:vector_name>]"
-        " | <warp_scale> [up] the <moves> | [the] exaggerated|magnified|amplified <moves>",
+        " | <warp_scale> [up] (the <moves> | deflections|displacements|deformations)"
+        " | [the] exaggerated|magnified|amplified <moves>",
         cost=0.9,
     )
     phrase(
@@ -28,7 +30,8 @@ def add_phrases(grammar: Grammar) -> None:
     )
     phrase(
         "warp",
-        "&<warp_said> <warp_factor> | ^ [now|and|ok] <warp_factor> [instead] [.] $",
+        "&<warp_said> <warp_factor> | ^ [now|and|ok] <warp_factor> [instead] [.] $"
+        " | &<warp_word> <factor:number> [<warp_times>] (is enough|plenty | will|would|should do)",
         cost=0.99,
     )
     phrase(
@@ -68,7 +71,7 @@ def _add_rules(grammar: Grammar) -> None:
     rule("warp_by", "<warp_with> [vector] <field:field_name> [vector~|field]")
     rule("warp_by", "<warp_with> (vector~ | <moves> [vector~|field])", cost=0.01)
     rule("warp_times_over", "<factor:number> <warp_times> | <warp_times> <factor:number>")
-    rule("warp_times_over", "<factor:warp_glued>")
+    rule("warp_times_over", "<factor:warp_glued> | &<warp_word> <factor>")
     rule(
         "warp_factor",
         "[(with|at|by|using|to) [a]] (<warp_times_over> [<warp_scale>]"
@@ -89,7 +92,8 @@ def _add_outlines(grammar: Grammar) -> None:
     )
     phrase(
         "warp",
-        "[over|against|on | on top of | next to | [also] show|add|overlay|ghost|draw|keep]"
+        "[over|against|on|vs|versus | compared to|with | on top of | next to"
+        " | [also] show|add|overlay|ghost|draw|keep]"
         " <undeformed> [too]"
         " [for reference|comparison | overlaid|superimposed|behind|underneath [it]]",
         outline=True,

@@ -17,13 +17,14 @@ def add_phrases(grammar: Grammar) -> None:
     _add_steps(grammar)
     _add_moves(grammar)
     _add_dates(grammar)
+    grammar.phrase("filler", "<has_dates> (in|of) the record|dataset|file &<end>", cost=1.1)
     grammar.phrase("filler", "[at|in|for] (this | the current) <moment>")
     grammar.phrase("time", "[at|to|for|in|on|from] <when> [in time]", cost=0.9)
 
 
 def _add_steps(grammar: Grammar) -> None:
     rule = grammar.rule
-    rule("run", "[the] (simulation|run|series|record|sequence | time series)")
+    rule("run", "[the] (simulation|run|series|record|sequence | time series | <one_year> year)")
     rule("hours", "s|seconds|h|hr|hrs|hours|days")
     rule(
         "when",
@@ -81,7 +82,7 @@ def _add_moves(grammar: Grammar) -> None:
     rule("when", "rewind [to the start|beginning] !(by|to|<some>)", step=0)
     rule("when", "(fast | wind [it]) forward|on to the end", step=-1)
     for onward in (
-        "[advance|move] [the] time (forward|on) [by] <some> [<moments>]"
+        "[advance|move] [the] time (forward | on !(a|another !<moments>)) [by] <some> [<moments>]"
         " | advance [the] time by <some> [<moments>]",
         "([fast] forward | ahead|advance|on|skip) [by] <some> <moments>"
         " | <some> <moments> (later|forward|ahead|on|further)",
@@ -111,6 +112,11 @@ def _add_dates(grammar: Grammar) -> None:
         " | <month:count> / <year:count> | <year:count> <month:month>",
         _date,
     )
+    rule(
+        "when",
+        "<has_dates> <month:month> ''' <year:count>",
+        lambda month, year: _date(year + (2000 if year < 50 else 1900), month),
+    )
     rule("day", "<n:count> [st|nd|rd|th] | <n:ordinal>", lambda n: n if 0 < n < 40 else None)
     rule(
         "when",
@@ -132,16 +138,18 @@ def _add_dates(grammar: Grammar) -> None:
         minute=0,
     )
     rule("dated", "<year:count> - <month:count> - <day:count>", _date, first_year=0)
-    rule("when", "!(may i|we|be) <month:month>")
+    rule("when", "!(may i|we|be) <month:month> | [the] month of <month:month>")
+    rule("when", "[the] month of <month:month> <year:count>", _date)
+    rule("when", "<has_dates> [sel ['(']] time|date = <when:dated> [')']", lambda when: when)
     rule(
         "when",
-        "[[the] same month [,]] (<some> year~ later|on | forward|ahead <some> year~"
+        "[[the] same month [,|in|of]] (<some> year~ later|on | forward|ahead <some> year~"
         " | [the] next|following year)",
         lambda n=1: {"years": n},
     )
     rule(
         "when",
-        "[[the] same month [,]] (<some> year~ earlier|before|ago | back <some> year~"
+        "[[the] same month [,|in|of]] (<some> year~ earlier|before|ago | back <some> year~"
         " | [the] previous year)",
         lambda n=1: {"years": -n},
     )
