@@ -126,6 +126,7 @@ def test_a_turntable_goes_round_and_keeps_everything_in_the_frame(tmp_path):
     assert all(frame[[0, -1]].min() > 240 < frame[:, [0, -1]].min() for frame in found)
 
 
+@pytest.mark.slow
 def test_colours_mean_the_same_throughout_an_animation(tmp_path):
     study, _ = drawn("sample:ocean", a.ShowData(), a.AnimateTime())
     found = frames(study, tmp_path / "year.gif")

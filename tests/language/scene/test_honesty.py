@@ -11,7 +11,7 @@ SURFACE = "isosurface at 500"
         "decimate the surface",
         "make the title bigger",
         "what's its wall thickness",
-        "minimum intensity projection",
+        "deconvolve it",
         "animate through the slices",
         "show the skull",
         "colour it by pressure",
