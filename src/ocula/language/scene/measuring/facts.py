@@ -9,20 +9,23 @@ from ocula.language.scene.phrases.data import SUBJECTS
 from ocula.language.tokens import Token
 
 _SAMPLE = r"(voxel|pixel|px|slice|plane|section|z|xy|image|stack|matrix|scan|series)s?"
-_PARTS = r"(slices|images|planes|sections|channels|stains|dyes|fluorophores)"
+_PARTS = r"(slices|images|planes|sections|cuts|channels|stains|dyes|fluorophores)"
 _ASKED = re.compile(
     rf"""\b( spacings? | pixdims? | fslinfo | fov | field\ of\ view | coverage | isotropic
     | anisotropic | anisotropy | calibrat(ed|ion) | bit\ depth | \d+\ bit | bits\ per
     | {_SAMPLE}\ (sizes?|dimensions|dims|thickness|steps?|intervals?|distance|gap|pitch|count
-                 |depth|resolution|increment|separation|geometry)
+                 |depth|resolution|increment|separation|geometry|length|sampling)
+    | (axial|lateral)\ sampling | reconstruction\ (interval|increment|matrix)
     | (voxel|pixel)\ (volume|width|height) | matrix\ (and|\+|size) | acquisition\ matrix
     | (plane|spatial|lateral|axial)\ resolution | resolution\ .*(acquired|scanned|imaged)
     | (size|dimensions|volume|thickness|depth)\ of\ (the|a|one|each)\ (voxel|pixel|slice)s?
-    | how\ (thick|big|large)\ (is|are)\ (the|a|one|each|these)\ (voxel|pixel|slice|section)s?
+    | how\ (thick|big|large)\ (is|are)\ (the|a|one|each|these)\ (optical\ )?
+        (voxel|pixel|slice|section)s?
     | (distance|gap|step|interval)\ between\ (the\ )?(z\ )?{_PARTS}
-    | (how\ many|number\ of|\#|n)\ (z\ |optical\ |axial\ )?{_PARTS}
+    | (how\ many|number\ of|\#|n)\ (z\ |optical\ |axial\ |focal\ )?{_PARTS}
     | (microns|um|µm|mm|nm)\ (per|/)\ (pixel|voxel|px)
     | (what|which|list)\ (are\ )?(the\ )?(channels|stains|dyes|fluorophores)
+    | dimensions\ of\ (the|this)\ (volume|scan|stack|image|series)
     | channel\ (names|order|list) | names\ of\ the\ channels
     | ras | lps | (what|which|what's)\ (is\ )?(the\ )?(orientation|axis\ order)\ (of|is)
     | (is|are)\ .*\ (hounsfield|hu)(\ units)?$
@@ -39,7 +42,8 @@ _WORDS = """a about acquired acquisition also an and anisotropic anisotropy any 
     present print px ras recorded report resolution scanned section sections separation show size
     sizes slice slices spacing spacings spatial stains step steps tell that the there these they
     thick thickness this through to um µm unit units up us used view volume voxel voxels want was
-    were what what's whats which whole width with x xy xyz y you z + / # ( ) 8 12 16 32"""
+    were what what's whats which whole width with x xy xyz y you z + / # ( ) 8 12 16 32 cuts focal
+    length reconstruction sampling"""
 _KNOWN = {*_WORDS.split(), *SUBJECTS} - {"value", "intensity", "signal"}
 _PAUSES = {",", ".", "?", "!", ";", ":", "-"}
 _STATED = ("spacing", "units", "title", "name", "annotation")

@@ -13,8 +13,12 @@ def add_phrases(grammar: Grammar) -> None:
 
 def _add_sides(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
-    phrase("convention", "left|l is|= left|l | spm <hanging>", convention="neurological")
-    phrase("convention", "left|l is|= right|r | fsl <hanging>", convention="radiological")
+    rule(
+        "convention",
+        "left|l is|= left|l | right is right | spm <hanging>",
+        convention="neurological",
+    )
+    rule("convention", "left|l is|= right|r | fsl|fsleyes <hanging>", convention="radiological")
     phrase(
         "annotation",
         "[is it|this|that] [in] radiological|neurological or radiological|neurological [<hanging>]"
@@ -70,12 +74,17 @@ def _add_layouts(grammar: Grammar) -> None:
         "lightbox|montage|mosaic|filmstrip|gallery|thumbnails|tiled|tiles | light box"
         " | contact|film|thumbnail sheet",
     )
-    rule("sheet", "multi slice | multislice")
+    rule("sheet", "multi slice | multislice | panel|array &(of <count> [<axis>] <things>)")
+    phrase("filler", "serial|consecutive &([<axis>] slices|sections|cuts)")
     rule("sheet_shape", "<rows:count> x|by <columns:count>")
     rule("sheet_shape", "<rows:count> rows [,|x|by|and|of] <columns:count> [columns]")
     rule("sheet_shape", "<columns:count> columns [,|x|by|and] <rows:count> rows")
     rule("slices", "[all] [the] [<count>] [<axis>] slices|planes|sections | [<count>] <plane>")
-    phrase("lightbox", "tile &(<slices>|every|the) | contact sheet &(of <slices>)", cost=0.7)
+    phrase(
+        "lightbox",
+        "tile &(<slices>|every|the) | contact sheet &(of <slices> | [of|,] every)",
+        cost=0.7,
+    )
     phrase(
         "lightbox", "(in|as|on) a [<sheet_shape>] grid &<pause> | grid &(of <slices>)", cost=0.95
     )

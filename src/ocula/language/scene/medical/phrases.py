@@ -17,7 +17,7 @@ _WINDOWS: dict[WindowName, str] = {
     "abdomen": "abdomen|abdominal|abdo",
     "liver": "liver|hepatic",
     "stroke": "stroke",
-    "subdural": "subdural|blood",
+    "subdural": "subdural|blood|hemorrhage|haemorrhage",
     "temporal bone": "temporal bone|bones",
     "angio": "angio|vascular|cta|angiography",
 }
@@ -70,6 +70,7 @@ def _add_windows(grammar: Grammar) -> None:
             f" | window [width] [<degree>] ({more}) | window [is] [<degree>] too ({too})"
         )
         phrase("several", f"({words}) !([<is>|from] <span>)", _widened, sign=sign, cost=0.95)
+    phrase("material", "bony|osseous anatomy|structures", name="bone", cost=0.9)
     phrase("subject", "ct number~ | ncct|cect|nect | hounsfield value~|number~")
     phrase("filler", "[,] keeping|with the [same|current] window~ [settings] &<end>", cost=1.5)
     phrase("all", "all three|3 [of them] &<pause>", is_these=True)
@@ -96,13 +97,20 @@ def _add_numbered_windows(grammar: Grammar) -> None:
     rule("width_first", "<width:number> [/|,|and] <level:number> [<hu>]")
     rule("level_first", "<level:number> [/|,|and] <width:number> [<hu>]")
     phrase("window", "(<w_l> | width /|and level|center) [<is>] <width_first>", _window)
+    phrase("window", "wl [<is>] <a:number> / <b:number> [<hu>]", _either_way)
     phrase("window", "<l_w> [<is>] <level_first> | [<window_to>] <level_first> <l_w>", _window)
     phrase("window", "[<window_to>] <width_first> (<w_l> | width / level)", _window, cost=1.01)
     phrase(
         "window",
-        "[narrow|wide] [<preset>] <window_to> ['('] <width:number> / <level:number> [<hu>] [')']",
+        "[narrow~|wide~|narrower|wider|tight|tighter] [<preset>] <window_to>"
+        " ['('] <width:number> / <level:number> [<hu>] [')']",
         _unlabelled,
     )
+
+
+def _either_way(a: float, b: float) -> dict[str, Any]:
+    """WL is both "window, level" and "window level", so the larger number is the width."""
+    return _window(max(a, b), min(a, b))
 
 
 def _unlabelled(width: float, level: float, **_: str) -> dict[str, Any]:
@@ -182,7 +190,10 @@ def _add_slabs(grammar: Grammar) -> None:
     )
     rule("thick", "<amount:amount>", lambda amount: amount if is_length(amount) else None)
     rule("thick", "<n:count> slice", lambda n: Amount(n, "voxels"))
-    rule("projecting", "<slab> | <projected> | <brightest> | average|mean")
+    rule(
+        "projecting",
+        "<slab> | <projected> | <brightest> | average|mean | min|minimum|max|maximum &<end>",
+    )
     phrase("thickness", "[to|of|at] <amount:thick> (thick | [in] thickness)", cost=1.02)
     phrase("thickness", "[with] [a|the] thickness [<is>] <amount:amount>", cost=1.1)
     phrase("thickness", "<amount:thick> &([<axis>] <projecting>)", cost=1.02)
@@ -229,6 +240,9 @@ def _add_overlays(grammar: Grammar) -> None:
     phrase("verb", "color wash | colorwash | co display | layer &<dataset>", does="add", cost=0.9)
     phrase("several", "underlay &([the] <dataset>)", _under)
     phrase("filler", "(50 /|: 50 | fifty fifty) &(blend|fusion|overlay)", cost=0.9)
+    phrase("also", "as (a second|new | an extra | another) layer", cost=0.9)
+    phrase("several", "as a [semi] <clear> layer", _faintly, cost=0.9)
+    phrase("over", "through it &(at|<end>)", cost=0.9)
     phrase("over", "(over|above|on|onto | on top of) this one", cost=0.9)
     phrase("thing", "the fusion &<pause>", kind="layer")
     phrase("sampling", "(<drop>|reset) the threshold~ (on|of|from) the overlay", threshold="none")
@@ -261,6 +275,10 @@ def _add_overlays(grammar: Grammar) -> None:
     )
     phrase("several", "[with] [a] (cutoff | cut off) [<is>|at] <low:amount>", _cut_off)
     phrase("several", "threshold the overlay (at|to|above|from) <low:amount>", _cut_off)
+
+
+def _faintly() -> dict[str, Any]:
+    return several(also={}, opacity={"opacity": 0.5})
 
 
 def _swapped() -> dict[str, Any]:

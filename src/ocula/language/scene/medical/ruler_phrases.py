@@ -10,7 +10,8 @@ _AROUND = """a an the me it its this that is are what what's how many apart plea
     of in on to as tool line straight linear euclidean 3d draw drop put place add mark annotate show
     showing display give get tell report leave keep lay set make take calculate compute do ap
     anteroposterior transverse craniocaudal horizontal vertical mm millimeters microns um µm image
-    picture screen there visible label labeled segment two points these : ,"""
+    picture screen there visible label labeled segment electronic
+    two points these : ,"""
 """With two places and a word of measuring, these say nothing more."""
 
 
@@ -24,6 +25,7 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("ruler", "<caliper> [measuring|showing] [the distance] [:] <ends>")
     phrase("ruler", "(draw|mark|annotate|show|display) [a line and] the distance <ends>")
     phrase("ruler", "measure <ends>")
+    phrase("ruler", "how far [away] is <start:spot> [away] from <end:spot>")
     rule("after_ruler", "{<about_ruler>|?|.|;|-} !(,|:|and) <about_ruler> &<pause>")
     phrase(
         "ruler",

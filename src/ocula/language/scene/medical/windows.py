@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ocula.actions.medical import GetWindow
+from ocula.actions.scene.aligning import frame_of
 from ocula.analysis.coloring import color_range
 from ocula.analysis.stacks import stacks_of
 from ocula.analysis.windows import WINDOWS
@@ -18,6 +19,7 @@ from ocula.language.scene.references import find, missing
 from ocula.state.layers import Layer
 from ocula.state.scene import Scene
 
+_AIR = -900
 _STEP = 1.5
 """How many times wider "wider" is."""
 _POINTING = ("thing", "dataset", "field", "named", "colored", "rank", "all", "channels")
@@ -32,17 +34,23 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
     is_read = bool(scene.shown) and all(
         one.kind == "slice" and one.color_range for one in scene.shown
     )
-    if is_read and scene.data and workspace.field(scene, scene.data).units == "HU":
+    if is_read and any(p.kind == "size" for p in phrases) and _is_ct(scene, workspace):
         phrases = list(map(_as_width, phrases))
-    kinds = [phrase.kind for phrase in phrases if phrase.kind not in ("filler", "and", "stop")]
+    told = [p for p in phrases if p.kind not in ("filler", "and", "stop")]
+    kinds = [p.kind for p in told if p.get("does") != "switch" and p.get("kind") != "slice"]
     if scene.data is None or kinds.count("material") != 1 or {*kinds} - {"material", "axes"}:
         return phrases
     tissue = next(phrase for phrase in phrases if phrase.kind == "material")
     name = next((n for n in WINDOWS if tissue["name"] in (n, f"{n}s")), None)
-    if name and (is_read or "axes" in kinds) and workspace.field(scene, scene.data).units == "HU":
+    if name and (is_read or "axes" in kinds) and _is_ct(scene, workspace):
         window = replace(tissue, kind="window", slots={"window": name})
         return [window if phrase is tissue else phrase for phrase in phrases]
     return phrases
+
+
+def _is_ct(scene: Scene, workspace: Workspace) -> bool:
+    block = workspace.load(scene, scene.chosen)
+    return block.field.units == "HU" or bool(frame_of(block) and block.summary.min < _AIR)
 
 
 def _as_width(phrase: Phrase) -> Phrase:

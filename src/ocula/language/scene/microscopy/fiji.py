@@ -16,7 +16,8 @@ _BEYOND = {
         "(depth|temporal) [color] code~ | attenuated | extended depth of focus|field"
     ),
     'colour labels by a measure; "size of each label" gives a table': (
-        "[color~ [coded|code]] (by | according to) [their] volume|size|area|sphericity &<pause>"
+        "color~ [coded|code] [the] [them | <word>] (by | according to) [their]"
+        " volume|size|area|sphericity &<pause>"
     ),
     'mark saturation in the picture; ask "is anything saturated?"': "hilo",
     'roll a ball; "subtract the background" takes away a wide Gaussian': "rolling ball",
@@ -54,8 +55,11 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("several", "[auto] <otsu> threshold~ | auto threshold~ [,|:] <otsu>", _parted, cost=0.9)
     phrase("several", "<label_noun> meshes", lambda: several(thing={"kind": "labels"}))
     rule("label_noun", "label|segmentation|nuclear|cell|object")
-    rule("label_words", "[unique|distinct] [label] ids | unique labels")
+    rule("label_words", "[unique|distinct] [label] ids | unique labels | instances")
     phrase("list_labels", "^ unique labels|ids|values")
+    phrase("filler", "focal|optical|confocal &(plane~|slice~) | fluorescence|fluorescent &channel~")
+    phrase("several", "<axis:plane> orthogonal|ortho (section|slice|view|plane)", _across)
+    phrase("thing", "ortho|orthogonal viewer", kind="slice", axis="orthogonal")
     phrase("channels", "both|all [the] stains|dyes|fluorophores|markers")
     phrase("channels", "two|2|three|3|dual|multi channel|color overlay|merge|composite|image")
     _add_filters(grammar)
@@ -63,6 +67,10 @@ def add_phrases(grammar: Grammar) -> None:
     _add_calibration(grammar)
     for what, words in _BEYOND.items():
         phrase("beyond", words, what=what, cost=0.9)
+
+
+def _across(axis: str) -> dict[str, Any]:
+    return several(axes={"axes": (axis,), "is_plane": True}, thing={"kind": "slice"})
 
 
 def _otsu() -> dict[str, Any]:
@@ -109,6 +117,12 @@ def _add_limits(grammar: Grammar) -> None:
     rule("black_point", "[the] black point|level [<is>] <low:amount>")
     rule("white_point", "[the] white point|level [<is>] <high:amount>")
     phrase("color_range", "<black_point> [[,] [and] <white_point>] | <white_point>")
+    phrase(
+        "color_range",
+        "[map] <low:amount> to|as black [,] [and] <high:amount> to|as white"
+        " | (clip|clamp|cap) [the] intensities|display at|to <low:amount> and <high:amount>"
+        " | stretch [it] <span>",
+    )
     rule("limits", "contrast_limits | (display|contrast) settings")
     for end, words in (("low", "lower|bottom"), ("high", "upper|top")):
         phrase("color_range", f"[the] {words} display|contrast limit|bound [<is>] <{end}:amount>")
@@ -140,6 +154,12 @@ def _add_calibration(grammar: Grammar) -> None:
     rule("voxels", "pixdim~")
     phrase("filler", "[was|were] acquired|imaged|recorded|scanned at|with &<calibration>", cost=0.9)
     phrase("spacing", "in plane [<is>] <n:number> <units:length_unit> &<pause>", _square)
+    phrase(
+        "spacing",
+        "[the] [z] sections|planes <really> <z:number> <units:length_unit> apart"
+        " | <z:number> <units:length_unit> z step~|spacing|interval~",
+        cost=0.9,
+    )
     rule("one_pixel", "(1|one|a|each) pixel|px")
     rule(
         "pixel_is",

@@ -69,6 +69,11 @@ def add_questions(grammar: Grammar) -> None:
         cost=0.9,
     )
     phrase("and", "+")
+    phrase("measure", "voxels|pixels &(per | in each|every)", measures=(("count",),), cost=0.9)
+    phrase("several", "label|instance|id count", _how_many_labels, cost=0.8)
+    phrase("several", "rank|sort|order [the] <object> by size|volume", _by_size, cost=0.8)
+    phrase("dataset", "[the] label image|map|file <source:dataset>", cost=0.8)
+    phrase("filler", "use &(<dataset> to) | redirect~ to | set &measurements")
     phrase("dataset", "<source:dataset> as [the|a|my] mask~|labels|rois|segmentation", cost=0.8)
     phrase(
         "filler",
@@ -94,6 +99,15 @@ def add_questions(grammar: Grammar) -> None:
 
 def _each_label() -> dict[str, Any]:
     return several(each={}, objects={"sort": "labels", "word": "label"})
+
+
+def _how_many_labels() -> dict[str, Any]:
+    labels = {"sort": "things", "word": "label", "is_plural": True}
+    return several(measure={"measures": (("number",),)}, objects=labels)
+
+
+def _by_size(**noun: Any) -> dict[str, Any]:
+    return several(measure={"measures": (("volume",),)}, each={}, objects=noun)
 
 
 def _voxels_in(n: int) -> dict[str, Any]:
