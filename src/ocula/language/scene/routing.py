@@ -2,6 +2,7 @@
 
 from ocula.actions import scene as actions
 from ocula.actions.common import SetTitle
+from ocula.actions.measurements import MeasureOverTime
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import asking, commands, cutting, exporting, layering, materials, places
@@ -175,7 +176,7 @@ def _is_finished(reading: Reading, clause: Clause) -> bool:
 def _asks_for_the_chart(reading: Reading, clause: Clause) -> bool:
     """In "take a profile along x and plot it", the chart is there already."""
     last = reading.draft.steps[-1].action if reading.draft.steps else None
-    is_chart = isinstance(last, actions.GetProfile | actions.GetHistogram)
+    is_chart = isinstance(last, actions.GetProfile | actions.GetHistogram | MeasureOverTime)
     return is_chart and clause.does == "show" and not (clause.left or clause.said("subject"))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from ocula.analysis.coloring import colormap_names
 from ocula.language.grammar import Grammar
 from ocula.language.scene.amounts import Amount
-from ocula.language.scene.phrases.numbers import several
+from ocula.language.scene.phrases.numbers import several, shared_unit
 from ocula.language.tokens import spelling
 
 _COLORMAPS = {
@@ -246,11 +246,12 @@ def _add_ranges(grammar: Grammar) -> None:
         " | scale) [range|limits|window]",
     )
     phrase("attribute", "<limits>", name="color_range")
-    phrase("color_range", "<limits> [<is>] (<span> | <low:amount> [,] <high:amount>)")
+    phrase("color_range", "<limits> [<is>] (<span> | <low:amount> [,] <high:amount>)", shared_unit)
     phrase(
         "color_range",
         "(<map>|colors|colorbar|scale|contrast | color bar) [should|must]"
         " [range~|run~|go~|span~|fixed] [<is>] <span>",
+        shared_unit,
     )
     rule("top", "max|maximum|upper|top|high [limit|bound|end|value]")
     rule("bottom", "min|minimum|lower|bottom|low [limit|bound|end|value]")
