@@ -17,7 +17,7 @@ SAME = [
     (CT, "W400 L40", "level at 40 with a width of 400; C/W 40/400; wl 40/400; 400 width, 40 level; "
      "a 400 HU window centred on 40 HU; soft tissue window (W400 L40)"),
     (CT, "window width 100", "width 100"),
-    (CT, "lung window", "go to lung; window -600/1500"),
+    (CT, "lung window", "go to lung; window -600/1500; window values 1500 and -600"),
     (CT, "9 mm mean slab", "make it a 9 mm average; slab thickness 9 mm, mean; "
      "thicken this into a 9 mm average-intensity slab"),
     (SLAB, "make the slab 24 mm", "increase the slab to 24 mm; double the thickness; "
@@ -37,11 +37,13 @@ SAME = [
     (CT, "overlay uptake.nii in jet", "uptake.nii on top in jet; "
      "I also have uptake.nii. Overlay it on this one in jet"),
     (STAINS, "slice 2 of GFP", "show GFP, slice 2; look at the GFP channel, on optical section 2"),
-    (STAINS, "DAPI in cyan and GFP in red", "RGB merge: DAPI cyan, GFP red; "
-     "make a composite in which DAPI is cyan and GFP is red; DAPI LUT cyan. GFP LUT red"),
+    (STAINS, "merge DAPI in cyan and GFP in red", "RGB merge: DAPI cyan, GFP red; "
+     "make a composite in which DAPI is cyan and GFP is red"),
     (STAINS, "DAPI cyan, GFP red. XZ", "DAPI in cyan, GFP in red, XZ plane; "
      "XZ, DAPI cyan, GFP red"),
     (STAINS, "MIP of both channels", "DAPI + GFP max projection"),
+    (STAINS, "merge DAPI and GFP", "composite of DAPI and GFP"),
+    (STAINS, "GFP MIP, display range 0 to 500", "GFP MIP, 0-500"),
     (STAINS, "split the channels", "split the channels and show the merge too"),
     (MERGED, "GFP 5-50", "set min and max of GFP to 5 and 50; "
      "black point 5 white point 50 for GFP"),
@@ -119,7 +121,9 @@ def test_a_line_scan_lies_in_the_slice_that_is_shown(say, words):
 @pytest.mark.parametrize(
     "words",
     ["mean intensity of each", "per-cell intensities", "how many cells are there?",
-     "mean, max per ROI", "mean per nucleus using stack_labels.tif as the mask"],
+     "mean, max per ROI",
+     "mean intensity and volume of all objects in stack_labels.tif",
+     "mean per nucleus using stack_labels.tif as the mask"],
 )  # fmt: skip
 def test_what_is_outlined_is_what_is_measured(say, words):
     rows = say(*OUTLINED).say(words).outcomes[0].values["objects"]

@@ -73,7 +73,7 @@ def dataset(scene: Scene, workspace: Workspace, data: Selection) -> tuple[Facts,
 def _of_a_scan(grid: Grid, units: str) -> list[str]:
     lines = []
     if units and min(grid.shape) > 1:
-        field, voxel = np.multiply(grid.shape, grid.spacing), np.prod(grid.spacing)
+        field, voxel = np.multiply(grid.shape, grid.spacing), float(np.prod(grid.spacing))
         lines.append(
             f"Its field of view is {dimensions(field)} {units}, and a voxel holds "
             f"{number(voxel)} {units}³."

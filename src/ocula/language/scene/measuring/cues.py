@@ -139,6 +139,8 @@ def _is_of_size(words: Stretch, is_asked: bool) -> bool:
         for first, second in pairwise(p for p in words.phrases if p.kind != "filler")
     )
     is_bulk = names <= _BULK and (is_named or bool(kinds & {"labels", "unit", "series", "table"}))
+    if kinds <= {"table", "measure", "ask"} and "table" in kinds and names <= _BULK:
+        return True
     is_bulk |= names <= _BULK and words.says(r"\b(volumes|sizes)$") and "objects" in kinds
     if words.has("is_comparing"):
         is_two = sum(phrase.kind == "labels" for phrase in words.phrases) > 1

@@ -20,7 +20,7 @@ _WHAT = THINGS | WHERE | {"field", "dataset", "range", "equal", "time", "whole",
 _WHAT |= {"blocks", "boundary", "normal"}
 _HOW = {"unit", "exact", "table", "joins", "edge", "sizes", "series", "between", "each", "total"}
 _KNOWN = _CUES | _WHAT | _HOW | {"draw", "rank", "spread", "line", "subject", "filler", "treatment"}
-_KNOWN |= {"channels"}
+_KNOWN |= {"half", "channels"}
 _LISTED = (
     "labels", "material", "field", "time", "point", "range", "plane", "solid", "part", "blocks",
 )  # fmt: skip
@@ -109,7 +109,8 @@ def _is_unfinished(stretch: Stretch) -> bool:
 def _is_of_each(first: Stretch, second: Stretch) -> bool:
     """In "the mean intensity and the size of each label", both are of each."""
     is_bare = first.kinds <= {"ask", "draw", "measure", "subject", "field", "channels", "table"}
-    return is_bare and {"each", "objects"} <= second.kinds and not second.kinds & {"ask", "field"}
+    is_of_each = "objects" in second.kinds and bool(second.kinds & {"each", "dataset"})
+    return is_bare and is_of_each and not second.kinds & {"ask", "field"}
 
 
 def _leads_to(first: Stretch, second: Stretch) -> bool:
@@ -139,7 +140,7 @@ def _goes_on(asked: list[Stretch], stretch: Stretch) -> bool:
     if kinds & (_CUES - _HOW) or "draw" in kinds:
         return False
     again = kinds & last.kinds & set(_LISTED)
-    is_place = kinds <= {"extent", "place"} and kinds & last.kinds
+    is_place = kinds <= {"extent", "place"} and bool(kinds & last.kinds)
     is_place = is_place or (kinds <= {"extent", "point"} and stretch.has("is_coordinate"))
     # "The mean in the box, December 2001" is of that month.
     is_place = is_place or (kinds <= {"time", "treatment"} and not kinds & last.kinds)

@@ -64,7 +64,11 @@ def _add_sides(grammar: Grammar) -> None:
     rule(
         "flipping", "mirror|flip|swap|switch [it | the image] [<sides>] (to|into|for|, | so [that])"
     )
-    phrase("convention", "[<flipping> | in] [the] <convention>", cost=0.95)
+    phrase(
+        "convention",
+        "[<flipping> | in] [the] [<hanging> :|=|to] <convention> [<hanging>]",
+        cost=0.95,
+    )
 
 
 def _add_layouts(grammar: Grammar) -> None:

@@ -29,7 +29,7 @@ def gathered(phrases: list[Phrase], scene: Scene) -> list[Phrase]:
     planes = [axis for p in unpacked(phrases) if p.kind == "axes" for axis in p["axes"]]
     is_one = len(planes) == 1 and planes != ["orthogonal"] and "point" not in kinds
     is_cut = any(layer.kind == "slice" for layer in scene.shown) or {"thing", "three_planes"} & {
-        phrase.kind for phrase in phrases
+        phrase.kind for phrase in unpacked(phrases)
     }
     found = []
     for phrase in phrases:

@@ -71,8 +71,11 @@ def _add_windows(grammar: Grammar) -> None:
         )
         phrase("several", f"({words}) !([<is>|from] <span>)", _widened, sign=sign, cost=0.95)
     phrase("material", "bony|osseous anatomy|structures", name="bone", cost=0.9)
+    phrase("material", "cranial vault", name="skull", cost=0.9)
     phrase("subject", "ct number~ | ncct|cect|nect | hounsfield value~|number~")
-    phrase("filler", "[,] keeping|with the [same|current] window~ [settings] &<end>", cost=1.5)
+    phrase(
+        "filler", "[,] (keeping|with the [same|current] | same) window~ [settings] &<end>", cost=1.5
+    )
     phrase("all", "all three|3 [of them] &<pause>", is_these=True)
     phrase("resize", "[<degree>] narrower | narrow it !(to <span>)", sign=-1, of="width", cost=1.02)
     phrase("resize", "widen it !(to <span>)", sign=1, of="width", cost=1.02)
@@ -97,6 +100,7 @@ def _add_numbered_windows(grammar: Grammar) -> None:
     rule("width_first", "<width:number> [/|,|and] <level:number> [<hu>]")
     rule("level_first", "<level:number> [/|,|and] <width:number> [<hu>]")
     phrase("window", "(<w_l> | width /|and level|center) [<is>] <width_first>", _window)
+    phrase("window", "<window_to> [values|settings] <width_first> !(to|-)", _no_range, cost=0.99)
     phrase("window", "wl [<is>] <a:number> / <b:number> [<hu>]", _either_way)
     phrase("window", "<l_w> [<is>] <level_first> | [<window_to>] <level_first> <l_w>", _window)
     phrase("window", "[<window_to>] <width_first> (<w_l> | width / level)", _window, cost=1.01)
@@ -106,6 +110,11 @@ def _add_numbered_windows(grammar: Grammar) -> None:
         " ['('] <width:number> / <level:number> [<hu>] [')']",
         _unlabelled,
     )
+
+
+def _no_range(width: float, level: float) -> dict[str, Any] | None:
+    """Two numbers that fall are not the ends of a window."""
+    return _window(width, level) if width > max(level, 0) else None
 
 
 def _either_way(a: float, b: float) -> dict[str, Any]:
@@ -177,7 +186,7 @@ def _add_slabs(grammar: Grammar) -> None:
     phrase("projected", "(max|maximum) [intensity] &slab~", projection="maximum")
     rule(
         "slab",
-        "[sliding] [thick|thin] (slab|slabs) | thick (slice|mpr|reformat)"
+        "[sliding] [thick|thin] (slab|slabs) | thick (slice|section|mpr|reformat)"
         " | thick|thin &(<brightest>|<projected>)",
     )
     phrase("slab", "<slab>")
@@ -215,7 +224,8 @@ def _add_slabs(grammar: Grammar) -> None:
     phrase("centered", "around|about | centered (on|at|around|about)", cost=6)
     phrase(
         "several",
-        "<reducing> [of|over|across] <amount:thick> &(around|about|centered|at|<end>)",
+        "<reducing> [of|over|across] [the] [neighboring|neighbouring|adjacent|surrounding]"
+        " <amount:thick> &(around|about|centered|at|<end>)",
         lambda projection, amount: several(
             projected={"projection": projection}, thickness={"amount": amount}
         ),

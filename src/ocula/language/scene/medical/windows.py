@@ -12,6 +12,7 @@ from ocula.analysis.workspace import Workspace
 from ocula.language.grammar import Phrase
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
+from ocula.language.scene.gathering import unpacked
 from ocula.language.scene.looks import adjusted, relative
 from ocula.language.scene.medical.phrases import so_wide
 from ocula.language.scene.reading import Reading, ids
@@ -20,6 +21,7 @@ from ocula.state.layers import Layer
 from ocula.state.scene import Scene
 
 _AIR = -900
+_OF_SLICES = ("axes", "lightbox", "columns", "numbered", "three_planes", "projected", "thickness")
 _STEP = 1.5
 """How many times wider "wider" is."""
 _POINTING = ("thing", "dataset", "field", "named", "colored", "rank", "all", "channels")
@@ -36,13 +38,16 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
     )
     if is_read and any(p.kind == "size" for p in phrases) and _is_ct(scene, workspace):
         phrases = list(map(_as_width, phrases))
-    told = [p for p in phrases if p.kind not in ("filler", "and", "stop")]
-    kinds = [p.kind for p in told if p.get("does") != "switch" and p.get("kind") != "slice"]
-    if scene.data is None or kinds.count("material") != 1 or {*kinds} - {"material", "axes"}:
+    told = [p for p in unpacked(phrases) if p.kind not in ("filler", "and", "stop")]
+    kinds = {p.kind for p in told if p.get("does") != "switch" and p.get("kind") != "slice"}
+    tissues = [p for p in phrases if p.kind in ("material", "whole")]
+    if scene.data is None or len(tissues) != 1 or kinds - {tissues[0].kind, *_OF_SLICES}:
         return phrases
-    tissue = next(phrase for phrase in phrases if phrase.kind == "material")
-    name = next((n for n in WINDOWS if tissue["name"] in (n, f"{n}s")), None)
-    if name and (is_read or "axes" in kinds) and _is_ct(scene, workspace):
+    tissue, at = tissues[0], phrases.index(tissues[0])
+    name = next((n for n in WINDOWS if tissue.text.lower() in (n, f"{n}s")), None)
+    is_apart = all(p.kind == "and" for p in phrases[max(at - 1, 0) : at] + phrases[at + 1 :][:1])
+    is_asked = (is_read or "axes" in kinds) and (is_apart or kinds <= {"material", "axes"})
+    if name and is_asked and _is_ct(scene, workspace):
         window = replace(tissue, kind="window", slots={"window": name})
         return [window if phrase is tissue else phrase for phrase in phrases]
     return phrases

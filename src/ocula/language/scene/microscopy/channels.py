@@ -20,6 +20,9 @@ _CONTRAST = {"saturate", "gamma", "auto_range", "contrast"}
 _RANGES = {"color_range", "range", "colormap", "log_scale", "reverse", "tint"}
 _LOOKS = _CONTRAST | _RANGES | {"color", "opacity", "attribute"}
 _GRAY = "#808080"
+_OF_A_PLANE = re.compile(
+    r"(?i)merg|composit|overla|slice|plane|section|split|outline|montage|proj|mip|\b[xyz]{1,2}\b"
+)
 _MERGES = re.compile(r"merg|combin|blend|fus", re.IGNORECASE)
 
 
@@ -125,6 +128,10 @@ def _one_channel(reading: Reading, clause: Clause, is_merging: bool) -> bool:
     is_ranged |= clause.has("range") and bool(images or clause.attributes)
     is_ranged |= clause.has("colormap") and not reading.drawn.layers
     if not (is_joining or is_ranged) or (layers and not images):
+        return False
+    is_bare = set(clause.kinds) == {"field", "color"} and block.flat_axis is None
+    if is_bare and not (is_merging or reading.drawn.layers or _OF_A_PLANE.search(reading.request)):
+        # With no word of a plane, a stack is seen in depth, as "show it" has it.
         return False
     if not images and clause.said("instead") and _images(reading):
         return False

@@ -25,6 +25,7 @@ def reread(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[Ph
     phrases = [one for phrase in phrases for one in _of_channels(phrase, channels, scene)]
     named = [p for p in phrases if p.kind == "field" and p.get("field") in channels]
     phrases = _with_one_merge(_as_tints(phrases, len(channels)), named)
+    phrases = _with_display_range(phrases)
     phrases = _as_a_list(phrases, named, channels)
     named = [phrase for phrase in named if phrase in phrases]
     return _as_one_picture(_channels_first(phrases, named), named)
@@ -40,6 +41,18 @@ def _of_channels(phrase: Phrase, channels: set[str], scene: Scene) -> list[Phras
     if phrase.text.lower() == "both" and len(channels) == 2 and not scene.layers:
         return [replace(phrase, kind="channels", slots={})]
     return [phrase]
+
+
+def _with_display_range(phrases: list[Phrase]) -> list[Phrase]:
+    """In "MIP, green, 0-2000", the range is the display's, and hides no values."""
+    if not any(phrase.get("blend") == "maximum" for phrase in phrases):
+        return phrases
+    return [
+        replace(p, kind="color_range")
+        if p.kind == "range" and p.text[0].isdigit() and "high" in p.slots
+        else p
+        for p in phrases
+    ]
 
 
 def _as_tints(phrases: list[Phrase], count: int) -> list[Phrase]:
@@ -67,7 +80,7 @@ def _with_one_merge(phrases: list[Phrase], named: list[Phrase]) -> list[Phrase]:
         return _without_clauses(phrases, said)
     if len({phrase["field"] for phrase in named}) < 2 or "question" in kinds:
         return phrases
-    if "channels" in kinds and kinds.count("color") > 1:
+    if "channels" in kinds and kinds.count("color") != 1:
         phrases = [_merging(p) if p.kind == "channels" else p for p in phrases if p.kind != "a"]
     if [kind for kind in kinds if kind not in (*IDLE, "verb")] == ["field", "over", "field"]:
         phrases = [replace(p, kind="and") if p.kind == "over" else p for p in phrases]

@@ -35,7 +35,8 @@ def add_phrases(grammar: Grammar) -> None:
     phrase(
         "filler",
         "[from|by] stardist|cellpose|ilastik|weka|labkit [result~|output|prediction~]"
-        " | (stack to | make) &montage | mpl &<colormap> | rgb &(merge|composite|overlay)"
+        " | (stack to | make) &montage | mpl &<colormap>"
+        " | auto &(threshold <end>) | rgb &(merge|composite|overlay)"
         " | calibrate|calibration [it | the <subject>] [:|with|as|to|at] &<calibration>",
         cost=0.9,
     )
@@ -144,8 +145,8 @@ def _add_limits(grammar: Grammar) -> None:
         " [from|to|at|between] [the] <ranks_apart> percentile~",
         cost=0.9,
     )
-    robust = {"low": Amount(0.02, of="rank"), "high": Amount(0.98, of="rank")}
-    phrase("color_range", "robust [intensity] range|window", **robust)
+    low, high = Amount(0.02, of="rank"), Amount(0.98, of="rank")
+    phrase("color_range", "robust [intensity] range|window", low=low, high=high)
     phrase("color_range", "display|displayed <span> &(on|in [a|an|the] <axis>|slice)", cost=0.9)
 
 

@@ -145,6 +145,12 @@ def read_labelled(reading: Reading, clause: Clause) -> None:
                     replace(said, text=""), "objects", sort="things", word="cell", is_plural=True
                 )
         is_of_each = is_props or (clause.has("each") and clause.said("it"))
+        if (
+            own.is_labels
+            and clause.has("table")
+            and set(clause.kinds) <= {"table", "measure", "ask"}
+        ):
+            is_of_each = is_of_each or clause.has("measure")
         last = subjects.last_measured(reading)
         is_laid = any(one.is_labels for one in drawn) and not own.is_labels
         is_of_them = clause.has("each") or any(one.get("is_plural") for one in clause.all("it"))
