@@ -12,8 +12,8 @@ _CHAT = """
     hows=how is; y'all yall=you; ppl=people; pic pics img=picture; imgs=images; sux=sucks;
     w/o w/out=without; w/in=within; b/c=because; b/w=between|grayscale; nvm=never mind; abv=above;
     blw=below; bkwd=backward; fwd=forward; nxt=next; prv=previous; cur curr=current; orig=original;
-    dflt=default; diff=difference|different; lrg=large; incl=including; poss=possible;
-    excl=excluding; wrt=relative to; rel=relative; approx=approximately; req=required;
+    dflt=default; diff=difference|different; lrg=large; incl=including; poss=possible; jus=just;
+    sho=show; excl=excluding; wrt=relative to; rel=relative; approx=approximately; req=required;
     nec=necessary; pref=preferably; amt=amount; bcuz=because
 """
 _PICTURES = """
@@ -32,15 +32,15 @@ _PICTURES = """
     perp=perpendicular; cam=camera; rot=rotate; cw=clockwise; ccw acw=counterclockwise;
     az azim=azimuth; elev=elevation; sup=superior; lft=left; rt rgt=right; btm=bottom; mid=middle;
     cntr=center; pos=position|positive; neg=negative; idx=index; lvl=level; lvls=levels;
-    win wdw wndw=window; rng=range; lim=limit; lims=limits; inv=invert; rev=reversed; lin=linear;
-    sym symm=symmetric; exag=exaggeration; anim=animate|animation; vid=video; frm=frame;
+    win wdw wndw=window; rng=range; lim=limit; lims=color limits; inv=invert; rev=reversed;
+    lin=linear; sym symm=symmetric; exag=exaggeration; anim=animate|animation; vid=video; frm=frame;
     frms=frames; res=resolution; dims=dimensions; sz=size; ht hgt=height; wid=width; len=length;
     thk=thickness; dist=distance|distribution; diam dia=diameter; coord=coordinate;
     coords=coordinates; pts=points; incr inc=increase; decr=decrease; disp=displacement|display;
     calc=compute; conv=convert|convention
 """
 _DATA = """
-    ch chan chn chnl=channel; chs chans=channels; vox=voxel|voxels; voxs=voxels;
+    ch chan chn chnl=channel|channels; chs chans=channels; vox=voxel|voxels; voxs=voxels;
     px pix=pixel|pixels; int=intensity; intens=intensity; integ=integral; fluo fluor=fluorescence;
     obj=object|objects; objs=objects; nuc nucl=nuclei; seg segm=segmentation; val=value;
     vals=values; var=variable|variance; vars=variables; fld=field; flds=fields; num nr nbr=number;
@@ -53,7 +53,7 @@ _DATA = """
     ts=time series|time step; tseries tser timeser=time series; tavg=time mean; lat=latitude;
     lats=latitudes; lon lng=longitude; lons=longitudes; deg degs=degrees; stereo=stereographic;
     merc=mercator; moll=mollweide; coasts=coastlines; atl=atlantic; pac=pacific; gauss=gaussian;
-    filt=filter; sig=sigma; norm=normalized|normal; abs=absolute; mag magn=magnitude;
+    filt=filter; sig=sigma; norm=normalized|normal; abs=absolute; mag magn=magnitude|magenta;
     comp=component|composite; vec vect=vector; vecs=vectors; grad=gradient; div=divergence;
     lap lapl=laplacian; deriv=derivative; vort=vorticity; crit=criterion; vel velo=velocity;
     spd=speed; temp tmp=temperature; pres=pressure; dens=density; conc=concentration;

@@ -10,7 +10,7 @@ from functools import cache
 from ocula.language.grammar import Grammar, Phrase
 from ocula.language.rewording.speech import clauses_of, form_of, speech_grammar
 from ocula.language.rewording.wordings import Wording
-from ocula.language.scene.stretches import NO_REQUEST
+from ocula.language.scene.stretches import NO_REQUEST, SCOPE, SCOPED
 from ocula.state.scene import Scene
 
 Parser = Callable[[str], list[Phrase]]
@@ -42,6 +42,8 @@ _FORMS = {
     # What is kept of the clause is `x`.
     "purpose": (
         "for <occasion> [with|of|on|against|in <text>] [&<need> <x:text>]",
+        "for [<word>] <word> purposes|reasons <x:text>",
+        "(following|after|per) <word> et al | being (colorblind | color blind) | as a control",
         "<x:text> for <occasion> [with|against <text>]",
         "[in order | so as] to !(the|a|an|my|our|this|that|<number>) <word> <text>"
         " (&<need> <x:text> | &<leads>)",
@@ -78,7 +80,8 @@ _FORMS = {
     "remark": (
         "[<x:text> &(i | can't|cant see anything)] [i|we] (can't|cant|cannot | can barely|hardly)"
         " [really|even] (see|tell|read|find|judge | make out) <text>",
-        "(<text> is|are|look~ | it's|its|that's|thats|looks | [a] bit) [<word>] [<word>] <fault>"
+        "(<text> is|are|look~ | it's|its|that's|thats|looks | [a] bit"
+        " | somewhat|kinda|too|pretty|rather|very) [<word>] [<word>] <fault>"
         " [lol|here|now|innit] | <text> sucks",
         "<person> (is|are|was|were|keep~|hate~|complain~|isn't|doesn't|don't | do|does not) <text>",
         "[<i>] (want|need|like to | wanna) (see|know|check | find out) where|whether|if <text>"
@@ -86,7 +89,7 @@ _FORMS = {
         "i|we [just] suspect|think|believe|expect|noticed|notice|fear|doubt|got|acquired|imaged"
         "|scanned|ran|collected|simulated|work|teach|study <text> &<leads>",
         "got a|an [<word>] pt|patient|case|deadline|talk|meeting [<text>]",
-        "<word> [<word>] means nothing [<text>]",
+        "<word> [<word>] means nothing [<text>] | it|they|that add~ nothing",
     ),
 }
 _BY_JOINT = (
@@ -99,6 +102,7 @@ _BY_JOINT = (
     ("purpose", "where <statement>", r"[.!?]*$"),
     ("reason", "<word> [<word>]", r"\?[?!]+ \w"),
     ("purpose", "is|are|does|do|has|have !(there|you | it possible) <text>", r"\? (?:wh|how )"),
+    ("remark", "is|was that|this a|an <text>", r"\? \w"),
     ("heading", "<word> <text>", r"(?::|, (?:i\.e\b|namely|that is,))"),
 )  # fmt: skip
 _GLOSS = re.compile(r"(?i)^(?:i\.e\.?|namely|that is),? ?")
@@ -112,13 +116,12 @@ _INCIDENTAL = {
     "measure", "more",
 }  # fmt: skip
 """Words of the grammar that have other uses: "the methods section", "our previous paper"."""
-_MEASURES = {"question", "measure", "histogram", "profile"}
 _LAYERS = {"thing", "labels", "named", "colored", "annotation"}
 _ORDERS = re.compile(r'(?i)[\d"]|\b(?:please|only|except)\b')
 _DUTY = re.compile(r"(?i)\w (?:should|must|ought|has to|needs? to be)\b")
 _MERE_NAMES = re.compile(
     r"(?i)\b(?:(?:fig(?:ure|\.)?|table|chapter|reviewer|referee|aim) ?#?s?\d+[a-d]?|panel [a-h]"
-    r"|\d+-day calendar|[23]-?d|hot(?= pixel| spot))\b"
+    r"|\d+-day calendar|[23]-?d|hot(?= pixel| spot)|from the (?:bg|background))\b"
 )
 _SEES = re.compile(r"(?i)\b(?:see|find|look|locate|spot|identify|hunt|search|reveal|show|bring)")
 
@@ -214,7 +217,10 @@ def _is_needed(words: str, aside: list[Phrase], rest: list[Phrase]) -> bool:
     if _DUTY.search(words) and ("field" not in kinds or kinds & _LAYERS):
         # "The flow should be steady" is about the data, and "it should glow" about the picture.
         return True
-    if "material" in kinds and _kinds(rest) & _MEASURES:
+    narrows = "material" in kinds or re.match(r"(?i)which|to (remove|drop|skip|omit)", words)
+    if narrows and _kinds(rest) & SCOPED - {"zoom"}:
+        return True
+    if SCOPE.search(words.lower()) and _kinds(rest) & SCOPED:
         return True
     if words.lower().startswith("where"):
         return not any(re.search(r"\d", one.text) for one in rest)

@@ -14,15 +14,18 @@ from ocula.language.typos import is_common
 _DEEPEST = 5
 _PARTS = {
     "good": "{much|far|way|really|very|so|most|more|quite|even|probably|also|super | a lot|bit}"
+    " [the most]"
     " (nice|nicer|good|better|best|great|lovely|ideal|perfect|helpful|useful|handy|clearer|easier"
     "|preferable|preferred|welcome|appreciated|informative|instructive|appropriate|suitable|wise"
     "|convenient|familiar|natural|intuitive|readable|legible|sensible|advisable|cool|awesome|neat"
     "|neater|sweet|fab|grand|amazing|brilliant|wonderful|fantastic|excellent|splendid|interesting"
     "|prettier|cleaner|meaningful|desirable|valuable|beneficial|kind|revealing|telling|effective"
     "|illuminating|accurate|honest|fitting|practical|relevant|attractive|elegant|professional"
+    "|fairer|kinder|safer|simpler|sensitive|faithful|gentler"
     " | of [great] help|use | a|an|the good|great|nice|better|best|right|big|real|useful|natural"
+    "|finishing|final|obvious|safe"
     " start|idea|choice|help|touch|addition|option|fit|thing|way|approach|solution|improvement)"
-    " [to read|see|follow|interpret|understand|judge|compare|have|use]",
+    " [to read|see|follow|interpret|understand|judge|compare|have|use | on the eye~]",
     "needed": "[also|now|still] (required|needed|wanted|desired|requested|necessary"
     "|mandatory|compulsory|obligatory|essential|indispensable|preferred|preferable|recommended"
     "|customary | called for | in order | a must | the norm|standard|convention|goal|aim"
@@ -52,7 +55,9 @@ _FRAMES = {
         "(therefore|hence|thus|consequently|afterwards|subsequently|additionally|furthermore"
         "|moreover|please|pls|plz|kindly | for this|that reason | that|which|this is why"
         " | which|that|this (calls for | requires|means|suggests) | in that|this case"
-        " | after that|this | in addition | in|as the|a next step | to my eye~) <x:text>",
+        " | after that|this | in addition | in|as the|a next step | to my eye~"
+        " | in my|our experience|opinion|view | it strikes|seems [to] me [that]"
+        " | i think|feel|believe|reckon [that] | out of habit) <x:text>",
         "could|can|would|will|might you {possibly|perhaps|kindly|please}"
         " [be (so kind|good as | kind enough | able) to] <x:text>",
         "(be so kind as to | do you think you|we|i could|can|might | shall|should we"
@@ -78,7 +83,8 @@ _FRAMES = {
         " | (i'd|we'd | [i|we] would|should) [really] love|like|prefer|appreciate"
         " | <i_am> (used|accustomed to | in need of)"
         " | i|we|i've|we've [have|was|were|am|are] [been] asked|told|advised|instructed|required"
-        " | <person> [has|have|would|will|always|also] (ask~ [me|us] | request~|require~|demand~"
+        " | (<person> | my|our <word> [<word>]) [has|have|would|will|always|also]"
+        " (ask~ [me|us] | like to know|see | request~|require~|demand~"
         "|specify~|prescribe~|mandate~|expect~|want~|need~|prefer~|suggest~|recommend~"
         " | insist~ [on] | call~ for)) [to|for|that] <x:text>",
         "<i> prefer|favor|favour|like <x:text> (to|over | better|more than) (what i|we have [now]"
@@ -91,7 +97,8 @@ _FRAMES = {
         "<x:text> (<would> <helps> | makes [more] sense) <whom>",
         "would|wouldn't|might <x:text> (<helps> | be possible) <whom>",
         "<x:text> (is|are|seem~ | will|would be) (<needed> | &(more|much|far|better|best|nicer"
-        "|easier|clearer) <good>) <whom>",
+        "|easier|clearer | the most|best) <good>) <whom>",
+        "[personally] <i> find|consider <x:text> <good> <whom>",
         "&(a|an|<number>) <x:text> (is|are sufficient|enough|fine|good | suffices)",
         "<x:text> is|are [exactly|just] (what | the thing) [that] <seek> <whom>",
         "&(a|an) <x:text> is all [that] <seek> <whom>",
@@ -130,7 +137,10 @@ _FRAMES = {
         "(obtain|furnish|exhibit|portray|prepare|supply|deliver | let me have | bring|fetch me)"
         " <x:text>",
     ),
-    "{verb} {x} {y}": ("<x:text> <must> <verb:participle> [<y:text>]",),
+    "{verb} {x} {y}": (
+        "<x:text> <must> <verb:participle> [<y:text>]",
+        "(what if | suppose) we|you|i <verb:participle> <x:text>",
+    ),
     "{x} should be {y}": (
         "<x:text> (is|are|need~|has|have|ought to be | shall be | were) !<participle> <y:text>",
         "let &the <x:text> be <y:text>",
@@ -148,6 +158,9 @@ _FRAMES = {
     ),
     "{x} to {y}": ("<x:text> (until|till | as far as) &('('|<number>) <y:text>",),
     "color range {x}": ("(cbar|colorbar | color bar) [from] &(<number> to|- <number>) <x:text>",),
+    "{x} as a table": (
+        "[[<i>] need|want | give me | make] a csv|table|spreadsheet with|of|listing <x:text>",
+    ),
     "{x} in 3D {y}": ("<x:text> in three|3 dimensions [<y:text>]",),
     "{x} {y}": (
         "[<x:text>] (like|say|maybe | something like | around about) &<number> <y:text>",
@@ -167,6 +180,13 @@ _INTRODUCTIONS = (
     r"(?P<x>(?:label|object|nucleus|cell) \d+) (?:is|looks like|seems to be) (?:an? |just )?\w+",
 )
 """These only say what the "it" of the next clause is."""
+_CUSTOM = re.compile(
+    r"(?i)(?!.*\b(?:not|never|\w+n't)\b)[a-z ]+ (?:work|think|report|read|publish|appreciate)s?"
+    r"(?: these| them| it)? (?P<x>in [^\s\d]+(?: [a-z]+){0,2}?)(?: here)?(?:, so|;) "
+    r"(?:please |[cw]ould you )?(?:convert|switch|change|flip)(?: it| them| accordingly)?"
+    r"(?=[,.?]|$)"
+)
+"""In "we work in kelvin, so convert", the reason says what into."""
 
 
 def unframed(said: Wording) -> Iterator[Wording]:
@@ -185,6 +205,8 @@ def unframed(said: Wording) -> Iterator[Wording]:
 
 
 def _introduced(said: Wording) -> Wording:
+    if found := _CUSTOM.match(said.text):
+        return said.read_as(found["x"] + said.text[found.end() :], (found[0], found["x"]))
     for lead in _INTRODUCTIONS:
         order = r"(?:[.,;:]|,? so| and) (?P<verb>(?:\w+ ){0,3}?\w+) (?:it|them)\b"
         if found := re.match(lead + order, said.text, re.IGNORECASE):

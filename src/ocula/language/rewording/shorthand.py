@@ -21,7 +21,8 @@ _SAYS_NOTHING = ("bland", "purpose", "person", "program")
 _UNITS = {"celsius", "kelvin", "fahrenheit", "pascal", "pascals", "kilopascals", "hounsfield"}
 _SHORT = re.compile(
     r"(?<![\w./'’#-])(?:w/(?:out|o|in)\b|w/|b[/&][cw]\b|\d?[^\W\d_]+\d?(?![\w'’/(]|\.\w))"
-    r"|(?<=[a-z]-)[a-z]+\b|@|-+>|=>|→|~(?=\s?\d)|#(?= ?[a-z]{2,}s\b| of\b)|(?<= )\+(?= )",
+    r"|(?<=[a-z]-)[a-z]+\b|@|-+>|=>|→|~(?=\s?\d)|#(?= ?[a-z]{2,}s\b| of\b)|(?<= )\+(?= )"
+    r"|(?<![\w.])\d+(?:\.\d+)?k\b",
     re.IGNORECASE,
 )
 _SIGNS = {
@@ -38,7 +39,7 @@ _BY_NEIGHBORS = (
     ("int", "integral", r"(?:^|the |surface |area |volume )$", r" (?:of )?\w+ (?:over|on|across) "),
     ("rad", "radiological", r"", r" (?:conv|orient)"),
     ("ortho", "orthogonal", r"", r" (?:view|slice|plane|section|cut)s"),
-    ("mag", "magenta", r"\bin $", r""),
+    ("mag", "magnitude", r"\b(?:vort|vel|grad|curl|disp|wind|u\b)\w* $", r""),
     ("w", "with", rf"(?<!\w)(?!(?:{_LINKS}|show|plot|me|mean|max|min) $)\w+\W* $",
      rf" (?!{_LINKS}\b(?<!the)|[-\d.]+(?:$|,| l))[\w\"]"),
     ("n", "and", r"\w,? $", r" [a-z]"),
@@ -88,6 +89,11 @@ def _places_of_names(text: str, names: Lexicon) -> Iterator[int]:
 def _senses(found: re.Match[str], stuck: set[str], names: Lexicon) -> tuple[str, ...]:
     typed, word = found[0], spelling(found[0])
     before, after = found.string[: found.start()].lower(), found.string[found.end() :].lower()
+    if re.fullmatch(r"[\d.]+k", typed):
+        # With a capital, it is kelvins; and "4k" may be a picture's size.
+        return (
+            (f"{float(typed[:-1]) * 1000:g}",) if word in stuck and float(typed[:-1]) < 100 else ()
+        )
     if word in _SIGNS:
         return _SIGNS[word] if word != "+" or word in stuck else ()
     for short, sense, behind, ahead in _BY_NEIGHBORS:
@@ -118,7 +124,8 @@ def _may_stand_for(short: str, word: str, shortest_prefix: int) -> bool:
     if short[0] != word[0]:
         return False
     is_prefix = len(short) >= shortest_prefix and word.startswith(short)
-    is_slip = is_one_slip(short, word) and (len(short) > 4 or len(word) > len(short))
+    is_dropped = len(word) > len(short) and not word.startswith(short)
+    is_slip = is_one_slip(short, word) and (len(short) > 4 or is_dropped)
     return is_prefix or is_slip or short in _skeletons(word)
 
 

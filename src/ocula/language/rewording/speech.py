@@ -26,14 +26,14 @@ _OCCASIONS = """talk slide paper poster presentation publication print printing 
     reproducibility validation verification check qc qa inspection assessment evaluation analysis
     project investigation planning preparation debugging diagnosis screening staging followup
     workup quantification interpretation balance budget overview summary video information fun
-    curiosity"""
+    curiosity ppt powerpoint keynote preprint visibility orientation simplicity brevity"""
 """What a picture may be for. Nothing here could be a part of the data: "for the liver" stays."""
 _PARTS = {
     "i": "i|we|i'd|we'd|i'll|we'll|id {really|also|just|now|still|actually|simply|do|would|should}",
     "i_am": "(i am | i'm | im | we are | we're | <i> be) {really|also|just|now|mainly|mostly|most"
     "|particularly|very|more}",
     "person": "[the|my|our|his|her|their|most [<word>]] (<role> | lab|group|team|department"
-    "|hospital|clinic|institute|community|protocol|template|guideline~|guide|policy)"
+    "|hospital|clinic|facility|institute|community|protocol|template|guideline~|guide|policy)"
     " [[#] <number>] | he|she",
     "numbered": "figure|fig|table|chapter|reviewer|referee|aim|appendix [.|#|s] <number> [a|b|c|d]",
     "quality": "!(each|every|all|first|second|third|last|other|whole|entire) <word>",

@@ -39,16 +39,18 @@ def second_reading(request: str, start: Draft, first: Draft, read: Interpreter) 
     spelt = spellings(Wording(masked), " ".join(first.unused) or request, names)
     tried = {masked}
     for rivals in zip_longest(*(_plainer(one, parse, start) for one in spelt)):
-        whole = []
+        whole: dict[str, Draft] = {}
         for wording in (one for one in rivals if one and one.text not in tried):
             tried.add(wording.text)
             read(_unmasked(wording.text, kept), trial := start.copy())
             if _is_whole(trial, start) and _is_to_the_point(trial, start, wording):
                 _explain(trial, wording, kept)
-                whole.append(trial)
+                # A plural is no other meaning.
+                whole.setdefault(re.sub(r"s\b", "", wording.text), trial)
         if whole or len(tried) > _MOST_TRIALS:
-            is_agreed = whole and all(_comes_to(one) == _comes_to(whole[0]) for one in whole)
-            return whole[0] if is_agreed else None
+            drafts = list(whole.values())
+            is_agreed = drafts and all(_comes_to(one) == _comes_to(drafts[0]) for one in drafts)
+            return drafts[0] if is_agreed else None
     return None
 
 

@@ -18,6 +18,8 @@ from ocula.language.scene.stretches import (
     PURPOSE,
     REASON,
     RESULT,
+    SCOPE,
+    SCOPED,
     SUBJECT,
     Stretch,
     starts_purpose,
@@ -54,6 +56,8 @@ def remarks(request: str, tokens: list[Token], phrases: list[Phrase]) -> list[Ph
     if not (is_taken_away or any(stretch.kinds - NO_REQUEST - {"verb"} for stretch in rest)):
         return []
     asides = [one for one in asides if is_seen_to(one, rest)]
+    if any(stretch.kinds & SCOPED for stretch in rest):
+        asides = [one for one in asides if not SCOPE.search(one.words)]
     if any(map(_is_open_ended, rest)):
         # "Turn it so that the nose points left": the purpose is all that says how far.
         asides = [one for one in asides if not _names_a_goal(one)]
@@ -89,8 +93,8 @@ def _is_remark(stretch: Stretch) -> bool:
         # In "bring out the trunk by raising the isovalue", the means is the request.
         return bool(kinds & {"unknown", "material"})
     is_command = stretch.is_understood and bool(kinds & COMMANDS)
-    if re.fullmatch(r"since (the |an? )?\w+", words):
-        # "The mean since the eruption" is of a period.
+    if re.fullmatch(r"since (the |an? )?\w+|only .+ of interest.*", words):
+        # "The mean since the eruption" is of a period, and "only the wake" of a place.
         return False
     if REASON.match(words):
         return not is_command

@@ -25,6 +25,8 @@ _OF_THE_TITLE = re.compile(
     r"|explains|describes|tells|already)\b"
 )
 _OF_A_PLACE = re.compile(r"\b(down|along|through|across|inside|around|behind) the $", re.I)
+_PREFERRED = re.compile(r"\bprefer (?!to )(an? )?\w+( rendering)? $", re.I)
+_A_LAYER = re.compile(r" th(e|is|at|ese) (slice|(iso)?surface|volume|streamlines|arrows)", re.I)
 _FULL_TURN = re.compile(r"(at |by )?360[ -]?(°|deg|degrees?)?")
 _NO_BASE = ("log_scale", "colormap", "color_range", "background", "symmetric")
 """Nothing is drawn over these: "on a log scale"."""
@@ -73,9 +75,17 @@ def _in_context(request: str, phrase: Phrase, phrases: list[Phrase]) -> Phrase:
     if phrase.kind == "colormap" and _OF_A_PLACE.search(request, 0, phrase.start):
         # In "look down the jet", that is no colormap.
         return replace(phrase, kind="unknown")
+    if _is_given_up(request, phrase):
+        return replace(phrase, kind="verb", slots={"does": "remove", "is_lenient": True})
     if phrase.kind == "uncolor" and any(other.kind in _COLORINGS for other in phrases):
         return replace(phrase, kind="filler")
     return phrase
+
+
+def _is_given_up(request: str, link: Phrase) -> bool:
+    """In "I prefer arrows to the streamlines", the link means "instead of"."""
+    is_link = link.text.lower() == "to" and _A_LAYER.match(request, link.end)
+    return bool(is_link and _PREFERRED.search(request, 0, link.start))
 
 
 def _is_relative(which: Phrase, before: list[Phrase]) -> bool:

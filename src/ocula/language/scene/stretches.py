@@ -26,6 +26,9 @@ _LEADS_TO_A_WISH = re.compile(
     r"|got|wish|prefer|time|helpful|great|nice|good|ought|back|it)$"
 )
 REASON = re.compile(r"(because|cause|cos|since|otherwise|as (?=(it|i|we|they)\b)|for (my|our))\b")
+SCOPE = re.compile(r"\b(only|exclud\w+|ignor\w+|leave out|care about|of interest|matters?)\b")
+SCOPED = {"question", "measure", "histogram", "profile", "zoom", "crop"}
+"""Beside one of these, words of scope say what it is to be of."""
 MEANS = re.compile(r"by \w+ing\b")
 RESULT = re.compile(rf"(so|such)( that)? {SUBJECT}\b")
 _OPENING = re.compile(r"^((actually|but|and|ok|okay|oh|hmm|well|sorry|honestly|right now|now) )+")

@@ -72,6 +72,7 @@ def add_phrases(grammar: Grammar) -> None:
         cost=1.01,
     )
     phrase("animate", "play|loop &(a 360)")
+    phrase("animate", "loop all [the] months|years|steps [as|to|into [a] gif]", is_in_time=True)
     phrase("animate", "(animate|play) <period> | (loop|cycle|run) <in_time>", is_in_time=True)
     phrase("throughout", "all [the] [<count>] (time steps | timesteps|snapshots)")
     phrase(

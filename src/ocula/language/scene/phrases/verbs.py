@@ -50,7 +50,8 @@ _VERBS = {
     ),
     "move": (
         "page|move~|shift|slide|scroll|drag|nudge|push|pull|step|go|advance|jump|skip|scrub"
-        "|navigate|hop|reposition | (skip|jump|go|move) ahead|forward &to"
+        "|navigate|hop|reposition | take|bring me|us &to"
+        " | (skip|jump|go|move) ahead|forward &to"
         " | (tilt|angle|rotate) &(the [<axis>] slice|plane)"
     ),
     "switch": (
