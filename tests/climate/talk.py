@@ -14,8 +14,12 @@ def talk(source, *requests, status="done"):
     """What the last one came to; the others must be done."""
     workspace = Workspace(Settings(local_vision=False))
     timeline = Timeline((first_state(sources.locate(str(source)), workspace, None, None, 0),))
+    last = []
     for place, request in enumerate(requests, start=1):
-        language.interpret(request, draft := Draft(timeline, workspace))
+        draft = Draft(timeline, workspace)
+        draft.last_actions = last
+        language.interpret(request, draft)
+        last = [step.to_json() for step in draft.steps]
         reply = " ".join([*draft.notes, *(one.says for one in draft.outcomes), draft.apology])
         assert draft.status == (status if place == len(requests) else "done"), reply
         timeline = draft.timeline.advanced(draft.state)

@@ -22,6 +22,7 @@ AMPLITUDE = "time maximum of temperature − time minimum of temperature"
         (OCEAN, "the deviation of October from the yearly average", "temperature anomaly", 9),
         (OCEAN, "May temperature relative to the annual mean", "temperature anomaly", 4),
         (OCEAN, "sea surface temp, Feb '21", "temperature", 1),
+        (FLOW, "du/dy on a slice", "d(velocity x)/dy", 0),
         (FLOW, "grad p magnitude", "pressure gradient magnitude", 0),
         (FLOW, "vorticity about the z axis on a slice", "vorticity z", 0),
         (FLOW, "dynamic pressure with rho = 1.2, on a slice", "0.6 × speed^2", 0),
@@ -46,6 +47,9 @@ def test_the_field_that_is_meant(source, requests, field, step):
         (OCEAN, "mean in January and July", "change in the mean between January and July"),
         (OCEAN, "when are the tropics warmest?", "when is the mean highest in the tropics?"),
         (OCEAN, "seasonal cycle in the Arctic", "time series for the Arctic"),
+        (OCEAN, "range of temperatures in July", "min and max at step 6"),
+        (OCEAN, "mean along the equator", "mean for latitude 0 to 0"),
+        (OCEAN, "equatorial time-longitude section", "Hovmöller along the equator"),
         (OCEAN, "temperature along 30W", "section along 30W"),
         (FLOW, "mean of pressure over steps 2 to 5", "mean pressure over t = 0.5 to 1.25"),
         (FLOW, "profile of velocity along x", "profile of the speed along the x axis"),
@@ -58,6 +62,15 @@ def test_the_same_answer_in_other_words(source, said, plainly):
     values = talk(source, said).values
     assert values
     assert repr(values) == repr(talk(source, plainly).values)
+
+
+def test_half_the_maximum():
+    assert talk("sample:head", "what is half the maximum?").values["max"] == 2597 / 2
+
+
+def test_a_measurement_is_asked_again_elsewhere():
+    again = talk(OCEAN, "mean in the tropics", "and in July?", "same for the Arctic")
+    assert again.values["mean"] == talk(OCEAN, "mean in the Arctic in July").values["mean"]
 
 
 def test_one_unit_serves_both_ends_of_a_colour_bar():

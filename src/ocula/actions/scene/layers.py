@@ -25,6 +25,9 @@ from ocula.analysis.workspace import Workspace
 from ocula.state.layers import Selection, Slice
 from ocula.state.scene import Scene
 
+SHELL_OPACITY = 0.12
+"""Of the outer surface, where a mesh is first shown by a slice inside it."""
+
 
 class ShowData(Styling, OnData):
     """Draw the data in the way that suits it."""
@@ -85,7 +88,7 @@ class ShowData(Styling, OnData):
             kind = kind if self.stand_in or not block.summary.max else AddStreamlines
         is_styled = self.color or self.color_by or self.style
         if kind is AddSurface and not is_styled and _hides_its_field(block):
-            return [AddSurface(**given | {"opacity": 0.12}), AddSlice(**given, axis="y")]
+            return [AddSurface(**given | {"opacity": SHELL_OPACITY}), AddSlice(**given, axis="y")]
         if channels := self._channels(scene, workspace, block.selection):
             described = block.source.describe()
             fields = (field for field in described.fields if field.name in channels)

@@ -12,6 +12,7 @@ from ocula.language.scene import asking
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.climate import contours, extents, sections
+from ocula.language.scene.climate.again import read_again
 from ocula.language.scene.reading import Parameters, Reading, ids
 from ocula.sources.grid import Grid
 
@@ -21,6 +22,7 @@ def read_map(reading: Reading, clause: Clause) -> None:
         return
     if clause.has("dataset") or not (grid := extents.grid_of(reading, clause)):
         return
+    read_again(reading, clause, grid)
     _read_turns(reading, clause, grid)
     _read_mask(reading, clause)
     for clip in (one for one in clause.all("clip") if one.get("is_kept") and clause.has("extent")):
@@ -80,6 +82,9 @@ def _read_mask(reading: Reading, clause: Clause) -> None:
         clause.recast(ends, "range", **kept)
         clause.take_all("off", "all")
         clause.put(ends, "thing", kind="isovolume")
+        if not clause.has("color", "color_by"):
+            field = reading.block(reading.data(Clause(clause.all("field")))).field
+            clause.put(ends, "color_by", field=field.name)
         clause.do("show")
 
 

@@ -46,7 +46,7 @@ def _add_projections(grammar: Grammar) -> None:
     ):
         rule(
             "map_projection",
-            f"{words} (polar|pole) [stereographic|stereo] | {words} stereographic|stereo"
+            f"{words} (polar|pole) [stereographic|stereo|cap] | {words} stereographic|stereo"
             f" | {pole}polarstereo"
             f" | [polar stereographic [projection]] (over|from | centered on) the {pole} pole",
             projection=f"{pole}_polar_stereographic",
@@ -212,7 +212,7 @@ def _add_facts(grammar: Grammar) -> None:
         cost=0.9,
     )
     phrase("filler", "<has_dates> [the] monthly|daily maps|fields|means &(<end>|as|in)", cost=1.1)
-    phrase("filler", "<on_map> [,] [from] pole to pole")
+    phrase("filler", "<on_map> ([,] [from] pole to pole | cmocean [.] &<colormap>)")
     phrase("filler", "<on_map> [to] [show|see|highlight|reveal] [the] fronts &(<end>|:)", cost=1.5)
 
 

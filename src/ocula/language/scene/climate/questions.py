@@ -3,8 +3,11 @@
 from typing import Any
 
 from ocula.language.grammar import Grammar
+from ocula.language.scene.amounts import Amount
 from ocula.language.scene.climate.whereabouts import GLOBE
 from ocula.language.scene.phrases.numbers import several
+
+_EQUATOR: dict[str, Any] = {"axis": "y", "amounts": (Amount(0, "°"),), "is_coordinate": True}
 
 
 def add_questions(grammar: Grammar) -> None:
@@ -19,6 +22,10 @@ def add_questions(grammar: Grammar) -> None:
         cost=0.5,
     )
     phrase("point", "<on_map> [at|over|above|for|near] <at:a_place>", is_coordinate=True, cost=0.8)
+    at = "[at|in] the [grid] point (of|at|with) <latitude> [,|and] <longitude>"
+    phrase(
+        "point", f"<on_map> {at}", lambda x, y: {"at": (x.number, y.number), "is_coordinate": True}
+    )
     nearest = (
         "[at|for] [the] ([grid] point|cell|box nearest|closest [to]"
         " | nearest|closest [[grid] point|cell|box | gridpoint] to"
@@ -28,6 +35,15 @@ def add_questions(grammar: Grammar) -> None:
     phrase("ask", "<on_map> extract &([a|the] (time series | timeseries | nearest|closest))")
     for end, words in (("max", "warmest|hottest"), ("min", "coldest|coolest")):
         phrase("several", f"<on_map> {words} month|day", _when, end=end, cost=0.8)
+    phrase("extent", "<extent> (and|vs|versus) &([the] <region>)", cost=0.5)
+    phrase("place", "<on_map> equatorial !<region>", cost=0.9, **_EQUATOR)
+    phrase(
+        "layered",
+        "<on_map> (latitudinal | equator to pole) [profile]",
+        cost=0.9,
+        axis="y",
+        is_mean=True,
+    )
     rule("warmer", "warmer|hotter|colder|cooler|higher|lower")
     phrase(
         "several",
@@ -42,7 +58,8 @@ def add_questions(grammar: Grammar) -> None:
     )
     phrase(
         "series",
-        "<has_dates> ((over|through|during) (the year | the <count> years | both years"
+        "<has_dates> ([anywhere] in the record | along [the] time"
+        " | (over|through|during) (the year|seasons | the <count> years | both years"
         " | the record)"
         " | from month to month"
         " | [for|in] all [the] months &<end>)",

@@ -32,12 +32,17 @@ def _read_bare_place(clause: Clause) -> None:
 
 
 def read_profile(clause: Clause, grid: Grid) -> None:
-    """A profile at a point runs down, and one between places or along a parallel is a section."""
+    """A profile at a point runs down, and one between places or along a parallel is a section.
+    A measure along a parallel is of its row of cells."""
     profile, places = clause.peek("profile"), _places(clause)
-    along = [one for one in places.values() if one.text.lower().startswith("along")]
-    if along and not (profile or clause.has("thing")) and grid.shape[2] == 1:
-        clause.put(along[0], "profile")
-        profile = clause.peek("profile")
+    if len(places) == 1 and not (profile or clause.has("thing", "clip", "cut", "crop")):
+        ((axis, line),) = places.items()
+        if clause.has("measure"):
+            at = line["amounts"][0]
+            clause.recast(line, "extent", axis=axis, low=at, high=at, is_coordinate=True)
+        elif grid.shape[2] == 1 and (clause.has("field") or line.text.lower().startswith("along")):
+            clause.put(line, "profile")
+            profile = clause.peek("profile")
     is_upright = len(places) == 2 and grid.shape[2] > 1
     is_level = len(places) == 1 and grid.shape[2] == 1 and not clause.has("axes")
     if profile and (is_upright or is_level or clause.has("route")):

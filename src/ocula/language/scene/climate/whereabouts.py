@@ -41,6 +41,7 @@ def _add_regions(grammar: Grammar) -> None:
     phrase(
         "crop",
         "<on_map> zoom [in|out] (over|on|to) &<extent> | <on_map> subset|select &<extent>"
+        " | <on_map> cut &(the region|box|area)"
         " | <on_map> restricted|limited|confined|cropped|zoomed [in] &([to|on] <extent>)",
         cost=0.5,
     )
@@ -169,6 +170,7 @@ def _add_levels(grammar: Grammar) -> None:
     phrase("extent", "<has_levels> [go] back to the|a map", _level, cost=0.5)
     phrase("filler", "<on_map> at the [sea|ocean] surface", cost=0.95)
     phrase("field", "<on_map> !<has_levels> [sea|ocean] surface <field>")
+    phrase("filler", "<on_map> !<has_levels> of the sea|ocean surface", cost=0.9)
     upper = "[for|in|over|of|to] [the] (upper|top | down to) <high:number> <units:level_unit>"
     phrase("extent", upper, _layer, cost=0.9)
     between = "[from|between] <low:number> [<level_unit>] to|and|- <high:number> <units:level_unit>"

@@ -89,6 +89,7 @@ def _add_years(own: Lexicon, years: list[str], steps: int) -> None:
 
 def _operands(names: Lexicon, words: list[str], fields: tuple[Field, ...]) -> Lexicon:
     own, vectors = Lexicon(), {field.name for field in fields if field.components > 1}
+    _add_components(own, words, fields)
     for at, word in enumerate(words):
         for end, name in names.matches("field_name", words, at):
             said = " ".join(words[at:end])
@@ -112,6 +113,17 @@ def _operands(names: Lexicon, words: list[str], fields: tuple[Field, ...]) -> Le
         own.update("vector", dict.fromkeys(_FLOWS, True))
     own.update("subject", dict.fromkeys(_SUBJECTS.split(), True))
     return own
+
+
+def _add_components(own: Lexicon, words: list[str], fields: tuple[Field, ...]) -> None:
+    """In "du/dy" and "u*v", the letters are the velocity's components."""
+    flow = velocity_of(fields)
+    if not isinstance(flow, str) or {"u", "v", "w"} & {field.name.lower() for field in fields}:
+        return
+    parts = {letter: call(axis, flow) for letter, axis in zip("uvw", _COMPONENTS, strict=True)}
+    own.update("d_operand", {f"d{letter}": part for letter, part in parts.items()})
+    if {"*", "^"} & {*words} and {"v", "w"} & {*words}:
+        own.update("operand", parts)
 
 
 def _of_words(text: str) -> dict[str, object]:

@@ -23,6 +23,7 @@ from ocula.state.derived import (
     Formula,
     Reduce,
     Smooth,
+    call,
     fields_in,
     operands,
 )
@@ -50,6 +51,7 @@ def read_derived(reading: Reading, clause: Clause, is_asked: bool = False) -> No
         clause.taken.append(phrase)
     for owner in filter(None, (clause, clause.exception)):
         owner.phrases[:] = [named(reading, one, clause, is_asked) for one in owner.phrases]
+    _read_half(reading, clause)
     _read_in_context(reading, clause)
     _check_times(reading, clause)
     _read_line(reading, clause)
@@ -113,6 +115,15 @@ def _read_two_times(clause: Clause) -> None:
     is_pair = said and re.fullmatch(r"(?i)(?!between)[^,]* (and|vs\.?|versus) .*", said.text)
     if said and is_pair and clause.has("measure") and not clause.has(*_IN_TIME):
         clause.put(said, "change")
+
+
+def _read_half(reading: Reading, clause: Clause) -> None:
+    """Half the maximum is the maximum of half the field."""
+    if not (half := clause.take("half")):
+        return
+    data = reading.block(reading.data(Clause(clause.take_all("field")))).selection
+    name = _derive(reading, data.source, call("/", data.field, 2))
+    clause.put(half, "field", field=name, component=data.component)
 
 
 def _for_each_channel(reading: Reading, clause: Clause, phrase: Phrase) -> list[Phrase]:

@@ -30,7 +30,7 @@ _OF_SCALARS: dict[Operator, str] = {
 }
 _FUNCTIONS: dict[Operator, str] = {
     "sqrt": "sqrt|√|np.sqrt | square root",
-    "abs": "abs|np.abs | absolute [value]",
+    "abs": "abs|np.abs | absolute (value | !(pressure|temperature|vorticity))",
     "magnitude": "magnitude|mag|norm|modulus | length &(of [the] <vector>)",
     "exp": "exp|exponential",
     "ln": "ln | natural log|logarithm | log &'('",
@@ -177,6 +177,7 @@ def _add_derivatives(grammar: Grammar) -> None:
     )
     add("after", "<op:way> component | [in] <op:axis> <unplaced> [direction]", _change)
     add("after", "&<spinning> (about|around) [the] <op:axis> [axis]", _change)
+    add("after", "&<spinning> in the axial direction", _change, op="z")
     add("factor", "[the] <op:way> component of <of:factor>", _unary)
     add("factor", "[the] <op:way> &(vorticity|<vector>) <of:tight>", _unary)
     grammar.rule("slope", "gradient | [partial] derivative")
@@ -195,6 +196,13 @@ def _add_derivatives(grammar: Grammar) -> None:
         "<of:d_operand> / <axis:d_axis> [of <of:factor>]",
     ):
         add("factor", pattern, lambda axis, of=UNSAID: _unary(f"d/d{axis}", of), cost=-0.05)  # type: ignore[arg-type]
+    add(
+        "factor",
+        "[the] (second [partial] derivative [of <of:factor>] <per_axis>"
+        " | second <axis:axis> derivative [of <of:factor>])",
+        lambda axis, of=UNSAID: _unary(f"d/d{axis}", _unary(f"d/d{axis}", of)),  # type: ignore[arg-type]
+        cost=-0.05,
+    )
     grammar.lexicon.update("d_axis", {d + axis: axis for axis in "xyz" for d in ("d", "∂")})
 
 

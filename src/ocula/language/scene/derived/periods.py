@@ -1,6 +1,7 @@
 """Spans of time, as the parameters of a statistic over them."""
 
 import calendar
+from functools import partial
 
 from ocula.language.grammar import Grammar
 from ocula.language.patterns import Slots
@@ -78,7 +79,11 @@ def add_rules(grammar: Grammar) -> None:
         " | [all] [the] <whole> (<steps>|months|years) | both years | all times"
         " | [the] [whole|entire|full] <record_length> [record|period]",
     )
-    add("during", "(over|across|through|in|for|during|of|along) <always>")
+    add("during", "(over|across|through|in|for|during|of|along | on &all) <always>")
+    add("during", "on &(the year) <period>")
+    for half, months in (("first", (1, 6)), ("second|last", (7, 12))):
+        add("a_season", f"[the] {half} half of the year", partial(_months, *months))
+    add("a_season", "[the] warm|cold|wet|dry|monsoon|hurricane season <gloss>")
     add("during", "(over|across|in|for|during|of | &(from|between)) <period> [only]")
 
 

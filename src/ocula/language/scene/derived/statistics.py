@@ -63,6 +63,7 @@ def _add_times(grammar: Grammar) -> None:
     plain("timely", "climatology | <record_length> <statistic>")
     plain("timely", "<period> (climatology | (time|seasonal|annual|climatological) <statistic>)")
     plain("timely", "<a_season> <statistic> <gloss>")
+    plain("timely", "climatological <season> [<statistic>]")
     plain("timely", "seasonal <statistic> &([of <factor>] <during>)")
     plain("timely", "&<shown> <period> <statistic> | &<drawn> <season> <statistic>")
     plain(
@@ -130,6 +131,12 @@ def _add_times(grammar: Grammar) -> None:
         " [taking|using|with|to] [the|a] <statistic>",
         _ordered,
     )
+    add(
+        "factor",
+        "&<mapped> &<told> [the] [[spatial] pattern of [the]] warming (from|between) <other:period>"
+        " to|and <one:period>",
+        _gap,
+    )
     plain("one_time", "[the] <period> [field|map|values|mean]")
     add("order", "subtract <other:one_time> from <one:one_time>", _gap)
     add(
@@ -193,6 +200,11 @@ def _add_seasons(grammar: Grammar) -> None:
 
 
 def _amplitude(**how: Any) -> Formula | None:
+    first = how.get("first")
+    is_one_date = first is not None and first == how.get("last") and len(str(first)) != 4
+    if is_one_date or len(how.get("months", ())) == 1:
+        # "The range in July" is that of July's values.
+        return None
     low, high = (_reduced(statistic=end, **how) for end in ("min", "max"))
     return high and low and call("-", high, low)
 
@@ -230,7 +242,7 @@ def _add_anomalies(grammar: Grammar) -> None:
     plain("usual", "[the|its] <axial> mean|average | [the|its] mean|average <along>")
     plain(
         "against",
-        "((relative|compared) to | with respect to | from|about|against|vs|wrt) [.] <usual>",
+        "((relative|compared) to | [with] respect to | from|about|against|vs|wrt) [.] <usual>",
     )
     plain("against", "over|in time | ((relative|compared) to | with respect to) [the] <period>")
     plain("odd", "anomaly|anomalies | &<timed> fluctuation|fluctuations")
@@ -252,7 +264,7 @@ def _add_anomalies(grammar: Grammar) -> None:
         _reduced,
         statistic="anomaly",
     )
-    grammar.phrase("baseline", "&(relative|compared|with|against|wrt) <against>", cost=0.9)
+    grammar.phrase("baseline", "&(relative|compared|with|against|wrt|respect) <against>", cost=0.9)
     odd = {"statistic": "anomaly"}
     add("after", "<odd> [<against>]", _reducing, **odd)
     add("factor", "[the|an] <odd> (of|in) <of:factor> [<against>]", _reduced, **odd)
@@ -274,6 +286,7 @@ def _add_anomalies(grammar: Grammar) -> None:
         cost=-0.1,
     )
     add("lastly", "(minus|-|less) <usual>", _reducing, **odd, cost=-0.05)
+    add("order", "&<dated> minus <usual>", _reduced, **odd, cost=0.05)
     add("order", "subtract <usual> [from <of:sum>]", _ordered, **odd, cost=-0.05)
     add(
         "order",

@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 
+from ocula.actions.scene import GetProfile, RemoveLayer, SetStyle
+from ocula.actions.scene.layers import SHELL_OPACITY
 from ocula.analysis.climate.areas import is_mapped
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.places import letter
@@ -21,6 +23,8 @@ _UPRIGHT = re.compile(r"(?i)vertical|meridional|longitudinal")
 def read_idioms(reading: Reading, clause: Clause) -> None:
     _read_direction(clause)
     _read_centerline(reading, clause)
+    _read_another_profile(reading, clause)
+    _read_mesh_style(reading, clause)
     _read_upright(clause)
     _read_normal(clause)
     _read_isolines(reading, clause)
@@ -49,6 +53,32 @@ def _read_centerline(reading: Reading, clause: Clause) -> None:
         axis = AXES[int(np.ptp(reading.block().bounds, axis=0).argmax())]
         reading.draft.note(f"Took the centreline to run along {axis}, the longest side.")
         clause.put(line, "axes", axes=(axis,))
+
+
+def _read_another_profile(reading: Reading, clause: Clause) -> None:
+    """In "a profile along z, Temp and Pres", the second is along the same line."""
+    last = reading.draft.steps[-1].action if reading.draft.steps else None
+    if isinstance(last, GetProfile) and sorted(clause.kinds) == ["field", "profile"]:
+        clause.take("profile")
+        reading.apply(last.but(**{"component": None} | reading.data(clause)))
+
+
+def _read_mesh_style(reading: Reading, clause: Clause) -> None:
+    """A mesh is first shown as a slice in a faint shell, on which no edges could be seen."""
+    shown = reading.scene.shown
+    is_first_look = [layer.kind for layer in shown] == ["surface", "slice"]
+    is_of_edges = clause.kinds == ["style"] and clause.left[0].get("style") in (
+        "edges",
+        "wireframe",
+    )
+    if (
+        is_first_look
+        and is_of_edges
+        and shown[0].opacity == SHELL_OPACITY
+        and not clause.takes_away
+    ):
+        reading.apply(RemoveLayer(layers=(shown[1].id,)))
+        reading.apply(SetStyle(layers=(shown[0].id,), opacity=1))
 
 
 def _read_upright(clause: Clause) -> None:

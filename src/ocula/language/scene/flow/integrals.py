@@ -35,6 +35,9 @@ _IN_EACH_CELL = re.compile(r"mass\b(?! fraction)", re.IGNORECASE)
 def integral(reading: Reading, clause: Clause, data: Parameters) -> Integrate | None:
     """None where the statistics of the samples are what is asked for."""
     block, said = reading.block(data), clause.all("measure")
+    for whole in clause.all("whole") if reading.description.kind == "mesh" else ():
+        # In a scan "the plate" may be one part; a mesh is all plate.
+        clause.recast(whole, "whole")
     names = [name for phrase in said for group in phrase["measures"] for name in group]
     if any(phrase.get("is_total") for phrase in said):
         _read_total(reading, clause, block)

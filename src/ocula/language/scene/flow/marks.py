@@ -96,7 +96,8 @@ def contour_lines(
         data = block.selection
         ends = Integrate(**on, field=data.field, component=data.component, measures=("min", "max"))
         found = ends.apply(reading.scene, reading.workspace).values
-        count = _USUAL_LINES if clause.thing.get("is_plural") else 1
+        is_many = clause.thing.get("is_plural") or clause.thing.text.lower().endswith("plot")
+        count = _USUAL_LINES if is_many else 1
         digits = 3 if found["max"] - found["min"] > 0.3 * abs(found["max"]) else 6
         spaced = inner_series(found["min"], found["max"], count)
         levels = [float(f"{level:.{digits}g}") for level in spaced]

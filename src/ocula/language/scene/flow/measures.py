@@ -33,7 +33,8 @@ def _add_fluxes(grammar: Grammar) -> None:
     _measure(
         grammar,
         "flux",
-        "[<net>] (volume|volumetric) <flow_rate> | [<net>] [<fluid>] (flow rate~ | flowrate)"
+        "<has_vectors> flow &(through [the] top|bottom)"
+        " | [<net>] (volume|volumetric) <flow_rate> | [<net>] [<fluid>] (flow rate~ | flowrate)"
         " | how much is the [<net>] [volume|volumetric] <flow_rate>"
         " | [<net>] !<field> (flux|fluxes|discharge|throughflow)"
         " | <net> [<fluid>] flow|airflow|outflow &<crossing>"
@@ -122,7 +123,12 @@ def _add_extremes(grammar: Grammar) -> None:
         end="max",
         cost=0.8,
     )
+    grammar.phrase("half", "half [of] &(the|its <measure>)", cost=0.9)
     grammar.phrase("filler", "<is_mesh> node &(<end>|and)")
+
+
+def _of_it(**field: Any) -> dict[str, Any]:
+    return several(field=field, it={})
 
 
 def _extreme(field: str, end: str) -> dict[str, Any]:
@@ -131,7 +137,7 @@ def _extreme(field: str, end: str) -> dict[str, Any]:
 
 def _add_histories(grammar: Grammar) -> None:
     plotted = "[,] and [then] plot|graph|chart it|that (over|through|vs|versus|against) [.] time"
-    grammar.phrase("several", plotted, lambda: several(draw={}, series={}), cost=0.8)
+    grammar.phrase("series", plotted, cost=0.8)
     grammar.phrase("series", "history|histories &(<end>|of|at) | time trace|signal", cost=0.95)
     grammar.phrase(
         "between",
@@ -161,6 +167,11 @@ def _add_places(grammar: Grammar) -> None:
     )
     phrase("filler", "(this|that) &(slice|plane|section|cut | cross section)", cost=0.9)
     phrase("filler", "on|over|at|in|through|across the &(<xyz> =)", cost=0.5)
+    for side, share in (("top", 1), ("bottom", 0)):
+        face = {"axis": "z", "amounts": (Amount(share, of="whole"),)}
+        phrase("place", f"<has_vectors> [through] the {side} face|boundary", cost=0.9, **face)
+    phrase("several", "<has_vectors> <field> there &<end>", _of_it, cost=0.9)
+    phrase("layered", "(on|at|in) each|every <axis:xyz> plane|slice|level|station", cost=0.8)
     halfway = {"axis": "z", "amounts": (Amount(0.5, of="whole"),)}
     phrase("place", "[at|through] [the] mid|half height", cost=0.9, **halfway)
     phrase("unknown", "<has_vectors> (sample|probe) &([the] <field> along)", cost=0.5)

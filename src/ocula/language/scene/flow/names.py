@@ -30,7 +30,7 @@ _SOLVED_FOR = {
 """What no formula gives without the material, and the names of the fields that would hold it."""
 _OF_WARPS = re.compile(
     r"warp|deform|displaced?\b|deflect|displacements? (scal|magnif|exagg)"
-    r"|(scal|magnif|exagg|amplif)\w* (up )?the disp|apply the disp",
+    r"|(scal|magnif|exagg|amplif)\w* (up )?the disp|(apply|blow up) the disp",
     re.I,
 )
 
@@ -118,6 +118,7 @@ def add_warp(lexicon: Lexicon, request: str, scene: Scene) -> None:
     if scene.warp or _OF_WARPS.search(request):
         verbs = "scale scaled scaling magnify magnified magnification exaggerate exaggerated"
         verbs += " exaggeration amplify amplified amplification factor"
+        lexicon.add("warp_scale", "blow up", True)
         lexicon.update("warp_scale", dict.fromkeys(verbs.split(), True))
         lexicon.update("warp_times", dict.fromkeys(["x", "times", "fold", "*"], True))
         lexicon.update("warp_before", dict.fromkeys(["original", "initial", "unloaded"], True))

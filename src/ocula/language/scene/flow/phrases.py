@@ -38,6 +38,7 @@ _BEYOND = {
     'integrate along a line; there are "the profile along x" and "the integral over the plane"': (
         "line integral !convolution | <has_vectors> circulation &(on|around|of|<end>)", 0.9,
     ),
+    'draw them by that name; say "streamlines of the vorticity"': ("vortex lines", 0.9),
     "warp by a scalar": ("warp~ [it] by [a] scalar", 0.8),
 }  # fmt: skip
 
@@ -82,15 +83,22 @@ def _add_jargon(grammar: Grammar) -> None:
         style="edges",
         cost=0.95,
     )
-    phrase("style", "<is_mesh> with [the] mesh|elements [shown|on|visible] &<end>", style="edges")
+    phrase(
+        "style",
+        "<is_mesh> (with [the] mesh|elements [shown|on|visible] | turn|switch on the mesh) &<end>",
+        style="edges",
+    )
     phrase("color_by", "paint~|shade~|color~ [it|them] with [the] [local] <field>", cost=0.95)
     phrase("field", "<field:lone_k> &(on|at|in|contours|slice)")
     phrase("style", "<is_mesh> [the] nodes [as points|dots] &<end>", style="points")
+    phrase("filler", "hurricane|gale force", cost=1.5)
     phrase("thing", "fringe plot|plots", kind="outside")
     phrase("unknown", "<has_vectors> tip &<field>", cost=0.5)
     phrase(
         "filler",
-        "<has_vectors> (in plane &<vector_name> | local &<field> | symmetry &(plane <xyz> =)"
+        "<has_vectors> (in plane &<vector_name> | local &<field>"
+        " | (perpendicular|normal) to the axis &(at <xyz> =) | of unstructured dataset|grid"
+        " | (scaled|sized) by [the] magnitude | symmetry &(plane <xyz> =)"
         " | (mass|mole) fraction of &<field> | pattern~ &(in|on|at)"
         " | is the air|fluid|gas|flow moving|flowing &<bounds>"
         " | at <word> height [,] &(<xyz> =) | and show the cells|elements &<end>)",

@@ -14,6 +14,7 @@ def add_phrases(grammar: Grammar) -> None:
         "[on|onto|over] [the|a|its] (warp~|deformed|displaced|deflected) [[the] <body>|it|one]"
         " [<warp_by>]"
         " | (deform|displace) ([the] <body> | it | &<warp_factor>) [<warp_by>]"
+        " | how (it | the <body>) deforms|deflects|bends"
         " | (deform|displace) <warp_by> | &<warp_said> apply the <moves> [to the nodes|<body>]"
         " | [apply|use] [a|the] warp by vector [filter] [on|<warp_by>|<field:vector_name>]"
         " | <warp_scale> [up] (the <moves> | deflections|displacements|deformations)"
@@ -24,6 +25,7 @@ def add_phrases(grammar: Grammar) -> None:
         "warp",
         "(warp~|deformed) [[the] <body>|it] [<warp_by>] (by|to) <factor:number> !<warp_times>"
         " | <warp_scale> [up] the <moves> (by|to) <factor:number> !<warp_times>"
+        " | <warp_scale> [up] the <moves> <warp_factor>"
         " | [<resetting>] [the] (<moves>|deformed) <warp_factor>"
         " | <resetting> [the|a] <warp_factor> | '(' <warp_factor> ')'",
         cost=0.9,

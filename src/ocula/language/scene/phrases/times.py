@@ -17,7 +17,6 @@ def add_phrases(grammar: Grammar) -> None:
     _add_steps(grammar)
     _add_moves(grammar)
     _add_dates(grammar)
-    grammar.phrase("filler", "<has_dates> (in|of) the record|dataset|file &<end>", cost=1.1)
     grammar.phrase("filler", "[at|in|for] (this | the current) <moment>")
     grammar.phrase("time", "[at|to|for|in|on|from] <when> [in time]", cost=0.9)
 
@@ -39,7 +38,11 @@ def _add_steps(grammar: Grammar) -> None:
     )
     rule("when", "month [number] <n:count>", lambda n: {"step": n - 1})
     rule("when", "after <value:number> <hours>")
-    rule("when", "[the] [very] <place:ordinal> <moment>", lambda place: {"step": place - 1})
+    rule(
+        "when",
+        "[the] [very] <place:ordinal> <moment> [<has_dates> in|of <run>]",
+        lambda place: {"step": place - 1},
+    )
     rule(
         "when",
         "[the] (initial|earliest|starting) <moment>|state|condition"
@@ -49,7 +52,7 @@ def _add_steps(grammar: Grammar) -> None:
     rule(
         "when",
         "[the] [very] (last|final|latest|newest|end | most recent) [available] <moment>|state"
-        " | [the] end of <run> | [the] last|final one in|of <run>",
+        " [in|of <run>] | [the] end of <run> | [the] last|final one in|of <run>",
         step=-1,
     )
     rule("when", "[the] (second [to] last | penultimate | next to last) <moment>", step=-2)
