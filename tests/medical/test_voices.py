@@ -33,7 +33,8 @@ SAME = [
      "line from (0,0,27) to (30,40,27), how long is it?"),
     (CT, "neurological convention", "L on the left; flip it so right is right"),
     (CT, "overlay uptake.nii at 40%", "layer uptake.nii above this one at 0.4; "
-     "load uptake.nii as an overlay, opacity 0.4"),
+     "load uptake.nii as an overlay, opacity 0.4; "
+     "fuse uptake.nii with ct.nii at 40% opacity"),
     (CT, "overlay uptake.nii in jet", "uptake.nii on top in jet; "
      "I also have uptake.nii. Overlay it on this one in jet"),
     (STAINS, "slice 2 of GFP", "show GFP, slice 2; look at the GFP channel, on optical section 2"),
@@ -44,6 +45,7 @@ SAME = [
     (STAINS, "MIP of both channels", "DAPI + GFP max projection"),
     (STAINS, "merge DAPI and GFP", "composite of DAPI and GFP"),
     (STAINS, "GFP MIP, display range 0 to 500", "GFP MIP, 0-500"),
+    (STAINS, "slice 2 of GFP, display range 9-90", "slice 2 of GFP, displayed from 9 to 90 counts"),
     (STAINS, "split the channels", "split the channels and show the merge too"),
     (MERGED, "GFP 5-50", "set min and max of GFP to 5 and 50; "
      "black point 5 white point 50 for GFP"),
@@ -146,3 +148,8 @@ def test_otsus_threshold_is_scikit_images(say, folder):  # noqa: F811
 )  # fmt: skip
 def test_what_cannot_be_done_is_not_passed_off(say, start, words):
     assert say(*start).try_(words).status != "done"
+
+
+def test_no_volume_stays_under_the_one_plane_that_was_asked_for(say):
+    draft = say(*STAINS).say("ratio image, DAPI divided by GFP, on the middle plane")
+    assert [(one.kind, one.data.field) for one in draft.state.layers] == [("slice", "DAPI / GFP")]

@@ -42,7 +42,7 @@ def test_each_channel_has_its_own_look_and_all_move_together(stains):
 
 
 def test_another_slice_is_a_composite_too(stains):
-    done(stains, "DAPI in blue, GFP in red", "add an x slice")
+    done(stains, "merge DAPI in blue, GFP in red", "add an x slice")
     assert shown(stains, "axis", "color")[2:] == [("DAPI", "x", "#0000ff"), ("GFP", "x", "#ff0000")]
 
 

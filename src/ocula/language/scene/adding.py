@@ -1,5 +1,6 @@
 """Clauses that put new layers into the scene."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -24,6 +25,7 @@ from ocula.state.layers import Isosurface, Layer, Slice, Volume
 from ocula.state.scene import Scene
 
 _MOST_LEVELS = 50
+_IN_DEPTH = re.compile(r"3[ -]?d|dimension|vol|render|\bvrt?\b|cloud|ray", re.IGNORECASE)
 _READING_SIDES = {"x": "left", "y": "front", "z": "bottom"}
 """From which a radiologist looks at a patient along each axis."""
 _ANY_PICTURE = ("model", "geometry", "rendering", "3d view", "3d rendering", "3d render")
@@ -67,6 +69,8 @@ def add(reading: Reading, clause: Clause, kind: str) -> None:
         window(reading, clause, block, tuple(added))
     if own_band:
         band(reading, own_band, block, tuple(added))
+    if kind == "slice" and block.grid and block.grid.frame == "image":
+        _drop_the_default(reading, clause, block)
     _make_way(reading, clause, before, added)
     reading.focus_on(added)
     reading.kind = kind
@@ -131,6 +135,16 @@ def _meant(kind: str, clause: Clause, block: Block) -> str:
     if has_level or clause.has("numbered", "material"):
         return "isosurface"
     return "labels" if block.is_labels else "outside" if is_mesh else "isosurface"
+
+
+def _drop_the_default(reading: Reading, clause: Clause, block: Block) -> None:
+    """In "take the ratio and show one plane", a stack was drawn whole only for want of a word."""
+    if clause.does == "add" or clause.said("also") or _IN_DEPTH.search(reading.request):
+        return
+    volumes = (one for one in reading.scene.shown if isinstance(one, Volume))
+    gone = [v for v in volumes if reading.is_new(v) and v.data == block.selection and not v.color]
+    if gone and all(one.blend == "composite" for one in gone):
+        reading.apply(actions.RemoveLayer(layers=ids(gone)))
 
 
 def _make_way(reading: Reading, clause: Clause, before: Scene, added: list[int]) -> None:

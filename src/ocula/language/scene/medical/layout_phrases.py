@@ -53,7 +53,10 @@ def _add_sides(grammar: Grammar) -> None:
     ):
         other = "left" if side == "right" else "right"
         rule("convention", f"({words}) [display] [<hanging>]", convention=name)
-        on = "[is|shown|displayed | to be] (on|at) [the] [image|screen|picture|viewer's]"
+        on = (
+            "[is|shown|displayed|goes | to|should|must be|appear] (on|at) [the]"
+            " [image|screen|picture|viewer's]"
+        )
         rule(
             "convention",
             f"[the] [patient's|patient] (left|l [side] {on} {side} | right|r [side] {on} {other})"

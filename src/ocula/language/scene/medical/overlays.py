@@ -49,7 +49,10 @@ def gathered(phrases: list[Phrase], scene: Scene, workspace: Workspace) -> list[
         cut = replace(phrases[named[0]], kind="thing", slots={"kind": "slice"})
         return phrases if is_drawn else [*phrases[: named[0]], cut, *phrases[named[0] :]]
     is_laying = any(_LAYING.match(phrase.text) for phrase in phrases if phrase.kind == "verb")
-    if len(named) != 2 or not is_laying or "over" not in kinds[named[0] : named[1]]:
+    if len(named) != 2 or not is_laying:
+        return phrases
+    are_open = [phrases[at]["source"][0] in scene.sources for at in named]
+    if "over" not in kinds[named[0] : named[1]] and are_open != [False, True]:
         return phrases
     rest = takewhile(lambda p: p.kind not in ("verb", "stop", "annotation"), phrases[named[1] :])
     looks: list[Phrase] = []

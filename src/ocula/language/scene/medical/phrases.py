@@ -72,6 +72,7 @@ def _add_windows(grammar: Grammar) -> None:
         phrase("several", f"({words}) !([<is>|from] <span>)", _widened, sign=sign, cost=0.95)
     phrase("material", "bony|osseous anatomy|structures", name="bone", cost=0.9)
     phrase("material", "cranial vault", name="skull", cost=0.9)
+    phrase("filler", "^ (query|suspected | rule out | r / o) <word> [<word>] &(.|,|:|;)", cost=2)
     phrase("subject", "ct number~ | ncct|cect|nect | hounsfield value~|number~")
     phrase(
         "filler", "[,] (keeping|with the [same|current] | same) window~ [settings] &<end>", cost=1.5

@@ -57,6 +57,7 @@ def add_phrases(grammar: Grammar) -> None:
     phrase("several", "<label_noun> meshes", lambda: several(thing={"kind": "labels"}))
     rule("label_noun", "label|segmentation|nuclear|cell|object")
     rule("label_words", "[unique|distinct] [label] ids | unique labels | instances")
+    phrase("filler", "ratio|ratiometric image &(,|:|<field>)")
     phrase("list_labels", "^ unique labels|ids|values")
     phrase("filler", "focal|optical|confocal &(plane~|slice~) | fluorescence|fluorescent &channel~")
     phrase("several", "<axis:plane> orthogonal|ortho (section|slice|view|plane)", _across)
@@ -124,6 +125,8 @@ def _add_limits(grammar: Grammar) -> None:
         " | (clip|clamp|cap) [the] intensities|display at|to <low:amount> and <high:amount>"
         " | stretch [it] <span>",
     )
+    phrase("color_range", "displayed|windowed|stretched <span>", cost=0.9)
+    rule("amount", "<number:number> (counts|adu|adus | gray levels|values)", Amount)
     rule("limits", "contrast_limits | (display|contrast) settings")
     for end, words in (("low", "lower|bottom"), ("high", "upper|top")):
         phrase("color_range", f"[the] {words} display|contrast limit|bound [<is>] <{end}:amount>")
@@ -153,6 +156,7 @@ def _add_limits(grammar: Grammar) -> None:
 def _add_calibration(grammar: Grammar) -> None:
     rule, phrase = grammar.rule, grammar.phrase
     rule("voxels", "pixdim~")
+    phrase("filler", "calibrate (it | the <subject>) [accordingly] &<pause> | for the record")
     phrase("filler", "[was|were] acquired|imaged|recorded|scanned at|with &<calibration>", cost=0.9)
     phrase("spacing", "in plane [<is>] <n:number> <units:length_unit> &<pause>", _square)
     phrase(
@@ -161,6 +165,7 @@ def _add_calibration(grammar: Grammar) -> None:
         " | <z:number> <units:length_unit> z step~|spacing|interval~",
         cost=0.9,
     )
+    phrase("spacing", "pixels <really> <n:number> <units:length_unit> <flat>", _square, cost=0.9)
     rule("one_pixel", "(1|one|a|each) pixel|px")
     rule(
         "pixel_is",

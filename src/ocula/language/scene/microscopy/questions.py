@@ -73,7 +73,11 @@ def add_questions(grammar: Grammar) -> None:
     phrase("several", "label|instance|id count", _how_many_labels, cost=0.8)
     phrase("several", "rank|sort|order [the] <object> by size|volume", _by_size, cost=0.8)
     phrase("dataset", "[the] label image|map|file <source:dataset>", cost=0.8)
-    phrase("filler", "use &(<dataset> to) | redirect~ to | set &measurements")
+    phrase(
+        "filler",
+        "the detector|camera|sensor [anywhere] | use &(<dataset> to)"
+        " | redirect~ to | set &measurements",
+    )
     phrase("dataset", "<source:dataset> as [the|a|my] mask~|labels|rois|segmentation", cost=0.8)
     phrase(
         "filler",

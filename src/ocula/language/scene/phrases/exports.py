@@ -60,7 +60,12 @@ def add_phrases(grammar: Grammar) -> None:
             needs_verb=True,
             cost=0.9,
         )
-    phrase("verb", "write|dump|download | write|save out", does="show", cost=1.02)
+    phrase(
+        "verb",
+        "write|dump|download | write|save out | send it|this [out|over] &as",
+        does="show",
+        cost=1.02,
+    )
 
 
 def _file(typed: str) -> dict[str, Any] | None:
