@@ -23,6 +23,7 @@ AMPLITUDE = "time maximum of temperature − time minimum of temperature"
         (OCEAN, "May temperature relative to the annual mean", "temperature anomaly", 4),
         (OCEAN, "sea surface temp, Feb '21", "temperature", 1),
         (FLOW, "du/dy on a slice", "d(velocity x)/dy", 0),
+        (FLOW, "slice of pressure|how does it look at t = 1?", "pressure", 4),
         (FLOW, "grad p magnitude", "pressure gradient magnitude", 0),
         (FLOW, "vorticity about the z axis on a slice", "vorticity z", 0),
         (FLOW, "dynamic pressure with rho = 1.2, on a slice", "0.6 × speed^2", 0),

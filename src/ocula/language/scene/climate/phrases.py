@@ -10,7 +10,7 @@ from ocula.language.scene.phrases.numbers import several
 
 _PROJECTIONS = {
     "robinson": "robinson",
-    "mollweide": "mollweide",
+    "mollweide": "[equal area] mollweide",
     "equal_earth": "equal earth | equal area",
     "plate_carree": (
         "plate carree|carrée | platecarree|equirectangular|unprojected | cylindrical equidistant"
@@ -141,7 +141,8 @@ def _add_marks(grammar: Grammar) -> None:
     )
     phrase(
         "color_range",
-        "<on_map> [<limits>] (± | + / - | + - | plus [or] minus | + /) <reach:amount>",
+        "(<on_map> [<limits>] | <limits> [<is>] | [lock|fix|set] the range to) (± | + / - | + -"
+        " | plus [or] minus | + /) <reach:amount>",
         _either_side,
         cost=0.8,
     )
@@ -199,6 +200,10 @@ def _add_facts(grammar: Grammar) -> None:
         "<on_map> ((horizontal | lat [/] lon) resolution|grid | (spatial|geographic) coverage"
         " | (longitude|latitude|lon|lat) range|convention|coverage)",
     )
+    phrase(
+        "describe", "[the] number of <moments> [in the <subject>] &<end>", is_of_flow=True, cost=0.9
+    )
+    phrase("filler", "<has_dates> '(' [it's | it is | it has] [a] <count> day calendar ')'")
     rule("this_file", "it|this | (the|this) <subject>|model|record")
     phrase(
         "describe",
@@ -211,7 +216,12 @@ def _add_facts(grammar: Grammar) -> None:
         is_of_flow=True,
         cost=0.9,
     )
-    phrase("filler", "<has_dates> [the] monthly|daily maps|fields|means &(<end>|as|in)", cost=1.1)
+    phrase(
+        "filler",
+        "<has_dates> [the] (monthly|daily maps|fields|means"
+        " | seasonal|annual cycle &as) &(<end>|as|in)",
+        cost=1.1,
+    )
     phrase("filler", "<on_map> ([,] [from] pole to pole | cmocean [.] &<colormap>)")
     phrase("filler", "<on_map> [to] [show|see|highlight|reveal] [the] fronts &(<end>|:)", cost=1.5)
 

@@ -32,6 +32,7 @@ def add_questions(grammar: Grammar) -> None:
         " | point|location|site|mooring|station|buoy [at])"
     )
     phrase("point", f"<on_map> ({nearest}) <at:a_place>", is_coordinate=True, cost=0.8)
+    phrase("series", "<has_dates> (pull out | extract|get|plot) the record|series &at", cost=0.9)
     phrase("ask", "<on_map> extract &([a|the] (time series | timeseries | nearest|closest))")
     for end, words in (("max", "warmest|hottest"), ("min", "coldest|coolest")):
         phrase("several", f"<on_map> {words} month|day", _when, end=end, cost=0.8)

@@ -63,6 +63,7 @@ def _add_boxes(grammar: Grammar) -> None:
         start = "<on_map> [from|between] [<along>]"
         rule("extent", f"{start} <low:bare> to|and|- <high:{amount}>", _one_side, **told)
         rule("extent", f"{start} <low:{amount}> [to|and|-] <high:bare>", _open_side, **told)
+        rule("extent", f"<on_map> from <low:{amount}> up|down|across to <high:{amount}>", **told)
     told = {"axis": "x", "is_coordinate": True, "cost": -0.06}
     rule("extent", f"{start} <low:easting> [to|and|-] <high:easting>", _short_way, **told)
     rule("extent", "<on_map> (east of <low:easting> | west of <high:easting>)", **told)

@@ -138,6 +138,7 @@ def _of_words(text: str) -> dict[str, object]:
         "spinning": re.search(r"vorticity|curl", text) and not re.search(r"rotat|spin|orbit", text),
         "defining": _DEFINES.search(text),
         "sliced": re.search(r"\b(on|as) an? (\w+ )?(slice|plane|cut)\b", text),
+        "drawing": re.search(r"\b(draw|display|visuali[sz]e)\b", drawn),
         "unsliced": not re.search(r"slice|profile|line|section|cut|clip|plot", text),
     }
 

@@ -178,6 +178,12 @@ def _add_derivatives(grammar: Grammar) -> None:
     add("after", "<op:way> component | [in] <op:axis> <unplaced> [direction]", _change)
     add("after", "&<spinning> (about|around) [the] <op:axis> [axis]", _change)
     add("after", "&<spinning> in the axial direction", _change, op="z")
+    add(
+        "factor",
+        "&<mapped> [the] horizontal|spatial <of:operand> gradient",
+        _unary,
+        op="gradient",
+    )
     add("factor", "[the] <op:way> component of <of:factor>", _unary)
     add("factor", "[the] <op:way> &(vorticity|<vector>) <of:tight>", _unary)
     grammar.rule("slope", "gradient | [partial] derivative")

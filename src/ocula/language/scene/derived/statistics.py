@@ -1,4 +1,4 @@
-"""Means, extremes and anomalies over time or along an axis, as fields.
+"""Means and extremes over time or along an axis, as fields.
 
 "The mean over time" may as well be a curve or a number, so such words are a field only in a
 request that is `pictured`; with a period, it is enough that it is `shown`.
@@ -9,9 +9,10 @@ from typing import Any
 
 from ocula.language.grammar import Grammar
 from ocula.language.patterns import Slots
-from ocula.language.scene.derived import periods
+from ocula.language.scene.derived import anomalies, periods
 from ocula.language.scene.derived.context import COUNTS
-from ocula.language.scene.derived.terms import IT, UNSAID, Change, rule
+from ocula.language.scene.derived.reductions import ordered, reduced, reducing, taken
+from ocula.language.scene.derived.terms import UNSAID, rule
 from ocula.state.derived import Formula, Reduce, call
 
 _STATISTICS = {
@@ -31,24 +32,8 @@ def add_rules(grammar: Grammar) -> None:
         grammar.rule("statistic", words, statistic=statistic)
     grammar.rule("whole", "<n:number>", lambda n: int(n) if n % 1 == 0 and n >= 0 else None)
     grammar.lexicon.update("whole", {word: n for n, word in enumerate(COUNTS, start=1)})
-    for add in (periods.add_rules, _add_times, _add_seasons, _add_anomalies, _add_axes):
+    for add in (periods.add_rules, _add_times, _add_seasons, anomalies.add_rules, _add_axes):
         add(grammar)
-
-
-def _reduced(of: Formula = UNSAID, statistic: str = "mean", **how: Any) -> Formula | None:
-    return None if isinstance(of, float) else _taken(of, statistic, **how)
-
-
-def _taken(of: Formula, statistic: Any = "mean", **how: Any) -> Formula:
-    if statistic == "variance":
-        return call("^", _taken(of, "std", **how), 2)
-    if statistic == "rms":
-        return call("sqrt", _taken(call("^", of, 2), **how))
-    return Reduce(of=of, statistic=statistic, **how)
-
-
-def _reducing(**how: Any) -> Change:
-    return partial(_taken, **how)
 
 
 def _add_times(grammar: Grammar) -> None:
@@ -70,15 +55,15 @@ def _add_times(grammar: Grammar) -> None:
         "timely",
         "<running:whole> (<steps>|month|months|point) (running|moving|rolling) <statistic>",
     )
-    add("factor", "[the|a|an|its] <timely> [field] [[of] <of:factor>] [<during>]", _reduced)
+    add("factor", "[the|a|an|its] <timely> [field] [[of] <of:factor>] [<during>]", reduced)
     grammar.phrase("treatment", "[time] averaged <during>", does="average")
     of_an_area = "[the] time averaged|mean &(global|area|basin|spatial|domain|volume)"
     grammar.phrase("treatment", of_an_area, does="average", cost=0.8)
-    add("after", "<timely> [<during>]", _reducing, cost=0.01)
+    add("after", "<timely> [<during>]", reducing, cost=0.01)
     lead = "[the|a|an|its] [per pixel|voxel|point|cell | pixelwise|pointwise]"
     said = f"{lead} <statistic> [field|map] [[of] <of:factor>]"
-    add("factor", f"&<pictured> {said} <during>", _reduced)
-    add("factor", f"&<shown> {said} !((over|across|through|in|along) <always>) <during>", _reduced)
+    add("factor", f"(&<pictured> | &<mapped> &<drawing>) {said} <during>", reduced)
+    add("factor", f"&<shown> {said} !((over|across|through|in|along) <always>) <during>", reduced)
     tail = "<statistic> [[of] <of:factor>] !(over|in|through time) <during>"
     each = (
         "[seen|reached] [at|for|in] (each|every|per)"
@@ -86,10 +71,10 @@ def _add_times(grammar: Grammar) -> None:
     )
     plain("each", each)
     ever = "(ever (reach~|see~|get~|has) | [reach~|get~] <during>)"
-    add("factor", f"{said} [value] ([reached|seen] <during> [,] {each} | {each} {ever})", _reduced)
+    add("factor", f"{said} [value] ([reached|seen] <during> [,] {each} | {each} {ever})", reduced)
     first = f"{each} [,] [show|plot|map|give|find|take|compute] [me]"
-    add("factor", f"{first} {said} [value] ({ever} | seen <during>)", _reduced)
-    add("factor", f"&<timed> &<mapped> {said} [value] {each}", _reduced, cost=0.01)
+    add("factor", f"{first} {said} [value] ({ever} | seen <during>)", reduced)
+    add("factor", f"&<timed> &<mapped> {said} [value] {each}", reduced, cost=0.01)
     plain("spread", "&(standard|std|stdev|stddev|sd|variability|variance) <statistic>")
     add(
         "factor",
@@ -97,13 +82,13 @@ def _add_times(grammar: Grammar) -> None:
         " | <spread> [of|in] <of:factor>)"
         " <during> | &<timed> [the] [strength of the] (seasonal|monthly|temporal)"
         " &variability <statistic> [[of|in] <of:factor>] [[,] as [the] <spread> [<during>] [,]]",
-        _reduced,
+        reduced,
     )
     add(
         "factor",
         "&<timed> [the] (rms | root mean square) [of] [the]"
         " (<of:atom> fluctuation~ | fluctuation~ [of|in <of:factor>])",
-        _reduced,
+        reduced,
         statistic="std",
         cost=-0.1,
     )
@@ -111,25 +96,25 @@ def _add_times(grammar: Grammar) -> None:
         "factor",
         "[the|a] (running|moving|rolling) <statistic> [of <of:factor>] over|of <running:whole>"
         " <steps>|months",
-        _reduced,
+        reduced,
     )
     add(
         "factor",
         f"[the|a] [linear] [<of:atom>] trend~ [[of|in] <of:factor>] ({each} | &<pictured> map)"
         " | &<pictured> [the|a] [linear] [<of:atom>] trend~ [[of|in] <of:factor>] [<during>]",
-        _reduced,
+        reduced,
         statistic="trend",
     )
     plain("highest_less_lowest", "max|maximum|warmest [month] minus|- min|minimum|coldest [month]")
-    add("lastly", "[,] averaged <during>", _reducing)
-    add("lastly", "[,] summed|accumulated <during>", _reducing, statistic="sum")
-    add("order", "average [&(it|the|this) <of:sum>] <during> | time average <of:sum>", _ordered)
-    add("order", "average &(all | the <whole>) <always>", _ordered)
+    add("lastly", "[,] averaged <during>", reducing)
+    add("lastly", "[,] summed|accumulated <during>", reducing, statistic="sum")
+    add("order", "average [&(it|the|this) <of:sum>] <during> | time average <of:sum>", ordered)
+    add("order", "average &(all | the <whole>) <always>", ordered)
     add(
         "order",
         "(collapse|squash|reduce) [over|along] [the] time [axis|dimension] [,] [by]"
         " [taking|using|with|to] [the|a] <statistic>",
-        _ordered,
+        ordered,
     )
     add(
         "factor",
@@ -149,10 +134,10 @@ def _add_times(grammar: Grammar) -> None:
         "factor",
         "&<mapped> where (does [the] <of:factor> vary | [the] <of:factor> varies"
         " | is [the] <of:factor> most variable) [the] [most] [<during>]",
-        _reduced,
+        reduced,
         statistic="std",
     )
-    add("factor", f"&<drawn> {lead} &(standard|std|stdev|stddev|sd|variability) {tail}", _reduced)
+    add("factor", f"&<drawn> {lead} &(standard|std|stdev|stddev|sd|variability) {tail}", reduced)
     add(
         "factor",
         "[the] (range|amplitude|ptp | peak to peak [amplitude|range]) [of <of:factor>]"
@@ -205,12 +190,8 @@ def _amplitude(**how: Any) -> Formula | None:
     if is_one_date or len(how.get("months", ())) == 1:
         # "The range in July" is that of July's values.
         return None
-    low, high = (_reduced(statistic=end, **how) for end in ("min", "max"))
+    low, high = (reduced(statistic=end, **how) for end in ("min", "max"))
     return high and low and call("-", high, low)
-
-
-def _ordered(of: Formula = IT, **how: Any) -> Formula | None:
-    return _reduced(of, **how)
 
 
 def _gap(one: Slots, other: Slots, of: Formula = UNSAID) -> Formula:
@@ -223,90 +204,6 @@ def _gap(one: Slots, other: Slots, of: Formula = UNSAID) -> Formula:
         for when in (one, other)
     )
     return call("-", *(Reduce(of=of, statistic="mean", **when) for when in (one, other)))
-
-
-def _add_anomalies(grammar: Grammar) -> None:
-    add, plain = partial(rule, grammar), grammar.rule
-    plain(
-        "usual",
-        "[the|its] [time|temporal|annual|yearly|overall | long term] mean|average [<during>]",
-    )
-    plain("usual", "[the] (<period>|<record_length>|record) mean|average|baseline")
-    plain(
-        "usual",
-        "[the|its] [<period>] ([monthly] climatology | [mean] seasonal|annual cycle"
-        " | monthly mean~|average~ | seasonality) [<during>]",
-        by_month=True,
-        cost=-0.01,
-    )
-    plain("usual", "[the|its] <axial> mean|average | [the|its] mean|average <along>")
-    plain(
-        "against",
-        "((relative|compared) to | [with] respect to | from|about|against|vs|wrt) [.] <usual>",
-    )
-    plain("against", "over|in time | ((relative|compared) to | with respect to) [the] <period>")
-    plain("odd", "anomaly|anomalies | &<timed> fluctuation|fluctuations")
-    plain("odd", "monthly|deseasonalized|deseasonalised anomaly|anomalies", by_month=True)
-    plain("odd", "<axial> anomaly|anomalies")
-    plain(
-        "odd", "(deviation~|departure~|difference) &([of <factor>] from [the|its] [<axial>] <ish>)"
-    )
-    plain("odd", "(deviation~|departure~) &((of|in|for) <period> from)")
-    grammar.phrase("baseline", "&(from [the|its] <ish>) <against>", cost=0.9)
-    plain(
-        "ish",
-        "[time|temporal|annual|yearly|monthly | long term"
-        " | <record_length>] mean|average|climatology",
-    )
-    add(
-        "atom",
-        "&<timed> (depart~|deviate~|differ~) &(from [the|its] <ish>) <against>",
-        _reduced,
-        statistic="anomaly",
-    )
-    grammar.phrase("baseline", "&(relative|compared|with|against|wrt|respect) <against>", cost=0.9)
-    odd = {"statistic": "anomaly"}
-    add("after", "<odd> [<against>]", _reducing, **odd)
-    add("factor", "[the|an] <odd> (of|in) <of:factor> [<against>]", _reduced, **odd)
-    add("atom", "&<timed> ssta [<against>]", _reduced, **odd, cost=0.02)
-    add("atom", "&<timed> [its] <odd> [field] [<against>]", _reduced, **odd, cost=0.02)
-    add(
-        "factor",
-        "[the] monthly <of:atom> anomaly|anomalies [<against>]",
-        _reduced,
-        **odd,
-        by_month=True,
-    )
-    add("factor", "[the] deseasonalized|deseasonalised <of:factor>", _reduced, **odd, by_month=True)
-    add("lastly", "&<timed> (relative|compared) to <usual>", _reducing, **odd)
-    add(
-        "factor",
-        "&<timed> [the] standardized|normalized [<of:atom>] anomaly|anomalies",
-        lambda of=UNSAID: call("/", _taken(of, "anomaly"), _taken(of, "std")),
-        cost=-0.1,
-    )
-    add("lastly", "(minus|-|less) <usual>", _reducing, **odd, cost=-0.05)
-    add("order", "&<dated> minus <usual>", _reduced, **odd, cost=0.05)
-    add("order", "subtract <usual> [from <of:sum>]", _ordered, **odd, cost=-0.05)
-    add(
-        "order",
-        "(remove | take out|away|off)"
-        " &([the|its] time|temporal|annual|seasonal|monthly|zonal|mean|climatology) <usual>"
-        " [from <of:sum>] [and show [me] (what's | what is) left]",
-        _ordered,
-        **odd,
-    )
-    add(
-        "order",
-        "!<timed> (subtract|remove) the|its mean|average [from <of:sum>]"
-        " | subtract the|its global|spatial mean|average [from <of:sum>]",
-        _ordered,
-        **odd,
-        over="space",
-        cost=-0.1,
-    )
-    add("order", "deseasonalize|deseasonalise [<of:sum>]", _ordered, **odd, by_month=True)
-    add("order", "(as|to) [an] <odd> [<against>]", _ordered, **odd)
 
 
 def _add_axes(grammar: Grammar) -> None:
@@ -333,27 +230,27 @@ def _add_axes(grammar: Grammar) -> None:
     add(
         "factor",
         "&<solid> [the|a|its] <axial> <summary> !profile [[of] <of:factor>] [section]",
-        _reduced,
+        reduced,
     )
     add(
         "factor",
         "&<solid> [the|a] (<period> | time|annual [mean] [and]) <axial> mean|average"
         " [[of] <of:factor>]",
-        lambda over, of=UNSAID, **when: _taken(_taken(of, over=over), **when),
+        lambda over, of=UNSAID, **when: taken(taken(of, over=over), **when),
     )
     add(
         "factor",
         "&<solid> [the|a] spanwise|streamwise <summary> [[of] <of:factor>] <along>",
-        _reduced,
+        reduced,
     )
-    add("factor", "&<shown> &<solid> [the|a|its] <summary> [[of] <of:factor>] <along>", _reduced)
-    add("lastly", "&<solid> [,] &(averaged|summed|integrated) <summary> <along>", _reducing)
+    add("factor", "&<shown> &<solid> [the|a|its] <summary> [[of] <of:factor>] <along>", reduced)
+    add("lastly", "&<solid> [,] &(averaged|summed|integrated) <summary> <along>", reducing)
     what = "[<of:sum> | [all] the slices|planes|levels]"
     for statistic, verb in (("mean", "average"), ("sum", "sum"), ("integral", "integrate")):
-        add("order", f"&<solid> {verb} {what} <along>", _ordered, statistic=statistic)
+        add("order", f"&<solid> {verb} {what} <along>", ordered, statistic=statistic)
     add(
         "order",
         "(collapse|squash|flatten) [<of:sum>] <dimension> [,] [by] [taking|using|with] [the|a]"
         " <summary>",
-        _ordered,
+        ordered,
     )

@@ -92,6 +92,8 @@ def _add_jargon(grammar: Grammar) -> None:
     phrase("field", "<field:lone_k> &(on|at|in|contours|slice)")
     phrase("style", "<is_mesh> [the] nodes [as points|dots] &<end>", style="points")
     phrase("filler", "hurricane|gale force", cost=1.5)
+    phrase("filler", "(instead of | rather than) the|this|an|a instantaneous [snapshot|field|one]")
+    phrase("field", "blood|air|gas|fluid|water <field:vector_name>", cost=0.99)
     phrase("thing", "fringe plot|plots", kind="outside")
     phrase("unknown", "<has_vectors> tip &<field>", cost=0.5)
     phrase(

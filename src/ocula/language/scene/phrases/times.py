@@ -9,7 +9,7 @@ from ocula.language.grammar import Grammar
 
 def add_phrases(grammar: Grammar) -> None:
     grammar.lexicon.update("step", dict.fromkeys(SetTime.words, True))
-    grammar.rule("moment", "<step> | time|month|hour|output|dump|instant")
+    grammar.rule("moment", "<step> | time|month|hour|output|dump|instant | output time")
     grammar.rule(
         "moments",
         "[time] steps|step | timesteps|timestep|frames|frame|months|month|snapshots|timepoints",
@@ -19,6 +19,12 @@ def add_phrases(grammar: Grammar) -> None:
     _add_dates(grammar)
     grammar.phrase("filler", "[at|in|for] (this | the current) <moment>")
     grammar.phrase("time", "[at|to|for|in|on|from] <when> [in time]", cost=0.9)
+    grammar.phrase(
+        "time",
+        "how do|does|did (it|they|things | the <thing:material>|<thing:whole>) look [at|in|by]"
+        " <when:when>",
+        lambda when, **_: when,
+    )
 
 
 def _add_steps(grammar: Grammar) -> None:
@@ -117,9 +123,11 @@ def _add_dates(grammar: Grammar) -> None:
     )
     rule(
         "when",
-        "<has_dates> <month:month> ''' <year:count>",
+        "<has_dates> <month:month> (''' <year:count> | <year:short_year>)",
         lambda month, year: _date(year + (2000 if year < 50 else 1900), month),
     )
+    # With its zero, "Dec 02" is more often a year than a day.
+    grammar.lexicon.update("short_year", {f"0{n}": n for n in range(10)})
     rule("day", "<n:count> [st|nd|rd|th] | <n:ordinal>", lambda n: n if 0 < n < 40 else None)
     rule(
         "when",
