@@ -42,6 +42,10 @@ _FORMS = {
     # What is kept of the clause is `x`.
     "purpose": (
         "for <occasion> [with|of|on|against|in <text>] [&<need> <x:text>]",
+        "<x:text> would|might|should|will help|let me|us [to] <word> <text>",
+        "<x:text> is|are what i|we [usually|always|normally] use for <text>",
+        "<i> want|need|like [to get] a|an [<word>] idea|sense|feel of|for <text>",
+        "before <word> anything [else] | (am i | are we) <text> &<leads>",
         "for [<word>] <word> purposes|reasons <x:text>",
         "(following|after|per) <word> et al | being (colorblind | color blind) | as a control",
         "<x:text> for <occasion> [with|against <text>]",
@@ -73,6 +77,7 @@ _FORMS = {
         "(since | owing|due to | as &<statement>) <text> &<leads>",
         "[<x:text>] as &(it|i|we|they) <statement> | as &<person> <statement>",
         "not this|that|these|those [<word>] &<leads>",
+        "<word> [<word>] [<word>] get~ lost|drowned|swamped [in <text>]",
         "(ew|eww|yuck|eek | too much|many|little) <word> &<leads>",
         "<word> [<word>] [<word>] (matters|counts [a lot | most] here"
         " | (isnt|isn't|arent|aren't | is|are not) helping|working|useful|helpful)",
@@ -217,13 +222,15 @@ def _is_needed(words: str, aside: list[Phrase], rest: list[Phrase]) -> bool:
     if _DUTY.search(words) and ("field" not in kinds or kinds & _LAYERS):
         # "The flow should be steady" is about the data, and "it should glow" about the picture.
         return True
-    narrows = "material" in kinds or re.match(r"(?i)which|to (remove|drop|skip|omit)", words)
+    is_bounded = any(re.search(r"\d", one.text) for one in rest)
+    narrows = bool(re.match(r"(?i)which|to (remove|drop|skip|omit)", words))
+    narrows = narrows or ("material" in kinds and not is_bounded)
     if narrows and _kinds(rest) & SCOPED - {"zoom"}:
         return True
     if SCOPE.search(words.lower()) and _kinds(rest) & SCOPED:
         return True
     if words.lower().startswith("where"):
-        return not any(re.search(r"\d", one.text) for one in rest)
+        return not is_bounded
     names_a_goal = "axes" in kinds or (_SEES.search(words) and kinds & {"material", "unknown"})
     return bool(names_a_goal) and _is_open_ended(rest)
 

@@ -150,6 +150,7 @@ _FRAMES = {
     # Plainer words for the same.
     "use {x}": ("(employ|utilize|adopt | opt for | resort to | make use of | stick to) <x:text>",),
     "compute {x}": ("(evaluate|determine|derive|estimate | work|figure out) <x:text>",),
+    "set {x}": ("lock|pin|freeze &(the [<word>] range|limits|scale to|at) <x:text>",),
     "put {x}": ("throw|chuck|whack|plonk|plop|shove|slap|bung <x:text>",),
     "go {x}": ("(proceed|head|flick|zip | move|carry on | fast forward) &to <x:text>",),
     "remove {x}": ("(dispense with | do without | yeet|nix) <x:text>",),
