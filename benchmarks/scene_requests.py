@@ -85,7 +85,8 @@ def facts_of(scene, workspace):
     facts |= {name: getattr(scene.annotations, name) for name in SWITCHES}
     facts |= {"pixels": list(scene.page.pixels), "dpi": scene.page.dpi, "clips": len(scene.clips)}
     facts |= {"zoom": scene.camera.zoom, "projection": scene.camera.projection}
-    facts |= {"convention": scene.convention or "radiological", "sides": scene.annotations.sides}
+    has_sides = scene.annotations.sides is not False
+    facts |= {"convention": scene.convention or "radiological", "sides": has_sides}
     facts |= {"rulers": len(scene.annotations.rulers), "tiled": scene.is_tiled}
     facts |= {"warp": scene.warp and scene.warp.factor, "filled": scene.map.filled}
     facts["layers"] = [layer_facts(layer, scene, workspace) for layer in scene.shown]
