@@ -93,6 +93,11 @@ def test_a_plot_is_joined_by_a_volume_beside_it(folder):
     assert contents(draft.state) == ["scatter", "slice"]
 
 
+def test_what_is_added_to_the_figure_need_not_be_a_panel(folder):
+    draft = read(folder / "blobs.vti", "slice", "add a scale bar to the figure")
+    assert draft.status == "done" and draft.state.annotations.scalebar
+
+
 def test_words_for_one_panel_change_no_other(folder):
     both = "(a) isosurface at 0.5 in blue (b) isosurface at 0.3 in blue"
     figure = read(folder / "blobs.vti", both, "in panel A, make it red").state

@@ -1,9 +1,7 @@
 """Requests for a figure whose lettered panels are pictures of scenes as well as plots."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -13,8 +11,8 @@ from ocula.engine.draft import Draft, Unclear
 from ocula.engine.switching import latest_table, scene_of
 from ocula.engine.timeline import Timeline
 from ocula.language import results
-from ocula.language.common import base_grammar
-from ocula.language.grammar import Grammar, Phrase
+from ocula.language.grammar import Phrase
+from ocula.language.panel_words import PREFACE, Part, parts_of, trimmed
 from ocula.sources import address_of
 from ocula.sources.names import DATA_SUFFIXES, suffix_of
 from ocula.sources.tables.samples import TABLE_SAMPLES
@@ -23,7 +21,6 @@ from ocula.state.scene import Scene
 Interpreter = Callable[[str, Draft], None]
 
 _CUE = re.compile(r"(?i)\bpanel\b|\([a-l]\)|\b(?:the|a new) figure\b")
-_JOINTS = r"(?:[\s,;:.!=]|\b(?:and|then|also|now|please|thanks|ok|okay)\b)"
 _VERB = r"(?:(?:can you|could you|let's|i want|i'd like) )?(?:add|put|use|keep|make|place|insert)"
 _VIEW = r"(?:3-?d )?(?:view|scene|render(?:ing)?|picture|image|volume|scan|map)|3-?d"
 _SCENE = re.compile(rf"(?i)(?:th(?:e|is|at)|my) (?:current |same )?(?:{_VIEW})")
@@ -34,34 +31,25 @@ _STUDY = re.compile(
     rf"(?i)(?:the (?:{_VIEW}|plot|figure) (?:of|from|in) )?(?:the )?study ([0-9a-f]{{4,8}})"
 )
 _FILE = re.compile(r"(?i)(?:\b(?:from|of|in) )?(sample:\w+|[\w~./-]+\.\w+)")
-_PREFACE = re.compile(
-    r"(?i)(?:(?:make|create|build|assemble|compose|draw|give me|i need|i want) )?an? "
-    r"(?:new )?(?:\w+[ -]panel |multi-?panel |composite )?figure(?: for (?:the|my|our) paper)?"
-    r"(?: with| of| showing)?"
-)
 _KEEPS = re.compile(r"(?i)\b(?:same|add|also|too|over it|on top)\b")
-
-
-@dataclass(frozen=True)
-class _Part:
-    words: str
-    marker: Phrase | None = None
-    """None for words that are about no one panel."""
-    text: str = ""
 
 
 def interpret(request: str, draft: Draft, rest_of: Interpreter) -> None:
     """A figure of plots alone is left to its own interpreter."""
-    parts = list(_parts(request)) if _CUE.search(request) else []
+    parts = list(parts_of(request)) if _CUE.search(request) else []
     marked = [part for part in parts if part.marker]
     is_mixed = scene_of(draft.state) or draft.state.pictures
-    if _is_a_purpose(marked, draft):
+    if _is_a_purpose(marked, draft) or any(map(_adds_a_mark, marked)):
         return rest_of(request, draft)
     if not marked or not (is_mixed or any(_is_foreign(part.words) for part in marked)):
         return rest_of(request, draft)
+    is_of_plots = not (isinstance(draft.state, Scene) or draft.state.pictures)
+    is_of_plots = is_of_plots and not any(_is_reference(part.words) for part in marked)
+    if is_of_plots and (trial := _tried(draft, request, results.own_words)):
+        return draft.adopt(trial)
     is_new = len(marked) > 1 and marked[0].text.lower().startswith("(a)")
     for at, part in enumerate(parts):
-        if not part.marker and _PREFACE.fullmatch(part.words):
+        if not part.marker and PREFACE.fullmatch(part.words):
             is_new = marked[0].marker is not None and marked[0].marker.get("letter") == "A"
         elif not part.marker:
             rest_of(part.words, draft)
@@ -74,69 +62,24 @@ def interpret(request: str, draft: Draft, rest_of: Interpreter) -> None:
     return None
 
 
-def _is_a_purpose(marked: list[_Part], draft: Draft) -> bool:
+def _is_a_purpose(marked: list[Part], draft: Draft) -> bool:
     """With no figure yet, "for panel B" only says what the picture is for."""
     if len(marked) != 1 or not marked[0].marker or not isinstance(draft.state, Scene):
         return False
     return marked[0].marker.text.lower().startswith("for panel") and not draft.host
 
 
-@cache
-def _markers() -> Grammar:
-    grammar = base_grammar()
-    grammar.lexicon.update("letter", {one.lower(): one for one in ascii_uppercase[:12]})
-    grammar.rule("named", "[the] [new] panel|subplot ['('] <letter:letter> [')']")
-    grammar.rule(
-        "named", "the <n:ordinal> panel", lambda n: {"letter": ascii_uppercase[n % 27 - 1]}
-    )
-    grammar.rule(
-        "fresh", "(a [new] | another | the next | one more) panel [<letter:letter> &<link>]"
-    )
-    grammar.rule("fresh", "a panel <letter:letter>")
-    grammar.rule("link", "with|of|showing|for|:|$")
-    phrase = grammar.phrase
-    phrase("after", "as <named>|<fresh> of a new figure | (as|in|to) a new figure", new_figure=True)
-    phrase("after", "as <named>|<fresh> [(of|in|to) the figure]", adds=True)
-    phrase("after", "(to|into) the figure [as <named>|<fresh>] | (in|into) <fresh>", adds=True)
-    phrase("after", "(<named>|<fresh>) &($|,|;|.|and|then)", cost=1.1)
-    phrase("after", "(in|into|on|of|for|from|to) <named> &($|,|;|.|and|then)", cost=1.05)
-    phrase("before", "[add|make|start] <fresh> [<link>] | add <named> [<link>]", adds=True)
-    phrase("before", "replace <named> with|by", replaces=True)
-    phrase("before", "^ (in|on|for) <named>", cost=0.9)
-    phrase("before", "[in|on|for] <named> [shows|is|with|showing | should show|be]", cost=1.15)
-    phrase("before", "'(' <letter:letter> ')' !($|,|;|.)")
-    return grammar
+def _adds_a_mark(part: Part) -> bool:
+    """ "Add a scale bar to the figure" asks for no panel."""
+    assert part.marker
+    return not (re.search(r"(?i)panel|new|\(", part.marker.text) or _is_reference(part.words))
 
 
-def _parts(request: str) -> Iterator[_Part]:
-    """A panel is named before its words, or after them."""
-    markers = [one for one in _markers().parse(request) if one.kind != "unknown"]
-    if [one.text[0] for one in markers] == ["("]:
-        return
-    start = 0
-    for marker, following in zip(markers, [*markers[1:], None], strict=False):
-        leads = not _trimmed(request[start : marker.start]) and request[marker.end :][:1] == ","
-        if marker.kind == "after" and not leads:
-            before = re.split(r"(?i)(?:;|\.(?= )|\bthen\b)", request[start : marker.start])
-            *others, words = [own for own in map(_trimmed, before) if own] or [""]
-            if preface := _PREFACE.match(words):
-                others, words = [*others, preface[0]], _trimmed(words[preface.end() :])
-            yield from map(_Part, others)
-            yield _Part(words, marker, f"{words} {marker.text}".strip())
-            start = marker.end
-            continue
-        yield from map(_Part, filter(None, [_trimmed(request[start : marker.start])]))
-        start = following.start if following else len(request)
-        if following and following.kind == "after":
-            joints = [*re.finditer(r"(?i)[,;.] | and ", request[marker.end : start])]
-            start = marker.end + joints[-1].start() if joints else start
-        text = _trimmed(request[marker.start : start])
-        yield _Part(_trimmed(request[marker.end : start]), marker, text)
-    yield from map(_Part, filter(None, [_trimmed(request[start:])]))
-
-
-def _trimmed(text: str) -> str:
-    return re.sub(rf"(?i)^{_JOINTS}+|{_JOINTS}+$", "", text)
+def _is_reference(words: str) -> bool:
+    """To a picture or a plot that is there already, or to other data."""
+    subject = _subject(words)
+    known = (pattern.fullmatch(subject) for pattern in (_THIS, _SCENE, _CHART))
+    return bool(subject and any(known)) or _is_foreign(words)
 
 
 def _subject(words: str) -> str:
@@ -156,7 +99,7 @@ def _is_foreign(words: str) -> bool:
     return bool(_STUDY.fullmatch(_subject(words)) or _dataset(words))
 
 
-def _carry_out(part: _Part, draft: Draft, rest_of: Interpreter, is_new: bool) -> bool:
+def _carry_out(part: Part, draft: Draft, rest_of: Interpreter, is_new: bool) -> bool:
     assert part.marker
     marker, subject = part.marker, _subject(part.words)
     given = {"letter": marker.get("letter"), "replace": marker.get("replaces")}
@@ -228,7 +171,7 @@ def _whole(draft: Draft, words: str, interpreter: Interpreter) -> Draft:
     return trial
 
 
-def _change(part: _Part, draft: Draft, rest_of: Interpreter) -> None:
+def _change(part: Part, draft: Draft, rest_of: Interpreter) -> None:
     """Words for a panel that is there: the figure takes its title and place, the scene the rest."""
     assert part.marker
     letter = part.marker["letter"]
@@ -254,7 +197,7 @@ def _add_dataset(
     beside = (draft.workspace.folder or Path()) / dataset[1]
     source = address_of(str(beside) if beside.exists() else dataset[1])
     scene = OpenDataset(source=source).apply(Scene(), draft.workspace).state
-    rest = _trimmed(words.replace(dataset[0], "")) or "show it"
+    rest = trimmed(words.replace(dataset[0], "")) or "show it"
     _add_apart(scene, rest, place, draft, rest_of)
 
 
