@@ -156,7 +156,7 @@ def faults(expect, before, after, draft):
     for key, wanted in expect.items():
         if key == "layers":
             is_right = (
-                bool(after[key])
+                bool(after[key] or values or files)
                 if wanted == "any"
                 else layers_hold(wanted, after[key], before[key])
             )

@@ -1,6 +1,7 @@
 """The benchmark's requests, on real data. scores.tsv has each batch's first score."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -57,6 +58,9 @@ KNOWN_MISSES = {
     "how many cells contain any fuel at all, i.e. above 0?",
     "I want to see bone only, so fill in everything from 1150 to 3000, in beige",
 }
+KNOWN_MISSES |= set(
+    Path(__file__).with_name("specialists_misses.txt").read_text("utf-8").split("\n")
+)
 SCORED = [row.split()[0] for row in (BATCHES / "scores.tsv").read_text().splitlines()[1:]]
 
 

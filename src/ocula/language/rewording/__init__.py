@@ -16,7 +16,9 @@ def interpret(request: str, draft: Draft, read: Callable[[str, Draft], None]) ->
     start = draft.copy()
     read(request, draft)
     is_whole = (draft.unused, draft.objections) == (start.unused, start.objections)
-    if is_whole or not (isinstance(start.state, Scene) and start.state.data):
+    # A sum that was refused, as for its units, is not a list of two things.
+    is_refused_sum = draft.is_understood and " + " in request
+    if is_whole or is_refused_sum or not (isinstance(start.state, Scene) and start.state.data):
         return
     from ocula.language.rewording.trials import second_reading
 

@@ -39,6 +39,8 @@ def new_kind(reading: Reading, clause: Clause) -> str:
     if "isovalue" in clause.attributes and (clause.has("values") or clause.said("a")):
         is_first = all(one.kind not in ("isosurface", "isovolume") for one in reading.drawn.layers)
         return "isosurface" if is_first or clause.does == "add" else ""
+    if not reading.drawn.layers and clause.has("field") and _is_plane(reading, clause, kinds):
+        return "slice"
     if clause.attributes or clause.has("named", "colored", "rank", "depth"):
         return ""
     if _is_region(reading, clause, kinds):

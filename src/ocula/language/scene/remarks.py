@@ -81,7 +81,7 @@ def _is_remark(stretch: Stretch) -> bool:
         return True
     if kinds & {"title", "name", "unchanged", "question"} or kinds <= NO_REQUEST:
         return False
-    if re.search(r"\b(is|are|have|in|called|named) \S+\.[a-z]\w+$", words):
+    if re.search(r"\b(is|are|have|in|on|called|named) \S+\.[a-z]\w+$", words):
         # It brings in a file, which the rest then calls "it".
         return False
     is_painted = "color" in kinds and re.search(r"\b(is|are) (the )?\w+ in \w+$", words)

@@ -92,6 +92,13 @@ def _is_of_title(reading: Reading) -> bool:
 
 def _read_wholes(reading: Reading, clause: Clause) -> None:
     """In "volume render the tree" it is all the data; in "show the brain" it may be only a part."""
+    is_turned = any(command.kind in ("view", "rotate") for command in clause.commands)
+    is_turned &= clause.does in ("change", "move") and bool(reading.drawn.shown)
+    if is_turned and clause.kinds == ["material"]:
+        # "Turn the skull to a lateral view" is of what is drawn, by whatever name.
+        clause.recast(clause.all("material")[0], "subject")
+    if clause.kinds.count("material") == 1 and clause.has("window") and not clause.verb:
+        clause.take("material")
     kind = clause.thing.get("kind")
     is_outlined = kind in ("isosurface", "surface", "labels") and not clause.has("values")
     is_of_all = bool(clause.commands) or clause.has(

@@ -12,7 +12,8 @@ def add_rules(grammar: Grammar) -> None:
     add, plain = partial(rule, grammar), grammar.rule
     plain(
         "usual",
-        "[the|its] [time|temporal|annual|yearly|overall | long term] mean|average [<during>]",
+        "[the|its] [time|temporal|overall | long term] mean|average [<during>]"
+        " | [the|its] annual|yearly mean|average [!(for|in|of <month>) <during>]",
     )
     plain("usual", "[the] (<period>|<record_length>|record) mean|average|baseline")
     plain(

@@ -30,7 +30,8 @@ def _add_sides(grammar: Grammar) -> None:
     rule("letters", "<letter> / <letter> {[,|and|/] <letter> / <letter>} | l|r and|, l|r")
     phrase(
         "annotation",
-        "<letters> [side] (marker~|labels|letters|annotations|indicators|tags | &<pause>)"
+        "<letters> [side] (marker~|labels|labeled|marked|letters|annotations|indicators|tags"
+        " | &<pause> | on the <picture>)"
         " | laterality | anatomical directions|sides"
         " | (left and right | side) indicators|annotations"
         " | (mark|label|indicate) [the] [patient's] (left [and|/] right | right [and|/] left"

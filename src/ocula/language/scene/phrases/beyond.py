@@ -16,6 +16,7 @@ _BEYOND = {
     "segment or register data": (
         "watershed|register~|registration|align~|morph~|erode|dilate | skull strip~"
     ),
+    "warp by one component of a vector": "warp~ [it] by [the] x|y|z displacement~|component",
     "compute curvatures or spectra": "curvature|fft",
     'follow that; say it as in "the gradient of pressure" or "the anomaly from the 2001 mean"': (
         "gradient~|anomaly|anomalies|subtract~|normalize~ | zonal|annual|seasonal mean~|average~"

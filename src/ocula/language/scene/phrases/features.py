@@ -86,6 +86,7 @@ def _add_pieces(grammar: Grammar) -> None:
     rule("rid", "<drop> | ignore|ignoring|exclude|excluding|minus|discard|delete|removing|except")
     rule("rid", "clean up|out|away | filter out | throw away|out")
     phrase("pieces", "[but] <rid> [all] [the|its|those|these|any] <specks>", specks=False, cost=0.8)
+    phrase("filler", "despeckle [it] &('('|,|with|using [a] median)", cost=0.5)
     phrase("pieces", "despeckle [it] | [the] <specks> removed|gone", specks=False, cost=0.8)
     phrase("pieces", "[but] <rid> [the|its] <without:ranks>", cost=0.8)
     phrase(

@@ -160,6 +160,7 @@ def _add_things(grammar: Grammar) -> None:
         "one's | one !(<unit>|step~|more | {<axis>|<color>|<field>|<clear>} <noun>)",
         kind="same",
     )
+    phrase("color", "as [a] [solid] <+colors:color> line|lines", cost=0.9)
     phrase("thing", "ones", kind="same", is_plural=True)
     phrase("thing", "cuts", kind="slice", is_plural=True, cost=1.01)
     phrase("thing", "views", kind="slice", is_plural=True, cost=1.01)

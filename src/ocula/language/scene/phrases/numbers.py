@@ -101,6 +101,7 @@ def _add_amounts(grammar: Grammar) -> None:
     )
     phrase("values", "at|@ [<valued>] <+amounts:level>", by=False, cost=1.05)
     phrase("values", "[back] to [<valued>] <+amounts:level>", by=False, to=True, cost=1.05)
+    phrase("values", "=|equals <+amounts:level> &<things>", by=False, cost=1.05)
     phrase("values", "by <+amounts:amount>", by=True, cost=1.05)
     phrase(
         "values",

@@ -139,6 +139,7 @@ _TALK = (
     "(cloudy|foggy|hazy|misty|smoky) style|look | effect &<end>",
     "[make|create|prepare|produce] a <picture> of this|the|my <whole>|<subject> [<subject>]"
     " &(with|showing)",
+    "(instead of | rather than) (pixels | what (it has | they have) now)",
     "sort of | (high|good|best|top) quality",
     "any (way|chance) [to|of] | (start|begin) [off|out] (with|by)"
     " | how (would|does|will) (it|this|that) look | equal | at the level of",
