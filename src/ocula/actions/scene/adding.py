@@ -59,6 +59,9 @@ class AddLayer(Styling, OnData):
         if len(after.layers) > MOST_LAYERS:
             raise Refusal(f"A scene can have {MOST_LAYERS} layers; remove some first.")
         said = f"{'Added' if is_new else 'Showed'} {what}{', ' * bool(says)}{listing(says)}."
+        description = workspace.describe(scene, data.source)
+        if self.time is not None and len(description.times) > 1:
+            said += f" It is at time step {data.time} ({description.time_label(data.time)})."
         if stand_ins := [layer for layer in scene.layers if layer.id in scene.stand_ins]:
             said += f" It takes the place of {titles(stand_ins)}."
         return Outcome(after, said)

@@ -91,5 +91,6 @@ def counts_voxels(amounts: dict[Axis, list[Amount]], block: Block, is_coordinate
     are_positions = all(low[axis] <= one.number <= high[axis] for axis, one in given)
     if are_indices != are_positions:
         return are_indices
-    is_stack = not (any(grid.units) or grid.coordinates or max(map(abs, grid.origin)) > 1)
+    is_placed = min(grid.origin) < 0 or max(grid.origin) > 1 or min(grid.spacing) < 0.5
+    is_stack = not (any(grid.units) or grid.coordinates or is_placed)
     return is_stack or not is_coordinate

@@ -6,17 +6,18 @@ from typing import Any
 from ocula.language.grammar import Phrase
 
 COMMANDS = frozenset({
-    "title", "background", "size", "reshape", "caption", "undo", "redo", "view", "rotate", "zoom", "up",
-    "projection", "camera", "reset_camera", "annotate", "exaggerate", "spacing", "units", "uncrop",
-    "restore", "taller", "map",
-    "unclip", "flip_clip", "reset", "list_datasets", "list_layers", "topic", "tint_background",
-    "contents", "materials", "boundaries", "similarity", "why", "pieces", "warp", "list_blocks", "convention", "tile",
+    "title", "background", "size", "reshape", "caption", "undo", "redo", "view", "rotate", "zoom",
+    "up", "projection", "camera", "reset_camera", "annotate", "exaggerate", "spacing", "units",
+    "uncrop", "restore", "taller", "map", "unclip", "flip_clip", "reset", "list_datasets",
+    "list_layers", "topic", "tint_background", "contents", "materials", "boundaries", "similarity",
+    "why", "pieces", "warp", "list_blocks", "convention", "tile",
 })  # fmt: skip
 """Whole in themselves, wherever they stand."""
 HEADS = frozenset({
     "thing", "labels", "named", "colored", "material", "annotation", "crop", "clip", "cut",
     "histogram", "profile", "measure", "describe", "list_labels", "turntable", "animate",
-    "plane_view", "dataset", "all", "rest", "it", "channels", "outlines", "blocks", "ruler", "rulers",
+    "plane_view", "dataset", "all", "rest", "it", "channels", "outlines", "blocks", "ruler",
+    "rulers",
 })  # fmt: skip
 """What a clause can be about."""
 _FREE = {"the", "a", "subject", "over", "also", "again", "degree", "verb", "it", "instead"}

@@ -23,6 +23,7 @@ def read_map(reading: Reading, clause: Clause) -> None:
     if clause.has("dataset") or not (grid := extents.grid_of(reading, clause)):
         return
     read_again(reading, clause, grid)
+    _read_mean_section(reading, clause, grid)
     _read_turns(reading, clause, grid)
     _read_mask(reading, clause)
     for clip in (one for one in clause.all("clip") if one.get("is_kept") and clause.has("extent")):
@@ -54,6 +55,14 @@ def read_map(reading: Reading, clause: Clause) -> None:
     contours.read_filled(reading, clause)
     contours.read_overlay(reading, clause, grid)
     contours.read_contours(reading, clause)
+
+
+def _read_mean_section(reading: Reading, clause: Clause, grid: Grid) -> None:
+    """A "zonal mean section" is of all the levels, though one was chosen before."""
+    region = reading.scene.chosen.region
+    is_one_level = region and region[2][1] - region[2][0] == 1 < grid.shape[2]
+    if is_one_level and any(one.text.lower().endswith("section") for one in clause.all("field")):
+        reading.apply(actions.Crop())
 
 
 def _read_turns(reading: Reading, clause: Clause, grid: Grid) -> None:

@@ -180,6 +180,7 @@ def _add_times(grammar: Grammar) -> None:
         "<in_time> | (per|each|every) <moment>"
         " | (vs|versus|against|with | as a function of) [.] time"
         " | time (series|course|history|evolution|averaged) | timeseries|ever|monthly|temporal"
+        " | over|across|for|in|of|throughout the whole|entire|full|complete record|period"
         " | during|throughout <period> | at any <moment> | all time | time &(mean|average)",
         cost=0.9,
     )
