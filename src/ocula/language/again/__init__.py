@@ -17,6 +17,8 @@ _CUE = re.compile(
     r"|(?:do|run|make|use|render) (?:this|that|it)|like this|now do)\b",
     re.IGNORECASE,
 )
+_OF_RUNS = re.compile(r"\bruns?\W*$", re.IGNORECASE)
+"""Where runs have been chosen, the same for them is an ensemble's small multiples."""
 _MOST_CLAUSES = 20
 _BREAK = re.compile(r"(?:[,;.?!]? +(?:and then|and|then)|[,;.?!]) +", re.IGNORECASE)
 _NAME = re.compile(r""""[^"]+"|“[^”]+”|`[^`]+`|(?<!\w)'[^']+'(?!\w)|[^\s,;]*[^\s,;.!?]""")
@@ -44,6 +46,8 @@ class Again:
 def read_again(request: str, state: State, folder: Path | None) -> Again | None:
     """The files in `folder` may be named without their suffixes."""
     if len(request) > LONGEST_REQUEST or not _CUE.search(request):
+        return None
+    if isinstance(state, Scene) and state.ensemble and _OF_RUNS.search(request):
         return None
     # "Each patient" may be a table's rows, and "the others" a scene's layers.
     within = {"parts"} if isinstance(state, Scene) else {"parts", "rows"}
