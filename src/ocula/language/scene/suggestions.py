@@ -36,14 +36,14 @@ def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
         # The values may not have been read, and a question about a header should stay quick.
         yield from ("show it", "histogram")
         return
-    is_solid = block.flat_axis is None
+    is_solid, changes = block.flat_axis is None, len(description.times) > 1 and not block.period
     if block.read and block.read.is_coarse:
         yield "full resolution here"
     if across(scene, draft.workspace) == 2:
         yield from ["add contour lines"] * (
             "isosurface" not in kinds and not block.summary.constant
         )
-        yield from ["time series", "animate over time"] * (len(description.times) > 1)
+        yield from ["time series", "animate over time"] * changes
         yield from ["filled contours"] * (not scene.map.filled)
         yield "histogram"
         return
@@ -58,7 +58,7 @@ def _ideas(scene: Scene, draft: Draft, block: Block) -> Iterator[str]:
         yield f"{'isosurface' if is_solid else 'add a contour'} at {default_isovalue(block):g}"
     elif "isosurface" in kinds and is_solid and not scene.clips:
         yield "clip away the front half"
-    if len(description.times) > 1:
+    if changes:
         yield "animate over time"
     if "streamlines" not in kinds and any(
         f.components == 3 and f.role != "rgb" for f in description.fields
