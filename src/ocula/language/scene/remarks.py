@@ -136,7 +136,8 @@ def _is_remark(stretch: Stretch) -> bool:
 def _is_caption(stretch: Stretch) -> bool:
     """Whether it only says what the picture is of, as "Nuclear outline from Dapi:" does."""
     first, *others = stretch.phrases
-    is_named = first.kind == "unknown" and first.text.lower() not in scene_grammar().words
+    is_strange = first.text.lower() not in scene_grammar().words
+    is_named = first.kind == "unknown" and (is_strange or first.text.endswith(("ar", "al")))
     allowed = NO_REQUEST | {"unknown", "whole", "material", "field", "annotation"}
     is_noun = not re.search(r"(ed|ing)$", first.text) and len(others) < 5
     is_page = any(p.kind == "annotation" and p.text.lower() != "outline" for p in others)

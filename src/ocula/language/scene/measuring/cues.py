@@ -73,7 +73,7 @@ def is_question(words: Stretch, follows: bool, is_alone: bool) -> bool:
     if words.says("regionprops") or words.has("is_of_each") or kinds == {"ask", "it", "table"}:
         return True
     if "saturated" in kinds:
-        return "draw" not in kinds
+        return "draw" not in kinds and not words.says(r"^(it|this|that|they)('?s|'re| is| are) ")
     if "radial" in kinds or ("layered" in kinds and (names == {"mean"} or words.has("is_mean"))):
         return True
     if words.has("is_profile") or ("axes" in kinds and not kinds & {"plane", "place", "part"}):

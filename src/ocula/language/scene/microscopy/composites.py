@@ -131,7 +131,8 @@ def _channels_first(phrases: list[Phrase], named: list[Phrase]) -> list[Phrase]:
     tinted = [part for part in parts if any(phrase in named for phrase in part)]
     is_plain = all(any(p.kind == "color" for p in part) and part not in views for part in tinted)
     is_flat = all(p.get("kind", "slice") in ("slice", "volume") for p in phrases)
-    if not (views and is_plain and is_flat) or any(p.kind == "split" for p in phrases):
+    is_told = any(p.get("is_plural") and p.get("kind") == "volume" for p in phrases)
+    if not (views and is_plain and is_flat) or is_told or any(p.kind == "split" for p in phrases):
         return phrases
     stop, comma = (replace(phrases[0], kind=kind, text="", slots={}) for kind in ("stop", "and"))
     found = [p for part in tinted for p in (*part, stop)]
