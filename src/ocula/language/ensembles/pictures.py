@@ -47,10 +47,6 @@ def drawn(picture: str, clause: Clause, given: dict[str, Any]) -> Action:
         # "A minus B", against "the difference between A and B" and "subtract A from B".
         if clause.take("minus") and isinstance(given["runs"], tuple):
             given["runs"] = given["runs"][::-1]
-        elif clause.runs.series and isinstance(given["runs"], tuple) and not clause.has("subtract"):
-            # Of two times, in whichever order they are named, it is the later less the earlier.
-            steps = {name: clause.runs.named(name).step or 0 for name in given["runs"]}
-            given["runs"] = tuple(sorted(given["runs"], key=steps.__getitem__))
         clause.take("subtract", "trend", "change")
     clause.take(picture, "show", "compare", "plot")
     return _KINDS[picture](**given)

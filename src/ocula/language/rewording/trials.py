@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import zip_longest
 
-from ocula.actions.scene import GetStatistics, ShowData, ShowLayer
+from ocula.actions.scene import GetStatistics, SetResolution, ShowData, ShowLayer
 from ocula.engine.draft import Draft
 from ocula.engine.switching import scene_of
 from ocula.language.grammar import Phrase
@@ -79,6 +79,9 @@ def _is_to_the_point(trial: Draft, start: Draft, wording: Wording) -> bool:
     if all(isinstance(one, ShowLayer) for one in actions) and trial.state.looks_like(start.state):
         return False
     if wording.asides and all(one == ShowData() for one in actions):
+        return False
+    if wording.asides and any(isinstance(one, SetResolution) for one in actions):
+        # "Higher resolution for print" is of the page.
         return False
     if wording.text.startswith("draw ") and any(isinstance(a, GetStatistics) for a in actions):
         return False
