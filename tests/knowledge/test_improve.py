@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
@@ -143,17 +142,3 @@ def test_wrong_uses_get_a_message(home):
     assert "--model" in ocula_says("improve", "--tokens", "1000")["error"]
     with FileLock(home / "improve.lock"):
         assert "Another" in ocula_says("improve")["error"]
-
-
-def test_watching_works_again_only_after_new_turns(data, monkeypatch):
-    runs, naps = [], []
-    monkeypatch.setattr(Improvement, "run", lambda self: runs.append(len(naps)) or ())
-
-    def nap(seconds):
-        naps.append(seconds)
-        if len(naps) in (3, 4):
-            ocula.open(data).ask("what is the maximum?")
-
-    monkeypatch.setattr("ocula.study.improvement.time", SimpleNamespace(sleep=nap))
-    assert not list(Improvement(load_settings(), should_stop=lambda: len(naps) > 8).watch(60))
-    assert runs == [0, 5]

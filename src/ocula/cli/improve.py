@@ -14,23 +14,11 @@ app = typer.Typer()
 Tokens = Annotated[
     int, typer.Option(min=0, metavar="N", help="The most to spend; without it, no model is called.")
 ]
-Watch = Annotated[
-    float | None,
-    typer.Option(
-        min=1,
-        metavar="SECONDS",
-        help="Keep running, and work again whenever the studies have been idle this long.",
-    ),
-]
 
 
 @app.command()
 def improve(
-    tokens: Tokens = 0,
-    watch: Watch = None,
-    as_json: Json = False,
-    model: Model = None,
-    model_url: ModelUrl = None,
+    tokens: Tokens = 0, as_json: Json = False, model: Model = None, model_url: ModelUrl = None
 ) -> None:
     """Test the library of modules again, and fill in the feature index."""
     with output.reporting(as_json):
@@ -39,7 +27,7 @@ def improve(
         settings = options.settings_with(None, model=model, model_url=model_url)
         work, findings, stopped = Improvement(settings, tokens), [], None
         try:
-            for finding in work.run() if watch is None else work.watch(watch):
+            for finding in work.run():
                 findings.append(finding)
                 output.say(finding.text, err=as_json)
             stopped = "a study took a turn" if work.stopped else None

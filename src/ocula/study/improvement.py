@@ -1,7 +1,6 @@
 """Work for idle time: testing the library of modules again, and filling in the feature index."""
 
 import json
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -71,20 +70,6 @@ class Improvement:
                     yield Finding("indexed", change)
         except Timeout:
             raise OculaError("Another `ocula improve` is at work.") from None
-
-    def watch(self, idle: float) -> Iterator[Finding]:
-        """Runs now, and again whenever turns were taken and then none for `idle` seconds.
-        The tokens are for all the runs together."""
-        journal, told = Journal(self._settings.home), set[Finding]()
-        while not self._should_stop():
-            self.stopped, self._last_turn = False, journal.last_turn()
-            for finding in self.run():
-                yield from [finding] * (finding not in told)
-                told.add(finding)
-            before, latest = self._last_turn, self._last_turn
-            while not self._should_stop() and (latest == self._last_turn or latest != before):
-                time.sleep(idle)
-                before, latest = latest, journal.last_turn()
 
     def _must_stop(self) -> bool:
         has_turn = Journal(self._settings.home).last_turn() != self._last_turn
