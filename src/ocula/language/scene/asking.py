@@ -5,10 +5,10 @@ from ocula.actions.base import Action
 from ocula.analysis.viewpoint import vector
 from ocula.engine.draft import Unclear
 from ocula.language.scene import places
-from ocula.language.scene.adding import closed_range
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.measuring import answering
 from ocula.language.scene.medical.lines import located, plane_shown
+from ocula.language.scene.ranges import closed_range
 from ocula.language.scene.reading import Parameters, Reading
 from ocula.state.layers import AXES
 

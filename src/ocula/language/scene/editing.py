@@ -14,10 +14,10 @@ from ocula.analysis.viewpoint import Compass, Side, slice_plane
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import places
-from ocula.language.scene.adding import band, value_range, window
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import HEADS, Clause
 from ocula.language.scene.looks import adjusted, direction, is_target, look, relative
+from ocula.language.scene.ranges import band, value_range, window
 from ocula.language.scene.reading import Parameters, Reading, ids
 from ocula.language.scene.references import find, given_up, is_anything, level_of, missing, spare
 from ocula.state.layers import AXES, Isosurface, Isovolume, Layer, Slice, Volume

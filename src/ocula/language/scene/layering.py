@@ -4,12 +4,13 @@ from ocula.actions import scene as actions
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import implied
-from ocula.language.scene.adding import add, value_range
+from ocula.language.scene.adding import add
 from ocula.language.scene.amounts import Amount
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.editing import edit, take_away
 from ocula.language.scene.materials import clear_away
 from ocula.language.scene.places import letter, planes
+from ocula.language.scene.ranges import value_range
 from ocula.language.scene.reading import Reading, ids, only_source
 from ocula.language.scene.references import (
     find,

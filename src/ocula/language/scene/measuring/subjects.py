@@ -12,9 +12,9 @@ from ocula.analysis.block import Block
 from ocula.engine.draft import Unclear
 from ocula.knowledge.features import lore, things
 from ocula.language.grammar import Phrase
-from ocula.language.scene.adding import value_range
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.datasets import is_segmentation
+from ocula.language.scene.ranges import value_range
 from ocula.language.scene.reading import Parameters, Reading, only_source
 from ocula.language.scene.references import label_values
 from ocula.state.layers import Isosurface, Label, Labels, Layer, Solid

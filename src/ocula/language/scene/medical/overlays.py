@@ -12,9 +12,10 @@ from ocula.analysis.workspace import Workspace
 from ocula.engine.draft import Unclear
 from ocula.language.grammar import Phrase
 from ocula.language.scene import layering
-from ocula.language.scene.adding import add, closed_range
+from ocula.language.scene.adding import add
 from ocula.language.scene.clauses import Clause
 from ocula.language.scene.looks import adjusted, relative
+from ocula.language.scene.ranges import closed_range
 from ocula.language.scene.reading import Reading, ids, only_source
 from ocula.state.layers import Slice
 from ocula.state.scene import Scene
